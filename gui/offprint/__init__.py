@@ -1,0 +1,3 @@
+"""Offprint: a desktop browser for dblp publication records."""
+
+__version__ = "1.0.0"
