@@ -1,0 +1,13 @@
+"""How large input may be. Each limit is far above real use; docs/library.md states them."""
+
+MEGABYTE = 1 << 20
+
+FIELD_CHARACTERS = 100_000
+RECORD_BYTES = 32 * MEGABYTE
+RECORD_TRIPLES = 250_000
+AUTHORS = 20_000
+NESTING = 100
+ENTITY_CHARACTERS = 200
+WHOLE_FILE_BYTES = 256 * MEGABYTE  # For the formats that cannot be streamed.
+QUERY_CHARACTERS = 2_000
+SPARQL_RECORDS = 10_000

@@ -1,0 +1,1 @@
+"""Triples as plain text terms, and the mappings between them and records."""

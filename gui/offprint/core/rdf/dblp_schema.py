@@ -1,0 +1,177 @@
+"""Map resources in dblp's own vocabulary, today's and the older ones, to records."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from offprint.core.rdf.graph import NAMES, Graph, Properties, name_in_iri, pid_in_iri, properties, text_of, texts_of
+from offprint.core.rdf.terms import value
+from offprint.core.records import STATED, TYPES, Person, Publication, Signature, person_key
+from offprint.core.records.author_order import arrange
+from offprint.core.records.identifiers import bare_doi, bare_orcid, dblp_key, sort_links
+from offprint.core.records.names import undo_mac_roman
+from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
+
+# The predicates that each field is read from, best first.
+FIELDS = {
+    "title": ("title",),
+    "type": ("bibtexType", "publicationType", "rdf:type"),
+    "authors": ("hasSignature", "orderedCreators", "authoredBy"),
+    "editors": ("editedBy",),
+    "year": ("yearOfPublication", "yearOfEvent"),
+    "month": ("monthOfPublication",),
+    "venue": ("publishedInJournal", "publishedInBook", "publishedIn"),
+    "book_title": ("swrc:booktitle",),
+    "part_of": ("publishedAsPartOf",),
+    "volume": ("publishedInJournalVolume", "publishedInSeriesVolume"),
+    "number": ("publishedInJournalVolumeIssue",),
+    "pages": ("pagination", "pageNumbers"),
+    "doi": ("doi",),
+    "url": ("primaryDocumentPage", "primaryElectronicEdition", "documentPage", "otherElectronicEdition"),
+    "publisher": ("publishedBy",),
+    "series": ("publishedInSeries",),
+    "isbn": ("isbn", "isbn13"),
+    "school": ("thesisAcceptedBySchool",),
+    "address": ("publishersAddress",),
+    "chapter": ("publishedInBookChapter",),
+    "note": ("publicationNote",),
+}
+SIGNS = frozenset(name for names in FIELDS.values() for name in names if ":" not in name)
+_RARE = ("book_title", "publisher", "series", "isbn", "school", "address", "chapter", "note")
+_RARE_SIGNS = frozenset(name for field in _RARE for name in FIELDS[field])
+_CLASSES = {"Editorship": "proceedings", "Reference": "incollection", "Informal": "preprint"}
+_NAME_PROPERTIES = ("primaryCreatorName", "primaryFullCreatorName", "primaryFullPersonName", "foaf:name")
+PERSON_SIGNS = frozenset({*_NAME_PROPERTIES, "creatorName", "otherFullPersonName"})
+
+Identify = Callable[[str], Signature]
+
+
+def publication(key: str, found: Properties, graph: Graph, identify: Identify) -> Publication:
+    """`identify` names a person whom the record only refers to."""
+    authors, editors = _signatures(found, graph, identify)
+    if "editedBy" in found and not editors:
+        editors = _listed(found, graph, identify, "editedBy")
+    if "authoredBy" in found:
+        signed = {author.pid or author.name for author in authors}
+        if len(authors) < len(set(found["authoredBy"])):
+            listed = _listed(found, graph, identify, "authoredBy")
+            authors += [author for author in listed if (author.pid or author.name) not in signed]
+    elif "orderedCreators" in found and not authors and not editors:
+        authors = _listed(found, graph, identify, "")
+    stated = text_of(found, "numberOfCreators")
+    partial = bool(authors) and stated.isdecimal() and len(stated) < 9 and len(authors) + len(editors) < int(stated)
+    ordered, order, gaps = _in_order(key, authors, partial)
+    doi = bare_doi(value(max(found["doi"]))) if "doi" in found else ""
+    doi, url, links = sort_links(texts_of(found, *FIELDS["url"]), doi)
+    part_of = text_of(found, "publishedAsPartOf")
+    record = Publication(
+        key,
+        type=_type(found),
+        title=clean_title(text_of(found, "title")),
+        authors=ordered,
+        order=order,
+        partial=partial or gaps,
+        editors=_in_order("", editors, False)[0] if editors else (),
+        year=year_in(text_of(found, "yearOfPublication", "yearOfEvent")),
+        month=month_in(text_of(found, "monthOfPublication")) if "monthOfPublication" in found else None,
+        venue=text_of(found, *FIELDS["venue"]),
+        part_of=part_of and dblp_key(part_of),
+        volume=text_of(found, *FIELDS["volume"]),
+        number=text_of(found, "publishedInJournalVolumeIssue"),
+        pages=clean_pages(text_of(found, "pagination", "pageNumbers")),
+        doi=doi,
+        url=url,
+        links=links,
+    )
+    if _RARE_SIGNS.isdisjoint(found):
+        return record
+    rare = {field: text_of(found, *FIELDS[field]).removeprefix("urn:isbn:") for field in _RARE}
+    if record.venue == rare["series"]:  # `publishedIn` falls back to the series, which is no venue.
+        rare["venue"] = ""
+    return replace(record, **rare)
+
+
+def _type(found: Properties) -> str:
+    classes = [NAMES[term] for term in found.get("rdf:type", []) + found.get("publicationType", [])]
+    stated = text_of(found, "bibtexType").rpartition("#")[2].lower()
+    if stated == "article" and "Informal" in classes:
+        return "preprint"
+    if stated in TYPES and stated != "misc":
+        return stated
+    return min((kind for name in classes if (kind := _CLASSES.get(name, name.lower())) in TYPES), default="misc")
+
+
+def _signatures(found: Properties, graph: Graph, identify: Identify) -> tuple[list[Signature], list[Signature]]:
+    authors: list[Signature] = []
+    editors: list[Signature] = []
+    edited = found.get("editedBy", ())
+    for node in set(found.get("hasSignature", ())):
+        said = {NAMES[predicate]: term for _, predicate, term in graph.get(node, ())}
+        creator = said.get("signatureCreator", "")
+        if "signatureDblpName" in said:
+            name, pid = clean(value(said["signatureDblpName"])), creator and pid_in_iri(creator[1:-1])
+        elif creator:
+            known = identify(creator)
+            name, pid = known.name, known.pid
+        else:
+            continue
+        ordinal = value(said.get("signatureOrdinal", '""'))
+        signature = Signature(
+            name,
+            pid,
+            bare_orcid(said["signatureOrcid"]) if "signatureOrcid" in said else "",
+            position=int(ordinal) if ordinal.isdecimal() and len(ordinal) < 9 else 0,
+        )
+        kinds = [term for _, _, term in graph[node] if term.endswith("rSignature>")]
+        is_editor = kinds[0].endswith("EditorSignature>") if kinds else creator in edited
+        if name:
+            (editors if is_editor else authors).append(signature)
+    return authors, editors
+
+
+def _listed(found: Properties, graph: Graph, identify: Identify, role: str) -> list[Signature]:
+    """The people in a role, with their positions in the older dumps' rdf:List if there is one."""
+    members: dict[str, None] = {}
+    cells = set()
+    cell = min(found.get("orderedCreators", [""]))
+    while cell in graph and cell not in cells:
+        cells.add(cell)
+        said = properties(graph[cell])
+        members.update(dict.fromkeys(said.get("rdf:first", ())))
+        cell = min(said.get("rdf:rest", [""]))
+    people = set(found[role] if role else members)
+    places = {term: place for place, term in enumerate((term for term in members if term in people), 1)}
+    return [replace(identify(term), position=places.get(term, 0)) for term in sorted(people)]
+
+
+def _in_order(key: str, people: list[Signature], partial: bool) -> tuple[tuple[Signature, ...], str, bool]:
+    """The list in order, how sure that is, and whether stated positions show that someone is missing."""
+    people.sort(key=lambda person: (person.position, person.name))
+    positions = [person.position for person in people]
+    if positions == list(range(1, len(people) + 1)) and not partial:
+        return tuple([Signature(person.name, person.pid, person.orcid) for person in people]), STATED, False
+    if positions and positions[0] and len(set(positions)) == len(positions):
+        return tuple(people), STATED, True
+    return *arrange(key, people), False
+
+
+def person(subject: str, found: Properties) -> Person | None:
+    """A person in any of the vocabularies, if the triples or the IRI give a name."""
+    address = value(subject)
+    pid = pid_in_iri(address)
+    spelled = "" if pid else name_in_iri(address)
+    main = text_of(found, *_NAME_PROPERTIES) or spelled or text_of(found, "creatorName", "rdfs:label")
+    if "foaf:name" in found:
+        main = undo_mac_roman(main)
+    if not main:
+        return None
+    aliases = [clean(name) for name in texts_of(found, "creatorName", "otherFullCreatorName", "otherFullPersonName")]
+    same = [link for link in texts_of(found, "orcid", "owl:sameAs") if "orcid.org" in link]
+    return Person(
+        person_key(pid, spelled or main),
+        tuple(dict.fromkeys([main, *(name for name in aliases if name and "," not in name)])),
+        pid,
+        affiliations=tuple(map(clean, texts_of(found, "primaryAffiliation", "affiliation", "otherAffiliation"))),
+        links=tuple(texts_of(found, "primaryHomepage", "homepage", "foaf:homepage", "webpage")),
+        orcid=bare_orcid(same[0]) if same else "",
+    )

@@ -1,0 +1,68 @@
+"""What a reader hands on: claims, their triples, and what went wrong."""
+
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+from xxhash import xxh3_64_hexdigest
+
+from offprint.core import limits
+from offprint.core.rdf.terms import Triple
+from offprint.core.records import LOCAL, Claim, Publication
+
+
+class Problem(Struct, frozen=True, omit_defaults=True):
+    """An error means that something was left out; a warning, that nothing was."""
+
+    cause: str
+    line: int = 0
+    file: str = ""
+    warning: bool = False
+
+    def __str__(self) -> str:
+        place = self.file + (f", line {self.line}" if self.line else "")
+        return f"{place}: {self.cause}" if place else self.cause
+
+
+@dataclass
+class Batch:
+    """`triples` runs beside `claims`, and is empty for a claim that was not read from RDF."""
+
+    claims: list[Claim] = field(default_factory=list)
+    triples: list[list[Triple]] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    skipped: int = 0
+    strays: list[Triple] = field(default_factory=list)  # Of resources that may go on in another part of the file.
+    lines: int = 0
+
+    def add(self, claim: Claim, line: int = 0, triples: list[Triple] | None = None, short: bool = False) -> None:
+        """Keep a claim that is within the limits. `short` says that its whole text is known to be."""
+        if not short and (excess := _excess(claim)):
+            self.skip(f"{claim.key[:200]} has {excess}", line)
+            return
+        if isinstance(claim, Publication) and claim.type == "article" and claim.key.startswith("journals/corr/"):
+            claim = replace(claim, type="preprint")
+        self.claims.append(claim)
+        self.triples.append(triples or [])
+
+    def skip(self, cause: str, line: int = 0) -> None:
+        self.skipped += 1
+        self.problems.append(Problem(f"{cause}; the record was skipped", line))
+
+
+def _excess(claim: Claim) -> str:
+    for value in astuple(claim):
+        if not value or value.__class__ is int:
+            continue
+        if isinstance(value, tuple):
+            if len(value) > limits.AUTHORS:
+                return f"more than {limits.AUTHORS:,} authors or links"
+            value = max([item if isinstance(item, str) else item.name for item in value], key=len)
+        if isinstance(value, str) and len(value) > limits.FIELD_CHARACTERS:
+            return f"a field of more than {limits.FIELD_CHARACTERS:,} characters"
+    return ""
+
+
+def local_key(file: str, name: str) -> str:
+    """The identity of an entry that has no dblp key."""
+    return f"{LOCAL}{xxh3_64_hexdigest(file.encode(errors='replace'))[:10]}/{name}"

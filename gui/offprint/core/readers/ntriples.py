@@ -1,0 +1,52 @@
+"""Split N-Triples and N-Quads into terms. Ordinary lines take one pattern; any other goes to pyoxigraph."""
+
+import re
+
+import pyoxigraph
+
+from offprint.core.rdf.terms import Triple
+from offprint.core.readers.batch import Problem
+
+_IRI = r"<[a-z]++:[!#-;=?-\[\]_a-z~\xa0-\U0010ffff]*+>"
+_BLANK = r"_:[A-Za-z0-9_]++"
+_TEXT = r'[^"\\\n]*+'
+_LITERAL = rf'"{_TEXT}(?:\\(?:[tbnrf"\\]|u[0-9A-Fa-f]{{4}}|U000[0-9A-Fa-f]{{5}}){_TEXT})*+"(?:\^\^{_IRI}|@[a-z]++)?'
+_LINE = re.compile(rf"({_IRI}|{_BLANK}) ({_IRI}) ({_IRI}|{_LITERAL}|{_BLANK}) (?:{_IRI} )?\.\n++|[^\n]*+\n++")
+_ODD = ("", "", "")
+
+
+def cut(data: bytes) -> int:
+    """Between two records if the dump marks them with blank lines, else after the last whole line."""
+    blank = data.rfind(b"\n\n", len(data) // 2)
+    return blank + 2 if blank >= 0 else data.rfind(b"\n") + 1
+
+
+def parse(text: str) -> tuple[list[Triple], list[Problem]]:
+    """The triples of every sound line. Graph names are dropped."""
+    if not text.endswith("\n"):
+        text += "\n"
+    triples: list[Triple] = _LINE.findall(text)
+    if _ODD not in triples:
+        return triples, []
+    triples, problems = [], []
+    line = 1
+    for found in _LINE.finditer(text):
+        if found[1]:
+            triples.append((found[1], found[2], found[3]))
+        else:
+            try:
+                quads = list(pyoxigraph.parse(found[0], pyoxigraph.RdfFormat.N_QUADS))
+                if any(isinstance(quad.object, pyoxigraph.Triple) for quad in quads):
+                    raise SyntaxError("a triple used as a term is not supported")
+                triples += [(str(quad.subject), str(quad.predicate), str(quad.object)) for quad in quads]
+            except (SyntaxError, MemoryError) as error:
+                unfinished = found.end() == len(text) and not found[0].rstrip().endswith(".")
+                cause = "the file is cut short here" if unfinished else syntax_cause(error)
+                problems.append(Problem(f"{cause}; the line was skipped: {found[0].strip()[:80]}", line))
+        line += found[0].count("\n")
+    return triples, problems
+
+
+def syntax_cause(error: BaseException) -> str:
+    """pyoxigraph's message without its own idea of the position."""
+    return re.sub(r"^Parser error (?:at|between) [^:]*: ", "", str(getattr(error, "msg", None) or error))[:300]

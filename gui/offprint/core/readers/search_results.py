@@ -1,0 +1,113 @@
+"""Read the answers of dblp's publication search, in JSON and XML."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from offprint.core.readers import dblp_xml, guards
+from offprint.core.readers.batch import Batch, Problem
+from offprint.core.records import Publication, Signature
+from offprint.core.records.identifiers import bare_doi, dblp_key, sort_links
+from offprint.core.records.text import clean, clean_pages, clean_title, year_in
+
+_TYPES = {
+    "journal": "article",
+    "conference": "inproceedings",
+    "informal": "preprint",
+    "editorship": "proceedings",
+    "parts": "incollection",
+    "reference": "incollection",
+    "books": "book",
+    "data": "data",
+}
+_THESES = {"phd": "phdthesis", "ms": "mastersthesis"}
+_INFO = re.compile(r'"info"\s*:\s*(?=\{)')
+
+
+def read_json(text: str) -> Batch:
+    """Hits are decoded one by one, so a broken or missing part of the file costs only the hits in it."""
+    guards.check_json_nesting(text)
+    batch = Batch()
+    decoder = json.JSONDecoder(strict=False, parse_int=str)
+    starts = [found.end() for found in _INFO.finditer(text)]
+    line, position = 1, 0
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
+        line += text.count("\n", position, start)
+        position = start
+        try:
+            _add(batch, decoder.raw_decode(text[start:end])[0], line)
+        except json.JSONDecodeError as error:
+            batch.skip(f"this hit is broken or cut short ({error.msg})", line + error.lineno - 1)
+    if not batch.problems:
+        try:
+            decoder.raw_decode(text.lstrip())
+        except json.JSONDecodeError as error:
+            batch.problems.append(Problem(f"the file is broken or cut short ({error.msg})", error.lineno))
+    return batch
+
+
+def read_xml(text: str) -> Batch:
+    batch = Batch()
+    for element, above in dblp_xml.elements(text, ("info",), guards.declared_entities(text), batch):
+        info: dict[str, Any] = {}
+        for child in element:
+            if child.tag == "authors":
+                info["authors"] = {"author": [{"text": name.text, "@pid": name.get("pid")} for name in child]}
+            else:
+                info.setdefault(child.tag, []).append(dblp_xml.inner_text(child))
+        _add(batch, info, above + element.sourceline)
+    if not batch.problems and (problem := dblp_xml.cut_short(text[-5000:], text)):
+        batch.problems.append(problem)
+    return batch
+
+
+def _each(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _texts(value: Any) -> Iterator[str]:
+    """dblp writes a value as a string, an object with `text`, or a list of either, and escapes it as HTML."""
+    for item in _each(value):
+        text = item.get("text") if isinstance(item, dict) else item
+        if isinstance(text, str):
+            yield clean(re.sub(r"&#?\w{1,10};", lambda found: html.unescape(found[0]), text))
+
+
+def _add(batch: Batch, info: dict[str, Any], line: int) -> None:
+    def text(name: str) -> str:
+        return next(_texts(info.get(name)), "")
+
+    key = text("key") or dblp_key(text("url"))
+    title = clean_title(text("title"))
+    if not key or not title:
+        batch.skip("this hit is not a publication: it has no key or no title", line)
+        return
+    listed = info.get("authors")
+    people = tuple(
+        Signature(name, next(_texts(entry.get("@pid")), "") if isinstance(entry, dict) else "")
+        for entry in _each(listed.get("author") if isinstance(listed, dict) else listed)
+        for name in _texts(entry)
+        if name
+    )
+    kind = _THESES.get(key.partition("/")[0]) or _TYPES.get(text("type").lower().partition(" ")[0], "misc")
+    doi, url, links = sort_links(list(_texts(info.get("ee"))), bare_doi(text("doi")))
+    edited = kind == "proceedings"
+    record = Publication(
+        key,
+        type=kind,
+        title=title,
+        authors=() if edited else people,
+        editors=people if edited else (),
+        year=year_in(text("year")),
+        venue=text("venue"),
+        pages=clean_pages(text("pages")),
+        volume=text("volume"),
+        number=text("number"),
+        publisher=text("publisher"),
+        doi=doi,
+        url=url,
+        links=links,
+    )
+    batch.add(record, line)

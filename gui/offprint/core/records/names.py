@@ -1,0 +1,126 @@
+"""Split dblp's names into the parts that citations need."""
+
+import re
+from typing import NamedTuple
+
+from offprint.core.records import Signature
+from offprint.core.records.text import clean, fold, words
+
+SUFFIXES = frozenset({"Jr.", "Jr", "Sr.", "Sr", "II", "III", "IV"})
+PARTICLES = frozenset(
+    [
+        "af",
+        "al",
+        "auf",
+        "av",
+        "bin",
+        "binti",
+        "d'",
+        "da",
+        "dal",
+        "dall'",
+        "das",
+        "de",
+        "degli",
+        "dei",
+        "del",
+        "dell'",
+        "della",
+        "dem",
+        "den",
+        "der",
+        "des",
+        "di",
+        "do",
+        "dos",
+        "du",
+        "el",
+        "ibn",
+        "im",
+        "in",
+        "la",
+        "las",
+        "le",
+        "les",
+        "lo",
+        "los",
+        "op",
+        "'t",
+        "te",
+        "ten",
+        "ter",
+        "van",
+        "vanden",
+        "vander",
+        "vom",
+        "von",
+        "zu",
+        "zum",
+        "zur",
+    ]
+)
+_NUMBER = re.compile(r" ([0-9]{4})$")
+
+
+class Name(NamedTuple):
+    given: str
+    particle: str
+    last: str
+    suffix: str
+
+    @property
+    def family(self) -> str:
+        return f"{self.particle} {self.last}" if self.particle else self.last
+
+
+def cited(name: str) -> str:
+    """The name without its homonym number."""
+    return _NUMBER.sub("", name) if name[-1:].isdigit() else name
+
+
+def homonym_number(name: str) -> str:
+    return name[len(cited(name)) + 1 :]
+
+
+def split(signature: Signature) -> Name:
+    """The family name starts where the source says, else at the first inner particle, else at the last word."""
+    parts = cited(signature.name).split() or [""]
+    suffix = parts.pop() if len(parts) > 2 and parts[-1] in SUFFIXES else ""
+    if suffix:
+        parts[-1] = parts[-1].rstrip(",")
+    last = len(parts) - 1
+    stated = signature.family.split()
+    if stated and parts[: len(stated)] == stated != parts[-len(stated) :]:  # Written with the family name first.
+        return Name(" ".join(parts[len(stated) :]), "", signature.family, suffix)
+    if stated and parts[-len(stated) :] == stated:
+        start = len(parts) - len(stated)
+    else:
+        start = next((place for place in range(1, last) if parts[place] in PARTICLES), last)
+    end = start
+    while end < last and parts[end].islower():
+        end += 1
+    return Name(" ".join(parts[:start]), " ".join(parts[start:end]), " ".join(parts[end:]), suffix)
+
+
+def sort_name(signature: Signature) -> bytes:
+    """The surname, then the given names, folded."""
+    given, _, last = signature.name.rpartition(" ")
+    if " " in given or signature.family or last[-1:].isdigit():
+        given, _, last, _ = split(signature)
+    return fold(f"{last} {given}")
+
+
+def short_name(name: str) -> bytes:
+    """The first initial and the last word, which most spellings of one person's name share."""
+    parts = words(cited(name))
+    if len(parts) > 2 and parts[-1] in (b"jr", b"sr", b"ii", b"iii", b"iv"):
+        parts.pop()
+    return parts[0][:1] + b" " + parts[-1] if parts else b""
+
+
+def undo_mac_roman(name: str) -> str:
+    """D2R's names are sometimes UTF-8 read as Mac Roman. Safe for names only: it would ruin a title's `√π`."""
+    try:
+        return clean(name.encode("mac_roman").decode("utf-8"))
+    except UnicodeError:
+        return clean(name)

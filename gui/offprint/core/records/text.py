@@ -1,0 +1,61 @@
+"""Repair field values as they are read, and fold text for comparing."""
+
+import re
+import string
+import unicodedata
+
+from anyascii import anyascii
+
+# UTF-8 read as Windows-1252 or Mac Roman. ftfy is slow, and would also take the "√π" of a title for damage.
+_MOJIBAKE = re.compile(r"[Â-ÅÎÏÐÑ][\x80-\xbfŒ-™]|[áâ][\x80-\xbfŒ-™]{2}|√[©®º∂§°≠≥±ß]|‚Ä")
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_WORD_BYTES = (string.ascii_letters + string.digits).encode()
+_FOLD = bytes(ord(chr(code).lower()) if code in _WORD_BYTES else 32 for code in range(256))
+_YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
+_PAGE_DASH = re.compile(r"\s*[-‐-―−]+\s*")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+
+
+def clean(text: str) -> str:
+    """One line with single spaces, composed accents, no control characters, and mojibake undone."""
+    if not text.isascii():
+        if _MOJIBAKE.search(text):
+            import ftfy
+
+            text = ftfy.fix_encoding(text)
+        text = unicodedata.normalize("NFC", text)
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    return " ".join(_CONTROLS.sub("", text).split())
+
+
+def clean_title(text: str) -> str:
+    """dblp ends a title with a period that is no part of it."""
+    text = clean(text)
+    return text[:-1].rstrip() if text[-1:] == "." and (text[-3:] != "..." or text[-4:] == "....") else text
+
+
+def clean_pages(text: str) -> str:
+    return text if text.replace("-", "", 1).isdigit() else _PAGE_DASH.sub("-", clean(text))
+
+
+def year_in(text: str) -> int | None:
+    found = _YEAR.search(text)
+    return int(found[0]) if found else None
+
+
+def month_in(text: str) -> int | None:
+    """The month in `April`, `apr`, `4` or `--04`; of a span of months, the first."""
+    text = text.strip(" -").lower()
+    if text[:3] in MONTHS:
+        return MONTHS.index(text[:3]) + 1
+    return int(text) if re.fullmatch("0?[1-9]|1[0-2]", text) else None
+
+
+def words(text: str) -> list[bytes]:
+    """The words that search compares: ASCII, lower case, split at everything but letters and digits."""
+    return (text if text.isascii() else anyascii(text)).encode().translate(_FOLD).split()
+
+
+def fold(text: str) -> bytes:
+    return b" ".join(words(text))
