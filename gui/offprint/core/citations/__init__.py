@@ -1,0 +1,1 @@
+"""Records as citations, one module a format."""

@@ -1,0 +1,1 @@
+"""The RDF behind the records: browsing, provenance, serialising and SPARQL."""

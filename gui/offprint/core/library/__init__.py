@@ -1,0 +1,1 @@
+"""The library folder: its sources, how it changes, and what the user made."""

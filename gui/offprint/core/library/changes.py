@@ -1,0 +1,151 @@
+"""Everything that changes a library's records. Each change is published whole, or not at all."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from offprint import bundled
+from offprint.core.errors import DamagedError, OffprintError, explain
+from offprint.core.library import corrections, indexer
+from offprint.core.library.folder import BUNDLED, INDEX_VERSION, Folder, Job, Manifest, Part, Source
+from offprint.core.library.snapshot import overlay_inputs, verify
+from offprint.core.progress import Report, ignore
+from offprint.core.records.merge import Correction
+from offprint.core.storage.arrays import ArrayFile
+
+Sources = dict[str, Source]
+
+
+@dataclass
+class Outcome:
+    added: list[Source] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)  # Why nothing was read of a path.
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.refused) or any(source.failed for source in self.added)
+
+
+def source_name(path: Path) -> str:
+    return BUNDLED if path == bundled.DATA else os.path.abspath(path)
+
+
+def source_path(name: str) -> Path:
+    return bundled.DATA if name == BUNDLED else Path(name)
+
+
+def find_source(manifest: Manifest, text: str) -> str:
+    """The name of the source that `text` means: its name, a relative path, or a file name that only it has."""
+    names = [source.name for source in manifest.sources]
+    exact = [name for name in names if name in (text, os.path.abspath(text))]
+    matches = exact or [name for name in names if Path(name).name == text]
+    if len(matches) != 1:
+        raise OffprintError(
+            f"{text}: " + ("several sources have this name; give the whole path" if matches else "no such source")
+        )
+    return matches[0]
+
+
+def add(folder: Folder, paths: Sequence[Path], replacing: str = "", report: Report = ignore) -> Outcome:
+    """Add each path as a source, in place of its earlier copy and of the source named `replacing`."""
+    from offprint.core.library import importer  # The parsers take long to import.
+
+    outcome = Outcome()
+    manifest = folder.manifest()
+    replaced = replacing and find_source(manifest, replacing)
+    known = {source.name: source for source in manifest.sources}
+    with folder.job() as job:
+        for name in dict.fromkeys(map(source_name, paths)):
+            path, earlier = source_path(name), known.get(name)
+            try:
+                files = importer.files_in(path, folder.path)
+            except OSError as error:
+                outcome.refused.append(explain(error))
+                continue
+            try:
+                same = earlier and earlier.large and earlier.fingerprint == importer.fingerprint(files)
+                unchanged = earlier if earlier and same and _sound(folder / earlier.store) else None
+                outcome.added.append(unchanged or importer.read_source(folder, job, name, path, report))
+            except OffprintError as error:
+                outcome.refused.append(str(error))
+        if outcome.added:
+            new = {source.name: source for source in outcome.added}
+            _publish(folder, job, lambda sources: _without(sources, replaced) | new, report)
+    return outcome
+
+
+def remove(folder: Folder, text: str, report: Report = ignore) -> str:
+    name = find_source(folder.manifest(), text)
+    with folder.job() as job:
+        _publish(folder, job, lambda sources: _without(sources, name), report)
+    return name
+
+
+def correct(folder: Folder, key: str, correction: Correction | None, report: Report = ignore) -> Correction | None:
+    """Set or withdraw a record's correction, and return the one that it had."""
+    if correction:
+        correction = replace(
+            correction, fields={name: corrections.checked(name, text) for name, text in correction.fields.items()}
+        )
+    with folder.job() as job:
+        with folder.locked():
+            before = corrections.load(folder)
+            folder.write(folder / corrections.FILE, before.with_record(key, correction))
+        _publish(folder, job, dict, report)  # If this is cut short, the next opening sees that the overlay is stale.
+    return before.records.get(key)
+
+
+def rebuild(folder: Folder, thorough: bool = False, report: Report = ignore) -> None:
+    """Build again whatever part of the index is missing, stale or damaged; `thorough` reads all of it to tell."""
+    with folder.job() as job:
+        _publish(folder, job, dict, report, thorough)
+
+
+def _without(sources: Sources, name: str) -> Sources:
+    return {other: source for other, source in sources.items() if other != name}
+
+
+def _sound(path: Path, thorough: bool = True) -> bool:
+    try:
+        verify(ArrayFile(path), thorough)
+    except (DamagedError, FileNotFoundError):
+        return False
+    return True
+
+
+def _usable(folder: Folder, part: Part | None, inputs: tuple[str, ...], thorough: bool) -> bool:
+    current = part is not None and part.inputs == inputs and part.version == INDEX_VERSION
+    return current and part is not None and all(_sound(folder / name, thorough) for name in part.files)
+
+
+def _publish(
+    folder: Folder, job: Job, edit: Callable[[Sources], Sources], report: Report, thorough: bool = False
+) -> None:
+    """The base may take minutes, so it is built without the lock, and again if its sources changed meanwhile."""
+    built = None
+    while True:
+        with folder.locked():
+            manifest = folder.manifest()
+            sources = tuple(source for _, source in sorted(edit({own.name: own for own in manifest.sources}).items()))
+            for source in sources:
+                if not _sound(folder / source.store, thorough):
+                    raise DamagedError(
+                        f"The stored copy of {source.name} is damaged. Import that source again, or remove it."
+                    )
+            large = [source for source in sources if source.large]
+            wanted = tuple(source.store for source in large)
+            base = next((part for part in (built, manifest.base) if _usable(folder, part, wanted, thorough)), None)
+            if base or not large:
+                own = corrections.load(folder)
+                inputs = overlay_inputs(Manifest(sources=sources, base=base), own)
+                overlay = manifest.overlay
+                if not _usable(folder, overlay, inputs, thorough):
+                    overlay = indexer.build_overlay(
+                        folder, job, sources, base, own.records, inputs, ignore if built else report
+                    )
+                folder.write(folder.manifest_path, Manifest(sources=sources, base=base, overlay=overlay))
+                return
+        built = indexer.build_base(folder, job, large, report)

@@ -1,0 +1,49 @@
+"""The user's corrections, which are kept apart from the sources."""
+
+from msgspec import Struct, json
+from xxhash import xxh3_64_hexdigest
+
+from offprint.core import limits
+from offprint.core.errors import OffprintError
+from offprint.core.library.folder import FORMAT, Folder, read_versioned
+from offprint.core.records import TYPES
+from offprint.core.records.identifiers import bare_doi
+from offprint.core.records.merge import EDITABLE, Correction
+from offprint.core.records.text import clean, clean_pages, year_in
+
+FILE = "user/corrections.json"
+
+
+class Corrections(Struct, frozen=True):
+    format: int = FORMAT
+    records: dict[str, Correction] = {}
+
+    @property
+    def digest(self) -> str:
+        return xxh3_64_hexdigest(json.encode(self, order="sorted"))
+
+    def with_record(self, key: str, correction: Correction | None) -> "Corrections":
+        others = {other: own for other, own in self.records.items() if other != key}
+        return Corrections(records=others | {key: correction} if correction and correction != Correction() else others)
+
+
+def load(folder: Folder) -> Corrections:
+    return read_versioned(folder / FILE, Corrections)
+
+
+def checked(field: str, text: str) -> str:
+    """A typed value as it is stored."""
+    value = clean_pages(text.strip()) if field == "pages" else clean(text)
+    if field not in EDITABLE:
+        raise OffprintError(f"The field {field} cannot be corrected.")
+    if len(value) > limits.FIELD_CHARACTERS:
+        raise OffprintError(f"A field may have at most {limits.FIELD_CHARACTERS:,} characters.")
+    if field == "title" and not value:
+        raise OffprintError("A record needs a title.")
+    if field == "type" and value not in TYPES:
+        raise OffprintError(f"The type must be one of {', '.join(TYPES)}.")
+    if field == "year" and value and str(year_in(value)) != value:
+        raise OffprintError("The year must have four digits, such as 2021.")
+    if field == "doi" and value and not bare_doi(value):
+        raise OffprintError("A DOI looks like 10.1145/3581784.3607087.")
+    return bare_doi(value) if field == "doi" else value

@@ -1,0 +1,185 @@
+"""The library folder: its manifest, its lock, and the clearing of leftovers.
+
+Every file in `sources` and `index` is written once, under the name of the job that made it.
+Replacing the manifest publishes them; a file that no manifest names and no running job owns is a leftover.
+"""
+
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from filelock import FileLock, Timeout
+from msgspec import Struct
+
+from offprint.core.errors import OffprintError
+from offprint.core.files import replacing
+from offprint.core.progress import counted
+from offprint.core.readers.batch import Problem
+
+FORMAT = 1  # Of the manifest, the sources and the user's own files.
+INDEX_VERSION = 1  # An index of any other version is rebuilt.
+BUNDLED = "Bundled records"
+
+Stored = TypeVar("Stored", bound=Struct)
+
+
+class Source(Struct, frozen=True):
+    name: str  # The absolute path that the user added, or `BUNDLED`.
+    store: str
+    records: int = 0
+    people: int = 0
+    skipped: int = 0
+    files: int = 0
+    passed_over: int = 0
+    problems: tuple[Problem, ...] = ()
+    large: bool = False  # Whether it belongs to the base segment.
+    fingerprint: str = ""
+
+    @property
+    def failed(self) -> bool:
+        """Whether anything was left out."""
+        return any(not problem.warning for problem in self.problems)
+
+    @property
+    def summary(self) -> str:
+        parts = [f"{counted(self.records, 'record')} read", f"{self.skipped:,} skipped"]
+        if self.people:
+            parts.append(counted(self.people, "person", "people"))
+        if self.passed_over:
+            parts.append(f"{counted(self.passed_over, 'unrelated file')} passed over")
+        return ", ".join(parts)
+
+
+class Part(Struct, frozen=True):
+    """The files of a segment, and what it was built from."""
+
+    segment: str
+    merged: str
+    joins: str
+    inputs: tuple[str, ...]
+    version: int = INDEX_VERSION
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return self.segment, self.merged, self.joins
+
+
+class Manifest(Struct, frozen=True):
+    format: int = FORMAT
+    sources: tuple[Source, ...] = ()  # Sorted by name.
+    base: Part | None = None
+    overlay: Part | None = None
+
+
+def default_library() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("offprint", appauthor=False) / "library"
+
+
+def read_versioned(path: Path, kind: type[Stored]) -> Stored:
+    """A JSON file of the library, or its default if there is none."""
+    try:
+        data = path.read_bytes()
+    except FileNotFoundError:
+        return kind()
+    try:
+        found = json.loads(data)
+        if (version := found["format"]) > FORMAT:
+            raise OffprintError(
+                f"{path} has format {version}, from a newer Offprint. Upgrade Offprint to open it; nothing was changed."
+            )
+        return msgspec.convert(found, kind)
+    except (ValueError, KeyError, TypeError) as error:
+        raise OffprintError(f"{path} is damaged ({error}). Restore it from a backup; nothing was changed.") from error
+
+
+class Job:
+    """One change in the making. Its files are safe from clearing for as long as it runs."""
+
+    def __init__(self, folder: Path) -> None:
+        self.id = uuid.uuid4().hex[:12]
+        self._folder = folder
+        self._numbers = count()
+
+    def new_file(self, directory: str, ending: str) -> str:
+        return f"{directory}/{self.id}-{next(self._numbers)}.{ending}"
+
+    def new_scratch(self) -> Path:
+        path = self._folder / self.new_file("work", "scratch")
+        path.mkdir()
+        return path
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = Path(os.path.abspath(path))
+        self.manifest_path = self.path / "library.json"
+
+    def __truediv__(self, name: str) -> Path:
+        return self.path / name
+
+    def manifest(self) -> Manifest:
+        found = read_versioned(self.manifest_path, Manifest)
+        if not self.manifest_path.exists() and any((self.path / "sources").glob("*.store")):
+            raise OffprintError(f"{self.manifest_path} is missing. Restore it from a backup; nothing was changed.")
+        return found
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Held while the manifest or the user's files are read and replaced."""
+        self.manifest()  # Refuses a newer format before anything is written.
+        for name in ("sources", "index", "work", "user"):
+            (self.path / name).mkdir(parents=True, exist_ok=True)
+        with FileLock(self.path / "library.lock"):
+            yield
+
+    def write(self, path: Path, contents: Struct) -> None:
+        """Call with the lock held."""
+        with replacing(path, self.path / "work" / f"{uuid.uuid4().hex[:12]}-0.draft") as stream:
+            stream.write(json.dumps(msgspec.to_builtins(contents), indent=1).encode())
+
+    @contextmanager
+    def job(self) -> Iterator[Job]:
+        job = Job(self.path)
+        alive = FileLock(self.path / "work" / f"{job.id}-0.lock")
+        with self.locked():
+            if not self.manifest_path.exists():
+                self.write(self.manifest_path, Manifest())
+            self._clear()
+            alive.acquire()
+        try:
+            yield job
+        finally:
+            alive.release()
+            self.clear_leftovers()
+
+    def clear_leftovers(self) -> None:
+        """Does nothing while another process is publishing, or in a library that cannot be written."""
+        if self.manifest_path.exists():
+            with suppress(OSError), FileLock(self.path / "library.lock", timeout=0.2):
+                self._clear()
+
+    def _clear(self) -> None:
+        running = set()
+        for lock in (self.path / "work").glob("*.lock"):
+            try:
+                with FileLock(lock, timeout=0):
+                    pass
+            except Timeout:
+                running.add(lock.name.partition("-")[0])
+        manifest = self.manifest()
+        used = {source.store for source in manifest.sources}
+        used.update(name for part in (manifest.base, manifest.overlay) if part for name in part.files)
+        for directory in ("sources", "index", "work"):
+            for path in (self.path / directory).glob("[0-9a-f]" * 12 + "-[0-9]*.*"):
+                if f"{directory}/{path.name}" not in used and path.name.partition("-")[0] not in running:
+                    with suppress(OSError):  # Windows keeps a file that a window still maps; it goes next time.
+                        shutil.rmtree(path) if path.is_dir() else path.unlink()

@@ -1,0 +1,36 @@
+"""Open a library for reading, making or mending it first where that is needed."""
+
+from pathlib import Path
+
+from offprint import bundled
+from offprint.core.library import changes
+from offprint.core.library.folder import Folder, default_library
+from offprint.core.library.snapshot import NeedsRebuild, Snapshot
+from offprint.core.progress import Report, ignore
+
+_ATTEMPTS = 5  # Another process may publish between our reading the manifest and opening its files.
+
+
+def choose(path: str | Path | None) -> Folder:
+    return Folder(Path(path).expanduser() if path else default_library())
+
+
+def prepare(folder: Folder) -> None:
+    """The default library starts with the bundled records; any other starts empty."""
+    manifest = folder.manifest()
+    if folder.path == default_library() and not manifest.overlay and not manifest.sources:
+        changes.add(folder, [bundled.DATA])
+
+
+def mend(folder: Folder, report: Report = ignore) -> None:
+    prepare(folder)
+    changes.rebuild(folder, report=report)
+
+
+def open_library(folder: Folder, report: Report = ignore) -> Snapshot:
+    for _ in range(_ATTEMPTS):
+        try:
+            return Snapshot(folder)
+        except NeedsRebuild:
+            mend(folder, report)
+    return Snapshot(folder)

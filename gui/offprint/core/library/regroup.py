@@ -1,0 +1,108 @@
+"""Bring together, on disk, the triples of resources that are scattered through a large file."""
+
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from msgspec import msgpack
+
+from offprint.core import limits
+from offprint.core.rdf.graph import Graph, by_subject, key_of
+from offprint.core.rdf.terms import Triple
+from offprint.core.readers import resources
+from offprint.core.readers.batch import Batch
+from offprint.core.storage.store import StoreWriter
+from offprint.core.storage.tables import HashIndex, firsts, hash_of, hashes_of
+
+_TRIPLES = msgpack.Decoder(list[Triple])
+_BATCH_TRIPLES = 30_000
+_STEP = 50_000
+
+Strays = list[tuple[str, bytes]]
+
+
+def pack_strays(triples: list[Triple]) -> Strays:
+    return [(subject, msgpack.encode(own)) for subject, own in by_subject(triples).items()]
+
+
+class Regrouper:
+    """Holds the strays of one file, whose other resources are in `store` from item `start` on."""
+
+    def __init__(self, scratch: Path, store: StoreWriter, start: int) -> None:
+        self._path = scratch / "strays.sqlite"
+        self._store = store
+        self._start = start
+        self._database = sqlite3.connect(self._path, isolation_level=None)
+        self._database.executescript(
+            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -200000;"
+            "CREATE TABLE strays (subject TEXT, triples BLOB); BEGIN"
+        )
+
+    def close(self) -> None:
+        self._database.close()
+        self._path.unlink()
+
+    def add(self, strays: Strays) -> None:
+        self._database.executemany("INSERT INTO strays VALUES (?, ?)", strays)
+
+    def batches(self, file: str) -> Iterator[tuple[Batch, float]]:
+        """The scattered resources, mapped, and how far along that is."""
+        stored = HashIndex.of(self._store.since(self._start)[0])
+        self._database.execute("CREATE INDEX by_subject ON strays (subject)")
+        # A resource that seemed complete was not, if it was stored twice or has strays.
+        partial = set(stored.join(stored.hashes[~firsts(stored.hashes)])[1].tolist())
+        total = 0
+        for subjects in self._subjects():
+            partial.update(stored.join(hashes_of(map(key_of, subjects)))[1].tolist())
+            total += len(subjects)
+        for item in sorted(partial):
+            self.add(pack_strays(self._store.triples(self._start + item)))
+            self._store.drop(self._start + item)
+
+        graph: Graph = {}
+        roots: list[str] = []
+        size = done = 0
+        for subjects in self._subjects():
+            for subject in subjects:
+                roots.append(subject)
+                size += self._load(subject, graph)
+                if size > _BATCH_TRIPLES:
+                    done += len(roots)
+                    yield self._map(roots, graph, stored, file), min(done / max(total, 1), 1)
+                    graph, roots, size = {}, [], 0
+        yield self._map(roots, graph, stored, file), 1.0
+
+    def _subjects(self) -> Iterator[list[str]]:
+        cursor = self._database.execute("SELECT DISTINCT subject FROM strays WHERE subject < '_'")
+        while rows := cursor.fetchmany(_STEP):
+            yield [row[0] for row in rows]
+
+    def _own(self, subject: str) -> list[Triple]:
+        triples: list[Triple] = []
+        for (packed,) in self._database.execute("SELECT triples FROM strays WHERE subject = ?", (subject,)):
+            triples += _TRIPLES.decode(packed)
+            if len(triples) > limits.RECORD_TRIPLES:
+                break
+        return triples
+
+    def _load(self, root: str, graph: Graph) -> int:
+        """Add a subject and its blank nodes to `graph`, up to just past the limit on a record's triples."""
+        waiting = [root]
+        size = 0
+        while waiting and size <= limits.RECORD_TRIPLES:
+            subject = waiting.pop()
+            if subject not in graph and (triples := self._own(subject)):
+                graph[subject] = triples
+                size += len(triples)
+                waiting += [term for _, _, term in triples if term[0] == "_"]
+        return size
+
+    def _map(self, roots: list[str], graph: Graph, stored: HashIndex, file: str) -> Batch:
+        for term in resources.needs(graph) - graph.keys():
+            triples = self._own(term)
+            for item in np.asarray(() if triples else stored.find_hash(hash_of(key_of(term)))).tolist():
+                triples += [triple for triple in self._store.triples(self._start + item) if triple[0] == term]
+            if triples:
+                graph[term] = triples
+        return resources.read_whole(graph, file, roots)

@@ -1,0 +1,1 @@
+"""What the library knows of a person or a venue."""

@@ -1,0 +1,233 @@
+"""Build a segment: an immutable index over chosen records of some stores."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from offprint.core.progress import Progress, Report
+from offprint.core.records.text import words
+from offprint.core.search import bitmaps, extract
+from offprint.core.search.identities import write_people
+from offprint.core.search.orders import TEXT_ORDERS, outlet_key
+from offprint.core.search.word_index import Span, TextCollector, Texts, WordIndex
+from offprint.core.storage.arrays import Array, ArrayWriter
+from offprint.core.storage.tables import NO_IDS, HashIndex, Lists, Strings, firsts, spans
+from offprint.core.workers import in_order
+
+_BATCH = 20_000
+_PARALLEL_FROM = 50_000
+_LEAST_COMMON = 50_000  # A prefix in more rows than this, and than one in 24, gets a stored bitmap.
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The items of one store that the segment takes."""
+
+    store: Path
+    records: Array
+    people: Array
+
+
+class _Columns:
+    """Columns that wait on disk, since together they would not fit in memory."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._types: dict[str, np.dtype[np.generic]] = {}
+
+    def append(self, name: str, values: Array) -> None:
+        self._types[name] = values.dtype
+        with (self._folder / name).open("ab") as file:
+            file.write(values.tobytes())
+
+    def take(self, name: str) -> Array:
+        if name not in self._types:
+            return np.zeros(0, np.uint64)
+        values = np.fromfile(self._folder / name, self._types[name])
+        (self._folder / name).unlink()
+        return values
+
+
+def _batches(selections: Sequence[Selection], items: Callable[[Selection], Array]) -> Iterator[tuple[Path, Array]]:
+    for selection in selections:
+        for start in range(0, len(items(selection)), _BATCH):
+            yield selection.store, items(selection)[start : start + _BATCH]
+
+
+def build_segment(
+    path: Path, selections: Sequence[Selection], sources: dict[str, Array], scratch: Path, report: Report
+) -> None:
+    """`sources` gives, for each source, the sorted hashes of the keys that it says something of."""
+    size = sum(len(selection.records) for selection in selections)
+    parallel = size >= _PARALLEL_FROM
+    columns = _Columns(scratch)
+    titles, names, outlets, aliases = TextCollector(), TextCollector(), TextCollector(), TextCollector()
+    aliases.number = names.number
+    done = 0
+    for part in in_order(extract.record_columns, _batches(selections, lambda chosen: chosen.records), parallel):
+        titles.add(part.titles)
+        names.add(part.names)
+        outlets.add(part.outlets)
+        for name, values in {**part.columns, "pids": part.pids}.items():
+            columns.append(name, values)
+        done += len(part.titles.lengths)
+        report(Progress("Indexing", done / size, done))
+    for task in _batches(selections, lambda chosen: chosen.people):
+        described = extract.person_columns(task)
+        aliases.add(described.names)
+        columns.append("alias pids", described.pids)
+
+    def step(fraction: float) -> None:
+        report(Progress("Sorting", fraction))
+
+    with ArrayWriter(path) as writer:
+        step(0.0)
+        name_list, signed = names.release()
+        name_table = Strings.of(name_list)
+        name_words = TextCollector()
+        batches = (name_list[start : start + 5 * _BATCH] for start in range(0, len(name_list), 5 * _BATCH))
+        for texts, hashes in in_order(extract.name_columns, batches, len(name_list) > 10 * _PARALLEL_FROM):
+            name_words.add(texts)
+            columns.append("name hashes", hashes)
+        name_list.clear()
+
+        step(0.15)
+        order = _write_orders(writer, columns, outlets)
+        step(0.5)
+        stores = np.repeat(np.arange(len(selections), dtype=np.uint8), [len(chosen.records) for chosen in selections])
+        writer.add("stores", stores[order])
+        writer.add("items", np.concatenate([NO_IDS, *(chosen.records for chosen in selections)])[order])
+        tags = {flag: np.flatnonzero(columns.take(flag)[order]) for flag in extract.FLAGS}
+        keys = HashIndex.of(columns.take("keys")[order])
+        keys.save(writer, "keys")
+        tags |= {f"source {name}": keys.join(hashes)[1] for name, hashes in sources.items()}
+        writer.add("tags", np.array([bitmaps.from_ids(ids, size) for ids in tags.values()]))
+        tag_names = list(tags)
+        del keys, tags
+        for name in ("titles", "dois", "cite_keys", "parents"):
+            HashIndex.of(columns.take(name)[order]).save(writer, name)
+
+        step(0.6)
+        index = titles.index(order)
+        index.save(writer, "title")
+        common = {"title": _write_common(writer, "title", index, index.postings.offsets, index.holding, size)}
+
+        step(0.75)
+        pids = columns.take("pids")[spans(signed.offsets[order], signed.lengths(order))]
+        signed = signed.select(order)
+        name_table.lists.save(writer, "names")
+        index = name_words.index()
+        index.save(writer, "author")
+        common["author"] = _write_signed(writer, index, signed, size)
+        del index
+        step(0.85)
+        write_people(
+            writer,
+            name_table,
+            columns.take("name hashes"),
+            signed,
+            pids,
+            aliases.release()[1],
+            columns.take("alias pids"),
+        )
+        stores_used = [f"{chosen.store.parent.name}/{chosen.store.name}" for chosen in selections]
+        writer.finish({"size": size, "stores": stores_used, "tags": tag_names, "common": common})
+
+
+def _write_orders(writer: ArrayWriter, columns: _Columns, outlets: TextCollector) -> Array:
+    """Write the cells and every sort order. Returns the default order, which gives each row its id."""
+    found, by_record = outlets.release()
+    pairs = [text.decode().split("\n", 1) for text in found]
+    ranked = sorted(range(len(pairs)), key=lambda number: outlet_key(*pairs[number]))
+    Strings.of([found[number] for number in ranked]).lists.save(writer, "outlets")
+    outlet_words = TextCollector()
+    outlet_words.add(Texts.of([words(pairs[number][0]) for number in ranked]))
+    outlet_words.index().save(writer, "venue")
+
+    years, types = columns.take("year").astype(np.int16), columns.take("type").astype(np.uint8)
+    outlet = _inverse(np.array(ranked, np.intp))[by_record.values]
+    hashes = columns.take("keys")
+    columns.append("keys", hashes)
+    order = np.argsort(hashes)
+    title_ranks = _text_ranks(columns.take("by title"))
+    order = order[_stable_order(title_ranks[order])]
+    cell = (9999 - years.astype(np.int64)) << 40 | outlet.astype(np.int64) << 8 | types
+    order = order[_stable_order(_ranks(cell)[order])]
+
+    starts = np.flatnonzero(firsts(cell[order]))
+    writer.add("cell_edges", np.append(starts, len(order)).astype(np.uint32))
+    for name, values in (("year", years), ("venue", outlet), ("type", types)):
+        writer.add(f"cell_{name}", values[order[starts]])
+        _write_order(writer, name, values[order])
+    for name in TEXT_ORDERS:
+        _write_order(writer, name, (title_ranks if name == "title" else _text_ranks(columns.take(f"by {name}")))[order])
+    return order
+
+
+def _write_order(writer: ArrayWriter, name: str, ranks: Array) -> None:
+    permutation = _stable_order(ranks)
+    writer.add(f"order.{name}", permutation)
+    writer.add(f"rank.{name}", _inverse(permutation))
+
+
+def _stable_order(ranks: Array) -> Array:
+    """A stable argsort of numbers below 2**32. Sorting plain values is vectorised, and many times faster."""
+    packed = ranks.astype(np.uint64) << np.uint64(32) | np.arange(len(ranks), dtype=np.uint64)
+    packed.sort()
+    return packed.astype(np.uint32)
+
+
+def _inverse(permutation: Array) -> Array:
+    inverse = np.empty(len(permutation), np.uint32)
+    inverse[permutation] = np.arange(len(permutation), dtype=np.uint32)
+    return inverse
+
+
+def _ranks(values: Array) -> Array:
+    """Numbers that order and tie as the values do."""
+    order = np.argsort(values)
+    ranks = np.empty(len(values), np.uint32)
+    ranks[order] = np.cumsum(firsts(values[order]), dtype=np.uint32)
+    return ranks
+
+
+def _text_ranks(texts: Array) -> Array:
+    """The same for fixed-width text, by eight bytes at a time and only where rows still tie."""
+    if not len(texts):
+        return NO_IDS
+    pieces = texts.view(">u8").reshape(len(texts), -1)
+    ranks = np.zeros(len(texts), np.uint32)  # The position of the first row of each tie.
+    tied = np.arange(len(texts), dtype=np.uint32)
+    for column in range(pieces.shape[1]):
+        piece = pieces[tied, column].astype(np.uint64)
+        order = np.argsort(piece)
+        order = order[_stable_order(ranks[tied[order]])]
+        tied, piece = tied[order], piece[order]
+        old_tie = firsts(ranks[tied])
+        new_tie = old_tie | firsts(piece)
+        places = np.arange(len(tied), dtype=np.uint32)
+        ranks[tied] += np.maximum.accumulate(places * new_tie) - np.maximum.accumulate(places * old_tie)
+        tied = tied[~(new_tie & np.append(new_tie[1:], True)) & (piece & np.uint64(255) != 0)]
+        if not len(tied):
+            break
+    return ranks
+
+
+def _write_signed(writer: ArrayWriter, index: WordIndex, signed: Lists, size: int) -> list[Span]:
+    rows = signed.inverted(len(index.texts))
+    rows.save(writer, "signed")
+    weights = np.concatenate([[0], np.cumsum(rows.lengths(index.postings.values), dtype=np.int64)])[
+        index.postings.offsets
+    ]
+    return _write_common(writer, "author", index, weights, lambda span: rows.gather(index.holding(span)), size)
+
+
+def _write_common(
+    writer: ArrayWriter, name: str, index: WordIndex, weights: Array, rows: Callable[[Span], Array], size: int
+) -> list[Span]:
+    common = index.common_spans(weights, max(size // 24, _LEAST_COMMON))
+    for number, span in enumerate(common):
+        writer.add(f"{name}.common.{number}", bitmaps.from_ids(rows(span), size))
+    return common

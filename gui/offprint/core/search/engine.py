@@ -1,0 +1,172 @@
+"""Answer a search: its rows, and the counts for each facet."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache, reduce
+
+import numpy as np
+
+from offprint.core.records.text import fold
+from offprint.core.search import bitmaps, query
+from offprint.core.search.index import Index
+from offprint.core.search.orders import TEXT_ORDERS, TYPE_NAMES
+from offprint.core.search.persons import Persons
+from offprint.core.search.query import FACETS, Term
+from offprint.core.search.rows import Rows
+from offprint.core.search.segment import TEXT_FIELDS, Segment
+from offprint.core.storage.arrays import Array
+
+Bits = list[Array]  # One bitmap a segment.
+_YEARS = 3000
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str = ""
+    order: str = ""  # One of `orders.ORDERS`, or empty for the default.
+    reverse: bool = False
+    fold_preprints: bool = False  # Leave out a preprint whose published version also matches.
+    lists: Mapping[str, Sequence[str]] = field(default_factory=dict)  # The keys behind `list:NAME`.
+
+
+@dataclass(frozen=True)
+class Result:
+    """Each facet's counts ignore that facet's own filter."""
+
+    request: Request
+    rows: Rows
+    years: dict[int, int]
+    types: dict[str, int]
+    venues: Array  # By venue number.
+
+
+class Engine:
+    def __init__(self, index: Index, persons: Persons, sources: Mapping[str, str]) -> None:
+        """`sources` gives each source's id by its name."""
+        self._index = index
+        self._persons = persons
+        self._sources = sources
+        # While one word is being typed, the others stay the same.
+        self._phrase = lru_cache(maxsize=24)(self._find_phrase)
+
+    def search(self, request: Request) -> Result:
+        index = self._index
+        clauses = query.parse(request.text)
+        matches = list(index.live)
+        cells: dict[str, list[Array]] = {}
+        for clause in clauses:
+            if clause.field in FACETS:
+                chosen = [own ^ clause.negated for own in _any([self._cells(term) for term in clause.terms])]
+                cells[clause.field] = _all([chosen, cells.get(clause.field, chosen)])
+            else:
+                found = _any([self._term(term, request) for term in clause.terms])
+                matches = _all([matches, [~own for own in found] if clause.negated else found])
+        rows = _all([matches, self._in_cells(_all(list(cells.values())))]) if cells else matches
+        if request.fold_preprints:
+            drafts, papers = index.preprints
+            kept = [~own for own in index.bits(drafts[index.holds(rows, papers)])]
+            matches, rows = _all([matches, kept]), _all([rows, kept])
+
+        groups = [rows]
+        typed = fold(
+            " ".join(
+                c.terms[0].value for c in clauses if c.field in ("", "title") and not c.negated and len(c.terms) == 1
+            )
+        )
+        if typed and not request.order:
+            leading = [_beginning(segment, typed, own) for segment, own in zip(index.segments, rows, strict=True)]
+            groups = [leading, [own & ~first for own, first in zip(rows, leading, strict=True)]]
+        years, types, venues = self._count(matches, cells)
+        return Result(
+            request,
+            Rows(index, groups, request.order, request.reverse),
+            {year: int(years[year]) for year in np.flatnonzero(years).tolist() if year},
+            {kind: int(count) for kind, count in zip(TYPE_NAMES, types, strict=True) if count},
+            venues * ~index.venues.unnamed,
+        )
+
+    def _count(self, matches: Bits, cells: dict[str, list[Array]]) -> list[Array]:
+        totals = {
+            "year": np.zeros(_YEARS),
+            "type": np.zeros(len(TYPE_NAMES)),
+            "venue": np.zeros(len(self._index.venues)),
+        }
+        for number, segment in enumerate(self._index.segments):
+            counts = segment.count_cells(matches[number])
+            used = np.flatnonzero(counts)
+            counts = counts[used]
+            open_cells = {facet: chosen[number][used] for facet, chosen in cells.items()}
+            values = {"year": segment.cell_year, "type": segment.cell_type, "venue": self._index.cell_venue[number]}
+            for facet, total in totals.items():
+                weights = reduce(np.multiply, (own for other, own in open_cells.items() if other != facet), counts)
+                total += np.bincount(values[facet][used], weights, len(total))
+        return [total.astype(np.int64) for total in totals.values()]
+
+    def _cells(self, term: Term) -> list[Array]:
+        index = self._index
+        if term.field == "year":
+            first, last = query.year_range(term.value)
+            return [(segment.cell_year >= first) & (segment.cell_year <= last) for segment in index.segments]
+        if term.field == "type":
+            chosen = np.isin(TYPE_NAMES, list(query.type_names(term.value)))
+            return [chosen.take(segment.cell_type) for segment in index.segments]
+        outlets, starts = index.venues.outlets(term.value), index.outlet_starts
+        return [
+            segment.cells_in(outlets[(outlets >= starts[n]) & (outlets < starts[n + 1])] - starts[n])
+            for n, segment in enumerate(index.segments)
+        ]
+
+    def _in_cells(self, chosen: list[Array]) -> Bits:
+        return [segment.in_cells(own) for segment, own in zip(self._index.segments, chosen, strict=True)]
+
+    def _term(self, term: Term, request: Request) -> Bits:
+        index = self._index
+        wanted = term.value.casefold()
+        match term.field:
+            case "venue" | "year" | "type":
+                return self._in_cells(self._cells(term))
+            case "key":
+                return index.bits(index.identified(term.value))
+            case "person":
+                return index.bits(self._persons.papers(self._persons.find(term.value)))
+            case "list":
+                return index.bits(
+                    index.by_keys(
+                        [k for name, keys in request.lists.items() if name.casefold() == wanted for k in keys]
+                    )
+                )
+            case "source":
+                names = (
+                    [term.value]
+                    if term.value in self._sources
+                    else [name for name in self._sources if wanted in name.casefold()]
+                )
+                return self._tagged([f"source {self._sources[name]}" for name in names])
+            case "is":
+                return self._tagged([tag for tag in ("corrected", "derived", "guessed") if tag.startswith(wanted)])
+        phrases = [tuple(term.words)] if term.phrase else [(word,) for word in term.words]
+        return _all([self._phrase(term.field, phrase) for phrase in phrases])
+
+    def _tagged(self, tags: list[str]) -> Bits:
+        return _any([[segment.tagged(tag) for segment in self._index.segments] for tag in ("", *tags)])
+
+    def _find_phrase(self, name: str, phrase: tuple[tuple[bytes, bool], ...]) -> Bits:
+        fields = (name,) if name else TEXT_FIELDS
+        return _any([[segment.matching(own, phrase) for segment in self._index.segments] for own in fields])
+
+
+def _any(sets: list[Bits]) -> Bits:
+    return [reduce(np.bitwise_or, own) for own in zip(*sets, strict=True)]
+
+
+def _all(sets: list[Bits]) -> Bits:
+    return [reduce(np.bitwise_and, own) for own in zip(*sets, strict=True)]
+
+
+def _beginning(segment: Segment, typed: bytes, matches: Array) -> Array:
+    """The matches whose title begins with the typed words."""
+    typed = typed[: TEXT_ORDERS["title"][0]]
+    order, titles = segment.file["order.title"], segment.words["title"]
+    first, end = (bisect_left(order, edge, key=titles.text) for edge in (typed, typed + b"\xff"))
+    return np.bitwise_and(bitmaps.from_ids(order[first:end], segment.size), matches)

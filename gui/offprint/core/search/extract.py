@@ -1,0 +1,85 @@
+"""Draw from a batch of stored claims the columns that an index is built from. Workers run this."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from offprint.core.records import DERIVED, GUESSED, Person, Signature, person_key
+from offprint.core.records.text import words
+from offprint.core.search.orders import TEXT_ORDERS, type_rank
+from offprint.core.search.word_index import Texts
+from offprint.core.storage.arrays import Array
+from offprint.core.storage.store import Store
+from offprint.core.storage.tables import hash_of, hashes_of
+
+NO_PID, LOOSE = 0, 1  # In place of the hash of a person's id.
+FLAGS = ("guessed", "derived", "corrected", "edited")
+
+
+@dataclass(frozen=True)
+class RecordColumns:
+    titles: Texts
+    names: Texts  # Here a "word" is a whole name.
+    outlets: Texts  # One "word" a record: its short venue name and venue key.
+    pids: Array  # Beside `names.tokens`.
+    columns: dict[str, Array]
+
+
+@dataclass(frozen=True)
+class PersonColumns:
+    names: Texts
+    pids: Array  # One a person.
+
+
+def title_hash(title_words: list[bytes]) -> int:
+    """Equal for titles that differ only in case, accents, spacing and punctuation."""
+    return xxh3_64_intdigest(b"".join(title_words))
+
+
+def pid_hash(signature: Signature) -> int:
+    return hash_of(person_key(signature.pid)) if signature.pid else LOOSE if signature.loose else NO_PID
+
+
+def record_columns(task: tuple[Path, Array]) -> RecordColumns:
+    records = list(Store(task[0]).records(task[1].tolist()))
+    titles = [words(record.title) for record in records]
+    creators = [record.creators for record in records]
+    columns: dict[str, Array] = {
+        "year": np.array([record.year or 0 for record in records], np.int16),
+        "type": np.array([type_rank(record.type) for record in records], np.uint8),
+        "keys": hashes_of([record.key for record in records]),
+        "titles": np.fromiter(map(title_hash, titles), np.uint64),
+        "dois": np.array([hash_of(record.doi.lower()) if record.doi else 0 for record in records], np.uint64),
+        "cite_keys": np.array([hash_of(record.cite_key) if record.cite_key else 0 for record in records], np.uint64),
+        "parents": np.array([hash_of(record.part_of) if record.part_of else 0 for record in records], np.uint64),
+        "guessed": np.array([record.order == GUESSED for record in records]),
+        "derived": np.array([record.order == DERIVED for record in records]),
+        "corrected": np.array([bool(record.corrected) for record in records]),
+        "edited": np.array([not record.authors and bool(record.editors) for record in records]),
+    }
+    for order, (width, text) in TEXT_ORDERS.items():
+        keys = map(b" ".join, titles) if order == "title" else map(text, records)
+        columns[f"by {order}"] = np.array(list(keys), f"S{width}")
+    return RecordColumns(
+        Texts.of(titles),
+        Texts.of([[person.name.encode() for person in people] for people in creators]),
+        Texts.of([(f"{record.venue_name}\n{record.venue_key}".encode(),) for record in records]),
+        np.array([pid_hash(person) for people in creators for person in people], np.uint64),
+        columns,
+    )
+
+
+def person_columns(task: tuple[Path, Array]) -> PersonColumns:
+    people = [claim for claim in Store(task[0]).claims(task[1].tolist()) if isinstance(claim, Person)]
+    return PersonColumns(
+        Texts.of([[name.encode() for name in person.names] for person in people]),
+        hashes_of([person.key for person in people]),
+    )
+
+
+def name_columns(names: list[bytes]) -> tuple[Texts, Array]:
+    """The words of each name, and the identity of a person who is known by that name alone."""
+    texts = [name.decode() for name in names]
+    return Texts.of([words(text) for text in texts]), hashes_of([person_key("", text) for text in texts])

@@ -1,0 +1,115 @@
+"""The whole index: at most one large base segment, and the overlay that masks some of its rows."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from offprint.core.records import Publication
+from offprint.core.records.identifiers import bare_doi, dblp_key
+from offprint.core.search import bitmaps
+from offprint.core.search.segment import Segment
+from offprint.core.search.venues import Venues
+from offprint.core.storage.arrays import Array, ArrayFile
+from offprint.core.storage.tables import NO_IDS, HashIndex, hash_of, offsets_of
+
+
+class Index:
+    """Rows are numbered through the segments. Methods that return rows leave the masked ones out."""
+
+    def __init__(self, segments: Sequence[Segment], joins: ArrayFile, links: ArrayFile | None) -> None:
+        self.segments = segments
+        self.joins = joins
+        self._links = links
+        self.starts: list[int] = offsets_of(np.array([segment.size for segment in segments])).tolist()
+        self.outlet_starts: list[int] = offsets_of(np.array([len(segment.outlets) for segment in segments])).tolist()
+        self.live = [bitmaps.full(segment.size) for segment in segments]
+        self.live[0] &= ~bitmaps.from_ids(joins["masked"], segments[0].size)
+        self.size = self.starts[-1] - len(joins["masked"])
+        self.venues = Venues(joins)
+
+    @cached_property
+    def cell_venue(self) -> list[Array]:
+        return [
+            self.venues.of_outlet[start:][segment.cell_outlet].astype(np.intp)
+            for segment, start in zip(self.segments, self.outlet_starts, strict=False)
+        ]
+
+    def split(self, rows: Array) -> Iterator[tuple[int, Array, Array]]:
+        """For each segment: its number, the places in `rows` that are its own, and its ids for them."""
+        for number in range(len(self.segments)):
+            places = np.flatnonzero((rows >= self.starts[number]) & (rows < self.starts[number + 1]))
+            yield number, places, rows[places] - self.starts[number]
+
+    def join(self, ids: Sequence[Array]) -> Array:
+        """The live rows among each segment's ids."""
+        kept = (
+            own[bitmaps.holds(live, own)].astype(np.int64) + start
+            for own, live, start in zip(ids, self.live, self.starts, strict=False)
+        )
+        return np.concatenate(list(kept))
+
+    def bits(self, rows: Array) -> list[Array]:
+        return [bitmaps.from_ids(ids, self.segments[number].size) for number, _, ids in self.split(rows)]
+
+    def holds(self, bits: Sequence[Array], rows: Array) -> Array:
+        held = np.zeros(len(rows), bool)
+        for number, places, ids in self.split(rows):
+            held[places] = bitmaps.holds(bits[number], ids)
+        return held
+
+    def records(self, rows: Array) -> list[Publication]:
+        found: dict[int, Publication] = {}
+        for number, places, ids in self.split(rows):
+            found.update(zip(places.tolist(), self.segments[number].records(ids), strict=True))
+        return [found[place] for place in range(len(rows))]
+
+    def columns(self, rows: Array) -> tuple[Array, Array, Array]:
+        """The year, venue number and type rank of each row."""
+        years, venues, types = (np.zeros(len(rows), np.int64) for _ in range(3))
+        for number, places, ids in self.split(rows):
+            segment = self.segments[number]
+            cells = segment.cells_of(ids)
+            years[places], types[places] = segment.cell_year[cells], segment.cell_type[cells]
+            venues[places] = self.cell_venue[number][cells]
+        return years, venues, types
+
+    def tagged(self, tag: str, rows: Array) -> Array:
+        return self.holds([segment.tagged(tag) for segment in self.segments], rows)
+
+    def by_hash(self, table: str, hashes: Array | Sequence[int]) -> Array:
+        """The rows under these hashes in each segment's `keys`, `titles`, `dois`, `cite_keys` or `parents`."""
+        wanted = np.asarray(hashes, np.uint64)
+        tables: list[HashIndex] = [getattr(segment, table) for segment in self.segments]
+        return self.join([own.join(wanted)[1] for own in tables])
+
+    def by_keys(self, keys: Sequence[str]) -> Array:
+        return self.by_hash("keys", [hash_of(key) for key in keys]) if keys else NO_IDS
+
+    def get(self, key: str) -> Publication | None:
+        return next(iter(self.records(self.by_keys([key]))), None)
+
+    def identified(self, text: str) -> Array:
+        """The rows that a key, a DOI, or a URL of either names."""
+        if doi := bare_doi(text):
+            return self.by_hash("dois", [hash_of(doi.lower())])
+        return self.by_keys([dblp_key(text) or text])
+
+    def find(self, text: str) -> list[Publication]:
+        """The same, or else the records that a citation key names."""
+        rows = self.identified(text)
+        return self.records(rows if len(rows) else self.by_hash("cite_keys", [hash_of(text)]))
+
+    @cached_property
+    def preprints(self) -> tuple[Array, Array]:
+        """Rows of preprints, and beside each a published version. Either may be masked."""
+        files = [file for file in (self._links, self.joins) if file]
+        drafts, papers = np.concatenate([file["pairs"].reshape(2, -1) for file in files], axis=1)
+        return drafts, papers
+
+    def versions(self, record: Publication) -> list[Publication]:
+        """A preprint's published versions, the nearest in time first; or a published paper's preprints."""
+        own, other = self.preprints if record.type == "preprint" else self.preprints[::-1]
+        rows = other[np.isin(own, self.by_keys([record.key]))]
+        found = self.records(rows[self.holds(self.live, rows)])
+        return sorted(found, key=lambda version: (abs((version.year or 0) - (record.year or 0)), version.key))

@@ -1,0 +1,63 @@
+"""The orders that rows can be sorted in.
+
+Each segment stores them as permutations, and rows of two segments are interleaved by `sort_key`,
+so the two must agree exactly. That is why text is compared only up to a fixed width.
+"""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from offprint.core.records import TYPES, Publication
+from offprint.core.records.names import sort_name
+from offprint.core.records.text import fold
+from offprint.core.storage.tables import hash_of
+
+TYPE_NAMES = sorted(TYPES, key=TYPES.__getitem__)  # By rank.
+_TYPE_RANKS = {kind: rank for rank, kind in enumerate(TYPE_NAMES)}
+_LAST = b"~"  # Rows with no value come after all that have one.
+_NUMBER = re.compile(r"[0-9]{1,8}")
+
+
+def _authors(record: Publication) -> bytes:
+    creators = record.creators
+    return sort_name(creators[0]) or _LAST if creators else _LAST
+
+
+def _pages(record: Publication) -> bytes:
+    found = _NUMBER.search(record.pages)
+    return found[0].zfill(8).encode() if found else _LAST
+
+
+# For each order by a record's own text: how wide its key is, and the key.
+TEXT_ORDERS: dict[str, tuple[int, Callable[[Publication], bytes]]] = {
+    "title": (64, lambda record: fold(record.title)),
+    "authors": (32, _authors),
+    "key": (48, lambda record: record.key.encode()),
+    "doi": (48, lambda record: record.doi.lower().encode() or _LAST),
+    "pages": (8, _pages),
+}
+ORDERS = ("title", "authors", "venue", "year", "type", "key", "doi", "pages")
+
+SortKey = tuple[object, ...]
+
+
+@lru_cache(maxsize=4096)
+def outlet_key(name: str, venue_key: str) -> tuple[bytes, str, str]:
+    """An outlet is a short venue name within a venue, such as "CVPR Workshops" in conf/cvpr."""
+    return fold(name) or _LAST, name, venue_key
+
+
+def type_rank(kind: str) -> int:
+    return _TYPE_RANKS[kind]
+
+
+def sort_key(order: str, record: Publication) -> SortKey:
+    """The empty order is the default: newest first, then by venue. It also breaks the ties of the others."""
+    width, title = TEXT_ORDERS["title"]
+    outlet = outlet_key(record.venue_name, record.venue_key)
+    default = (-(record.year or 0), outlet, type_rank(record.type), title(record)[:width], hash_of(record.key))
+    if order in TEXT_ORDERS:
+        width, text = TEXT_ORDERS[order]
+        return text(record)[:width], default
+    return {"": 0, "venue": outlet, "year": record.year or 0, "type": type_rank(record.type)}[order], default

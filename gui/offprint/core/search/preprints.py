@@ -1,0 +1,62 @@
+"""Link preprints to their published versions, by title and authors together."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from offprint.core.records.names import short_name
+from offprint.core.search.orders import type_rank
+from offprint.core.search.segment import Segment
+from offprint.core.storage.arrays import Array
+
+_PUBLISHED = [type_rank(kind) for kind in ("article", "inproceedings", "incollection")]
+_MOST_NAMESAKES = 40  # A title that more records share, such as "Editorial", identifies nothing.
+_YEARS_EARLY = 3  # Authors also post a paper after it has appeared.
+
+
+def _titled(segment: Segment, kinds: list[int]) -> Array:
+    """Marks the entries of the title index whose rows are of these types."""
+    return np.repeat(np.isin(segment.cell_type, kinds), np.diff(segment.cell_edges))[segment.titles.ids]
+
+
+def _authors(segment: Segment) -> Callable[[int], set[bytes]]:
+    @cache
+    def name(person: int) -> bytes:
+        return short_name(segment.names[segment.main_name[person]].decode())
+
+    return lambda row: set(map(name, segment.signers[row].tolist()))
+
+
+def link(drafts: Segment, papers: Segment) -> tuple[Array, Array]:
+    """Rows of preprints in `drafts`, and beside each a row of `papers` that is the same work."""
+    if drafts.size <= papers.size:
+        chosen = _titled(drafts, [type_rank("preprint")])
+        left, right = _same_titles(drafts, chosen, papers)
+    else:
+        right, left = _same_titles(papers, _titled(papers, _PUBLISHED), drafts)
+    draft_cells, paper_cells = drafts.cells_of(left), papers.cells_of(right)
+    keep = (
+        (drafts.cell_type[draft_cells] == type_rank("preprint"))
+        & np.isin(papers.cell_type[paper_cells], _PUBLISHED)
+        & (papers.cell_year[paper_cells] >= drafts.cell_year[draft_cells] - _YEARS_EARLY)
+    )
+    left, right = left[keep], right[keep]
+    of_draft, of_paper = _authors(drafts), _authors(papers)
+    same = [same_authors(of_draft(a), of_paper(b)) for a, b in zip(left.tolist(), right.tolist(), strict=True)]
+    return left[same], right[same]
+
+
+def _same_titles(segment: Segment, chosen: Array, other: Segment) -> tuple[Array, Array]:
+    hashes, rows = segment.titles.hashes[chosen], segment.titles.ids[chosen]
+    few = (
+        other.titles.hashes.searchsorted(hashes, "right") - other.titles.hashes.searchsorted(hashes) <= _MOST_NAMESAKES
+    )
+    places, matches = other.titles.join(hashes[few])
+    return rows[few][places], matches
+
+
+def same_authors(first: set[bytes], second: set[bytes]) -> bool:
+    """Whether most of the shorter list, and a third of the longer, are shared."""
+    shared = len(first & second)
+    return 2 * shared > min(len(first), len(second)) and 3 * shared >= max(len(first), len(second))

@@ -1,0 +1,173 @@
+"""The matches of a search, in order, read a page at a time."""
+
+import heapq
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from offprint.core.records import Publication
+from offprint.core.search import bitmaps
+from offprint.core.search.index import Index
+from offprint.core.search.orders import SortKey, sort_key
+from offprint.core.search.segment import Segment
+from offprint.core.storage.arrays import Array
+
+_FEW = 32  # Matches in under one row in this many are sorted outright; others are picked from the stored order.
+_HEAD = 2_000
+_PAGE = 1_000
+
+
+class _Run:
+    """One segment's matches in order. Its items are their sort keys, so it can be bisected."""
+
+    def __init__(self, segment: Segment, bits: Array, order: str, reverse: bool) -> None:
+        self.segment = segment
+        self.bits = bits
+        self._order = order
+        self._reverse = reverse
+        self._size = bitmaps.count(bits)
+        self._head: Array = np.zeros(0, np.intp)
+        self._keys: dict[int, SortKey] = {}
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, place: int) -> SortKey:
+        if place not in self._keys:
+            self._keys[place] = sort_key(self._order, self.segment.record(self.ids(place + 1)[place]))
+        return self._keys[place]
+
+    def ids(self, stop: int) -> Array:
+        """At least the first `stop` ids."""
+        if len(self._head) < min(stop, self._size):
+            self._head = self._find(stop if stop <= _HEAD else self._size)
+        return self._head
+
+    def _find(self, wanted: int) -> Array:
+        step = -1 if self._reverse else 1
+        if not self._order and (wanted >= self._size or self._reverse):
+            return bitmaps.ids(self.bits).astype(np.uint32)[::step]
+        if not self._order:
+            words = int(np.cumsum(np.bitwise_count(self.bits), dtype=np.int32).searchsorted(np.int32(_HEAD))) + 1
+            return bitmaps.ids(self.bits[:words])
+        order = self.segment.file[f"order.{self._order}"][::step]
+        if self._size == self.segment.size:
+            return order
+        if self._size < self.segment.size // _FEW:
+            ranks = np.sort(self.segment.file[f"rank.{self._order}"][bitmaps.ids(self.bits)])
+            return np.take(order[::step], ranks)[::step]
+        marks = bitmaps.marks(self.bits)
+        found: list[Array] = []
+        for start in range(0, len(order), 1 << 16):
+            piece = order[start : start + (1 << 16)]
+            found.append(piece[marks.take(piece)])
+            if wanted < self._size and sum(map(len, found)) >= _HEAD:
+                break
+        return np.concatenate(found)
+
+
+class _Merged:
+    """The runs of up to two segments, interleaved by comparing records only where a page needs it."""
+
+    def __init__(self, runs: list[_Run], order: str, reverse: bool) -> None:
+        self.runs = runs
+        self._order = order
+        self._reverse = reverse
+        self._filled = [run for run in runs if len(run)]
+
+    def __len__(self) -> int:
+        return sum(map(len, self.runs))
+
+    def _precedes(self, first: SortKey, second: SortKey) -> bool:
+        return first > second if self._reverse else first < second
+
+    def _taken(self, count: int) -> list[int]:
+        """How many of the first `count` rows each filled run gives."""
+        if len(self._filled) < 2:
+            return [count] * len(self._filled)
+        one, other = self._filled
+        choices = range(max(0, count - len(other)), min(count, len(one)))
+        from_one = choices.start + bisect_left(
+            choices, True, key=lambda n: self._precedes(other[count - n - 1], one[n])
+        )
+        return [from_one, count - from_one]
+
+    def page(self, start: int, stop: int) -> list[Publication]:
+        pieces = [
+            run.segment.records(run.ids(end)[first:end])
+            for run, first, end in zip(self._filled, self._taken(start), self._taken(stop), strict=True)
+            if first < end
+        ]
+        if len(pieces) == 1:
+            return pieces[0]
+        return list(heapq.merge(*pieces, key=lambda record: sort_key(self._order, record), reverse=self._reverse))
+
+    def places(self, segment: int, ids: Array) -> list[int]:
+        run = self.runs[segment]
+        ids = ids[bitmaps.holds(run.bits, ids)]
+        if not len(ids):
+            return []
+        own = np.flatnonzero(np.isin(run.ids(_HEAD)[:_HEAD], ids))
+        if len(own) < len(ids):
+            own = np.flatnonzero(bitmaps.holds(bitmaps.from_ids(ids, run.segment.size), run.ids(len(run))))
+        others = [other for other in self._filled if other is not run]
+        return [place + sum(self._before(other, run[place]) for other in others) for place in own.tolist()]
+
+    def _before(self, run: _Run, key: SortKey) -> int:
+        def after(place: int) -> bool:
+            return self._precedes(key, run[place])
+
+        near = len(run) > _HEAD and after(_HEAD - 1)  # Spares ordering all of a large run.
+        return bisect_left(range(_HEAD if near else len(run)), True, key=after)
+
+
+class Rows:
+    """`groups` follow one another; each holds one bitmap a segment."""
+
+    def __init__(self, index: Index, groups: Sequence[Sequence[Array]], order: str = "", reverse: bool = False) -> None:
+        self._index = index
+        self._groups = [
+            _Merged(
+                [_Run(segment, bits, order, reverse) for segment, bits in zip(index.segments, group, strict=True)],
+                order,
+                reverse,
+            )
+            for group in groups[:: -1 if reverse else 1]
+        ]
+        self._size = sum(map(len, self._groups))
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __iter__(self) -> Iterator[Publication]:
+        return self.between(0, len(self))
+
+    @cached_property
+    def bits(self) -> list[Array]:
+        """All the matches, one bitmap a segment."""
+        by_segment = zip(*(group.runs for group in self._groups), strict=True)
+        return [np.bitwise_or.reduce([run.bits for run in runs]) for runs in by_segment]
+
+    def page(self, start: int, stop: int) -> list[Publication]:
+        found: list[Publication] = []
+        for group in self._groups:
+            if max(start, 0) < min(stop, len(group)):
+                found += group.page(max(start, 0), min(stop, len(group)))
+            start, stop = start - len(group), stop - len(group)
+        return found
+
+    def between(self, start: int, stop: int) -> Iterator[Publication]:
+        for first in range(start, min(stop, len(self)), _PAGE):
+            yield from self.page(first, min(first + _PAGE, stop))
+
+    def places(self, keys: Sequence[str]) -> list[int]:
+        """Where those of these records that match stand, ascending."""
+        own = list(self._index.split(self._index.by_keys(keys)))
+        found: list[int] = []
+        above = 0
+        for group in self._groups:
+            found += [above + place for number, _, ids in own for place in group.places(number, ids)]
+            above += len(group)
+        return sorted(found)

@@ -1,0 +1,93 @@
+"""One immutable part of the index, mapped into memory.
+
+Row ids follow the default order, so the rows of one year, outlet and type are a run of ids: a cell.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from offprint.core.records import Publication
+from offprint.core.search import bitmaps
+from offprint.core.search.word_index import Span, WordIndex
+from offprint.core.storage.arrays import Array, ArrayFile
+from offprint.core.storage.store import Store
+from offprint.core.storage.tables import HashIndex, Lists, Strings
+
+TEXT_FIELDS = ("title", "author", "venue")
+
+
+class Segment:
+    def __init__(self, path: Path) -> None:
+        file = self.file = ArrayFile(path)
+        self.size: int = file.facts["size"]
+        self.stores = [Store(path.parents[1] / name) for name in file.facts["stores"]]
+        self._store_of, self._item_of = file["stores"], file["items"]
+        self.words = {field: WordIndex.load(file, field) for field in TEXT_FIELDS}
+        self._common = {
+            (field, first, end): number
+            for field, spans in file.facts["common"].items()
+            for number, (first, end) in enumerate(spans)
+        }
+        self._tags = dict(zip(file.facts["tags"], file["tags"].reshape(-1, self.size // 64 + 1), strict=True))
+        self.keys, self.titles, self.dois, self.cite_keys, self.parents, self.name_ids = (
+            HashIndex.load(file, name) for name in ("keys", "titles", "dois", "cite_keys", "parents", "name_ids")
+        )
+        self.cell_edges, self.cell_year, self.cell_outlet, self.cell_type = (
+            file[f"cell_{name}"] for name in ("edges", "year", "venue", "type")
+        )
+        self.outlets = Strings(Lists.load(file, "outlets"))
+        self.names = Strings(Lists.load(file, "names"))
+        self.signed = Lists.load(file, "signed")  # Name to rows.
+        self.people = file["people"]  # The hash of each person's key, sorted.
+        self.main_name = file["main_name"]
+        self.known_as = Lists.load(file, "known_as")  # Person to names.
+        self.bearers = Lists.load(file, "bearers")  # Name to people.
+        self.signers = Lists.load(file, "signers")  # Row to people, in the record's order.
+        self.papers = Lists.load(file, "papers")  # Person to rows.
+
+    @cached_property
+    def count_cells(self) -> bitmaps.RunCounter:
+        return bitmaps.RunCounter(self.cell_edges)
+
+    def records(self, rows: Array | Sequence[int]) -> list[Publication]:
+        chosen = np.asarray(rows, np.intp)
+        stores, items = self._store_of[chosen], self._item_of[chosen]
+        found: dict[int, Publication] = {}
+        for number, store in enumerate(self.stores):
+            places = np.flatnonzero(stores == number)
+            places = places[np.argsort(items[places])]
+            found.update(zip(places.tolist(), store.records(items[places].tolist()), strict=True))
+        return [found[place] for place in range(len(chosen))]
+
+    def record(self, row: int) -> Publication:
+        return next(self.stores[int(self._store_of[row])].records((int(self._item_of[row]),)))
+
+    def cells_of(self, rows: Array) -> Array:
+        return np.subtract(self.cell_edges.searchsorted(rows.astype(np.uint32), "right"), 1)
+
+    def tagged(self, tag: str) -> Array:
+        return self._tags[tag] if tag in self._tags else bitmaps.empty(self.size)
+
+    def in_cells(self, chosen: Array) -> Array:
+        return bitmaps.from_runs(self.cell_edges, chosen, self.size)
+
+    def cells_in(self, outlets: Array) -> Array:
+        chosen = np.zeros(len(self.outlets), bool)
+        chosen[outlets] = True
+        return np.take(chosen, self.cell_outlet)
+
+    def matching(self, field: str, phrase: Iterable[tuple[bytes, bool]]) -> Array:
+        """The rows in whose `field` these words follow one another. Each is a prefix unless marked whole."""
+        index = self.words[field]
+        spans: list[Span] = [index.span(word, whole) for word, whole in phrase]
+        if any(first == end for first, end in spans):
+            return bitmaps.empty(self.size)
+        if len(spans) == 1 and (common := self._common.get((field, *spans[0]))) is not None:
+            return self.file[f"{field}.common.{common}"]
+        texts = index.holding(spans[0]) if len(spans) == 1 else index.with_phrase(spans)
+        if field == "venue":
+            return self.in_cells(self.cells_in(texts))
+        return bitmaps.from_ids(self.signed.gather(texts) if field == "author" else texts, self.size)

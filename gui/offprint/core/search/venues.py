@@ -1,0 +1,60 @@
+"""The venues of a whole library, by number."""
+
+from bisect import bisect_left
+from functools import cached_property
+
+import numpy as np
+
+from offprint.core.records import LOCAL
+from offprint.core.search.joins import venue_alias
+from offprint.core.storage.arrays import Array, ArrayFile
+from offprint.core.storage.tables import HashIndex, Lists, Strings, distinct
+
+
+class Venues:
+    def __init__(self, joins: ArrayFile) -> None:
+        self._keys = Strings(Lists.load(joins, "venue_keys"))
+        self._labels = Strings(Lists.load(joins, "venue_labels"))
+        self._aliases = HashIndex.load(joins, "venue_aliases")
+        self.of_outlet = joins["outlet_venue"]  # Outlets are numbered through the segments.
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def key(self, number: int) -> str:
+        return self._keys[number].decode()
+
+    def label(self, number: int) -> str:
+        """Empty for the records that have no venue."""
+        return self._labels[number].decode()
+
+    def number(self, key: str) -> int | None:
+        place = bisect_left(self._keys, key.encode())
+        return place if place < len(self) and self.key(place) == key else None
+
+    def outlets(self, text: str) -> Array:
+        """What `venue:text` stands for."""
+        by_key = self._aliases.find(text) if "/" in text else ()
+        return np.asarray(by_key) if len(by_key) else self._aliases.find(venue_alias(text))
+
+    def named(self, text: str) -> Array:
+        return distinct(self.of_outlet[self.outlets(text)])
+
+    def search_value(self, number: int) -> str:
+        """The shortest text after `venue:` that finds this venue and no other."""
+        key, label = self.key(number), self.label(number)
+        whole = np.flatnonzero(self.of_outlet == number)
+        names = (label, key) if key.startswith(LOCAL) or label.isalnum() else (key,)
+        return next((name for name in names if np.array_equal(self.outlets(name), whole)), key)
+
+    @cached_property
+    def folded(self) -> Array:
+        """Each label and key, as the find box compares them."""
+        return np.array(
+            [venue_alias(f"{self.label(n)} {self.key(n).rpartition('/')[2]}")[:120].encode() for n in range(len(self))],
+            "S",
+        )
+
+    @cached_property
+    def unnamed(self) -> Array:
+        return np.equal(np.diff(self._labels.lists.offsets), 0)

@@ -1,0 +1,1 @@
+"""The two file formats of a library: mapped arrays, and compressed records."""

@@ -1,0 +1,149 @@
+"""Claims and their triples, in compressed blocks, found by number or by the hash of their key."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import zstandard
+from msgspec import Raw, msgpack
+
+from offprint.core.errors import DamagedError
+from offprint.core.rdf.terms import Triple
+from offprint.core.records import Claim, Person, Publication
+from offprint.core.storage.arrays import Array, ArrayFile, ArrayWriter
+from offprint.core.storage.tables import HashIndex, hashes_of
+
+_BLOCK = 32
+_ITEMS = msgpack.Decoder(list[Raw])
+_CLAIM: msgpack.Decoder[Claim] = msgpack.Decoder(Claim)
+_TRIPLES = msgpack.Decoder(list[Triple])
+
+
+class Kind(IntEnum):
+    DROPPED = 0
+    RECORD = 1
+    SUPPLEMENT = 2  # Adds to a record of another source, and has no title of its own.
+    PERSON = 3
+    RESOURCE = 4
+
+
+def _kind(claim: Claim) -> int:
+    if isinstance(claim, Publication):
+        return Kind.RECORD if claim.title else Kind.SUPPLEMENT
+    return Kind.PERSON if isinstance(claim, Person) else Kind.RESOURCE
+
+
+@dataclass(frozen=True)
+class Packed:
+    """Claims made ready for a store, which a worker process can do."""
+
+    blocks: list[tuple[bytes, bytes]]
+    hashes: Array
+    kinds: Array
+
+
+def pack(claims: Sequence[Claim], triples: Sequence[list[Triple]] = ()) -> Packed:
+    compress = zstandard.ZstdCompressor(level=1, write_checksum=True).compress
+    blocks = []
+    for start in range(0, len(claims), _BLOCK):
+        said = triples[start : start + _BLOCK]
+        blocks.append(
+            (
+                compress(msgpack.encode(claims[start : start + _BLOCK])),
+                compress(msgpack.encode(said)) if any(said) else b"",
+            )
+        )
+    return Packed(blocks, hashes_of(claim.key for claim in claims), np.fromiter(map(_kind, claims), np.uint8))
+
+
+class _Blocks:
+    """Reads items given each block's first item, offset, and lengths of claims and triples."""
+
+    def __init__(
+        self, starts: Sequence[int], places: Any, read: Callable[[int, int], bytes | memoryview], name: Path
+    ) -> None:
+        self._starts = starts
+        self._places = places
+        self._read = read
+        self._name = name
+
+    def _unpack(self, block: int, triples: bool) -> list[Raw]:
+        offset, first, second = map(int, self._places[block])
+        data = self._read(offset + first, second) if triples else self._read(offset, first)
+        try:
+            return _ITEMS.decode(zstandard.decompress(data)) if len(data) else []
+        except (zstandard.ZstdError, MemoryError) as error:
+            raise DamagedError(f"{self._name} is damaged; refresh that source, or remove it") from error
+
+    def claims(self, items: Iterable[int]) -> Iterator[Claim]:
+        """Fastest with the items in order."""
+        start = 0
+        held: list[Raw] = []
+        for item in items:
+            if not 0 <= item - start < len(held):
+                block = bisect_right(self._starts, item) - 1
+                start, held = self._starts[block], self._unpack(block, triples=False)
+            yield _CLAIM.decode(held[item - start])
+
+    def triples(self, item: int) -> list[Triple]:
+        block = bisect_right(self._starts, item) - 1
+        held = self._unpack(block, triples=True)
+        return _TRIPLES.decode(held[item - self._starts[block]]) if held else []
+
+
+class StoreWriter(_Blocks):
+    def __init__(self, writer: ArrayWriter, path: Path) -> None:
+        self._writer = writer
+        self._first_items: list[int] = []
+        super().__init__(self._first_items, [], writer.read, path)
+        self._hashes = bytearray()
+        self._kinds = bytearray()
+
+    def __len__(self) -> int:
+        return len(self._kinds)
+
+    def append(self, packed: Packed) -> None:
+        for number, (claims, triples) in enumerate(packed.blocks):
+            self._first_items.append(len(self) + number * _BLOCK)
+            self._places.append((self._writer.append(claims + triples), len(claims), len(triples)))
+        self._hashes += packed.hashes.tobytes()
+        self._kinds += packed.kinds.tobytes()
+
+    def since(self, start: int) -> tuple[Array, Array]:
+        """The hashes and kinds of the items from `start` on."""
+        return np.frombuffer(self._hashes[8 * start :], np.uint64), np.frombuffer(self._kinds[start:], np.uint8)
+
+    def drop(self, item: int) -> None:
+        self._kinds[item] = Kind.DROPPED
+
+    def finish(self, facts: dict[str, Any]) -> None:
+        hashes, kinds = self.since(0)
+        hashes[kinds == Kind.DROPPED] = 0
+        self._writer.add("starts", np.array(self._first_items, np.uint32))
+        self._writer.add("places", np.array(self._places, np.uint64))
+        self._writer.add("kinds", kinds)
+        HashIndex.of(hashes).save(self._writer, "keys")
+        self._writer.finish(facts)
+
+
+class Store(_Blocks):
+    def __init__(self, path: Path) -> None:
+        self.file = ArrayFile(path)
+        starts = self.file["starts"].data.cast("B").cast("I") if len(self.file["starts"]) else ()
+        super().__init__(starts, self.file["places"].reshape(-1, 3), self.file.read, path)
+        self.kinds = self.file["kinds"]
+        self.keys = HashIndex.load(self.file, "keys")
+
+    def claim(self, item: int) -> Claim:
+        return next(self.claims((item,)))
+
+    def records(self, items: Iterable[int]) -> Iterator[Publication]:
+        return (claim for claim in self.claims(items) if isinstance(claim, Publication))
+
+    def of_kind(self, *kinds: Kind) -> HashIndex:
+        keep = np.isin(self.kinds, kinds)[self.keys.ids]
+        return HashIndex(self.keys.hashes[keep], self.keys.ids[keep])

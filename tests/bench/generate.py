@@ -1,0 +1,349 @@
+"""Write dblp-shaped N-Triples, XML and BibTeX of any size. The same size and seed give the same records.
+
+Words, names, venues, years, and the lengths of titles and author lists are drawn from the real files.
+The long tail that only a full dump has is made by splicing real words and surnames.
+"""
+
+import html
+import pickle
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from html.entities import codepoint2name
+from pathlib import Path
+
+import numpy as np
+from anyascii import anyascii
+from xopen import xopen
+
+from offprint.core.workers import in_order
+
+BATCH = 10_000
+D = "https://dblp.org/rdf/schema#"
+TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
+LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
+SAME = "<http://www.w3.org/2002/07/owl#sameAs>"
+XSD = "http://www.w3.org/2001/XMLSchema#"
+CITE = "http://purl.org/spar/datacite/"
+
+
+@dataclass
+class World:
+    words: list
+    word_odds: np.ndarray
+    title_lengths: np.ndarray
+    team_sizes: np.ndarray
+    years: np.ndarray
+    venues: list
+    names: list
+
+
+def make_world(data, size, seed):
+    files = sorted((data / "xml").glob("*/*.xml"))
+    text = "".join(path.read_text("latin-1") for path in files)
+
+    def values(tag):
+        return [html.unescape(value) for value in re.findall(rf"<{tag}[^>]*>([^<]+)</{tag}>", text)]
+
+    rng = np.random.default_rng(seed)
+    titles = [title.rstrip(".").split() for title in sorted(set(values("title")))]
+    counts = Counter(word for title in titles for word in title)
+    real = [word for word, _ in counts.most_common()]
+    odds = np.array([counts[word] for word in real], float)
+    made = _spliced([word for word in real if len(word) > 3 and word.isalpha()], size // 4, rng)
+    tail = 1 / np.arange(len(real), len(real) + len(made))
+    odds = np.concatenate([odds / odds.sum() * 0.93, tail / tail.sum() * 0.07])
+
+    people = [re.sub(r" \d{4}$", "", name).rpartition(" ") for name in sorted(set(values("author"))) if " " in name]
+    given, last = [person[0] for person in people], [person[2] for person in people]
+    count = max(size // 2, 20)
+    rare = _spliced(last, count // 3, rng)
+    pool = last * max(len(rare) // len(last), 1) + rare
+    seen, names = Counter(), []
+    for a, b in zip(
+        rng.integers(len(given), size=count).tolist(), rng.integers(len(pool), size=count).tolist(), strict=True
+    ):
+        name = f"{given[a]} {pool[b]}".strip()
+        names.append(f"{name} {seen[name]:04}" if seen[name] else name)
+        seen[name] += 1
+
+    found = Counter(
+        re.findall(r'key="((?:conf|journals)/\w+)/[^>]*>(?s:.){0,1500}?<(?:booktitle|journal)>([^<]+)', text)
+    )
+    venues = list(
+        {key: (key, html.unescape(name)) for (key, name), _ in found.most_common() if key != "journals/corr"}.values()
+    )
+    for number, word in enumerate(_spliced(real[:3000], max(size // 500 - len(venues), 0), rng)):
+        short = re.sub(r"\W", "", anyascii(word))[:6] + str(number % 97)
+        venues.append((f"{'conf' if number % 4 else 'journals'}/{short.lower()}{number}", short.upper()))
+    teams = [record.count("<author") for record in text.split("</title>")]
+    years = np.array([int(year) for year in values("year") if year.isdigit()])
+    return World(
+        real + made,
+        np.cumsum(odds),
+        np.array([len(t) for t in titles if t]),
+        np.array([n for n in teams if n]),
+        years,
+        venues,
+        names,
+    )
+
+
+def _spliced(words, count, rng):
+    pairs = rng.integers(len(words), size=(count, 2)).tolist()
+    return [words[a][: len(words[a]) // 2 + 1] + words[b][len(words[b]) // 2 :].lower() for a, b in pairs]
+
+
+@cache
+def load_world(path):
+    return pickle.loads(path.read_bytes())
+
+
+@dataclass
+class Record:
+    key: str
+    kind: str
+    title: str
+    people: list
+    year: int
+    venue: str
+    pages: str
+    doi: str
+    salt: str
+
+
+def pid(person):
+    return f"{person % 397}/{person // 397}"
+
+
+def records(world, seed, start, stop):
+    rng = np.random.default_rng([seed, start])
+    count = stop - start
+    lengths = rng.choice(world.title_lengths, count).tolist()
+    drawn = iter(np.minimum(world.word_odds.searchsorted(rng.random(sum(lengths))), len(world.words) - 1).tolist())
+    sizes = rng.choice(world.team_sizes, count)
+    # People are skewed towards the prolific, and most coauthors come from the first author's neighbourhood.
+    anyone = (rng.random(sizes.sum()) ** 1.75 * len(world.names)).astype(int)
+    near = np.repeat(anyone[np.cumsum(sizes) - sizes], sizes) + rng.integers(-12, 13, sizes.sum())
+    people = iter((np.where(rng.random(sizes.sum()) < 0.6, near, anyone) % len(world.names)).tolist())
+    years = (rng.choice(world.years, count) + rng.integers(0, 6, count)).tolist()
+    venues = (rng.random(count) ** 2.5 * len(world.venues)).astype(int).tolist()
+    chances, salts = rng.random(count).tolist(), rng.bytes(48 * count).hex()
+    last = None
+    for place, size in enumerate(sizes.tolist()):
+        number, year, chance = start + place, years[place], chances[place]
+        title = " ".join([world.words[next(drawn)] for _ in range(lengths[place])])
+        title = title[0].upper() + title[1:]
+        team = list(dict.fromkeys([next(people) for _ in range(size)]))
+        stream, venue = world.venues[venues[place]]
+        salt = salts[96 * place : 96 * place + 96]
+        page = int(salt[:3], 16)
+        if chance < 0.09:
+            if last and chance < 0.04:
+                title, team, year = last.title, last.people, last.year
+            arxiv = f"{year % 100:02}{number % 12 + 1:02}.{number // 12:05}"
+            yield Record(
+                f"journals/corr/abs-{arxiv.replace('.', '-')}",
+                "informal",
+                title,
+                team,
+                year,
+                "CoRR",
+                "",
+                f"10.48550/arXiv.{arxiv}",
+                salt,
+            )
+        elif chance < 0.098:
+            title = f"Proceedings of the International Conference on {title}, {venue} {year}"
+            yield Record(
+                f"{stream}/{year}-{number:x}",
+                "proceedings",
+                title,
+                team,
+                year,
+                venue,
+                "",
+                f"10.1007/978-3-{number}",
+                salt,
+            )
+        else:
+            surnames = [world.names[person].rstrip("0123456789 ").rpartition(" ")[2] for person in team]
+            stem = re.sub(r"\W", "", anyascii(surnames[0] + "".join([name[:1] for name in surnames[1:]])))[:15]
+            kind = "inproceedings" if stream[0] == "c" else "article"
+            doi = f"10.{1000 + venues[place] % 300}/{stream.partition('/')[2].upper()}.{year}.{number}"
+            last = Record(
+                f"{stream}/{stem}{year % 100:02}-{number:x}",
+                kind,
+                title,
+                team,
+                year,
+                venue,
+                f"{page}-{page + 11}",
+                doi,
+                salt,
+            )
+            yield last
+
+
+def _literal(text):
+    text = text.replace("\\", "\\\\").replace('"', '\\"')
+    return (
+        '"'
+        + (
+            text
+            if text.isascii()
+            else "".join(c if c < "\x7f" else f"\\u{ord(c):04X}" if c <= "\uffff" else c for c in text)
+        )
+        + '"'
+    )
+
+
+def _identifier(subject, node, kind, scheme, value):
+    return (
+        f"{subject} <{CITE}hasIdentifier> {node} .\n{node} {TYPE} <{CITE}{kind}Identifier> .\n"
+        f"{node} {TYPE} <{CITE}Identifier> .\n{node} <{CITE}usesIdentifierScheme> <{CITE}{scheme}> .\n"
+        f'{node} <http://purl.org/spar/literal/hasLiteralValue> "{value}" .\n'
+    )
+
+
+def as_triples(world, record):
+    s, stream = f"<https://dblp.org/rec/{record.key}>", record.key.rpartition("/")[0]
+    link, venue = f"<https://doi.org/{record.doi}>", _literal(record.venue)
+    role, verb = ("Editor", "edited") if record.kind == "proceedings" else ("Author", "authored")
+    kind = "Editorship" if record.kind == "proceedings" else record.kind.title()
+    label = f"{world.names[record.people[0]]} et al.: {record.title}. ({record.year})"
+    lines = [
+        f"{s} {TYPE} <{D}{kind}> .\n{s} {TYPE} <{D}Publication> .\n{s} {SAME} {link} .\n"
+        f"{s} {SAME} <http://dx.doi.org/{record.doi}> .\n{s} {LABEL} {_literal(label)} .\n{s} <{D}doi> {link} .\n",
+        _identifier(s, f"_:ID_{record.salt[:32]}", "Resource", "dblp-record", record.key),
+        _identifier(s, f"_:ID_{record.salt[32:64]}", "Resource", "doi", record.doi),
+        f"{s} <{D}title> {_literal(record.title + '.')} .\n"
+        f"{s} <{D}bibtexType> <http://purl.org/net/nknouf/ns/bibtex#{record.kind.replace('informal', 'article').title()}> .\n",
+    ]
+    creators = [f"<https://dblp.org/pid/{pid(person)}>" for person in record.people]
+    lines += [f"{s} <{D}{verb}By> {creator} .\n{s} <{D}createdBy> {creator} .\n" for creator in creators]
+    lines.append(f'{s} <{D}numberOfCreators> "{len(creators)}"^^<{XSD}integer> .\n')
+    for ordinal, (person, creator) in enumerate(zip(record.people, creators, strict=True), 1):
+        n = f"_:Sig_{record.salt[64:]}_{ordinal}"
+        lines.append(
+            f"{s} <{D}hasSignature> {n} .\n{n} {TYPE} <{D}{role}Signature> .\n{n} {TYPE} <{D}Signature> .\n"
+            f"{n} <{D}signatureDblpName> {_literal(world.names[person])} .\n{n} <{D}signatureCreator> {creator} .\n"
+            f'{n} <{D}signatureOrdinal> "{ordinal}"^^<{XSD}integer> .\n{n} <{D}signaturePublication> {s} .\n'
+        )
+    lines.append(
+        f"{s} <{D}primaryDocumentPage> {link} .\n{s} <{D}documentPage> {link} .\n{s} <{D}publishedIn> {venue} .\n"
+        f"{s} <{D}listedOnTocPage> <https://dblp.org/db/{stream}/{stream.partition('/')[2]}{record.year}> .\n"
+        f'{s} <{D}yearOfPublication> "{record.year}"^^<{XSD}gYear> .\n'
+    )
+    if record.pages:
+        lines.append(f'{s} <{D}pagination> "{record.pages}" .\n')
+    if record.kind in ("article", "informal"):
+        lines.append(
+            f'{s} <{D}publishedInJournal> {venue} .\n{s} <{D}publishedInJournalVolume> "{_volume(record)}" .\n'
+        )
+    else:
+        lines.append(f"{s} <{D}publishedInBook> {venue} .\n")
+    if record.kind == "inproceedings":
+        lines.append(f"{s} <{D}publishedAsPartOf> <https://dblp.org/rec/{stream}/{record.year}> .\n")
+    return "".join(lines) + "\n"
+
+
+def _volume(record):
+    return "abs/" + record.doi.partition("arXiv.")[2] if record.kind == "informal" else str(record.year - 1960)
+
+
+def person_triples(world, person):
+    s, name = f"<https://dblp.org/pid/{pid(person)}>", _literal(world.names[person])
+    node = f"_:ID_{person * 0x9E3779B97F4A7C15F39CC0605CEDC835 % (1 << 128):032x}"
+    place = f'{s} <{D}primaryAffiliation> "University {person % 5000}" .\n' if person % 20 == 0 else ""
+    return (
+        f"{s} {TYPE} <{D}Creator> .\n{s} {TYPE} <{D}Person> .\n{s} {LABEL} {name} .\n"
+        f"{_identifier(s, node, 'Personal', 'dblp', pid(person))}{s} <{D}primaryCreatorName> {name} .\n{place}\n"
+    )
+
+
+def _xml(text):
+    text = html.escape(text, quote=False)
+    return (
+        text
+        if text.isascii()
+        else "".join(c if c < "\x7f" else f"&{codepoint2name.get(ord(c), f'#{ord(c)}')};" for c in text)
+    )
+
+
+def as_xml(world, record):
+    tag, stream = record.kind.replace("informal", "article"), record.key.rpartition("/")[0]
+    role = "editor" if tag == "proceedings" else "author"
+    informal = ' publtype="informal"' if record.kind == "informal" else ""
+    people = "".join([f"<{role}>{_xml(world.names[person])}</{role}>\n" for person in record.people])
+    if tag == "article":
+        place = f"<volume>{_volume(record)}</volume>\n<journal>{_xml(record.venue)}</journal>\n"
+    else:
+        place = f"<booktitle>{_xml(record.venue)}</booktitle>\n" + (
+            f"<crossref>{stream}/{record.year}</crossref>\n" if record.pages else ""
+        )
+    pages = f"<pages>{record.pages}</pages>\n" if record.pages else ""
+    return (
+        f'<{tag} mdate="2024-{int(record.salt[0], 16) % 12 + 1:02}-15" key="{record.key}"{informal}>\n{people}'
+        f"<title>{_xml(record.title)}.</title>\n{pages}<year>{record.year}</year>\n{place}"
+        f"<ee>https://doi.org/{record.doi}</ee>\n<url>db/{stream}/{record.year}.html#{record.key.rpartition('/')[2]}</url>\n</{tag}>"
+    )
+
+
+def person_xml(world, person):
+    place = f'<note type="affiliation">University {person % 5000}</note>\n' if person % 20 == 0 else ""
+    return f'<www mdate="2020-01-01" key="homepages/{pid(person)}">\n<author>{_xml(world.names[person])}</author>\n<title>Home Page</title>\n{place}</www>'
+
+
+def as_bibtex(world, record):
+    def plain(text):
+        return re.sub(r"[{}\\%&#$_^~]", "", text)
+
+    authors = " and ".join(plain(world.names[person]).rstrip("0123456789 ") for person in record.people)
+    tag = record.kind.replace("informal", "article")
+    return (
+        f"@{tag}{{DBLP:{record.key},\n  author = {{{authors}}},\n  title = {{{plain(record.title)}}},\n"
+        f"  {'journal' if tag == 'article' else 'booktitle'} = {{{plain(record.venue)}}},\n"
+        f"  year = {{{record.year}}},\n  pages = {{{record.pages}}},\n  doi = {{{record.doi}}}\n}}\n"
+    )
+
+
+WRITERS = {"nt": (as_triples, person_triples), "xml": (as_xml, person_xml), "bib": (as_bibtex, lambda *_: "")}
+
+
+def _write_batch(task):
+    world_path, part, ending, seed, size, start = task
+    world, stop = load_world(world_path), min(start + BATCH, size)
+    record_text, person_text = WRITERS[ending]
+    people = range(start * len(world.names) // size, stop * len(world.names) // size)
+    texts = [record_text(world, record) for record in records(world, seed, start, stop)]
+    texts += [person_text(world, person) for person in people]
+    if ending == "xml" and start == 0:
+        texts.insert(0, '<?xml version="1.0" encoding="ISO-8859-1"?>\n<!DOCTYPE dblp SYSTEM "dblp.dtd">\n<dblp>\n')
+    if ending == "xml" and stop == size:
+        texts.append("\n</dblp>\n")
+    with xopen(part, "wb", compresslevel=1, threads=0) as packed:
+        packed.write("".join(texts).encode())
+    return part
+
+
+def world_file(data: Path, folder: Path, size: int, seed: int):
+    path = folder / f"world-{size}-{seed}.pickle"
+    if not path.exists():
+        path.write_bytes(pickle.dumps(make_world(data, size, seed)))
+    return path
+
+
+def generate(data: Path, folder: Path, size: int, ending: str, seed: int = 1):
+    """The gzipped file, which is made unless `folder` has it from an earlier run."""
+    path = folder / f"dblp-{size}-{seed}.{ending}.gz"
+    if not path.exists():
+        world, draft = world_file(data, folder, size, seed), path.with_suffix(".draft")
+        tasks = ((world, folder / f"part-{start}.gz", ending, seed, size, start) for start in range(0, size, BATCH))
+        with draft.open("wb") as output:
+            for part in in_order(_write_batch, tasks, parallel=size > 5 * BATCH):
+                output.write(part.read_bytes())
+                part.unlink()
+        draft.rename(path)
+    return path
