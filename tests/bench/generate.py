@@ -8,6 +8,7 @@ import html
 import pickle
 import re
 from collections import Counter
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from html.entities import codepoint2name
@@ -17,7 +18,7 @@ import numpy as np
 from anyascii import anyascii
 from xopen import xopen
 
-from offprint.core.workers import in_order
+from offprint.core.workers import Workers
 
 BATCH = 10_000
 D = "https://dblp.org/rdf/schema#"
@@ -341,8 +342,8 @@ def generate(data: Path, folder: Path, size: int, ending: str, seed: int = 1):
     if not path.exists():
         world, draft = world_file(data, folder, size, seed), path.with_suffix(".draft")
         tasks = ((world, folder / f"part-{start}.gz", ending, seed, size, start) for start in range(0, size, BATCH))
-        with draft.open("wb") as output:
-            for part in in_order(_write_batch, tasks, parallel=size > 5 * BATCH):
+        with draft.open("wb") as output, closing(Workers()) as workers:
+            for part in workers.in_order(_write_batch, tasks, parallel=size > 5 * BATCH):
                 output.write(part.read_bytes())
                 part.unlink()
         draft.rename(path)

@@ -33,20 +33,28 @@ def _start() -> None:
     gc.set_threshold(1_000_000)  # A batch is millions of small objects with no cycles.
 
 
-def in_order(work: Callable[[Task], Outcome], tasks: Iterable[Task], parallel: bool) -> Iterator[Outcome]:
-    """Like `map`; if `parallel`, in other processes, drawing only a few tasks ahead."""
-    if not parallel:
-        yield from map(work, tasks)
-        return
-    count = min(os.cpu_count() or 1, _MOST)
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start)
-    waiting: deque[Future[Outcome]] = deque()
-    try:
+class Workers:
+    """The processes start when they are first needed."""
+
+    def __init__(self) -> None:
+        self._count = min(os.cpu_count() or 1, _MOST)
+        self._pool: ProcessPoolExecutor | None = None
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+            self._pool = None
+
+    def in_order(self, work: Callable[[Task], Outcome], tasks: Iterable[Task], parallel: bool) -> Iterator[Outcome]:
+        """Like `map`; if `parallel`, in the other processes, drawing only a few tasks ahead."""
+        if not parallel:
+            yield from map(work, tasks)
+            return
+        self._pool = self._pool or ProcessPoolExecutor(self._count, multiprocessing.get_context("spawn"), _start)
+        waiting: deque[Future[Outcome]] = deque()
         for task in tasks:
-            waiting.append(pool.submit(work, task))
-            if len(waiting) > 3 * count:
+            waiting.append(self._pool.submit(work, task))
+            if len(waiting) > 3 * self._count:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)

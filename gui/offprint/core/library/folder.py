@@ -22,6 +22,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.files import replacing
 from offprint.core.progress import counted
 from offprint.core.readers.batch import Problem
+from offprint.core.workers import Workers
 
 FORMAT = 1  # Of the manifest, the sources and the user's own files.
 INDEX_VERSION = 1  # An index of any other version is rebuilt.
@@ -106,6 +107,7 @@ class Job:
 
     def __init__(self, folder: Path) -> None:
         self.id = uuid.uuid4().hex[:12]
+        self.workers = Workers()
         self._folder = folder
         self._numbers = count()
 
@@ -158,6 +160,7 @@ class Folder:
         try:
             yield job
         finally:
+            job.workers.close()
             alive.release()
             self.clear_leftovers()
 

@@ -28,7 +28,6 @@ from offprint.core.readers.formats import Format, NotData, recognise
 from offprint.core.storage.arrays import ArrayWriter
 from offprint.core.storage.store import Kind, Packed, StoreWriter, pack
 from offprint.core.storage.tables import distinct, firsts
-from offprint.core.workers import in_order
 
 LARGE_RECORDS = 100_000
 _MOST_PROBLEMS = 200
@@ -59,7 +58,7 @@ def _parcel(batch: Batch) -> _Parcel:
 def _read_rdf_chunk(file: str, chunk: bytes) -> _Parcel:
     text = text_of(chunk)
     triples, problems = ntriples.parse(text)
-    batch = resources.read_part(triples, file)
+    batch = resources.read_part(triples, file, ntriples.has_only_short_lines(text))
     batch.problems += problems
     batch.lines = text.count("\n")
     return _parcel(batch)
@@ -92,7 +91,7 @@ def read_source(folder: Folder, job: Job, name: str, path: Path, report: Report)
     stamp = fingerprint(files)
     store_name = job.new_file("sources", "store")
     with ArrayWriter(folder / store_name) as writer:
-        reading = _Reading(StoreWriter(writer, folder / store_name), job.new_scratch(), files, report)
+        reading = _Reading(StoreWriter(writer, folder / store_name), job, files, report)
         for file in files:
             reading.read(file, alone=file == path)
         hashes, kinds = reading.store.since(0)
@@ -128,12 +127,13 @@ def read_source(folder: Folder, job: Job, name: str, path: Path, report: Report)
 class _Reading:
     """One source being read, file by file."""
 
-    def __init__(self, store: StoreWriter, scratch: Path, files: list[Path], report: Report) -> None:
+    def __init__(self, store: StoreWriter, job: Job, files: list[Path], report: Report) -> None:
         self.store = store
         self.files: list[tuple[int, str, str]] = []  # Each file's first item, name and format.
         self.problems: list[Problem] = []
         self.skipped = self.passed_over = self.unlisted = 0
-        self._scratch = scratch
+        self._scratch = job.new_scratch()
+        self._workers = job.workers
         self._report = report
         self._total = max(sum(file.stat().st_size for file in files if file.is_file()), 1)
         self._done = self._records = self._lines = 0
@@ -240,7 +240,9 @@ class _Reading:
                 tail = tail[-10_000:] + chunk[-100_000:]
                 yield chunk
 
-        for parcel in in_order(read, self._until_refused(chunks()), contents.expected_bytes > _PARALLEL_BYTES):
+        for parcel in self._workers.in_order(
+            read, self._until_refused(chunks()), contents.expected_bytes > _PARALLEL_BYTES
+        ):
             self._keep(parcel, contents)
         problem = dblp_xml.cut_short(text_of(tail), contents.head[offset:])
         if problem and not any("cut short" in listed.cause and listed.file == self._file for listed in self.problems):
@@ -278,7 +280,7 @@ class _Reading:
     def _read_in_parts(self, chunks: Iterator[bytes], contents: Contents, parallel: bool) -> None:
         try:
             with closing(Regrouper(self._scratch, self.store, len(self.store))) as regrouper:
-                for parcel in in_order(partial(_read_rdf_chunk, self._file), chunks, parallel):
+                for parcel in self._workers.in_order(partial(_read_rdf_chunk, self._file), chunks, parallel):
                     self._keep(parcel, contents)
                     regrouper.add(parcel.strays)
                 self._report(Progress("Gathering scattered triples"))

@@ -20,7 +20,6 @@ from offprint.core.search.segment import Segment
 from offprint.core.storage.arrays import Array, ArrayWriter
 from offprint.core.storage.store import Kind, Packed, Store, StoreWriter, pack
 from offprint.core.storage.tables import NO_IDS, distinct, firsts, hashes_of, spans
-from offprint.core.workers import in_order
 
 _PUBLICATIONS = (Kind.RECORD, Kind.SUPPLEMENT)
 _BATCH = 10_000
@@ -74,12 +73,14 @@ def build_base(folder: Folder, job: Job, sources: Sequence[Source], report: Repo
             yield [(store.file.path, items[places[owners[places] == n]]) for n, store in enumerate(stores)]
 
     part = _new_part(job, tuple(source.store for source in sources))
-    selections = [_write_store(folder / part.merged, in_order(_merge_batch, tasks(), len(shared) > 3 * _BATCH))]
+    selections = [
+        _write_store(folder / part.merged, job.workers.in_order(_merge_batch, tasks(), len(shared) > 3 * _BATCH))
+    ]
     for number, store in enumerate(stores):
         own = np.sort(items[alone[owners[alone] == number]])
         selections.append(Selection(store.file.path, own[store.kinds[own] == Kind.RECORD], _items(store, Kind.PERSON)))
     touched = {source.store: own.hashes for source, own in zip(sources, claims, strict=True)}
-    build_segment(folder / part.segment, selections, touched, job.new_scratch(), report)
+    build_segment(folder / part.segment, selections, touched, job.new_scratch(), job.workers, report)
     report(Progress("Linking preprints"))
     write_links(folder / part.joins, Segment(folder / part.segment))
     return part
@@ -116,7 +117,7 @@ def build_overlay(
     path = _write_store(folder / part.merged, iter([pack([*records, *people])])).store
     everything = np.arange(len(records) + len(people), dtype=np.uint32)
     selection = Selection(path, everything[: len(records)], everything[len(records) :])
-    build_segment(folder / part.segment, [selection], touched, job.new_scratch(), report)
+    build_segment(folder / part.segment, [selection], touched, job.new_scratch(), job.workers, report)
     write_joins(folder / part.joins, [Segment(folder / own.segment) for own in (base, part) if own])
     return part
 

@@ -1,6 +1,7 @@
 """Map resources in dblp's own vocabulary, today's and the older ones, to records."""
 
 from collections.abc import Callable
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -43,6 +44,8 @@ _CLASSES = {"Editorship": "proceedings", "Reference": "incollection", "Informal"
 _NAME_PROPERTIES = ("primaryCreatorName", "primaryFullCreatorName", "primaryFullPersonName", "foaf:name")
 PERSON_SIGNS = frozenset({*_NAME_PROPERTIES, "creatorName", "otherFullPersonName"})
 
+_BY_POSITION = attrgetter("position", "name")
+
 Identify = Callable[[str], Signature]
 
 
@@ -52,8 +55,8 @@ def publication(key: str, found: Properties, graph: Graph, identify: Identify) -
     if "editedBy" in found and not editors:
         editors = _listed(found, graph, identify, "editedBy")
     if "authoredBy" in found:
-        signed = {author.pid or author.name for author in authors}
         if len(authors) < len(set(found["authoredBy"])):
+            signed = {author.pid or author.name for author in authors}
             listed = _listed(found, graph, identify, "authoredBy")
             authors += [author for author in listed if (author.pid or author.name) not in signed]
     elif "orderedCreators" in found and not authors and not editors:
@@ -104,7 +107,7 @@ def _type(found: Properties) -> str:
 def _signatures(found: Properties, graph: Graph, identify: Identify) -> tuple[list[Signature], list[Signature]]:
     authors: list[Signature] = []
     editors: list[Signature] = []
-    edited = found.get("editedBy", ())
+    edited, authored = set(found.get("editedBy", ())), set(found.get("authoredBy", ()))
     for node in set(found.get("hasSignature", ())):
         said = {NAMES[predicate]: term for _, predicate, term in graph.get(node, ())}
         creator = said.get("signatureCreator", "")
@@ -122,8 +125,10 @@ def _signatures(found: Properties, graph: Graph, identify: Identify) -> tuple[li
             bare_orcid(said["signatureOrcid"]) if "signatureOrcid" in said else "",
             position=int(ordinal) if ordinal.isdecimal() and len(ordinal) < 9 else 0,
         )
-        kinds = [term for _, _, term in graph[node] if term.endswith("rSignature>")]
-        is_editor = kinds[0].endswith("EditorSignature>") if kinds else creator in edited
+        is_editor = False
+        if edited or creator not in authored:
+            kinds = [term for _, _, term in graph[node] if term.endswith("rSignature>")]
+            is_editor = kinds[0].endswith("EditorSignature>") if kinds else creator in edited
         if name:
             (editors if is_editor else authors).append(signature)
     return authors, editors
@@ -146,7 +151,7 @@ def _listed(found: Properties, graph: Graph, identify: Identify, role: str) -> l
 
 def _in_order(key: str, people: list[Signature], partial: bool) -> tuple[tuple[Signature, ...], str, bool]:
     """The list in order, how sure that is, and whether stated positions show that someone is missing."""
-    people.sort(key=lambda person: (person.position, person.name))
+    people.sort(key=_BY_POSITION)
     positions = [person.position for person in people]
     if positions == list(range(1, len(people) + 1)) and not partial:
         return tuple([Signature(person.name, person.pid, person.orcid) for person in people]), STATED, False

@@ -18,6 +18,9 @@ _MARK = re.compile(r'(?<!\\)[{}"]')
 _BARE = re.compile(r'[^\s#{}",=]+')
 _SPACE = re.compile(r"(?:\s++|%[^\n]*+)*+")
 _COMMENT = re.compile(r"(?m)(?<=[}\"],)[ \t]*+%[^\n{}]*$|^[ \t]*+%+[ \t]*+(?:@|[\w-]++[ \t]*+=|[^\n{}]*$).*")
+# The splitter takes a line that starts with `@ {` for a new entry; dblp wraps titles so.
+_LONE_AT = re.compile(r"@(?=[ \t]*[{(])")
+_AT = "\uf8ef"
 
 
 @dataclass
@@ -52,7 +55,7 @@ class _Values:
         while position < len(source):
             if source[position] in '{"':
                 end = _closing(source, position)
-                pieces.append(source[position + 1 : end - 1])
+                pieces.append(source[position + 1 : end - 1].replace(_AT, "@"))
             elif bare := _BARE.match(source, position):
                 end = bare.end()
                 if not bare[0].isdigit() and bare[0].lower() not in self.strings:
@@ -90,6 +93,7 @@ def entries(text: str, batch: Batch) -> list[Entry]:
     """The sound entries in file order, repeated keys included. The others are noted in `batch`."""
     # Lines that people comment out with % become spaces, so that every position stays what it was.
     text = _COMMENT.sub(lambda found: " " * len(found[0]), text.replace("\r", " " if "\n" in text else "\n"))
+    text = _LONE_AT.sub(_AT, text)
     values = _Values()
     found = []
     position = 0

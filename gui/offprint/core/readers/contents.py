@@ -15,7 +15,7 @@ from offprint.core import limits
 from offprint.core.errors import OffprintError
 
 SMALL_BYTES = 16 * limits.MEGABYTE
-CHUNK_BYTES = 2 * limits.MEGABYTE
+CHUNK_BYTES = limits.MEGABYTE
 _STEP = 1 << 16  # A read that hits the cut in a packed file loses what it had gathered, so reads are short.
 
 

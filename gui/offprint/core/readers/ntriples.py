@@ -4,14 +4,25 @@ import re
 
 import pyoxigraph
 
+from offprint.core import limits
 from offprint.core.rdf.terms import Triple
 from offprint.core.readers.batch import Problem
 
-_IRI = r"<[a-z]++:[!#-;=?-\[\]_a-z~\xa0-\U0010ffff]*+>"
-_BLANK = r"_:[A-Za-z0-9_]++"
 _TEXT = r'[^"\\\n]*+'
-_LITERAL = rf'"{_TEXT}(?:\\(?:[tbnrf"\\]|u[0-9A-Fa-f]{{4}}|U000[0-9A-Fa-f]{{5}}){_TEXT})*+"(?:\^\^{_IRI}|@[a-z]++)?'
-_LINE = re.compile(rf"({_IRI}|{_BLANK}) ({_IRI}) ({_IRI}|{_LITERAL}|{_BLANK}) (?:{_IRI} )?\.\n++|[^\n]*+\n++")
+_STRING = rf'"{_TEXT}(?:\\(?:[tbnrf"\\]|u[0-9A-Fa-f]{{4}}|U000[0-9A-Fa-f]{{5}}){_TEXT})*+"'
+
+
+def _line(iri: str, blank: str) -> re.Pattern[str]:
+    literal = rf"{_STRING}(?:\^\^{iri}|@[a-z]++)?"
+    return re.compile(rf"({iri}|{blank}) ({iri}) ({iri}|{literal}|{blank}) (?:{iri} )?\.\n++|[^\n]*+\n++")
+
+
+_LINE = _line(r"<[a-z]++:[!#-;=?-\[\]_a-z~\xa0-\U0010ffff]*+>", r"_:[A-Za-z0-9_]++")
+# Twice as fast, because it does not look inside IRIs and labels. `_SHAPE` does that for a whole text at once:
+# with every harmless character deleted, a dump has only a few distinct lines.
+_HASTY_LINE = _line(r"<[a-z]++:[^>]*+>", r"_:[^ ]++")
+_HARMLESS = bytes(code for code in range(33, 256) if chr(code) not in '<>"{}|^`\\')
+_SHAPE = re.compile(rb'(?:(?:<>)? <> (?:<>|".*"(?:\^\^<>)?)? (?:<> )?)?')
 _ODD = ("", "", "")
 
 
@@ -25,8 +36,9 @@ def parse(text: str) -> tuple[list[Triple], list[Problem]]:
     """The triples of every sound line. Graph names are dropped."""
     if not text.endswith("\n"):
         text += "\n"
-    triples: list[Triple] = _LINE.findall(text)
-    if _ODD not in triples:
+    triples: list[Triple] = _HASTY_LINE.findall(text)
+    shapes = set(text.encode().translate(None, _HARMLESS).split(b"\n"))
+    if _ODD not in triples and all(map(_SHAPE.fullmatch, shapes)):
         return triples, []
     triples, problems = [], []
     line = 1
@@ -45,6 +57,12 @@ def parse(text: str) -> tuple[list[Triple], list[Problem]]:
                 problems.append(Problem(f"{cause}; the line was skipped: {found[0].strip()[:80]}", line))
         line += found[0].count("\n")
     return triples, problems
+
+
+def has_only_short_lines(text: str) -> bool:
+    """Whether no field can be past the limit, which is quicker to see here than field by field."""
+    window = limits.FIELD_CHARACTERS // 2
+    return all(text.find("\n", start, start + window) >= 0 for start in range(0, len(text) - window, window))
 
 
 def syntax_cause(error: BaseException) -> str:

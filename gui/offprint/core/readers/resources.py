@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.rdf import d2r_vocabulary, dblp_schema
 from offprint.core.rdf.graph import (
@@ -42,7 +43,8 @@ class _Elsewhere(Exception):
 
 
 class _Mapper:
-    def __init__(self, graph: Graph, file: str, whole: bool) -> None:
+    def __init__(self, graph: Graph, file: str, whole: bool, short: bool = False) -> None:
+        self._short = short
         self._graph = graph
         self._file = file
         self._whole = whole
@@ -68,7 +70,7 @@ class _Mapper:
             return
         self.owned.update(nodes)
         self.owned.add(subject)
-        self.batch.add(claim, triples=triples)
+        self.batch.add(claim, 0, triples, self._short and len(triples) <= limits.AUTHORS)
 
     def _claim(self, subject: str, found: Properties) -> Claim:
         key = key_of(subject)
@@ -132,10 +134,10 @@ def read_whole(graph: Graph, file: str, subjects: Iterable[str] | None = None) -
     return mapper.batch
 
 
-def read_part(triples: list[Triple], file: str) -> Batch:
+def read_part(triples: list[Triple], file: str, short_lines: bool) -> Batch:
     """Map the resources that look complete in one chunk of a file. All other triples become strays."""
     graph = by_subject(triples)
-    mapper = _Mapper(graph, file, whole=False)
+    mapper = _Mapper(graph, file, whole=False, short=short_lines)
     for subject in graph:
         if subject[0] != "_":
             mapper.take(subject)

@@ -14,9 +14,9 @@ from offprint.core.search.orders import TEXT_ORDERS, outlet_key
 from offprint.core.search.word_index import Span, TextCollector, Texts, WordIndex
 from offprint.core.storage.arrays import Array, ArrayWriter
 from offprint.core.storage.tables import NO_IDS, HashIndex, Lists, Strings, firsts, spans
-from offprint.core.workers import in_order
+from offprint.core.workers import Workers
 
-_BATCH = 20_000
+_BATCH = 10_000
 _PARALLEL_FROM = 50_000
 _LEAST_COMMON = 50_000  # A prefix in more rows than this, and than one in 24, gets a stored bitmap.
 
@@ -57,7 +57,12 @@ def _batches(selections: Sequence[Selection], items: Callable[[Selection], Array
 
 
 def build_segment(
-    path: Path, selections: Sequence[Selection], sources: dict[str, Array], scratch: Path, report: Report
+    path: Path,
+    selections: Sequence[Selection],
+    sources: dict[str, Array],
+    scratch: Path,
+    workers: Workers,
+    report: Report,
 ) -> None:
     """`sources` gives, for each source, the sorted hashes of the keys that it says something of."""
     size = sum(len(selection.records) for selection in selections)
@@ -66,7 +71,7 @@ def build_segment(
     titles, names, outlets, aliases = TextCollector(), TextCollector(), TextCollector(), TextCollector()
     aliases.number = names.number
     done = 0
-    for part in in_order(extract.record_columns, _batches(selections, lambda chosen: chosen.records), parallel):
+    for part in workers.in_order(extract.record_columns, _batches(selections, lambda chosen: chosen.records), parallel):
         titles.add(part.titles)
         names.add(part.names)
         outlets.add(part.outlets)
@@ -88,10 +93,11 @@ def build_segment(
         name_table = Strings.of(name_list)
         name_words = TextCollector()
         batches = (name_list[start : start + 5 * _BATCH] for start in range(0, len(name_list), 5 * _BATCH))
-        for texts, hashes in in_order(extract.name_columns, batches, len(name_list) > 10 * _PARALLEL_FROM):
+        for texts, hashes in workers.in_order(extract.name_columns, batches, len(name_list) > 10 * _PARALLEL_FROM):
             name_words.add(texts)
             columns.append("name hashes", hashes)
         name_list.clear()
+        workers.close()  # Their memory is needed now.
 
         step(0.15)
         order = _write_orders(writer, columns, outlets)

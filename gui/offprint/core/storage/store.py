@@ -20,7 +20,7 @@ from offprint.core.storage.tables import HashIndex, hashes_of
 _BLOCK = 32
 _ITEMS = msgpack.Decoder(list[Raw])
 _CLAIM: msgpack.Decoder[Claim] = msgpack.Decoder(Claim)
-_TRIPLES = msgpack.Decoder(list[Triple])
+_COLUMNS = msgpack.Decoder(list[list[str]])
 
 
 class Kind(IntEnum):
@@ -46,17 +46,22 @@ class Packed:
     kinds: Array
 
 
+def _as_dictionary(claims: bytes) -> zstandard.ZstdCompressionDict:
+    """A block's triples are compressed against its claims, whose text they repeat."""
+    return zstandard.ZstdCompressionDict(claims, dict_type=zstandard.DICT_TYPE_RAWCONTENT)
+
+
 def pack(claims: Sequence[Claim], triples: Sequence[list[Triple]] = ()) -> Packed:
-    compress = zstandard.ZstdCompressor(level=1, write_checksum=True).compress
+    compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
     blocks = []
     for start in range(0, len(claims), _BLOCK):
-        said = triples[start : start + _BLOCK]
-        blocks.append(
-            (
-                compress(msgpack.encode(claims[start : start + _BLOCK])),
-                compress(msgpack.encode(said)) if any(said) else b"",
-            )
-        )
+        data, said = msgpack.encode(claims[start : start + _BLOCK]), triples[start : start + _BLOCK]
+        packed = b""
+        if any(said):
+            # Subjects, predicates and objects apart make long repeats.
+            columns = msgpack.encode([list(zip(*own, strict=True)) for own in said])
+            packed = zstandard.ZstdCompressor(3, _as_dictionary(data), write_checksum=True).compress(columns)
+        blocks.append((compressor.compress(data), packed))
     return Packed(blocks, hashes_of(claim.key for claim in claims), np.fromiter(map(_kind, claims), np.uint8))
 
 
@@ -73,9 +78,13 @@ class _Blocks:
 
     def _unpack(self, block: int, triples: bool) -> list[Raw]:
         offset, first, second = map(int, self._places[block])
-        data = self._read(offset + first, second) if triples else self._read(offset, first)
+        if triples and not second:
+            return []
         try:
-            return _ITEMS.decode(zstandard.decompress(data)) if len(data) else []
+            data = zstandard.decompress(self._read(offset, first))
+            if triples:
+                data = zstandard.ZstdDecompressor(_as_dictionary(data)).decompress(self._read(offset + first, second))
+            return _ITEMS.decode(data)
         except (zstandard.ZstdError, MemoryError) as error:
             raise DamagedError(f"{self._name} is damaged; refresh that source, or remove it") from error
 
@@ -92,7 +101,7 @@ class _Blocks:
     def triples(self, item: int) -> list[Triple]:
         block = bisect_right(self._starts, item) - 1
         held = self._unpack(block, triples=True)
-        return _TRIPLES.decode(held[item - self._starts[block]]) if held else []
+        return list(zip(*_COLUMNS.decode(held[item - self._starts[block]]), strict=True)) if held else []
 
 
 class StoreWriter(_Blocks):
