@@ -26,6 +26,7 @@ TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
 SAME = "<http://www.w3.org/2002/07/owl#sameAs>"
 XSD = "http://www.w3.org/2001/XMLSchema#"
+BIBTEX = "http://purl.org/net/nknouf/ns/bibtex#"
 CITE = "http://purl.org/spar/datacite/"
 
 
@@ -220,7 +221,7 @@ def as_triples(world, record):
         _identifier(s, f"_:ID_{record.salt[:32]}", "Resource", "dblp-record", record.key),
         _identifier(s, f"_:ID_{record.salt[32:64]}", "Resource", "doi", record.doi),
         f"{s} <{D}title> {_literal(record.title + '.')} .\n"
-        f"{s} <{D}bibtexType> <http://purl.org/net/nknouf/ns/bibtex#{record.kind.replace('informal', 'article').title()}> .\n",
+        f"{s} <{D}bibtexType> <{BIBTEX}{record.kind.replace('informal', 'article').title()}> .\n",
     ]
     creators = [f"<https://dblp.org/pid/{pid(person)}>" for person in record.people]
     lines += [f"{s} <{D}{verb}By> {creator} .\n{s} <{D}createdBy> {creator} .\n" for creator in creators]
@@ -288,13 +289,17 @@ def as_xml(world, record):
     return (
         f'<{tag} mdate="2024-{int(record.salt[0], 16) % 12 + 1:02}-15" key="{record.key}"{informal}>\n{people}'
         f"<title>{_xml(record.title)}.</title>\n{pages}<year>{record.year}</year>\n{place}"
-        f"<ee>https://doi.org/{record.doi}</ee>\n<url>db/{stream}/{record.year}.html#{record.key.rpartition('/')[2]}</url>\n</{tag}>"
+        f"<ee>https://doi.org/{record.doi}</ee>\n"
+        f"<url>db/{stream}/{record.year}.html#{record.key.rpartition('/')[2]}</url>\n</{tag}>"
     )
 
 
 def person_xml(world, person):
     place = f'<note type="affiliation">University {person % 5000}</note>\n' if person % 20 == 0 else ""
-    return f'<www mdate="2020-01-01" key="homepages/{pid(person)}">\n<author>{_xml(world.names[person])}</author>\n<title>Home Page</title>\n{place}</www>'
+    return (
+        f'<www mdate="2020-01-01" key="homepages/{pid(person)}">\n<author>{_xml(world.names[person])}</author>\n'
+        f"<title>Home Page</title>\n{place}</www>"
+    )
 
 
 def as_bibtex(world, record):

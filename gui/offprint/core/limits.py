@@ -11,3 +11,7 @@ ENTITY_CHARACTERS = 200
 WHOLE_FILE_BYTES = 256 * MEGABYTE  # For the formats that cannot be streamed.
 QUERY_CHARACTERS = 2_000
 SPARQL_RECORDS = 10_000
+SPARQL_ROWS = 200_000
+REPLY_BYTES = 64 * MEGABYTE
+FETCHED_HITS = 10_000  # dblp's search gives no more.
+FETCHED_RECORDS = 200  # One request each.

@@ -13,6 +13,7 @@ class Progress:
     fraction: float | None = None
     count: int = 0
     unit: str = "records"
+    notice: bool = False  # Worth telling even where no progress is shown.
 
 
 Report = Callable[[Progress], None]

@@ -77,6 +77,12 @@ def add(folder: Folder, paths: Sequence[Path], replacing: str = "", report: Repo
     return outcome
 
 
+def add_fetched(folder: Folder, path: Path, supersedes: Path | None, report: Report = ignore) -> Outcome:
+    """Add a file, in place of another if the library has that one."""
+    known = supersedes and any(source.name == str(supersedes) for source in folder.manifest().sources)
+    return add(folder, [path], str(supersedes) if known else "", report)
+
+
 def remove(folder: Folder, text: str, report: Report = ignore) -> str:
     name = find_source(folder.manifest(), text)
     with folder.job() as job:

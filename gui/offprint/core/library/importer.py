@@ -175,7 +175,7 @@ class _Reading:
         needed, free = contents.expected_bytes * _DISK_FACTORS.get(kind, 1), shutil.disk_usage(self._scratch).free
         if not contents.is_small and needed > free:
             raise OffprintError(
-                f"{self._file}: importing it needs about {needed / 1e9:.1f} GB of disk, and {free / 1e9:.1f} GB are free"
+                f"{self._file}: importing it needs about {needed / 1e9:.1f} GB of disk; {free / 1e9:.1f} GB are free"
             )
 
     def _sum_up(self, kind: Format, start: int, alone: bool, sound: bool) -> None:

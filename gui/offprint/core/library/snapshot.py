@@ -1,6 +1,7 @@
 """A library as it was at one moment. It stays whole and usable while other processes change the folder."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from offprint.core import limits
@@ -29,9 +30,7 @@ class NeedsRebuild(DamagedError):
 class Statement:
     """What one file says of one resource."""
 
-    source: str
     file: str
-    format: str
     claim: Claim
     triples: list[Triple]
     converted: bool  # Whether the triples were made from the claim, because the file is not RDF.
@@ -69,7 +68,7 @@ class Snapshot:
                 *(segment.stores[0].file for segment in segments),
             ):
                 verify(file)
-            self._stores = [(source.name, Store(folder / source.store)) for source in manifest.sources]
+            self._stores = [Store(folder / source.store) for source in manifest.sources]
         except (DamagedError, FileNotFoundError) as error:
             raise NeedsRebuild(f"The index cannot be read: {error}") from error
         self.index = Index(segments, joins[-1], joins[0] if manifest.base else None)
@@ -78,20 +77,21 @@ class Snapshot:
             self.index, self.persons, {source.name: source.store for source in manifest.sources}
         ).search
 
-    def claims(self, key: str | int) -> list[Claim]:
-        """What each source says under a key, or under its hash."""
+    def _items(self, key: str | int) -> Iterator[tuple[Store, int, str]]:
+        """Where the sources hold something under a key, or under its hash, and the file that it came from."""
         code = hash_of(key) if isinstance(key, str) else key
-        return [claim for _, store in self._stores for claim in store.claims(store.keys.find_hash(code).tolist())]
+        for store in self._stores:
+            files = store.file.facts["files"]
+            for item in store.keys.find_hash(code).tolist():
+                yield store, item, files[bisect_right(files, item, key=lambda entry: entry[0]) - 1][1]
+
+    def claims(self, key: str | int) -> list[tuple[str, Claim]]:
+        """Each file that says something under this key, and what."""
+        return [(file, store.claim(item)) for store, item, file in self._items(key)]
 
     def statements(self, key: str | int) -> list[Statement]:
-        """The same, with the file and the triples."""
         found = []
-        for name, store in self._stores:
-            files = store.file.facts["files"]
-            for item in store.keys.find_hash(hash_of(key) if isinstance(key, str) else key).tolist():
-                _, file, format_name = files[bisect_right(files, item, key=lambda entry: entry[0]) - 1]
-                claim, read = store.claim(item), store.triples(item)
-                found.append(
-                    Statement(name, file, format_name, claim, list(dict.fromkeys(read or convert(claim))), not read)
-                )
+        for store, item, file in self._items(key):
+            claim, read = store.claim(item), store.triples(item)
+            found.append(Statement(file, claim, list(dict.fromkeys(read or convert(claim))), not read))
         return found

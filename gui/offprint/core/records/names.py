@@ -3,62 +3,15 @@
 import re
 from typing import NamedTuple
 
-from offprint.core.records import Signature
+from offprint.core.records import Publication, Signature
 from offprint.core.records.text import clean, fold, words
 
 SUFFIXES = frozenset({"Jr.", "Jr", "Sr.", "Sr", "II", "III", "IV"})
-PARTICLES = frozenset(
-    [
-        "af",
-        "al",
-        "auf",
-        "av",
-        "bin",
-        "binti",
-        "d'",
-        "da",
-        "dal",
-        "dall'",
-        "das",
-        "de",
-        "degli",
-        "dei",
-        "del",
-        "dell'",
-        "della",
-        "dem",
-        "den",
-        "der",
-        "des",
-        "di",
-        "do",
-        "dos",
-        "du",
-        "el",
-        "ibn",
-        "im",
-        "in",
-        "la",
-        "las",
-        "le",
-        "les",
-        "lo",
-        "los",
-        "op",
-        "'t",
-        "te",
-        "ten",
-        "ter",
-        "van",
-        "vanden",
-        "vander",
-        "vom",
-        "von",
-        "zu",
-        "zum",
-        "zur",
-    ]
-)
+_PARTICLES = """
+    af al auf av bin binti d' da dal dall' das de degli dei del dell' della dem den der des di do dos du el ibn im in
+    la las le les lo los op 't te ten ter van vanden vander vom von zu zum zur
+"""
+PARTICLES = frozenset(_PARTICLES.split())
 _NUMBER = re.compile(r" ([0-9]{4})$")
 
 
@@ -76,6 +29,13 @@ class Name(NamedTuple):
 def cited(name: str) -> str:
     """The name without its homonym number."""
     return _NUMBER.sub("", name) if name[-1:].isdigit() else name
+
+
+def byline(record: Publication, most: int = 3) -> str:
+    """The first few creators, and how many more there are."""
+    creators = record.creators
+    more = f" +{len(creators) - most}" if len(creators) > most else " et al." if record.partial else ""
+    return ", ".join(cited(person.name) for person in creators[:most]) + more
 
 
 def homonym_number(name: str) -> str:

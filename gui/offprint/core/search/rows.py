@@ -171,3 +171,18 @@ class Rows:
             found += [above + place for number, _, ids in own for place in group.places(number, ids)]
             above += len(group)
         return sorted(found)
+
+
+class Ranges:
+    """Some of the rows, given as (start, stop) pairs."""
+
+    def __init__(self, rows: Rows, ranges: Sequence[tuple[int, int]]) -> None:
+        self._rows = rows
+        self.ranges = ranges
+
+    def __len__(self) -> int:
+        return sum(stop - start for start, stop in self.ranges)
+
+    def __iter__(self) -> Iterator[Publication]:
+        for start, stop in self.ranges:
+            yield from self._rows.between(start, stop)

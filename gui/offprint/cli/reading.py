@@ -1,0 +1,124 @@
+"""The commands that print records, counts and people."""
+
+import sys
+from argparse import Namespace
+
+import numpy as np
+
+from offprint.cli import terminal
+from offprint.core.errors import OffprintError
+from offprint.core.library import lists, opening
+from offprint.core.library.snapshot import Snapshot
+from offprint.core.progress import counted
+from offprint.core.records import Publication
+from offprint.core.search.engine import Request
+from offprint.core.search.rows import Ranges
+
+_TABLE_ROWS = 50  # On a terminal, unless a limit is given.
+
+
+def open_library(options: Namespace) -> Snapshot:
+    return opening.open_library(opening.choose(options.library))
+
+
+def request(library: Snapshot, text: str, order: str = "", reverse: bool = False) -> Request:
+    return Request(text, order, reverse, lists=lists.load(library.folder).keys)
+
+
+def one_record(library: Snapshot, text: str) -> Publication:
+    found = library.index.find(text.strip())
+    if len(found) > 1:
+        raise OffprintError(f"{text}: this names several records: {', '.join(own.key for own in found[:10])}")
+    if not found:
+        raise OffprintError(f"{text}: no such record in the library")
+    return found[0]
+
+
+def _print(library: Snapshot, records: Ranges | list[Publication], options: Namespace) -> None:
+    if options.format == "table":
+        terminal.print_table(records)
+        return
+    from offprint.core.citations.output import Citing
+
+    citing = Citing(library, records, options.format, options.keys)
+    sys.stdout.writelines(citing)
+    if options.format in ("cite", "keys"):
+        print()
+    for warning in citing.warnings:
+        terminal.warn(warning)
+
+
+def run_search(options: Namespace) -> int:
+    library = open_library(options)
+    rows = library.search(request(library, " ".join(options.query), options.sort, options.reverse)).rows
+    brief = options.format == "table" and sys.stdout.isatty()
+    shown = min(len(rows), options.limit if options.limit is not None else _TABLE_ROWS if brief else len(rows))
+    _print(library, Ranges(rows, [(0, shown)]), options)
+    if brief:
+        print(f"{shown:,} of {counted(len(rows), 'match', 'matches')}", file=sys.stderr)
+    return 0
+
+
+def run_facets(options: Namespace) -> int:
+    library = open_library(options)
+    result = library.search(request(library, " ".join(options.query)))
+    used = np.flatnonzero(result.venues)
+    used = used[np.argsort(-result.venues[used], kind="stable")]
+    venues = {library.index.venues.label(number): int(result.venues[number]) for number in used.tolist()}
+    terminal.print_json({"total": len(result.rows), "venue": venues, "year": result.years, "type": result.types})
+    return 0
+
+
+def run_cite(options: Namespace) -> int:
+    library = open_library(options)
+    records: dict[str, Publication] = {}
+    status = 0
+    for text in options.records:
+        try:
+            record = one_record(library, text)
+        except OffprintError as error:
+            terminal.warn(error)
+            status = 1
+            continue
+        records[record.key] = record
+        if record.type == "preprint" and (versions := library.index.versions(record)):
+            terminal.warn(f"{record.key} is a preprint; it was published as {versions[0].key}")
+    if records:
+        _print(library, list(records.values()), options)
+    return status
+
+
+def run_author(options: Namespace) -> int:
+    from offprint.core.people.identity import find_person
+    from offprint.core.people.profile import profile
+
+    library = open_library(options)
+    person = find_person(library, " ".join(options.name))
+    own = profile(library, person)
+    papers = library.index.records(library.persons.papers(person))
+    papers.sort(key=lambda paper: (-(paper.year or 0), paper.key))
+    coauthors: dict[str, int] = {}
+    for coauthor in own.coauthors:
+        coauthors[coauthor.name] = coauthors.get(coauthor.name, 0) + coauthor.papers
+    who = own.identity
+    if options.json:
+        terminal.print_json(
+            {
+                "name": who.name,
+                "pid": who.pid or None,
+                "orcid": who.orcid or None,
+                "other_names": who.other_names,
+                "affiliations": who.affiliations,
+                "publications": [paper.key for paper in papers],
+                "coauthors": coauthors,
+            }
+        )
+        return 0
+    print(who.name, *who.affiliations, f"\n{counted(len(papers), 'publication')}", sep="\n")
+    terminal.print_table(papers)
+    print(
+        f"\n{counted(len(coauthors), 'coauthor')}",
+        *(f"{count:5} {name}" for name, count in coauthors.items()),
+        sep="\n",
+    )
+    return 0

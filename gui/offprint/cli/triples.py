@@ -1,0 +1,30 @@
+"""The commands that print triples and query them."""
+
+import sys
+from argparse import Namespace
+
+from offprint.cli.reading import one_record, open_library, request
+from offprint.core.inspection import sparql
+from offprint.core.inspection.resources import facts_of
+from offprint.core.inspection.serialise import serialise
+
+
+def run_triples(options: Namespace) -> int:
+    library = open_library(options)
+    statements = library.statements(options.record) or library.statements(one_record(library, options.record).key)
+    sys.stdout.write(serialise([fact.triple for fact in facts_of(statements)], options.format))
+    return 0
+
+
+def run_sparql(options: Namespace) -> int:
+    if options.endpoint:
+        import asyncio
+
+        from offprint.core.online.endpoints import ask
+
+        answer = asyncio.run(ask(options.endpoint, options.sparql))
+    else:
+        library = open_library(options)
+        answer = sparql.run(library, options.sparql, request(library, options.within))
+    sys.stdout.write(sparql.export(answer, options.format))
+    return 0

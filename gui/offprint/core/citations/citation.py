@@ -1,0 +1,39 @@
+"""A record as it is cited: completed from its proceedings, and with its citation key."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from offprint.core.records import Publication
+
+IN_BOOK = ("inproceedings", "incollection")
+_INHERITED = ("editors", "publisher", "series", "volume", "address")
+
+
+class Citation(NamedTuple):
+    record: Publication
+    key: str
+    parent: "Citation | None" = None  # The proceedings or book that it is part of.
+
+
+def completed(record: Publication, parent: Publication | None) -> Publication:
+    """The parent supplies the full book title, and whatever else the record lacks. Corrections stand."""
+    if not parent:
+        return record
+    supplied = {field: getattr(record, field) or getattr(parent, field) for field in _INHERITED}
+    supplied["book_title"] = parent.title
+    return replace(record, **{field: value for field, value in supplied.items() if field not in record.corrected})
+
+
+def container(record: Publication) -> str:
+    """The journal or book that the work appeared in."""
+    if record.type in IN_BOOK:
+        return record.book_title or record.venue_name
+    return record.venue_name if record.type in ("article", "preprint") else ""
+
+
+def publisher(record: Publication) -> str:
+    """Who issued the work: for a thesis or report, the institution."""
+    if record.type in ("phdthesis", "mastersthesis", "techreport"):
+        return record.school or record.publisher
+    return record.publisher or (record.venue if record.type in ("data", "misc") else "")

@@ -1,0 +1,68 @@
+"""Every format that records can be cited in, by name."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from offprint.core.citations import bibtex, csl_json, marked_text, ris, styles, tabular
+from offprint.core.citations.citation import Citation
+from offprint.core.errors import OffprintError
+
+Writer = Callable[[Iterable[Citation]], Iterator[str]]
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    ending: str
+    write: Writer
+    keyed: bool = False  # Whether it shows citation keys.
+    style: str = ""  # The CSL style of a formatted reference.
+
+
+def style_file(name: str) -> Path:
+    if path := styles.find(name):
+        return path
+    raise OffprintError(f"{name}: no such format or CSL style. Formats: {', '.join(FORMATS)}")
+
+
+def _styled(label: str, style: str) -> Format:
+    def write(citations: Iterable[Citation]) -> Iterator[str]:
+        return (marked_text.plain(text) + "\n" for text in styles.references(citations, style_file(style)))
+
+    return Format(label, "txt", write, style=style)
+
+
+def _keys(citations: Iterable[Citation], before: str, after: str) -> Iterator[str]:
+    yield before
+    for number, citation in enumerate(citations):
+        yield f",{citation.key}" if number else citation.key
+    yield after
+
+
+FORMATS = {
+    "bibtex": Format("BibTeX", "bib", partial(bibtex.write, flavour=bibtex.STANDARD), True),
+    "bibtex-condensed": Format("BibTeX, condensed", "bib", partial(bibtex.write, flavour=bibtex.CONDENSED), True),
+    "bibtex-crossref": Format("BibTeX with crossref", "bib", partial(bibtex.write, flavour=bibtex.CROSSREF), True),
+    "biblatex": Format("BibLaTeX", "bib", partial(bibtex.write, flavour=bibtex.BIBLATEX), True),
+    "ris": Format("RIS", "ris", ris.write, True),
+    "csl-json": Format("CSL-JSON", "json", csl_json.write, True),
+    "csv": Format("CSV", "csv", tabular.write_csv),
+    "jsonl": Format("JSON Lines", "jsonl", tabular.write_jsonl),
+    "markdown": Format("Markdown", "md", tabular.write_markdown),
+    "apa": _styled("APA", "apa"),
+    "ieee": _styled("IEEE", "ieee"),
+    "acm": _styled("ACM", "association-for-computing-machinery"),
+    "chicago": _styled("Chicago", "chicago-author-date"),
+    "mla": _styled("MLA", "modern-language-association"),
+    "vancouver": _styled("Vancouver", "nlm-citation-sequence"),
+    "lncs": _styled("LNCS", "springer-lecture-notes-in-computer-science"),
+    "cite": Format("\\cite{…}", "tex", partial(_keys, before="\\cite{", after="}"), True),
+    "keys": Format("Keys", "txt", partial(_keys, before="", after=""), True),
+}
+
+
+def format_named(name: str) -> Format:
+    """One of `FORMATS`, an installed CSL style, or the path of a .csl file."""
+    return FORMATS.get(name.lower()) or _styled(style_file(name).stem, name)

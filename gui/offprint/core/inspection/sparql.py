@@ -1,0 +1,103 @@
+"""Run SPARQL in rdflib over the triples of a search's records."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from offprint.core import limits
+from offprint.core.citations.tabular import csv_line
+from offprint.core.errors import OffprintError
+from offprint.core.inspection.resources import facts_of
+from offprint.core.inspection.serialise import as_graph
+from offprint.core.library.snapshot import Snapshot
+from offprint.core.progress import Progress, Report, ignore
+from offprint.core.rdf import answers
+from offprint.core.rdf.answers import Answer
+from offprint.core.rdf.terms import PREFIXES, Triple, iri, value
+from offprint.core.search.engine import Request
+from offprint.core.search.rows import Rows
+
+
+class TooManyRecords(OffprintError):
+    """An endpoint could answer instead."""
+
+
+def _names_in(tree: Any) -> Iterator[str]:
+    waiting = [tree]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, dict):
+            yield getattr(node, "name", "")
+            waiting += node.values()
+        elif not isinstance(node, str) and hasattr(node, "__iter__"):
+            waiting += node
+
+
+def _compile(text: str) -> Any:
+    import rdflib
+    from pyparsing import ParseBaseException
+    from rdflib.plugins.sparql import algebra, parser
+
+    rdflib.NORMALIZE_LITERALS = False  # Else "2021"^^xsd:gYear in a query is not the one in the data.
+    try:
+        tree = parser.parseQuery(text)
+    except ParseBaseException as error:
+        try:
+            is_update = bool(parser.parseUpdate(text).request)
+        except ParseBaseException:
+            is_update = False
+        if is_update:
+            raise OffprintError("Updates are refused: SPARQL only reads the library.") from None
+        near = text[error.loc : error.loc + 30].partition("\n")[0] or "the end"
+        raise OffprintError(f"Syntax error at line {error.lineno}, column {error.col}, near {near}") from None
+    for name in _names_in(tree):
+        if word := {"ServiceGraphPattern": "SERVICE", "DatasetClause": "FROM"}.get(name):
+            raise OffprintError(f"{word} is refused: a local query reads only the library. Use an endpoint for it.")
+    return algebra.translateQuery(tree, initNs=PREFIXES)
+
+
+def _triples(library: Snapshot, rows: Rows, report: Report) -> Iterator[Triple]:
+    for number, record in enumerate(rows):
+        if number % 100 == 0:
+            report(Progress("Loading triples", number / len(rows), number))
+        yield from (fact.triple for fact in facts_of(library.statements(record.key), scope=f"r{number}"))
+    report(Progress("Running the query"))
+
+
+def _term(node: Any) -> str:
+    from rdflib import BNode, Literal
+
+    if isinstance(node, Literal):
+        return answers.tagged_literal(str(node), node.language, node.datatype and str(node.datatype))
+    return "" if node is None else f"_:{node}" if isinstance(node, BNode) else iri(str(node))
+
+
+def run(library: Snapshot, text: str, within: Request, report: Report = ignore) -> Answer:
+    """May take any time, so the window runs it in a process that it can stop."""
+    try:
+        query = _compile(text)
+        rows = library.search(within).rows
+        if len(rows) > limits.SPARQL_RECORDS:
+            raise TooManyRecords(
+                f"A local query covers at most {limits.SPARQL_RECORDS:,} records, and the search has {len(rows):,}. "
+                "Narrow the search, or query an endpoint such as https://sparql.dblp.org/sparql."
+            )
+        result: Any = as_graph(_triples(library, rows, report)).query(query)
+        if result.type == "ASK":
+            return Answer.of_ask(bool(result.askAnswer))
+        found = [tuple(map(_term, row)) for row in islice(result, limits.SPARQL_ROWS + 1)]
+    except (OffprintError, OSError):
+        raise
+    except Exception as error:  # rdflib raises a bare Exception for an unknown prefix, among others.
+        raise OffprintError(f"The query cannot be run: {error}") from error
+    if len(found) > limits.SPARQL_ROWS:
+        raise OffprintError(f"The answer has more than {limits.SPARQL_ROWS:,} rows; add a LIMIT.")
+    return Answer(list(map(str, result.vars)) if result.type == "SELECT" else answers.TRIPLE_COLUMNS, found)
+
+
+def export(answer: Answer, form: str) -> str:
+    """`form` is `csv` or `json`, both as SPARQL 1.1 defines them."""
+    if form == "json":
+        return json.dumps(answers.to_json(answer), ensure_ascii=False, indent=1) + "\n"
+    return "".join(map(csv_line, [answer.columns, *([term and value(term) for term in row] for row in answer.rows)]))

@@ -1,0 +1,83 @@
+"""Who a person is. Their number holds in one snapshot only; their handle finds them in any."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from offprint.core.errors import OffprintError
+from offprint.core.library.snapshot import Snapshot
+from offprint.core.records import Person, Signature, person_key
+from offprint.core.records.identifiers import bare_orcid
+from offprint.core.records.merge import merge_people
+from offprint.core.search.query import quoted
+
+_MOST_PAPERS = 50  # That are read in search of a person's id and ORCID.
+
+
+@dataclass(frozen=True)
+class Identity:
+    number: int
+    handle: str  # The full dblp name, or the dblp id where two people share that.
+    name: str
+    pid: str
+    orcid: str
+    other_names: tuple[str, ...]
+    affiliations: tuple[str, ...]
+    links: tuple[str, ...]
+
+
+def search_for(handle: str) -> str:
+    """The clause that finds a person's papers."""
+    return f"person:{quoted(handle)}"
+
+
+def described(library: Snapshot, person: int) -> Person:
+    """What the sources say of a person, apart from their papers."""
+    claims = [claim for code in library.persons.key_hashes(person) for _, claim in library.claims(code)]
+    name = library.persons.name(person)
+    return merge_people(
+        [claim for claim in claims if isinstance(claim, Person)] or [Person(person_key("", name), (name,))]
+    )
+
+
+def _signatures(library: Snapshot, person: int) -> list[Signature]:
+    rows = library.persons.papers(person)[-_MOST_PAPERS:]
+    places, people = library.persons.signers(rows)
+    records = library.index.records(rows)
+    own = np.flatnonzero(people == person).tolist()
+    return [records[places[at]].creators[at - int(np.argmax(places == places[at]))] for at in own]
+
+
+def identify(library: Snapshot, person: int) -> Identity:
+    said, signatures = described(library, person), _signatures(library, person)
+    name = library.persons.name(person)
+    pid = said.pid or max((signature.pid for signature in signatures), default="")
+    orcids = {signature.orcid for signature in signatures} - {""}
+    names = dict.fromkeys([*library.persons.names(person), *said.names, *said.other_names])
+    return Identity(
+        person,
+        name if not pid or library.persons.find(name).tolist() == [person] else pid,
+        name,
+        pid,
+        said.orcid or (orcids.pop() if len(orcids) == 1 else ""),
+        tuple(other for other in names if other != name),
+        said.affiliations,
+        tuple(link for link in said.links if not bare_orcid(link)),
+    )
+
+
+def handle_of(library: Snapshot, person: int) -> str:
+    name = library.persons.name(person)
+    return name if library.persons.find(name).tolist() == [person] else identify(library, person).handle
+
+
+def find_person(library: Snapshot, text: str) -> int:
+    """The one person whom a name, an id or a dblp URL means."""
+    found = library.persons.find(text.strip())
+    people: list[int] = (found if len(found) else library.persons.namesakes(text.strip())).tolist()
+    if not people:
+        raise OffprintError(f"{text}: no such person in the library")
+    if len(people) > 1:
+        handles = sorted(handle_of(library, person) for person in people[:20])
+        raise OffprintError(f"{text}: {len(people)} people have this name; choose one of: {', '.join(handles)}")
+    return people[0]
