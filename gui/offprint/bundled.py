@@ -8,3 +8,4 @@ _ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parents[1]
 
 RESOURCES = _ROOT / "resources"
 DATA = _ROOT / "data"
+SEARCH_HELP = _ROOT / "docs" / "search.md"

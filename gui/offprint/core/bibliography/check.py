@@ -7,6 +7,7 @@ from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.bibliography.differences import Difference, differences
 from offprint.core.bibliography.matching import Matcher
 from offprint.core.errors import OffprintError
+from offprint.core.library.folder import Folder
 from offprint.core.library.snapshot import Snapshot
 from offprint.core.progress import Progress, Report, ignore
 from offprint.core.readers import bibtex
@@ -71,3 +72,7 @@ def check(library: Snapshot, path: Path, report: Report = ignore) -> Review:
         report(Progress("Checking", number / len(entries), number, "entries"))
         findings.append(_finding(matcher, entry, typed, earlier))
     return Review(file, findings, problems)
+
+
+def check_in(folder: Folder, path: Path, report: Report) -> Review:
+    return check(Snapshot(folder), path, report)

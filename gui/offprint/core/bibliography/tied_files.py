@@ -7,8 +7,9 @@ from pathlib import Path
 from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.citations import bibtex
 from offprint.core.citations.output import Citing
-from offprint.core.errors import OffprintError
+from offprint.core.errors import OffprintError, explain
 from offprint.core.files import replacing
+from offprint.core.library.lists import Shelf
 from offprint.core.library.snapshot import Snapshot
 from offprint.core.storage.tables import hash_of
 
@@ -48,3 +49,16 @@ def update(library: Snapshot, keys: Sequence[str], path: Path, key_style: str = 
     if text != file.text:
         with replacing(path) as stream:
             stream.write(file.encode(text))
+
+
+def update_all(library: Snapshot, shelf: Shelf, key_style: str) -> None:
+    """One file that cannot be written does not hold up the others."""
+    failures = []
+    for own in shelf.lists.values():
+        try:
+            if own.file:
+                update(library, own.keys, Path(own.file), key_style)
+        except (OffprintError, OSError) as error:
+            failures.append(explain(error))
+    if failures:
+        raise OffprintError("\n".join(failures))

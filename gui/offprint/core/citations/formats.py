@@ -66,3 +66,8 @@ FORMATS = {
 def format_named(name: str) -> Format:
     """One of `FORMATS`, an installed CSL style, or the path of a .csl file."""
     return FORMATS.get(name.lower()) or _styled(style_file(name).stem, name)
+
+
+def label_of(name: str) -> str:
+    """Reads no file."""
+    return FORMATS[name].label if name in FORMATS else Path(name).stem

@@ -94,11 +94,11 @@ class Keys:
         return list(self._lettered.values())
 
 
-def keys_for(folder: Folder, records: Iterable[Publication], count: int, style: str) -> Keys:
+def keys_for(folder: Folder, records: Iterable[Publication], style: str, remember: bool) -> Keys:
     """Made-up keys are remembered, so that `Castro23` never comes to mean another paper."""
     if style == "dblp":
         return Keys(records, style, {})
-    if count > MOST_REMEMBERED:
+    if not remember:
         return Keys(records, style, read_versioned(folder / FILE, GivenKeys).styles.get(style, {}))
     chosen = list(records)
     with folder.locked():

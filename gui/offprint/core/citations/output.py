@@ -9,7 +9,7 @@ from typing import Protocol
 from offprint.core.citations import marked_text, styles
 from offprint.core.citations.citation import IN_BOOK, Citation, completed
 from offprint.core.citations.formats import format_named, style_file
-from offprint.core.citations.keys import Keys, keys_for
+from offprint.core.citations.keys import MOST_REMEMBERED, Keys, keys_for
 from offprint.core.files import replacing
 from offprint.core.library.snapshot import Snapshot
 from offprint.core.progress import Progress, Report, counted, ignore
@@ -49,6 +49,7 @@ class Citing:
         self._keys: Keys | None = None
         self._guessed: list[str] = []
         self._guesses = 0
+        self._remember = len(records) <= MOST_REMEMBERED
 
     def _reading(self, stage: str) -> Iterator[tuple[Publication, Publication | None]]:
         for number, record in enumerate(self._records):
@@ -64,7 +65,7 @@ class Citing:
 
     def citations(self) -> Iterator[Citation]:
         if self.format.keyed:
-            self._keys = keys_for(self._library.folder, self._keyed(), len(self._records), self._key_style)
+            self._keys = keys_for(self._library.folder, self._keyed(), self._key_style, self._remember)
         key_of = self._keys or (lambda record: record.key)
         for record, parent in self._reading("Writing"):
             if record.order == GUESSED:
@@ -93,6 +94,11 @@ class Citing:
             return Copied("".join(self), "", len(self._records), self.warnings)
         references = list(styles.references(self.citations(), style_file(self.format.style)))
         return Copied("\n".join(map(marked_text.plain, references)), _html(references), len(references), self.warnings)
+
+    def preview(self) -> Copied:
+        """The same, but no made-up key is handed out."""
+        self._remember = False
+        return self.copy()
 
     def save(self, path: Path, draft: Path | None = None) -> None:
         """Streamed, and put in place only when it is whole."""

@@ -26,6 +26,7 @@ class Fact(NamedTuple):
     triple: Triple
     file: str
     converted: bool
+    owner: str  # The resource whose description holds the triple.
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def facts_of(statements: list[Statement], scope: str = "") -> list[Fact]:
                 predicate,
                 prefix + term[2:] if is_blank(term) else term,
             )
-            found.append(Fact(triple, statement.file, statement.converted))
+            found.append(Fact(triple, statement.file, statement.converted, statement.triples[0][0]))
     return found
 
 
@@ -89,7 +90,8 @@ def _rows(library: Snapshot, search: str) -> Array:
     return library.index.join([bitmaps.ids(bits) for bits in library.search(Request(search)).rows.bits])
 
 
-def look_up(library: Snapshot, place: Place, page: int = 0) -> Description:
+def look_up(library: Snapshot, place: Place, page: int | None = None) -> Description:
+    """Incoming links are listed only if a page of them is asked for."""
     if is_blank(place.term):
         around = look_up(library, Place(place.owner)).facts
         graph = by_subject(fact.triple for fact in around)
@@ -118,8 +120,10 @@ def look_up(library: Snapshot, place: Place, page: int = 0) -> Description:
     def points_here(term: str) -> bool:
         return _venue_key(term) == venue if venue else term == place.term or hash_of(library_key(term)) in codes
 
+    facts = facts_of([statement for code in codes for statement in library.statements(code)])
+    if page is None:
+        return Description(place, title, facts, [])
     pages = max(-(-len(rows) // step), 1)
     page = min(max(page, 0), pages - 1)
-    facts = facts_of([statement for code in codes for statement in library.statements(code)])
     incoming = list(_linking(library, rows[page * step : (page + 1) * step], points_here))
     return Description(place, title, facts, incoming, page, pages, complete)

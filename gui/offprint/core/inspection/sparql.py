@@ -10,6 +10,7 @@ from offprint.core.citations.tabular import csv_line
 from offprint.core.errors import OffprintError
 from offprint.core.inspection.resources import facts_of
 from offprint.core.inspection.serialise import as_graph
+from offprint.core.library.folder import Folder
 from offprint.core.library.snapshot import Snapshot
 from offprint.core.progress import Progress, Report, ignore
 from offprint.core.rdf import answers
@@ -31,7 +32,7 @@ def _names_in(tree: Any) -> Iterator[str]:
             yield getattr(node, "name", "")
             waiting += node.values()
         elif not isinstance(node, str) and hasattr(node, "__iter__"):
-            waiting += node
+            waiting.extend(node)
 
 
 def _compile(text: str) -> Any:
@@ -94,6 +95,10 @@ def run(library: Snapshot, text: str, within: Request, report: Report = ignore) 
     if len(found) > limits.SPARQL_ROWS:
         raise OffprintError(f"The answer has more than {limits.SPARQL_ROWS:,} rows; add a LIMIT.")
     return Answer(list(map(str, result.vars)) if result.type == "SELECT" else answers.TRIPLE_COLUMNS, found)
+
+
+def run_in(folder: Folder, text: str, within: Request, report: Report) -> Answer:
+    return run(Snapshot(folder), text, within, report)
 
 
 def export(answer: Answer, form: str) -> str:

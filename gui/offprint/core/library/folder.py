@@ -134,6 +134,11 @@ class Folder:
             raise OffprintError(f"{self.manifest_path} is missing. Restore it from a backup; nothing was changed.")
         return found
 
+    def stamp(self) -> object:
+        """Changes whenever the records or the lists do."""
+        states = [path.stat() for path in (self.manifest_path, self.path / "user") if path.exists()]
+        return [(state.st_mtime_ns, state.st_ino) for state in states]
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Held while the manifest or the user's files are read and replaced."""

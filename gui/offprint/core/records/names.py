@@ -31,11 +31,11 @@ def cited(name: str) -> str:
     return _NUMBER.sub("", name) if name[-1:].isdigit() else name
 
 
-def byline(record: Publication, most: int = 3) -> str:
-    """The first few creators, and how many more there are."""
+def byline(record: Publication, most: int = 3, doubt: str = "") -> str:
+    """The first few creators, and how many more there are. `doubt` follows one whose position is uncertain."""
     creators = record.creators
     more = f" +{len(creators) - most}" if len(creators) > most else " et al." if record.partial else ""
-    return ", ".join(cited(person.name) for person in creators[:most]) + more
+    return ", ".join(cited(person.name) + doubt * person.uncertain for person in creators[:most]) + more
 
 
 def homonym_number(name: str) -> str:
@@ -60,6 +60,12 @@ def split(signature: Signature) -> Name:
     while end < last and parts[end].islower():
         end += 1
     return Name(" ".join(parts[:start]), " ".join(parts[start:end]), " ".join(parts[end:]), suffix)
+
+
+def family_choices(name: str) -> list[str]:
+    """Each run of words at the end of the name, then the first word, for a name written family first."""
+    parts = [part.rstrip(",") for part in cited(name).split() if part not in SUFFIXES]
+    return list(dict.fromkeys([*(" ".join(parts[start:]) for start in reversed(range(len(parts)))), *parts[:1]]))
 
 
 def sort_name(signature: Signature) -> bytes:

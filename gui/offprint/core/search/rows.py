@@ -45,6 +45,17 @@ class _Run:
             self._head = self._find(stop if stop <= _HEAD else self._size)
         return self._head
 
+    def places(self, ids: Array) -> tuple[Array, Array]:
+        """Where these matches stand, and the ids in the same order."""
+        if not self._order:
+            ids = np.sort(ids)
+            before = np.cumsum(bitmaps.RunCounter(np.concatenate([[0], ids]))(self.bits))
+            return self._size - 1 - before if self._reverse else before, ids
+        own = np.flatnonzero(np.isin(self.ids(_HEAD)[:_HEAD], ids))
+        if len(own) < len(ids):
+            own = np.flatnonzero(bitmaps.holds(bitmaps.from_ids(ids, self.segment.size), self.ids(len(self))))
+        return own, self._head[own]
+
     def _find(self, wanted: int) -> Array:
         step = -1 if self._reverse else 1
         if not self._order and (wanted >= self._size or self._reverse):
@@ -109,11 +120,11 @@ class _Merged:
         ids = ids[bitmaps.holds(run.bits, ids)]
         if not len(ids):
             return []
-        own = np.flatnonzero(np.isin(run.ids(_HEAD)[:_HEAD], ids))
-        if len(own) < len(ids):
-            own = np.flatnonzero(bitmaps.holds(bitmaps.from_ids(ids, run.segment.size), run.ids(len(run))))
-        others = [other for other in self._filled if other is not run]
-        return [place + sum(self._before(other, run[place]) for other in others) for place in own.tolist()]
+        own, ids = run.places(ids)
+        for other in self._filled:
+            if other is not run:
+                own += [self._before(other, sort_key(self._order, record)) for record in run.segment.records(ids)]
+        return list(map(int, own))
 
     def _before(self, run: _Run, key: SortKey) -> int:
         def after(place: int) -> bool:

@@ -1,0 +1,42 @@
+"""Copy or export chosen records in another process, which opens the library for itself."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from offprint.core.citations.output import Citing, Copied
+from offprint.core.errors import OffprintError
+from offprint.core.library.folder import Folder, Manifest
+from offprint.core.library.snapshot import Snapshot
+from offprint.core.progress import Report
+from offprint.core.search.engine import Request
+from offprint.core.search.rows import Ranges
+
+
+@dataclass(frozen=True)
+class Order:
+    """Row numbers hold only in the library as it was, so the manifest goes along."""
+
+    folder: Folder
+    manifest: Manifest
+    request: Request
+    ranges: list[tuple[int, int]]
+    format: str
+    key_style: str
+
+    def citing(self, report: Report) -> Citing:
+        library = Snapshot(self.folder)
+        if library.manifest != self.manifest:
+            raise OffprintError("The library changed just now. Check the selection, and try again.")
+        records = Ranges(library.search(self.request).rows, self.ranges)
+        return Citing(library, records, self.format, self.key_style, report)
+
+
+def copy(order: Order, report: Report) -> Copied:
+    return order.citing(report).copy()
+
+
+def export(order: Order, path: Path, draft: Path, report: Report) -> list[str]:
+    """Returns the warnings."""
+    citing = order.citing(report)
+    citing.save(path, draft)
+    return citing.warnings

@@ -1,0 +1,148 @@
+"""Add and remove sources: files, folders, dumps and online searches."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from offprint import bundled
+from offprint.core.errors import OffprintError
+from offprint.core.library import changes
+from offprint.core.online.offers import Dump
+from offprint.core.progress import Report
+from offprint.core.search import query
+from offprint.ui.dialogs.asking import ask_for_files, ask_for_text, confirm
+from offprint.ui.dialogs.dump_choice import DumpChoice
+from offprint.ui.session import Session
+from offprint.ui.settings import most_recent
+from offprint.ui.tasks import imported
+from offprint.ui.widgets.parts import entry, literal
+
+T = TypeVar("T")
+_RECENT = 10
+_FETCH = "offprint.core.online.fetch"
+
+
+async def change(session: Session, title: str, function: Callable[..., T], *arguments: object) -> T:
+    """Change the library in another process, and show it as it is afterwards."""
+    try:
+        outcome = await session.tasks.in_process(title, function, session.folder, *arguments)
+    except BaseException:
+        await asyncio.to_thread(session.folder.clear_leftovers)
+        raise
+    await session.reload()
+    return outcome
+
+
+class Adding:
+    def __init__(self, session: Session, window: QWidget, show_sources: Callable[[], object]) -> None:
+        self._session = session
+        self._window = window
+        self._show_sources = show_sources
+
+    def _tell(self, outcome: changes.Outcome, shortfalls: Sequence[str] = (), remark: str = "") -> None:
+        summaries = [f"{Path(source.name).name}: {source.summary}" for source in outcome.added]
+        problems = [problem for source in outcome.added for problem in source.problems]
+        errors = [*shortfalls, *outcome.refused, *(str(problem) for problem in problems if not problem.warning)]
+        offer = ("Show Sources", self._show_sources) if problems else ("", None)
+        if summaries:
+            self._session.tell("; ".join(summaries) + remark, "warning" if problems else "done", *offer)
+        if errors:
+            self._session.tell("\n".join(errors), "failure", *offer)
+
+    async def _add(self, paths: Sequence[Path], replacing: str = "", remark: str = "") -> None:
+        session = self._session
+        await session.tasks.finished("open")  # The default library gets its bundled records first.
+        outcome = await change(session, "Adding", changes.add, paths, replacing)
+        for source in outcome.added:
+            if os.path.isabs(source.name):
+                session.settings.recent_files = most_recent(session.settings.recent_files, source.name, _RECENT)
+        self._tell(outcome, remark=remark)
+
+    def add(self, paths: Sequence[Path], replacing: str = "") -> None:
+        self._session.tasks.start(partial(self._add, paths, replacing))
+
+    def add_sample(self) -> None:
+        self.add([bundled.DATA])
+
+    def ask_for_files(self, folder: bool = False, replacing: str = "") -> None:
+        title = "Replace with" if replacing else "Add a Folder" if folder else "Add Files"
+        ask_for_files(
+            self._window, self._session.settings, title, partial(self.add, replacing=replacing), folder=folder
+        )
+
+    def fill_recent(self, menu: QMenu) -> None:
+        for name in self._session.settings.recent_files:
+            entry(menu, literal(name, 120), partial(self.add, [Path(name)]))
+
+    def refresh(self, name: str) -> None:
+        self.add([changes.source_path(name)])
+
+    def remove(self, name: str) -> None:
+        async def remove() -> None:
+            await change(self._session, "Removing", changes.remove, name)
+            self._session.tell(f"Removed {name}")
+
+        self._session.tasks.start(remove)
+
+    def ask_to_remove(self, name: str) -> None:
+        text = f"Remove {name} from the library?\nThe file itself, your lists and your corrections stay."
+        confirm(self._window, "Remove a Source", text, "Remove", partial(self.remove, name))
+
+    def ask_for_dump(self) -> None:
+        DumpChoice(self._window, self._session, self.get_dump).open()
+
+    def get_dump(self, dump: Dump) -> None:
+        session = self._session
+
+        async def get() -> None:
+            dumps = await imported("offprint.core.online.dumps")
+            path, checked = await session.tasks.shown("Downloading", partial(dumps.download, dump, session.folder.path))
+            await self._add(
+                [path], remark="; the checksum matches" if checked else "; dblp publishes no checksum for it"
+            )
+
+        session.tasks.start(get)
+
+    def ask_for_search(self) -> None:
+        prompt = "Words to search dblp.org for, or the address of a record, person or venue there:"
+        ask_for_text(
+            self._window, "Search dblp Online", prompt, self._session.text, "Search and Add", self.search_online
+        )
+
+    async def _fetch(self, work: Callable[[Report], Awaitable[Any]]) -> Path | None:
+        session = self._session
+        fetched = await session.tasks.shown("Asking dblp", work)
+        outcome = changes.Outcome()
+        if fetched.path:
+            outcome = await change(session, "Adding", changes.add_fetched, fetched.path, fetched.supersedes)
+        elif not fetched.shortfalls:
+            session.tell("dblp found nothing for this search.", "warning")
+        self._tell(outcome, fetched.shortfalls)
+        return Path(outcome.added[0].name) if outcome.added else None
+
+    def search_online(self, text: str) -> None:
+        session = self._session
+
+        async def search() -> None:
+            if path := await self._fetch(partial((await imported(_FETCH)).fetch, session.folder, text)):
+                session.go(text=query.with_values("", "source", [path.name]))
+
+        session.tasks.start(search)
+
+    def complete(self) -> None:
+        session = self._session
+
+        async def complete() -> None:
+            keys = [key for key in await session.selected_keys() if not key.startswith("local/")]
+            if not keys:
+                raise OffprintError(
+                    "Only a record with a dblp key can be completed from dblp. Try File > Search dblp Online."
+                )
+            await self._fetch(partial((await imported(_FETCH)).fetch_records, session.folder, keys))
+
+        session.tasks.start(complete)

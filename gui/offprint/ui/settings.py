@@ -1,0 +1,64 @@
+"""The user's choices and the window's layout, kept between launches."""
+
+import json
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, QSettings, Signal
+
+T = TypeVar("T")
+VERSION = 1
+
+
+class _Setting(Generic[T]):
+    """Stored as JSON. A damaged value reads as the default."""
+
+    def __init__(self, default: T, choices: tuple[T, ...] = ()) -> None:
+        self._default = default
+        self._choices = choices
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, settings: "Settings", _: type) -> T:
+        if settings is None:
+            return self._default
+        try:
+            value: Any = json.loads(str(settings.store.value(self._name)))
+        except ValueError:
+            return self._default
+        sound = type(value) is type(self._default) and (value in self._choices or not self._choices)
+        items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        return value if sound and all(isinstance(item, str) for item in items) else self._default
+
+    def __set__(self, settings: "Settings", value: T) -> None:
+        if value != self.__get__(settings, Settings):
+            settings.store.setValue(self._name, json.dumps(value))
+            settings.changed.emit(self._name)
+
+
+class Settings(QObject):
+    changed = Signal(str)
+
+    theme = _Setting("system", ("system", "light", "dark"))
+    copy_format = _Setting("bibtex")
+    reference_style = _Setting("apa")
+    key_style = _Setting("dblp", ("dblp", "word", "short"))
+    fold_preprints = _Setting(False)
+    order = _Setting("", ("", "title", "authors", "venue", "year", "type", "key", "doi", "pages"))
+    reverse = _Setting(False)
+    full_iris = _Setting(False)
+    conflict_years = _Setting(4, tuple(range(1, 100)))
+    folder = _Setting("")  # Where the last file was chosen.
+    recent_files = _Setting(list[str]())
+    queries = _Setting(list[str]())
+    endpoints = _Setting(list[str]())
+    layout = _Setting(dict[str, str]())  # Qt's saved states, in hexadecimal.
+
+    def __init__(self, store: QSettings) -> None:
+        super().__init__()
+        self.store = store
+        store.setValue("version", VERSION)
+
+
+def most_recent(items: list[str], item: str, most: int) -> list[str]:
+    return list(dict.fromkeys([item, *items]))[:most]

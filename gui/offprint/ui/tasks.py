@@ -1,0 +1,115 @@
+"""Work that the window does not wait for: the newest request only, or jobs with progress and Cancel."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from importlib import import_module
+from types import ModuleType
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from offprint.core.progress import Narrator, Progress, Report
+
+T = TypeVar("T")
+Work = Callable[[], Coroutine[Any, Any, None]]
+
+
+async def in_process(report: Report, function: Callable[..., T], *arguments: object) -> T:
+    """For Python-heavy work, which in a thread would slow each repaint. Cancelling kills the process."""
+    from offprint.core.child import Child
+
+    loop = asyncio.get_running_loop()
+    child = Child(partial(function, *arguments))
+
+    def relay(progress: Progress) -> None:
+        loop.call_soon_threadsafe(report, progress)
+
+    running = loop.run_in_executor(None, child.run, relay)
+    try:
+        return await asyncio.shield(running)
+    except asyncio.CancelledError:
+        child.stop()
+        with suppress(Exception):
+            await running  # So that the caller can clear up after it.
+        raise
+
+
+async def imported(name: str) -> ModuleType:
+    """A module whose libraries take long to import."""
+    return await asyncio.to_thread(import_module, name)
+
+
+@dataclass(eq=False)
+class Job:
+    task: asyncio.Task[Any]
+    progress: Progress
+    narrator: Narrator = field(default_factory=Narrator)
+
+
+class Tasks(QObject):
+    """Every task of one window. A failure of any comes out as `failed`."""
+
+    failed = Signal(object)
+    jobs_changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.jobs: list[Job] = []
+        self.running: set[asyncio.Task[None]] = set()
+        self._latest: dict[object, asyncio.Task[None]] = {}
+        self._closed = False
+
+    def start(self, work: Work) -> asyncio.Task[None]:
+        async def run() -> None:
+            if not self._closed:
+                await work()
+
+        task = asyncio.get_event_loop().create_task(run())
+        self.running.add(task)
+        task.add_done_callback(self._finish)
+        return task
+
+    def restart(self, name: object, work: Work) -> asyncio.Task[None]:
+        """Start `work` in place of the task that last had this name."""
+        self.cancel(name)
+        task = self._latest[name] = self.start(work)
+        task.add_done_callback(lambda _: self._latest.pop(name) if self._latest.get(name) is task else None)
+        return task
+
+    def cancel(self, name: object) -> None:
+        if task := self._latest.get(name):
+            task.cancel()
+
+    async def finished(self, name: object) -> None:
+        while (task := self._latest.get(name)) and not task.done():
+            await asyncio.wait([task])
+
+    def _finish(self, task: asyncio.Task[None]) -> None:
+        self.running.discard(task)
+        if not task.cancelled() and (error := task.exception()) and not self._closed:
+            self.failed.emit(error)
+
+    async def shown(self, title: str, work: Callable[[Report], Awaitable[T]]) -> T:
+        """Await `work` as a job that the user can watch, and cancel along with the task that awaits it."""
+        task = asyncio.current_task()
+        assert task
+        job = Job(task, Progress(title))
+        self.jobs.append(job)
+        self.jobs_changed.emit()
+        try:
+            return await work(lambda progress: setattr(job, "progress", progress))
+        finally:
+            self.jobs.remove(job)
+            if not self._closed:
+                self.jobs_changed.emit()
+
+    async def in_process(self, title: str, function: Callable[..., T], *arguments: object) -> T:
+        return await self.shown(title, lambda report: in_process(report, function, *arguments))
+
+    def close(self) -> None:
+        self._closed = True
+        for task in self.running:
+            task.cancel()

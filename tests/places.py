@@ -1,0 +1,23 @@
+"""Where the tests find their input."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared" / "data"
+CASTRO = "conf/sc/CastroIABFH23"
+BASTOUL = "conf/cgo/BastoulZRLSJFJC22"
+
+
+def shared(name=""):
+    if not SHARED.is_dir():
+        pytest.skip("the real files in ../shared/data are not here")
+    return SHARED / name
+
+
+def need(*programs):
+    for program in programs:
+        if not shutil.which(program):
+            pytest.skip(f"{program} is not installed")

@@ -1,0 +1,150 @@
+"""Drive the real window with keys and clicks. Tests, the soak, the benchmark and the screenshots share this."""
+
+import asyncio
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, QSettings, Qt, QUrl
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
+
+from offprint.core.library.folder import Folder
+from offprint.ui.application import new_loop, open_window
+
+
+@contextmanager
+def event_loop():
+    application = QApplication.instance() or QApplication(["offprint"])
+    application.setQuitOnLastWindowClosed(False)
+    application.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    with asyncio.Runner(loop_factory=lambda: new_loop(application)) as runner:
+        yield runner
+    application.clipboard().clear()
+
+
+class Driver:
+    def __init__(self, runner, library, scratch):
+        self.runner = runner
+        self.faults, self.notices = [], []
+        runner.get_loop().set_exception_handler(lambda _, facts: self.faults.append(facts))
+        store = QSettings(str(scratch / "settings.ini"), QSettings.Format.IniFormat)
+        self.window, self.wiring = open_window(Folder(library), store, scratch / "offprint.log")
+        self.session = self.window.session
+        self.session.noticed.connect(self.notices.append)
+        self.session.tasks.failed.connect(self._note)
+        self.activate()
+        self.settle()
+
+    def _note(self, error):
+        if "unexpected" in self.notices[-1].text:
+            self.faults.append(error)
+
+    def activate(self, widget=None):
+        (widget or self.window).activateWindow()
+        QApplication.processEvents()
+
+    def close(self):
+        self.window.close()
+        self.settle()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    async def idle(self):
+        for _ in range(2):  # A repaint may ask for more rows.
+            await asyncio.sleep(0.001)
+            while self.session.tasks.running:
+                await asyncio.wait(self.session.tasks.running)
+
+    def settle(self):
+        self.runner.run(asyncio.wait_for(self.idle(), 300))
+
+    def wait_for(self, condition, seconds=60):
+        async def wait():
+            while not condition():
+                await asyncio.sleep(0.005)
+
+        self.runner.run(asyncio.wait_for(wait(), seconds))
+
+    @property
+    def focus(self):
+        return QApplication.focusWidget() or self.window.focusWidget()
+
+    def type(self, text, settle=True):
+        QTest.keyClicks(self.focus, text)
+        if settle:
+            self.settle()
+
+    def press(self, *keys, settle=True):
+        for key in keys:
+            combination = QKeySequence(key)[0]
+            QTest.keyClick(self.focus, combination.key(), combination.keyboardModifiers())
+            if settle:
+                self.settle()
+
+    def search(self, text):
+        self.activate()
+        self.press("Ctrl+F", "Backspace", settle=False)
+        self.type(text)
+
+    def click(self, widget, point=None, modifiers=Qt.KeyboardModifier.NoModifier):
+        QTest.mouseClick(widget, Qt.MouseButton.LeftButton, modifiers, point or widget.rect().center())
+        self.settle()
+
+    def click_cell(self, view, row, column=0, modifiers=Qt.KeyboardModifier.NoModifier):
+        index = view.model().index(row, column)
+        view.scrollTo(index)
+        self.click(view.viewport(), view.visualRect(index).center(), modifiers)
+
+    def links(self, document):
+        found, block = {}, document.document().begin()
+        while block.isValid():
+            for piece in block.textFormats():
+                if href := piece.format.anchorHref():
+                    found.setdefault(block.text()[piece.start : piece.start + piece.length], href)
+            block = block.next()
+        return found
+
+    def follow(self, document, text):
+        document.anchorClicked.emit(QUrl(next(href for own, href in self.links(document).items() if text in own)))
+        self.settle()
+
+    def pick(self, menu, text):
+        menu.aboutToShow.emit()
+        next(action for action in menu.actions() if text in action.text().replace("&", "")).trigger()
+        self.settle()
+
+    def dialog(self, kind=QDialog):
+        """The newest open one, made active."""
+        dialog = [own for own in self.window.findChildren(kind) if own.isVisible()][-1]
+        self.activate(dialog)
+        return dialog
+
+    def answer(self, text=None):
+        """Fill in the open dialog's text box or file name, and accept it."""
+        dialog = self.dialog()
+        if text is not None:
+            dialog.findChild(QLineEdit, *["fileNameEdit"] * isinstance(dialog, QFileDialog)).setText(str(text))
+        dialog.accept()
+        self.activate()
+        self.settle()
+
+    def add(self, *paths):
+        self.wiring.adding.add(paths)
+        self.settle()
+
+    @property
+    def keys(self):
+        return [record.key for record in self.session.found.result.rows]
+
+    @property
+    def selected(self):
+        rows = self.session.found.result.rows
+        return [record.key for span in self.window.table.spans() for record in rows.between(*span)]
+
+    @property
+    def clipboard(self):
+        return QApplication.clipboard().text()
+
+    @property
+    def told(self):
+        return self.notices[-1].text
