@@ -43,7 +43,7 @@ def states(app, scratch):
     app.follow(window.record, "Adilla")
     yield "one-paper-author", window
     app.add(SHARED / "xml/person", SHARED / "rdf", SHARED / "bibtex/systems", _crowded(scratch / "crowd.bib"))
-    app.search("tensor comp year:2019-2024")
+    app.search("sparse matri year:2012-")
     app.press("Down", "Down")
     yield "record", window
     persons = app.session.library.persons
@@ -54,6 +54,8 @@ def states(app, scratch):
     window.author.ensureWidgetVisible(window.author.map)
     yield "map", window
     app.follow(window.author.top, "Conflicts")
+    app.dialog().years.setValue(8)
+    app.settle()
     yield from dialog("conflicts")
     app.follow(window.author.top, "Path")
     app.dialog().find_box.setText("wei")
@@ -62,14 +64,14 @@ def states(app, scratch):
     app.session.go("venue", "conf/pldi", "venue:pldi")
     app.press("Ctrl+4", "Ctrl+Return")
     yield "venue-and-sparql", window
-    app.search("crowds")
+    app.search("given299")
     app.press("Down", "Ctrl+D", "Ctrl+5")
     yield "crowded", window
     app.pick(app.wiring.submenus["copy_as"], "Other Style")
     app.dialog().find_box.setText("nature")
     app.settle()
     yield from dialog("styles")
-    check(app.session, window, SHARED / "bibtex/hand-kept/jie-zhao.bib")
+    check(app.session, window, SHARED / "bibtex/hand-kept/polyhedral.bib")
     app.settle()
     yield from dialog("check")
     for name in ("get_dump", "preferences", "export", "search_help", "shortcuts", "about"):

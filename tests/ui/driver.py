@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, QSettings, Qt, QUrl
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QPushButton
 
 from offprint.core.library.folder import Folder
 from offprint.ui.application import new_loop, open_window
@@ -40,8 +40,9 @@ class Driver:
             self.faults.append(error)
 
     def activate(self, widget=None):
-        (widget or self.window).activateWindow()
-        QApplication.processEvents()
+        own = widget or self.window
+        own.activateWindow()
+        self.wait_for(own.isActiveWindow)
 
     def close(self):
         self.window.close()
@@ -118,6 +119,10 @@ class Driver:
         dialog = [own for own in self.window.findChildren(kind) if own.isVisible()][-1]
         self.activate(dialog)
         return dialog
+
+    def push(self, text):
+        """A button of the open dialog."""
+        self.click(next(own for own in self.dialog().findChildren(QPushButton) if text in own.text().replace("&", "")))
 
     def answer(self, text=None):
         """Fill in the open dialog's text box or file name, and accept it."""

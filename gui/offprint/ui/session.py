@@ -144,6 +144,7 @@ class Session(QObject):
             return
         self._search(same_search=True)
         self.set_shelf(await self.read(lists.load, self.folder))
+        await self.read(self.folder.clear_leftovers)
 
     async def _snapshot(self) -> Snapshot:
         try:

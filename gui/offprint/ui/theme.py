@@ -70,6 +70,12 @@ def apply(mode: str) -> None:
     QApplication.setPalette(palette)
 
 
+def for_ticks(palette: QPalette) -> QPalette:
+    """Fusion outlines a check box in a darker shade of the window, which cannot be seen in the dark."""
+    palette.setColor(QPalette.ColorRole.Window, QColor(LIGHT.line))
+    return palette
+
+
 def heading_font() -> QFont:
     font = QGuiApplication.font()
     font.setBold(True)

@@ -97,7 +97,9 @@ def fields(record: Publication, flavour: str = STANDARD) -> dict[str, str]:
         said = {field: text for field, text in said.items() if field in _CONDENSED or not record.authors}
         said.pop("bibsource", None)
         said.pop("biburl", None)
-    return {_BIBLATEX_FIELDS.get(field, field) if raw else field: text for field, text in said.items() if text}
+    if raw:
+        said = {_BIBLATEX_FIELDS.get(field, field): latex.for_biber(text) for field, text in said.items()}
+    return {field: text for field, text in said.items() if text}
 
 
 def entry_type(record: Publication, flavour: str = STANDARD) -> str:

@@ -12,12 +12,15 @@ _STAND_INS = {"k": "[1]{\\c{#1}}", "TH": "{Th}", "th": "{th}", "DH": "{D}", "dh"
 PREAMBLE = (
     '@preamble{"'
     + " ".join(rf"\ProvideTextCommandDefault{{\{name}}}{body}" for name, body in _STAND_INS.items())
-    + '"}\n'
+    + ' \\providecommand{\\mathbb}{\\mathbf}"}\n'
 )
-NEEDS_PREAMBLE = re.compile(rf"\{{\\(?:{'|'.join(_STAND_INS)})[{{}}]")
+NEEDS_PREAMBLE = re.compile(rf"\{{\\(?:{'|'.join(_STAND_INS)})[{{}}]|\\mathbb")
 
 _MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0326\u0328\u0331"
 _ACCENTS = dict(zip(_MARKS, "`'^~=u.\"rHvdcckb", strict=True))
+_MARKS_BY_ACCENT = {accent: mark for mark, accent in reversed(_ACCENTS.items())}
+_ACCENT = rf"\\([{re.escape(''.join(_MARKS_BY_ACCENT))}])\{{"
+_ACCENTED = re.compile(rf"\{{{_ACCENT}(?:{_ACCENT})?\\?([A-Za-z])\}}\}}(?(2)\}})")
 _COMMANDS = {
     "ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "ı": "i", "å": "aa",
     "Å": "AA", "þ": "th", "Þ": "TH", "ð": "dh", "Ð": "DH", "đ": "dj", "Đ": "DJ", "&": "&", "%": "%", "#": "#", "_": "_",
@@ -25,7 +28,7 @@ _COMMANDS = {
     "}": "textbraceright", "~": "textasciitilde", "^": "textasciicircum", "…": "textellipsis", "¡": "textexclamdown",
     "¿": "textquestiondown", "§": "S", "¶": "P", "©": "textcopyright", "®": "textregistered", "™": "texttrademark",
     "°": "textdegree", "£": "pounds", "€": "texteuro", "¥": "textyen", "¢": "textcent", "†": "textdagger",
-    "‡": "textdaggerdbl", "•": "textbullet", "·": "textperiodcentered", "µ": "textmu", "½": "textonehalf",
+    "‡": "textdaggerdbl", "•": "textbullet", "µ": "textmu", "½": "textonehalf",
     "¼": "textonequarter", "¾": "textthreequarters", "¹": "textonesuperior", "²": "texttwosuperior",
     "³": "textthreesuperior", "ª": "textordfeminine", "º": "textordmasculine", "´": "textasciiacute",
     "–": "textendash", "—": "textemdash", "‘": "textquoteleft", "’": "textquoteright", "“": "textquotedblleft",
@@ -40,6 +43,7 @@ _MATH = """
     ⊨models ∣mid ∥parallel ∘circ ⋅cdot ∙bullet ∗ast ⋆star ⋄diamond ⋈bowtie →rightarrow ←leftarrow ↔leftrightarrow
     ↑uparrow ↓downarrow ⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow ↦mapsto ⟨langle ⟩rangle ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil
     ℓell ℵaleph ℏhbar ℘wp ♯sharp ♭flat ⋯cdots △triangle ∠angle ♠spadesuit ♣clubsuit
+    𝓁ell ∊epsilon ·cdot ⨝bowtie ◦circ ⊝ominus ⊖ominus
 """
 _SYMBOLS = {character: f"{{\\{name}}}" for character, name in _COMMANDS.items()} | {
     entry[0]: rf"{{\(\{entry[1:]}\)}}" for entry in _MATH.split()
@@ -48,7 +52,7 @@ _UNSAFE = re.compile(r"[^ !\"'-;=?-\[\]`-z]")
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=[`!?])(?=`)|(?<=')(?=')|(?<=@)(?=[ ]*[{(])")
 _WORD = re.compile(r"[^\s/‐-—-]+")
 _TAG = re.compile(r"<(/?)(\w+)>")
-_TAGS = {"i": "textit", "sub": "textsubscript", "sup": "textsuperscript", "tt": "texttt"}
+_TAGS = {"i": "textit", "sub": "textsubscript", "sup": "textsuperscript"}
 
 
 @cache
@@ -65,6 +69,8 @@ def _character(character: str) -> str:
             text = f"\\{accent}{{{text}}}"
         return f"{{{text}}}" if accents else base
     plain = unicodedata.normalize("NFKC", character)
+    if font := re.search("(SCRIPT|DOUBLE-STRUCK) CAPITAL [A-Z]$", unicodedata.name(character, "")):
+        return rf"{{\(\math{'cal' if font[1] == 'SCRIPT' else 'bb'}{{{font[0][-1]}}}\)}}"
     if raised := re.match(r"<(super|sub)>", unicodedata.decomposition(character)):
         return f"\\text{raised[1]}script{{{encode(plain)}}}"
     return encode(base if marks and base in _SYMBOLS else plain if plain != character else anyascii(character))
@@ -73,6 +79,19 @@ def _character(character: str) -> str:
 def encode(text: str) -> str:
     """What pdflatex cannot set is written in Latin letters; what is invisible is left out."""
     return _LIGATURE.sub("{}", _UNSAFE.sub(lambda found: _character(found[0]), text))
+
+
+def for_biber(latex: str) -> str:
+    """biber turns macros back into characters. This keeps those that pdflatex would then refuse or misprint."""
+
+    def accented(found: re.Match[str]) -> str:
+        marks = (_MARKS_BY_ACCENT[accent] for accent in (found[2], found[1]) if accent)
+        common = max(unicodedata.normalize("NFC", found[3] + "".join(marks))) < "\u0180"
+        return found[0] if common else re.sub(r"\}(?=\})", "{}}", found[0])
+
+    for character in "<>|":
+        latex = latex.replace(_SYMBOLS[character], rf"{{\({character}\)}}")
+    return _ACCENTED.sub(accented, latex)
 
 
 def protected(text: str, opens: bool = True) -> str:

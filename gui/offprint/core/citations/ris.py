@@ -1,5 +1,6 @@
 """RIS, for EndNote, Zotero and Mendeley."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from offprint.core.citations.citation import Citation, container, publisher
@@ -28,7 +29,9 @@ def _name(signature: Signature) -> str:
 
 def write(citations: Iterable[Citation]) -> Iterator[str]:
     for number, (record, key, _) in enumerate(citations):
-        first, _dash, last = record.pages.partition("-") if record.pages.count("-") == 1 else (record.pages, "", "")
+        first, _dash, last = (
+            record.pages.partition("-") if re.fullmatch("[^-]+-[^-]+", record.pages) else (record.pages, "", "")
+        )
         said = [
             ("TY", _TYPES[record.type]),
             ("ID", key),

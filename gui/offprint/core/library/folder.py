@@ -171,7 +171,7 @@ class Folder:
 
     def clear_leftovers(self) -> None:
         """Does nothing while another process is publishing, or in a library that cannot be written."""
-        if self.manifest_path.exists():
+        if self.manifest_path.exists() and self._unnamed():
             with suppress(OSError), FileLock(self.path / "library.lock", timeout=0.2):
                 self._clear()
 
@@ -183,11 +183,19 @@ class Folder:
                     pass
             except Timeout:
                 running.add(lock.name.partition("-")[0])
+        for path in self._unnamed():
+            if path.name.partition("-")[0] not in running:
+                with suppress(OSError):  # Windows keeps a file that a window still maps; it goes next time.
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+    def _unnamed(self) -> list[Path]:
+        """The files of jobs that the manifest does not name."""
         manifest = self.manifest()
         used = {source.store for source in manifest.sources}
         used.update(name for part in (manifest.base, manifest.overlay) if part for name in part.files)
-        for directory in ("sources", "index", "work"):
-            for path in (self.path / directory).glob("[0-9a-f]" * 12 + "-[0-9]*.*"):
-                if f"{directory}/{path.name}" not in used and path.name.partition("-")[0] not in running:
-                    with suppress(OSError):  # Windows keeps a file that a window still maps; it goes next time.
-                        shutil.rmtree(path) if path.is_dir() else path.unlink()
+        return [
+            path
+            for directory in ("sources", "index", "work")
+            for path in (self.path / directory).glob("[0-9a-f]" * 12 + "-[0-9]*.*")
+            if f"{directory}/{path.name}" not in used
+        ]

@@ -28,6 +28,7 @@ def mend(folder: Folder, report: Report = ignore) -> None:
 
 
 def open_library(folder: Folder, report: Report = ignore) -> Snapshot:
+    folder.clear_leftovers()
     for _ in range(_ATTEMPTS):
         try:
             return Snapshot(folder)

@@ -19,11 +19,12 @@ _TRIPLES = msgpack.Decoder(list[Triple])
 _BATCH_TRIPLES = 30_000
 _STEP = 50_000
 
-Strays = list[tuple[str, bytes]]
+Strays = tuple[list[tuple[str, bytes]], bytes]  # Triples by subject, and the hashes of the blank nodes they point to.
 
 
 def pack_strays(triples: list[Triple]) -> Strays:
-    return [(subject, msgpack.encode(own)) for subject, own in by_subject(triples).items()]
+    linked = hashes_of(term for _, _, term in triples if term[0] == "_")
+    return [(subject, msgpack.encode(own)) for subject, own in by_subject(triples).items()], linked.tobytes()
 
 
 class Regrouper:
@@ -33,6 +34,7 @@ class Regrouper:
         self._path = scratch / "strays.sqlite"
         self._store = store
         self._start = start
+        self._linked = bytearray()
         self._database = sqlite3.connect(self._path, isolation_level=None)
         self._database.executescript(
             "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -200000;"
@@ -44,7 +46,8 @@ class Regrouper:
         self._path.unlink()
 
     def add(self, strays: Strays) -> None:
-        self._database.executemany("INSERT INTO strays VALUES (?, ?)", strays)
+        self._database.executemany("INSERT INTO strays VALUES (?, ?)", strays[0])
+        self._linked += strays[1]
 
     def batches(self, file: str) -> Iterator[tuple[Batch, float]]:
         """The scattered resources, mapped, and how far along that is."""
@@ -57,8 +60,11 @@ class Regrouper:
             partial.update(stored.join(hashes_of(map(key_of, subjects)))[1].tolist())
             total += len(subjects)
         for item in sorted(partial):
-            self.add(pack_strays(self._store.triples(self._start + item)))
-            self._store.drop(self._start + item)
+            self._take_back(self._start + item)
+        if orphans := self._orphans():
+            for item, subjects in self._store.subjects(self._start):
+                if item - self._start not in partial and orphans.join(hashes_of(set(subjects)))[0].size:
+                    self._take_back(item)
 
         graph: Graph = {}
         roots: list[str] = []
@@ -73,8 +79,24 @@ class Regrouper:
                     graph, roots, size = {}, [], 0
         yield self._map(roots, graph, stored, file), 1.0
 
-    def _subjects(self) -> Iterator[list[str]]:
-        cursor = self._database.execute("SELECT DISTINCT subject FROM strays WHERE subject < '_'")
+    def _take_back(self, item: int) -> None:
+        self.add(pack_strays(self._store.triples(item)))
+        self._store.drop(item)
+
+    def _orphans(self) -> HashIndex | None:
+        """The blank nodes that no stray points to. They belong to stored resources, which only a scan can find."""
+        linked = np.frombuffer(self._linked, np.uint64)
+        linked.sort()
+        found = [np.zeros(0, np.uint64)]
+        for subjects in self._subjects(blank=True):
+            codes = hashes_of(subjects)
+            found.append(codes[linked.searchsorted(codes) == linked.searchsorted(codes, "right")])
+        return HashIndex.of(np.concatenate(found)) if any(map(len, found)) else None
+
+    def _subjects(self, blank: bool = False) -> Iterator[list[str]]:
+        cursor = self._database.execute(
+            f"SELECT DISTINCT subject FROM strays WHERE subject {'>' if blank else '<'} '_'"
+        )
         while rows := cursor.fetchmany(_STEP):
             yield [row[0] for row in rows]
 

@@ -20,7 +20,8 @@ _SYMBOLS = {
     "LaTeX": "LaTeX", "TeX": "TeX", "slash": "/", "@": "",
 }  # fmt: skip
 _SILENT = (
-    "em it bf tt sc sf rm sl relax protect xspace small large itshape bfseries ttfamily scshape left right allowbreak"
+    "em it bf tt sc sf rm sl relax protect xspace small large itshape bfseries ttfamily scshape left right"
+    " allowbreak cyrchar"
 )
 _TRANSPARENT = "mbox texttt textsf textsuperscript textsubscript ensuremath operatorname url hbox text textup"
 
@@ -40,7 +41,7 @@ def _converter() -> tuple[Any, Any]:
     printing.add_context_category("ours", macros, prepend=True)
     # An author's own macro is most often a name, such as \projectname; before an argument, it is a style.
     printing.set_unknown_macro_spec(latex2text.MacroTextSpec("", _unknown))
-    return latex2text.LatexNodes2Text(printing, strict_latex_spaces="based-on-source"), parsing
+    return latex2text.LatexNodes2Text(printing, strict_latex_spaces=True), parsing
 
 
 def _unknown(node: Any) -> str:

@@ -137,11 +137,13 @@ def read_whole(graph: Graph, file: str, subjects: Iterable[str] | None = None) -
 def read_part(triples: list[Triple], file: str, short_lines: bool) -> Batch:
     """Map the resources that look complete in one chunk of a file. All other triples become strays."""
     graph = by_subject(triples)
+    # The subjects at either end may go on in the next chunk, or have begun in the last.
+    strays = [triple for end in triples[:1] + triples[-1:] for triple in graph.pop(end[0], ())]
     mapper = _Mapper(graph, file, whole=False, short=short_lines)
     for subject in graph:
         if subject[0] != "_":
             mapper.take(subject)
-    strays = [triple for subject in graph if subject not in mapper.owned for triple in graph[subject]]
+    strays += [triple for subject in graph if subject not in mapper.owned for triple in graph[subject]]
     if len(strays) > len(triples) // 2:  # The file is not grouped by record, so what looks complete hardly is.
         return Batch(strays=triples)
     mapper.batch.strays = strays

@@ -1,6 +1,6 @@
 """Claims and their triples, in compressed blocks, found by number or by the hash of their key."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -102,6 +102,12 @@ class _Blocks:
         block = bisect_right(self._starts, item) - 1
         held = self._unpack(block, triples=True)
         return list(zip(*_COLUMNS.decode(held[item - self._starts[block]]), strict=True)) if held else []
+
+    def subjects(self, start: int) -> Iterator[tuple[int, list[str]]]:
+        """Each item from the block at `start` on that has triples, with their subjects."""
+        for block in range(bisect_left(self._starts, start), len(self._starts)):
+            for item, held in enumerate(self._unpack(block, triples=True), self._starts[block]):
+                yield from ((item, column) for column in _COLUMNS.decode(held)[:1])
 
 
 class StoreWriter(_Blocks):

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QPushButton, QWidget
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFileDialog, QPushButton, QRadioButton, QWidget
 
 from offprint.ui import theme
 from offprint.ui.settings import Settings
@@ -37,10 +38,10 @@ class Dialog(QDialog):
         if verb:
             self.go: QPushButton = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
             self.go.setDefault(True)
-        self.buttons.addButton(
-            QDialogButtonBox.StandardButton.Cancel if verb else QDialogButtonBox.StandardButton.Close
-        )
+        self.buttons.addButton("Cancel" if verb else "Close", QDialogButtonBox.ButtonRole.RejectRole)
         self.setLayout(column(*parts, self.buttons, margin=theme.LARGE))
+        for own in (*self.findChildren(QRadioButton), *self.findChildren(QCheckBox)):
+            own.setPalette(theme.for_ticks(QPalette()))
         metrics = self.fontMetrics()
         width = characters * metrics.horizontalAdvance("0")
         self.resize(width, lines * metrics.height() or max(self.heightForWidth(width), self.minimumSizeHint().height()))

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from offprint import __version__, bundled
-from offprint.ui.actions import Actions
+from offprint.ui.actions import COMMANDS, Actions
 from offprint.ui.dialogs.asking import Dialog
 from offprint.ui.session import Session
 from offprint.ui.widgets.document import Document, Page, paragraphs, toned
@@ -30,13 +30,15 @@ def _show(parent: QWidget, title: str, characters: int, lines: int) -> Document:
 def show_search_help(parent: QWidget, session: Session) -> None:
     async def show() -> None:
         text = await session.read(bundled.SEARCH_HELP.read_text, "utf-8")
-        _show(parent, "Search Syntax", 105, 38).setMarkdown(text)
+        document = _show(parent, "Search Syntax", 105, 38)
+        document.setMarkdown(text.replace("\\|", "¦"))  # Qt would print the backslash that a table's cell needs.
+        document.setHtml(document.toHtml().replace("¦", "|"))
 
     session.tasks.start(show)
 
 
 def show_shortcuts(parent: QWidget, actions: Actions) -> None:
-    keys = {action.text().replace("&", "").removesuffix("…"): action.shortcut() for action in actions.values()}
+    keys = {own.text.replace("&", "").removesuffix("…"): actions[name].shortcut() for name, own in COMMANDS.items()}
     keys |= {text: QKeySequence(own) for text, own in _OTHER_KEYS.items()}
     rows = (
         f"<tr><td>{escape(text)}</td><td>{toned(own.toString(own.SequenceFormat.NativeText), 'muted')}</td></tr>"

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QHeaderView, QWidget
 
-from offprint.core.bibliography.check import OK, Finding, Review
+from offprint.core.bibliography.check import NOT_FOUND, OK, Finding, Review
 from offprint.core.bibliography.differences import TYPE, Difference
 from offprint.core.bibliography.fixing import save_fixed
 from offprint.core.errors import OffprintError, explain
@@ -64,6 +64,8 @@ class ReviewDialog(Dialog):
             ", ".join(f"{count:,} {status}" for status, count in counts.most_common()),
             *map(str, review.problems[:3]),
         ]
+        if counts[NOT_FOUND] and not any(source.large for source in session.sources):
+            summary.append("Entries are looked for only in your library. File > Get All of dblp would find more.")
         self.remark, self.outcome = label(wrap=True, muted=True), label(wrap=True)
         below = holder(column(self.remark, (self.differences, 1), margin=theme.TINY))
         split = Splitter(Qt.Orientation.Vertical, 0, (self.findings, 250), (below, 250))

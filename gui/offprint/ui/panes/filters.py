@@ -119,6 +119,9 @@ class FilterPane(QWidget):
         self.types.fit(5)
         self._show_venues()
         self._show_lists()
+        widest = max(int(found.result.venues.max(initial=0)), *counts.values(), 0) if found else 0
+        for view in (self.venues, self.types):
+            view.setColumnWidth(1, self.fontMetrics().horizontalAdvance(f"{widest:,}") + theme.LARGE)
 
     def _show_venues(self) -> None:
         choices: Sequence[Choice] = ()

@@ -3,6 +3,7 @@
 from functools import partial
 from html import escape
 from pathlib import Path, PurePath
+from textwrap import shorten
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
@@ -36,7 +37,9 @@ _MOST_WITNESSES = 3
 def _explained(own: Trace) -> str:
     lines = [toned("You corrected this field; the sources say:", "warning")] if own.corrected else []
     for witness in sorted(own.witnesses, key=lambda witness: witness.agrees)[:_MOST_WITNESSES]:
-        said = f"{toned(PurePath(witness.file).name, 'heading')}: {escape(witness.value[:120])}"
+        said = (
+            f"{toned(PurePath(witness.file).name, 'heading')}: {escape(shorten(witness.value, 100, placeholder='…'))}"
+        )
         said += "" if witness.agrees else toned(" (differs from what is shown)", "warning")
         repairs = [f"{before[:120]} → {after[:120]}" for before, after in witness.repairs[:3]]
         lines.append(said + (f"<br>{toned('Repaired: ' + '; '.join(repairs), 'warning')}" if repairs else ""))

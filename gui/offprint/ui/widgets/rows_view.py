@@ -5,10 +5,17 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QFrame,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from offprint.ui import theme
-from offprint.ui.models.rows import Column, RowsModel
+from offprint.ui.models.rows import Column, Index, RowsModel
 
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
@@ -57,6 +64,12 @@ class QuietTable(QTableView):
         """Qt's own would read every row."""
 
 
+class _TickDelegate(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.palette = theme.for_ticks(option.palette)
+
+
 class RowsView(QuietTable):
     chosen = Signal(object, int)  # By a click or Space: the item and the column.
     opened = Signal(object, int)  # By a double click or Enter.
@@ -66,6 +79,8 @@ class RowsView(QuietTable):
         self.items = RowsModel(columns)
         super().__init__(name, self.items)
         self._copies = headings
+        if any(column.checked for column in columns):
+            self.setItemDelegateForColumn(0, _TickDelegate(self))
         self.horizontalHeader().setVisible(headings)
         self.size_columns([column.width for column in columns])
         self.clicked.connect(lambda index: self._emit(self.chosen, index))

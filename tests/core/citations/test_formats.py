@@ -1,0 +1,168 @@
+import csv
+import io
+import json
+
+import pytest
+
+from offprint.core.citations import bibtex, latex
+from offprint.core.citations.csl_values import page_range
+from offprint.core.citations.formats import FORMATS, style_file
+from offprint.core.citations.output import Citing
+from offprint.core.errors import OffprintError
+from offprint.core.records import TYPES, Publication, Signature
+from tests.places import BASTOUL, CASTRO
+from tests.samples import record, records, xml
+
+
+@pytest.fixture
+def cite(sample):
+    def cite(name, *chosen, style="dblp", **fields):
+        own = Publication(
+            "conf/x/Tan21",
+            **{"type": "inproceedings", "title": "T", "year": 2021, "authors": (Signature("Mei Tan 0002"),)} | fields,
+        )
+        return Citing(sample, chosen or [own], name, style).copy()
+
+    return cite
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("Mei Tan 0002", "Mei Tan"),
+        ("Eva van der Berg", "van der Berg, Eva"),
+        ("Tom Reed III", "Reed, III, Tom"),
+        ("Wen-mei W. Hwu", "Hwu, Wen-mei W."),
+        ("Émile Müller", r"{\'{E}}mile M{\"{u}}ller"),
+    ],
+)
+def test_names_are_written_so_that_bibtex_splits_them_rightly(name, written):
+    assert bibtex.name(Signature(name)) == written
+
+
+@pytest.mark.parametrize(
+    ("title", "written"),
+    [
+        ("ZAP: Fast GPUs for iOS", "{ZAP:} Fast {GPUs} for {iOS}"),
+        ("A Multi-GPU Study of C", "A Multi-{GPU} Study of {C}"),
+        ("5% & #1_a", r"5{\%} {\&} {\#}1{\_}a"),
+        (r"\input{x} <b>", r"{\textbackslash}input{\textbraceleft}x{\textbraceright} {\textless}b{\textgreater}"),
+        ("λ\u200b², ễ", r"{\(\lambda\)}{\texttwosuperior}, {\~{\^{e}}}"),
+    ],
+)
+def test_titles_keep_their_capitals_and_stay_text(title, written):
+    assert latex.title(title) == written
+
+
+def test_a_doi_is_escaped_only_in_bibtex(cite):
+    assert r"{10.1007/978\_3}" in cite("bibtex", doi="10.1007/978_3").text
+    for name in ("biblatex", "ris", "csl-json", "markdown", "apa"):
+        assert "10.1007/978_3" in cite(name, doi="10.1007/978_3").text
+
+
+@pytest.mark.parametrize("name", sorted(FORMATS.keys() - {"cite", "keys"}))
+def test_every_type_is_cited_in_every_format_without_the_homonym_number(cite, name):
+    for kind in TYPES:
+        text = cite(name, type=kind, title="Sums").text
+        assert all(part in text for part in ("Tan", "Sums", "2021")), kind
+        assert "0002" not in text
+
+
+def test_record_text_stays_text(cite):
+    copied = cite("apa", title="Fast <T> Lists & more")
+    assert (
+        "Fast <T> Lists & more" in copied.text,
+        "Fast &lt;T&gt; Lists &amp; more" in copied.html,
+        "<i>" in copied.html,
+    ) == (True,) * 3
+    assert r"\[x\](y) \<b\>" in cite("markdown", title="[x](y) <b>").text
+    (row,) = csv.DictReader(io.StringIO(cite("csv", title='=cmd("x")', venue="@A", pages="-1+1").text))
+    assert (row["title"], row["venue"], row["pages"]) == ('\'=cmd("x")', "'@A", "'-1+1")
+
+
+@pytest.mark.parametrize(
+    ("pages", "style", "written"),
+    [("1-10", "minimal", "1–10"), ("1233-1248", "minimal", "1233–48"), ("321-328", "minimal-two", "321–28"),
+     ("72:1-72:14", "minimal", "72:1–72:14"), ("100-104", "chicago", "100–104"), ("107-108", "chicago", "107–8")],
+)  # fmt: skip
+def test_page_ranges(pages, style, written):
+    assert page_range(pages, style, "–") == written
+
+
+def test_a_partial_author_list_says_so(cite):
+    assert "others}" in cite("bibtex", partial=True).text
+    assert "et al." in cite("ieee", partial=True).text
+
+
+def test_the_proceedings_supply_book_title_editors_and_publisher(load):
+    library = load(
+        a=xml(
+            record("conf/x/Abel21", "Sums", "Al Abel", booktitle="X", crossref="conf/x/2021"),
+            record(
+                "conf/x/2021", "Proceedings of X", tag="proceedings", editor="Ed Itor", publisher="ACM", booktitle="X"
+            ),
+        )
+    )
+    standard, condensed, crossref = (
+        "".join(Citing(library, records(library, "sums"), f"bibtex{name}")) for name in ("", "-condensed", "-crossref")
+    )
+    assert all(part in standard for part in ("Proceedings of {X}", "Ed Itor", "{ACM}"))
+    assert ("booktitle    = {{X}}" in condensed, "Ed Itor" in condensed, "biburl" in condensed) == (True, False, False)
+    paper, volume = crossref.split("@proceedings")
+    assert ("crossref     = {DBLP:conf/x/2021}" in paper, "Ed Itor" in paper, "Ed Itor" in volume) == (
+        True,
+        False,
+        True,
+    )
+
+
+def test_key_styles_and_a_users_own_key(sample, cite):
+    castro = sample.index.get(CASTRO)
+    assert [cite("keys", castro, style=style).text for style in ("dblp", "word", "short")] == [
+        f"DBLP:{CASTRO}",
+        "castro2023venom",
+        "Castro23",
+    ]
+    assert cite("cite", cite_key="mine", style="short").text == r"\cite{mine}"
+
+
+def test_keys_are_unique_ignoring_case_whatever_the_order(cite):
+    pair = [Publication(f"conf/ijcai/{name}", title="T") for name in ("Yang21", "YanG21")]
+    copied = cite("keys", *pair)
+    assert len(set(copied.text.lower().split(","))) == 2
+    assert cite("keys", *pair[::-1]).text.split(",") == copied.text.split(",")[::-1]
+    assert "got letters" in copied.warnings[0]
+
+
+def test_a_made_up_key_stays_with_its_paper(cite):
+    papers = [Publication(f"conf/x/{n}", title="T", year=2023, authors=(Signature("Li Wang"),)) for n in range(60)]
+    alone = [cite("keys", paper, style="short").text for paper in papers[:3]]
+    together = cite("keys", *papers, style="short").text.split(",")
+    assert (alone[0], together[:3], len(set(together))) == ("Wang23", alone, 60)
+
+
+def test_a_guessed_order_is_warned_of(sample, cite):
+    assert cite("bibtex", sample.index.get(CASTRO)).warnings == []
+    assert BASTOUL in cite("bibtex", sample.index.get(BASTOUL)).warnings[0]
+
+
+def test_any_installed_style_a_dependent_one_and_a_file(cite, tmp_path):
+    (own := tmp_path / "mine.csl").write_bytes(style_file("nature").read_bytes())
+    assert cite("nature").text == cite("nature-physics").text == cite(str(own)).text == "1. Tan, M. T. in X (2021)."
+    own.write_text("<html/>")
+    for name in (str(own), "no-such-style", "../styles/apa"):
+        with pytest.raises(OffprintError, match="CSL style"):
+            cite(name)
+
+
+def test_a_failed_export_leaves_the_old_file(sample, tmp_path):
+    def fail(_):
+        raise OSError(28, "full")
+
+    (path := tmp_path / "out" / "old.json").parent.mkdir()
+    path.write_text("old")
+    with pytest.raises(OSError, match="full"):
+        Citing(sample, records(sample), "csl-json", report=fail).save(path)
+    assert [(own.name, own.read_text()) for own in path.parent.iterdir()] == [("old.json", "old")]
+    Citing(sample, records(sample), "csl-json").save(path)
+    assert len(json.loads(path.read_text("utf-8"))) == 5

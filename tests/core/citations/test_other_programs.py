@@ -1,0 +1,208 @@
+"""Our citations of the real records, as other programs read them."""
+
+import json
+import os
+import random
+import re
+import subprocess
+from pathlib import Path
+
+import citeproc
+import pytest
+import rispy
+from pybtex.database import parse_string
+from pylatexenc.latex2text import LatexNodes2Text
+
+from offprint.core.citations import csl_json, latex
+from offprint.core.citations.formats import FORMATS, style_file
+from offprint.core.citations.output import Citing
+from offprint.core.inspection.provenance import shown
+from offprint.core.readers import bibtex
+from offprint.core.readers.batch import Batch
+from offprint.core.records import Origin, Publication, Signature
+from offprint.core.records.names import cited, split
+from tests.places import ROOT, SOURCES_DIFFER, need
+from tests.samples import records
+
+EVERY_SYMBOL = (
+    "".join(latex._SYMBOLS) + " ą ę Ų ễ ệ ạ ẽ ǐ ℒ ơ ș ğ İ ő ů 中文 Жук שלום ℝ ⁿ ₂ ά \u200b\u00ad -- !` @{ end"
+)
+
+
+@pytest.fixture(scope="module")
+def chosen(real):
+    """Every record with unusual characters or markup, and as many more as make 5,500."""
+    everything = records(real)
+    unusual = [
+        own
+        for own in everything
+        if own.markup
+        or re.search(r"[^\w .,:;()'?/-]|[^\0-\x7f]|_", own.title)
+        or re.search(r"[^\0-\xff]|[^\w .'-]|[þðÞÐ]", " ".join(a.name for a in own.creators))
+    ]
+    rare = [own for own in everything if own.type not in ("article", "inproceedings", "preprint")]
+    picked = {own.key: own for own in [*unusual, *rare, *random.Random(1).sample(everything, 5_500)]}
+    odd = Publication(
+        "conf/x/Odd", type="misc", title=EVERY_SYMBOL, year=2020, authors=(Signature("Þór Łącki"), Signature("王 伟"))
+    )
+    return [odd, *list(picked.values())[: max(5_500, len(unusual) + len(rare))]]
+
+
+def run(folder, *command):
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
+    assert done.returncode == 0, re.findall(r"(?m)^!.*\n.*\n.*|.*(?:ERROR|error).*|.*I was.*\n.*", done.stdout)[:5]
+
+
+def typeset(folder, preamble, body, tool, again=True):
+    (folder / "paper.tex").write_text(
+        rf"\documentclass{{article}}{preamble}\begin{{document}}\nocite{{*}}{body}\end{{document}}"
+    )
+    run(folder, "pdflatex", "-interaction=nonstopmode", "paper")
+    run(folder, tool, "paper")
+    if again:
+        run(folder, "pdflatex", "-interaction=nonstopmode", "paper")
+
+
+def last_word(title):
+    return re.findall(r"\b[A-Za-z]+\b", " a " + re.sub(r"\S*[^ -~]\S*", "", title))[-1].lower()
+
+
+@pytest.mark.parametrize("flavour", ["bibtex", "bibtex-crossref"])
+def test_bibtex_and_pdflatex_set_every_title_whole(real, chosen, tmp_path, flavour):
+    need("pdflatex", "bibtex")
+    citing = Citing(real, chosen if flavour == "bibtex" else chosen[::10], flavour)
+    citing.save(tmp_path / "all.bib")
+    typeset(tmp_path, "", r"\bibliographystyle{plain}\bibliography{all}", "bibtex")
+    items = dict(
+        re.findall(r"\\bibitem\{(\S+)\}(.*?)\n\n", (tmp_path / "paper.bbl").read_text().replace("%\n", ""), re.DOTALL)
+    )
+    for record, key, _ in citing.citations():
+        assert last_word(record.title) in re.sub(r"\\text\w+|[{}]", "", items[key]).lower(), key
+    assert "Missing character" not in (tmp_path / "paper.log").read_text("latin-1")
+
+
+@pytest.mark.parametrize("everything", [True, False])
+def test_biber_and_pdflatex_set_every_title_whole(real, chosen, tmp_path, everything):
+    """TeX's memory holds no 5,000 entries of biblatex, so only one record for each unusual character is also set."""
+    need("pdflatex", "biber")
+    by_letter = {
+        letter: own for own in chosen for letter in own.title + own.markup + "".join(a.name for a in own.creators)
+    }
+    citing = Citing(real, chosen if everything else list({*by_letter.values(), chosen[0]}), "biblatex")
+    citing.save(tmp_path / "all.bib")
+    options = "sorting=none,maxnames=2,uniquename=false,uniquelist=false"
+    typeset(
+        tmp_path,
+        rf"\usepackage[{options}]{{biblatex}}\addbibresource{{all.bib}}",
+        r"\printbibliography",
+        "biber",
+        not everything,
+    )
+    titles = dict(
+        re.findall(
+            r"\\entry\{(\S+?)\}\{(?s:.*?)\\field\{title\}\{(.*)\}\n", (tmp_path / "paper.bbl").read_text("utf-8")
+        )
+    )
+    for record, key, _ in citing.citations():
+        assert last_word(record.title) in re.sub(r"\\text\w+|[{}]", "", titles[key]).lower(), key
+
+
+def test_pybtex_reads_back_what_was_cited(real, chosen):
+    decode = LatexNodes2Text().latex_to_text
+    citing = Citing(real, chosen[1::3], "bibtex")
+    entries = parse_string("".join(citing), "bibtex").entries
+    for record, key, _ in citing.citations():
+        entry = entries[key]
+        if re.fullmatch(r"[\w .,:;()?/&%#-]*", record.title, re.ASCII):
+            assert decode(entry.fields["title"]) == record.title
+        assert entry.fields.get("year", "") == str(record.year or "")
+        assert entry.fields.get("pages", "").replace("--", "-") == record.pages
+        assert entry.fields.get("doi", "").replace("\\", "") == record.doi
+        families = [" ".join(own.prelast_names + own.last_names) for own in entry.persons.get("author", [])]
+        assert [name for name in families if name != "others"] == [
+            latex.encode(split(own).family) for own in record.authors
+        ]
+
+
+def test_our_bibtex_agrees_with_dblps_own(real):
+    """For the records that are in XML and in a dblp export, each decoded by the same reader."""
+    differing, compared = set(), 0
+    for record in records(real, "source:data/xml source:data/bibtex"):
+        claims = {claim.origin: claim for _, claim in real.claims(record.key)}
+        ((_, ours),) = bibtex.records("".join(Citing(real, [claims[Origin.DBLP]], "bibtex")), "file", Batch())
+        compared += 1
+        for field in ("title", "year", "pages", "doi", "authors"):
+            one, other = (shown(own, field) for own in (ours, claims[Origin.BIBTEX]))
+            if one and other and (one.lower() != other.lower() if field == "doi" else one != other):
+                differing.add((record.key, field))
+    assert compared > 300
+    assert differing == SOURCES_DIFFER
+
+
+def test_our_reader_decodes_our_bibtex_to_the_same_text(real, chosen):
+    citing = Citing(real, chosen[1:], "bibtex")
+    exact = re.compile(r"[ -¦¨©®°-³µ-ɏΑ-ω‘’“”–—√≤≥∞→×]*(?<!\.)")  # Others have stand-ins, which the docs list.
+    changed = {}
+    for record, (_, read) in zip(chosen[1:], bibtex.records("".join(citing), "file", Batch()), strict=True):
+        assert (read.year, read.pages, read.doi) == (record.year, record.pages, record.doi)
+        for before, after in zip(
+            [record.title, *(cited(own.name) for own in record.authors)],
+            [read.title, *(own.name for own in read.authors)],
+            strict=True,
+        ):
+            if before != after and exact.fullmatch(before) and "Αpprox" not in before:
+                changed[before] = after
+    assert changed == {}
+
+
+def test_rispy_reads_back_what_was_cited(real, chosen):
+    for record, entry in zip(chosen, rispy.loads("".join(Citing(real, chosen, "ris"))), strict=True):
+        pages = "-".join(entry[name] for name in ("start_page", "end_page") if name in entry)
+        assert (entry["title"], entry.get("year", ""), pages, entry.get("doi", "")) == (
+            record.title,
+            str(record.year or ""),
+            record.pages,
+            record.doi,
+        )
+        assert [name.split(", ")[0] for name in entry.get("authors", [])] == [
+            split(own).family for own in record.authors
+        ]
+
+
+@pytest.mark.parametrize("name", [name for name, own in FORMATS.items() if own.style])
+def test_the_menu_styles_match_citeproc_js(real, name):
+    modules = ROOT / ".venv" / "node_modules"
+    need("node")
+    if not (modules / "citeproc").is_dir():
+        pytest.skip("citeproc-js is not installed")
+    sample = random.Random(name).sample(
+        records(real, "source:data/xml|source:data/rdf|source:data/api|source:dblp-export"), 500
+    )
+    job = {
+        "style": str(style_file(FORMATS[name].style)),
+        "locale": f"{citeproc.LOCALES_PATH}/locales-en-US.xml",
+        "items": list(map(csl_json.item, Citing(real, sample, name).citations())),
+    }
+    command = ["node", Path(__file__).with_name("citeproc.js")]
+    answer = subprocess.run(
+        command,
+        input=json.dumps(job).encode(),
+        capture_output=True,
+        env=os.environ | {"NODE_PATH": str(modules)},
+        check=True,
+    )
+    different = []
+    for record, theirs in zip(sample, json.loads(answer.stdout), strict=True):
+        ours = Citing(real, [record], name).copy().text
+        if ":" in record.pages:  # The article-number form: pp. 72:1–72:14 for p. 72:1-72:14.
+            ours, theirs = (re.sub(r"\bpp\. ", "p. ", text).replace("–", "-") for text in (ours, theirs))
+        if ours != theirs:
+            different.append((ours, theirs))
+            for fact in [
+                *(split(own).last for own in record.authors),
+                str(record.year),
+                record.pages.partition("-")[0],
+            ]:
+                assert (fact in ours) >= (fact in theirs), (ours, theirs)
+    print(name, len(different), "of 500 differ")
+    assert len(different) <= 10, different

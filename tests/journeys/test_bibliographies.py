@@ -1,0 +1,133 @@
+"""Corrections, lists, dblp online, and fixing a bibliography."""
+
+import gzip
+
+from offprint.ui.commands import listing
+from tests.places import BASTOUL, CASTRO
+from tests.samples import names, record, xml
+from tests.server import ROBOT_CHECK, Reply
+
+
+def test_a_correction_is_cited_marked_and_undone(app):
+    app.search("bastoul")
+    before = app.session.record
+    app.press("Down", "F2")
+    dialog = app.dialog()
+    dialog.boxes["year"].setText("22")
+    app.push("Save")
+    assert "four digits" in dialog.complaint.text()
+    dialog.boxes["year"].setText("2020")
+    dialog.authors.setCurrentRow(1)
+    dialog.family.textActivated.emit("Zhen")
+    app.push("Move Up")
+    app.answer()
+    app.press("Ctrl+Shift+C")
+    assert app.clipboard.startswith("Zhen, Z., Bastoul, C.")
+    assert ("(2020)" in app.clipboard, app.notices[-1].level, app.window.table.records.text(0, 0)[0]) == (
+        True,
+        "done",
+        "✎",
+    )
+    app.press("Ctrl+Z")
+    assert app.session.record == before
+    app.press("Ctrl+Shift+Z")
+    assert app.session.record.year == 2020
+
+
+def test_stars_lists_a_tied_file_and_saved_searches(app, tmp_path, launch):
+    menus, path = app.wiring.submenus, tmp_path / "thesis.bib"
+    path.write_text("% mine\n")
+    app.search("year:2023")
+    app.press("Down", "Ctrl+D", "Ctrl+A")
+    app.pick(menus["to_list"], "New List")
+    app.answer("My thesis")
+    app.pick(menus["manage_lists"], "Tie My thesis")
+    app.answer(path)
+    assert (path.read_text()[:7], path.read_text().count("@inproceedings")) == ("% mine\n", 2)
+    app.search("venom")
+    app.pick(menus["to_list"], "My thesis")
+    assert path.read_text().count("@inproceedings") == 1
+    app.press("Down", "Ctrl+Z", "Ctrl+S")
+    app.answer("Sparse")
+    assert path.read_text().count("@inproceedings") == 2
+
+    again = launch()
+    assert [own[:2] for own in again.window.filters.lists.items.rows] == [
+        ("My thesis", 2),
+        (listing.STARRED, 1),
+        ("Sparse", None),
+    ]
+    again.click_cell(again.window.filters.lists, 0)
+    assert (again.window.search.text(), len(again.keys)) == ('list:"My thesis"', 2)
+    again.click_cell(again.window.filters.lists, 2)
+    assert again.keys == [CASTRO]
+
+
+def test_a_bibliography_is_reviewed_and_fixed(app, tmp_path):
+    app.search("venom")
+    app.press("Ctrl+C")
+    right = app.clipboard
+    (tmp_path / "paper.bib").write_text(wrong := right.replace("{2023}", "{2022}").replace("72:14", "72:9"))
+    app.press("Ctrl+B")
+    app.answer(tmp_path / "paper.bib")
+    review = app.dialog()
+    assert [(own.field, own.theirs, own.ours) for own in review.differences.items.rows][0] == ("year", "2022", "2023")
+    app.click_cell(review.differences, 0)
+    app.push("Save a Fixed Copy")
+    app.answer(tmp_path / "year.bib")
+    app.push("Accept All")
+    app.push("Save a Fixed Copy")
+    app.answer(tmp_path / "all.bib")
+    assert [(tmp_path / f"{name}.bib").read_text() for name in ("paper", "year", "all")] == [
+        wrong,
+        right.replace("72:14", "72:9"),
+        right,
+    ]
+
+
+def test_searching_online_is_offered_and_happens_only_on_request(app, dblp):
+    dblp.hits = [{"info": {"key": "conf/x/A", "title": "Quantum Sums."}}]
+    app.search("quantum")
+    app.click(app.window.results.placeholder.buttons[1])
+    assert dblp.requests == []
+    app.answer()
+    assert (app.keys, "q=quantum" in dblp.requests[0][0]) == (["conf/x/A"], True)
+
+
+def test_completing_from_dblp_waits_visibly_can_be_cancelled_and_settles_the_order(app, dblp):
+    app.search("bastoul")
+    right = names(app.session.record)[::-1]
+    dblp.script, dblp.files = (
+        [Reply(429, headers={"Retry-After": 100})],
+        {f"/rec/{BASTOUL}.xml": xml(record(BASTOUL, "T", *right)).encode()},
+    )
+    app.window.commands["complete"].trigger()
+    app.wait_for(lambda: "waiting 100 s" in app.window.status.stage.text())
+    app.click(app.window.status.cancel)
+    assert app.session.record.order == "guessed"
+    app.follow(app.window.record, "complete it")
+    assert (names(app.session.record), app.session.record.order) == (right, "stated")
+
+
+def test_getting_all_of_dblp_from_the_first_screen(app, dblp):
+    for served in (ROBOT_CHECK, gzip.compress(xml(record("conf/x/A", "T")).encode())):
+        dblp.files["/xml/dblp.xml.gz"] = served
+        app.click(app.window.dump_button)
+        app.answer()
+        assert "in your browser" in app.window.banner.message.text()
+    assert (len(app.keys), "no checksum" in app.told) == (6, True)
+
+
+def test_help_preferences_and_about_open(app):
+    for name, text in (("search_help", "gpu|fpga"), ("shortcuts", "Ctrl+Shift+K"), ("about", "Schloss Dagstuhl")):
+        app.window.commands[name].trigger()
+        app.settle()
+        assert text in app.dialog().layout().itemAt(0).widget().toPlainText()
+        app.press("Esc")
+        app.activate()
+    app.press("Ctrl+,")
+    app.dialog().choices["key_style"].setCurrentIndex(1)
+    app.press("Esc")
+    app.search("venom")
+    app.press("Ctrl+K")
+    assert app.clipboard == r"\cite{castro2023venom}"

@@ -1,0 +1,186 @@
+"""The author pane and the inspector."""
+
+import json
+
+import pytest
+import rdflib
+from PySide6.QtCore import Qt
+
+from offprint.core import limits
+from tests.places import BASTOUL, CASTRO, shared
+from tests.samples import record, xml
+from tests.server import Reply
+
+
+@pytest.fixture
+def prolific(load, launch):
+    load(shared("xml/person/76_440.xml"))
+    app = launch()
+    app.type("dusit niy")
+    app.click(app.window.summary.chips[0])
+    return app
+
+
+def test_from_a_record_to_an_author_a_coauthor_and_back(app):
+    window = app.window
+    app.search("venom")
+    app.follow(window.record, "Hoefler")
+    assert (window.details.currentWidget(), window.author.top.toPlainText().split("\n")[0].strip()) == (
+        window.author,
+        "Torsten Hoefler",
+    )
+    assert "Torsten Hoefler" in window.triples.title.text()
+    app.click_cell(window.author.people, 0)
+    assert (window.search.text(), app.keys) == ('person:"Torsten Hoefler" person:"Andrei Ivanov"', [CASTRO])
+    app.press("Alt+Left", "Alt+Left")
+    assert (window.details.currentWidget(), window.search.text()) == (window.record, "venom")
+    app.press("Alt+Right", "Alt+Right")
+    assert window.author.top.toPlainText().startswith("Andrei Ivanov")
+
+
+def test_links_work_by_keyboard(app):
+    app.search("venom")
+    app.press("Ctrl+1", "Tab", "Tab", "Return")
+    assert app.session.visit.handle == "Roberto L. Castro"
+
+
+def test_the_author_tab_opens_on_the_first_author_and_a_venue_has_a_page(app):
+    app.press("Ctrl+2")
+    assert app.window.author.top.toPlainText().startswith("Shixun Wu")
+    app.press("Ctrl+1")
+    app.follow(app.window.record, "ICS")
+    assert (app.window.details.tabText(1), len(app.window.author.people.items.rows)) == ("Venue", 7)
+
+
+def test_bars_venues_and_coauthors_filter_the_table(prolific):
+    app, pane = prolific, prolific.window.author
+    assert len(app.keys) == 758
+    app.click(pane.years, pane.years.bar(2010).center().toPoint())
+    assert {own.year for own in app.session.found.result.rows} == {2010}
+    app.follow(pane.middle, "GLOBECOM")
+    assert len(app.keys) == 70
+    app.click_cell(pane.people, 0, column=1)
+    assert (len(app.keys), app.session.visit.handle) == (pane.people.items.rows[0].papers, "Dusit Niyato")
+
+
+def test_the_map_leads_to_a_coauthor_by_mouse_and_by_key(prolific):
+    app, pane = prolific, prolific.window.author
+    labels = [pane.map._label(place) for place in range(28)]
+    assert not any(
+        one.adjusted(0, 1, 0, -1).intersects(other) for one in labels for other in labels if one is not other
+    )
+    app.click(pane.map, pane.map.centre(0).toPoint())
+    first = app.session.visit.handle
+    app.press("Alt+Left")
+    pane.map.setFocus()
+    app.press("Down", "Return")
+    assert app.session.visit.handle == first != "Dusit Niyato"
+
+
+def test_conflicts_the_publication_list_and_a_path(prolific):
+    app, top = prolific, prolific.window.author.top
+    app.follow(top, "Conflicts")
+    dialog = app.dialog()
+    dialog.years.setValue(99)
+    app.settle()
+    app.push("Copy as Lines")
+    assert len(app.clipboard.splitlines()) == len(app.window.author.people.items.rows) > 400
+    dialog.reject()
+    app.follow(top, "Copy the list")
+    app.answer()
+    assert len(app.clipboard.splitlines()) == 758
+    app.follow(top, "Path")
+    dialog = app.dialog()
+    app.type("ekram")
+    assert dialog.path.toPlainText().startswith("1 step")
+
+
+def test_a_field_leads_to_its_triples_and_its_repair(app):
+    pane = app.window.triples
+    app.search("bastoul")
+    app.follow(app.window.record, "Author order")
+    assert "C√©dric Bastoul → Cédric Bastoul" in pane.origin.toPlainText()
+    app.follow(app.window.record, "Pages")
+    model = pane.table.items
+    marked = [
+        model.index(row, 1).data()
+        for row in range(model.rowCount())
+        if model.index(row, 0).data(Qt.ItemDataRole.BackgroundRole)
+    ]
+    assert (marked, "cgo-BastoulZRLSJFJC22.txt" in pane.origin.toPlainText()) == (["313-324"], True)
+
+
+def test_the_inspector_filters_follows_goes_back_and_saves(app, tmp_path, browsed):
+    pane = app.window.triples
+    app.search("bastoul")
+    pane.filter.setText("signature")
+    app.press("Ctrl+3", "Down", "Up", "Return")
+    assert (pane.description.title, browsed) == ("Blank node", [])
+    pane.filter.clear()
+    app.click(pane._back)
+    app.pick(pane.menu, "Full IRIs")
+    assert pane.table.items.index(0, 0).data().startswith("http")
+    pane.view.setCurrentText("Turtle")
+    app.settle()
+    app.pick(pane.menu, "Save as RDF/XML")
+    app.answer(tmp_path / "out.rdf")
+    assert (
+        len(rdflib.Graph().parse(data=(tmp_path / "out.rdf").read_bytes(), format="xml"))
+        == len(rdflib.Graph().parse(data=pane.source.toPlainText()))
+        == 57
+    )
+    assert BASTOUL in pane.source.toPlainText()
+
+
+def test_only_web_addresses_reach_the_browser(load, launch, browsed):
+    load(a=xml(record("conf/x/A", "T", ee="file:///etc/hostname")))
+    app = launch()
+    app.press("F3")
+    assert (browsed, "file:///etc/hostname" in app.links(app.window.record)) == (
+        ["https://dblp.org/rec/conf/x/A"],
+        False,
+    )
+
+
+def test_the_console_runs_shows_errors_links_and_exports(app, tmp_path):
+    pane = app.window.sparql
+    app.search("year:2021")
+    app.press("Ctrl+4", "Ctrl+Return")
+    assert pane.status.text() == "2 rows"
+    pane._ask_to_save("json")
+    app.answer(tmp_path / "out.json")
+    assert len(json.loads((tmp_path / "out.json").read_text())["results"]["bindings"]) == 2
+    app.click_cell(pane.table, 0)
+    assert (app.window.inspector.currentWidget(), app.window.triples.description.title[:3]) == (
+        app.window.triples,
+        "AKG",
+    )
+    pane.editor.setPlainText("SELECT *\n{ ?s ?p ?o } LIMIT x")
+    app.press("Ctrl+4", "Ctrl+Return")
+    assert (
+        "line 2" in pane.notice.detail.text(),
+        pane.editor.textCursor().blockNumber(),
+        len(app.session.settings.queries),
+    ) == (True, 1, 2)
+
+
+def test_cancel_stops_an_endless_query(app):
+    pane = app.window.sparql
+    app.press("Ctrl+4")
+    pane.editor.setPlainText("SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }")
+    app.press("Ctrl+Return", settle=False)
+    app.wait_for(lambda: "Running the query" in pane.status.text())
+    app.click(pane.run_button)
+    assert (pane.status.text(), pane.run_button.text()) == ("Cancelled", "Run")
+
+
+def test_too_many_records_offer_an_endpoint_and_any_endpoint_can_be_asked(load, launch, dblp):
+    load(a=xml(*(record(f"conf/x/{number}", "T") for number in range(limits.SPARQL_RECORDS + 1))))
+    app = launch()
+    pane = app.window.sparql
+    app.press("Ctrl+4", "Ctrl+Return")
+    assert ("at most 10,000" in pane.notice.detail.text(), "Endpoint" in pane.notice.buttons[0].text()) == (True, True)
+    dblp.script = [Reply(body=b'{"boolean": true}')]
+    pane.target.setCurrentText(dblp.url)
+    app.press("Ctrl+Return")
+    assert pane.table.items.index(0, 0).data() == "true"

@@ -1,0 +1,79 @@
+"""A stand-in for dblp on loopback, which can be told to misbehave."""
+
+import json
+import threading
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+ROBOT_CHECK = b"<!DOCTYPE html><html><body>Making sure you're not a bot!</body></html>"
+
+
+@dataclass
+class Reply:
+    status: int = 200
+    body: bytes = b""
+    headers: dict = field(default_factory=dict)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def _usual(self):
+        own, address = self.server, urlsplit(self.path)
+        if address.path == "/search/publ/api":
+            start = int(parse_qs(address.query)["f"][0])
+            hits = own.hits[start : start + own.page]
+            said = {"@total": str(len(own.hits))} | ({"hit": hits} if hits else {})
+            return Reply(body=json.dumps({"result": {"hits": said}}).encode())
+        if address.path not in own.files:
+            return Reply(404)
+        body = own.files[address.path]
+        tag = f'"{hash(body)}"'
+        if "Range" not in self.headers or self.headers.get("If-Range", tag) != tag:
+            return Reply(body=body, headers={"ETag": tag})
+        start = int(self.headers["Range"].removeprefix("bytes=").rstrip("-"))
+        if start >= len(body):
+            return Reply(416, headers={"Content-Range": f"bytes */{len(body)}"})
+        return Reply(206, body[start:], {"ETag": tag, "Content-Range": f"bytes {start}-{len(body) - 1}/{len(body)}"})
+
+    def do_GET(self):
+        """Each request takes the next of `script`: None, a Reply, "drop" (after half the body) or "stall"."""
+        own = self.server
+        own.requests.append((self.path, self.headers.get("Range")))
+        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        turn = own.script.pop(0) if own.script else own.lasting
+        reply = turn if isinstance(turn, Reply) else self._usual()
+        with suppress(OSError):
+            self.send_response(reply.status)
+            for name, text in (reply.headers | {"Content-Length": len(reply.body)}).items():
+                self.send_header(name, str(text))
+            self.end_headers()
+            self.wfile.write(reply.body[: len(reply.body) // 2] if turn in ("drop", "stall") else reply.body)
+        if turn == "stall":
+            own.closing.wait()
+
+    do_POST = do_GET
+
+
+@contextmanager
+def serving():
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        server.hits, server.page, server.files, server.script, server.lasting, server.requests = (
+            [],
+            100,
+            {},
+            [],
+            None,
+            [],
+        )
+        server.closing = threading.Event()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.closing.set()
+            server.shutdown()
