@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -168,6 +169,12 @@ def app(sample, launch):
 class _WithoutQt(pytest.Module):
     def collect(self):
         pytest.skip("Qt's system libraries are not installed")
+
+
+def pytest_runtest_logfinish(nodeid):
+    """qasync's timers must not be left for the garbage collector of some later test's thread."""
+    if nodeid.startswith(("tests/ui", "tests/journeys")):
+        gc.collect()
 
 
 def pytest_pycollect_makemodule(module_path, parent):

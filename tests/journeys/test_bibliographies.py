@@ -71,7 +71,10 @@ def test_a_bibliography_is_reviewed_and_fixed(app, tmp_path):
     app.press("Ctrl+B")
     app.answer(tmp_path / "paper.bib")
     review = app.dialog()
-    assert [(own.field, own.theirs, own.ours) for own in review.differences.items.rows][0] == ("year", "2022", "2023")
+    assert [(own.theirs, own.ours) for own in review.differences.items.rows] == [
+        ("2022", "2023"),
+        ("72:1–72:9", "72:1–72:14"),
+    ]
     app.click_cell(review.differences, 0)
     app.push("Save a Fixed Copy")
     app.answer(tmp_path / "year.bib")

@@ -1,5 +1,6 @@
 """Finding records and copying them, with real keys and clicks."""
 
+import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDrag, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
@@ -170,6 +171,7 @@ def test_the_layout_and_choices_survive_a_restart(app, launch):
     assert (again.window.table.isColumnHidden(6), again.window.inspector.isHidden()) == (False, True)
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # Newer Qt deprecates the constructor that takes a QPoint.
 def test_dropped_files_are_added_and_a_bad_one_is_explained(app, tmp_path):
     (tmp_path / "good.xml").write_text(xml(record("conf/x/A", "T"), record("conf/x/B", "")))
     (tmp_path / "bad.xml").write_text("<html><body>No</body></html>")

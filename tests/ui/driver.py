@@ -56,15 +56,23 @@ class Driver:
             while self.session.tasks.running:
                 await asyncio.wait(self.session.tasks.running)
 
+    def run(self, work, seconds=300):
+        """qasync's `run_until_complete` handles events once more after the loop has stopped, which breaks tasks."""
+        loop = self.runner.get_loop()
+        task = loop.create_task(asyncio.wait_for(work, seconds))
+        task.add_done_callback(lambda _: loop.stop())
+        loop.run_forever()
+        return task.result()
+
     def settle(self):
-        self.runner.run(asyncio.wait_for(self.idle(), 300))
+        self.run(self.idle())
 
     def wait_for(self, condition, seconds=60):
         async def wait():
             while not condition():
                 await asyncio.sleep(0.005)
 
-        self.runner.run(asyncio.wait_for(wait(), seconds))
+        self.run(wait(), seconds)
 
     @property
     def focus(self):

@@ -30,7 +30,7 @@ def test_the_windows_models_pass_the_model_tester_empty_filled_and_reset(launch,
         lambda: app.search("t1"),
     ):
         step()
-        app.runner.run(app.session.reload())
+        app.run(app.session.reload())
         app.settle()
         for view in views:
             qtmodeltester.check(view.model())

@@ -5,7 +5,7 @@ import gc
 import logging
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -33,6 +33,12 @@ def new_loop(application: QApplication) -> asyncio.AbstractEventLoop:
     loop: asyncio.AbstractEventLoop = qasync.QEventLoop(application)
     loop.set_default_executor(ThreadPoolExecutor(32))  # Each job in another process has a thread that waits for it.
     asyncio.set_event_loop(loop)  # So that tasks can be made before it runs.
+
+    def close(generator: AsyncGenerator[object, None]) -> None:
+        loop.call_soon_threadsafe(asyncio.ensure_future, generator.aclose())
+
+    # qasync sets no hook to close an abandoned async generator, and httpx abandons some.
+    sys.set_asyncgen_hooks(finalizer=close)
     return loop
 
 
@@ -40,6 +46,7 @@ def open_window(folder: Folder, store: QSettings, log_file: Path) -> tuple[Windo
     """The window is empty until the library has been opened."""
     session = Session(folder, Settings(store))
     window = Window(session)
+    session.setParent(window)
     wiring = Wiring(window, log_file)
     window.show()
     session.open()

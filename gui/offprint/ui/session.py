@@ -81,6 +81,8 @@ class Session(QObject):
         self.folder = folder
         self.settings = settings
         self.tasks = Tasks()
+        for owned in (self.tasks, settings, settings.store):
+            owned.setParent(self)
         self.library: Snapshot | None = None
         self.failure = ""  # Why there is no library.
         self.sources: Sequence[Source] = ()

@@ -39,7 +39,7 @@ def test_people_venues_blank_nodes_and_other_iris_can_be_followed(sample):
         assert (found.title, {fact.triple[0] for fact in found.incoming}) == (title, {expand(f"publications:{CASTRO}")})
     link = next(fact for fact in look_up(sample, Place(record_iri(BASTOUL))).facts if fact.triple[2].startswith("_:"))
     node = look_up(sample, Place(link.triple[2], link.owner))
-    assert (len(node.facts), node.incoming) == (2, [link])
+    assert ({fact.triple[0] for fact in node.facts}, node.incoming) == ({link.triple[2]}, [link])
     assert len(look_up(sample, Place(expand("swrc:InProceedings")), 0).incoming) == 5
 
 

@@ -58,6 +58,11 @@ def test_what_cannot_run_locally_is_refused_with_its_cause(sample, dblp, text, c
     assert dblp.requests == []
 
 
+@pytest.mark.parametrize("datatype", ["", "^^xsd:string"])
+def test_a_string_matches_with_or_without_its_datatype(sample, datatype):
+    assert run(sample, f'ASK {{ ?s swrc:pages "37-54"{datatype} }}').verdict is True
+
+
 def test_keywords_in_a_string_are_only_text(sample):
     assert run(sample, 'ASK { ?s dc:title ?t FILTER (?t != "SERVICE FROM") }').verdict is True
 

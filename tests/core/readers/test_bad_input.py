@@ -91,7 +91,8 @@ PAST_A_LIMIT = {
     "xml nesting": xml(f'<article key="a/b/c"><title>{"<i>" * 5_000}x{"</i>" * 5_000}</title></article>'),
     "bibtex nesting": samples.bibtex(KEYS[0], "{" * 5_000 + "x" + "}" * 5_000),
     "json nesting": '{"@context": {}, "@graph": ' + "[" * 100_000 + "]" * 100_000 + "}",
-    "turtle nesting": f'@prefix d: <{samples.D}> . <https://dblp.org/rec/a/b/c> d:title "T"; d:x {"[ d:x " * 5_000}1{"]" * 5_000} .',
+    "turtle nesting": f'@prefix d: <{samples.D}> . <https://dblp.org/rec/a/b/c> d:title "T"; '
+    f"d:x {'[ d:x ' * 5_000}1{']' * 5_000} .",
 }
 
 

@@ -12,6 +12,7 @@ from rdflib.compare import isomorphic
 
 from offprint import bundled
 from offprint.core.inspection.serialise import as_graph
+from offprint.core.library import changes, opening
 from offprint.core.readers import contents, ntriples
 from offprint.core.records.text import clean
 from tests import samples
@@ -103,7 +104,8 @@ def test_xml_entities_and_markup_need_no_dtd(load):
 def test_bibtex_strings_crossrefs_and_comments(load):
     text = r"""% mine
     @String{acm = "ACM"}
-    @InProceedings{mine, Author = "Peyton Jones, Simon and Gr{\"o}{\ss}e, Jr., Al", TITLE = {100% {S}ure: {$\lambda$} {X}},
+    @InProceedings{mine, Author = "Peyton Jones, Simon and Gr{\"o}{\ss}e, Jr., Al",
+        TITLE = {100% {S}ure: {$\lambda$} {X}},
         crossref = {popl}}
     @Proceedings{popl, title = "Proceedings of " # acm # " POPL", year = 1999, publisher = acm}"""
     (found,) = records(load(mine=text), "sure")
@@ -162,8 +164,6 @@ _WORDS = st.text("abXY éŁ<>&\"'-", min_size=1, max_size=12).map(lambda text: c
 @settings(max_examples=25)
 @given(_WORDS, st.lists(_WORDS, min_size=1, max_size=4, unique=True))
 def test_xml_and_rdf_keep_any_title_and_names(tmp_path_factory, title, people):
-    from offprint.core.library import changes, opening
-
     for text in (
         xml(record(KEY, title, *people)),
         samples.ntriples(KEY, title.replace('"', '\\"'), *(name.replace('"', '\\"') for name in people)),

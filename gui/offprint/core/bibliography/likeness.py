@@ -11,21 +11,22 @@ from offprint.core.records import Publication, Signature
 from offprint.core.records.names import cited, split
 from offprint.core.records.text import words
 
-_NUMERAL = re.compile(rb"[0-9]+|[ivx]{1,4}")
+_NUMERAL = re.compile(rb"[ivx]{1,4}")
+_DIGITS = re.compile(rb"[0-9]+")
 _FILLER = frozenset(b"proc proceedings of the on and in for acm ieee annual international intl int".split())
 
 
 def typos(typed: str, title: str) -> int | None:
-    """How many slips lie between two titles; None if more than one in some twenty letters, or a part number."""
+    """How many slips lie between two titles; None if more than one in some twenty letters, or in a number."""
     first, second = words(typed), words(title)
     one, other = b"".join(first), b"".join(second)
     if one == other:
         return 0
-    most = min(len(other) // 20 + 1, 4)
+    most = min(len(other) // 20 + 1, 3)
     distance = OSA.distance(one, other, score_cutoff=most)
     numerals = [[word for word in own if _NUMERAL.fullmatch(word)] for own in (first, second)]
-    renumbered = numerals[0] != numerals[1] and set(first) ^ set(second) <= {*numerals[0], *numerals[1]}
-    return None if distance > most or renumbered else distance
+    renumbered = numerals[0] != numerals[1] and (all(numerals) or len(first) != len(second))
+    return None if distance > most or renumbered or _DIGITS.findall(one) != _DIGITS.findall(other) else distance
 
 
 def resembles(typed: str, title: str) -> bool:

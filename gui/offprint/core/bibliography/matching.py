@@ -50,7 +50,7 @@ def _evidence(typed: Publication, record: Publication) -> float | None:
     same_people = bool(paired) and 2 * len(paired) >= len(typed.creators)
     venue = same_venue(typed, record)
     slips = typos(typed.title, record.title)
-    if record.type == "preprint" != typed.type and (venue is False or (typed.pages and not named)):
+    if record.type == "preprint" != typed.type and (venue is False or ((typed.pages or typed.doi) and not named)):
         return None  # The entry cites the published version.
     if named and (not typed.title or slips is not None or resembles(typed.title, record.title)):
         return 20.0 + same_doi + bool(venue)
@@ -62,13 +62,13 @@ def _evidence(typed: Publication, record: Publication) -> float | None:
         return None
 
     score = 0.5 * (typed.type == record.type) - 0.5 * record.is_local - (5 if slips is None else 0.5 * slips)
-    score += {True: 2, False: -1.5, None: 0}[venue]
+    score += {True: 2, False: -2.5, None: 0}[venue]
     if typed.type == "preprint":  # Its other fields say nothing against the published version.
-        return score + 3 * (record.type == "preprint") + 1.5 * (venue is False) if same_people else None
+        return score + 3 * (record.type == "preprint") + 2.5 * (venue is False) if same_people else None
     if typed.year and record.year:
         score += {0: 1, 1: -0.5}.get(abs(typed.year - record.year), -4)
     if typed.pages and record.pages:
-        score += 3 if typed.pages.partition("-")[0] == record.pages.partition("-")[0] else -2.5
+        score += 3 if typed.pages.partition("-")[0] == record.pages.partition("-")[0] else -3
     if typed.doi and record.doi:
         score -= 4
     if not paired:

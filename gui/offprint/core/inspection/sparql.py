@@ -1,6 +1,7 @@
 """Run SPARQL in rdflib over the triples of a search's records."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -15,9 +16,13 @@ from offprint.core.library.snapshot import Snapshot
 from offprint.core.progress import Progress, Report, ignore
 from offprint.core.rdf import answers
 from offprint.core.rdf.answers import Answer
-from offprint.core.rdf.terms import PREFIXES, Triple, iri, value
+from offprint.core.rdf.terms import PREFIXES, Triple, expand, iri, value
 from offprint.core.search.engine import Request
 from offprint.core.search.rows import Rows
+
+# To SPARQL 1.1, "a" and "a"^^xsd:string are one term, but not to rdflib. So data and query both lose the datatype.
+_STRING = f"^^{expand('xsd:string')}"
+_AS_STRING = re.compile(rf"""(?<=[^\\]["'])(?:\^\^xsd:string\b|{re.escape(_STRING)})""")
 
 
 class TooManyRecords(OffprintError):
@@ -42,7 +47,7 @@ def _compile(text: str) -> Any:
 
     rdflib.NORMALIZE_LITERALS = False  # Else "2021"^^xsd:gYear in a query is not the one in the data.
     try:
-        tree = parser.parseQuery(text)
+        tree = parser.parseQuery(_AS_STRING.sub(lambda found: " " * len(found[0]), text))
     except ParseBaseException as error:
         try:
             is_update = bool(parser.parseUpdate(text).request)
@@ -62,7 +67,8 @@ def _triples(library: Snapshot, rows: Rows, report: Report) -> Iterator[Triple]:
     for number, record in enumerate(rows):
         if number % 100 == 0:
             report(Progress("Loading triples", number / len(rows), number))
-        yield from (fact.triple for fact in facts_of(library.statements(record.key), scope=f"r{number}"))
+        for (subject, predicate, term), *_ in facts_of(library.statements(record.key), scope=f"r{number}"):
+            yield subject, predicate, term.removesuffix(_STRING)
     report(Progress("Running the query"))
 
 

@@ -35,6 +35,7 @@ class QuietTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.row_height)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.setModel(model)
+        model.setParent(self)  # Else the garbage collector might destroy it, in whichever thread that runs.
         for header in (self.horizontalHeader(), self.verticalHeader()):
             # A header that shares the view's selection walks every selected row on each repaint.
             header.setSelectionModel(QItemSelectionModel(model, header))

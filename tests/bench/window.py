@@ -1,0 +1,146 @@
+"""Time the real window, from the key or click to the painted answer."""
+
+import asyncio
+import itertools
+import os
+import random
+import statistics
+import subprocess
+import sys
+import time
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from offprint.core.people.identity import handle_of
+from offprint.core.records.text import fold
+from offprint.core.search.orders import ORDERS
+from tests.bench.measuring import private_megabytes, say
+
+
+def launch(library, scratch):
+    """The median of five warm launches."""
+    environment = os.environ | {"XDG_CONFIG_HOME": str(scratch), "XDG_STATE_HOME": str(scratch)}
+    times = []
+    for _ in range(6):
+        start = time.perf_counter()
+        command = [sys.executable, "-m", "tests.bench.launch", "--library", library]
+        with psutil.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
+            assert process.stdout.readline()
+            times.append(time.perf_counter() - start)
+            time.sleep(1)
+            memory = private_megabytes(process)
+            process.kill()
+    say("Launch, private memory", memory, "MB")
+    return say("Launch to a painted table", statistics.median(times[1:]), "s")
+
+
+def painted(app, act, done=None):
+    """Milliseconds from `act` until the search has answered, or `done` holds, and the window has been painted."""
+
+    async def measure():
+        start = time.perf_counter()
+        act()
+        await app.session.settled()
+        while done and not done():
+            await asyncio.sleep(0.001)
+        QApplication.sendPostedEvents()  # Lays out, paints, and hands the pixels to the display.
+        return 1000 * (time.perf_counter() - start)
+
+    return app.run(measure())
+
+
+def searches(app, count, seed):
+    """What people type: the beginnings of real titles and names, with filters."""
+    chance, rows = random.Random(seed), app.session.found.result.rows
+    for number in range(count):
+        (own,) = rows.page(place := chance.randrange(len(rows)), place + 1)
+        title, name = fold(own.title).decode().split(), fold(own.creators[0].name).decode()
+        words, venue = " ".join(title[:2]), f"venue:{own.venue_key.partition('/')[2]}"
+        forms = (
+            words,
+            name,
+            f"{title[0][0]} {title[-1][0]} {name[0]}",
+            f"{venue} {title[-1]}",
+            f"year:2015-{own.year} {words}",
+            f"type:article author:{name.split()[-1]} -{title[0]}",
+        )
+        yield forms[number % len(forms)]
+
+
+def typing(app, count, name, orders=("", *ORDERS)):
+    times, settings = [], app.session.settings
+    app.search("")
+    for text, order in zip(list(searches(app, count, name)), itertools.cycle(orders), strict=False):
+        settings.order = order
+        app.search("")
+        for letter in text:
+            times.append(painted(app, lambda letter=letter: QTest.keyClicks(app.window.search, letter)))
+            app.run(asyncio.sleep(max(0.1 - times[-1] / 1000, 0)))  # Ten keys a second.
+    settings.order = ""
+    app.search("")
+    say(f"{name}, p99 of {len(times):,} keys", float(np.percentile(times, 99)), "ms")
+    return say(f"{name}, median", statistics.median(times), "ms")
+
+
+def actions(app):
+    session, window = app.session, app.window
+
+    def step(name, act, done=None):
+        say(name, painted(app, act, done), "ms")
+        app.settle()
+
+    phrases = ['"of the"', '"neural networks"', '"a s"', '"for the analysis of"', '"based on a"']
+    say(
+        "Slowest of five common phrases",
+        max(painted(app, lambda text=text: session.search(text)) for text in phrases),
+        "ms",
+    )
+    app.search("")
+    sorts = [painted(app, lambda order=order: setattr(session.settings, "order", order)) for order in (*ORDERS, "")]
+    say("Slowest sort", max(sorts), "ms")
+    app.press("Down")
+    last = window.table.model().rowCount() - 1
+    step("Jump to the last row", lambda: app.press("End", settle=False), lambda: window.table.records.record(last))
+    step("Select all", lambda: app.press("Ctrl+A", settle=False))
+    app.press("Home")
+    before = window.triples.description
+    step(
+        "Show a record's triples", lambda: app.press("Down", settle=False), lambda: window.triples.description != before
+    )
+
+    counts = np.diff(session.library.index.segments[0].papers.offsets).astype(int)
+    person = int(np.argmin(abs(counts - 2_000)))
+    handle = handle_of(session.library, person)
+    step(
+        f"Open an author of {counts[person]:,} papers",
+        lambda: session.go("person", handle),
+        lambda: window.author.subject,
+    )
+    app.press("Ctrl+1")
+    session.choose([(0, min(1_000, last))], 0)
+    app.settle()
+    step("Copy 1,000 records as BibTeX", app.wiring.copying.copy, lambda: app.notices)
+    session.choose([(0, 1)], 0)
+
+
+def stalls(app, name, start):
+    """The longest gap of a 5 ms timer on the GUI thread, while a job runs and the user types."""
+    ticks, timer, texts = [], QTimer(interval=5), itertools.cycle(["n", "ne", "neu", "neural", "neural n", ""])
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+
+    async def watch():
+        timer.start()
+        start()
+        await asyncio.sleep(0.1)
+        while app.session.tasks.jobs:
+            app.session.search(next(texts))
+            await asyncio.sleep(0.3)
+        await app.idle()
+        timer.stop()
+
+    app.run(watch(), None)
+    say(f"Longest stall {name}", 1000 * float(np.diff(ticks).max()), "ms")

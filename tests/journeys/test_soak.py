@@ -1,0 +1,148 @@
+"""Seeded random actions in the window. `OFFPRINT_SOAK=10000 ./run test -k soak` is the long run."""
+
+import gc
+import os
+import random
+from functools import partial
+
+import psutil
+import pytest
+from PySide6.QtCore import QEvent, QPoint, Qt, QUrl
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog
+
+from offprint import bundled
+from offprint.core.inspection.resources import library_key
+from offprint.core.records.merge import Correction
+from offprint.core.search.engine import Request
+from tests.samples import record, xml
+
+ACTIONS = int(os.environ.get("OFFPRINT_SOAK", "400"))
+WORDS = ["tensor", "graph", "sparse", "sums", "gpu", "<b>", "möller", "kernel"]
+TYPED = ["t", "gr", " s", " venue:v1", " year:202", " -gpu", '"', "|", " list:starred", " type:pre", "al n", " is:"]
+KEYS = """Down Down Up PgDown End Home Shift+Down Backspace Esc Esc Ctrl+A Ctrl+C Ctrl+K Ctrl+Shift+C Ctrl+Shift+P Ctrl+D F3 F6 Tab
+    Space Return Alt+Left Alt+Right Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+5 Ctrl+I Ctrl+F Left Right"""
+DIALOGS = ["correct", "export", "preferences", "shortcuts", "get_dump", "save_search", "search_online"]
+
+
+def source(chance, path):
+    def one():
+        venue = chance.choice(["conf/v1", "conf/v2", "journals/v3", "journals/corr"])
+        people = [f"Al N{chance.randrange(40)}x" for _ in range(chance.randint(0, 5))]
+        title = " ".join(chance.choices(WORDS, k=chance.randint(1, 3)))
+        return record(f"{venue}/K{chance.randrange(150)}", title, *people, year=chance.choice([None, 2019, 2020, 2021]))
+
+    path.write_text(xml(*(one() for _ in range(120))), "utf-8")
+    return path
+
+
+def moves(app, chance, scratch):
+    """Each move with its weight."""
+    window, session, wiring = app.window, app.session, app.wiring
+    views = (
+        window.table,
+        window.filters.venues,
+        window.filters.types,
+        window.filters.lists,
+        window.author.people,
+        window.triples.table,
+    )
+
+    def click():
+        widget = chance.choice(
+            [
+                *(view.viewport() for view in views),
+                window.filters.years,
+                window.author.years,
+                window.author.map,
+                *window.summary.chips[:2],
+            ]
+        )
+        point = QPoint(chance.randrange(max(widget.width(), 1)), chance.randrange(max(min(widget.height(), 120), 1)))
+        if widget.isVisible():
+            chance.choice([QTest.mouseClick, QTest.mouseClick, QTest.mouseDClick])(
+                widget, Qt.MouseButton.LeftButton, pos=point
+            )
+
+    def follow():
+        document = chance.choice([window.record, window.author.top, window.author.middle, window.author.bottom])
+        if hrefs := [href for text, href in app.links(document).items() if "complete" not in text]:
+            document.anchorClicked.emit(QUrl(chance.choice(hrefs)))
+
+    def typing():
+        window.search.setFocus()
+        app.type(chance.choice(TYPED), settle=False)
+
+    def setting():
+        choices = {
+            "theme": ["light", "dark"],
+            "order": ["", "title", "year"],
+            "copy_format": ["bibtex", "mla"],
+            "key_style": ["dblp", "short"],
+        }
+        choices |= {name: [False, True] for name in ("reverse", "fold_preprints", "full_iris")}
+        name = chance.choice(sorted(choices))
+        setattr(session.settings, name, chance.choice(choices[name]))
+
+    def correct():
+        if session.record:
+            wiring.correcting.correct(session.record.key, Correction({"title": chance.choice(WORDS)}))
+
+    return {
+        lambda: app.press(chance.choice(KEYS.split()), settle=False): 40,
+        typing: 14,
+        click: 18,
+        follow: 12,
+        setting: 4,
+        lambda: window.triples.view.setCurrentIndex(chance.randrange(window.triples.view.count())): 2,
+        lambda: window.commands[chance.choice(DIALOGS)].trigger(): 2,
+        lambda: window.commands[chance.choice(["undo", "redo"])].trigger(): 1,
+        lambda: wiring.adding.add([source(chance, scratch / f"{chance.randrange(3)}.xml")]): 0.7,
+        lambda: wiring.adding.remove(chance.choice(["0.xml", "1.xml", "Bundled records"])): 0.4,
+        partial(wiring.adding.add, [bundled.DATA]): 0.2,
+        correct: 0.3,
+        window.status.cancel.click: 0.5,
+    }
+
+
+def assert_nothing_is_stale(app):
+    window, session = app.window, app.session
+    library, rows, shown = session.library, session.found.result.rows, session.record
+    assert session.found.library is library
+    assert window.search.text() == session.text == session.found.result.request.text
+    assert window.table.model().rowCount() == len(rows) == len(library.search(session.request).rows)
+    assert window.table.spans() == session.selection
+    assert window.summary.count.text().endswith(f"{len(rows):,} of {library.index.size:,}")
+    assert [shown] == (rows.page(session.current, session.current + 1) if session.selection else [None])
+    assert window.record.toPlainText().startswith(shown.title if shown else "No record selected")
+    assert (window.details.currentWidget() is window.record) == (session.visit.kind == "record")
+    if session.visit.kind == "person" and (
+        papers := len(library.search(Request(f'person:"{session.visit.handle}"')).rows)
+    ):
+        assert f"\n{papers} publication" in window.author.top.toPlainText()
+    if (described := window.triples.description) and (own := library.index.get(library_key(described.place.term))):
+        assert described.title == own.title
+
+
+@pytest.mark.timeout(600 + ACTIONS)
+def test_soak(app, tmp_path):
+    chance, memory, process = random.Random(ACTIONS), [], psutil.Process()
+    app.add(source(chance, tmp_path / "2.xml"))
+    weights = moves(app, chance, tmp_path)
+    for turn in range(1, ACTIONS + 1):
+        chance.choices(list(weights), list(weights.values()))[0]()
+        if chance.random() < 0.35 or turn % 100 == 0:  # Otherwise the next action meets this one half done.
+            app.settle()
+            for dialog in app.window.findChildren(QDialog):
+                dialog.reject()
+            app.activate()
+            app.run(app.session.reload())
+            app.settle()
+            assert app.faults == []
+            assert_nothing_is_stale(app)
+        if turn % (ACTIONS // 10) == 0:
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            gc.collect()
+            memory.append(process.memory_info().rss >> 20)
+    print("MB after each tenth:", memory)
+    assert memory[-1] - memory[4] < 40
