@@ -18,6 +18,7 @@ from offprint.core.library.folder import Folder
 from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.engine import Request
+from offprint.core.storage.arrays import ArrayFile
 from tests.bench import baselines, window
 from tests.bench.generate import generate
 from tests.bench.measuring import OFFPRINT, disk_megabytes, say, timed, watched
@@ -42,6 +43,8 @@ class Bench:
         library = Folder(self.folder / f"library-{size or self.records}-xml")
         if not library.manifest().sources:
             changes.add(library, [self._file("xml", size)])
+        for path in library.path.glob("*/*.s*"):  # All figures are warm.
+            ArrayFile(path).verify()
         return library
 
     def _sample(self, library, count):

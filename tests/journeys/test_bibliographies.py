@@ -23,7 +23,7 @@ def test_a_correction_is_cited_marked_and_undone(app):
     app.answer()
     app.press("Ctrl+Shift+C")
     assert app.clipboard.startswith("Zhen, Z., Bastoul, C.")
-    assert ("(2020)" in app.clipboard, app.notices[-1].level, app.window.table.records.text(0, 0)[0]) == (
+    assert ("(2020)" in app.clipboard, app.notices[-1].level, app.window.table.records.index(0, 0).data()[0]) == (
         True,
         "done",
         "✎",

@@ -3,7 +3,7 @@ import pytest
 from offprint.core.inspection.resources import Fact
 from offprint.ui.models import triples
 from offprint.ui.models.rows import Column, RowsModel, tooltip
-from offprint.ui.widgets.match_delegate import matches, sought
+from offprint.ui.widgets.row_painter import matches, sought
 from tests.samples import record, xml
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from offprint.ui import theme
+from offprint.ui import icons
 from offprint.ui.session import Session
 
 _KEY = QKeySequence.StandardKey
@@ -89,7 +89,7 @@ class Actions(dict[str, QAction]):
             }
             action.setShortcuts(list(keys.values()) or [QKeySequence(command.keys)])
             if command.icon:
-                theme.set_icon(action, command.icon)
+                icons.set_icon(action, command.icon)
             window.addAction(action)
         session.selection_changed.connect(self._enable)
         session.text_changed.connect(self._enable)

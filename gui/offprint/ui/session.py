@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 from typing import TypeVar
 
@@ -27,7 +28,7 @@ Spans = list[tuple[int, int]]
 PAGE = 48
 RECORD, PERSON, VENUE = "record", "person", "venue"
 _MOST_KEPT = 2_000  # Selected records that are found again after a new search; select-all is kept at any size.
-_SETTLING = 0.06  # Seconds before the details follow the selection, which leaves typing the whole processor.
+_SETTLING = 0.2  # Seconds before the details follow a search, which leaves typing the whole processor.
 _WATCH_MILLISECONDS = 1_000
 
 
@@ -213,7 +214,7 @@ class Session(QObject):
                     break
             self.found, self._chosen = found, keys
             spans = (spans or [(0, 1)]) if found.first_page else []
-            self._select(spans, spans[0][0] if spans else 0)
+            self._select(spans, spans[0][0] if spans else 0, 0 if same_search or not self.record else _SETTLING)
             self.result_changed.emit()
 
         self.tasks.restart("search", run)
@@ -247,14 +248,14 @@ class Session(QObject):
         if self.visit.kind != RECORD:
             self.go(RECORD)
 
-    def _select(self, spans: Spans, current: int) -> None:
+    def _select(self, spans: Spans, current: int, delay: float = 0) -> None:
         self.selection = spans
         self.current = current if not spans or any(start <= current < stop for start, stop in spans) else spans[0][0]
         self.selection_changed.emit()
-        self.tasks.restart("record", self._load_record)
+        self.tasks.restart("record", partial(self._load_record, delay))
 
-    async def _load_record(self) -> None:
-        await asyncio.sleep(_SETTLING)
+    async def _load_record(self, delay: float) -> None:
+        await asyncio.sleep(delay)
         rows = self.found.result.rows if self.found and self.selection else None
         page = await self.read(rows.page, self.current, self.current + 1) if rows else []
         if (record := page[0] if page else None) != self.record:

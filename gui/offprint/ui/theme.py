@@ -1,10 +1,10 @@
-"""Colours, spacing, fonts and icons."""
+"""Colours, spacing and fonts."""
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QFont, QFontDatabase, QGuiApplication, QPalette
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
 
 NONE, TINY, SMALL, MEDIUM, LARGE, HUGE = 0, 4, 8, 12, 16, 24
 ROW_PADDING = 6
@@ -86,17 +86,3 @@ def mono_font() -> QFont:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
     font.setPointSizeF(QGuiApplication.font().pointSizeF() * 0.95)
     return font
-
-
-def set_icon(owner: QAction | QAbstractButton, name: str) -> None:
-    """Names a Phosphor icon; `tint_icons` draws it."""
-    owner.setProperty("icon_name", name)
-
-
-def tint_icons(root: QObject) -> None:
-    import qtawesome
-
-    owners: list[QAction | QAbstractButton] = [*root.findChildren(QAction), *root.findChildren(QAbstractButton)]
-    for owner in owners:
-        if name := owner.property("icon_name"):
-            owner.setIcon(qtawesome.icon(f"ph.{name}", color=scheme().text, color_disabled=scheme().line))

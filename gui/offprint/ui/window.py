@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QToolButton, QWidget
 
 from offprint import bundled
 from offprint.core.citations.formats import label_of
-from offprint.ui import theme
+from offprint.ui import icons, theme
 from offprint.ui.actions import Actions
 from offprint.ui.panes.author import AuthorPane
 from offprint.ui.panes.filters import FilterPane
@@ -87,11 +87,10 @@ class Window(QMainWindow):
         self._follow_setting("copy_format")
         self._show_visit()
         self.search.setFocus()
-        QTimer.singleShot(0, self, self._recolour)
 
     def _recolour(self) -> None:
         theme.apply(self.session.settings.theme)
-        theme.tint_icons(self)
+        icons.recolour(self)
 
     def _follow_setting(self, name: str) -> None:
         if name == "theme":

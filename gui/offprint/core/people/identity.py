@@ -74,7 +74,7 @@ def handle_of(library: Snapshot, person: int) -> str:
 def find_person(library: Snapshot, text: str) -> int:
     """The one person whom a name, an id or a dblp URL means."""
     found = library.persons.find(text.strip())
-    people: list[int] = (found if len(found) else library.persons.namesakes(text.strip())).tolist()
+    people: list[int] = (found if len(found) else library.persons.resembling(text.strip())).tolist()
     if not people:
         raise OffprintError(f"{text}: no such person in the library")
     if len(people) > 1:

@@ -8,7 +8,7 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from offprint.core.records.text import fold
-from offprint.core.search import bitmaps, query
+from offprint.core.search import bitmaps, facets, query
 from offprint.core.search.index import Index
 from offprint.core.search.orders import TEXT_ORDERS, TYPE_NAMES
 from offprint.core.search.persons import Persons
@@ -18,7 +18,6 @@ from offprint.core.search.segment import TEXT_FIELDS, Segment
 from offprint.core.storage.arrays import Array
 
 Bits = list[Array]  # One bitmap a segment.
-_YEARS = 3000
 
 
 @dataclass(frozen=True)
@@ -49,20 +48,18 @@ class Engine:
         self._sources = sources
         # While one word is being typed, the others stay the same.
         self._phrase = lru_cache(maxsize=24)(self._find_phrase)
+        self._filters = lru_cache(maxsize=4)(self._find_filters)
 
     def search(self, request: Request) -> Result:
         index = self._index
         clauses = query.parse(request.text)
         matches = list(index.live)
-        cells: dict[str, list[Array]] = {}
         for clause in clauses:
-            if clause.field in FACETS:
-                chosen = [own ^ clause.negated for own in _any([self._cells(term) for term in clause.terms])]
-                cells[clause.field] = _all([chosen, cells.get(clause.field, chosen)])
-            else:
+            if clause.field not in FACETS:
                 found = _any([self._term(term, request) for term in clause.terms])
                 matches = _all([matches, [~own for own in found] if clause.negated else found])
-        rows = _all([matches, self._in_cells(_all(list(cells.values())))]) if cells else matches
+        cells, passing = self._filters(tuple((own.terms, own.negated) for own in clauses if own.field in FACETS))
+        rows = _all([matches, passing])
         if request.fold_preprints:
             drafts, papers = index.preprints
             kept = [~own for own in index.bits(drafts[index.holds(rows, papers)])]
@@ -77,7 +74,7 @@ class Engine:
         if typed and not request.order:
             leading = [_beginning(segment, typed, own) for segment, own in zip(index.segments, rows, strict=True)]
             groups = [leading, [own & ~first for own, first in zip(rows, leading, strict=True)]]
-        years, types, venues = self._count(matches, cells)
+        years, types, venues = facets.count(index, matches, cells)
         return Result(
             request,
             Rows(index, groups, request.order, request.reverse),
@@ -86,22 +83,13 @@ class Engine:
             venues * ~index.venues.unnamed,
         )
 
-    def _count(self, matches: Bits, cells: dict[str, list[Array]]) -> list[Array]:
-        totals = {
-            "year": np.zeros(_YEARS),
-            "type": np.zeros(len(TYPE_NAMES)),
-            "venue": np.zeros(len(self._index.venues)),
-        }
-        for number, segment in enumerate(self._index.segments):
-            counts = segment.count_cells(matches[number])
-            used = np.flatnonzero(counts)
-            counts = counts[used]
-            open_cells = {facet: chosen[number][used] for facet, chosen in cells.items()}
-            values = {"year": segment.cell_year, "type": segment.cell_type, "venue": self._index.cell_venue[number]}
-            for facet, total in totals.items():
-                weights = reduce(np.multiply, (own for other, own in open_cells.items() if other != facet), counts)
-                total += np.bincount(values[facet][used], weights, len(total))
-        return [total.astype(np.int64) for total in totals.values()]
+    def _find_filters(self, clauses: tuple[tuple[tuple[Term, ...], bool], ...]) -> tuple[dict[str, list[Array]], Bits]:
+        """The cells that pass each facet's filter, and the rows that pass them all."""
+        cells: dict[str, list[Array]] = {}
+        for terms, negated in clauses:
+            chosen = [own ^ negated for own in _any([self._cells(term) for term in terms])]
+            cells[terms[0].field] = _all([chosen, cells.get(terms[0].field, chosen)])
+        return cells, self._in_cells(_all(list(cells.values()))) if cells else self._index.live
 
     def _cells(self, term: Term) -> list[Array]:
         index = self._index
@@ -110,7 +98,7 @@ class Engine:
             return [(segment.cell_year >= first) & (segment.cell_year <= last) for segment in index.segments]
         if term.field == "type":
             chosen = np.isin(TYPE_NAMES, list(query.type_names(term.value)))
-            return [chosen.take(segment.cell_type) for segment in index.segments]
+            return [chosen.take(segment.cell_kind) for segment in index.segments]
         outlets, starts = index.venues.outlets(term.value), index.outlet_starts
         return [
             segment.cells_in(outlets[(outlets >= starts[n]) & (outlets < starts[n + 1])] - starts[n])

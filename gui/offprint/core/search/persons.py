@@ -11,7 +11,9 @@ from offprint.core.records.text import fold, words
 from offprint.core.search import bitmaps
 from offprint.core.search.index import Index
 from offprint.core.storage.arrays import Array
-from offprint.core.storage.tables import NO_IDS, distinct, hash_of
+from offprint.core.storage.tables import NO_IDS, distinct, hash_of, hashes_of
+
+_HOMONYMS = 2_000  # dblp's commonest names have some hundreds of numbers.
 
 
 class Persons:
@@ -96,6 +98,12 @@ class Persons:
 
     def namesakes(self, name: str) -> Array:
         """Everyone who is cited by this name."""
+        base = cited(name)
+        hashes = hashes_of(person_key("", f"{base} {number:04}" if number else base) for number in range(_HOMONYMS))
+        return self._bearing([segment.name_ids.join(hashes)[1] for segment in self._segments])
+
+    def resembling(self, name: str) -> Array:
+        """The same, whatever the case and accents. Far slower."""
         return self._spelled(cited(name), numbered=True)
 
     def _spelled(self, text: str, numbered: bool) -> Array:

@@ -52,6 +52,15 @@ class Segment:
     def count_cells(self) -> bitmaps.RunCounter:
         return bitmaps.RunCounter(self.cell_edges)
 
+    @cached_property
+    def cell_sizes(self) -> Array:
+        return np.diff(self.cell_edges).astype(np.int64)
+
+    @cached_property
+    def cell_kind(self) -> Array:
+        """`cell_type` in the width that numpy indexes with."""
+        return self.cell_type.astype(np.intp)
+
     def records(self, rows: Array | Sequence[int]) -> list[Publication]:
         chosen = np.asarray(rows, np.intp)
         stores, items = self._store_of[chosen], self._item_of[chosen]

@@ -80,10 +80,7 @@ class PublicationModel(QAbstractTableModel):
             self._pages = dict(list(self._pages.items())[-_KEPT_PAGES:]) | {number: page}
             self._changed(number * PAGE, number * PAGE + len(page))
 
-    def text(self, row: int, column: int) -> str:
-        record = self.record(row)
-        if not record:
-            return ""
+    def text(self, record: Publication, column: int) -> str:
         marks = "" if column else "★ " * (record.key in self._starred) + "✎ " * bool(record.corrected)
         return marks + FIELDS[column].text(record)
 
@@ -96,8 +93,9 @@ class PublicationModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _DISPLAY) -> str | None:
         if role not in (_DISPLAY, _TIP) or not index.isValid():
             return None
-        text = self.text(index.row(), index.column())
-        if role == _TIP and FIELDS[index.column()].name == "authors" and (record := self.record(index.row())):
+        record = self.record(index.row())
+        text = self.text(record, index.column()) if record else ""
+        if record and role == _TIP and FIELDS[index.column()].name == "authors":
             doubt = "\n? marks an author whose position is guessed" * any(own.uncertain for own in record.authors)
             text = byline(record, 30, "?") + doubt
         return tooltip(text) if role == _TIP else text

@@ -1,12 +1,10 @@
 """Years, venues, types and lists, with live counts. Each only edits the search text."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QAbstractItemView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from offprint.core.records import TYPES
 from offprint.core.search import query
@@ -14,20 +12,12 @@ from offprint.core.search.joins import venue_alias
 from offprint.core.search.venues import Venues
 from offprint.core.storage.arrays import Array
 from offprint.ui import theme
-from offprint.ui.models.rows import Column
 from offprint.ui.session import Session
+from offprint.ui.widgets.choice_list import Choice, ChoiceList
 from offprint.ui.widgets.parts import column, heading, text_box
-from offprint.ui.widgets.rows_view import RowsView
 from offprint.ui.widgets.year_chart import YearChart
 
 _IN_VIEW = 6  # A ticked venue further down than this moves to the top.
-
-
-class Choice(NamedTuple):
-    label: str
-    total: int | None  # None for a saved search.
-    checked: bool
-    value: str | int
 
 
 class _VenueChoices(Sequence[Choice]):
@@ -51,22 +41,6 @@ class _VenueChoices(Sequence[Choice]):
         return Choice(self._venues.label(number), int(self._counts[number]), number in self._ticked, number)
 
 
-def _choices(name: str) -> RowsView:
-    columns = (
-        Column(name, lambda own: own.label, checked=lambda own: own.checked),
-        Column(
-            "Count", lambda own: "" if own.total is None else f"{own.total:,}", 9, number=True, tone=lambda _: "muted"
-        ),
-    )
-    view = RowsView(name, columns, headings=False)
-    view.setAlternatingRowColors(False)
-    view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-    view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    view.viewport().setBackgroundRole(QPalette.ColorRole.Window)
-    view.setMinimumHeight(view.row_height * 2)
-    return view
-
-
 class FilterPane(QWidget):
     list_menu_wanted = Signal(str, bool, QPoint)  # The name, whether it is a saved search, and where.
 
@@ -74,7 +48,7 @@ class FilterPane(QWidget):
         super().__init__()
         self._session = session
         self.years, self.find_box = YearChart(lines=5), text_box("Find a venue")
-        self.venues, self.types, self.lists = _choices("Venues"), _choices("Types"), _choices("Lists")
+        self.venues, self.types, self.lists = ChoiceList("Venues"), ChoiceList("Types"), ChoiceList("Lists")
         self._lists_heading = heading("Lists")
         self.setLayout(
             column(
@@ -119,9 +93,6 @@ class FilterPane(QWidget):
         self.types.fit(5)
         self._show_venues()
         self._show_lists()
-        widest = max(int(found.result.venues.max(initial=0)), *counts.values(), 0) if found else 0
-        for view in (self.venues, self.types):
-            view.setColumnWidth(1, self.fontMetrics().horizontalAdvance(f"{widest:,}") + theme.LARGE)
 
     def _show_venues(self) -> None:
         choices: Sequence[Choice] = ()
@@ -157,10 +128,8 @@ class FilterPane(QWidget):
             self._ask("venue", kept + list(map(venues.search_value, twins if len(kept) < len(named) else [number])))
 
     def _tick_first_venue(self) -> None:
-        if self.venues.items.rows and self.find_box.text():
-            unticked = (choice for choice in self.venues.items.rows if not choice.checked)
-            for choice in list(filter(None, [next(unticked, None)])):
-                self._toggle_venue(choice)
+        if self.find_box.text() and (choice := next((own for own in self.venues.items.rows if not own.checked), None)):
+            self._toggle_venue(choice)
             self.find_box.clear()
 
     def _toggle_type(self, choice: Choice) -> None:

@@ -2,16 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget
 
 from offprint.ui.actions import Actions
 from offprint.ui.models.publications import FIELDS, PublicationModel
+from offprint.ui.models.rows import Index
 from offprint.ui.session import Session, Spans
-from offprint.ui.widgets.match_delegate import MatchDelegate
 from offprint.ui.widgets.parts import entry, live_menu
 from offprint.ui.widgets.placeholder import Placeholder
+from offprint.ui.widgets.row_painter import RowPainter
 from offprint.ui.widgets.rows_view import QuietTable
 
 _FLAG = QItemSelectionModel.SelectionFlag
@@ -28,8 +29,7 @@ class PublicationTable(QuietTable):
         self._session = session
         self._restoring = False
         self._pressed: QPoint | None = None
-        self._delegate = MatchDelegate(self.records, self)
-        self.setItemDelegate(self._delegate)
+        self._rows = RowPainter(self.records, self)
         self.size_columns([field.width for field in FIELDS])
         for number, field in enumerate(FIELDS):
             self.setColumnHidden(number, field.offered)
@@ -67,7 +67,7 @@ class PublicationTable(QuietTable):
         session, found, own = self._session, self._session.found, self._session.settings
         top, stays = self.verticalScrollBar().value(), bool(found and found.same_search)
         self._restoring = True
-        self._delegate.prepare(found.result.request.text if found else "")
+        self._rows.mark(found.result.request.text if found else "")
         self.records.reset()
         direction = Qt.SortOrder.DescendingOrder if own.reverse else Qt.SortOrder.AscendingOrder
         self.horizontalHeader().setSortIndicator(_NAMES.index(own.order) if own.order else -1, direction)
@@ -134,10 +134,13 @@ class PublicationTable(QuietTable):
         self._pressed = None
         super().mouseReleaseEvent(event)
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_delegate"):
-            self._delegate.prepare(self._session.text)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            self._rows.paint(painter, event.rect(), self._session.selection)
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        self.viewport().update()  # The focus mark is at the row's edge, outside the cell that Qt would repaint.
 
 
 class TablePane(QStackedWidget):

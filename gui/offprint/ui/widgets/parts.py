@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from offprint.core.records.identifiers import is_web_url
-from offprint.ui import theme
+from offprint.ui import icons, theme
 
 Widget = TypeVar("Widget", bound=QWidget)
 Part = QWidget | QLayout | tuple[QWidget, int] | None  # A number is a share of the spare room; None is that room.
@@ -146,7 +146,7 @@ def tool(text: str, pressed: Callable[[], object] | QAction | QMenu, icon: str =
     own.setText(text)
     if icon:
         own.setToolTip(text)
-        theme.set_icon(own, icon)
+        icons.set_icon(own, icon)
     if isinstance(pressed, QMenu):
         own.setMenu(pressed)
         own.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
