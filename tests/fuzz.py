@@ -67,7 +67,7 @@ def mutated(files, chance):
             [b"", chance.choice(PIECES), chance.choice(PIECES), data[other : other + chance.randrange(80)]]
         )
         data[place : place + chance.choice([0, 0, 1, 30])] = piece * chance.choice([1] * 30 + [3, 1_500])
-    return text_of(bytes(data))
+    return text_of(bytes(data).decode(errors="replace").encode())
 
 
 def exercise(read, text):

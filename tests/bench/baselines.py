@@ -59,10 +59,11 @@ def fts5(library, queries):
             found = database.execute("SELECT venue, year, type, count(*) FROM papers(?) GROUP BY 1, 2, 3", (match,))
             return Counter(found), database.execute("SELECT * FROM papers(?) LIMIT 50", (match,)).fetchall()
 
-        for name, search in (
-            ("SQLite FTS5", theirs),
-            ("Offprint", lambda text: library.search(Request(text)).rows.page(0, 50)),
-        ):
+        def ours(text):
+            result = library.search(Request(text))
+            return result.count(), result.rows.page(0, 50)
+
+        for name, search in (("SQLite FTS5", theirs), ("Offprint", ours)):
             times = [1000 * timed(lambda text=text, search=search: search(text)) for text in queries]
             say(f"{name}, {len(rows):,} records, median query", statistics.median(times), "ms")
             say(f"{name}, {len(rows):,} records, slowest query", max(times), "ms")

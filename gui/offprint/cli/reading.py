@@ -62,10 +62,11 @@ def run_search(options: Namespace) -> int:
 def run_facets(options: Namespace) -> int:
     library = open_library(options)
     result = library.search(request(library, " ".join(options.query)))
-    used = np.flatnonzero(result.venues)
-    used = used[np.argsort(-result.venues[used], kind="stable")]
-    venues = {library.index.venues.label(number): int(result.venues[number]) for number in used.tolist()}
-    terminal.print_json({"total": len(result.rows), "venue": venues, "year": result.years, "type": result.types})
+    counts = result.count()
+    used = np.flatnonzero(counts.venues)
+    used = used[np.argsort(-counts.venues[used], kind="stable")]
+    venues = {library.index.venues.label(number): int(counts.venues[number]) for number in used.tolist()}
+    terminal.print_json({"total": len(result.rows), "venue": venues, "year": counts.years, "type": counts.types})
     return 0
 
 

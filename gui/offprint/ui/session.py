@@ -17,6 +17,7 @@ from offprint.core.library.folder import Folder, Source
 from offprint.core.library.snapshot import NeedsRebuild, Snapshot
 from offprint.core.records import Publication
 from offprint.core.search.engine import Request, Result
+from offprint.core.search.facets import Counts
 from offprint.core.search.rows import Ranges
 from offprint.ui.history import History
 from offprint.ui.settings import Settings
@@ -25,7 +26,7 @@ from offprint.ui.tasks import Tasks
 T = TypeVar("T")
 Spans = list[tuple[int, int]]
 
-PAGE = 48
+PAGE = 40
 RECORD, PERSON, VENUE = "record", "person", "venue"
 _MOST_KEPT = 2_000  # Selected records that are found again after a new search; select-all is kept at any size.
 _SETTLING = 0.2  # Seconds before the details follow a search, which leaves typing the whole processor.
@@ -38,6 +39,7 @@ class Found:
 
     library: Snapshot
     result: Result
+    counts: Counts
     first_page: list[Publication]
     same_search: bool  # Only the library or the order has changed.
 
@@ -97,7 +99,8 @@ class Session(QObject):
         # What the user selected. It outlasts searches that hide it; None stands for everything.
         self._chosen: Ranges | list[str] | None = []
         self._stamp: object = None
-        self._searches = ThreadPoolExecutor(2, "search")  # One slow phrase must not hold up the next key.
+        self._searches = ThreadPoolExecutor(4, "search")  # One slow phrase must not hold up the next key.
+        self._counting = ThreadPoolExecutor(1, "facets")
         self._details = ThreadPoolExecutor(2, "details")
         self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
         self._watch.timeout.connect(lambda: self.tasks.restart("watch", self._look_for_changes))
@@ -106,7 +109,7 @@ class Session(QObject):
     def close(self) -> None:
         self._watch.stop()
         self.tasks.close()
-        for pool in (self._searches, self._details):
+        for pool in (self._searches, self._counting, self._details):
             pool.shutdown(wait=False, cancel_futures=True)
 
     async def read(self, work: Callable[..., T], *arguments: object) -> T:
@@ -202,9 +205,10 @@ class Session(QObject):
 
         def answer(chosen: Ranges | list[str] | None) -> tuple[Found, list[str] | None, Spans]:
             result = library.search(request)
+            counting, page = self._counting.submit(result.count), result.rows.page(0, PAGE)
             keys = [record.key for record in chosen] if isinstance(chosen, Ranges) else chosen
             spans = [(0, len(result.rows))] if keys is None else _spans(result.rows.places(keys)) if keys else []
-            return Found(library, result, result.rows.page(0, PAGE), same_search), keys, spans
+            return Found(library, result, counting.result(), page, same_search), keys, spans
 
         async def run() -> None:
             while True:  # Once more if the user selected something else meanwhile.

@@ -25,7 +25,8 @@ LIBRARY = xml(
     record("conf/y/Marr18", "Twice Told Tales", "Di Marr", year=2018),
 )
 RIGHT = f"title={{{TITLE}}}, author={{Abel, Al and Bo Möss}}, booktitle={{Proc. XCONF}}, year=2021"
-PREPRINT = f"@article{{a, title={{{TITLE}}}, author={{Al Abel and Bo Möss}}, journal={{arXiv preprint arXiv:2001.00001}}, year=2020}}"
+PREPRINT = f"@article{{a, title={{{TITLE}}}, author={{Al Abel and Bo Möss}}, "
+PREPRINT += "journal={arXiv preprint arXiv:2001.00001}, year=2020}"
 
 
 @pytest.fixture
@@ -68,7 +69,8 @@ def test_a_second_entry_for_one_paper_or_key_is_a_duplicate(review):
 
 
 def test_the_checked_file_is_no_evidence_for_itself(review, load, tmp_path):
-    text = "@misc{own, title={Only Here}, author={Al Abel}}\n@inproceedings{DBLP:conf/x/Zorn19, title={Sums of Squares, Part I}, booktitle={Wrong Place}}"
+    text = "@misc{own, title={Only Here}, author={Al Abel}}\n"
+    text += "@inproceedings{DBLP:conf/x/Zorn19, title={Sums of Squares, Part I}, booktitle={Wrong Place}}"
     review(text)
     found = review(text, load(tmp_path / "mine.bib")).findings
     assert (found[0].status, "booktitle" in {own.field for own in found[1].differences}) == ("not-found", True)

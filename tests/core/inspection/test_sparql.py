@@ -112,7 +112,8 @@ def test_local_and_remote_answers_agree(sample, oxigraph):
 
 @pytest.mark.parametrize(
     ("turn", "cause"),
-    [("stall", "within 1 s"), ("drop", "unavailable"), (Reply(200, ROBOT_CHECK, {"Content-Type": "text/html"}), "a web page"),
+    [("stall", "within 1 s"), ("drop", "unavailable"),
+     (Reply(200, ROBOT_CHECK, {"Content-Type": "text/html"}), "a web page"),
      (Reply(200, b" " * 2_000), "larger than"), (Reply(400, b'{"exception": "out of memory"}'), "400: out of memory")],
 )  # fmt: skip
 def test_an_endpoints_failures_are_named(dblp, monkeypatch, turn, cause):

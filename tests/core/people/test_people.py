@@ -19,7 +19,8 @@ TEAM = xml(
     record("conf/a/2", "Two", "Bo Moss 0002", "Cy Zorn", "Al Abel", year=2021),
     record("journals/b/3", "Three", "Al Abel", year=2021),
     record("conf/c/4", "Four", "Bo Moss 0001", year=1990),
-    '<proceedings key="conf/a/0"><editor>Al Abel</editor><editor>Ed Itor</editor><title>A</title><year>2021</year></proceedings>',
+    '<proceedings key="conf/a/0"><editor>Al Abel</editor><editor>Ed Itor</editor>'
+    "<title>A</title><year>2021</year></proceedings>",
     '<www key="homepages/1/2"><author>Bo Moss 0002</author><author>Bob Moss</author><title>Home Page</title>'
     '<note type="affiliation">=MIT</note><url>https://orcid.org/0000-0002-7442-7416</url></www>',
 )

@@ -119,9 +119,10 @@ def matching(truth, clauses, but=None):
 def test_matches_and_counts_equal_a_brute_force_filter(world, clauses):
     library, truth = world
     result = library.search(Request(written(clauses)))
-    venues = {library.index.venues.label(number): int(count) for number, count in enumerate(result.venues) if count}
+    counted = result.count()
+    venues = {library.index.venues.label(number): int(count) for number, count in enumerate(counted.venues) if count}
     assert sorted(own.key for own in result.rows) == sorted(matching(truth, clauses))
-    for facet, counts in (("year", result.years), ("type", result.types), ("venue", venues)):
+    for facet, counts in (("year", counted.years), ("type", counted.types), ("venue", venues)):
         assert counts == Counter(own[facet] for own in matching(truth, clauses, facet).values() if own[facet])
 
 
@@ -195,7 +196,7 @@ def test_a_venue_is_the_first_two_parts_of_a_key(load):
             record("journals/www/1", "T", journal="WWW"),
         )
     )
-    counts = library.search(Request()).venues
+    counts = library.search(Request()).count().venues
     assert {library.index.venues.label(n): count for n, count in enumerate(counts)} == {
         "TOY": 3,
         "WWW (conf/www)": 1,

@@ -1,9 +1,9 @@
 """Answer a search: its rows, and the counts for each facet."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 
 import numpy as np
 
@@ -31,13 +31,9 @@ class Request:
 
 @dataclass(frozen=True)
 class Result:
-    """Each facet's counts ignore that facet's own filter."""
-
     request: Request
     rows: Rows
-    years: dict[int, int]
-    types: dict[str, int]
-    venues: Array  # By venue number.
+    count: Callable[[], facets.Counts]  # Not every caller needs these, and they can be made beside the first page.
 
 
 class Engine:
@@ -74,14 +70,8 @@ class Engine:
         if typed and not request.order:
             leading = [_beginning(segment, typed, own) for segment, own in zip(index.segments, rows, strict=True)]
             groups = [leading, [own & ~first for own, first in zip(rows, leading, strict=True)]]
-        years, types, venues = facets.count(index, matches, cells)
-        return Result(
-            request,
-            Rows(index, groups, request.order, request.reverse),
-            {year: int(years[year]) for year in np.flatnonzero(years).tolist() if year},
-            {kind: int(count) for kind, count in zip(TYPE_NAMES, types, strict=True) if count},
-            venues * ~index.venues.unnamed,
-        )
+        ordered = Rows(index, groups, request.order, request.reverse)
+        return Result(request, ordered, partial(facets.count, index, matches, cells))
 
     def _find_filters(self, clauses: tuple[tuple[tuple[Term, ...], bool], ...]) -> tuple[dict[str, list[Array]], Bits]:
         """The cells that pass each facet's filter, and the rows that pass them all."""

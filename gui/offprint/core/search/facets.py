@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,12 @@ from offprint.core.storage.arrays import Array
 from offprint.core.storage.tables import firsts
 
 _YEARS = 3000
+
+
+class Counts(NamedTuple):
+    years: dict[int, int]
+    types: dict[str, int]
+    venues: Array  # By venue number.
 
 
 def _by_cell(segment: Segment, matches: Array) -> tuple[Array | slice, Array]:
@@ -27,7 +34,7 @@ def _by_cell(segment: Segment, matches: Array) -> tuple[Array | slice, Array]:
     return cells[starts], np.diff(starts, append=len(cells))
 
 
-def count(index: Index, matches: Sequence[Array], chosen: Mapping[str, Sequence[Array]]) -> list[Array]:
+def count(index: Index, matches: Sequence[Array], chosen: Mapping[str, Sequence[Array]]) -> Counts:
     """`chosen` marks, for each facet that has a filter, the cells of each segment that pass it."""
     years, types, venues = (np.zeros(size, np.int64) for size in (_YEARS, len(TYPE_NAMES), len(index.venues)))
     for number, segment in enumerate(index.segments):
@@ -44,4 +51,8 @@ def count(index: Index, matches: Sequence[Array], chosen: Mapping[str, Sequence[
         years[cell_years[runs]] += np.add.reduceat(but["year"], runs)
         np.add.at(types, segment.cell_kind[used], but["type"].astype(np.int64, copy=False))
         np.add.at(venues, index.cell_venue[number][used], but["venue"].astype(np.int64, copy=False))
-    return [years, types, venues]
+    return Counts(
+        {year: int(years[year]) for year in np.flatnonzero(years).tolist() if year},
+        {kind: int(count) for kind, count in zip(TYPE_NAMES, types, strict=True) if count},
+        venues * ~index.venues.unnamed,
+    )

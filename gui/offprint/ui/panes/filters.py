@@ -81,7 +81,7 @@ class FilterPane(QWidget):
 
     def _show_result(self) -> None:
         found = self._session.found
-        years, counts = (found.result.years, found.result.types) if found else ({}, {})
+        years, counts = (found.counts.years, found.counts.types) if found else ({}, {})
         self.years.show_years(
             {year: {"": n} for year, n in years.items()}, list(map(query.year_range, self._asked("year")))
         )
@@ -99,7 +99,7 @@ class FilterPane(QWidget):
         if found := self._session.found:
             venues = found.library.index.venues
             ticked = {number for value in self._asked("venue") for number in venues.named(value).tolist()}
-            choices = _VenueChoices(venues, found.result.venues, ticked, self.find_box.text())
+            choices = _VenueChoices(venues, found.counts.venues, ticked, self.find_box.text())
         self.venues.show_rows(choices, stay=self.venues.hasFocus())
 
     def _show_lists(self) -> None:
