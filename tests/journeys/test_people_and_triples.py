@@ -119,6 +119,9 @@ def test_the_inspector_filters_follows_goes_back_and_saves(app, tmp_path, browse
     pane.filter.clear()
     app.click(pane._back)
     app.pick(pane.menu, "Full IRIs")
+    app.pick(pane.menu, "Sort by Predicate")
+    predicates = [line.fact.triple[1][1:-1] for line in pane.table.items.rows]
+    assert predicates == sorted(predicates)
     assert pane.table.items.index(0, 0).data().startswith("http")
     pane.view.setCurrentText("Turtle")
     app.settle()

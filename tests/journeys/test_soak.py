@@ -20,8 +20,8 @@ from tests.samples import record, xml
 ACTIONS = int(os.environ.get("OFFPRINT_SOAK", "400"))
 WORDS = ["tensor", "graph", "sparse", "sums", "gpu", "<b>", "möller", "kernel"]
 TYPED = ["t", "gr", " s", " venue:v1", " year:202", " -gpu", '"', "|", " list:starred", " type:pre", "al n", " is:"]
-KEYS = """Down Down Up PgDown End Home Shift+Down Backspace Esc Esc Ctrl+A Ctrl+C Ctrl+K Ctrl+Shift+C 
-    Ctrl+Shift+P Ctrl+D F3 F6 Tab Space Return Alt+Left Alt+Right Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+5 Ctrl+I Ctrl+F Left Right"""
+KEYS = """Down Down Up PgDown End Home Shift+Down Backspace Esc Esc Ctrl+A Ctrl+C Ctrl+K Ctrl+Shift+C Ctrl+Shift+P
+    Ctrl+D F3 F6 Tab Space Return Alt+Left Alt+Right Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+5 Ctrl+I Ctrl+F Left Right"""
 DIALOGS = ["correct", "export", "preferences", "shortcuts", "get_dump", "save_search", "search_online"]
 
 

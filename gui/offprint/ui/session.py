@@ -134,7 +134,7 @@ class Session(QObject):
         await self.settled()
 
     async def _open(self) -> None:
-        self._stamp = await self.read(self.folder.stamp)
+        stamp, self._stamp = await self.read(self.folder.stamp), None
         try:
             manifest = await self.read(self.folder.manifest)
             self.sources = manifest.sources
@@ -143,11 +143,13 @@ class Session(QObject):
                 self.library_changed.emit()
         except (OffprintError, OSError) as error:
             self.library, self.found, self.failure = None, None, explain(error)
+            self._stamp = stamp
             self.tasks.cancel("search")
             self._select([], 0)
             self.library_changed.emit()
             self.result_changed.emit()
             return
+        self._stamp = stamp
         self._search(same_search=True)
         self.set_shelf(await self.read(lists.load, self.folder))
         await self.read(self.folder.clear_leftovers)
@@ -158,7 +160,7 @@ class Session(QObject):
         except NeedsRebuild:
             await self.tasks.in_process("Preparing the library", opening.mend, self.folder)
         library = await self.read(opening.open_library, self.folder)
-        self.sources, self._stamp = library.manifest.sources, None
+        self.sources = library.manifest.sources
         return library
 
     async def _look_for_changes(self) -> None:

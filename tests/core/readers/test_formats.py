@@ -183,3 +183,9 @@ def test_a_folder_passes_over_and_counts_unrelated_files(load, tmp_path):
     (tmp_path / "mixed/notes.txt").write_text("buy milk")
     assert keys(load(tmp_path / "mixed")) == [KEY]
     assert (load.outcome.added[0].passed_over, load.outcome.failed) == (2, False)
+
+
+def test_colour_codes_are_dropped_and_a_nameless_author_makes_the_list_partial(load):
+    text = FORMATS["search"].replace('"Al Abel"', "null").replace("Cy Zorn", "\\u001b[32mCy Zorn\\u001b[0m")
+    (found,) = records(load(hits=text))
+    assert (names(found), found.partial) == (PEOPLE[:2], True)

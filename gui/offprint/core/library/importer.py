@@ -4,11 +4,11 @@ import errno
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
 
 import numpy as np
@@ -66,6 +66,12 @@ def _read_rdf_chunk(file: str, chunk: bytes) -> _Parcel:
 
 def _read_xml_chunk(entities: dict[str, str], chunk: bytes) -> _Parcel:
     return _parcel(dblp_xml.read(text_of(chunk), entities))
+
+
+def _read_spooled(read: Callable[[bytes], _Parcel], path: Path) -> _Parcel:
+    chunk = path.read_bytes()
+    path.unlink()
+    return read(chunk)
 
 
 def files_in(path: Path, library: Path) -> list[Path]:
@@ -240,13 +246,22 @@ class _Reading:
                 tail = tail[-10_000:] + chunk[-100_000:]
                 yield chunk
 
-        for parcel in self._workers.in_order(
-            read, self._until_refused(chunks()), contents.expected_bytes > _PARALLEL_BYTES
-        ):
+        for parcel in self._parcels(read, self._until_refused(chunks()), contents.expected_bytes > _PARALLEL_BYTES):
             self._keep(parcel, contents)
         problem = dblp_xml.cut_short(text_of(tail), contents.head[offset:])
         if problem and not any("cut short" in listed.cause and listed.file == self._file for listed in self.problems):
             self._note([problem])
+
+    def _parcels(self, read: Callable[[bytes], _Parcel], chunks: Iterator[bytes], parallel: bool) -> Iterator[_Parcel]:
+        """A chunk reaches its worker through a short-lived file, which costs far less than a pipe."""
+
+        def spool(number: int, chunk: bytes) -> Path:
+            (path := self._scratch / str(number)).write_bytes(chunk)
+            return path
+
+        if not parallel:
+            return map(read, chunks)
+        return self._workers.in_order(partial(_read_spooled, read), starmap(spool, enumerate(chunks)), parallel)
 
     def _until_refused(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         """A limit ends the reading, and what came before it is kept."""
@@ -280,7 +295,7 @@ class _Reading:
     def _read_in_parts(self, chunks: Iterator[bytes], contents: Contents, parallel: bool) -> None:
         try:
             with closing(Regrouper(self._scratch, self.store, len(self.store))) as regrouper:
-                for parcel in self._workers.in_order(partial(_read_rdf_chunk, self._file), chunks, parallel):
+                for parcel in self._parcels(partial(_read_rdf_chunk, self._file), chunks, parallel):
                     self._keep(parcel, contents)
                     regrouper.add(parcel.strays)
                 self._report(Progress("Gathering scattered triples"))

@@ -85,9 +85,10 @@ def _add(batch: Batch, info: dict[str, Any], line: int) -> None:
         batch.skip("this hit is not a publication: it has no key or no title", line)
         return
     listed = info.get("authors")
+    entries = _each((listed.get("author") if isinstance(listed, dict) else listed) or [])
     people = tuple(
         Signature(name, next(_texts(entry.get("@pid")), "") if isinstance(entry, dict) else "")
-        for entry in _each(listed.get("author") if isinstance(listed, dict) else listed)
+        for entry in entries
         for name in _texts(entry)
         if name
     )
@@ -99,6 +100,7 @@ def _add(batch: Batch, info: dict[str, Any], line: int) -> None:
         type=kind,
         title=title,
         authors=() if edited else people,
+        partial=len(people) < len(entries),
         editors=people if edited else (),
         year=year_in(text("year")),
         venue=text("venue"),

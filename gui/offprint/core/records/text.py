@@ -8,7 +8,7 @@ from anyascii import anyascii
 
 # UTF-8 read as Windows-1252 or Mac Roman. ftfy is slow, and would also take the "√π" of a title for damage.
 _MOJIBAKE = re.compile(r"[Â-ÅÎÏÐÑ][\x80-\xbfŒ-™]|[áâ][\x80-\xbfŒ-™]{2}|√[©®º∂§°≠≥±ß]|‚Ä")
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _WORD_BYTES = (string.ascii_letters + string.digits).encode()
 _FOLD = bytes(ord(chr(code).lower()) if code in _WORD_BYTES else 32 for code in range(256))
 _YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])")

@@ -245,6 +245,15 @@ class TriplesPane(QWidget):
             for name, (label, _) in SYNTAXES.items():
                 entry(menu, verb.format(label), partial(act, name)).setEnabled(bool(self._triples()))
         menu.addSeparator()
+        header = self.table.horizontalHeader()
+        for place, own in enumerate(self.table.items.columns):
+            sorts = header.sortIndicatorSection() == place
+            entry(
+                menu,
+                f"Sort by {own.heading}",
+                partial(header.setSortIndicator, -1 if sorts else place, Qt.SortOrder.AscendingOrder),
+                sorts,
+            )
         entry(menu, "Full IRIs", partial(setattr, settings, "full_iris", not settings.full_iris), settings.full_iris)
 
     def _pop_up(self, point: QPoint) -> None:
