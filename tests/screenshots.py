@@ -36,7 +36,7 @@ def states(app, scratch):
     yield "empty", window
     app.add(bundled.DATA)
     app.search("bastoul")
-    app.follow(window.record, "Author order")
+    app.follow(window.record, "Trace the names")
     yield "repair", window
     app.press("F2")
     yield from dialog("correction")

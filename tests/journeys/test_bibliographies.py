@@ -2,6 +2,7 @@
 
 import gzip
 
+from offprint.core.records.merge import Correction
 from offprint.ui.commands import listing
 from tests.places import BASTOUL, CASTRO
 from tests.samples import names, record, xml
@@ -134,3 +135,12 @@ def test_help_preferences_and_about_open(app):
     app.search("venom")
     app.press("Ctrl+K")
     assert app.clipboard == r"\cite{castro2023venom}"
+
+
+def test_a_copy_waits_for_a_correction_and_undo_works_from_the_search_box(app):
+    app.search("venom")
+    app.wiring.correcting.correct(CASTRO, Correction({"year": "1999"}))
+    app.press("Ctrl+C")
+    assert "{1999}" in app.clipboard
+    app.press("Ctrl+D", "Ctrl+Z")
+    assert (app.session.shelf.keys, app.window.search.text()) == ({}, "venom")

@@ -47,6 +47,10 @@ def test_links_work_by_keyboard(app):
 def test_the_author_tab_opens_on_the_first_author_and_a_venue_has_a_page(app):
     app.press("Ctrl+2")
     assert app.window.author.top.toPlainText().startswith("Shixun Wu")
+    app.search("hoefl")
+    app.press("Down", "Ctrl+2")
+    assert app.window.author.top.toPlainText().startswith("Torsten Hoefler")
+    app.search("gemm")
     app.press("Ctrl+1")
     app.follow(app.window.record, "ICS")
     assert (app.window.details.tabText(1), len(app.window.author.people.items.rows)) == ("Venue", 7)
@@ -98,7 +102,7 @@ def test_conflicts_the_publication_list_and_a_path(prolific):
 def test_a_field_leads_to_its_triples_and_its_repair(app):
     pane = app.window.triples
     app.search("bastoul")
-    app.follow(app.window.record, "Author order")
+    app.follow(app.window.record, "Trace the names")
     assert "C√©dric Bastoul → Cédric Bastoul" in pane.origin.toPlainText()
     app.follow(app.window.record, "Pages")
     model = pane.table.items

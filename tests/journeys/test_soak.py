@@ -130,11 +130,11 @@ def test_soak(app, tmp_path):
     app.add(source(chance, tmp_path / "2.xml"))
     weights = moves(app, chance, tmp_path)
     for turn in range(1, ACTIONS + 1):
-        chance.choices(list(weights), list(weights.values()))[0]()
+        app.do(chance.choices(list(weights), list(weights.values()))[0])
         if chance.random() < 0.35 or turn % 100 == 0:  # Otherwise the next action meets this one half done.
             app.settle()
             for dialog in app.window.findChildren(QDialog):
-                dialog.reject()
+                app.do(dialog.reject)
             app.activate()
             app.run(app.session.reload())
             app.settle()

@@ -64,6 +64,11 @@ class Driver:
         loop.run_forever()
         return task.result()
 
+    def do(self, act):
+        """Act from within the running loop, as a real event would, and wait for nothing."""
+        self.runner.get_loop().call_soon(act)
+        self.run(asyncio.sleep(0))
+
     def settle(self):
         self.run(self.idle())
 

@@ -16,6 +16,7 @@ def run_check(options: Namespace) -> int:
     findings = review.findings
     for problem in review.problems:
         terminal.warn(problem)
+    terminal.warn(review.summary)
     if options.fix:
         accepted = [(finding.entry, finding.differences) for finding in findings if finding.differences]
         save_fixed(review.file, accepted, options.fix)

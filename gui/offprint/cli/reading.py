@@ -50,7 +50,9 @@ def _print(library: Snapshot, records: Ranges | list[Publication], options: Name
 
 def run_search(options: Namespace) -> int:
     library = open_library(options)
-    rows = library.search(request(library, " ".join(options.query), options.sort, options.reverse)).rows
+    asked = request(library, " ".join(options.query), options.sort, options.reverse)
+    if not len(rows := library.search(asked).rows):
+        terminal.warn(f"no matches. {library.why_nothing(asked)}")
     brief = options.format == "table" and sys.stdout.isatty()
     shown = min(len(rows), options.limit if options.limit is not None else _TABLE_ROWS if brief else len(rows))
     _print(library, Ranges(rows, [(0, shown)]), options)

@@ -29,7 +29,7 @@ Spans = list[tuple[int, int]]
 PAGE = 40
 RECORD, PERSON, VENUE = "record", "person", "venue"
 _MOST_KEPT = 2_000  # Selected records that are found again after a new search; select-all is kept at any size.
-_SETTLING = 0.2  # Seconds before the details follow a search, which leaves typing the whole processor.
+SETTLING = 0.2  # Seconds before the details follow a search, which leaves typing the whole processor.
 _WATCH_MILLISECONDS = 1_000
 
 
@@ -95,6 +95,8 @@ class Session(QObject):
         self.selection: Spans = []
         self.current = 0
         self.record: Publication | None = None
+        self.offered = ""  # The handle of the likeliest person whose name is being typed.
+        self.turn = asyncio.Lock()  # Held by each correction or list change, so they apply in the order asked for.
         self.history = History(Visit())
         # What the user selected. It outlasts searches that hide it; None stands for everything.
         self._chosen: Ranges | list[str] | None = []
@@ -220,7 +222,7 @@ class Session(QObject):
                     break
             self.found, self._chosen = found, keys
             spans = (spans or [(0, 1)]) if found.first_page else []
-            self._select(spans, spans[0][0] if spans else 0, 0 if same_search or not self.record else _SETTLING)
+            self._select(spans, spans[0][0] if spans else 0, 0 if same_search or not self.record else SETTLING)
             self.result_changed.emit()
 
         self.tasks.restart("search", run)

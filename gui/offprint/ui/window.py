@@ -74,6 +74,7 @@ class Window(QMainWindow):
         self.search.textChanged.connect(session.search)
         self.search.left_downwards.connect(self.table.enter)
         self.table.left_upwards.connect(self.search.setFocus)
+        actions["undo"].changed.connect(self.search.forget_typing)
         self.details.currentChanged.connect(self._follow_tab)
         session.text_changed.connect(self.search.follow)
         session.visited.connect(self._show_visit)
@@ -107,11 +108,13 @@ class Window(QMainWindow):
             self.commands[name].setEnabled(self.session.history.can_step(steps))
 
     def _follow_tab(self, index: int) -> None:
-        """The Author tab, opened by hand, shows whom it last showed, or else the record's first author."""
+        """The Author tab, opened by hand, shows the person being searched for, or one of the record's authors."""
         session = self.session
         if bool(index) != (session.visit.kind != RECORD):
-            first = session.record.creators[:1] if session.record else ()
-            kind, handle = self.author.subject or (PERSON, first[0].pid or first[0].name if first else "")
+            people = session.record.creators if session.record else ()
+            kind, handle = self.author.subject or (PERSON, "")
+            if session.offered or (people and not any(handle in (own.name, own.pid or own.name) for own in people)):
+                kind, handle = PERSON, session.offered or people[0].pid or people[0].name
             session.go(kind if index else RECORD, handle if index else "")
 
     def reveal(self, pane: QWidget, focus: bool = True) -> None:

@@ -172,3 +172,15 @@ def test_a_tied_file_keeps_an_entry_whose_source_is_away(sample, real, tmp_path)
     assert real.index.get(BASTOUL) is None
     tied_files.update(real, [BASTOUL], path)
     assert before.split("% record ")[2].split("% End")[0] in path.read_text()
+
+
+def test_a_fix_never_makes_an_entry_poorer_or_a_hybrid(review, load):
+    library = load(
+        b=xml(record("conf/p/C95", "PLUTO+: fuzzy flow", "Jean-Francois Collard", booktitle="PPOPP", pages="48"))
+    )
+    text = """@article{a, title={Pluto+: Fuzzy Flow}, author={Jean-François Collard}, journal={SIGPLAN Notices},
+        volume=30, number=8, pages={48:1--48:27}, year=2021}"""
+    assert " ".join(all_fixed(review(text, library)).decode().split()) == (
+        "@inproceedings{a, title={{PLUTO+:} Fuzzy Flow}, author={Jean-François Collard}, pages={48:1--48:27}, "
+        "year=2021, booktitle = {{PPOPP}}}"
+    )

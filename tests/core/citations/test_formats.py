@@ -4,12 +4,15 @@ import json
 
 import pytest
 
-from offprint.core.citations import bibtex, latex
+from offprint.core.citations import bibtex, latex, portable
+from offprint.core.citations.citation import completed
 from offprint.core.citations.csl_values import page_range
 from offprint.core.citations.formats import FORMATS, style_file
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
+from offprint.core.progress import ignore
 from offprint.core.records import TYPES, Publication, Signature
+from offprint.core.search.engine import Request
 from tests.places import BASTOUL, CASTRO
 from tests.samples import record, records, xml
 
@@ -166,3 +169,25 @@ def test_a_failed_export_leaves_the_old_file(sample, tmp_path):
     assert [(own.name, own.read_text()) for own in path.parent.iterdir()] == [("old.json", "old")]
     Citing(sample, records(sample), "csl-json").save(path)
     assert len(json.loads(path.read_text("utf-8"))) == 5
+
+
+def test_a_corrected_field_is_not_overruled_by_the_proceedings():
+    paper = Publication("conf/x/A", book_title="Mine", corrected=("book_title", "publisher"))
+    whole = completed(paper, Publication("conf/x/0", title="Theirs", publisher="ACM", series="LNCS"))
+    assert (whole.book_title, whole.publisher, whole.series) == ("Mine", "", "LNCS")
+
+
+def test_row_numbers_are_never_applied_to_a_changed_library(sample, load):
+    order = portable.Order(sample.folder, sample.manifest, Request(), [(0, 1)], "keys", "dblp")
+    assert portable.copy(order, ignore).text == f"DBLP:{records(sample)[0].key}"
+    load(a=xml(record("conf/x/New", "T", year=2030)))
+    with pytest.raises(OffprintError, match="changed"):
+        portable.copy(order, ignore)
+
+
+def test_a_users_own_entry_keeps_what_styles_print(load):
+    text = r"@inbook{own, title={In $O(n \log n)$}, editor={Al Abel}, editor={Bo Moss}, edition=2, year={in press}}"
+    library = load(a=text)
+    cited = " ".join("".join(Citing(library, records(library), "bibtex")).split())
+    for part in ("@book{own", "log n)", "{Al Abel and Bo Moss}", "edition = {2}", "year = {in press}"):
+        assert part in cited

@@ -59,7 +59,10 @@ def test_incoming_links_come_in_pages_that_miss_none(load, monkeypatch):
 
 def test_a_field_leads_to_its_triples_its_repair_and_any_disagreement(sample):
     authors = trace(sample, sample.index.get(BASTOUL), "authors")
-    assert all(own.repairs == [("C√©dric Bastoul", "Cédric Bastoul")] and own.agrees for own in authors.witnesses)
+    assert all(
+        own.repairs == ["C√©dric Bastoul → Cédric Bastoul (UTF-8 was read in another encoding)"] and own.agrees
+        for own in authors.witnesses
+    )
     assert authors.triples < {fact.triple for fact in look_up(sample, Place(record_iri(BASTOUL))).facts}
     title = trace(sample, sample.index.get(CASTRO), "title")
     assert {own.file.rpartition(".")[2]: own.agrees for own in title.witnesses} == {"ttl": True, "txt": False}

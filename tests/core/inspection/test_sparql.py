@@ -18,7 +18,7 @@ from offprint.core.inspection.resources import facts_of
 from offprint.core.inspection.serialise import serialise
 from offprint.core.online import endpoints
 from offprint.core.search.engine import Request
-from tests.samples import keys
+from tests.samples import keys, record, xml
 from tests.server import ROBOT_CHECK, Reply
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")  # rdflib calls pyparsing by its old names.
@@ -121,3 +121,8 @@ def test_an_endpoints_failures_are_named(dblp, monkeypatch, turn, cause):
     dblp.script, dblp.files = [turn], {"/": b'{"boolean": true}'}
     with pytest.raises(OffprintError, match=cause):
         asyncio.run(endpoints.ask(dblp.url, "ASK {}", seconds=1 if turn == "stall" else 60))
+
+
+def test_the_blank_nodes_of_two_records_are_never_one(load):
+    library = load(a=xml(record("conf/x/A", "T", "Al Abel"), record("conf/x/B", "T", "Bo Moss")))
+    assert len(run(library, "SELECT * { ?paper dblp:hasSignature [ dblp:signatureDblpName ?name ] }").rows) == 2

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from offprint import bundled
 from offprint.core.errors import OffprintError
-from offprint.core.library import changes, importer, lists, opening
+from offprint.core.library import changes, corrections, importer, lists, opening
 from offprint.core.library.folder import Folder
 from offprint.core.records import Publication, Signature
 from offprint.core.records.merge import Correction, merge
@@ -150,3 +150,33 @@ def test_only_the_default_library_starts_with_the_bundled_records(folder):
     changes.remove(default, "Bundled records")
     shutil.rmtree(default / "index")
     assert opening.open_library(default).index.size == 0
+
+
+def test_the_kind_of_source_counts_before_the_date_and_a_stated_order_before_both():
+    people = (Signature("Cy Zorn"), Signature("Di Marr"), Signature("Bo Moss"))
+    page = Publication(KEY, 2, title="Page", authors=people[::-1], order="guessed", modified="2001")
+    merged = merge([page, Publication(KEY, 1, title="Entry", authors=people, modified="2024")])
+    assert (merged.title, merged.authors, merged.order) == ("Page", people, "stated")
+
+
+def test_an_alias_without_the_number_does_not_hand_a_bibtex_name_to_that_person(load):
+    person = '<www key="homepages/1/2"><author>Di Marr 0002</author><author>Di Marr</author></www>'
+    library = load(a=xml(person, record(KEY, "T", "Di Marr 0002")), b=samples.bibtex("conf/y/M", "Other", "Di Marr"))
+    assert keys(library, "person:1/2") == [KEY]
+
+
+def test_a_correction_that_was_saved_but_not_yet_indexed_shows_on_opening(sample, folder):
+    with folder.locked():
+        folder.write(
+            folder / corrections.FILE, corrections.Corrections().with_record(CASTRO, Correction({"title": "New"}))
+        )
+    assert keys(opening.open_library(folder), "title:new") == [CASTRO]
+
+
+def test_a_cancelled_correction_is_not_applied(sample, folder):
+    def cancel(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        changes.correct(folder, CASTRO, Correction({"title": "New"}), cancel)
+    assert records(opening.open_library(folder)) == records(sample)

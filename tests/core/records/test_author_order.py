@@ -86,3 +86,9 @@ def test_order_is_recovered_from_real_records_turned_into_d2r_pages(pages, load)
     assert len(found) == len(truth) > 7_000
     assert len(right) / len(truth) >= 0.84
     assert len(derived - right) / len(derived) < 0.0015
+
+
+def test_a_key_that_can_be_read_in_two_ways_gives_a_guess():
+    others = (f"Cy {letter}x" for letter in "ABCDEFGHIJKLM")
+    authors, _ = arranged("conf/x/LiABCDEFGHIJKLM20", "Al Li", "Bo Lia", *others)
+    assert authors[0] in ("Al Li?", "Bo Lia?")

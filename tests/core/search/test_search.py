@@ -166,7 +166,20 @@ def test_newest_first_with_titles_that_begin_with_the_words_on_top(load):
     assert keys(library, order="title")[-1] == keys(library, order="year")[0] == "conf/a/3"
 
 
-@pytest.mark.parametrize("text", ["moller", "MÖLLER", "lukasz", "venue:TOY:", "venue:conf/toy", "year:2021-"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "moller",
+        "MÖLLER",
+        "lukasz",
+        "venue:TOY:",
+        "venue:conf/toy",
+        "year:2021-",
+        "year:>2020",
+        "year:<=2021",
+        "year:1999,2021",
+    ],
+)
 def test_case_accents_and_dblp_habits_do_not_matter(load, text):
     assert len(keys(load(a=xml(record("conf/toy/M", "T", "Łukasz Möller"))), text)) == 1
 
@@ -202,7 +215,7 @@ def test_a_venue_is_the_first_two_parts_of_a_key(load):
         "WWW (conf/www)": 1,
         "WWW (journals/www)": 1,
     }
-    assert len(keys(library, "venue:toy -workshop")) == 2
+    assert len(keys(library, "venue:toy -workshop")) == len(keys(library, "venue:toy$")) == 2
 
 
 def test_a_search_past_the_limit_is_refused(sample):
@@ -231,3 +244,8 @@ def test_real_preprint_links_share_a_dblp_person_id(pages):
     print(len(links), "links;", sum(same_first), "have the preprint's first author")
     assert len(links) > 400
     assert sum(same_first) / len(links) > 0.99
+
+
+def test_a_search_with_no_match_names_the_part_to_blame(sample):
+    assert sample.why_nothing(Request("tensor autor:hoefler")) == "Nothing matches autor:hoefler"
+    assert "none has all" in sample.why_nothing(Request("venom year:2021"))

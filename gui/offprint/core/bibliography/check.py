@@ -1,5 +1,6 @@
 """Check each entry of a bibliography against the library."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -36,6 +37,12 @@ class Review:
     file: BibFile
     findings: list[Finding]
     problems: list[Problem]  # Such as entries that could not be read.
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(finding.status for finding in self.findings)
+        counts["unreadable"] = sum(not problem.warning for problem in self.problems)
+        return ", ".join(f"{count:,} {status}" for status, count in counts.most_common() if count)
 
 
 def _finding(matcher: Matcher, entry: Entry, typed: Publication, earlier: dict[object, str]) -> Finding:

@@ -28,7 +28,7 @@ def _splices(file: BibFile, entry: Entry, changes: Sequence[Difference]) -> Iter
     removed = {change.field for change in changes if not change.latex}
     kept = [field for name, field in entry.fields.items() if name not in removed]
     for change in changes:
-        value = "{" + change.latex.replace("\n", file.line_end) + "}"
+        value = "{" + change.latex + "}"
         own = entry.fields.get(change.field)
         if change.field == TYPE and (kind := _TYPE.search(text, entry.start)):
             yield *kind.span(), change.latex

@@ -1,6 +1,7 @@
 """Find the record that a typed entry means. A wrong match is far worse than none."""
 
 import os
+import re
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -68,7 +69,7 @@ def _evidence(typed: Publication, record: Publication) -> float | None:
     if typed.year and record.year:
         score += {0: 1, 1: -0.5}.get(abs(typed.year - record.year), -4)
     if typed.pages and record.pages:
-        score += 3 if typed.pages.partition("-")[0] == record.pages.partition("-")[0] else -3
+        score += 3 if len({re.split("[-:]", own.pages)[0] for own in (typed, record)}) == 1 else -3
     if typed.doi and record.doi:
         score -= 4
     if not paired:

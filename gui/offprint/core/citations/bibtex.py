@@ -93,6 +93,9 @@ def fields(record: Publication, flavour: str = STANDARD) -> dict[str, str]:
         "biburl": "" if record.is_local else _address(record_url(record.key) + ".bib", True),
         "bibsource": "" if record.is_local else "dblp computer science bibliography, https://dblp.org",
     }
+    for field, _, text in (extra.partition("=") for extra in record.extras):
+        if not said.get(field) and not (raw and field == "year"):
+            said[field] = latex.protected(text)
     if flavour == CONDENSED:
         said = {field: text for field, text in said.items() if field in _CONDENSED or not record.authors}
         said.pop("bibsource", None)

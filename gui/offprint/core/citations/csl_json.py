@@ -47,6 +47,7 @@ def item(citation: Citation) -> dict[str, Any]:
         "publisher": publisher(record),
         "publisher-place": record.address,
         "genre": _GENRES.get(record.type),
+        "edition": next((extra[8:] for extra in record.extras if extra.startswith("edition=")), ""),
         "ISBN": record.isbn,
         "DOI": record.doi,
         "URL": record.url,

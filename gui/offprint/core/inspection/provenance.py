@@ -20,7 +20,7 @@ class Witness:
 
     file: str
     value: str
-    repairs: list[tuple[str, str]]  # As read, and as shown.
+    repairs: list[str]
     agrees: bool
 
 
@@ -59,6 +59,16 @@ def _repair(field: str, term: str) -> tuple[str, str]:
     return text, {"title": clean_title, "pages": clean_pages, "doi": bare_doi}.get(field, clean)(text)
 
 
+def _told(field: str, before: str, after: str) -> str:
+    if before == f"{after}.":
+        return "dblp's final period is no part of the title"
+    garbled = len(before) > len(after) and not before.isascii() and not after.isascii()
+    cause = (
+        "it was escaped or wrapped" if field == "doi" else "UTF-8 was read in another encoding" if garbled else "tidied"
+    )
+    return f"{before[:120]} → {after[:120]} ({cause})"
+
+
 def _agrees(claim: Publication, record: Publication, field: str) -> bool:
     if field == "authors" and (claim.partial or claim.order != STATED):
         return {cited(author.name) for author in claim.authors} <= {cited(author.name) for author in record.authors}
@@ -71,7 +81,7 @@ def _witness(statement: Statement, record: Publication, field: str) -> Witness |
     if not isinstance(claim, Publication) or not triples:
         return None
     repairs = dict.fromkeys(_repair(field, term) for _, _, term in triples)
-    changed = [(before, after) for before, after in repairs if before != after]
+    changed = [_told(field, before, after) for before, after in repairs if before != after]
     return Witness(statement.file, shown(claim, field), changed, _agrees(claim, record, field))
 
 

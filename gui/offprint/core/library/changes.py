@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from offprint import bundled
 from offprint.core.errors import DamagedError, OffprintError, explain
 from offprint.core.library import corrections, indexer
+from offprint.core.library.corrections import Corrections
 from offprint.core.library.folder import BUNDLED, INDEX_VERSION, Folder, Job, Manifest, Part, Source
 from offprint.core.library.snapshot import overlay_inputs, verify
 from offprint.core.progress import Report, ignore
@@ -97,11 +98,9 @@ def correct(folder: Folder, key: str, correction: Correction | None, report: Rep
             correction, fields={name: corrections.checked(name, text) for name, text in correction.fields.items()}
         )
     with folder.job() as job:
-        with folder.locked():
-            before = corrections.load(folder)
-            folder.write(folder / corrections.FILE, before.with_record(key, correction))
-        _publish(folder, job, dict, report)  # If this is cut short, the next opening sees that the overlay is stale.
-    return before.records.get(key)
+        before = corrections.load(folder).records.get(key)
+        _publish(folder, job, dict, report, amend=lambda own: own.with_record(key, correction))
+    return before
 
 
 def rebuild(folder: Folder, thorough: bool = False, report: Report = ignore) -> None:
@@ -128,7 +127,12 @@ def _usable(folder: Folder, part: Part | None, inputs: tuple[str, ...], thorough
 
 
 def _publish(
-    folder: Folder, job: Job, edit: Callable[[Sources], Sources], report: Report, thorough: bool = False
+    folder: Folder,
+    job: Job,
+    edit: Callable[[Sources], Sources],
+    report: Report,
+    thorough: bool = False,
+    amend: Callable[[Corrections], Corrections] | None = None,
 ) -> None:
     """The base may take minutes, so it is built without the lock, and again if its sources changed meanwhile."""
     built = None
@@ -146,12 +150,15 @@ def _publish(
             base = next((part for part in (built, manifest.base) if _usable(folder, part, wanted, thorough)), None)
             if base or not large:
                 own = corrections.load(folder)
+                own = amend(own) if amend else own
                 inputs = overlay_inputs(Manifest(sources=sources, base=base), own)
                 overlay = manifest.overlay
                 if not _usable(folder, overlay, inputs, thorough):
                     overlay = indexer.build_overlay(
                         folder, job, sources, base, own.records, inputs, ignore if built else report
                     )
+                if amend:  # If the next line is never reached, the next opening sees that the overlay is stale.
+                    folder.write(folder / corrections.FILE, own)
                 folder.write(folder.manifest_path, Manifest(sources=sources, base=base, overlay=overlay))
                 return
         built = indexer.build_base(folder, job, large, report)

@@ -73,9 +73,8 @@ class Snapshot:
             raise NeedsRebuild(f"The index cannot be read: {error}") from error
         self.index = Index(segments, joins[-1], joins[0] if manifest.base else None)
         self.persons = Persons(self.index)
-        self.search = Engine(
-            self.index, self.persons, {source.name: source.store for source in manifest.sources}
-        ).search
+        engine = Engine(self.index, self.persons, {source.name: source.store for source in manifest.sources})
+        self.search, self.why_nothing = engine.search, engine.why_nothing
 
     def _items(self, key: str | int) -> Iterator[tuple[Store, int, str]]:
         """Where the sources hold something under a key, or under its hash, and the file that it came from."""

@@ -71,12 +71,21 @@ def handle_of(library: Snapshot, person: int) -> str:
     return name if library.persons.find(name).tolist() == [person] else identify(library, person).handle
 
 
+def suggestions(library: Snapshot, text: str, most: int) -> list[tuple[str, str, int]]:
+    """The name, handle and number of papers of the people whom a half-typed name may mean."""
+    found = library.persons.suggest(text, most)
+    return [(library.persons.name(person), handle_of(library, person), papers) for person, papers in found]
+
+
 def find_person(library: Snapshot, text: str) -> int:
     """The one person whom a name, an id or a dblp URL means."""
     found = library.persons.find(text.strip())
     people: list[int] = (found if len(found) else library.persons.resembling(text.strip())).tolist()
     if not people:
-        raise OffprintError(f"{text}: no such person in the library")
+        near = [library.persons.name(person) for person, _ in library.persons.suggest(text, 5)]
+        raise OffprintError(
+            f"{text}: no such person in the library" + f"; did you mean {' or '.join(near)}?" * bool(near)
+        )
     if len(people) > 1:
         handles = sorted(handle_of(library, person) for person in people[:20])
         raise OffprintError(f"{text}: {len(people)} people have this name; choose one of: {', '.join(handles)}")

@@ -38,7 +38,9 @@ _INHERITED = (
     "address",
     "journal",
 )
+_EXTRAS = ("edition", "organization", "type")
 _READ = {
+    *_EXTRAS,
     *_INHERITED,
     "title",
     "subtitle",
@@ -126,6 +128,9 @@ def _record(entry: Entry, said: dict[str, str], file: str) -> Publication:
         if (eprint := next(numbers, "")) or venue:
             kind, venue = "preprint", "CoRR"
     date = text("date")
+    extras = [*_EXTRAS, *["howpublished"] * (not urls), *["year"] * (not year_in(text("year")))]
+    if entry.type == "inbook" and "booktitle" not in said:  # Then the title is the book's.
+        kind = "book"
     return Publication(
         key,
         Origin.BIBTEX.value,
@@ -151,6 +156,7 @@ def _record(entry: Entry, said: dict[str, str], file: str) -> Publication:
         doi=doi,
         url=url,
         links=links,
+        extras=tuple(f"{name}={text(name)}" for name in extras if text(name)),
         modified=_date(said.get("timestamp", "")),
         cite_key="" if dblp_key(entry.key) == key else entry.key,
     )

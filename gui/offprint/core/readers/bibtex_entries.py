@@ -134,6 +134,9 @@ def _entry(block: model.Entry, line: int, start: int, values: _Values) -> Entry:
         source = item.value.strip()
         position = raw.index(source, raw.index("=", position) + 1)
         value = Field(values.evaluate(source), start + position, start + position + len(source))
-        entry.fields.setdefault(item.key.strip().lower(), value)
+        name = item.key.strip().lower()
+        first = entry.fields.setdefault(name, value)
+        if name in ("author", "editor") and value.latex not in first.latex:  # Some exports give each a line.
+            first.latex += f" and {value.latex}"
         position += len(source)
     return entry

@@ -1,6 +1,7 @@
 """The unpacked contents of a file, whole if it is small and as a stream if not."""
 
 import io
+import logging
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -17,6 +18,8 @@ from offprint.core.errors import OffprintError
 SMALL_BYTES = 16 * limits.MEGABYTE
 CHUNK_BYTES = limits.MEGABYTE
 _STEP = 1 << 16  # A read that hits the cut in a packed file loses what it had gathered, so reads are short.
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns, naming no file, of each that is not text.
 
 
 def decode(data: bytes) -> UnicodeDammit:

@@ -17,7 +17,7 @@ _SYMBOLS = {
     "textdollar": "$", "textless": "<", "textgreater": ">", "textbar": "|", "textbackslash": "\\", "surd": "√",
     "textunderscore": "_", "textasciicircum": "^", "textasciitilde": "~", "textquotedbl": '"', "hyphen": "-",
     "textquotesingle": "'", "textbraceleft": "{", "textbraceright": "}", "textasciigrave": "`", "-": "", "/": "",
-    "LaTeX": "LaTeX", "TeX": "TeX", "slash": "/", "@": "",
+    "LaTeX": "LaTeX", "TeX": "TeX", "slash": "/", "@": "", "log": "log ", "ln": "ln ",
 }  # fmt: skip
 _SILENT = (
     "em it bf tt sc sf rm sl relax protect xspace small large itshape bfseries ttfamily scshape left right"

@@ -80,6 +80,7 @@ class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     cite_key: str = ""  # The user's own BibTeX key.
     partial: bool = False  # The work has more authors than are listed.
     corrected: tuple[str, ...] = ()
+    extras: tuple[str, ...] = ()  # `name=text` for the BibTeX fields of a user's own entry that dblp has no place for.
 
     @property
     def creators(self) -> tuple[Signature, ...]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial, reduce
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from offprint.core.records.text import fold
 from offprint.core.search import bitmaps, facets, query
 from offprint.core.search.index import Index
+from offprint.core.search.joins import outlet_name, venue_alias
 from offprint.core.search.orders import TEXT_ORDERS, TYPE_NAMES
 from offprint.core.search.persons import Persons
 from offprint.core.search.query import FACETS, Term
@@ -18,6 +19,7 @@ from offprint.core.search.segment import TEXT_FIELDS, Segment
 from offprint.core.storage.arrays import Array
 
 Bits = list[Array]  # One bitmap a segment.
+_MOST_EXPLAINED = 12
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,16 @@ class Engine:
         ordered = Rows(index, groups, request.order, request.reverse)
         return Result(request, ordered, partial(facets.count, index, matches, cells))
 
+    def why_nothing(self, request: Request) -> str:
+        """A sentence on a search with no match."""
+        if not self._index.size:
+            return "The library is empty."
+        parts = [request.text[clause.start : clause.end] for clause in query.parse(request.text)][:_MOST_EXPLAINED]
+        barren = [part for part in parts if not len(self.search(replace(request, text=part)).rows)]
+        return (
+            f"Nothing matches {' or '.join(barren)}" if barren else "Each part matches some records, but none has all."
+        )
+
     def _find_filters(self, clauses: tuple[tuple[tuple[Term, ...], bool], ...]) -> tuple[dict[str, list[Array]], Bits]:
         """The cells that pass each facet's filter, and the rows that pass them all."""
         cells: dict[str, list[Array]] = {}
@@ -90,10 +102,13 @@ class Engine:
             chosen = np.isin(TYPE_NAMES, list(query.type_names(term.value)))
             return [chosen.take(segment.cell_kind) for segment in index.segments]
         outlets, starts = index.venues.outlets(term.value), index.outlet_starts
-        return [
-            segment.cells_in(outlets[(outlets >= starts[n]) & (outlets < starts[n + 1])] - starts[n])
-            for n, segment in enumerate(index.segments)
-        ]
+        chosen_cells = []
+        for n, segment in enumerate(index.segments):
+            own = outlets[(outlets >= starts[n]) & (outlets < starts[n + 1])] - starts[n]
+            if term.whole and not term.phrase:  # Only under this very name, so without its workshops.
+                own = own[[venue_alias(outlet_name(segment, one)[0]) == venue_alias(term.value) for one in own]]
+            chosen_cells.append(segment.cells_in(own))
+        return chosen_cells
 
     def _in_cells(self, chosen: list[Array]) -> Bits:
         return [segment.in_cells(own) for segment, own in zip(self._index.segments, chosen, strict=True)]

@@ -25,6 +25,12 @@ def venue_alias(text: str) -> str:
     return fold(text).decode()
 
 
+def outlet_name(segment: Segment, number: int) -> tuple[str, str]:
+    """The short name, less any volume number, and the venue's key."""
+    name, key = segment.outlets[number].decode().split("\n", 1)
+    return _VOLUME_NUMBER.sub("", name), key
+
+
 def write_links(path: Path, base: Segment) -> None:
     """The base's own preprints, which outlive any overlay."""
     with ArrayWriter(path) as writer:
@@ -77,8 +83,7 @@ def _write_venues(writer: ArrayWriter, segments: Sequence[Segment], masked: Arra
             live &= ~bitmaps.from_ids(masked, segment.size)
         counts = np.bincount(segment.cell_outlet, segment.count_cells(live), len(segment.outlets)).tolist()
         for number, count in enumerate(counts):
-            name, key = segment.outlets[number].decode().split("\n", 1)
-            name = _VOLUME_NUMBER.sub("", name)
+            name, key = outlet_name(segment, number)
             outlets.append((name, key))
             uses[key][name] += count
 

@@ -67,14 +67,14 @@ def parse(text: str) -> list[Clause]:
     clauses = []
     for token in _TOKEN.finditer(text):
         negated = token[0].startswith("-")
-        terms = []
+        terms: list[Term] = []
         field = ""
         for alternative in _ALTERNATIVE.findall(token[0][negated:]):
             alternative = alternative.strip()
             if named := _FIELD.match(alternative):
                 field, alternative = named[1].lower(), alternative[named.end() :]
-            if term := _term(field, alternative):
-                terms.append(term)
+            values = alternative.split(",") if field == "year" else [alternative]
+            terms += filter(None, (_term(field, value) for value in values))
         if terms:
             clauses.append(Clause(tuple(terms), negated, token.start(), token.end()))
     return clauses
@@ -99,6 +99,9 @@ def _term(field: str, text: str) -> Term | None:
 
 def year_range(value: str) -> tuple[int, int]:
     """The first and last year. A year that is still being typed stands for all that it could become."""
+    if bound := re.fullmatch(r"([<>])(=?)([0-9]{4})", value):
+        year = int(bound[3])
+        return (1, year - (not bound[2])) if bound[1] == "<" else (year + (not bound[2]), 9999)
     found = _YEARS.fullmatch(value.strip())
     if not found:
         return 1, 0

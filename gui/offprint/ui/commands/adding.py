@@ -13,7 +13,7 @@ from offprint import bundled
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes
 from offprint.core.online.offers import Dump
-from offprint.core.progress import Report
+from offprint.core.progress import Report, counted
 from offprint.core.search import query
 from offprint.ui.dialogs.asking import ask_for_files, ask_for_text, confirm
 from offprint.ui.dialogs.dump_choice import DumpChoice
@@ -50,6 +50,7 @@ class Adding:
         errors = [*shortfalls, *outcome.refused, *(str(problem) for problem in problems if not problem.warning)]
         offer = ("Show Sources", self._show_sources) if problems else ("", None)
         if summaries:
+            remark += f"; {counted(len(problems), 'thing')} to note" * bool(problems)
             self._session.tell("; ".join(summaries) + remark, "warning" if problems else "done", *offer)
         if errors:
             self._session.tell("\n".join(errors), "failure", *offer)

@@ -76,7 +76,8 @@ class Copying:
     async def _cited(self, name: str, published: bool = False) -> tuple[Copied, int] | None:
         """The selection in a format, and how many of its preprints have a published version."""
         session = self._session
-        await session.settled()
+        async with session.turn:  # A correction that is under way belongs in the copy.
+            await session.settled()
         await session.tasks.finished("enter")
         found, records = session.found, session.selected
         if not found or not len(records):
@@ -149,7 +150,8 @@ class Copying:
 
     def ask_to_export(self) -> None:
         async def ask() -> None:
-            await self._session.settled()
+            async with self._session.turn:
+                await self._session.settled()
             if self._session.selection:
                 ExportDialog(self._window, self._session, self.export).open()
 

@@ -33,7 +33,7 @@ class Correcting:
             await change(self._session, "Correcting", changes.correct, key, wanted)
 
         async def correct() -> None:
-            async with self._undoing.turn:
+            async with self._session.turn:
                 before = await change(self._session, "Correcting", changes.correct, key, correction)
                 self._undoing.note(Step("Correction", partial(apply, before), partial(apply, correction)))
                 self._session.tell(f"Corrected {key}" if correction else f"{key} is as its sources give it")

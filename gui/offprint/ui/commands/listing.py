@@ -41,11 +41,11 @@ class Listing:
         before, after = await self._apply(edit)
         if before != after:
             self._undoing.note(Step(name, partial(revert, before, after), partial(revert, after, before)))
-        self._session.tell(f"Done: {name}")
+        self._session.tell(f"{name}: done")
 
     def edit(self, name: str, edit: Edit) -> None:
         async def run() -> None:
-            async with self._undoing.turn:
+            async with self._session.turn:
                 await self._edit(name, edit)
 
         self._session.tasks.start(run)
@@ -56,7 +56,7 @@ class Listing:
 
         async def toggle() -> None:
             keys = await session.selected_keys()
-            async with self._undoing.turn:
+            async with self._session.turn:
                 own, many = session.shelf.new_name(name) if new else name, counted(len(keys), "Record")
                 if keys and set(keys) <= set(session.shelf.keys.get(own, ())):
                     await self._edit(f"Take {many} out of {own}", lambda shelf: shelf.removed(own, keys))

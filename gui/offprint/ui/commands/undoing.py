@@ -1,6 +1,5 @@
 """Undo and redo for corrections and lists."""
 
-import asyncio
 from dataclasses import dataclass
 
 from PySide6.QtGui import QAction
@@ -20,10 +19,7 @@ class Step:
 
 
 class Undoing:
-    """`turn` is held by each change, so that changes and their undoing happen in the order asked for."""
-
     def __init__(self, session: Session, undo: QAction, redo: QAction) -> None:
-        self.turn = asyncio.Lock()
         self._session = session
         self._done: list[Step] = []
         self._undone: list[Step] = []
@@ -44,7 +40,7 @@ class Undoing:
         taken, given = (self._done, self._undone) if back else (self._undone, self._done)
 
         async def step() -> None:
-            async with self.turn:
+            async with self._session.turn:
                 if taken:
                     await (taken[-1].undo if back else taken[-1].redo)()
                     given.append(taken.pop())

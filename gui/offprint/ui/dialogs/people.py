@@ -7,9 +7,8 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialogButtonBox, QSpinBox, QWidget
 
-from offprint.core.library.snapshot import Snapshot
 from offprint.core.people import conflicts
-from offprint.core.people.identity import Identity, find_person, handle_of, search_for
+from offprint.core.people.identity import Identity, find_person, handle_of, search_for, suggestions
 from offprint.core.people.network import shortest_path
 from offprint.core.progress import counted
 from offprint.ui.dialogs.asking import Dialog
@@ -81,11 +80,6 @@ def ask_to_copy_list(parent: QWidget, session: Session, copy: Callable[[str, str
     dialog.open()
 
 
-def _suggestions(library: Snapshot, text: str) -> list[tuple[str, str, int]]:
-    found = library.persons.suggest(text, _SUGGESTIONS)
-    return [(library.persons.name(person), handle_of(library, person), papers) for person, papers in found]
-
-
 class PathDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, who: Identity) -> None:
         super().__init__(parent, f"Coauthor Path from {who.name}")
@@ -100,7 +94,7 @@ class PathDialog(Dialog):
 
     async def _suggest(self) -> None:
         if library := self._session.library:
-            self.people.show_rows(await self._session.read(_suggestions, library, self.find_box.text()))
+            self.people.show_rows(await self._session.read(suggestions, library, self.find_box.text(), _SUGGESTIONS))
             self.path.show_page("")
             self.people.selectRow(0)
 

@@ -1,6 +1,5 @@
 """Review a checked bibliography side by side, and save a fixed copy."""
 
-from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -59,12 +58,11 @@ class ReviewDialog(Dialog):
             QHeaderView.ResizeMode.ResizeToContents
         )  # A few rows only.
         self.findings.setSelectionMode(RowsView.SelectionMode.SingleSelection)
-        counts = Counter(finding.status for finding in review.findings)
         summary = [
-            ", ".join(f"{count:,} {status}" for status, count in counts.most_common()),
+            review.summary,
             *map(str, review.problems[:3]),
         ]
-        if counts[NOT_FOUND] and not any(source.large for source in session.sources):
+        if NOT_FOUND in review.summary and not any(source.large for source in session.sources):
             summary.append("Entries are looked for only in your library. File > Get All of dblp would find more.")
         self.remark, self.outcome = label(wrap=True, muted=True), label(wrap=True)
         below = holder(column(self.remark, (self.differences, 1), margin=theme.TINY))

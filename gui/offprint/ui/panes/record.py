@@ -138,13 +138,14 @@ class RecordPane(Document):
     def _order_note(self, page: Page, record: Publication) -> str:
         if not record.authors:
             return ""
+        origin = self._label(page, record, "Trace the names", "authors", "")
         if record.order == GUESSED:
             ways = [page.link("Correct it", self._commands["correct"].trigger)]
             ways += [] if record.is_local else [page.link("complete it from dblp", self._commands["complete"].trigger)]
-            warning = toned(" is guessed: the source does not settle the places marked ?. ", "warning")
-            return self._label(page, record, "Author order", "authors", "warning") + warning + " or ".join(ways) + "."
+            warning = toned("The author order is guessed at the places marked ?. ", "warning")
+            return f"{warning}{' or '.join(ways)}. {origin}"
         how = "derived from the key" if record.order == DERIVED else "stated"
-        return self._label(page, record, f"Author order {how}", "authors")
+        return toned(f"Order {how}. ", "muted") + origin
 
     def _show(self, details: _Details | None, everyone: bool = False) -> None:
         if not details:

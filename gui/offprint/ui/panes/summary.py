@@ -8,26 +8,19 @@ from pathlib import PurePath
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
-from offprint.core.library.snapshot import Snapshot
-from offprint.core.people.identity import handle_of, search_for
+from offprint.core.people.identity import search_for, suggestions
 from offprint.core.search import query
 from offprint.ui import theme
 from offprint.ui.actions import Actions
 from offprint.ui.models.rows import tooltip
-from offprint.ui.session import PERSON, Session
+from offprint.ui.session import PERSON, SETTLING, Session
 from offprint.ui.widgets.parts import holder, label, literal, row, tool
 
 _MOST_CHIPS = 8
 _MOST_PEOPLE = 3
 _FEW = 3  # With fewer matches, dblp's online search is offered.
-_PAUSE = 0.15  # Seconds without a key, before people are looked for.
 
 Chip = tuple[str, str, Callable[[], object]]  # Its text, its tooltip, and what a click does.
-
-
-def _people(library: Snapshot, text: str) -> list[tuple[str, str, int]]:
-    found = library.persons.suggest(text, _MOST_PEOPLE)
-    return [(library.persons.name(person), handle_of(library, person), papers) for person, papers in found]
 
 
 class SummaryBar(QWidget):
@@ -105,14 +98,17 @@ class SummaryBar(QWidget):
 
     async def _offer_people(self, typed: str) -> None:
         session = self._session
+        session.offered = ""
         if typed and session.library:
-            await asyncio.sleep(_PAUSE)
+            await asyncio.sleep(SETTLING)
+            people = await session.read(suggestions, session.library, typed, _MOST_PEOPLE)
+            session.offered = people[0][1] if people else ""
             offers: list[Chip] = [
                 (
                     f"{literal(name, 28)} ({papers:,})  ›",
                     f"Show the person {name}",
                     partial(session.go, PERSON, handle, search_for(handle)),
                 )
-                for name, handle, papers in await session.read(_people, session.library, typed)
+                for name, handle, papers in people
             ]
             self._show_chips(self._filters + offers)

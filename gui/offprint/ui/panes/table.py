@@ -1,5 +1,6 @@
 """The publication table, and what stands in for it when it is empty."""
 
+import asyncio
 from functools import partial
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget
 from offprint.ui.actions import Actions
 from offprint.ui.models.publications import FIELDS, PublicationModel
 from offprint.ui.models.rows import Index
-from offprint.ui.session import Session, Spans
+from offprint.ui.session import SETTLING, Found, Session, Spans
 from offprint.ui.widgets.parts import entry, live_menu
 from offprint.ui.widgets.placeholder import Placeholder
 from offprint.ui.widgets.row_painter import RowPainter
@@ -158,6 +159,7 @@ class TablePane(QStackedWidget):
 
     def _choose_view(self) -> None:
         session, offer = self._session, self._commands.offer
+        session.tasks.cancel(self)
         if session.found and session.found.first_page:
             self.setCurrentWidget(self.table)
             return
@@ -174,10 +176,11 @@ class TablePane(QStackedWidget):
                 offer("get_dump", "Get All of dblp…"),
             )
         else:
-            self.placeholder.say(
-                "No matches",
-                "Every word must begin a word of the title, an author's name or the venue.",
-                offer("clear", "Clear the Search"),
-                offer("search_online", "Search dblp Online…"),
-            )
+            offers = offer("clear", "Clear the Search"), offer("search_online", "Search dblp Online…")
+            self.placeholder.say("No matches", " ", *offers)
+            session.tasks.restart(self, partial(self._explain, session.found))
         self.setCurrentWidget(self.placeholder)
+
+    async def _explain(self, found: Found) -> None:
+        await asyncio.sleep(SETTLING)
+        self.placeholder.detail.setText(await self._session.read(found.library.why_nothing, found.result.request))

@@ -41,7 +41,7 @@ def _explained(own: Trace) -> str:
             f"{toned(PurePath(witness.file).name, 'heading')}: {escape(shorten(witness.value, 100, placeholder='…'))}"
         )
         said += "" if witness.agrees else toned(" (differs from what is shown)", "warning")
-        repairs = [f"{before[:120]} → {after[:120]}" for before, after in witness.repairs[:3]]
+        repairs = witness.repairs[:3]
         lines.append(said + (f"<br>{toned('Repaired: ' + '; '.join(repairs), 'warning')}" if repairs else ""))
     return "<br>".join(lines) or toned(
         "No triple of this record states it: it comes from the key or the proceedings.", "muted"

@@ -29,12 +29,20 @@ class SearchBox(QLineEdit):
             self.insert(text)
             self.blockSignals(False)
 
+    def forget_typing(self) -> None:
+        """So that Undo next means the window's latest change."""
+        place = self.cursorPosition()
+        self.setText(self.text())
+        self.setCursorPosition(place)
+
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            copies = event.matches(QKeySequence.StandardKey.Copy) and not self.hasSelectedText()
+            idle = event.matches(QKeySequence.StandardKey.Copy) and not self.hasSelectedText()
+            idle |= event.matches(QKeySequence.StandardKey.Undo) and not self.isUndoAvailable()
+            idle |= event.matches(QKeySequence.StandardKey.Redo) and not self.isRedoAvailable()
             editing = (QKeySequence.StandardKey.DeleteEndOfLine, QKeySequence.StandardKey.Delete)
-            if copies or (event.modifiers() & Qt.KeyboardModifier.ControlModifier and any(map(event.matches, editing))):
-                event.ignore()  # Ctrl+C with no text selected, Ctrl+K and Ctrl+D are the window's.
+            if idle or (event.modifiers() & Qt.KeyboardModifier.ControlModifier and any(map(event.matches, editing))):
+                event.ignore()  # Keys with nothing to act on here, and Ctrl+K and Ctrl+D, are the window's.
                 return False
         return super().event(event)
 
