@@ -112,3 +112,7 @@ def test_no_file_or_address_that_a_file_names_is_read(load, tmp_path, dblp):
         c=f'{{"@context": "{dblp.url}/context", "@id": "https://dblp.org/rec/a/b/d", "title": "T"}}',
     )
     assert (keys(library, "hidden"), dblp.requests, len(load.problems)) == ([], [], 3)
+
+
+def test_a_long_run_of_line_ends_is_read(load):
+    assert keys(load(file=BIB[0] + "\r" * 500_000 + BIB[1]), order="key") == KEYS[:2]

@@ -29,7 +29,7 @@ def decode(data: bytes) -> UnicodeDammit:
 def text_of(data: bytes) -> str:
     """The text, with every line ending in a line feed."""
     text = decode(data).unicode_markup or ""
-    return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
+    return re.sub(r"(?<!\r)\r++\n", "\n", text).replace("\r", "\n") if "\r" in text else text
 
 
 class Contents:

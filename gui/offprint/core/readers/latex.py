@@ -18,6 +18,7 @@ _SYMBOLS = {
     "textunderscore": "_", "textasciicircum": "^", "textasciitilde": "~", "textquotedbl": '"', "hyphen": "-",
     "textquotesingle": "'", "textbraceleft": "{", "textbraceright": "}", "textasciigrave": "`", "-": "", "/": "",
     "LaTeX": "LaTeX", "TeX": "TeX", "slash": "/", "@": "", "log": "log ", "ln": "ln ",
+    "pounds": "£",
 }  # fmt: skip
 _SILENT = (
     "em it bf tt sc sf rm sl relax protect xspace small large itshape bfseries ttfamily scshape left right"
