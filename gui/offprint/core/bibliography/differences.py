@@ -78,7 +78,9 @@ def _changes(entry: Entry, typed: Publication, record: Publication, retyped: boo
             field for field in _OPTIONAL if not getattr(typed, field) and not (field == "volume" and record.series)
         ]
         changes |= {field: said[field] for field in absent if field in said}
-    if venue and (retyped or upgrade or (moved and venue == "booktitle" and venue in entry.fields)):  # What belonged to the other venue goes.
+    if venue and (
+        retyped or upgrade or (moved and venue == "booktitle" and venue in entry.fields)
+    ):  # What belonged to the other venue goes.
         stale = [field for field in (*_VENUES, "volume", "number") if field in entry.fields and field not in said]
         changes |= dict.fromkeys(stale, "")
         changes |= {field: said[field] for field in ("publisher",) if field in said and field not in entry.fields}

@@ -11,7 +11,7 @@ from offprint.core.records.identifiers import bare_orcid
 from offprint.core.records.merge import merge_people
 from offprint.core.search.query import quoted
 
-_MOST_PAPERS = 50  # That are read in search of a person's id and ORCID.
+_MOST_PAPERS = 15  # That are read in search of a person's id and ORCID.
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ def described(library: Snapshot, person: int) -> Person:
 
 
 def _signatures(library: Snapshot, person: int) -> list[Signature]:
-    rows = library.persons.papers(person)[-_MOST_PAPERS:]
+    rows = library.persons.papers(person)
+    rows = np.union1d(rows[:_MOST_PAPERS], rows[-2:])  # The newest, and the overlay's.
     places, people = library.persons.signers(rows)
     records = library.index.records(rows)
     own = np.flatnonzero(people == person).tolist()

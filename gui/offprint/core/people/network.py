@@ -11,7 +11,7 @@ from offprint.core.storage.arrays import Array
 from offprint.core.storage.tables import distinct
 
 CLOSEST = 28
-_TITLES = 3
+_TITLES = 2
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What the library shows of one person or venue."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +24,7 @@ _MOST_AUTHORS = 20
 _MOST_VOLUMES = 30
 
 
-@dataclass(frozen=True)
-class Coauthor:
+class Coauthor(NamedTuple):
     number: int
     name: str
     papers: int
@@ -103,8 +103,9 @@ def authors_of(library: Snapshot, rows: Array, but: int = -1, most: int | None =
     counts = np.diff(starts, append=len(pairs))
     last = np.maximum.reduceat(library.index.columns(rows)[0][pairs & 0xFFFF_FFFF], starts)
     chosen = np.argsort(-counts, kind="stable")[:most] if most else slice(None)
-    found = zip((pairs[starts][chosen] >> 32).tolist(), counts[chosen].tolist(), last[chosen].tolist(), strict=True)
-    authors = [Coauthor(own, library.persons.name(own), papers, year) for own, papers, year in found if own != but]
+    numbers = pairs[starts][chosen] >> 32
+    columns = numbers.tolist(), library.persons.main_names(numbers), counts[chosen].tolist(), last[chosen].tolist()
+    authors = [author for author in map(Coauthor, *columns) if author.number != but]
     return sorted(authors, key=lambda author: (-author.papers, -author.last_year, author.name))
 
 

@@ -56,8 +56,16 @@ class Persons:
         return np.concatenate(places), np.concatenate(people)
 
     def name(self, person: int) -> str:
-        segment = self._segments[0 if person < self._in_base else -1]
-        return segment.names[segment.main_name[person if person < self._in_base else person - self._in_base]].decode()
+        return self.main_names(np.array([person]))[0]
+
+    def main_names(self, people: Array) -> list[str]:
+        found = np.empty(len(people), object)
+        in_base = people < self._in_base
+        for segment, chosen, first in ((self._segments[0], in_base, 0), (self._segments[-1], ~in_base, self._in_base)):
+            found[chosen] = [
+                segment.names[name].decode() for name in segment.main_name[people[chosen] - first].tolist()
+            ]
+        return list(found)
 
     def names(self, person: int) -> list[str]:
         found = [self.name(person)]
