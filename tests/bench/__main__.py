@@ -1,4 +1,4 @@
-"""The benchmark: xvfb-run -s "-screen 0 1400x900x24" ./run bench --records 200000"""
+"""The benchmark. docs/performance.md says how to run it."""
 
 import argparse
 import os
@@ -53,12 +53,14 @@ class Bench:
 
     def _import(self, kind):
         few = min(self.records, baselines.RDFLIB_RECORDS)
-        their_triples, their_records = baselines.rdflib_rates(self._file("nt", few), few)
+        before = baselines.rdflib_rates(self._file("nt", few), few)
         path, library = self._file(kind), self.folder / f"library-{self.records}-{kind}"
         triples = baselines.unpack(path)
         shutil.rmtree(library, ignore_errors=True)
         seconds, memory = watched([*OFFPRINT, "--library", library, "import", path])
         say(f"Import {path.name}", seconds, "s")
+        after = baselines.rdflib_rates(self._file("nt", few), few)  # A shared machine's speed drifts.
+        their_triples, their_records = map(statistics.mean, zip(before, after, strict=True))
         if kind == "nt":
             say(f"  {triples:,} triples, against rdflib", triples / seconds / their_triples, "times")
         else:

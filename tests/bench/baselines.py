@@ -1,5 +1,6 @@
 """What other programs need for the same work."""
 
+import gc
 import os
 import shutil
 import sqlite3
@@ -24,6 +25,7 @@ def rdflib_rates(path, records):
     """Triples and records a second."""
     with xopen(path, "rb") as file:
         data = file.read()
+    gc.collect()
     seconds = timed(lambda: rdflib.Graph().parse(data=data, format="nt"))
     say("rdflib Graph.parse", data.count(b" .\n") / seconds, "triples/s")
     return data.count(b" .\n") / seconds, records / seconds

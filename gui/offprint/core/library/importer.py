@@ -58,7 +58,7 @@ def _parcel(batch: Batch) -> _Parcel:
 def _read_rdf_chunk(file: str, chunk: bytes) -> _Parcel:
     text = text_of(chunk)
     triples, problems = ntriples.parse(text)
-    batch = resources.read_part(triples, file, ntriples.has_only_short_lines(text))
+    batch = resources.read_part(triples, file, ntriples.has_only_short_lines(text), text.endswith("\n\n"))
     batch.problems += problems
     batch.lines = text.count("\n")
     return _parcel(batch)

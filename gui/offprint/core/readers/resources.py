@@ -134,11 +134,11 @@ def read_whole(graph: Graph, file: str, subjects: Iterable[str] | None = None) -
     return mapper.batch
 
 
-def read_part(triples: list[Triple], file: str, short_lines: bool) -> Batch:
+def read_part(triples: list[Triple], file: str, short_lines: bool, paragraphs: bool) -> Batch:
     """Map the resources that look complete in one chunk of a file. All other triples become strays."""
     graph = by_subject(triples)
-    # The subjects at either end may go on in the next chunk, or have begun in the last.
-    strays = [triple for end in triples[:1] + triples[-1:] for triple in graph.pop(end[0], ())]
+    # Unless it was cut at blank lines, the subjects at either end may go on in the chunk beside it.
+    strays = [] if paragraphs else [triple for end in triples[:1] + triples[-1:] for triple in graph.pop(end[0], ())]
     mapper = _Mapper(graph, file, whole=False, short=short_lines)
     for subject in graph:
         if subject[0] != "_":

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from offprint.core.storage.arrays import Array, ArrayFile, ArrayWriter
 from offprint.core.storage.tables import HashIndex, hashes_of
 
 _BLOCK = 32
+_PARTS = [itemgetter(place) for place in range(3)]
 _ITEMS = msgpack.Decoder(list[Raw])
 _CLAIM: msgpack.Decoder[Claim] = msgpack.Decoder(Claim)
 _COLUMNS = msgpack.Decoder(list[list[str]])
@@ -59,8 +61,8 @@ def pack(claims: Sequence[Claim], triples: Sequence[list[Triple]] = ()) -> Packe
         packed = b""
         if any(said):
             # Subjects, predicates and objects apart make long repeats.
-            columns = msgpack.encode([list(zip(*own, strict=True)) for own in said])
-            packed = zstandard.ZstdCompressor(3, _as_dictionary(data), write_checksum=True).compress(columns)
+            columns = msgpack.encode([[list(map(part, own)) for part in _PARTS] for own in said])
+            packed = zstandard.ZstdCompressor(1, _as_dictionary(data), write_checksum=True).compress(columns)
         blocks.append((compressor.compress(data), packed))
     return Packed(blocks, hashes_of(claim.key for claim in claims), np.fromiter(map(_kind, claims), np.uint8))
 
