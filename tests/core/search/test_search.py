@@ -135,6 +135,7 @@ def test_any_page_in_any_order_and_the_places_of_chosen_keys(world, clauses, ord
         assert found == sorted(found, key=lambda own: sort_key(order, own), reverse=reverse)
     start, chosen = chance.randint(0, len(found)), chance.sample(sorted(world[1]), 5)
     assert world[0].search(request).rows.page(start, start + 7) == found[start : start + 7]
+    assert world[0].search(request).rows.page(len(found) - 7, len(found)) == found[-7:]
     assert world[0].search(request).rows.places(chosen) == [
         place for place, own in enumerate(found) if own.key in chosen
     ]

@@ -36,10 +36,31 @@ class _Run:
 
     def __getitem__(self, place: int) -> SortKey:
         if place not in self._keys:
-            self._keys[place] = sort_key(self._order, self.segment.record(self.ids(place + 1)[place]))
+            self._keys[place] = sort_key(self._order, self.segment.record(self.between(place, place + 1)[0]))
         return self._keys[place]
 
-    def ids(self, stop: int) -> Array:
+    def between(self, start: int, stop: int) -> Array:
+        """The ids at these places, of which there must be some. Neither end of a run needs the whole of it ordered."""
+        if not self._order and not self._reverse:
+            return self._ascending(start, stop)
+        if not self._order or (len(self._head) < stop and max(self._size - _HEAD, _HEAD) <= start):
+            return self._backwards.between(self._size - stop, self._size - start)[::-1]
+        return self._first(stop)[start:stop]
+
+    @cached_property
+    def _backwards(self) -> "_Run":
+        return _Run(self.segment, self.bits, self._order, not self._reverse)
+
+    @cached_property
+    def _through_word(self) -> Array:
+        return np.cumsum(np.bitwise_count(self.bits), dtype=np.int32)
+
+    def _ascending(self, start: int, stop: int) -> Array:
+        first, last = self._through_word.searchsorted(np.array([start, stop - 1], np.int32), "right").tolist()
+        before = int(self._through_word[first - 1]) if first else 0
+        return np.asarray(bitmaps.ids(self.bits[first : last + 1])[start - before : stop - before] + 64 * first)
+
+    def _first(self, stop: int) -> Array:
         """At least the first `stop` ids."""
         if len(self._head) < min(stop, self._size):
             self._head = self._find(stop if stop <= _HEAD else self._size)
@@ -51,18 +72,13 @@ class _Run:
             ids = np.sort(ids)
             before = np.cumsum(bitmaps.RunCounter(np.concatenate([[0], ids]))(self.bits))
             return self._size - 1 - before if self._reverse else before, ids
-        own = np.flatnonzero(np.isin(self.ids(_HEAD)[:_HEAD], ids))
+        own = np.flatnonzero(np.isin(self._first(_HEAD)[:_HEAD], ids))
         if len(own) < len(ids):
-            own = np.flatnonzero(bitmaps.holds(bitmaps.from_ids(ids, self.segment.size), self.ids(len(self))))
+            own = np.flatnonzero(bitmaps.holds(bitmaps.from_ids(ids, self.segment.size), self._first(len(self))))
         return own, self._head[own]
 
     def _find(self, wanted: int) -> Array:
         step = -1 if self._reverse else 1
-        if not self._order and (wanted >= self._size or self._reverse):
-            return bitmaps.ids(self.bits).astype(np.uint32)[::step]
-        if not self._order:
-            words = int(np.cumsum(np.bitwise_count(self.bits), dtype=np.int32).searchsorted(np.int32(_HEAD))) + 1
-            return bitmaps.ids(self.bits[:words])
         order = self.segment.file[f"order.{self._order}"][::step]
         if self._size == self.segment.size:
             return order
@@ -107,7 +123,7 @@ class _Merged:
 
     def page(self, start: int, stop: int) -> list[Publication]:
         pieces = [
-            run.segment.records(run.ids(end)[first:end])
+            run.segment.records(run.between(first, end))
             for run, first, end in zip(self._filled, self._taken(start), self._taken(stop), strict=True)
             if first < end
         ]
