@@ -44,7 +44,7 @@ def test_a_cut_archive_gives_what_came_before(load):
     ("text", "cause"),
     [
         (
-            gzip.compress(b"<!DOCTYPE html><html><body>Are you human?</body></html>"),
+            gzip.compress(b"<!DOCTYPE html><html><body>Are you human?</body></html>", mtime=0),
             "this is a web page, not dblp data",
         ),
         (b"", "empty"),
