@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
@@ -11,6 +12,7 @@ from offprint.core.citations.formats import FORMATS, style_file
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
 from offprint.core.progress import ignore
+from offprint.core.readers.bibtex import read as read_bibtex
 from offprint.core.records import TYPES, Publication, Signature
 from offprint.core.search.engine import Request
 from tests.places import BASTOUL, CASTRO
@@ -191,3 +193,14 @@ def test_a_users_own_entry_keeps_what_styles_print(load):
     cited = " ".join("".join(Citing(library, records(library), "bibtex")).split())
     for part in ("@book{own", "log n)", "{Al Abel and Bo Moss}", "edition = {2}", "year = {in press}"):
         assert part in cited
+
+
+def test_accents_are_written_as_each_program_can_set_them(load):
+    library = load(a=xml(record("conf/x/A", "Việt", "Martín Nguyễn"), record("conf/x/B", "Việt")))
+    plain, for_biber = (Citing(library, records(library), name).copy().text for name in ("bibtex", "biblatex"))
+    assert plain.isascii()
+    assert r"Vi{\d{\^{e}}}t" in plain
+    assert "{Martín Nguyễn}" in for_biber
+    assert re.findall(r"Character\{(\w+)\}", for_biber) == ["1EC5", "1EC7"]
+    for text in (plain, for_biber):
+        assert [own.title for own in read_bibtex(text, "ours.bib").claims] == ["Việt", "Việt"]

@@ -25,7 +25,8 @@ from tests.places import ROOT, SOURCES_DIFFER, need
 from tests.samples import records
 
 EVERY_SYMBOL = (
-    "".join(latex._SYMBOLS) + " ą ę Ų ễ ệ ạ ẽ ǐ ℒ ơ ș ğ İ ő ů 中文 Жук שלום ℝ ⁿ ₂ ά \u200b\u00ad -- !` @{ end"
+    " ".join([*latex._SYMBOLS, *map(chr, [*range(0xC0, 0x250), *range(0x1E00, 0x1F00)])])
+    + " ℒ 中文 Жук שלום ℝ ⁿ ₂ ά \u200b\u00ad -- !` @{ end"
 )
 
 
@@ -43,7 +44,11 @@ def chosen(real):
     rare = [own for own in everything if own.type not in ("article", "inproceedings", "preprint")]
     picked = {own.key: own for own in [*unusual, *rare, *random.Random(1).sample(everything, 5_500)]}
     odd = Publication(
-        "conf/x/Odd", type="misc", title=EVERY_SYMBOL, year=2020, authors=(Signature("Þór Łącki"), Signature("王 伟"))
+        "conf/x/Odd",
+        type="misc",
+        title=EVERY_SYMBOL,
+        year=2020,
+        authors=tuple(map(Signature, ("Ẩn Nguyễn", "Þór Łącki", "王 伟"))),
     )
     return [odd, *list(picked.values())[: max(5_500, len(unusual) + len(rare))]]
 
@@ -64,7 +69,7 @@ def typeset(folder, preamble, body, tool, again=True):
 
 
 def last_word(title):
-    return re.findall(r"\b[A-Za-z]+\b", " a " + re.sub(r"\S*[^ -~]\S*", "", title))[-1].lower()
+    return "".join(re.findall(r"[A-Za-z0-9]+", re.sub(r"\S*[^ -~]\S*", "", title))[-1:]).lower()
 
 
 @pytest.mark.parametrize("flavour", ["bibtex", "bibtex-crossref"])
@@ -90,7 +95,7 @@ def test_biber_and_pdflatex_set_every_title_whole(real, chosen, tmp_path, everyt
     }
     citing = Citing(real, chosen if everything else list({*by_letter.values(), chosen[0]}), "biblatex")
     citing.save(tmp_path / "all.bib")
-    options = "sorting=none,maxnames=2,uniquename=false,uniquelist=false"
+    options = "sorting=none,maxnames=3,giveninits,uniquename=false,uniquelist=false"
     typeset(
         tmp_path,
         rf"\usepackage[{options}]{{biblatex}}\addbibresource{{all.bib}}",

@@ -136,8 +136,12 @@ def _with_parents(citations: Iterable[Citation]) -> Iterator[Citation]:
 
 def write(citations: Iterable[Citation], flavour: str) -> Iterator[str]:
     prepared = False
+    declared: set[str] = set()
     for number, citation in enumerate(_with_parents(citations) if flavour == CROSSREF else citations):
         text = _entry(citation, flavour)
+        if flavour == BIBLATEX and (letters := set(latex.NEEDS_DECLARATION.findall(text)) - declared):
+            declared |= letters
+            text = f"{latex.declarations(sorted(letters))}\n{text}"
         if not prepared and latex.NEEDS_PREAMBLE.search(text):
             prepared, text = True, f"{latex.PREAMBLE}\n{text}"
         yield f"\n{text}" if number else text

@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 
 from anyascii import anyascii
@@ -14,10 +15,12 @@ PREAMBLE = (
     + " ".join(rf"\ProvideTextCommandDefault{{\{name}}}{body}" for name, body in _STAND_INS.items())
     + ' \\providecommand{\\mathbb}{\\mathbf}"}\n'
 )
-NEEDS_PREAMBLE = re.compile(rf"\{{\\(?:{'|'.join(_STAND_INS)})[{{}}]|\\mathbb")
+NEEDS_PREAMBLE = re.compile(rf"\{{\\(?:{'|'.join(_STAND_INS)})[{{}}]|\\mathbb|[ĄąĘęĮįŲų]")
+NEEDS_DECLARATION = re.compile(r"[\u0180-\u024f\u1e00-\u1eff]")  # The accented letters that pdflatex may not know.
 
 _MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0326\u0328\u0331"
 _ACCENTS = dict(zip(_MARKS, "`'^~=u.\"rHvdcckb", strict=True))
+_BELOW = "dckb"
 _MARKS_BY_ACCENT = {accent: mark for mark, accent in reversed(_ACCENTS.items())}
 _ACCENT = rf"\\([{re.escape(''.join(_MARKS_BY_ACCENT))}])\{{"
 _ACCENTED = re.compile(rf"\{{{_ACCENT}(?:{_ACCENT})?\\?([A-Za-z])\}}\}}(?(2)\}})")
@@ -64,7 +67,8 @@ def _character(character: str) -> str:
     base, *marks = list(unicodedata.normalize("NFD", character))
     if marks and base.isascii() and base.isalpha():
         accents = [_ACCENTS[mark] for mark in marks if mark in _ACCENTS]
-        text = f"\\{base}" if base in "ij" and accents and accents[0] not in "dckb" else base
+        accents.sort(key=_BELOW.__contains__)  # TeX can put a mark under an accented letter, but not over one.
+        text = f"\\{base}" if base in "ij" and accents and accents[0] not in _BELOW else base
         for accent in accents:
             text = f"\\{accent}{{{text}}}"
         return f"{{{text}}}" if accents else base
@@ -82,16 +86,31 @@ def encode(text: str) -> str:
 
 
 def for_biber(latex: str) -> str:
-    """biber turns macros back into characters. This keeps those that pdflatex would then refuse or misprint."""
+    """biber turns macros back into characters, and garbles some accents, as in í, so it is given the letters."""
 
     def accented(found: re.Match[str]) -> str:
         marks = (_MARKS_BY_ACCENT[accent] for accent in (found[2], found[1]) if accent)
-        common = max(unicodedata.normalize("NFC", found[3] + "".join(marks))) < "\u0180"
-        return found[0] if common else re.sub(r"\}(?=\})", "{}}", found[0])
+        return unicodedata.normalize("NFC", found[3] + "".join(marks))[0]
 
     for character in "<>|":
         latex = latex.replace(_SYMBOLS[character], rf"{{\({character}\)}}")
     return _ACCENTED.sub(accented, latex)
+
+
+def _drawn(letter: str) -> str:
+    """With a second accent raised over the first, where TeX would set it before the letter."""
+    text = encode(letter)
+    found = _ACCENTED.fullmatch(text)
+    if not found or not found[2] or found[1] in _BELOW:
+        return text
+    above = rf"\hidewidth\raise{1 if letter.isupper() else 0.4}ex\hbox{{\{found[1]}{{}}}}\hidewidth"
+    return rf"{{{{\leavevmode\ooalign{{{above}\cr{text[3:-1]}}}}}}}"
+
+
+def declarations(letters: Iterable[str]) -> str:
+    """A preamble that teaches pdflatex these letters. Other engines have them, and pass it over."""
+    each = "".join(rf"\DeclareUnicodeCharacter{{{ord(letter):04X}}}{_drawn(letter)}" for letter in letters)
+    return f'@preamble{{"\\ifdefined\\DeclareUnicodeCharacter{each}\\fi"}}\n'
 
 
 def protected(text: str, opens: bool = True) -> str:
