@@ -64,8 +64,8 @@ def to_text(source: str) -> str:
     if _NEEDS_PARSER.search(text):
         text = re.sub(r"\\unicode\{([0-9]{1,6})\}", lambda found: chr(int(found[1])), text)
         text = re.sub(r"\\([&%#_$])", lambda found: _HIDDEN[found[1]], text)
-        text = _ACCENTED_LETTER.sub(
-            lambda found: _parsed(found[0]) if found[0].count("{") == found[0].count("}") else found[0], text
+        text = _ACCENTED_LETTER.sub(  # The braces stay, since they may hold the argument of a macro before them.
+            lambda found: f"{{{_parsed(found[0])}}}" if found[0].count("{") == found[0].count("}") else found[0], text
         )
         if text.count("$") % 2:
             text = text.replace("$", _HIDDEN["$"])
