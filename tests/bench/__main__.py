@@ -1,6 +1,7 @@
 """The benchmark. docs/performance.md says how to run it."""
 
 import argparse
+import gc
 import os
 import random
 import shutil
@@ -28,6 +29,13 @@ from tests.samples import names, record, xml
 from tests.ui.driver import Driver, event_loop
 
 SEED = 1
+
+
+def launched(runner, library, scratch):
+    """A window whose collector is set as `offprint.ui.application.launch` sets it."""
+    app = Driver(runner, library, scratch)
+    gc.freeze()
+    return app
 
 
 class Bench:
@@ -91,7 +99,7 @@ class Bench:
         library = self._library()
         window.launch(library.path, self.scratch)
         with event_loop() as runner:
-            app = Driver(runner, library.path, self.scratch)
+            app = launched(runner, library.path, self.scratch)
             window.typing(app, min(self.records // 500, 63), "Key to painted rows")
             window.actions(app)
             other = self._file("xml", min(self.records // 2, 99_000))
@@ -101,7 +109,7 @@ class Bench:
                 app, "during an export", lambda: app.wiring.copying.export(exported, "bibtex", everything=True)
             )
             app.close()
-            app = Driver(
+            app = launched(
                 runner, shutil.copytree(library.path, self.scratch / "copy", copy_function=os.link), self.scratch
             )
             window.stalls(app, "during an import", lambda: app.wiring.adding.add([other]))
@@ -117,7 +125,7 @@ class Bench:
                 xml(*shared, *(record(f"conf/new/{number}-{n}", f"New {n}", "Al Abel") for n in range(10))), "utf-8"
             )
         with event_loop() as runner:
-            app = Driver(runner, folder.path, self.scratch)
+            app = launched(runner, folder.path, self.scratch)
             for name, act in (
                 ("Add a small file", lambda: app.wiring.adding.add(paths[:1])),
                 ("Remove it", lambda: app.wiring.adding.remove(paths[0].name)),
@@ -158,7 +166,7 @@ class Bench:
         library = self._library(size)
         opening_time = window.launch(library.path, self.scratch)
         with event_loop() as runner:
-            app = Driver(runner, library.path, self.scratch)
+            app = launched(runner, library.path, self.scratch)
             searching = say("One search", window.painted(app, lambda: app.session.search("network")), "ms") / 1000
             app.close()
         with xopen(self._file("bib", size), "rb") as packed:
