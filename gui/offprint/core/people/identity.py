@@ -10,6 +10,7 @@ from offprint.core.records import Person, Signature, person_key
 from offprint.core.records.identifiers import bare_orcid
 from offprint.core.records.merge import merge_people
 from offprint.core.search.query import quoted
+from offprint.core.storage.tables import distinct
 
 _MOST_PAPERS = 15  # That are read in search of a person's id and ORCID.
 
@@ -42,7 +43,7 @@ def described(library: Snapshot, person: int) -> Person:
 
 def _signatures(library: Snapshot, person: int) -> list[Signature]:
     rows = library.persons.papers(person)
-    rows = np.union1d(rows[:_MOST_PAPERS], rows[-2:])  # The newest, and the overlay's.
+    rows = distinct(np.concatenate([rows[:_MOST_PAPERS], rows[-2:]]))  # The newest, and the overlay's.
     places, people = library.persons.signers(rows)
     records = library.index.records(rows)
     own = np.flatnonzero(people == person).tolist()
