@@ -5,14 +5,17 @@ The long tail that only a full dump has is made by splicing real words and surna
 """
 
 import html
+import math
 import pickle
 import re
 from collections import Counter
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from html.entities import codepoint2name
+from itertools import islice
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 from anyascii import anyascii
@@ -21,6 +24,10 @@ from xopen import xopen
 from offprint.core.workers import Workers
 
 BATCH = 10_000
+PROCEEDINGS_SHARE = 0.008
+PREPRINT_SHARE = 0.09
+SECOND_VERSION_SHARE = 0.04  # Preprints with the title, authors and year of a published paper.
+BIBTEX_STYLES = {"i": r"\emph{%s}", "sub": r"\({}_{\mbox{%s}}\)", "sup": r"\({}^{\mbox{%s}}\)"}
 D = "https://dblp.org/rdf/schema#"
 TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
@@ -39,6 +46,7 @@ class World:
     years: np.ndarray
     venues: list
     names: list
+    markup_share: float  # Of the titles.
 
 
 def make_world(data, size, seed):
@@ -81,6 +89,8 @@ def make_world(data, size, seed):
         venues.append((f"{'conf' if number % 4 else 'journals'}/{short.lower()}{number}", short.upper()))
     teams = [record.count("<author") for record in text.split("</title>")]
     years = np.array([int(year) for year in values("year") if year.isdigit()])
+    whole_titles = set(re.findall(r"<title[^>]*>(.+?)</title>", text))
+    marked_titles = [title for title in whole_titles if re.search("<(i|sub|sup)>", title)]
     return World(
         real + made,
         np.cumsum(odds),
@@ -89,6 +99,7 @@ def make_world(data, size, seed):
         years,
         venues,
         names,
+        len(marked_titles) / len(whole_titles),
     )
 
 
@@ -104,88 +115,136 @@ def load_world(path):
 
 @dataclass
 class Record:
-    key: str
-    kind: str
-    title: str
-    people: list
+    title: str  # Plain text, without dblp's final period.
+    people: list  # Places in `World.names`.
     year: int
-    venue: str
-    pages: str
-    doi: str
-    salt: str
+    salt: str  # Random hexadecimal digits, for blank nodes, pages and dates.
+    key: str = ""
+    kind: str = ""
+    venue: str = ""
+    pages: str = ""
+    doi: str = ""
+    crossref: str = ""  # The key of the proceedings that hold a conference paper.
+    style: str = ""  # "i", "sub" or "sup", if a part of the title has markup.
 
 
 def pid(person):
     return f"{person % 397}/{person // 397}"
 
 
-def records(world, seed, start, stop):
-    rng = np.random.default_rng([seed, start])
-    count = stop - start
+def _draw_titles(world, rng, count):
     lengths = rng.choice(world.title_lengths, count).tolist()
-    drawn = iter(np.minimum(world.word_odds.searchsorted(rng.random(sum(lengths))), len(world.words) - 1).tolist())
+    word_numbers = np.minimum(world.word_odds.searchsorted(rng.random(sum(lengths))), len(world.words) - 1)
+    words = (world.words[number] for number in word_numbers.tolist())
+    titles = [" ".join(islice(words, length)) for length in lengths]
+    return [title[0].upper() + title[1:] for title in titles]
+
+
+def _draw_teams(world, rng, count):
+    """Lists of person numbers. They favour the prolific, and most coauthors are the first author's neighbours."""
     sizes = rng.choice(world.team_sizes, count)
-    # People are skewed towards the prolific, and most coauthors come from the first author's neighbourhood.
     anyone = (rng.random(sizes.sum()) ** 1.75 * len(world.names)).astype(int)
     near = np.repeat(anyone[np.cumsum(sizes) - sizes], sizes) + rng.integers(-12, 13, sizes.sum())
     people = iter((np.where(rng.random(sizes.sum()) < 0.6, near, anyone) % len(world.names)).tolist())
+    return [list(dict.fromkeys(islice(people, size))) for size in sizes.tolist()]
+
+
+def _draw_venues(venues, rng, count):
+    """Pairs of a venue's key and name, favouring the first in `venues`."""
+    numbers = (rng.random(count) ** 2.5 * len(venues)).astype(int)
+    return [venues[number] for number in numbers.tolist()]
+
+
+def _draw_styles(world, rng, count):
+    """For each title, the tag of its markup, or an empty string."""
+    styles = rng.choice(list(BIBTEX_STYLES), count)
+    return np.where(rng.random(count) < world.markup_share, styles, "").tolist()
+
+
+def _proceedings(draft, number, stream, venue):
+    return replace(
+        draft,
+        key=f"{stream}/{draft.year}-{number:x}",
+        kind="proceedings",
+        title=f"Proceedings of the International Conference on {draft.title}, {venue} {draft.year}",
+        venue=venue,
+        doi=f"10.1007/978-3-{number}",
+        style="",
+    )
+
+
+def _preprint(draft, number):
+    arxiv = f"{draft.year % 100:02}{number % 12 + 1:02}.{number // 12:05}"
+    key = f"journals/corr/abs-{arxiv.replace('.', '-')}"
+    return replace(draft, key=key, kind="informal", venue="CoRR", doi=f"10.48550/arXiv.{arxiv}")
+
+
+def _paper(world, draft, number, stream, venue):
+    surnames = [world.names[person].rstrip("0123456789 ").rpartition(" ")[2] for person in draft.people]
+    initials = "".join(name[:1] for name in surnames[1:])
+    stem = re.sub(r"\W", "", anyascii(surnames[0] + initials))[:15]
+    page = int(draft.salt[:3], 16)
+    publisher = 1000 + crc32(stream.encode()) % 300
+    return replace(
+        draft,
+        key=f"{stream}/{stem}{draft.year % 100:02}-{number:x}",
+        kind="inproceedings" if draft.crossref else "article",
+        venue=venue,
+        pages=f"{page}-{page + 11}",
+        doi=f"10.{publisher}/{stream.partition('/')[2].upper()}.{draft.year}.{number}",
+    )
+
+
+def _draw_drafts(world, rng, count):
+    """Records with a title, people and a year, but as yet no key, kind or venue."""
+    titles, styles = _draw_titles(world, rng, count), _draw_styles(world, rng, count)
+    teams = _draw_teams(world, rng, count)
     years = (rng.choice(world.years, count) + rng.integers(0, 6, count)).tolist()
-    venues = (rng.random(count) ** 2.5 * len(world.venues)).astype(int).tolist()
-    chances, salts = rng.random(count).tolist(), rng.bytes(48 * count).hex()
-    last = None
-    for place, size in enumerate(sizes.tolist()):
-        number, year, chance = start + place, years[place], chances[place]
-        title = " ".join([world.words[next(drawn)] for _ in range(lengths[place])])
-        title = title[0].upper() + title[1:]
-        team = list(dict.fromkeys([next(people) for _ in range(size)]))
-        stream, venue = world.venues[venues[place]]
-        salt = salts[96 * place : 96 * place + 96]
-        page = int(salt[:3], 16)
-        if chance < 0.09:
-            if last and chance < 0.04:
-                title, team, year = last.title, last.people, last.year
-            arxiv = f"{year % 100:02}{number % 12 + 1:02}.{number // 12:05}"
-            yield Record(
-                f"journals/corr/abs-{arxiv.replace('.', '-')}",
-                "informal",
-                title,
-                team,
-                year,
-                "CoRR",
-                "",
-                f"10.48550/arXiv.{arxiv}",
-                salt,
-            )
-        elif chance < 0.098:
-            title = f"Proceedings of the International Conference on {title}, {venue} {year}"
-            yield Record(
-                f"{stream}/{year}-{number:x}",
-                "proceedings",
-                title,
-                team,
-                year,
-                venue,
-                "",
-                f"10.1007/978-3-{number}",
-                salt,
-            )
-        else:
-            surnames = [world.names[person].rstrip("0123456789 ").rpartition(" ")[2] for person in team]
-            stem = re.sub(r"\W", "", anyascii(surnames[0] + "".join([name[:1] for name in surnames[1:]])))[:15]
-            kind = "inproceedings" if stream[0] == "c" else "article"
-            doi = f"10.{1000 + venues[place] % 300}/{stream.partition('/')[2].upper()}.{year}.{number}"
-            last = Record(
-                f"{stream}/{stem}{year % 100:02}-{number:x}",
-                kind,
-                title,
-                team,
-                year,
-                venue,
-                f"{page}-{page + 11}",
-                doi,
-                salt,
-            )
-            yield last
+    return [
+        Record(title=title, people=team, year=year, salt=rng.bytes(48).hex(), style=style)
+        for title, team, year, style in zip(titles, teams, years, styles, strict=True)
+    ]
+
+
+def records(world, seed, start, stop):
+    """The records numbered from `start` up to `stop`. Every crossref names proceedings among them.
+
+    The proceedings come last, as BibTeX requires.
+    """
+    rng = np.random.default_rng([seed, start])
+    drafts = _draw_drafts(world, rng, stop - start)
+    paper_count = len(drafts) - math.ceil(len(drafts) * PROCEEDINGS_SHARE)
+
+    conferences = [(stream, venue) for stream, venue in world.venues if stream.startswith("conf/")]
+    volumes = []
+    for place, (stream, venue) in enumerate(_draw_venues(conferences, rng, len(drafts) - paper_count), paper_count):
+        volumes.append(_proceedings(drafts[place], start + place, stream, venue))
+
+    published = None
+    for place, (stream, venue) in enumerate(_draw_venues(world.venues, rng, paper_count)):
+        draft, number, chance = drafts[place], start + place, rng.random()
+        if chance < PREPRINT_SHARE:
+            if published and chance < SECOND_VERSION_SHARE:
+                draft = replace(
+                    draft, title=published.title, style=published.style, people=published.people, year=published.year
+                )
+            yield _preprint(draft, number)
+            continue
+        if stream.startswith("conf/"):
+            volume = volumes[rng.integers(len(volumes))]
+            draft = replace(draft, year=volume.year, crossref=volume.key)
+            stream, venue = volume.key.rpartition("/")[0], volume.venue
+        published = _paper(world, draft, number, stream, venue)
+        yield published
+    yield from volumes
+
+
+def _split_title(record):
+    """The title before, inside and after its markup: italics cover the first word, a script its last character."""
+    word, space, rest = record.title.partition(" ")
+    if record.style == "i":
+        return "", word, space + rest
+    return word[:-1], word[-1], space + rest
 
 
 def _literal(text):
@@ -246,8 +305,8 @@ def as_triples(world, record):
         )
     else:
         lines.append(f"{s} <{D}publishedInBook> {venue} .\n")
-    if record.kind == "inproceedings":
-        lines.append(f"{s} <{D}publishedAsPartOf> <https://dblp.org/rec/{stream}/{record.year}> .\n")
+    if record.crossref:
+        lines.append(f"{s} <{D}publishedAsPartOf> <https://dblp.org/rec/{record.crossref}> .\n")
     return "".join(lines) + "\n"
 
 
@@ -274,6 +333,13 @@ def _xml(text):
     )
 
 
+def _xml_title(record):
+    if not record.style:
+        return _xml(record.title)
+    before, inside, after = map(_xml, _split_title(record))
+    return f"{before}<{record.style}>{inside}</{record.style}>{after}"
+
+
 def as_xml(world, record):
     tag, stream = record.kind.replace("informal", "article"), record.key.rpartition("/")[0]
     role = "editor" if tag == "proceedings" else "author"
@@ -282,13 +348,13 @@ def as_xml(world, record):
     if tag == "article":
         place = f"<volume>{_volume(record)}</volume>\n<journal>{_xml(record.venue)}</journal>\n"
     else:
-        place = f"<booktitle>{_xml(record.venue)}</booktitle>\n" + (
-            f"<crossref>{stream}/{record.year}</crossref>\n" if record.pages else ""
-        )
+        place = f"<booktitle>{_xml(record.venue)}</booktitle>\n"
+    if record.crossref:
+        place += f"<crossref>{record.crossref}</crossref>\n"
     pages = f"<pages>{record.pages}</pages>\n" if record.pages else ""
     return (
         f'<{tag} mdate="2024-{int(record.salt[0], 16) % 12 + 1:02}-15" key="{record.key}"{informal}>\n{people}'
-        f"<title>{_xml(record.title)}.</title>\n{pages}<year>{record.year}</year>\n{place}"
+        f"<title>{_xml_title(record)}.</title>\n{pages}<year>{record.year}</year>\n{place}"
         f"<ee>https://doi.org/{record.doi}</ee>\n"
         f"<url>db/{stream}/{record.year}.html#{record.key.rpartition('/')[2]}</url>\n</{tag}>"
     )
@@ -302,17 +368,32 @@ def person_xml(world, person):
     )
 
 
-def as_bibtex(world, record):
-    def plain(text):
-        return re.sub(r"[{}\\%&#$_^~]", "", text)
+def _without_tex(text):
+    return re.sub(r"[{}\\%&#$_^~]", "", text)
 
-    authors = " and ".join(plain(world.names[person]).rstrip("0123456789 ") for person in record.people)
+
+def _bibtex_title(record):
+    if not record.style:
+        return _without_tex(record.title)
+    before, inside, after = map(_without_tex, _split_title(record))
+    return before + BIBTEX_STYLES[record.style] % inside + after
+
+
+def as_bibtex(world, record):
     tag = record.kind.replace("informal", "article")
-    return (
-        f"@{tag}{{DBLP:{record.key},\n  author = {{{authors}}},\n  title = {{{plain(record.title)}}},\n"
-        f"  {'journal' if tag == 'article' else 'booktitle'} = {{{plain(record.venue)}}},\n"
-        f"  year = {{{record.year}}},\n  pages = {{{record.pages}}},\n  doi = {{{record.doi}}}\n}}\n"
-    )
+    names = [_without_tex(world.names[person]).rstrip("0123456789 ") for person in record.people]
+    fields = {
+        "editor" if tag == "proceedings" else "author": " and ".join(names),
+        "title": _bibtex_title(record),
+        "journal" if tag == "article" else "booktitle": _without_tex(record.venue),
+        "year": record.year,
+        "pages": record.pages,
+        "doi": record.doi,
+    }
+    if record.crossref:
+        fields["crossref"] = f"DBLP:{record.crossref}"
+    lines = [f"  {name} = {{{value}}}" for name, value in fields.items() if value]
+    return f"@{tag}{{DBLP:{record.key},\n" + ",\n".join(lines) + "\n}\n"
 
 
 WRITERS = {"nt": (as_triples, person_triples), "xml": (as_xml, person_xml), "bib": (as_bibtex, lambda *_: "")}

@@ -1,5 +1,9 @@
+import gzip
+import re
 import subprocess
 import sys
+
+import pytest
 
 from offprint.core.library import changes
 from tests.bench.generate import generate
@@ -19,6 +23,30 @@ def test_both_generated_formats_hold_the_same_records(load, folder, tmp_path):
     found = []
     for kind in ("nt", "xml"):
         path = generate(shared(), tmp_path, 2_000, kind, 1)
-        found.append({own.key: (own.title, names(own), own.year, own.type, own.doi) for own in records(load(path))})
+        fields = {}
+        for record in records(load(path)):
+            fields[record.key] = (record.title, names(record), record.year, record.type, record.doi, record.part_of)
+        found.append(fields)
         changes.remove(folder, path.name)
     assert (len(found[0]), found[0]) == (2_000, found[1])
+
+
+@pytest.mark.parametrize("kind", ["nt", "xml", "bib"])
+def test_every_conference_paper_is_part_of_generated_proceedings(load, tmp_path, kind):
+    library = load(generate(shared(), tmp_path, 2_000, kind, 1))
+    volumes = {volume.key: volume for volume in records(library, "type:proceedings")}
+    papers = records(library, "type:inproceedings")
+    assert len(papers) > 500
+    for paper in papers:
+        volume = volumes[paper.part_of]
+        assert (paper.venue_key, paper.year) == (volume.venue_key, volume.year)
+
+
+def test_a_few_generated_titles_have_markup(load, tmp_path):
+    library = load(generate(shared(), tmp_path, 10_000, "xml", 1))
+    marked = [record.markup for record in records(library) if record.markup]
+    assert 10 < len(marked) < 100
+    assert set(re.findall(r"<(\w+)>", "".join(marked))) == {"i", "sub", "sup"}
+
+    bibtex = gzip.decompress(generate(shared(), tmp_path, 10_000, "bib", 1).read_bytes()).decode()
+    assert len(re.findall(r"\\emph|\\mbox", bibtex)) == len(marked)
