@@ -13,7 +13,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
 from html.entities import codepoint2name
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from zlib import crc32
 
@@ -39,17 +39,20 @@ CITE = "http://purl.org/spar/datacite/"
 
 @dataclass
 class World:
+    """What records are drawn from."""
+
     words: list
-    word_odds: np.ndarray
+    word_odds: np.ndarray  # Cumulative, beside `words`.
     title_lengths: np.ndarray
     team_sizes: np.ndarray
     years: np.ndarray
-    venues: list
+    venues: list  # Pairs of a key, such as "conf/sc", and a name.
     names: list
     markup_share: float  # Of the titles.
 
 
 def make_world(data, size, seed):
+    """The world for `size` records, from the real XML files under the folder `data`."""
     files = sorted((data / "xml").glob("*/*.xml"))
     text = "".join(path.read_text("latin-1") for path in files)
 
@@ -58,54 +61,77 @@ def make_world(data, size, seed):
 
     rng = np.random.default_rng(seed)
     titles = [title.rstrip(".").split() for title in sorted(set(values("title")))]
-    counts = Counter(word for title in titles for word in title)
-    real = [word for word, _ in counts.most_common()]
-    odds = np.array([counts[word] for word in real], float)
-    made = _spliced([word for word in real if len(word) > 3 and word.isalpha()], size // 4, rng)
-    tail = 1 / np.arange(len(real), len(real) + len(made))
-    odds = np.concatenate([odds / odds.sum() * 0.93, tail / tail.sum() * 0.07])
-
-    people = [re.sub(r" \d{4}$", "", name).rpartition(" ") for name in sorted(set(values("author"))) if " " in name]
-    given, last = [person[0] for person in people], [person[2] for person in people]
-    count = max(size // 2, 20)
-    rare = _spliced(last, count // 3, rng)
-    pool = last * max(len(rare) // len(last), 1) + rare
-    seen, names = Counter(), []
-    for a, b in zip(
-        rng.integers(len(given), size=count).tolist(), rng.integers(len(pool), size=count).tolist(), strict=True
-    ):
-        name = f"{given[a]} {pool[b]}".strip()
-        names.append(f"{name} {seen[name]:04}" if seen[name] else name)
-        seen[name] += 1
-
-    found = Counter(
-        re.findall(r'key="((?:conf|journals)/\w+)/[^>]*>(?s:.){0,1500}?<(?:booktitle|journal)>([^<]+)', text)
-    )
-    venues = list(
-        {key: (key, html.unescape(name)) for (key, name), _ in found.most_common() if key != "journals/corr"}.values()
-    )
-    for number, word in enumerate(_spliced(real[:3000], max(size // 500 - len(venues), 0), rng)):
-        short = re.sub(r"\W", "", anyascii(word))[:6] + str(number % 97)
-        venues.append((f"{'conf' if number % 4 else 'journals'}/{short.lower()}{number}", short.upper()))
-    teams = [record.count("<author") for record in text.split("</title>")]
-    years = np.array([int(year) for year in values("year") if year.isdigit()])
+    word_counts = Counter(chain.from_iterable(titles))
+    words, word_odds = _make_words(word_counts, size // 4, rng)
+    names = _make_names(sorted(set(values("author"))), max(size // 2, 20), rng)
+    common_words = [word for word, _ in word_counts.most_common(3000)]
+    venues = _make_venues(text, common_words, size // 500, rng)
+    team_sizes = [record.count("<author") for record in text.split("</title>")]
     whole_titles = set(re.findall(r"<title[^>]*>(.+?)</title>", text))
     marked_titles = [title for title in whole_titles if re.search("<(i|sub|sup)>", title)]
     return World(
-        real + made,
-        np.cumsum(odds),
-        np.array([len(t) for t in titles if t]),
-        np.array([n for n in teams if n]),
-        years,
-        venues,
-        names,
-        len(marked_titles) / len(whole_titles),
+        words=words,
+        word_odds=word_odds,
+        title_lengths=np.array([len(title) for title in titles if title]),
+        team_sizes=np.array([team_size for team_size in team_sizes if team_size]),
+        years=np.array([int(year) for year in values("year") if year.isdigit()]),
+        venues=venues,
+        names=names,
+        markup_share=len(marked_titles) / len(whole_titles),
     )
 
 
+def _make_words(word_counts, invented_count, rng):
+    """The real words and a tail of invented ones that makes up 7% of a text, with their cumulative odds."""
+    real = [word for word, _ in word_counts.most_common()]
+    real_odds = np.array([word_counts[word] for word in real], float)
+    invented = _spliced([word for word in real if len(word) > 3 and word.isalpha()], invented_count, rng)
+    invented_odds = 1 / np.arange(len(real), len(real) + len(invented))
+    odds = np.concatenate([real_odds / real_odds.sum() * 0.93, invented_odds / invented_odds.sum() * 0.07])
+    return real + invented, np.cumsum(odds)
+
+
+def _make_names(real_names, count, rng):
+    """Distinct names from real given names and real or invented surnames. Namesakes are numbered as in dblp."""
+    given_names, surnames = [], []
+    for name in real_names:
+        if " " in name:
+            given_name, _, surname = re.sub(r" \d{4}$", "", name).rpartition(" ")
+            given_names.append(given_name)
+            surnames.append(surname)
+    invented = _spliced(surnames, count // 3, rng)
+    surnames = surnames * max(len(invented) // len(surnames), 1) + invented
+    given_numbers = rng.integers(len(given_names), size=count).tolist()
+    surname_numbers = rng.integers(len(surnames), size=count).tolist()
+    seen, names = Counter(), []
+    for given_number, surname_number in zip(given_numbers, surname_numbers, strict=True):
+        name = f"{given_names[given_number]} {surnames[surname_number]}".strip()
+        names.append(f"{name} {seen[name]:04}" if seen[name] else name)
+        seen[name] += 1
+    return names
+
+
+def _make_venues(xml_text, words, count, rng):
+    """The venues in real XML as pairs of a key and a name, followed by invented ones up to `count`."""
+    key_then_name = r'key="((?:conf|journals)/\w+)/[^>]*>(?s:.){0,1500}?<(?:booktitle|journal)>([^<]+)'
+    names_by_key = {}
+    for (key, name), _ in Counter(re.findall(key_then_name, xml_text)).most_common():
+        if key != "journals/corr":
+            names_by_key[key] = html.unescape(name)
+    venues = list(names_by_key.items())
+    for number, word in enumerate(_spliced(words, max(count - len(venues), 0), rng)):
+        acronym = re.sub(r"\W", "", anyascii(word))[:6] + str(number % 97)
+        venues.append((f"{'conf' if number % 4 else 'journals'}/{acronym.lower()}{number}", acronym.upper()))
+    return venues
+
+
 def _spliced(words, count, rng):
-    pairs = rng.integers(len(words), size=(count, 2)).tolist()
-    return [words[a][: len(words[a]) // 2 + 1] + words[b][len(words[b]) // 2 :].lower() for a, b in pairs]
+    """Invent `count` words, each from the first half of one of `words` and the second half of another."""
+    invented = []
+    for first, second in rng.integers(len(words), size=(count, 2)).tolist():
+        head, tail = words[first], words[second]
+        invented.append(head[: len(head) // 2 + 1] + tail[len(tail) // 2 :].lower())
+    return invented
 
 
 @cache
@@ -129,6 +155,7 @@ class Record:
 
 
 def pid(person):
+    """The dblp id of the person with this number."""
     return f"{person % 397}/{person // 397}"
 
 
@@ -248,16 +275,10 @@ def _split_title(record):
 
 
 def _literal(text):
+    """An N-Triples string, escaped as in dblp's dump."""
     text = text.replace("\\", "\\\\").replace('"', '\\"')
-    return (
-        '"'
-        + (
-            text
-            if text.isascii()
-            else "".join(c if c < "\x7f" else f"\\u{ord(c):04X}" if c <= "\uffff" else c for c in text)
-        )
-        + '"'
-    )
+    text = re.sub(r"[\x7f-\uffff]", lambda found: f"\\u{ord(found[0]):04X}", text)
+    return f'"{text}"'
 
 
 def _identifier(subject, node, kind, scheme, value):
@@ -269,6 +290,7 @@ def _identifier(subject, node, kind, scheme, value):
 
 
 def as_triples(world, record):
+    """A record in N-Triples. The title is plain text, without its markup."""
     s, stream = f"<https://dblp.org/rec/{record.key}>", record.key.rpartition("/")[0]
     link, venue = f"<https://doi.org/{record.doi}>", _literal(record.venue)
     role, verb = ("Editor", "edited") if record.kind == "proceedings" else ("Author", "authored")
@@ -324,13 +346,14 @@ def person_triples(world, person):
     )
 
 
+def _entity(found):
+    code = ord(found[0])
+    return f"&{codepoint2name[code]};" if code in codepoint2name else f"&#{code};"
+
+
 def _xml(text):
-    text = html.escape(text, quote=False)
-    return (
-        text
-        if text.isascii()
-        else "".join(c if c < "\x7f" else f"&{codepoint2name.get(ord(c), f'#{ord(c)}')};" for c in text)
-    )
+    """XML text in ASCII, with named entities where HTML has them."""
+    return re.sub(r"[^\x00-\x7e]", _entity, html.escape(text, quote=False))
 
 
 def _xml_title(record):
@@ -400,6 +423,7 @@ WRITERS = {"nt": (as_triples, person_triples), "xml": (as_xml, person_xml), "bib
 
 
 def _write_batch(task):
+    """Write one batch of records, and its share of the people, as a gzip member. Returns its path."""
     world_path, part, ending, seed, size, start = task
     world, stop = load_world(world_path), min(start + BATCH, size)
     record_text, person_text = WRITERS[ending]
@@ -423,7 +447,7 @@ def world_file(data: Path, folder: Path, size: int, seed: int):
 
 
 def generate(data: Path, folder: Path, size: int, ending: str, seed: int = 1):
-    """The gzipped file, which is made unless `folder` has it from an earlier run."""
+    """The path of a gzipped "nt", "xml" or "bib" file of `size` records, made unless `folder` already has it."""
     path = folder / f"dblp-{size}-{seed}.{ending}.gz"
     if not path.exists():
         world, draft = world_file(data, folder, size, seed), path.with_suffix(".draft")
