@@ -3,11 +3,15 @@
 import argparse
 import gc
 import os
+import platform
 import random
 import shutil
 import statistics
 import subprocess
 import tempfile
+from contextlib import closing
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 from xopen import xopen
@@ -20,19 +24,23 @@ from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.engine import Request
 from offprint.core.storage.arrays import ArrayFile
-from tests.bench import baselines, window
+from tests.bench import baselines, desktop, window
 from tests.bench.generate import generate
-from tests.bench.measuring import OFFPRINT, disk_megabytes, say, timed, watched
+from tests.bench.measuring import OFFPRINT, disk_megabytes, median_seconds, run_measured, say, timed
 from tests.damage import damaged
 from tests.places import SHARED
 from tests.samples import names, record, xml
 from tests.ui.driver import Driver, event_loop
 
 SEED = 1
+RDFLIB_RECORDS = 20_000  # Its graph takes 1.3 KB a triple.
+FTS5_RECORDS = 200_000
+JABREF_RECORDS = 100_000
+QUERIES = ["s", "n n", "learn", "neural net", "wang", "data an", "of the", "graph", "a", "wireless sensor"]
 
 
 def launched(runner, library, scratch):
-    """A window whose collector is set as `offprint.ui.application.launch` sets it."""
+    """A window, with the garbage collector set as `offprint.ui.application.launch` sets it."""
     app = Driver(runner, library, scratch)
     gc.freeze()
     return app
@@ -48,132 +56,166 @@ class Bench:
         return generate(SHARED, self.folder, size or self.records, kind, SEED)
 
     def _library(self, size=None):
+        """The folder of a library imported from generated XML, with its files in the system's cache."""
         library = Folder(self.folder / f"library-{size or self.records}-xml")
         if not library.manifest().sources:
             changes.add(library, [self._file("xml", size)])
-        for path in library.path.glob("*/*.s*"):  # All figures are warm.
+        for path in library.path.glob("*/*.s*"):
             ArrayFile(path).verify()
         return library
 
     def _sample(self, library, count):
-        rows, chance = library.search(Request("type:article|inproceedings")).rows, random.Random(SEED)
-        return [rows.page(place, place + 1)[0] for place in chance.sample(range(len(rows)), min(count, len(rows)))]
+        """Up to `count` random papers, the same on every run."""
+        rows = library.search(Request("type:article|inproceedings")).rows
+        places = random.Random(SEED).sample(range(len(rows)), min(count, len(rows)))
+        return [rows.page(place, place + 1)[0] for place in places]
 
-    def _import(self, kind):
-        few = min(self.records, baselines.RDFLIB_RECORDS)
-        before = baselines.rdflib_rates(self._file("nt", few), few)
-        path, library = self._file(kind), self.folder / f"library-{self.records}-{kind}"
-        triples = baselines.unpack(path)
-        shutil.rmtree(library, ignore_errors=True)
-        seconds, memory = watched([*OFFPRINT, "--library", library, "import", path])
-        say(f"Import {path.name}", seconds, "s")
-        after = baselines.rdflib_rates(self._file("nt", few), few)  # A shared machine's speed drifts.
-        their_triples, their_records = map(statistics.mean, zip(before, after, strict=True))
-        if kind == "nt":
-            say(f"  {triples:,} triples, against rdflib", triples / seconds / their_triples, "times")
-        else:
-            say("  records, against rdflib", self.records / seconds / their_records, "times")
+    def _linked_copy(self, library):
+        """The path of a copy of a library's folder, which may be changed."""
+        return shutil.copytree(library.path, self.scratch / "copy", copy_function=os.link)
+
+    def _import(self, path, library_path):
+        """Report the cost of `offprint import` into an empty library. Returns its seconds."""
+        shutil.rmtree(library_path, ignore_errors=True)
+        seconds, memory = run_measured([*OFFPRINT, "--library", library_path, "import", path])
+        say(f"Offprint, import {path.name}", seconds, "s")
         say("  peak private memory", memory, "MB")
-        say("  disk", disk_megabytes(library), "MB")
+        say("  disk", disk_megabytes(library_path), "MB")
+        return seconds
+
+    def _unpack_and_import(self, kind, size):
+        path = self._file(kind, size)
+        say(f"Unpacking alone, {path.name}", timed(baselines.unpack, path), "s")
+        return self._import(path, self.folder / f"library-{size}-{kind}")
 
     def xml(self):
-        self._import("xml")
+        """Import XML, beside a bare parse of the same file."""
+        import_seconds = self._unpack_and_import("xml", self.records)
+        parse_seconds = say(f"{baselines.LXML}, bare parse", timed(baselines.lxml_parse, self._file("xml")), "s")
+        say("  Offprint's import takes", import_seconds / parse_seconds, "times as long")
 
     def nt(self):
-        self._import("nt")
+        """Import N-Triples, beside rdflib on a file that it can hold, and then alone at the full size."""
+        size = min(self.records, RDFLIB_RECORDS)
+        path = self._file("nt", size)
+        import_seconds = self._unpack_and_import("nt", size)
+        parse_seconds = say(f"{baselines.RDFLIB}, bare parse", timed(baselines.rdflib_parse, path), "s")
+        say("  Offprint's import takes", import_seconds / parse_seconds, "times as long")
+        load_seconds = say(f"{baselines.RDFLIB}, load into a Graph", baselines.rdflib_load_seconds(path), "s")
+        say("  Offprint's import takes", import_seconds / load_seconds, "times as long")
+        if size < self.records:
+            self._unpack_and_import("nt", self.records)
 
     def engines(self):
-        size = min(self.records, 200_000)
-        queries = ["s", "n n", "learn", "neural net", "wang", "data an", "of the", "graph", "a", "wireless sensor"]
-        baselines.fts5(opening.open_library(self._library(size)), queries)
-        changes.add(five := Folder(self.scratch / "five"), [bundled.DATA])
-        for name, library in (("5", five), (f"{size:,}", self._library(size))):
-            command = [*OFFPRINT, "--library", library.path, "facets", "s"]
-            times = [
-                timed(lambda command=command: subprocess.run(command, capture_output=True, check=True))
-                for _ in range(7)
-            ]
-            say(f"offprint facets s, {name} records", statistics.median(times), "s")
+        """Answer the same queries with Offprint's engine and with FTS5, and one from the command line."""
+        size = min(self.records, FTS5_RECORDS)
+        folder = self._library(size)
+        library = opening.open_library(folder)
+        offprint_search = partial(baselines.offprint_search, library)
+        with closing(baselines.Fts5Search(list(library.search(Request()).rows))) as fts5:
+            for text in QUERIES:
+                assert fts5.search(text).counts() == offprint_search(text).counts(), f"The engines differ on {text!r}"
+            for name, search in ((baselines.FTS5, fts5.search), ("Offprint", offprint_search)):
+                times = [1000 * median_seconds(search, text) for text in QUERIES]
+                say(f"{name}, {size:,} records, median query", statistics.median(times), "ms")
+                say(f"{name}, {size:,} records, slowest query", max(times), "ms")
+
+        five_records = Folder(self.scratch / "five")
+        changes.add(five_records, [bundled.DATA])
+        for count, path in ((5, five_records.path), (size, folder.path)):
+            command = [*OFFPRINT, "--library", path, "facets", "s"]
+            seconds = median_seconds(subprocess.run, command, capture_output=True, check=True)
+            say(f"offprint facets s, {count:,} records", seconds, "s")
 
     def window(self):
+        """Launch, type and act in the window, and watch for stalls during an export and an import."""
         library = self._library()
         window.launch(library.path, self.scratch)
+        addition = self._file("xml", min(self.records // 2, 99_000))
         with event_loop() as runner:
             app = launched(runner, library.path, self.scratch)
-            window.typing(app, min(self.records // 500, 63), "Key to painted rows")
+            window.typing(app, window.searches(app, min(self.records // 500, 63)), "Key to painted rows")
             window.actions(app)
-            other = self._file("xml", min(self.records // 2, 99_000))
-            exported = self.scratch / "all.bib"
             app.search("year:2020")
-            window.stalls(
-                app, "during an export", lambda: app.wiring.copying.export(exported, "bibtex", everything=True)
-            )
-            app.close()
-            app = launched(
-                runner, shutil.copytree(library.path, self.scratch / "copy", copy_function=os.link), self.scratch
-            )
-            window.stalls(app, "during an import", lambda: app.wiring.adding.add([other]))
+            export = partial(app.wiring.copying.export, self.scratch / "all.bib", "bibtex", everything=True)
+            window.stalls(app, "during an export", export)
             app.close()
 
+            app = launched(runner, self._linked_copy(library), self.scratch)
+            window.stalls(app, "during an import", partial(app.wiring.adding.add, [addition]))
+            app.close()
+
+    def _small_files(self, papers, count):
+        """Write `count` XML files, each with its share of `papers` and ten new records."""
+        paths = []
+        for number in range(count):
+            known = [record(paper.key, paper.title, *names(paper), year=paper.year) for paper in papers[number::count]]
+            new = [record(f"conf/new/{number}-{place}", f"New {place}", "Al Abel") for place in range(10)]
+            path = self.scratch / f"small-{number}.xml"
+            path.write_text(xml(*known, *new), "utf-8")
+            paths.append(path)
+        return paths
+
     def changes(self):
-        folder = Folder(shutil.copytree(self._library().path, self.scratch / "changed", copy_function=os.link))
-        chosen = self._sample(opening.open_library(folder), 2_000)
-        paths = [self.scratch / f"small-{number}.xml" for number in range(200)]
-        for number, path in enumerate(paths):
-            shared = [record(own.key, own.title, *names(own), year=own.year) for own in chosen[number::200]]
-            path.write_text(
-                xml(*shared, *(record(f"conf/new/{number}-{n}", f"New {n}", "Al Abel") for n in range(10))), "utf-8"
-            )
+        """Change a large library in small ways, and type the same queries before and after adding 200 sources."""
+        folder = Folder(self._linked_copy(self._library()))
+        papers = self._sample(opening.open_library(folder), 2_000)
+        paths = self._small_files(papers, 200)
         with event_loop() as runner:
             app = launched(runner, folder.path, self.scratch)
-            for name, act in (
-                ("Add a small file", lambda: app.wiring.adding.add(paths[:1])),
-                ("Remove it", lambda: app.wiring.adding.remove(paths[0].name)),
-                (
-                    "Correct a record",
-                    lambda: app.wiring.correcting.correct(chosen[0].key, Correction({"title": "New"})),
-                ),
-            ):
-                say(f"{name}, until the window shows it", timed(lambda act=act: (act(), app.settle())), "s")
-            count = min(self.records // 500, 18)
-            alone = window.typing(app, count, "Keys with one source")
+
+            def report(name, change, *arguments):
+                seconds = timed(change, *arguments) + timed(app.settle)
+                say(f"{name}, until the window shows it", seconds, "s")
+
+            report("Add a small file", app.wiring.adding.add, paths[:1])
+            report("Remove it", app.wiring.adding.remove, paths[0].name)
+            report("Correct a record", app.wiring.correcting.correct, papers[0].key, Correction({"title": "New"}))
+
+            queries = window.searches(app, min(self.records // 500, 18))
+            with_one = window.typing(app, queries, "Keys with one source")
             app.add(*paths)
-            say("  with 200 more", window.typing(app, count, "Keys with 200 small sources") / alone, "times")
+            with_many = window.typing(app, queries, "Keys with 200 small sources")
+            say("  a key takes", with_many / with_one, "times as long")
             app.close()
 
     def tasks(self):
+        """Find coauthor paths, and check a damaged bibliography."""
         library, chance = opening.open_library(self._library()), random.Random(SEED)
         pairs = [chance.sample(range(library.persons.size - 1), 2) for _ in range(20)]
-        say(
-            "Slowest of 20 coauthor paths",
-            max(timed(lambda pair=pair: shortest_path(library, *pair)) for pair in pairs),
-            "s",
-        )
-        chosen = self._sample(library, 500)
-        (path := self.scratch / "paper.bib").write_text(
-            "".join(damaged(own, f"k{n}", chance) for n, own in enumerate(chosen)), "utf-8"
-        )
-        found = []
-        say(f"Check {len(chosen)} damaged entries", timed(lambda: found.extend(check(library, path).findings)), "s")
-        say(
-            "  matched to their record",
-            sum(own.match == paper.key for own, paper in zip(found, chosen, strict=True)),
-            "",
-        )
+        say("Slowest of 20 coauthor paths", max(timed(shortest_path, library, *pair) for pair in pairs), "s")
+
+        papers = self._sample(library, 500)
+        entries = [damaged(paper, f"k{number}", chance) for number, paper in enumerate(papers)]
+        path = self.scratch / "paper.bib"
+        path.write_text("".join(entries), "utf-8")
+        findings = []
+        say(f"Check {len(papers)} damaged entries", timed(lambda: findings.extend(check(library, path).findings)), "s")
+        matched = sum(finding.match == paper.key for finding, paper in zip(findings, papers, strict=True))
+        say("  matched to their record", matched, "")
 
     def jabref(self):
-        size = min(self.records, 100_000)
-        library = self._library(size)
-        opening_time = window.launch(library.path, self.scratch)
-        with event_loop() as runner:
-            app = launched(runner, library.path, self.scratch)
-            searching = say("One search", window.painted(app, lambda: app.session.search("network")), "ms") / 1000
-            app.close()
+        """Open and search one BibTeX file. JabRef parses it at every launch; Offprint imports it once."""
+        if not desktop.is_available():
+            print("JabRef: not measured; it needs a display, Debian's jabref and xdotool, and unshare")
+            return
+        size = min(self.records, JABREF_RECORDS)
+        bib_file, library_path = self.scratch / f"dblp-{size}.bib", self.scratch / "library"
         with xopen(self._file("bib", size), "rb") as packed:
-            (path := self.scratch / "dblp.bib").write_bytes(packed.read())
-        if theirs := baselines.jabref(path, "network"):
-            say(f"Launch at {size:,} records, against JabRef", theirs[0] / opening_time, "times")
-            say("Search, against JabRef", theirs[1] / searching, "times")
+            bib_file.write_bytes(packed.read())
+
+        import_seconds = self._import(bib_file, library_path)
+        offprint = desktop.visit_offprint(library_path, "network")
+        say("Offprint, first opening: import and launch until idle", import_seconds + offprint.launch_seconds, "s")
+        say("Offprint, later launch until idle, from its index", offprint.launch_seconds, "s")
+        say("Offprint, private memory", offprint.megabytes, "MB")
+        say("Offprint, one search until idle", offprint.search_seconds, "s, to within 0.1")
+
+        name = f"JabRef {desktop.jabref_version()}"
+        jabref = desktop.visit_jabref(bib_file, "network")
+        say(f"{name}, every launch until idle, parsing the file", jabref.launch_seconds, "s")
+        say(f"{name}, private memory", jabref.megabytes, "MB")
+        say(f"{name}, one search until idle", jabref.search_seconds, "s, to within 0.1")
 
 
 def main():
@@ -186,7 +228,8 @@ def main():
     if not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     options.folder.mkdir(parents=True, exist_ok=True)
-    print(f"{options.records:,} records, {os.cpu_count()} cores")
+    print(f"{options.records:,} records, {os.cpu_count()} cores, Python {platform.python_version()}")
+    print(", ".join(f"{package} {version(package)}" for package in ("numpy", "PySide6-Essentials")))
     for part in options.parts:
         with tempfile.TemporaryDirectory(dir=options.folder) as scratch:
             getattr(Bench(options.folder, options.records, Path(scratch)), part)()

@@ -1,5 +1,6 @@
 """Clocks and memory readings."""
 
+import statistics
 import subprocess
 import sys
 import time
@@ -11,25 +12,35 @@ import psutil
 OFFPRINT = [sys.executable, "-m", "offprint"]
 
 
-def timed(work):
-    """Seconds."""
+def timed(work, *arguments, **options):
+    """The seconds that `work(*arguments, **options)` takes."""
     start = time.perf_counter()
-    work()
+    work(*arguments, **options)
     return time.perf_counter() - start
 
 
+def median_seconds(work, *arguments, **options):
+    """The median time of seven calls of `work(*arguments, **options)`."""
+    return statistics.median(timed(work, *arguments, **options) for _ in range(7))
+
+
+def process_tree(process):
+    """A process and all its descendants."""
+    return [process, *process.children(recursive=True)]
+
+
 def private_megabytes(process):
-    """Of the process and its children. Mapped files are left out, since the system can drop those pages."""
+    """The memory of a process and its descendants, without mapped files, whose pages the system can drop."""
     total = 0
-    for own in (process, *process.children(recursive=True)):
+    for member in process_tree(process):
         with suppress(psutil.Error):
-            memory = own.memory_info()
+            memory = member.memory_info()
             total += memory.rss - getattr(memory, "shared", 0)
     return total / 1e6
 
 
-def watched(command):
-    """A command's seconds and its peak of private memory."""
+def run_measured(command):
+    """Run a command. Returns its seconds and its peak of private memory in megabytes."""
     start, peak = time.perf_counter(), 0
     with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
         while True:
@@ -47,5 +58,7 @@ def disk_megabytes(folder):
 
 
 def say(name, value, unit):
-    print(f"{name:<66}{value:>14,.{2 if value < 100 else 0}f} {unit}", flush=True)
+    """Print one figure, and return it."""
+    decimals = 0 if isinstance(value, int) or value >= 100 else 2
+    print(f"{name:<76}{value:>12,.{decimals}f} {unit}", flush=True)
     return value

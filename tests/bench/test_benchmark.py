@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from offprint.core.library import changes
+from tests.bench import baselines
 from tests.bench.generate import generate
 from tests.places import ROOT, shared
 from tests.samples import names, records
@@ -50,3 +51,7 @@ def test_a_few_generated_titles_have_markup(load, tmp_path):
 
     bibtex = gzip.decompress(generate(shared(), tmp_path, 10_000, "bib", 1).read_bytes()).decode()
     assert len(re.findall(r"\\emph|\\mbox", bibtex)) == len(marked)
+
+
+def test_the_bare_parse_reads_every_record_and_person(tmp_path):
+    assert baselines.lxml_parse(generate(shared(), tmp_path, 2_000, "xml", 1)) == 2_000 + 1_000

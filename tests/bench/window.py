@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import psutil
@@ -22,7 +23,7 @@ from tests.bench.measuring import private_megabytes, say
 
 
 def launch(library, scratch):
-    """The median of five warm launches."""
+    """Report the median of five warm launches, each timed until the table is painted with rows."""
     environment = os.environ | {"XDG_CONFIG_HOME": str(scratch), "XDG_STATE_HOME": str(scratch)}
     times = []
     for _ in range(6):
@@ -35,7 +36,7 @@ def launch(library, scratch):
             memory = private_megabytes(process)
             process.kill()
     say("Launch, private memory", memory, "MB")
-    return say("Launch to a painted table", statistics.median(times[1:]), "s")
+    say("Launch to a painted table", statistics.median(times[1:]), "s")
 
 
 def painted(app, act, done=None):
@@ -53,32 +54,37 @@ def painted(app, act, done=None):
     return app.run(measure())
 
 
-def searches(app, count, seed):
-    """What people type: the beginnings of real titles and names, with filters."""
-    chance, rows = random.Random(seed), app.session.found.result.rows
-    for number in range(count):
-        (own,) = rows.page(place := chance.randrange(len(rows)), place + 1)
-        title, name = fold(own.title).decode().split(), fold(own.creators[0].name).decode()
-        words, venue = " ".join(title[:2]), f"venue:{own.venue_key.partition('/')[2]}"
-        forms = (
-            words,
-            name,
-            f"{title[0][0]} {title[-1][0]} {name[0]}",
-            f"{venue} {title[-1]}",
-            f"year:2015-{own.year} {words}",
-            f"type:article author:{name.split()[-1]} -{title[0]}",
-        )
-        yield forms[number % len(forms)]
-
-
-def typing(app, count, name, orders=("", *ORDERS)):
-    times, settings = [], app.session.settings
+def searches(app, count):
+    """Queries such as people type: the beginnings of the library's titles and names, some with filters."""
     app.search("")
-    for text, order in zip(list(searches(app, count, name)), itertools.cycle(orders), strict=False):
+    chance, rows = random.Random(1), app.session.found.result.rows
+    queries = []
+    for number in range(count):
+        place = chance.randrange(len(rows))
+        (record,) = rows.page(place, place + 1)
+        title_words = fold(record.title).decode().split()
+        name = fold(record.creators[0].name).decode()
+        beginning = " ".join(title_words[:2])
+        forms = (
+            beginning,
+            name,
+            f"{title_words[0][0]} {title_words[-1][0]} {name[0]}",
+            f"venue:{record.venue_key.partition('/')[2]} {title_words[-1]}",
+            f"year:2015-{record.year} {beginning}",
+            f"type:article author:{name.split()[-1]} -{title_words[0]}",
+        )
+        queries.append(forms[number % len(forms)])
+    return queries
+
+
+def typing(app, queries, name):
+    """Type the queries key by key, taking the sort orders in turn. Returns the median milliseconds a key."""
+    times, settings = [], app.session.settings
+    for text, order in zip(queries, itertools.cycle(("", *ORDERS)), strict=False):
         settings.order = order
         app.search("")
         for letter in text:
-            times.append(painted(app, lambda letter=letter: QTest.keyClicks(app.window.search, letter)))
+            times.append(painted(app, partial(QTest.keyClicks, app.window.search, letter)))
             app.run(asyncio.sleep(max(0.1 - times[-1] / 1000, 0)))  # Ten keys a second.
     settings.order = ""
     app.search("")
@@ -87,6 +93,7 @@ def typing(app, count, name, orders=("", *ORDERS)):
 
 
 def actions(app):
+    """Report the time of each common action other than typing."""
     session, window = app.session, app.window
 
     def step(name, act, done=None):
@@ -94,13 +101,10 @@ def actions(app):
         app.settle()
 
     phrases = ['"of the"', '"neural networks"', '"a s"', '"for the analysis of"', '"based on a"']
-    say(
-        "Slowest of five common phrases",
-        max(painted(app, lambda text=text: session.search(text)) for text in phrases),
-        "ms",
-    )
+    phrase_times = [painted(app, partial(session.search, phrase)) for phrase in phrases]
+    say("Slowest of five common phrases", max(phrase_times), "ms")
     app.search("")
-    sorts = [painted(app, lambda order=order: setattr(session.settings, "order", order)) for order in (*ORDERS, "")]
+    sorts = [painted(app, partial(setattr, session.settings, "order", order)) for order in (*ORDERS, "")]
     say("Slowest sort", max(sorts), "ms")
     app.press("Down")
     last = window.table.model().rowCount() - 1
@@ -128,8 +132,9 @@ def actions(app):
 
 
 def stalls(app, name, start):
-    """The longest gap of a 5 ms timer on the GUI thread, while a job runs and the user types."""
-    ticks, timer, texts = [], QTimer(interval=5), itertools.cycle(["n", "ne", "neu", "neural", "neural n", ""])
+    """Call `start` to begin a job, type while it runs, and report the longest gap of a 5 ms GUI timer."""
+    ticks, timer = [], QTimer(interval=5)
+    texts = itertools.cycle(["n", "ne", "neu", "neural", "neural n", ""])
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
 
     async def watch():
