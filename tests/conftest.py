@@ -12,8 +12,10 @@ from hypothesis import HealthCheck, configuration, settings
 from offprint import bundled, cli
 from offprint.core.library import changes, opening
 from offprint.core.library.folder import Folder
+from offprint.core.online.connection import Patience
 from tests.places import ROOT, shared
 from tests.server import serving
+from tests.services import running_services
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 configuration.set_hypothesis_home_dir(ROOT / ".venv" / "hypothesis")
@@ -45,7 +47,8 @@ def _own_home(tmp_path, monkeypatch):
     for kind in ("DATA", "CONFIG", "STATE", "CACHE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / "home" / kind.lower()))
     monkeypatch.delenv("OFFPRINT_LIBRARY", raising=False)
-    monkeypatch.setenv("OFFPRINT_DBLP_URL", "unset")
+    for service in ("DBLP", "DUMPS", "SPARQL"):
+        monkeypatch.setenv(f"OFFPRINT_{service}_URL", "unset")
     monkeypatch.setenv("no_proxy", f"127.0.0.1,{os.environ.get('no_proxy', '')}")
 
 
@@ -130,8 +133,24 @@ def offprint(folder, monkeypatch):
 
 @pytest.fixture
 def dblp(monkeypatch):
+    """A mirror with dblp.org's own interface."""
     with serving() as server:
         monkeypatch.setenv("OFFPRINT_DBLP_URL", server.url)
+        monkeypatch.delenv("OFFPRINT_DUMPS_URL")
+        monkeypatch.delenv("OFFPRINT_SPARQL_URL")
+        yield server
+
+
+@pytest.fixture
+def services(monkeypatch):
+    """The archive and the endpoint, beside a dblp.org that shows its bot check. Nothing waits between requests."""
+    hasty = Patience(pause=0, between_answers=0)
+    for name in ("releases.PATIENCE", "dumps.PATIENCE", "endpoints.DBLP_PATIENCE"):
+        monkeypatch.setattr(f"offprint.core.online.{name}", hasty)
+    monkeypatch.setattr("offprint.core.online.endpoints.PACE_SECONDS", 0)
+    with running_services() as server:
+        for service, path in (("DBLP", ""), ("DUMPS", "/archive"), ("SPARQL", "/sparql")):
+            monkeypatch.setenv(f"OFFPRINT_{service}_URL", server.url + path)
         yield server
 
 

@@ -1,4 +1,4 @@
-"""A stand-in for dblp on loopback, which can be told to misbehave."""
+"""A stand-in for a mirror of dblp.org on loopback, which can be told to misbehave."""
 
 import json
 import threading
@@ -40,7 +40,7 @@ class _Handler(BaseHTTPRequestHandler):
         return Reply(206, body[start:], {"ETag": tag, "Content-Range": f"bytes {start}-{len(body) - 1}/{len(body)}"})
 
     def do_GET(self):
-        """Each request takes the next of `script`: None, a Reply, "drop" (after half the body) or "stall"."""
+        """Each request takes the next of `script`: None, a Reply, or after half the body "drop", "stall" or "cut"."""
         own = self.server
         own.requests.append((self.path, self.headers.get("Range")))
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
@@ -48,10 +48,11 @@ class _Handler(BaseHTTPRequestHandler):
         reply = turn if isinstance(turn, Reply) else self._usual()
         with suppress(OSError):
             self.send_response(reply.status)
-            for name, text in (reply.headers | {"Content-Length": len(reply.body)}).items():
+            length = {} if turn == "cut" else {"Content-Length": len(reply.body)}
+            for name, text in (reply.headers | length).items():
                 self.send_header(name, str(text))
             self.end_headers()
-            self.wfile.write(reply.body[: len(reply.body) // 2] if turn in ("drop", "stall") else reply.body)
+            self.wfile.write(reply.body[: len(reply.body) // 2] if turn in ("drop", "stall", "cut") else reply.body)
         if turn == "stall":
             own.closing.wait()
 

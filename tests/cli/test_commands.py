@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import re
@@ -82,7 +83,10 @@ def test_wrong_usage_is_exit_2(offprint, arguments):
 def test_check_exits_0_only_if_all_is_ok_or_once_the_fix_is_written(offprint, sample, tmp_path):
     (path := tmp_path / "paper.bib").write_text(offprint("cite", CASTRO).out.replace("{2023}", "{2022}"))
     checked = offprint("check", path, "--json")
-    assert (checked.status, checked.json) == (1, [{"key": f"DBLP:{CASTRO}", "status": "differs", "match": CASTRO}])
+    assert (checked.status, checked.json) == (
+        1,
+        [{"key": f"DBLP:{CASTRO}", "status": "differs", "match": CASTRO, "withdrawn": False}],
+    )
     assert offprint("check", path, "--fix", tmp_path / "fixed.bib").status == 0
     assert offprint("check", tmp_path / "fixed.bib").status == 0
 
@@ -122,6 +126,7 @@ def test_the_commands_in_the_docs_work(offprint, sample, dblp, tmp_path, monkeyp
     for name in ("dblp.xml.gz", "dblp-next.xml.gz"):
         (tmp_path / name).write_text(xml(record("conf/x/A", "T")))
     (tmp_path / "paper.bib").write_text(offprint("cite", CASTRO).out)
+    dblp.files["/xml/dblp.xml.gz"] = gzip.compress(xml(record("conf/x/C", "T")).encode())
     dblp.hits = [{"info": {"key": "conf/x/B", "title": "T."}}]
     pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
     commands = [

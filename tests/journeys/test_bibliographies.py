@@ -119,7 +119,7 @@ def test_getting_all_of_dblp_from_the_first_screen(app, dblp):
         app.click(app.window.dump_button)
         app.answer()
         assert "in your browser" in app.window.banner.message.text()
-    assert (len(app.keys), "no checksum" in app.told) == (6, True)
+    assert (len(app.keys), "unverified" in app.told) == (6, True)
 
 
 def test_help_preferences_and_about_open(app):

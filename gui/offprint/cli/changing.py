@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from offprint.cli import terminal
 from offprint.core.library import changes, opening
-from offprint.core.library.folder import Folder
+from offprint.core.library.folder import Folder, Source
 from offprint.core.progress import counted
 
 
@@ -31,19 +31,25 @@ def run_import(options: Namespace) -> int:
     return _tell(outcome)
 
 
+def _source_fields(source: Source) -> dict[str, object]:
+    counts = ("name", "records", "people", "skipped", "files", "passed_over")
+    return {name: getattr(source, name) for name in counts} | {
+        "problems": list(map(str, source.problems)),
+        "release": str(source.release) if source.release else None,
+        "outdated": source.outdated,
+        "remarks": source.remarks,
+    }
+
+
 def run_sources(options: Namespace) -> int:
     sources = _folder(options).manifest().sources
     if options.json:
-        counts = ("name", "records", "people", "skipped", "files", "passed_over")
-        terminal.print_json(
-            [
-                {name: getattr(own, name) for name in counts} | {"problems": list(map(str, own.problems))}
-                for own in sources
-            ]
-        )
+        terminal.print_json(list(map(_source_fields, sources)))
         return 0
     for source in sources:
-        print(f"{source.name}: {source.summary}", *(f"  {problem}" for problem in source.problems), sep="\n")
+        print(f"{source.name}: {source.summary}")
+        for line in (*source.remarks, *source.problems):
+            print(f"  {line}")
     return 0
 
 
@@ -65,7 +71,7 @@ def run_repair(options: Namespace) -> int:
 def run_fetch(options: Namespace) -> int:
     import asyncio
 
-    from offprint.core.online.fetch import fetch
+    from offprint.core.online.fetch import NOTHING_FOUND, fetch
 
     folder = _folder(options)
     with terminal.progress() as report:
@@ -75,5 +81,28 @@ def run_fetch(options: Namespace) -> int:
     for shortfall in fetched.shortfalls:
         terminal.warn(shortfall)
     if not outcome and not fetched.shortfalls:
-        print("dblp found nothing for this search.", file=sys.stderr)
+        print(NOTHING_FOUND, file=sys.stderr)
     return status or int(bool(fetched.shortfalls))
+
+
+def run_get(options: Namespace) -> int:
+    import asyncio
+
+    from offprint.core.online import dumps, releases, services
+
+    folder = _folder(options)
+    with terminal.progress() as report:
+        release = asyncio.run(releases.newest_release(services.DUMPS[options.dump], report))
+        if held := releases.source_holding(release, changes.downloaded(folder)):
+            print(f"The library has dblp's newest release, of {held.release}.")
+            return 0
+        if options.check:
+            print(f"`offprint get {options.dump}` would download {release.title}.")
+            return 0
+        terminal.warn(f"getting {release.title}")
+        path, verified = asyncio.run(dumps.download(release, folder.downloads, report))
+        outcome = changes.add_download(folder, path, verified, report)
+    status = _tell(outcome)
+    if outcome.added:
+        print(f"Added {release.title}; {'its checksum matches' if verified else 'it is unverified'}.")
+    return status

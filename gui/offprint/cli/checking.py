@@ -16,13 +16,26 @@ def run_check(options: Namespace) -> int:
     findings = review.findings
     for problem in review.problems:
         terminal.warn(problem)
+    for finding in findings:
+        if finding.withdrawn:
+            terminal.warn(f"warning: {finding.entry.key} cites {finding.match}, which has been withdrawn")
     terminal.warn(review.summary)
     if options.fix:
         accepted = [(finding.entry, finding.differences) for finding in findings if finding.differences]
         save_fixed(review.file, accepted, options.fix)
         print(f"{options.fix}: {counted(len(accepted), 'entry', 'entries')} fixed", file=sys.stderr)
     if options.json:
-        terminal.print_json([{"key": own.entry.key, "status": own.status, "match": own.match} for own in findings])
+        terminal.print_json(
+            [
+                {
+                    "key": finding.entry.key,
+                    "status": finding.status,
+                    "match": finding.match,
+                    "withdrawn": finding.withdrawn,
+                }
+                for finding in findings
+            ]
+        )
     else:
         for finding in findings:
             print(f"{finding.status:<9}  {finding.entry.key}  {finding.match or ''}  {finding.remark}".rstrip())

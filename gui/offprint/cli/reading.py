@@ -14,6 +14,10 @@ from offprint.core.records import Publication
 from offprint.core.search.engine import Request
 from offprint.core.search.rows import Ranges
 
+_ONLY_SAMPLES = (
+    "The library holds only five sample records. "
+    "`offprint get` downloads all of dblp, and `offprint fetch WORDS` adds what a search finds there."
+)
 _TABLE_ROWS = 50  # On a terminal, unless a limit is given.
 
 
@@ -53,6 +57,8 @@ def run_search(options: Namespace) -> int:
     asked = request(library, " ".join(options.query), options.sort, options.reverse)
     if not len(rows := library.search(asked).rows):
         terminal.warn(f"no matches. {library.why_nothing(asked)}")
+    if library.manifest.has_only_samples and (not len(rows) or sys.stdout.isatty()):
+        terminal.warn(_ONLY_SAMPLES)
     brief = options.format == "table" and sys.stdout.isatty()
     shown = min(len(rows), options.limit if options.limit is not None else _TABLE_ROWS if brief else len(rows))
     _print(library, Ranges(rows, [(0, shown)]), options)
@@ -85,14 +91,15 @@ def run_cite(options: Namespace) -> int:
             continue
         records[record.key] = record
         if record.type == "preprint" and (versions := library.index.versions(record)):
-            terminal.warn(f"{record.key} is a preprint; it was published as {versions[0].key}")
+            withdrawn = ", which has been withdrawn" if versions[0].withdrawn else ""
+            terminal.warn(f"{record.key} is a preprint; it was published as {versions[0].key}{withdrawn}")
     if records:
         _print(library, list(records.values()), options)
     return status
 
 
 def run_author(options: Namespace) -> int:
-    from offprint.core.people.identity import find_person
+    from offprint.core.people.identity import POOLED, find_person
     from offprint.core.people.profile import profile
 
     library = open_library(options)
@@ -104,6 +111,8 @@ def run_author(options: Namespace) -> int:
     for coauthor in own.coauthors:
         coauthors[coauthor.name] = coauthors.get(coauthor.name, 0) + coauthor.papers
     who = own.identity
+    if who.pooled:
+        terminal.warn(POOLED)
     if options.json:
         terminal.print_json(
             {
@@ -114,6 +123,7 @@ def run_author(options: Namespace) -> int:
                 "affiliations": who.affiliations,
                 "publications": [paper.key for paper in papers],
                 "coauthors": coauthors,
+                "pooled": who.pooled,
             }
         )
         return 0

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from offprint.core.progress import Narrator, Progress, Report
-from offprint.core.records import TYPES, Publication
+from offprint.core.records import Publication
 from offprint.core.records.names import byline
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -51,11 +51,11 @@ def print_table(records: Iterable[Publication]) -> None:
     widths = (spare // 2, spare // 5, 10, 4, 10, 0)
     for record in records:
         cells = (
-            record.title,
+            record.marked_title,
             byline(record),
             record.venue_name,
             str(record.year or ""),
-            TYPES[record.type],
+            record.type_label,
             record.key,
         )
         if sys.stdout.isatty():

@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 
+from offprint.cli import terminal
 from offprint.cli.reading import one_record, open_library, request
 from offprint.core.inspection import sparql
 from offprint.core.inspection.resources import facts_of
@@ -22,7 +23,8 @@ def run_sparql(options: Namespace) -> int:
 
         from offprint.core.online.endpoints import ask
 
-        answer = asyncio.run(ask(options.endpoint, options.sparql))
+        with terminal.progress() as report:
+            answer = asyncio.run(ask(options.endpoint, options.sparql, report))
     else:
         library = open_library(options)
         answer = sparql.run(library, options.sparql, request(library, options.within))

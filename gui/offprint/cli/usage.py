@@ -65,9 +65,11 @@ def _commands() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
     command("sources", "changing", "list the sources").add_argument("--json", action="store_true")
     command("remove", "changing", "remove a source").add_argument("source", metavar="SOURCE")
     command("repair", "changing", "check the whole library, and rebuild a damaged index")
-    command("fetch", "changing", "add what dblp's online search finds").add_argument(
-        "query", nargs="+", metavar="QUERY"
-    )
+    own = command("fetch", "changing", "add a record, person, venue or search from dblp")
+    own.add_argument("query", nargs="+", metavar="QUERY", help="words of a title, a name, a key, or an address on dblp")
+    own = command("get", "changing", "download dblp's newest release, and add it in place of the last")
+    own.add_argument("dump", nargs="?", type=str.lower, choices=("xml", "rdf"), default="xml")
+    own.add_argument("--check", action="store_true", help="only say whether there is a newer release")
 
     own = command("search", "reading", "print the matching records")
     own.add_argument("query", nargs="*", metavar="QUERY")

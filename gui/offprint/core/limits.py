@@ -15,5 +15,5 @@ COPIED_RECORDS = 50_000  # On the clipboard; an export has no limit.
 LISTED_RECORDS = 10_000  # Put in a list at once.
 SPARQL_ROWS = 200_000
 REPLY_BYTES = 64 * MEGABYTE
-FETCHED_HITS = 10_000  # dblp's search gives no more.
-FETCHED_RECORDS = 200  # One request each.
+FETCHED_HITS = 10_000  # Of one search or venue.
+FETCHED_RECORDS = 200  # Completed at once.

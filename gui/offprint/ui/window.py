@@ -19,6 +19,7 @@ from offprint.ui.panes.status import Banner, StatusBar
 from offprint.ui.panes.summary import SummaryBar
 from offprint.ui.panes.table import TablePane
 from offprint.ui.panes.triples import TriplesPane
+from offprint.ui.panes.welcome import Welcome
 from offprint.ui.session import PERSON, RECORD, VENUE, Session
 from offprint.ui.widgets.parts import Splitter, column, divider, holder, literal, named, row, tool
 from offprint.ui.widgets.search_box import SearchBox
@@ -46,7 +47,7 @@ class Window(QMainWindow):
         self.search, self.banner, self.status = SearchBox(), Banner(session), StatusBar(session)
         self.filters, self.summary = FilterPane(session), SummaryBar(session, actions)
         self.results = TablePane(session, actions)
-        self.table = self.results.table
+        self.table, self.welcome = self.results.table, Welcome(session, actions)
         self.record, self.author = RecordPane(session, actions), AuthorPane(session)
         self.triples, self.sparql, self.sources = TriplesPane(session), SparqlPane(session), SourcesPane(session)
         self.details = _tabs("Details", Record=self.record, Author=self.author)
@@ -57,7 +58,7 @@ class Window(QMainWindow):
         self.copy_button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
         self.copy_button.setAutoRaise(False)
 
-        above = holder(column(self.summary, divider(), (self.results, 1), gap=theme.NONE))
+        above = holder(column(self.summary, divider(), (self.results, 1), self.welcome, gap=theme.NONE))
         self._rows = Splitter(Qt.Orientation.Vertical, 0, (above, 430), (self.inspector, 230))
         self._columns = Splitter(
             Qt.Orientation.Horizontal, 1, (self.filters, 200), (self._rows, 740), (self.details, 340)

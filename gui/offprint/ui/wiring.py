@@ -143,6 +143,7 @@ class Wiring:
         window.sources.refresh_wanted.connect(adding.refresh)
         window.sources.replace_wanted.connect(lambda name: adding.ask_for_files(replacing=name))
         window.sources.remove_wanted.connect(adding.ask_to_remove)
+        window.sources.release_wanted.connect(adding.look_for_release)
         window.author.conflicts_wanted.connect(lambda who: ConflictsDialog(window, session, who).show())
         window.author.path_wanted.connect(lambda who: PathDialog(window, session, who).show())
         window.author.list_wanted.connect(lambda who: ask_to_copy_list(window, session, self.copying.copy_search, who))

@@ -17,6 +17,7 @@ from offprint.core.inspection import sparql
 from offprint.core.inspection.resources import facts_of
 from offprint.core.inspection.serialise import serialise
 from offprint.core.online import endpoints
+from offprint.core.online.connection import Patience
 from offprint.core.search.engine import Request
 from tests.samples import keys, record, xml
 from tests.server import ROBOT_CHECK, Reply
@@ -119,8 +120,9 @@ def test_local_and_remote_answers_agree(sample, oxigraph):
 def test_an_endpoints_failures_are_named(dblp, monkeypatch, turn, cause):
     monkeypatch.setattr(limits, "REPLY_BYTES", 1_000)
     dblp.script, dblp.files = [turn], {"/": b'{"boolean": true}'}
+    monkeypatch.setattr(endpoints, "OTHER_PATIENCE", Patience(deadline=1 if turn == "stall" else 60, attempts=1))
     with pytest.raises(OffprintError, match=cause):
-        asyncio.run(endpoints.ask(dblp.url, "ASK {}", seconds=1 if turn == "stall" else 60))
+        asyncio.run(endpoints.ask(dblp.url, "ASK {}"))
 
 
 def test_the_blank_nodes_of_two_records_are_never_one(load):

@@ -10,7 +10,7 @@ from offprint.core.bibliography.matching import Matcher
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import Folder
 from offprint.core.library.snapshot import Snapshot
-from offprint.core.progress import Progress, Report, ignore
+from offprint.core.progress import Progress, Report, counted, ignore
 from offprint.core.readers import bibtex
 from offprint.core.readers.batch import Batch, Problem
 from offprint.core.readers.bibtex_entries import Entry
@@ -30,6 +30,7 @@ class Finding:
     match: str | None = None
     differences: list[Difference] = field(default_factory=list)
     remark: str = ""
+    withdrawn: bool = False  # Whether dblp marks the matched record so.
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,10 @@ class Review:
     def summary(self) -> str:
         counts = Counter(finding.status for finding in self.findings)
         counts["unreadable"] = sum(not problem.warning for problem in self.problems)
-        return ", ".join(f"{count:,} {status}" for status, count in counts.most_common() if count)
+        text = ", ".join(f"{count:,} {status}" for status, count in counts.most_common() if count)
+        if withdrawn := sum(finding.withdrawn for finding in self.findings):
+            text += f"; {counted(withdrawn, 'entry cites', 'entries cite')} a withdrawn paper"
+        return text
 
 
 def _finding(matcher: Matcher, entry: Entry, typed: Publication, earlier: dict[object, str]) -> Finding:
@@ -56,14 +60,17 @@ def _finding(matcher: Matcher, entry: Entry, typed: Publication, earlier: dict[o
     twin = next((earlier[mark] for mark in marks if mark in earlier), None)
     earlier.update({mark: f"{entry.key} on line {entry.line}" for mark in marks if mark not in earlier})
     if twin:
-        return Finding(entry, typed.title, DUPLICATE, record.key if record else None, remark=f"Repeats {twin}.")
+        match, withdrawn = (record.key, record.withdrawn) if record else (None, False)
+        return Finding(entry, typed.title, DUPLICATE, match, remark=f"Repeats {twin}.", withdrawn=withdrawn)
     if not record:
         remark = f"May be any of {', '.join(own.key for own in records[:5])}." if records else ""
         return Finding(entry, typed.title, AMBIGUOUS if records else NOT_FOUND, remark=remark)
     record = matcher.published(record) or record
     upgrade = record.type != "preprint" and "preprint" in (typed.type, records[0].type)
     found = differences(entry, typed, record, upgrade)
-    return Finding(entry, typed.title, PUBLISHED if upgrade else DIFFERS if found else OK, record.key, found)
+    status = PUBLISHED if upgrade else DIFFERS if found else OK
+    remark = "This paper has been withdrawn." if record.withdrawn else ""
+    return Finding(entry, typed.title, status, record.key, found, remark, record.withdrawn)
 
 
 def check(library: Snapshot, path: Path, report: Report = ignore) -> Review:

@@ -146,4 +146,5 @@ class Matcher:
 
     def published(self, preprint: Publication) -> Publication | None:
         versions = self._library.index.versions(preprint) if preprint.type == "preprint" else []
+        versions = [version for version in versions if not version.withdrawn]
         return next(filter(None, map(self._whole, sorted(versions, key=lambda version: version.is_local))), None)

@@ -31,6 +31,7 @@ _BIBLATEX_FIELDS = {
 _ISSUERS = {"phdthesis": "school", "mastersthesis": "school", "techreport": "institution"}
 _CONDENSED = {"author", "title", "journal", "booktitle", "series", "volume", "number", "pages", "publisher", "school"}
 _CONDENSED |= {"institution", "howpublished", "year"}
+_KEPT_FOR_DBLP = {"note", "type"}  # They say that a work was withdrawn, or is a habilitation.
 _WIDTH = 12
 _AND = " and\n" + " " * (_WIDTH + 6)
 _LOWER_CASE_PART = re.compile(r"(?:^|[ ~-])(?![A-Z]|\{\\\W\{[A-Z])")
@@ -61,6 +62,13 @@ def _address(text: str, raw: bool) -> str:
     return text if raw else re.sub(r"[_%#&$]", r"\\\g<0>", text)
 
 
+def _genre(record: Publication, biblatex: bool) -> str:
+    """The `type` field. A user's own entry has its wording among its extras."""
+    if record.type_label == record.genre:
+        return "" if record.extras else record.genre
+    return _BIBLATEX_GENRES.get(record.type, "") if biblatex else ""
+
+
 def fields(record: Publication, flavour: str = STANDARD) -> dict[str, str]:
     """Each field's LaTeX, in dblp's order, without the empty ones."""
     raw = flavour == BIBLATEX
@@ -82,14 +90,14 @@ def fields(record: Publication, flavour: str = STANDARD) -> dict[str, str]:
         "pages": latex.encode(record.pages).replace("-", "--"),
         issuer: latex.protected(publisher(record)),
         "address": latex.encode(record.address),
-        "type": _BIBLATEX_GENRES.get(record.type, "") if raw else "",
+        "type": _genre(record, raw),
         "year": str(record.year or ""),
         "url": _address(record.url if raw and record.doi else record.link, raw),
         "doi": _address(record.doi, raw),
         "isbn": latex.encode(record.isbn),
         "eprinttype": ("arxiv" if raw else "arXiv") if record.eprint else "",
         "eprint": _address(record.eprint, raw),
-        "note": latex.encode(record.note) if record.is_local else "",
+        "note": latex.encode(record.note) if record.is_local else "Withdrawn." if record.withdrawn else "",
         "biburl": "" if record.is_local else _address(record_url(record.key) + ".bib", True),
         "bibsource": "" if record.is_local else "dblp computer science bibliography, https://dblp.org",
     }
@@ -97,7 +105,8 @@ def fields(record: Publication, flavour: str = STANDARD) -> dict[str, str]:
         if not said.get(field) and not (raw and field == "year"):
             said[field] = latex.protected(text)
     if flavour == CONDENSED:
-        said = {field: text for field, text in said.items() if field in _CONDENSED or not record.authors}
+        kept = _CONDENSED if record.is_local else _CONDENSED | _KEPT_FOR_DBLP
+        said = {field: text for field, text in said.items() if field in kept or not record.authors}
         said.pop("bibsource", None)
         said.pop("biburl", None)
     if raw:

@@ -46,7 +46,7 @@ def item(citation: Citation) -> dict[str, Any]:
         "page": record.pages,
         "publisher": publisher(record),
         "publisher-place": record.address,
-        "genre": _GENRES.get(record.type),
+        "genre": record.genre if record.type_label == record.genre else _GENRES.get(record.type),
         "edition": next((extra[8:] for extra in record.extras if extra.startswith("edition=")), ""),
         "ISBN": record.isbn,
         "DOI": record.doi,

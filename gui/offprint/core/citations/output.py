@@ -49,6 +49,7 @@ class Citing:
         self._keys: Keys | None = None
         self._guessed: list[str] = []
         self._guesses = 0
+        self._withdrawn: list[str] = []
         self._remember = len(records) <= MOST_REMEMBERED
 
     def _reading(self, stage: str) -> Iterator[tuple[Publication, Publication | None]]:
@@ -71,6 +72,8 @@ class Citing:
             if record.order == GUESSED:
                 self._guesses += 1
                 self._guessed = self._guessed or [record.key]
+            if record.withdrawn:
+                self._withdrawn.append(record.key)
             volume = Citation(parent, key_of(parent)) if parent and self._crossref else None
             yield Citation(completed(record, parent), key_of(record), volume)
 
@@ -80,6 +83,9 @@ class Citing:
     @property
     def warnings(self) -> list[str]:
         found = []
+        if withdrawn := self._withdrawn:
+            others = f" and {counted(len(withdrawn) - 1, 'other')} have" if len(withdrawn) > 1 else " has"
+            found.append(f"{withdrawn[0]}{others} been withdrawn.")
         if self._guesses:
             others = f" and {counted(self._guesses - 1, 'other')}" if self._guesses > 1 else ""
             found.append(f"The author order of {self._guessed[0]}{others} is guessed; check it against the paper.")

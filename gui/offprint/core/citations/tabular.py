@@ -37,9 +37,13 @@ def plain_fields(record: Publication) -> dict[str, Any]:
     }
 
 
+def _marks(record: Publication) -> dict[str, Any]:
+    return {"withdrawn": record.withdrawn, "open_access_url": record.open_url or None}
+
+
 def write_jsonl(citations: Iterable[Citation]) -> Iterator[str]:
     for citation in citations:
-        yield json.dumps(plain_fields(citation.record), ensure_ascii=False) + "\n"
+        yield json.dumps(plain_fields(citation.record) | _marks(citation.record), ensure_ascii=False) + "\n"
 
 
 def csv_line(cells: Iterable[object]) -> str:
@@ -63,7 +67,7 @@ def _escaped(parts: Sequence[str]) -> str:
 
 def write_markdown(citations: Iterable[Citation]) -> Iterator[str]:
     for record, _, _ in citations:
-        title = _escaped([record.title])
+        title = _escaped([record.marked_title])
         if is_web_url(record.link):
             title = f"[{title}]({quote(record.link, safe=':/?#=&%@+,;~')})"
         names = _escaped([cited(person.name) for person in record.creators] + ["et al."] * record.partial)

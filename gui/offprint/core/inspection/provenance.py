@@ -8,7 +8,7 @@ from offprint.core.library.snapshot import Snapshot, Statement
 from offprint.core.rdf import d2r_vocabulary, dblp_schema
 from offprint.core.rdf.graph import NAMES, by_subject, describe, name_in_iri
 from offprint.core.rdf.terms import Triple, is_blank, is_literal, value
-from offprint.core.records import STATED, TYPES, Publication
+from offprint.core.records import STATED, Publication
 from offprint.core.records.identifiers import bare_doi
 from offprint.core.records.names import cited
 from offprint.core.records.text import clean, clean_pages, clean_title
@@ -35,7 +35,7 @@ class Trace:
 def shown(record: Publication, field: str) -> str:
     if field in ("authors", "editors"):
         return ", ".join(cited(person.name) for person in getattr(record, field))
-    return TYPES[record.type] if field == "type" else str(getattr(record, "link" if field == "url" else field) or "")
+    return record.type_label if field == "type" else str(getattr(record, "link" if field == "url" else field) or "")
 
 
 def _sources(triples: list[Triple], field: str) -> list[Triple]:

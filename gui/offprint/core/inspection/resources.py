@@ -112,7 +112,7 @@ def look_up(library: Snapshot, place: Place, page: int | None = None) -> Descrip
         title, rows = index.venues.label(number), _rows(library, f"venue:{quoted(venue)}")
     else:
         record = index.get(key)
-        title, rows = record.title if record else title, index.by_hash("parents", codes)
+        title, rows = record.marked_title if record else title, index.by_hash("parents", codes)
         if not record and not len(rows):
             complete = index.size <= _SCANNED
             rows, step = _rows(library, "") if complete else index.identified(value(place.term)), _SCANNED

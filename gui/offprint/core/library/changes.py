@@ -14,6 +14,7 @@ from offprint.core.library.corrections import Corrections
 from offprint.core.library.folder import BUNDLED, INDEX_VERSION, Folder, Job, Manifest, Part, Source
 from offprint.core.library.snapshot import overlay_inputs, verify
 from offprint.core.progress import Report, ignore
+from offprint.core.readers.batch import Problem
 from offprint.core.records.merge import Correction
 from offprint.core.storage.arrays import ArrayFile
 
@@ -67,7 +68,8 @@ def add(folder: Folder, paths: Sequence[Path], replacing: str = "", report: Repo
                 outcome.refused.append(explain(error))
                 continue
             try:
-                same = earlier and earlier.large and earlier.fingerprint == importer.fingerprint(files)
+                reusable = earlier and earlier.large and not earlier.outdated
+                same = earlier and reusable and earlier.fingerprint == importer.fingerprint(files)
                 unchanged = earlier if earlier and same and _sound(folder / earlier.store) else None
                 outcome.added.append(unchanged or importer.read_source(folder, job, name, path, report))
             except OffprintError as error:
@@ -78,10 +80,45 @@ def add(folder: Folder, paths: Sequence[Path], replacing: str = "", report: Repo
     return outcome
 
 
-def add_fetched(folder: Folder, path: Path, supersedes: Path | None, report: Report = ignore) -> Outcome:
-    """Add a file, in place of another if the library has that one."""
-    known = supersedes and any(source.name == str(supersedes) for source in folder.manifest().sources)
-    return add(folder, [path], str(supersedes) if known else "", report)
+def add_fetched(folder: Folder, path: Path, supersedes: Sequence[Path], report: Report = ignore) -> Outcome:
+    """Add what was fetched from dblp, in place of those of `supersedes` that the library has."""
+    from offprint.core.library import importer
+
+    with folder.job() as job:
+        try:
+            source = importer.read_source(folder, job, str(path), path, report, only_whole=path.is_file())
+        except OffprintError as error:
+            return Outcome(refused=[str(error)])
+        _publish(folder, job, lambda sources: _without(sources, *map(str, supersedes)) | {source.name: source}, report)
+    return Outcome([source])
+
+
+def add_download(folder: Folder, path: Path, verified: bool, report: Report = ignore) -> Outcome:
+    """Add a downloaded dump in place of all earlier ones, and delete their files. Refuses one that is cut short."""
+    from offprint.core.library import importer
+
+    with folder.job() as job:
+        try:
+            source = importer.read_source(folder, job, str(path), path, report, only_whole=True)
+            if not source.records:
+                raise OffprintError(f"{path.name} holds no publications, so it was not added.")
+        except OffprintError as error:
+            if not verified:
+                path.unlink(missing_ok=True)
+            return Outcome(refused=[str(error)])
+        if not verified:
+            doubt = Problem("the download is unverified: its checksum was not available", 0, str(path), warning=True)
+            source = replace(source, problems=(*source.problems, doubt))
+        earlier = [other.name for other in downloaded(folder) if other.name != source.name]
+        _publish(folder, job, lambda sources: _without(sources, *earlier) | {source.name: source}, report)
+    for name in earlier:
+        Path(name).unlink(missing_ok=True)
+    return Outcome([source])
+
+
+def downloaded(folder: Folder) -> list[Source]:
+    """The sources that are dumps which Offprint downloaded."""
+    return [source for source in folder.manifest().sources if Path(source.name).parent == folder.downloads]
 
 
 def remove(folder: Folder, text: str, report: Report = ignore) -> str:
@@ -109,8 +146,8 @@ def rebuild(folder: Folder, thorough: bool = False, report: Report = ignore) -> 
         _publish(folder, job, dict, report, thorough)
 
 
-def _without(sources: Sources, name: str) -> Sources:
-    return {other: source for other, source in sources.items() if other != name}
+def _without(sources: Sources, *names: str) -> Sources:
+    return {name: source for name, source in sources.items() if name not in names}
 
 
 def _sound(path: Path, thorough: bool = True) -> bool:

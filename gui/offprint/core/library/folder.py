@@ -6,10 +6,12 @@ Replacing the manifest publishes them; a file that no manifest names and no runn
 
 import json
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import date
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
@@ -25,8 +27,13 @@ from offprint.core.readers.batch import Problem
 from offprint.core.workers import Workers
 
 FORMAT = 1  # Of the manifest, the sources and the user's own files.
-INDEX_VERSION = 1  # An index of any other version is rebuilt.
+INDEX_VERSION = 2  # An index of any other version is rebuilt.
+READER_VERSION = 2  # Rises when the readers keep something that they dropped before.
 BUNDLED = "Bundled records"
+READ_AGAIN = (
+    "Reading this source again would add dblp's marks, where it has them: withdrawn papers, "
+    "pages that pool namesakes, the venues of joint events, and open access."
+)
 
 Stored = TypeVar("Stored", bound=Struct)
 
@@ -42,6 +49,36 @@ class Source(Struct, frozen=True):
     problems: tuple[Problem, ...] = ()
     large: bool = False  # Whether it belongs to the base segment.
     fingerprint: str = ""
+    reader_version: int = 1
+
+    @property
+    def outdated(self) -> bool:
+        """Whether reading the files again would keep more of them."""
+        return self.reader_version < READER_VERSION and self.name != BUNDLED
+
+    @property
+    def release(self) -> date | None:
+        """The date of the monthly release of dblp that this is, going by its file's name."""
+        found = re.fullmatch(r"dblp-([0-9]{4}-[0-9]{2}-[0-9]{2})\..+", Path(self.name).name)
+        try:
+            return date.fromisoformat(found[1]) if found else None
+        except ValueError:
+            return None
+
+    @property
+    def days_old(self) -> int:
+        """The age of the release that this is; 0 for any other source."""
+        return max((date.today() - self.release).days, 0) if self.release else 0
+
+    @property
+    def remarks(self) -> list[str]:
+        """Sentences on the source as a whole: how old its release is, and whether to read it again."""
+        remarks = []
+        if self.release:
+            remarks.append(f"This is dblp's release of {self.release}, {counted(self.days_old, 'day')} old.")
+        if self.outdated:
+            remarks.append(READ_AGAIN)
+        return remarks
 
     @property
     def failed(self) -> bool:
@@ -77,6 +114,10 @@ class Manifest(Struct, frozen=True):
     sources: tuple[Source, ...] = ()  # Sorted by name.
     base: Part | None = None
     overlay: Part | None = None
+
+    @property
+    def has_only_samples(self) -> bool:
+        return [source.name for source in self.sources] == [BUNDLED]
 
 
 def default_library() -> Path:
@@ -124,6 +165,7 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = Path(os.path.abspath(path))
         self.manifest_path = self.path / "library.json"
+        self.downloads = self.path / "downloads"
 
     def __truediv__(self, name: str) -> Path:
         return self.path / name

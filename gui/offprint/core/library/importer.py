@@ -17,7 +17,7 @@ from xxhash import xxh3_64_hexdigest
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError, explain
-from offprint.core.library.folder import Folder, Job, Source
+from offprint.core.library.folder import READER_VERSION, Folder, Job, Source
 from offprint.core.library.regroup import Regrouper, Strays, pack_strays
 from offprint.core.progress import Progress, Report, counted
 from offprint.core.rdf.graph import by_subject
@@ -91,8 +91,8 @@ def fingerprint(files: list[Path]) -> str:
     return xxh3_64_hexdigest(ascii(states).encode())
 
 
-def read_source(folder: Folder, job: Job, name: str, path: Path, report: Report) -> Source:
-    """Raises OffprintError if nothing at all could be read."""
+def read_source(folder: Folder, job: Job, name: str, path: Path, report: Report, only_whole: bool = False) -> Source:
+    """Raises OffprintError if nothing at all could be read, or, if `only_whole`, if a file is cut short."""
     files = files_in(path, folder.path)
     stamp = fingerprint(files)
     store_name = job.new_file("sources", "store")
@@ -100,6 +100,8 @@ def read_source(folder: Folder, job: Job, name: str, path: Path, report: Report)
         reading = _Reading(StoreWriter(writer, folder / store_name), job, files, report)
         for file in files:
             reading.read(file, alone=file == path)
+        if only_whole and reading.cut_short:
+            raise OffprintError(f"{path.name} is cut short or damaged, so it was not added. The library is as it was.")
         hashes, kinds = reading.store.since(0)
         if not np.isin(kinds, (Kind.RECORD, Kind.SUPPLEMENT, Kind.PERSON)).any():
             causes = [str(problem) for problem in reading.problems[:5]]
@@ -127,6 +129,7 @@ def read_source(folder: Folder, job: Job, name: str, path: Path, report: Report)
         tuple(problems),
         large,
         stamp,
+        READER_VERSION,
     )
 
 
@@ -138,6 +141,7 @@ class _Reading:
         self.files: list[tuple[int, str, str]] = []  # Each file's first item, name and format.
         self.problems: list[Problem] = []
         self.skipped = self.passed_over = self.unlisted = 0
+        self.cut_short = False
         self._scratch = job.new_scratch()
         self._workers = job.workers
         self._report = report
@@ -203,6 +207,7 @@ class _Reading:
 
     def _note(self, problems: Iterable[Problem]) -> None:
         for problem in problems:
+            self.cut_short |= "cut short" in problem.cause
             if sum(listed.warning == problem.warning for listed in self.problems) >= _MOST_PROBLEMS:
                 self.unlisted += 1
             else:

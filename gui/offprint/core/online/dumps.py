@@ -11,25 +11,32 @@ from filelock import FileLock, Timeout
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.online.connection import Connection, NotFound, Patience, body_of, connect, dblp_url
-from offprint.core.online.offers import Dump
+from offprint.core.online.connection import Connection, Patience, Refused, connect
+from offprint.core.online.services import Release
 from offprint.core.progress import Progress, Report, ignore
 
+PATIENCE = Patience(stall=30, between_answers=0)
 _GZIP = b"\x1f\x8b"
-_PATIENCE = Patience(stall=30)
+_CONTENT_RANGE = re.compile(r"bytes (?:(?P<start>[0-9]+)-[0-9]+|\*)/(?P<total>[0-9]+)")
 
 
 class _Transfer:
-    def __init__(self, connection: Connection, url: str, part: Path) -> None:
+    """One file on its way into `part`, over as many requests as that takes."""
+
+    def __init__(self, connection: Connection, release: Release, part: Path) -> None:
         self._connection = connection
-        self._url = url
+        self._release = release
         self._part = part
         self._version = part.with_suffix(".version")  # Of the server's file, so that two months are never spliced.
 
+    @property
+    def _received(self) -> int:
+        return self._part.stat().st_size if self._part.exists() else 0
+
     def headers(self) -> dict[str, str]:
         asked = {"Accept-Encoding": "identity"}
-        if self._part.exists() and self._version.exists() and (size := self._part.stat().st_size):
-            asked["Range"] = f"bytes={size}-"
+        if self._version.exists() and self._received:
+            asked["Range"] = f"bytes={self._received}-"
             if version := self._version.read_text():
                 asked["If-Range"] = version
         return asked
@@ -39,31 +46,33 @@ class _Transfer:
         self._version.unlink(missing_ok=True)
 
     async def read(self, response: httpx.Response) -> None:
-        have = self._part.stat().st_size if self._part.exists() else 0
-        span = re.fullmatch(r"bytes (?:([0-9]+)-[0-9]+|\*)/([0-9]+)", response.headers.get("Content-Range", ""))
-        if response.status_code != httpx.codes.OK:
-            if not span or int(span[1] or span[2]) != have:
+        """Append what the reply holds. Raises a request error, to be asked again, unless the file is then whole."""
+        self._connection.lift_deadline()
+        received_before = self._received
+        if response.status_code == httpx.codes.OK:
+            size, total = 0, int(response.headers.get("Content-Length", self._release.size))
+        else:
+            span = _CONTENT_RANGE.fullmatch(response.headers.get("Content-Range", ""))
+            if not span or int(span["start"] or span["total"]) != received_before:
                 self.discard()
                 raise httpx.RemoteProtocolError("the download could not be resumed")
-            if not span[1]:
+            if not span["start"]:
                 return
-        start = 0 if response.status_code == httpx.codes.OK else have
-        total = int(span[2]) if span else int(response.headers.get("Content-Length", 0))
+            size, total = received_before, int(span["total"])
         tag = response.headers.get("ETag", "W/")
         version = response.headers.get("Last-Modified", "") if tag.startswith("W/") else tag
-        size = start
+        stage = f"Downloading {self._release.title}"
         async for piece in response.aiter_raw():
             if not size and not _GZIP.startswith(piece[:2]):
                 raise OffprintError(
                     "dblp answered with a web page, probably a bot check. "
-                    f"Download {self._url} in your browser, and drop the file on this window."
+                    f"Download {self._release.url} in your browser, and add that file to the library."
                 )
             await asyncio.to_thread(self._write, piece, size, version)
             size += len(piece)
-            if size > have:
+            if size > received_before:
                 self._connection.failures = 0
-            fraction = size / total if total else None
-            self._connection.report(Progress("Downloading", fraction, size // limits.MEGABYTE, "MB"))
+            self._connection.report(Progress(stage, size / total if total else None, size // limits.MEGABYTE, "MB"))
         if size < max(total, 1):
             raise httpx.RemoteProtocolError("the download broke off")
 
@@ -80,34 +89,51 @@ def _md5(path: Path) -> str:
 
 
 async def _published_checksum(connection: Connection, url: str) -> str:
+    """The MD5 that stands beside the file; empty if the server has none or withholds it."""
     try:
-        found = re.match(rb"\s*([0-9a-fA-F]{32})\b", await connection.get(url + ".md5", body_of))
-    except NotFound:
+        body = await connection.request(url + ".md5", connection.body_of)
+    except Refused:
         return ""
+    found = re.search(rb"(?:\A|=)\s*([0-9a-fA-F]{32})\b", body[:1000])
     return found[1].decode().lower() if found else ""
 
 
-async def download(
-    dump: Dump, folder: Path, report: Report = ignore, patience: Patience = _PATIENCE
-) -> tuple[Path, bool]:
-    """The file, and whether a published checksum confirmed it. An earlier copy stays until this one is whole."""
-    url, part = dblp_url() + dump.address, dump.part_in(folder)
-    part.parent.mkdir(parents=True, exist_ok=True)
-    needed, free = dump.disk_bytes - dump.received_in(folder), shutil.disk_usage(part.parent).free
+def _make_room(release: Release, part: Path) -> None:
+    """Delete what is left of unfinished downloads of other months, and refuse a download that cannot fit."""
+    dump = release.dump
+    for other in part.parent.glob(f"dblp*.{dump.ending}.part"):
+        if other != part:
+            other.unlink()
+            other.with_suffix(".version").unlink(missing_ok=True)
+    share = release.size / dump.download_bytes if release.size else 1
+    needed = dump.disk_bytes * share - dump.received_in(part.parent)
+    free = shutil.disk_usage(part.parent).free
     if needed > free:
         raise OffprintError(f"This needs about {needed / 1e9:.1f} GB of disk; {free / 1e9:.1f} GB are free.")
+
+
+async def download(release: Release, downloads: Path, report: Report = ignore) -> tuple[Path, bool]:
+    """The file, and whether a published checksum confirmed it. An earlier copy stays until this one is whole."""
+    path = downloads / release.file_name
+    part = downloads / f"{release.file_name}.part"
+    downloads.mkdir(parents=True, exist_ok=True)
     try:
-        with FileLock(part.with_suffix(".lock"), timeout=0):
-            async with connect(report, patience) as connection:
-                transfer = _Transfer(connection, url, part)
-                await connection.get(url, transfer.read, transfer.headers)
+        with FileLock(downloads / "download.lock", timeout=0):
+            await asyncio.to_thread(_make_room, release, part)
+            async with connect(report, PATIENCE) as connection:
+                if release.date and path.exists():  # It was downloaded, but adding it was cancelled.
+                    checksum = await _published_checksum(connection, release.url)
+                    if checksum and checksum == await asyncio.to_thread(_md5, path):
+                        return path, True
+                transfer = _Transfer(connection, release, part)
+                await connection.request(release.url, transfer.read, transfer.headers)
                 report(Progress("Checking the download"))
-                checksum = await _published_checksum(connection, url)
+                checksum = await _published_checksum(connection, release.url)
             if checksum and checksum != await asyncio.to_thread(_md5, part):
                 transfer.discard()
                 raise OffprintError("The download does not match dblp's checksum, so it was discarded. Try again.")
-            path = await asyncio.to_thread(part.replace, part.with_suffix(""))
+            await asyncio.to_thread(part.replace, path)
             transfer.discard()
             return path, bool(checksum)
     except Timeout as error:
-        raise OffprintError("Another window is downloading this file.") from error
+        raise OffprintError("Another window or command is downloading dblp.") from error

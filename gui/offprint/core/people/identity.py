@@ -12,6 +12,7 @@ from offprint.core.records.merge import merge_people
 from offprint.core.search.query import quoted
 from offprint.core.storage.tables import distinct
 
+POOLED = "This page pools several people of this name, whom dblp has not yet told apart."
 _MOST_PAPERS = 15  # That are read in search of a person's id and ORCID.
 
 
@@ -25,6 +26,7 @@ class Identity:
     other_names: tuple[str, ...]
     affiliations: tuple[str, ...]
     links: tuple[str, ...]
+    pooled: bool  # Whether this is dblp's page for several people of one name.
 
 
 def search_for(handle: str) -> str:
@@ -65,6 +67,7 @@ def identify(library: Snapshot, person: int) -> Identity:
         tuple(other for other in names if other != name),
         said.affiliations,
         tuple(link for link in said.links if not bare_orcid(link)),
+        said.pooled,
     )
 
 

@@ -63,7 +63,11 @@ def coauthor_map(library: Snapshot, person: int, coauthors: list[Coauthor]) -> C
     members = [(node, number) for number, group in enumerate(communities(weights)) for node in group]
     order = [node for node, _ in members]
     nodes = [
-        Node(closest[node], number, [paper.title for paper in library.index.records(rows[signed[node] > 0][:_TITLES])])
+        Node(
+            closest[node],
+            number,
+            [paper.marked_title for paper in library.index.records(rows[signed[node] > 0][:_TITLES])],
+        )
         for node, number in members
     ]
     weights = np.triu(weights[order][:, order])

@@ -48,6 +48,8 @@ def _publication(record: Publication) -> list[Triple]:
     said = [("rdf:type", expand("dblp:Publication")), ("dblp:bibtexType", expand(f"bibtex:{bibtex_type.title()}"))]
     if record.type in _CLASSES:
         said.append(("rdf:type", expand(f"dblp:{_CLASSES[record.type]}")))
+    if record.withdrawn:
+        said.append(("rdf:type", expand("dblp:Withdrawn")))
     texts = {
         "dblp:title": record.title,
         "dblp:publishedIn": record.venue,
@@ -62,7 +64,7 @@ def _publication(record: Publication) -> list[Triple]:
         "dblp:thesisAcceptedBySchool": record.school,
         "dblp:publishersAddress": record.address,
         "dblp:publishedInBookChapter": record.chapter,
-        "dblp:publicationNote": record.note,
+        "dblp:publicationNote": record.note or record.genre,
     }
     said += [(name, literal(text)) for name, text in texts.items() if text]
     if record.year:
@@ -76,7 +78,8 @@ def _publication(record: Publication) -> list[Triple]:
     if record.part_of:
         said.append(("dblp:publishedAsPartOf", record_iri(record.part_of)))
     if not record.is_local:
-        said.append(("dblp:publishedInStream", expand(f"streams:{record.venue_key}")))
+        for venue_key in (record.venue_key, *record.joint_venues):
+            said.append(("dblp:publishedInStream", expand(f"streams:{venue_key}")))
     triples = [(subject, expand(name), term) for name, term in said]
     for role, link, people in (("Author", "authoredBy", record.authors), ("Editor", "editedBy", record.editors)):
         for ordinal, signature in enumerate(people, 1):
@@ -101,7 +104,8 @@ def _signature(subject: str, role: str, link: str, ordinal: int, signature: Sign
 
 
 def _person(person: Person) -> list[Triple]:
-    said = [("rdf:type", expand("dblp:Person")), ("dblp:primaryCreatorName", literal(person.names[0]))]
+    kind = "dblp:AmbiguousCreator" if person.pooled else "dblp:Person"
+    said = [("rdf:type", expand(kind)), ("dblp:primaryCreatorName", literal(person.names[0]))]
     said += [("dblp:creatorName", literal(name)) for name in person.names + person.other_names]
     said += [("dblp:primaryAffiliation", literal(text)) for text in person.affiliations[:1]]
     said += [("dblp:affiliation", literal(text)) for text in person.affiliations]

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from offprint.core.rdf.graph import NAMES, Graph, Properties, name_in_iri, pid_in_iri, properties, text_of, texts_of
 from offprint.core.rdf.terms import value
-from offprint.core.records import STATED, TYPES, Person, Publication, Signature, person_key
+from offprint.core.records import HABILITATION, STATED, TYPES, Person, Publication, Signature, person_key
 from offprint.core.records.author_order import arrange
-from offprint.core.records.identifiers import bare_doi, bare_orcid, dblp_key, sort_links
+from offprint.core.records.identifiers import bare_doi, bare_orcid, dblp_key, joint_venues, sort_links
 from offprint.core.records.names import undo_mac_roman
 from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
 
@@ -36,6 +36,7 @@ FIELDS = {
     "address": ("publishersAddress",),
     "chapter": ("publishedInBookChapter",),
     "note": ("publicationNote",),
+    "joint_venues": ("publishedInStream",),
 }
 SIGNS = frozenset(name for names in FIELDS.values() for name in names if ":" not in name)
 _RARE = ("book_title", "publisher", "series", "isbn", "school", "address", "chapter", "note")
@@ -67,9 +68,10 @@ def publication(key: str, found: Properties, graph: Graph, identify: Identify) -
     doi = bare_doi(value(max(found["doi"]))) if "doi" in found else ""
     doi, url, links = sort_links(texts_of(found, *FIELDS["url"]), doi)
     part_of = text_of(found, "publishedAsPartOf")
+    classes = _classes(found)
     record = Publication(
         key,
-        type=_type(found),
+        type=_type(found, classes),
         title=clean_title(text_of(found, "title")),
         authors=ordered,
         order=order,
@@ -85,17 +87,24 @@ def publication(key: str, found: Properties, graph: Graph, identify: Identify) -
         doi=doi,
         url=url,
         links=links,
+        withdrawn="Withdrawn" in classes,
+        joint_venues=joint_venues(key, texts_of(found, "publishedInStream")),
     )
     if _RARE_SIGNS.isdisjoint(found):
         return record
     rare = {field: text_of(found, *FIELDS[field]).removeprefix("urn:isbn:") for field in _RARE}
     if record.venue == rare["series"]:  # `publishedIn` falls back to the series, which is no venue.
         rare["venue"] = ""
+    if record.type == "phdthesis" and "habil" in rare["note"].lower():
+        rare["genre"] = HABILITATION
     return replace(record, **rare)
 
 
-def _type(found: Properties) -> str:
-    classes = [NAMES[term] for term in found.get("rdf:type", []) + found.get("publicationType", [])]
+def _classes(found: Properties) -> list[str]:
+    return [NAMES[term] for term in found.get("rdf:type", []) + found.get("publicationType", [])]
+
+
+def _type(found: Properties, classes: list[str]) -> str:
     stated = text_of(found, "bibtexType").rpartition("#")[2].lower()
     if stated == "article" and "Informal" in classes:
         return "preprint"
@@ -179,4 +188,5 @@ def person(subject: str, found: Properties) -> Person | None:
         affiliations=tuple(map(clean, texts_of(found, "primaryAffiliation", "affiliation", "otherAffiliation"))),
         links=tuple(texts_of(found, "primaryHomepage", "homepage", "foaf:homepage", "webpage")),
         orcid=bare_orcid(same[0]) if same else "",
+        pooled="AmbiguousCreator" in _classes(found),
     )

@@ -11,7 +11,7 @@ from offprint.core import limits
 from offprint.core.readers.batch import Batch, Problem, local_key
 from offprint.core.readers.bibtex_entries import Entry, entries
 from offprint.core.readers.latex import to_text, verbatim
-from offprint.core.records import TYPES, Origin, Publication, Signature
+from offprint.core.records import HABILITATION, TYPES, Origin, Publication, Signature
 from offprint.core.records.identifiers import bare_doi, dblp_key, sort_links
 from offprint.core.records.names import SUFFIXES, homonym_number
 from offprint.core.records.text import MONTHS, clean_pages, clean_title, month_in, year_in
@@ -159,6 +159,8 @@ def _record(entry: Entry, said: dict[str, str], file: str) -> Publication:
         extras=tuple(f"{name}={text(name)}" for name in extras if text(name)),
         modified=_date(said.get("timestamp", "")),
         cite_key="" if dblp_key(entry.key) == key else entry.key,
+        withdrawn=text("note").rstrip(".").lower() == "withdrawn",
+        genre=HABILITATION if kind == "phdthesis" and "habil" in text("type").lower() else "",
     )
 
 

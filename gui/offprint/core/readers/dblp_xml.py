@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from offprint.core import limits
 from offprint.core.readers.batch import Batch, Problem
-from offprint.core.records import Person, Publication, Signature
-from offprint.core.records.identifiers import bare_orcid, sort_links
+from offprint.core.records import HABILITATION, Person, Publication, Signature
+from offprint.core.records.identifiers import bare_orcid, joint_venues, sort_links
 from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
 
 Element = Any
@@ -34,6 +34,7 @@ _START_BYTES = re.compile(_START.encode())
 _ENTITIES = {name: f"&#{code};" for name, code in name2codepoint.items()}
 _ENTITY = re.compile(r"&([A-Za-z][\w.-]*+);")
 _RARE = {"publisher", "series", "isbn", "school", "address", "chapter", "note"}
+_STILL_THERE = re.compile(r"(?i)^(?:since|from|current)\b(?!.*\b(?:to|until)\b)|[-–]\s*(?:today|present|now)?$")
 _STYLES = {"i": "i", "sub": "sub", "sup": "sup", "tt": "tt"}
 _PARSER = etree.XMLParser(
     resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True, collect_ids=False
@@ -129,6 +130,8 @@ def _publication(key: str, element: Element) -> Publication:
     authors: list[Signature] = []
     editors: list[Signature] = []
     urls = []
+    streams = []
+    open_url = ""
     said: dict[str, str] = {}
     markup = ""
     for child in element:
@@ -145,6 +148,10 @@ def _publication(key: str, element: Element) -> Publication:
                 (authors if tag == "author" else editors).append(signature)
         elif tag == "ee":
             urls.append(text.strip())
+            if not open_url and "oa" in child.get("type", "").split():
+                open_url = urls[-1]
+        elif tag == "stream":
+            streams.append(text.strip())
         elif tag not in said and not (tag == "note" and child.get("type")):
             said[tag] = text
     get: Callable[[str, str], str] = said.get
@@ -152,7 +159,8 @@ def _publication(key: str, element: Element) -> Publication:
         urls.append(said["url"].strip())
     doi, url, links = sort_links(urls)
     kind = element.tag
-    if kind == "article" and "informal" in element.get("publtype", ""):
+    marks = element.get("publtype", "").lower()
+    if kind == "article" and "informal" in marks:
         kind = "preprint"
     record = Publication(
         key,
@@ -172,6 +180,10 @@ def _publication(key: str, element: Element) -> Publication:
         month=month_in(said["month"]) if "month" in said else None,
         editors=tuple(editors),
         markup=markup,
+        withdrawn="withdrawn" in marks,
+        open_url=open_url,
+        joint_venues=joint_venues(key, streams) if streams else (),
+        genre=HABILITATION if kind == "phdthesis" and "habil" in marks + get("note", "").lower() else "",
     )
     return (
         record if _RARE.isdisjoint(said) else replace(record, **{tag: clean(said[tag]) for tag in _RARE & said.keys()})
@@ -195,7 +207,8 @@ def _person(key: str, element: Element) -> Person | None:
         elif tag == "url":
             links.append(text)
         elif tag == "note" and child.get("type") == "affiliation":
-            (former if child.get("label") else current).append(text)
+            period = child.get("label", "").strip()
+            (former if period and not _STILL_THERE.search(period) else current).append(text)
         elif tag == "note" and child.get("type") == "uname":
             other_names.append(text)
     if not names:
@@ -209,4 +222,5 @@ def _person(key: str, element: Element) -> Person | None:
         tuple(links),
         orcid,
         tuple(other_names),
+        pooled="disambiguation" in element.get("publtype", "").lower(),
     )

@@ -23,6 +23,7 @@ _TYPES = {
     "data": "data",
 }
 _THESES = {"phd": "phdthesis", "ms": "mastersthesis"}
+_TYPES_BY_KEY = {"conf": "inproceedings", "journals": "article"}
 _INFO = re.compile(r'"info"\s*:\s*(?=\{)')
 
 
@@ -94,6 +95,9 @@ def _add(batch: Batch, info: dict[str, Any], line: int) -> None:
     )
     kind = _THESES.get(key.partition("/")[0]) or _TYPES.get(text("type").lower().partition(" ")[0], "misc")
     doi, url, links = sort_links(list(_texts(info.get("ee"))), bare_doi(text("doi")))
+    withdrawn = "withdrawn" in f"{text('type')} {text('access')}".lower()
+    if withdrawn and kind == "misc":  # "Withdrawn Items" hides the type, which the key still tells.
+        kind = _TYPES_BY_KEY.get(key.partition("/")[0], kind)
     edited = kind == "proceedings"
     record = Publication(
         key,
@@ -111,5 +115,7 @@ def _add(batch: Batch, info: dict[str, Any], line: int) -> None:
         doi=doi,
         url=url,
         links=links,
+        withdrawn=withdrawn,
+        open_url=text("ee") if text("access") == "open" else "",
     )
     batch.add(record, line)

@@ -24,6 +24,7 @@ TYPES = {
     "proceedings": "Proceedings",
     "techreport": "Report",
 }
+HABILITATION = "Habilitation thesis"
 LOCAL = "local/"  # Begins the key of a record that has no dblp key.
 
 
@@ -81,11 +82,25 @@ class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     partial: bool = False  # The work has more authors than are listed.
     corrected: tuple[str, ...] = ()
     extras: tuple[str, ...] = ()  # `name=text` for the BibTeX fields of a user's own entry that dblp has no place for.
+    withdrawn: bool = False
+    open_url: str = ""  # Where the work can be read for free.
+    joint_venues: tuple[str, ...] = ()  # The keys of the other venues of a joint event, sorted.
+    genre: str = ""  # What a thesis is, where that is not what its type says: `HABILITATION`.
 
     @property
     def creators(self) -> tuple[Signature, ...]:
         """The authors, or the editors of an edited volume."""
         return self.authors or (self.editors if self.type in ("proceedings", "book") else ())
+
+    @property
+    def type_label(self) -> str:
+        """What kind of work this is, in words."""
+        return self.genre if self.genre and self.type == "phdthesis" else TYPES[self.type]
+
+    @property
+    def marked_title(self) -> str:
+        """The title as lists show it: with a mark in front if the work was withdrawn."""
+        return f"[Withdrawn] {self.title}" if self.withdrawn else self.title
 
     @property
     def is_local(self) -> bool:
@@ -129,6 +144,7 @@ class Person(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False,
     links: tuple[str, ...] = ()
     orcid: str = ""
     other_names: tuple[str, ...] = ()  # In other scripts; no paper is signed with these.
+    pooled: bool = False  # This is dblp's page for the namesakes whom it has not yet told apart.
 
 
 class Resource(Struct, frozen=True, array_like=True, gc=False, tag=3, tag_field="kind"):

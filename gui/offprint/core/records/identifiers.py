@@ -1,6 +1,7 @@
 """dblp keys, person ids, DOIs and ORCIDs, in the many ways that they are written."""
 
 import re
+from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
 _DBLP_HOST = r"(?:https?://)?(?:www\.)?dblp[0-9]?\.(?:org|uni-trier\.de|dagstuhl\.de)"
@@ -9,6 +10,7 @@ _RECORD_URL = re.compile(
     r"([^?#\s]+?/[^?#\s]+?)(?:\.(?:html|bib|xml|rdf|nt|ttl|ris|txt))?/?(?:[?#].*)?"
 )
 _PERSON_URL = re.compile(rf"{_DBLP_HOST}/pid/([^?#\s.]+)(?:\.[a-z]+)?(?:[?#].*)?")
+_STREAM = re.compile(rf"(?:{_DBLP_HOST}/)?streams/(\w+/[^/?#\s.]+)(?:\.[a-z]+)?/?(?:[?#].*)?")
 _KEY = re.compile(r"(?:conf|journals|books|series|reference|phd|ms|tr|data|www|persons|dblpnote|local)/\S+")
 _DOI = re.compile(r"10\.[0-9]{4,9}(?:\.[0-9]+)*/\S+")
 _DOI_HOST = re.compile(
@@ -32,6 +34,18 @@ def dblp_key(text: str) -> str:
 def person_id(url: str) -> str:
     found = _PERSON_URL.fullmatch(url)
     return found[1] if found else ""
+
+
+def stream_key(text: str) -> str:
+    """The venue's key in `streams/conf/sc` or in that address on dblp; empty if there is none."""
+    found = _STREAM.fullmatch(text)
+    return found[1] if found else ""
+
+
+def joint_venues(record_key: str, streams: Iterable[str]) -> tuple[str, ...]:
+    """The keys of the venues that `streams` name, without the one that the record's key begins with."""
+    keys = {key for key in map(stream_key, streams) if key and not record_key.startswith(f"{key}/")}
+    return tuple(sorted(keys))
 
 
 def bare_doi(text: str) -> str:

@@ -160,4 +160,5 @@ def merge_people(claims: Sequence[Person]) -> Person:
         field: tuple(dict.fromkeys(value for claim in ranked for value in getattr(claim, field)))
         for field in ("names", "affiliations", "links", "other_names")
     }
-    return replace(ranked[0], orcid=next((claim.orcid for claim in ranked if claim.orcid), ""), **lists)
+    orcid = next((claim.orcid for claim in ranked if claim.orcid), "")
+    return replace(ranked[0], orcid=orcid, pooled=any(claim.pooled for claim in ranked), **lists)

@@ -145,7 +145,7 @@ def build_segment(
 def _write_orders(writer: ArrayWriter, columns: _Columns, outlets: TextCollector) -> Array:
     """Write the cells and every sort order. Returns the default order, which gives each row its id."""
     found, by_record = outlets.release()
-    pairs = [text.decode().split("\n", 1) for text in found]
+    pairs = [text.decode().split("\n") for text in found]
     ranked = sorted(range(len(pairs)), key=lambda number: outlet_key(*pairs[number]))
     Strings.of([found[number] for number in ranked]).lists.save(writer, "outlets")
     outlet_words = TextCollector()

@@ -20,6 +20,7 @@ from offprint.core.storage.arrays import Array
 
 Bits = list[Array]  # One bitmap a segment.
 _MOST_EXPLAINED = 12
+_MARKS = ("corrected", "derived", "guessed", "open", "withdrawn")  # What may follow `is:`.
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ class Engine:
                 )
                 return self._tagged([f"source {self._sources[name]}" for name in names])
             case "is":
-                return self._tagged([tag for tag in ("corrected", "derived", "guessed") if tag.startswith(wanted)])
+                return self._tagged([tag for tag in _MARKS if tag.startswith(wanted)])
         phrases = [tuple(term.words)] if term.phrase else [(word,) for word in term.words]
         return _all([self._phrase(term.field, phrase) for phrase in phrases])
 

@@ -8,21 +8,21 @@ from xxhash import xxh3_64_intdigest
 
 from offprint.core.records import DERIVED, GUESSED, Person, Signature, person_key
 from offprint.core.records.text import words
-from offprint.core.search.orders import TEXT_ORDERS, type_rank
+from offprint.core.search.orders import TEXT_ORDERS, outlet_of, type_rank
 from offprint.core.search.word_index import Texts
 from offprint.core.storage.arrays import Array
 from offprint.core.storage.store import Store
 from offprint.core.storage.tables import hash_of, hashes_of
 
 NO_PID, LOOSE = 0, 1  # In place of the hash of a person's id.
-FLAGS = ("guessed", "derived", "corrected", "edited")
+FLAGS = ("guessed", "derived", "corrected", "edited", "withdrawn", "open")
 
 
 @dataclass(frozen=True)
 class RecordColumns:
     titles: Texts
     names: Texts  # Here a "word" is a whole name.
-    outlets: Texts  # One "word" a record: its short venue name and venue key.
+    outlets: Texts  # One "word" a record: the lines of `outlet_of`.
     pids: Array  # Beside `names.tokens`.
     columns: dict[str, Array]
 
@@ -58,6 +58,8 @@ def record_columns(task: tuple[Path, Array]) -> RecordColumns:
         "derived": np.array([record.order == DERIVED for record in records]),
         "corrected": np.array([bool(record.corrected) for record in records]),
         "edited": np.array([not record.authors and bool(record.editors) for record in records]),
+        "withdrawn": np.array([record.withdrawn for record in records]),
+        "open": np.array([bool(record.open_url) for record in records]),
     }
     for order, (width, text) in TEXT_ORDERS.items():
         keys = map(b" ".join, titles) if order == "title" else map(text, records)
@@ -65,7 +67,7 @@ def record_columns(task: tuple[Path, Array]) -> RecordColumns:
     return RecordColumns(
         Texts.of(titles),
         Texts.of([[person.name.encode() for person in people] for people in creators]),
-        Texts.of([(f"{record.venue_name}\n{record.venue_key}".encode(),) for record in records]),
+        Texts.of([("\n".join(outlet_of(record)).encode(),) for record in records]),
         np.array([pid_hash(person) for people in creators for person in people], np.uint64),
         columns,
     )

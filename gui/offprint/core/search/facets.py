@@ -36,7 +36,7 @@ def _by_cell(segment: Segment, matches: Array) -> tuple[Array | slice, Array]:
 
 def count(index: Index, matches: Sequence[Array], chosen: Mapping[str, Sequence[Array]]) -> Counts:
     """`chosen` marks, for each facet that has a filter, the cells of each segment that pass it."""
-    years, types, venues = (np.zeros(size, np.int64) for size in (_YEARS, len(TYPE_NAMES), len(index.venues)))
+    years, types, outlets = (np.zeros(size, np.int64) for size in (_YEARS, len(TYPE_NAMES), index.outlet_starts[-1]))
     for number, segment in enumerate(index.segments):
         used, counts = _by_cell(segment, matches[number])
         if not len(counts):
@@ -50,9 +50,10 @@ def count(index: Index, matches: Sequence[Array], chosen: Mapping[str, Sequence[
         runs = np.flatnonzero(firsts(cell_years))  # Cells are in order of year.
         years[cell_years[runs]] += np.add.reduceat(but["year"], runs)
         np.add.at(types, segment.cell_kind[used], but["type"].astype(np.int64, copy=False))
-        np.add.at(venues, index.cell_venue[number][used], but["venue"].astype(np.int64, copy=False))
+        own_outlets = outlets[index.outlet_starts[number] :]
+        np.add.at(own_outlets, segment.cell_outlet_wide[used], but["venue"].astype(np.int64, copy=False))
     return Counts(
         {year: int(years[year]) for year in np.flatnonzero(years).tolist() if year},
         {kind: int(count) for kind, count in zip(TYPE_NAMES, types, strict=True) if count},
-        venues * ~index.venues.unnamed,
+        index.venues.totals(outlets) * ~index.venues.unnamed,
     )

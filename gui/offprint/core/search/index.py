@@ -112,4 +112,6 @@ class Index:
         own, other = self.preprints if record.type == "preprint" else self.preprints[::-1]
         rows = other[np.isin(own, self.by_keys([record.key]))]
         found = self.records(rows[self.holds(self.live, rows)])
-        return sorted(found, key=lambda version: (abs((version.year or 0) - (record.year or 0)), version.key))
+        return sorted(
+            found, key=lambda version: (version.withdrawn, abs((version.year or 0) - (record.year or 0)), version.key)
+        )

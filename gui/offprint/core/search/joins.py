@@ -25,10 +25,10 @@ def venue_alias(text: str) -> str:
     return fold(text).decode()
 
 
-def outlet_name(segment: Segment, number: int) -> tuple[str, str]:
-    """The short name, less any volume number, and the venue's key."""
-    name, key = segment.outlets[number].decode().split("\n", 1)
-    return _VOLUME_NUMBER.sub("", name), key
+def outlet_name(segment: Segment, number: int) -> tuple[str, list[str]]:
+    """The short name, less any volume number, and the keys of its venues: its own, then those of a joint event."""
+    name, *keys = segment.outlets[number].decode().split("\n")
+    return _VOLUME_NUMBER.sub("", name), keys
 
 
 def write_links(path: Path, base: Segment) -> None:
@@ -75,7 +75,7 @@ def _people(overlay: Segment, base: Segment) -> Array:
 
 
 def _write_venues(writer: ArrayWriter, segments: Sequence[Segment], masked: Array) -> None:
-    outlets: list[tuple[str, str]] = []
+    outlets: list[tuple[str, list[str]]] = []
     uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for segment in segments:
         live = bitmaps.full(segment.size)
@@ -83,9 +83,13 @@ def _write_venues(writer: ArrayWriter, segments: Sequence[Segment], masked: Arra
             live &= ~bitmaps.from_ids(masked, segment.size)
         counts = np.bincount(segment.cell_outlet, segment.count_cells(live), len(segment.outlets)).tolist()
         for number, count in enumerate(counts):
-            name, key = outlet_name(segment, number)
-            outlets.append((name, key))
-            uses[key][name] += count
+            name, outlet_keys = outlet_name(segment, number)
+            outlets.append((name, outlet_keys))
+            uses[outlet_keys[0]][name] += count
+    for _, outlet_keys in outlets:
+        for key in outlet_keys[1:]:
+            if not uses[key].total():  # The library knows this venue only from joint events.
+                uses[key][key.rpartition("/")[2].upper()] = 1
 
     def commonest(key: str) -> str:
         """A name that only repeats the key may be a stand-in, and yields to a stated one that spells the same."""
@@ -105,16 +109,21 @@ def _write_venues(writer: ArrayWriter, segments: Sequence[Segment], masked: Arra
         for key, name in names.items()
     ]
     numbers = {key: number for number, key in enumerate(keys)}
-    aliases = [
-        (alias, outlet)
-        for outlet, (name, key) in enumerate(outlets)
-        for alias in set(map(venue_alias, {name, key, key.rpartition("/")[2], names[key], labels[numbers[key]]}))
-        | {key}
-        if alias
-    ]
+    aliases: list[tuple[str, int, int]] = []  # Each with an outlet and a venue that it stands for.
+    joint: list[tuple[int, int]] = []
+    for outlet, (name, outlet_keys) in enumerate(outlets):
+        for place, key in enumerate(outlet_keys):
+            spellings = {key, key.rpartition("/")[2], names[key], labels[numbers[key]]}
+            if place:
+                joint.append((outlet, numbers[key]))
+            else:
+                spellings.add(name)
+            accepted = {key, *map(venue_alias, spellings)} - {""}
+            aliases += [(alias, outlet, numbers[key]) for alias in accepted]
     Strings.of([key.encode() for key in keys]).lists.save(writer, "venue_keys")
     Strings.of([label.encode() for label in labels]).lists.save(writer, "venue_labels")
-    writer.add("outlet_venue", np.array([numbers[key] for _, key in outlets], np.uint32))
-    HashIndex.of(hashes_of(alias for alias, _ in aliases), np.array([n for _, n in aliases])).save(
-        writer, "venue_aliases"
-    )
+    writer.add("outlet_venue", np.array([numbers[outlet_keys[0]] for _, outlet_keys in outlets], np.uint32))
+    writer.add("joint_outlets", np.array(joint, np.uint32))
+    hashes = hashes_of(alias for alias, _, _ in aliases)
+    HashIndex.of(hashes, np.array([outlet for _, outlet, _ in aliases])).save(writer, "outlet_aliases")
+    HashIndex.of(hashes, np.array([venue for _, _, venue in aliases])).save(writer, "venue_aliases")

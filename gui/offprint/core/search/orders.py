@@ -42,10 +42,15 @@ ORDERS = ("title", "authors", "venue", "year", "type", "key", "doi", "pages")
 SortKey = tuple[object, ...]
 
 
+def outlet_of(record: Publication) -> tuple[str, ...]:
+    """The record's short venue name, its venue's key, and the keys of the other venues of a joint event."""
+    return record.venue_name, record.venue_key, *record.joint_venues
+
+
 @lru_cache(maxsize=4096)
-def outlet_key(name: str, venue_key: str) -> tuple[bytes, str, str]:
+def outlet_key(name: str, *venue_keys: str) -> tuple[bytes, str, tuple[str, ...]]:
     """An outlet is a short venue name within a venue, such as "CVPR Workshops" in conf/cvpr."""
-    return fold(name) or _LAST, name, venue_key
+    return fold(name) or _LAST, name, venue_keys
 
 
 def type_rank(kind: str) -> int:
@@ -55,7 +60,7 @@ def type_rank(kind: str) -> int:
 def sort_key(order: str, record: Publication) -> SortKey:
     """The empty order is the default: newest first, then by venue. It also breaks the ties of the others."""
     width, title = TEXT_ORDERS["title"]
-    outlet = outlet_key(record.venue_name, record.venue_key)
+    outlet = outlet_key(*outlet_of(record))
     default = (-(record.year or 0), outlet, type_rank(record.type), title(record)[:width], hash_of(record.key))
     if order in TEXT_ORDERS:
         width, text = TEXT_ORDERS[order]

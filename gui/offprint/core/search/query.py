@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.records import TYPES
-from offprint.core.records.identifiers import bare_doi, dblp_key, person_id
+from offprint.core.records.identifiers import bare_doi, dblp_key, person_id, stream_key
 from offprint.core.records.text import words
 
 FACETS = ("venue", "year", "type")
@@ -85,6 +85,8 @@ def _term(field: str, text: str) -> Term | None:
         return Term("key", text.strip('"')) if text.strip('"') else None
     if not field and person_id(text):
         return Term("person", text)
+    if field in ("", "venue") and stream_key(text):
+        return Term("venue", stream_key(text))
     text = text.removesuffix(":")
     phrase = text[:1] in ('"', "“", "”", "„")
     whole = bool(re.fullmatch(r'.+(?<!\\)["“”]', text)) if phrase else text.endswith("$")

@@ -61,6 +61,11 @@ class Segment:
         """`cell_type` in the width that numpy indexes with."""
         return self.cell_type.astype(np.intp)
 
+    @cached_property
+    def cell_outlet_wide(self) -> Array:
+        """`cell_outlet` in the width that numpy indexes with."""
+        return self.cell_outlet.astype(np.intp)
+
     def records(self, rows: Array | Sequence[int]) -> list[Publication]:
         chosen = np.asarray(rows, np.intp)
         stores, items = self._store_of[chosen], self._item_of[chosen]

@@ -11,11 +11,18 @@ from offprint.core.storage.arrays import Array, ArrayFile
 from offprint.core.storage.tables import HashIndex, Lists, Strings, distinct
 
 
+def _look_up(aliases: HashIndex, text: str) -> Array:
+    by_key = aliases.find(text) if "/" in text else ()
+    return np.asarray(by_key) if len(by_key) else aliases.find(venue_alias(text))
+
+
 class Venues:
     def __init__(self, joins: ArrayFile) -> None:
         self._keys = Strings(Lists.load(joins, "venue_keys"))
         self._labels = Strings(Lists.load(joins, "venue_labels"))
-        self._aliases = HashIndex.load(joins, "venue_aliases")
+        self._outlet_aliases = HashIndex.load(joins, "outlet_aliases")
+        self._venue_aliases = HashIndex.load(joins, "venue_aliases")
+        self._joint_outlets, self._joint_venues = joins["joint_outlets"].reshape(-1, 2).T
         self.of_outlet = joins["outlet_venue"]  # Outlets are numbered through the segments.
 
     def __len__(self) -> int:
@@ -34,16 +41,22 @@ class Venues:
 
     def outlets(self, text: str) -> Array:
         """What `venue:text` stands for."""
-        by_key = self._aliases.find(text) if "/" in text else ()
-        return np.asarray(by_key) if len(by_key) else self._aliases.find(venue_alias(text))
+        return distinct(_look_up(self._outlet_aliases, text))
 
     def named(self, text: str) -> Array:
-        return distinct(self.of_outlet[self.outlets(text)])
+        return distinct(_look_up(self._venue_aliases, text))
+
+    def totals(self, by_outlet: Array) -> Array:
+        """Each venue's count, given each outlet's. A joint event counts for all of its venues."""
+        by_venue = np.zeros(len(self), np.int64)
+        np.add.at(by_venue, self.of_outlet, by_outlet)
+        np.add.at(by_venue, self._joint_venues, by_outlet[self._joint_outlets])
+        return by_venue
 
     def search_value(self, number: int) -> str:
         """The shortest text after `venue:` that finds this venue and no other."""
         key, label = self.key(number), self.label(number)
-        whole = np.flatnonzero(self.of_outlet == number)
+        whole = self.outlets(key)
         names = (label, key) if key.startswith(LOCAL) or label.isalnum() else (key,)
         return next((name for name in names if np.array_equal(self.outlets(name), whole)), key)
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from offprint import bundled
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes
-from offprint.core.online.offers import Dump
+from offprint.core.online.services import RDF, XML, Dump, Release
 from offprint.core.progress import Report, counted
 from offprint.core.search import query
 from offprint.ui.dialogs.asking import ask_for_files, ask_for_text, confirm
@@ -44,25 +44,25 @@ class Adding:
         self._window = window
         self._show_sources = show_sources
 
-    def _tell(self, outcome: changes.Outcome, shortfalls: Sequence[str] = (), remark: str = "") -> None:
+    def _tell(self, outcome: changes.Outcome, shortfalls: Sequence[str] = ()) -> None:
         summaries = [f"{Path(source.name).name}: {source.summary}" for source in outcome.added]
         problems = [problem for source in outcome.added for problem in source.problems]
         errors = [*shortfalls, *outcome.refused, *(str(problem) for problem in problems if not problem.warning)]
         offer = ("Show Sources", self._show_sources) if problems else ("", None)
         if summaries:
-            remark += f"; {counted(len(problems), 'thing')} to note" * bool(problems)
+            remark = f"; {counted(len(problems), 'thing')} to note" * bool(problems)
             self._session.tell("; ".join(summaries) + remark, "warning" if problems else "done", *offer)
         if errors:
             self._session.tell("\n".join(errors), "failure", *offer)
 
-    async def _add(self, paths: Sequence[Path], replacing: str = "", remark: str = "") -> None:
+    async def _add(self, paths: Sequence[Path], replacing: str = "") -> None:
         session = self._session
         await session.tasks.finished("open")  # The default library gets its bundled records first.
         outcome = await change(session, "Adding", changes.add, paths, replacing)
         for source in outcome.added:
             if os.path.isabs(source.name):
                 session.settings.recent_files = most_recent(session.settings.recent_files, source.name, _RECENT)
-        self._tell(outcome, remark=remark)
+        self._tell(outcome)
 
     def add(self, paths: Sequence[Path], replacing: str = "") -> None:
         self._session.tasks.start(partial(self._add, paths, replacing))
@@ -97,20 +97,52 @@ class Adding:
     def ask_for_dump(self) -> None:
         DumpChoice(self._window, self._session, self.get_dump).open()
 
+    async def _newer_release(self, dump: Dump) -> Release | None:
+        """The newest release of this form, or None, with a message, if the library has it."""
+        session, releases = self._session, await imported("offprint.core.online.releases")
+        await session.tasks.finished("open")
+        release: Release = await session.tasks.shown("Looking for a release", partial(releases.newest_release, dump))
+        if held := releases.source_holding(release, await session.read(changes.downloaded, session.folder)):
+            session.tell(f"You have dblp's newest release, of {held.release}.")
+            return None
+        return release
+
+    async def _get_release(self, release: Release) -> None:
+        session, dumps = self._session, await imported("offprint.core.online.dumps")
+        download = partial(dumps.download, release, session.folder.downloads)
+        path, verified = await session.tasks.shown(f"Downloading {release.title}", download)
+        outcome = await change(session, f"Adding {release.title}", changes.add_download, path, verified)
+        self._tell(outcome)
+        if outcome.added and not outcome.failed:
+            text = f"Added {release.title}, with {counted(outcome.added[0].records, 'record')}."
+            if verified:
+                session.tell(f"{text} Its checksum matches.")
+            else:
+                session.tell(f"{text} It is unverified, because its checksum was not available.", "warning")
+
     def get_dump(self, dump: Dump) -> None:
-        session = self._session
-
         async def get() -> None:
-            dumps = await imported("offprint.core.online.dumps")
-            path, checked = await session.tasks.shown("Downloading", partial(dumps.download, dump, session.folder.path))
-            await self._add(
-                [path], remark="; the checksum matches" if checked else "; dblp publishes no checksum for it"
-            )
+            if release := await self._newer_release(dump):
+                await self._get_release(release)
 
-        session.tasks.start(get)
+        self._session.tasks.start(get)
+
+    def look_for_release(self) -> None:
+        """Say whether dblp has a newer release than the library, and offer to get it."""
+        session = self._session
+        has_rdf = any(source.release and source.name.endswith(RDF.ending) for source in session.sources)
+
+        async def look() -> None:
+            if release := await self._newer_release(RDF if has_rdf else XML):
+                size = f" ({release.size / 1e6:,.0f} MB)" if release.size >= 1e6 else ""
+                text = f"Download {release.title}{size}, and add it in place of the last?"
+                get = partial(session.tasks.start, partial(self._get_release, release))
+                confirm(self._window, "A Newer Release", text, "Download and Add", get)
+
+        session.tasks.start(look)
 
     def ask_for_search(self) -> None:
-        prompt = "Words to search dblp.org for, or the address of a record, person or venue there:"
+        prompt = "Words of a title, a person's full name, or the address of a record, person or venue on dblp:"
         ask_for_text(
             self._window, "Search dblp Online", prompt, self._session.text, "Search and Add", self.search_online
         )

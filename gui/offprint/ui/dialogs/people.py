@@ -23,7 +23,7 @@ _SUGGESTIONS = 20
 
 
 def _evidence(own: conflicts.Conflict) -> list[str]:
-    return [f"{paper.year} {paper.title}" for paper in own.papers]
+    return [f"{paper.year} {paper.marked_title}" for paper in own.papers]
 
 
 class ConflictsDialog(Dialog):
@@ -112,7 +112,8 @@ class PathDialog(Dialog):
             for step in steps:
                 show = partial(session.go, RECORD, text=f"key:{step.paper.key}", key=step.paper.key)
                 lines.append(
-                    "↓ " + page.link(f"{step.paper.title[:200]} ({step.paper.year or 'no year'})", show, tone="muted")
+                    "↓ "
+                    + page.link(f"{step.paper.marked_title[:200]} ({step.paper.year or 'no year'})", show, tone="muted")
                 )
                 lines.append(
                     f"<b>{page.link(step.name, partial(session.go, PERSON, handle_of(library, step.person)))}</b>"

@@ -42,7 +42,7 @@ class ReviewDialog(Dialog):
                     checked=self._whole,
                 ),
                 Column("Key", lambda own: own.entry.key, 26),
-                Column("Title", lambda own: own.title),
+                Column("Title", lambda own: f"[Withdrawn] {own.title}" if own.withdrawn else own.title),
             ),
         )
         self.differences = RowsView(
@@ -78,7 +78,9 @@ class ReviewDialog(Dialog):
         self.findings.moved.connect(self._show_finding)
         self.findings.chosen.connect(self._toggle_finding)
         self.differences.chosen.connect(self._toggle_difference)
-        self.findings.show_rows(sorted(review.findings, key=lambda own: (not own.differences, own.status == OK)))
+        self.findings.show_rows(
+            sorted(review.findings, key=lambda own: (not own.withdrawn, not own.differences, own.status == OK))
+        )
         self.findings.selectRow(0)
         self._show_accepted()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QAbstractTableModel, Qt
 
 from offprint.core.library.lists import STARRED
-from offprint.core.records import TYPES, Publication
+from offprint.core.records import Publication
 from offprint.core.records.names import byline
 from offprint.ui.models.rows import ROOT, Index, tooltip
 from offprint.ui.session import PAGE, Session
@@ -25,11 +25,11 @@ class Field:
 
 
 FIELDS = (
-    Field("Title", "title", lambda record: record.title, 0),
+    Field("Title", "title", lambda record: record.marked_title, 0),
     Field("Authors", "authors", lambda record: byline(record, doubt="?"), 24),
     Field("Venue", "venue", lambda record: record.venue_name, 12),
     Field("Year", "year", lambda record: str(record.year or ""), 7),
-    Field("Type", "type", lambda record: TYPES[record.type], 12),
+    Field("Type", "type", lambda record: record.type_label, 12),
     Field("Pages", "pages", lambda record: record.pages, 12, offered=True),
     Field("DOI", "doi", lambda record: record.doi, 26, offered=True),
     Field("Key", "key", lambda record: record.key, 26, offered=True),

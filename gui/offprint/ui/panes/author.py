@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea
 
 from offprint.core.errors import OffprintError
 from offprint.core.library.snapshot import Snapshot
-from offprint.core.people.identity import Identity, find_person, handle_of, search_for
+from offprint.core.people.identity import POOLED, Identity, find_person, handle_of, search_for
 from offprint.core.people.network import CoauthorMap, coauthor_map
 from offprint.core.people.profile import Coauthor, Profile, VenueProfile, Years, profile, venue_profile
 from offprint.core.progress import counted
@@ -175,6 +175,7 @@ class AuthorPane(QScrollArea):
         ]
         return paragraphs(
             f"{toned(cited(who.name), 'title')} {toned(homonym_number(who.name), 'muted')}",
+            toned(POOLED, "warning") if who.pooled else "",
             toned(f"Also {', '.join(who.other_names)}", "muted") if who.other_names else "",
             "<br>".join(map(escape, who.affiliations[:3])),
             " · ".join(links),
@@ -213,7 +214,8 @@ class AuthorPane(QScrollArea):
 
         page = Page()
         papers = [
-            f"{toned(str(paper.year or ''), 'muted')} {self._paper(page, paper, paper.title[:200])}" for paper in latest
+            f"{toned(str(paper.year or ''), 'muted')} {self._paper(page, paper, paper.marked_title[:200])}"
+            for paper in latest
         ]
         namesakes = [
             page.link(other.name, partial(self._session.go, PERSON, other.handle))
@@ -239,7 +241,7 @@ class AuthorPane(QScrollArea):
         self.middle.show_page(_legend(own.years))
         page = Page()
         volumes = [
-            f"{toned(str(volume.year or ''), 'muted')} {self._paper(page, volume, volume.title[:200])}"
+            f"{toned(str(volume.year or ''), 'muted')} {self._paper(page, volume, volume.marked_title[:200])}"
             for volume in own.volumes
         ]
         if own.all_volumes > len(volumes):

@@ -9,7 +9,7 @@ from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError, explain
 from offprint.core.library.snapshot import Snapshot
 from offprint.core.people.identity import handle_of
-from offprint.core.records import DERIVED, GUESSED, TYPES, Publication, Signature
+from offprint.core.records import DERIVED, GUESSED, Publication, Signature
 from offprint.core.records.identifiers import doi_url, record_url
 from offprint.core.records.names import cited
 from offprint.ui.actions import Actions
@@ -27,6 +27,7 @@ class _Details:
     whole: Publication  # Completed from its proceedings.
     parent: Publication | None
     versions: list[Publication]
+    joint: list[tuple[str, str]]  # The key and label of each other venue of a joint event.
     format_label: str
     preview: str  # HTML.
 
@@ -42,7 +43,11 @@ def _details(library: Snapshot, record: Publication, format_name: str, key_style
         preview = paragraphs(copied.html) or "".join(f'<div class="code">{escape(line)}</div>' for line in lines)
     except (OffprintError, OSError) as error:
         label, preview = "Citation", paragraphs(toned(explain(error), "warning"))
-    return _Details(record, completed(record, parent), parent, library.index.versions(record), label, preview)
+    venues, joint = library.index.venues, []
+    for key in record.joint_venues:
+        number = venues.number(key)
+        joint.append((key, key if number is None else venues.label(number)))
+    return _Details(record, completed(record, parent), parent, library.index.versions(record), joint, label, preview)
 
 
 class RecordPane(Document):
@@ -104,9 +109,11 @@ class RecordPane(Document):
             record.venue_name, partial(session.go, VENUE, record.venue_key), "Show this venue"
         )
         book = container(record) if record.type in IN_BOOK and container(record) != record.venue_name else ""
+        joint = [page.link(name, partial(session.go, VENUE, key), "Show this venue") for key, name in details.joint]
         lists = [name for name, keys in session.shelf.keys.items() if record.key in keys]
         rows = (
             ("Venue", "venue", venue),
+            ("Held with", "joint_venues", ", ".join(joint)),
             ("Year", "year", str(record.year or "")),
             ("In", "part_of" if details.parent else "book_title", self._record_link(page, details.parent, book)),
             ("Editors", "editors", self._people(page, details, record.editors, everyone)),
@@ -115,9 +122,10 @@ class RecordPane(Document):
             ("Number", "number", escape(record.number)),
             ("Pages", "pages", escape(record.pages.replace("-", "–"))),
             ("Publisher", "school" if record.school else "publisher", escape(publisher(record))),
-            ("Type", "type", TYPES[record.type]),
+            ("Type", "type", escape(record.type_label)),
             ("DOI", "doi", record.doi and page.web_link(record.doi, doi_url(record.doi))),
-            ("Link", "url", record.url and page.web_link(record.url, record.url)),
+            ("Link", "url", "" if record.url == record.open_url else page.web_link(record.url, record.url)),
+            ("Open access", "", record.open_url and page.web_link(record.open_url, record.open_url)),
             ("dblp", "", "" if record.is_local else page.web_link(record.key, record_url(record.key))),
             ("Key", "", escape(record.cite_key)),
             ("Lists", "", escape(", ".join(lists))),
@@ -156,11 +164,14 @@ class RecordPane(Document):
         page, record = Page(), details.whole
         title = self._label(page, record, record.title[:_LONGEST_TITLE], "title", "text")
         versions = [
-            self._record_link(page, own, f"{own.venue_name} {own.year or ''}".strip()) for own in details.versions
+            self._record_link(page, own, f"{own.venue_name} {own.year or ''}".strip())
+            + (toned(" (withdrawn)", "warning") if own.withdrawn else "")
+            for own in details.versions
         ]
         lead = toned("Published as ", "warning") if record.type == "preprint" else toned("Preprint: ", "muted")
         text = paragraphs(
             f'<span class="title">{title}</span>',
+            f"<b>{toned('This paper has been withdrawn.', 'warning')}</b>" if record.withdrawn else "",
             self._people(page, details, record.authors, everyone) + " and others" * record.partial,
             self._order_note(page, record),
             lead + ", ".join(versions) if versions else "",

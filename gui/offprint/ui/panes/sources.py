@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from offprint.core.library.folder import Source
+from offprint.core.progress import counted
 from offprint.core.search import query
 from offprint.ui import theme
 from offprint.ui.models.rows import Column
@@ -13,8 +14,16 @@ from offprint.ui.session import Session
 from offprint.ui.widgets.parts import button, column, named, row
 from offprint.ui.widgets.rows_view import RowsView
 
+
+def _age(source: Source) -> str:
+    if source.outdated:
+        return "Read it again"
+    return f"{counted(source.days_old, 'day')} old" if source.release else ""
+
+
 _COLUMNS = (
     Column("Source", lambda own: PurePath(own.name).name, tip=lambda own: own.name),
+    Column("Age", _age, 14, tone=lambda source: "warning" if source.outdated else "muted"),
     Column("Records", lambda own: f"{own.records:,}", 11, number=True),
     Column("People", lambda own: f"{own.people:,}", 11, number=True),
     Column("Skipped", lambda own: f"{own.skipped:,}", 9, number=True),
@@ -32,6 +41,7 @@ class SourcesPane(QWidget):
     refresh_wanted = Signal(str)
     replace_wanted = Signal(str)
     remove_wanted = Signal(str)
+    release_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -43,11 +53,12 @@ class SourcesPane(QWidget):
         self.problems.setAcceptDrops(False)
         self.buttons = [
             button("Show Its Records", lambda: self._filter(self.table.item)),
-            button("Refresh", lambda: self.refresh_wanted.emit(self.table.item.name)),
+            button("Read Again", lambda: self.refresh_wanted.emit(self.table.item.name)),
             button("Replace…", lambda: self.replace_wanted.emit(self.table.item.name)),
             button("Remove…", lambda: self.remove_wanted.emit(self.table.item.name)),
         ]
-        bar = row(*self.buttons, None, margin=theme.TINY, gap=theme.TINY)
+        self.release_button = button("Look for a Newer Release", self.release_wanted.emit)
+        bar = row(*self.buttons, None, self.release_button, margin=theme.TINY, gap=theme.TINY)
         self.setLayout(column(bar, row((self.table, 3), (self.problems, 2), gap=1), gap=theme.NONE))
         self.setFocusProxy(self.table)
         self.table.moved.connect(self._show_current)
@@ -69,5 +80,7 @@ class SourcesPane(QWidget):
         for own in self.buttons:
             own.setEnabled(source is not None)
         self.problems.setPlainText(
-            "\n\n".join([f"{source.name}\n{source.summary}", *map(str, source.problems)]) if source else ""
+            "\n\n".join([f"{source.name}\n{source.summary}", *source.remarks, *map(str, source.problems)])
+            if source
+            else ""
         )

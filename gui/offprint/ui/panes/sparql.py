@@ -13,8 +13,8 @@ from offprint import bundled
 from offprint.core.errors import OffprintError
 from offprint.core.files import write_text
 from offprint.core.inspection import sparql
-from offprint.core.online.offers import DBLP_ENDPOINT
-from offprint.core.progress import counted
+from offprint.core.online.services import endpoint_url
+from offprint.core.progress import Progress, counted
 from offprint.core.rdf.answers import Answer
 from offprint.core.rdf.terms import PREFIXES, value
 from offprint.ui import theme
@@ -57,7 +57,7 @@ class SparqlPane(QWidget):
         self._running = False
         self.editor, self.table, self.notice = CodeBox("SPARQL query"), RowsView("Answer", []), Placeholder()
         self.target = named(QComboBox(editable=True), "Where the query runs: here, or an endpoint's address")
-        self.target.addItems([LOCAL, *dict.fromkeys([DBLP_ENDPOINT, *session.settings.endpoints])])
+        self.target.addItems([LOCAL, *dict.fromkeys([endpoint_url(), *session.settings.endpoints])])
         self.target.setToolTip("Type the address of any SPARQL 1.1 endpoint")
         self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.target.setMinimumContentsLength(20)
@@ -117,16 +117,19 @@ class SparqlPane(QWidget):
         self._session.tasks.restart(self, self._run)
 
     def _run_on_dblp(self) -> None:
-        self.target.setCurrentText(DBLP_ENDPOINT)
+        self.target.setCurrentText(endpoint_url())
         self.run()
+
+    def _show_stage(self, progress: Progress) -> None:
+        self.status.setText(f"{progress.stage}…")
 
     async def _answer(self, text: str, target: str) -> Answer:
         session = self._session
         if target == LOCAL:
             await session.settled()
             job = (sparql.run_in, session.folder, text, session.request)
-            return await in_process(lambda step: self.status.setText(f"{step.stage}…"), *job)
-        answer: Answer = await (await imported("offprint.core.online.endpoints")).ask(target, text)
+            return await in_process(self._show_stage, *job)
+        answer: Answer = await (await imported("offprint.core.online.endpoints")).ask(target, text, self._show_stage)
         session.settings.endpoints = most_recent(session.settings.endpoints, target, _REMEMBERED)
         return answer
 

@@ -175,6 +175,14 @@ class TablePane(QStackedWidget):
                 offer("add_sample", "Add the Sample"),
                 offer("get_dump", "Get All of dblp…"),
             )
+        elif session.found.library.manifest.has_only_samples:
+            self.placeholder.say(
+                "No matches among the five samples",
+                "The library holds only five sample records so far. Get all of dblp to search it offline.",
+                offer("get_dump", "Get All of dblp…"),
+                offer("search_online", "Search dblp Online…"),
+                offer("clear", "Clear the Search"),
+            )
         else:
             offers = offer("clear", "Clear the Search"), offer("search_online", "Search dblp Online…")
             self.placeholder.say("No matches", " ", *offers)

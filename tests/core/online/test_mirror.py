@@ -8,15 +8,21 @@ import pytest
 
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes, opening
-from offprint.core.online import connection, dumps, fetch
-from offprint.core.online.offers import Dump
+from offprint.core.online import connection, dumps, fetch, mirror, releases
+from offprint.core.online.services import Dump
 from tests.places import BASTOUL, shared
 from tests.samples import keys, names, record, xml
 from tests.server import ROBOT_CHECK, Reply
 
-QUICK = connection.Patience(pause=0.001, stall=1)
-DUMP = Dump("XML", "/xml/dblp.xml.gz", 1, 1)
+QUICK = connection.Patience(pause=0.001, between_answers=0, stall=1)
+DUMP, ADDRESS = Dump("xml", "XML", "xml.gz", 1, 1), "/xml/dblp.xml.gz"
 BODY = gzip.compress(random.Random(1).randbytes(300_000))
+
+
+@pytest.fixture(autouse=True)
+def _quick(monkeypatch):
+    monkeypatch.setattr(mirror, "PATIENCE", QUICK)
+    monkeypatch.setattr(dumps, "PATIENCE", QUICK)
 
 
 @pytest.fixture
@@ -26,7 +32,7 @@ def replay(dblp):
 
 
 def fetched(folder, text="graphs"):
-    found = asyncio.run(fetch.fetch(folder, text, patience=QUICK))
+    found = asyncio.run(fetch.fetch(folder, text))
     if found.path:
         assert not changes.add_fetched(folder, found.path, found.supersedes).failed
     return found.shortfalls, opening.open_library(folder)
@@ -44,6 +50,7 @@ def test_short_pages_and_passing_trouble_lose_nothing(replay, folder, trouble):
 
 def test_it_pauses_between_requests_and_visibly_honours_retry_after(replay, folder, monkeypatch):
     waits, told, sleep = [], [], asyncio.sleep
+    monkeypatch.setattr(mirror, "PATIENCE", connection.Patience())
     monkeypatch.setattr(connection.asyncio, "sleep", lambda seconds: sleep(waits.append(seconds) or 0))
     replay.script = [None, Reply(429, headers={"Retry-After": 7})]
     asyncio.run(fetch.fetch(folder, "graphs", told.append))
@@ -85,6 +92,15 @@ def test_pasted_addresses_go_only_to_dblp(dblp, folder):
         fetched(folder, f"{dblp.url}/elsewhere")
 
 
+def test_a_cut_reply_never_replaces_a_persons_page(dblp, folder):
+    dblp.files["/pid/73/4788.xml"] = shared("xml/person/73_4788.xml").read_bytes()
+    whole = keys(fetched(folder, "https://dblp.org/pid/73/4788")[1])
+    dblp.lasting = "cut"
+    with pytest.raises(OffprintError, match="cut short"):
+        fetched(folder, "https://dblp.org/pid/73/4788")
+    assert (keys(opening.open_library(folder)), len(whole) > 10) == (whole, True)
+
+
 def test_completing_a_record_settles_its_order(sample, dblp, folder):
     right = names(sample.index.get(BASTOUL))
     right[5], right[7] = right[7], right[5]
@@ -96,10 +112,10 @@ def test_completing_a_record_settles_its_order(sample, dblp, folder):
 
 @pytest.fixture
 def download(dblp, folder):
-    dblp.files = {DUMP.address: BODY, f"{DUMP.address}.md5": f"{hashlib.md5(BODY).hexdigest()}  dblp.xml.gz".encode()}
+    dblp.files = {ADDRESS: BODY, f"{ADDRESS}.md5": f"{hashlib.md5(BODY).hexdigest()}  dblp.xml.gz".encode()}
 
     def download():
-        path, checked = asyncio.run(dumps.download(DUMP, folder.path, patience=QUICK))
+        path, checked = asyncio.run(dumps.download(asyncio.run(releases.newest_release(DUMP)), folder.downloads))
         return path.read_bytes(), checked
 
     return download
@@ -116,8 +132,8 @@ def test_a_download_resumes_after_a_restart_but_never_splices_two_dumps(dblp, do
     dblp.script = ["drop", *[Reply(503)] * 3]
     with pytest.raises(OffprintError, match="unavailable"):
         download()
-    assert DUMP.received_in(folder.path) == len(BODY) // 2
-    dblp.files = {DUMP.address: now}
+    assert DUMP.received_in(folder.downloads) == len(BODY) // 2
+    dblp.files = {ADDRESS: now}
     assert download() == (now, False)
 
 
@@ -135,7 +151,7 @@ def test_a_whole_download_waits_for_its_checksum(dblp, download):
 )
 def test_a_bad_download_leaves_the_earlier_one(dblp, download, folder, served, cause):
     download()
-    dblp.files[DUMP.address] = served
+    dblp.files[ADDRESS] = served
     with pytest.raises(OffprintError, match=cause):
         download()
-    assert ((folder / "downloads/dblp.xml.gz").read_bytes(), DUMP.received_in(folder.path)) == (BODY, 0)
+    assert ((folder / "downloads/dblp.xml.gz").read_bytes(), DUMP.received_in(folder.downloads)) == (BODY, 0)

@@ -1,0 +1,56 @@
+"""The files in which the library keeps what was fetched from dblp."""
+
+import asyncio
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from offprint.core.files import replacing
+from offprint.core.library.folder import Folder
+from offprint.core.online.wanted import Kind, Wanted
+from offprint.core.records.text import fold
+from offprint.core.storage.tables import hash_of
+
+_ENDINGS = (".nt", ".xml", ".json")
+
+
+@dataclass
+class Fetched:
+    """What a fetch left on disk, to be added to the library."""
+
+    path: Path | None = None  # None if nothing came.
+    supersedes: list[Path] = field(default_factory=list)  # What earlier fetches of the same thing may have left.
+    shortfalls: list[str] = field(default_factory=list)  # Why this is not the whole.
+
+
+def _stem(text: str) -> str:
+    return f"{fold(text)[:50].decode().replace(' ', '-')}-{hash_of(text) >> 40:06x}"
+
+
+def _write(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as stream:
+        stream.write(data)
+
+
+async def keep_result(folder: Folder, wanted: Wanted, data: bytes, ending: str, shortfall: str = "") -> Fetched:
+    """Save a person's, venue's or search's records. A part gets a name of its own, so it never replaces a whole."""
+    prefix = "person" if wanted.kind is Kind.PERSON else "search"
+    stem = f"{prefix}-{_stem(wanted.as_search)}"
+    online = folder / "online"
+    path = online / (f"{stem}-partial{ending}" if shortfall else f"{stem}{ending}")
+    await asyncio.to_thread(_write, path, data)
+    if shortfall:
+        return Fetched(path, shortfalls=[shortfall])
+    earlier = []
+    for other_ending in _ENDINGS:
+        earlier += [online / f"{stem}{other_ending}", online / f"{stem}-partial{other_ending}"]
+    return Fetched(path, earlier)
+
+
+async def keep_record(folder: Folder, key: str, data: bytes, ending: str) -> Path:
+    """Save a single record in place of its earlier copy. Returns the folder of all such, which is one source."""
+    records = folder / "online" / "records"
+    await asyncio.to_thread(_write, records / f"{_stem(key)}{ending}", data)
+    for other_ending in set(_ENDINGS) - {ending}:
+        await asyncio.to_thread((records / f"{_stem(key)}{other_ending}").unlink, missing_ok=True)
+    return records

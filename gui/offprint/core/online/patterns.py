@@ -1,0 +1,88 @@
+"""The SPARQL that picks records on dblp's endpoint. Patterns bind ?record; only the word search is not standard."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from offprint.core.errors import OffprintError
+from offprint.core.online.wanted import Kind, Wanted
+from offprint.core.rdf.terms import expand, iri, literal
+from offprint.core.records.identifiers import bare_doi, doi_url
+from offprint.core.records.text import words
+from offprint.core.search import query
+
+_FIRST_YEAR = 1936  # Of dblp's oldest records.
+_SHORTEST_PREFIX = 3  # A shorter word must match whole, since its prefix would match a large part of all titles.
+
+
+def _values(variable: str, terms: Iterable[str]) -> str:
+    return f"VALUES {variable} {{ {' '.join(dict.fromkeys(terms))} }}"
+
+
+def among(records: Iterable[str]) -> str:
+    """The records with these IRIs."""
+    return _values("?record", records)
+
+
+def pattern_for(wanted: Wanted) -> str:
+    """The records of a person, a venue, a table of contents or a search."""
+    if wanted.kind is Kind.PERSON:
+        person = expand(f"pid:{wanted.value}")
+        return f"{{ ?record dblp:authoredBy {person} }} UNION {{ ?record dblp:editedBy {person} }}"
+    if wanted.kind is Kind.VENUE:
+        return f"?record dblp:publishedInStream {expand(f'streams:{wanted.value}')} ."
+    if wanted.kind is Kind.CONTENTS:
+        return f"?record dblp:listedOnTocPage {iri(f'https://dblp.org/{wanted.value}')} ."
+    if doi := bare_doi(wanted.value):  # dblp writes most DOIs in capitals.
+        spellings = (iri(doi_url(spelling)) for spelling in (doi.upper(), doi, doi.lower()))
+        return f"{_values('?doi', spellings)} ?record dblp:doi ?doi ."
+    return _search(wanted.value)
+
+
+def _search(text: str) -> str:
+    """Words, with any `venue:` and `year:` filters."""
+    typed, filters = [], []
+    has_venue = False
+    for number, clause in enumerate(query.parse(text)):
+        values = [term.value for term in clause.terms]
+        if clause.field == "year" and not clause.negated:
+            filters.append(_in_years(f"?year{number}", values))
+        elif clause.field == "venue" and not clause.negated:
+            filters.append(_in_venues(f"?venue{number}", values))
+            has_venue = True
+        elif clause.field in query.TEXT and not clause.negated and len(values) == 1:
+            typed += values
+        else:
+            raise OffprintError(
+                f"dblp cannot be asked for {text[clause.start : clause.end]}. It searches for words of a title or "
+                "a person's full name, with venue: and year: if you like."
+            )
+    if not typed and not has_venue:
+        raise OffprintError("Give words of a title, a person's full name or a venue to search dblp for.")
+    return " ".join([_titled_or_written_by(" ".join(typed)), *filters] if typed else filters)
+
+
+def _titled_or_written_by(text: str) -> str:
+    """The records whose title has all of these words, and those of a person who has them as a full name."""
+    prefixes = [word.decode() + ("*" if len(word) >= _SHORTEST_PREFIX else "") for word in words(text)]
+    names = _values("?fullName", (literal(text), literal(text.title())))
+    return (
+        f'{{ ?record dblp:title ?title . ?t ql:contains-entity ?title . ?t ql:contains-word "{" ".join(prefixes)}" . }}'
+        f" UNION {{ {names} ?person dblp:creatorName ?fullName . ?record dblp:authoredBy ?person . }}"
+    )
+
+
+def _in_years(variable: str, spans: list[str]) -> str:
+    """Years are joined as typed values, because a filter on their text is slow there."""
+    years: list[int] = []
+    for first, last in map(query.year_range, spans):
+        years += range(max(first, _FIRST_YEAR), min(last, date.today().year + 2) + 1)
+    terms = (literal(str(year), "xsd:gYear") for year in years)
+    return f"{_values(variable, terms)} ?record dblp:yearOfPublication {variable} ."
+
+
+def _in_venues(variable: str, names: list[str]) -> str:
+    keys = []
+    for name in names:
+        keys += [name] if "/" in name else [f"conf/{name.lower()}", f"journals/{name.lower()}"]
+    streams = (expand(f"streams:{key}") for key in keys)
+    return f"{_values(variable, streams)} ?record dblp:publishedInStream {variable} ."

@@ -1,0 +1,151 @@
+import asyncio
+import json
+
+import pytest
+from msgspec.structs import replace
+
+from offprint.core import limits
+from offprint.core.errors import OffprintError
+from offprint.core.library import changes, opening
+from offprint.core.online import connection, endpoints, fetch
+from tests.places import BASTOUL, shared
+from tests.samples import D, keys, names, ntriples, records
+from tests.server import Reply
+from tests.services import BOT_CHECK, OUT_OF_TIME, THROTTLED
+
+MAILLOT = "https://dblp.org/pid/143/6275"
+VISION = "https://dblp.org/streams/reference/vision"
+
+
+@pytest.fixture
+def endpoint(services):
+    for name in ("dump-head.nt", "reserialised-records.ttl", "reserialised-person.ttl"):
+        services.load(shared(f"rdf/{name}").read_bytes())
+    return services
+
+
+def fetched(folder, text):
+    found = asyncio.run(fetch.fetch(folder, text))
+    if found.path:
+        assert not changes.add_fetched(folder, found.path, found.supersedes).failed
+    return found.shortfalls, opening.open_library(folder)
+
+
+def signed(key, title, *people):
+    """A record as the endpoint has it, where each signature has a class."""
+    text = ntriples(key, title, *people)
+    for place in range(1, len(people) + 1):
+        text += f"_:{key.replace('/', '_')}_{place} a <{D}AuthorSignature> .\n"
+    return text
+
+
+def test_a_person_takes_one_request_and_gives_what_the_files_give(endpoint, folder, built):
+    shortfalls, library = fetched(folder, f"{MAILLOT}.html")
+    expected = records(built("rdf"), "person:143/6275")
+    assert (shortfalls, len(endpoint.requests), len(expected)) == ([], 1, 17)
+    assert records(library, "person:143/6275") == [replace(record, modified="") for record in expected]
+
+
+@pytest.mark.parametrize(
+    "address", [VISION, "https://dblp.org/db/reference/vision/index.html", "venue:reference/vision"]
+)
+def test_a_venue_is_listed_and_then_described(endpoint, folder, address):
+    shortfalls, library = fetched(folder, address)
+    assert (shortfalls, len(keys(library, "venue:vision")), len(endpoint.requests)) == ([], 310, 2)
+    assert not any("ql:" in query for query in endpoint.queries)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("formulis guided", 1), ("pierre maillot", 17), ("pierre maillot year:2017", 2), ("zzzqq", 0), ('a "} #', None),
+     ("https://dblp.org/db/conf/ekaw/ekaw2016s.html", 1), ("https://doi.org/10.1007/978-3-319-58694-6_18", 1)],
+)  # fmt: skip
+def test_searches(endpoint, folder, text, count):
+    shortfalls, library = fetched(folder, text)
+    assert shortfalls == []
+    assert len(keys(library)) == count if count is not None else len(keys(library)) > 0
+
+
+def test_a_search_that_dblp_cannot_do_is_refused_before_any_request(endpoint, folder):
+    with pytest.raises(OffprintError, match="cannot be asked for -survey"):
+        fetched(folder, "graph -survey")
+    assert endpoint.requests == []
+
+
+def test_completing_gives_the_order_and_the_proceedings_in_one_request(sample, services, folder, offprint):
+    right = names(sample.index.get(BASTOUL))[::-1]
+    part_of = f"<https://dblp.org/rec/{BASTOUL}> <{D}publishedAsPartOf> <https://dblp.org/rec/conf/cgo/2022> .\n"
+    services.load(signed(BASTOUL, "T", *right) + part_of + signed("conf/cgo/2022", "Symposium in Full"))
+    found = asyncio.run(fetch.fetch_records(folder, [BASTOUL, "conf/x/Absent"]))
+    changes.add_fetched(folder, found.path, found.supersedes)
+    (cited,) = offprint("cite", BASTOUL, "--format", "jsonl").lines
+    assert (cited["authors"], cited["author_order"], cited["book_title"]) == (right, "stated", "Symposium in Full")
+    assert (found.shortfalls, len(services.requests)) == (["dblp has no record conf/x/Absent"], 1)
+
+
+@pytest.mark.parametrize("trouble", [THROTTLED, OUT_OF_TIME, Reply(503), "cut"])
+def test_passing_trouble_loses_nothing(endpoint, folder, trouble):
+    endpoint.script = [trouble]
+    shortfalls, library = fetched(folder, MAILLOT)
+    assert (shortfalls, len(keys(library, "person:143/6275")), len(library.claims("homepages/143/6275"))) == ([], 17, 1)
+
+
+def test_answers_that_are_silently_capped_or_too_slow_come_in_pieces(endpoint, folder, built):
+    endpoint.most_rows, endpoint.most_listed = 300, 100
+    shortfalls, library = fetched(folder, VISION)
+    whole = records(built("rdf/dump-head.nt"))
+    assert (shortfalls, [names(library.index.get(record.key)) for record in whole]) == ([], list(map(names, whole)))
+
+
+@pytest.mark.parametrize(
+    ("lasting", "cause"),
+    [("cut", "not a whole"), (BOT_CHECK, "a web page"), (THROTTLED, "429"), (OUT_OF_TIME, "ran out of time"),
+     ("drip", "within 0.3 s"), (Reply(body=json.dumps({"head": {"vars": []}, "results": {"bindings": []}}).encode()),
+      "not whole")],
+)  # fmt: skip
+def test_a_failure_is_named_and_leaves_the_earlier_copy(endpoint, folder, monkeypatch, lasting, cause):
+    before = fetched(folder, MAILLOT)[1].manifest
+    endpoint.lasting = lasting
+    if lasting == "drip":
+        monkeypatch.setattr(endpoints, "DBLP_PATIENCE", connection.Patience(deadline=0.3))
+    with pytest.raises(OffprintError, match=cause):
+        fetched(folder, MAILLOT)
+    assert folder.manifest() == before
+
+
+def test_a_part_says_so_and_stands_beside_the_whole(endpoint, folder, monkeypatch):
+    fetched(folder, VISION)
+    monkeypatch.setattr(fetch, "_RECORDS_A_REQUEST", 100)
+    endpoint.script = [None, None, *[Reply(503)] * 4]
+    shortfalls, library = fetched(folder, VISION)
+    assert shortfalls[0].startswith("Only 100 of 310 records were fetched. dblp is unavailable")
+    assert [("partial" in source.name, source.records) for source in library.manifest.sources] == [
+        (True, 100),
+        (False, 310),
+    ]
+    assert [source.records for source in fetched(folder, VISION)[1].manifest.sources] == [310]
+
+
+def test_past_the_limit_the_newest_are_fetched(endpoint, folder, monkeypatch):
+    monkeypatch.setattr(limits, "FETCHED_HITS", 3)
+    shortfalls, library = fetched(folder, "pierre maillot")
+    assert ("Only the newest 3" in shortfalls[0], {record.year for record in records(library)}) == (True, {2023})
+
+
+def test_an_unknown_person_is_no_empty_result(endpoint, folder):
+    with pytest.raises(OffprintError, match="dblp has nothing at"):
+        fetched(folder, "https://dblp.org/pid/00/0")
+
+
+def test_the_console_and_fetching_share_one_pace(endpoint, folder, monkeypatch):
+    fetched(folder, MAILLOT)
+    monkeypatch.setattr(endpoints, "PACE_SECONDS", 1_000)
+
+    async def ask_until_it_waits():
+        told = asyncio.Queue()
+        asking = asyncio.ensure_future(endpoints.ask(f"{endpoint.url}/sparql", "ASK {}", told.put_nowait))
+        first = await told.get()
+        asking.cancel()
+        return first.stage
+
+    assert (asyncio.run(ask_until_it_waits())[:8], len(endpoint.requests)) == ("Waiting ", 1)

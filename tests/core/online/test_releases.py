@@ -1,0 +1,127 @@
+import asyncio
+import socket
+import ssl
+import threading
+from datetime import date, timedelta
+
+import pytest
+import trustme
+
+from offprint.core.online import connection, dumps, releases
+from offprint.core.online.services import XML
+from tests.samples import ntriples, record, xml
+from tests.server import Reply
+from tests.services import BOT_CHECK, LAST_MONTH, Services
+
+EARLIER = (LAST_MONTH - timedelta(days=5)).replace(day=1)
+
+
+def dump(*titles):
+    return xml(*(record(f"conf/x/{title}", title, "Al Abel") for title in titles))
+
+
+def titles(offprint):
+    return sorted(line["title"] for line in offprint("search", "--format", "jsonl").lines)
+
+
+def test_the_newest_release_takes_the_place_of_the_last(services, offprint, folder):
+    services.publish(dump("Old", "Kept"), EARLIER)
+    assert (offprint("get").status, titles(offprint)) == (0, ["Kept", "Old"])
+    path = services.publish(dump("Kept", "New"))
+    services.files[path.replace("-03.xml", "-07.xml")] = BOT_CHECK
+    assert f"would download dblp's release of {LAST_MONTH}" in offprint("get", "--check").out
+    done = offprint("get")
+    assert (done.status, titles(offprint)) == (0, ["Kept", "New"])
+    assert f"release of {LAST_MONTH}; its checksum matches" in done.out
+    assert [file.name for file in folder.downloads.glob("dblp*")] == [f"dblp-{LAST_MONTH}.xml.gz"]
+    assert f"{(date.today() - LAST_MONTH).days} days old" in offprint("sources").out
+    assert [source["release"] for source in offprint("sources", "--json").json] == [str(LAST_MONTH)]
+
+    services.requests.clear()
+    assert "has dblp's newest release" in offprint("get").out
+    assert {method for method, _, _ in services.requests} == {"HEAD"}
+    services.publish(ntriples("conf/x/R", "Triples", "Al Abel"), kind="rdf")
+    assert (offprint("get", "rdf").status, titles(offprint)) == (0, ["Triples"])
+
+
+def test_a_cut_download_resumes_and_a_slow_one_has_no_deadline(services, offprint, monkeypatch):
+    path = services.publish(dump("A"))
+    monkeypatch.setattr(dumps, "PATIENCE", connection.Patience(pause=0, between_answers=0, deadline=0.4))
+    services.script = ["cut", "drip"]
+    assert (offprint("get").status, titles(offprint)) == (0, ["A"])
+    assert ("GET", path, f"bytes={len(services.files[path]) // 2}-") in services.requests
+
+
+@pytest.mark.parametrize("checksum", [Reply(403), Reply(404), BOT_CHECK])
+def test_a_release_without_its_checksum_is_added_as_unverified(services, offprint, checksum):
+    services.files[f"{services.publish(dump('A'))}.md5"] = checksum
+    done = offprint("get")
+    assert (done.status, titles(offprint), "unverified" in done.out) == (0, ["A"], True)
+    assert "unverified" in offprint("sources").out
+
+
+@pytest.mark.parametrize("fault", ["checksum", "packing", "document", "no records", "bot check", "outage"])
+def test_a_bad_release_never_replaces_a_good_one(services, offprint, folder, fault):
+    services.publish(dump("Good"), EARLIER)
+    offprint("get")
+    text = dump(*(f"Bad{number}" for number in range(5_000)))
+    path = services.publish({"document": text[: text.rindex("<inproc")], "no records": xml()}.get(fault, text))
+    if fault in ("checksum", "packing"):
+        services.files[path] = services.files[path][:-2_000]
+    if fault == "packing":
+        del services.files[f"{path}.md5"]
+    services.lasting = {"bot check": BOT_CHECK, "outage": Reply(503)}.get(fault)
+    assert (offprint("get").status, titles(offprint)) == (1, ["Good"])
+    assert (folder.downloads / f"dblp-{EARLIER}.xml.gz").exists()
+
+
+def test_dates_go_back_over_the_turn_of_the_year():
+    days = list(releases._possible_dates(date(2027, 1, 2)))
+    assert days[:4] == [date(2027, 1, 2), date(2027, 1, 1), date(2026, 12, 10), date(2026, 12, 9)]
+
+
+def test_the_systems_certificates_are_trusted(services, monkeypatch, tmp_path):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    (folder := tmp_path / "certificates").mkdir()
+    authority.cert_pem.write_to_path(folder / "inspector.pem")
+    with Services() as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        server.publish(dump("A"))
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("OFFPRINT_DUMPS_URL", f"https://127.0.0.1:{server.server_port}/archive")
+        try:
+            with pytest.raises(Exception, match="CERTIFICATE_VERIFY_FAILED"):
+                asyncio.run(releases.newest_release(XML))
+            monkeypatch.setenv("SSL_CERT_FILE", str(folder / "inspector.pem"))  # OpenSSL's name for the system's store.
+            assert asyncio.run(releases.newest_release(XML)).date == LAST_MONTH
+        finally:
+            server.shutdown()
+
+
+def test_a_socks_proxy_is_used_and_an_unknown_one_is_named(services, offprint, monkeypatch):
+    services.publish(dump("A"))
+    for name in ("no_proxy", "http_proxy", "https_proxy", "all_proxy"):
+        monkeypatch.delenv(name, raising=False)
+        monkeypatch.delenv(name.upper(), raising=False)
+
+    def relay(listener):
+        """Agrees to each SOCKS 5 request, and lets the stand-in answer what follows."""
+        while True:
+            try:
+                client, address = listener.accept()
+            except OSError:
+                return
+            for answer in (b"\x05\x00", b"\x05\x00\x00\x01\x7f\x00\x00\x01\x00\x00"):
+                client.recv(100)
+                client.sendall(answer)
+            relayed.append(address)
+            services.process_request(client, address)
+
+    relayed = []
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=relay, args=(listener,), daemon=True).start()
+        monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{listener.getsockname()[1]}")
+        assert (offprint("get").status, len(relayed)) == (0, len(services.requests))
+    monkeypatch.setenv("ALL_PROXY", "socks4://127.0.0.1:1")
+    assert "ALL_PROXY" in offprint("get").err

@@ -1,0 +1,136 @@
+"""A loopback stand-in for dblp's services as they are described: the bot check, the archive and the endpoint."""
+
+import gzip
+import hashlib
+import json
+import re
+import threading
+from contextlib import contextmanager, suppress
+from datetime import date, timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pyoxigraph
+
+from tests.server import ROBOT_CHECK, Reply
+
+LAST_MONTH = (date.today().replace(day=1) - timedelta(days=1)).replace(day=3)
+THROTTLED = Reply(429, b"Too many requests", {"Retry-After": 0})
+OUT_OF_TIME = Reply(429, b'{"exception": "Operation timed out", "status": "ERROR"}')
+BOT_CHECK = Reply(200, ROBOT_CHECK, {"Content-Type": "text/html"})
+
+_WORD_SEARCH = re.compile(r'\?t ql:contains-entity \?title \. \?t ql:contains-word "([^"]*)" \.')
+_STREAMS = """
+    PREFIX dblp: <https://dblp.org/rdf/schema#>
+    INSERT { ?record dblp:publishedInStream ?stream } WHERE {
+        ?record dblp:title ?title
+        BIND(IRI(REPLACE(STR(?record), "/rec/([^/]+/[^/]+)/.*", "/streams/$1")) AS ?stream)
+    }
+"""
+
+
+def _as_standard_sparql(search):
+    """QLever's search for words in titles, as filters."""
+    filters = []
+    for word in search[1].split():
+        pattern = rf"(^|\\W){word[:-1]}" if word.endswith("*") else rf"(^|\\W){word}($|\\W)"
+        filters.append(f'FILTER(REGEX(?title, "{pattern}", "i"))')
+    return " ".join(filters)
+
+
+class Services(ThreadingHTTPServer):
+    """Each request but HEAD takes the next of `script`: None, a Reply, "cut" (half a body, and no length) or "drip"."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.store = pyoxigraph.Store()
+        self.files = {}
+        self.script = []
+        self.lasting = None
+        self.requests = []  # Of the method, the path and the Range header.
+        self.queries = []
+        self.most_rows = None  # An answer is cut to this many rows, without a word.
+        self.most_listed = None  # A query that lists more records than this runs out of time.
+        self.closing = threading.Event()
+
+    def load(self, data, syntax=pyoxigraph.RdfFormat.TURTLE):
+        """Add triples to the endpoint, and put each record in the stream that its key names."""
+        self.store.load(data, syntax)
+        self.store.update(_STREAMS)
+
+    def publish(self, text, day=LAST_MONTH, kind="xml"):
+        """Put a release and its checksum in the archive, and return its path."""
+        path = f"/archive/{kind}/{day.year}/dblp-{day}.{'xml' if kind == 'xml' else 'nt'}.gz"
+        self.files[path] = packed = gzip.compress(text.encode())
+        self.files[f"{path}.md5"] = f"{hashlib.md5(packed).hexdigest()}  {path.rpartition('/')[2]}\n".encode()
+        return path
+
+    def answer(self, query):
+        self.queries.append(query)
+        joins_a_venue = "dblp:publishedInStream" in query and "dblp:hasSignature" in query
+        if joins_a_venue or (self.most_listed and len(set(re.findall("/rec/[^>]+", query))) > self.most_listed):
+            return OUT_OF_TIME
+        try:
+            solutions = self.store.query(_WORD_SEARCH.sub(_as_standard_sparql, query))
+        except SyntaxError as error:
+            return Reply(400, json.dumps({"exception": str(error)}).encode())
+        document = json.loads(solutions.serialize(format=pyoxigraph.QueryResultsFormat.JSON))
+        if "results" in document:
+            document["results"]["bindings"] = document["results"]["bindings"][: self.most_rows]
+        return Reply(200, json.dumps(document).encode(), {"Content-Type": "application/sparql-results+json"})
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def _usual(self, body):
+        if self.path == "/sparql" and self.headers["Content-Type"] == "application/sparql-query":
+            return self.server.answer(body.decode())
+        if not self.path.startswith("/archive/"):
+            return BOT_CHECK
+        file = self.server.files.get(self.path, Reply(404))
+        if isinstance(file, Reply):
+            return file
+        if "Range" not in self.headers:
+            return Reply(200, file)
+        start = int(self.headers["Range"].removeprefix("bytes=").rstrip("-"))
+        return Reply(206, file[start:], {"Content-Range": f"bytes {start}-{len(file) - 1}/{len(file)}"})
+
+    def do_GET(self):
+        server = self.server
+        server.requests.append((self.command, self.path, self.headers.get("Range")))
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        turn = server.script.pop(0) if server.script and self.command != "HEAD" else server.lasting
+        reply = turn if isinstance(turn, Reply) else self._usual(body)
+        with suppress(OSError):
+            self.send_response(reply.status)
+            for name, text in reply.headers.items():
+                self.send_header(name, str(text))
+            if turn != "cut":
+                self.send_header("Content-Length", str(len(reply.body)))
+            self.end_headers()
+            if self.command != "HEAD":
+                self._send_body(reply.body, turn)
+
+    def _send_body(self, body, turn):
+        if turn != "drip":
+            self.wfile.write(body[: len(body) // 2] if turn == "cut" else body)
+            return
+        for place in range(len(body)):
+            self.wfile.write(body[place : place + 1])
+            if self.server.closing.wait(0.01):
+                return
+
+    do_POST = do_HEAD = do_GET
+
+
+@contextmanager
+def running_services():
+    with Services() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.closing.set()
+            server.shutdown()
