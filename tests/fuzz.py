@@ -11,14 +11,14 @@ import traceback
 from offprint.core.citations.citation import Citation
 from offprint.core.citations.formats import FORMATS
 from offprint.core.errors import OffprintError
+from offprint.core.index.orders import ORDERS, sort_key
 from offprint.core.rdf.converted import convert
 from offprint.core.rdf.graph import by_subject
 from offprint.core.readers import bibtex, d2r_pages, dblp_xml, guards, ntriples, resources, search_results
 from offprint.core.readers.contents import text_of
 from offprint.core.readers.formats import recognise
-from offprint.core.records import Publication
+from offprint.core.records.model import Publication
 from offprint.core.search import query
-from offprint.core.search.orders import ORDERS, sort_key
 from offprint.core.storage.store import pack
 from tests.places import SHARED
 

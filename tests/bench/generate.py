@@ -21,7 +21,7 @@ import numpy as np
 from anyascii import anyascii
 from xopen import xopen
 
-from offprint.core.workers import Workers
+from offprint.core.system.workers import Workers
 
 BATCH = 10_000
 PROCEEDINGS_SHARE = 0.008

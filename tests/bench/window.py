@@ -16,9 +16,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from offprint.core.index.orders import ORDERS
 from offprint.core.people.identity import handle_of
 from offprint.core.records.text import fold
-from offprint.core.search.orders import ORDERS
 from tests.bench.measuring import private_megabytes, say
 
 

@@ -6,7 +6,7 @@ from argparse import Namespace
 from offprint.cli import terminal
 from offprint.core.library import changes, opening
 from offprint.core.library.folder import Folder, Source
-from offprint.core.progress import counted
+from offprint.core.system.progress import counted
 
 
 def _folder(options: Namespace) -> Folder:

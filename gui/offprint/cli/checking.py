@@ -7,7 +7,7 @@ from offprint.cli import terminal
 from offprint.cli.reading import open_library
 from offprint.core.bibliography.check import OK, check
 from offprint.core.bibliography.fixing import save_fixed
-from offprint.core.progress import counted
+from offprint.core.system.progress import counted
 
 
 def run_check(options: Namespace) -> int:

@@ -7,12 +7,13 @@ import numpy as np
 
 from offprint.cli import terminal
 from offprint.core.errors import OffprintError
-from offprint.core.library import lists, opening
-from offprint.core.library.snapshot import Snapshot
-from offprint.core.progress import counted
-from offprint.core.records import Publication
+from offprint.core.library import opening
+from offprint.core.library.library import Snapshot
+from offprint.core.library.user import lists
+from offprint.core.records.model import Publication
 from offprint.core.search.engine import Request
 from offprint.core.search.rows import Ranges
+from offprint.core.system.progress import counted
 
 _ONLY_SAMPLES = (
     "The library holds only five sample records. "

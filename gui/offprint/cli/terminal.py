@@ -7,9 +7,9 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from offprint.core.progress import Narrator, Progress, Report
-from offprint.core.records import Publication
+from offprint.core.records.model import Publication
 from offprint.core.records.names import byline
+from offprint.core.system.progress import Narrator, Progress, Report
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

@@ -12,10 +12,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError, explain
-from offprint.core.library import lists, opening
+from offprint.core.library import opening
 from offprint.core.library.folder import Folder, Source
-from offprint.core.library.snapshot import NeedsRebuild, Snapshot
-from offprint.core.records import Publication
+from offprint.core.library.library import NeedsRebuild, Snapshot
+from offprint.core.library.user import lists
+from offprint.core.records.model import Publication
 from offprint.core.search.engine import Request, Result
 from offprint.core.search.facets import Counts
 from offprint.core.search.rows import Ranges

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from offprint.core.progress import Narrator, Progress, Report
+from offprint.core.system.progress import Narrator, Progress, Report
 
 T = TypeVar("T")
 Work = Callable[[], Coroutine[Any, Any, None]]
@@ -19,7 +19,7 @@ Work = Callable[[], Coroutine[Any, Any, None]]
 
 async def in_process(report: Report, function: Callable[..., T], *arguments: object) -> T:
     """For Python-heavy work, which in a thread would slow each repaint. Cancelling kills the process."""
-    from offprint.core.child import Child
+    from offprint.core.system.child import Child
 
     loop = asyncio.get_running_loop()
     child = Child(partial(function, *arguments))

@@ -5,16 +5,16 @@ import re
 
 import pytest
 
-from offprint.core.citations import bibtex, latex, portable
+from offprint.core.citations import bibtex, export_job, latex
 from offprint.core.citations.citation import completed
 from offprint.core.citations.csl_values import page_range
 from offprint.core.citations.formats import FORMATS, style_file
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
-from offprint.core.progress import ignore
 from offprint.core.readers.bibtex import read as read_bibtex
-from offprint.core.records import TYPES, Publication, Signature
+from offprint.core.records.model import TYPES, Publication, Signature
 from offprint.core.search.engine import Request
+from offprint.core.system.progress import ignore
 from tests.places import BASTOUL, CASTRO
 from tests.samples import record, records, xml
 
@@ -180,11 +180,11 @@ def test_a_corrected_field_is_not_overruled_by_the_proceedings():
 
 
 def test_row_numbers_are_never_applied_to_a_changed_library(sample, load):
-    order = portable.Order(sample.folder, sample.manifest, Request(), [(0, 1)], "keys", "dblp")
-    assert portable.copy(order, ignore).text == f"DBLP:{records(sample)[0].key}"
+    order = export_job.Order(sample.folder, sample.manifest, Request(), [(0, 1)], "keys", "dblp")
+    assert export_job.copy(order, ignore).text == f"DBLP:{records(sample)[0].key}"
     load(a=xml(record("conf/x/New", "T", year=2030)))
     with pytest.raises(OffprintError, match="changed"):
-        portable.copy(order, ignore)
+        export_job.copy(order, ignore)
 
 
 def test_a_users_own_entry_keeps_what_styles_print(load):

@@ -19,7 +19,7 @@ from offprint.core.citations.output import Citing
 from offprint.core.inspection.provenance import shown
 from offprint.core.readers import bibtex
 from offprint.core.readers.batch import Batch
-from offprint.core.records import Origin, Publication, Signature
+from offprint.core.records.model import Origin, Publication, Signature
 from offprint.core.records.names import cited, split
 from tests.places import ROOT, SOURCES_DIFFER, need
 from tests.samples import records

@@ -12,8 +12,10 @@ from collections import namedtuple
 import pytest
 
 from offprint.core.errors import OffprintError, explain
-from offprint.core.library import changes, importer, lists, opening
+from offprint.core.library import changes, opening
 from offprint.core.library.folder import Folder
+from offprint.core.library.importing import importer
+from offprint.core.library.user import lists
 from offprint.core.readers import contents
 from offprint.core.storage.arrays import ArrayWriter
 from tests.places import BASTOUL, CASTRO, ROOT
@@ -55,7 +57,9 @@ def test_two_hundred_kills_lose_nothing(sample, folder, tmp_path):
     (path := tmp_path / "new.xml").write_text(NEW)
     lists.change(folder, lambda shelf: shelf.added("thesis", [CASTRO]))
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["offprint.core.library.importer", "offprint.core.library.changes", __name__])
+    context.set_forkserver_preload(
+        ["offprint.core.library.importing.importer", "offprint.core.library.changes", __name__]
+    )
     with context.Pool(1) as pool:
         totals = [
             pool.apply(import_until, (Folder(shutil.copytree(folder.path, tmp_path / f"dry{large}")), path, -1, large))

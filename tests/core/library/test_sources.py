@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 
 from offprint import bundled
 from offprint.core.errors import OffprintError
-from offprint.core.library import changes, corrections, importer, lists, opening
+from offprint.core.library import changes, opening
 from offprint.core.library.folder import Folder
-from offprint.core.records import Publication, Signature
+from offprint.core.library.importing import importer
+from offprint.core.library.user import corrections, lists
 from offprint.core.records.merge import Correction, merge
+from offprint.core.records.model import Publication, Signature
 from tests import samples
 from tests.places import BASTOUL, CASTRO
 from tests.samples import keys, names, record, records, xml

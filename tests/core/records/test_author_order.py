@@ -1,7 +1,7 @@
 import pytest
 
-from offprint.core.records import Signature
 from offprint.core.records.author_order import arrange
+from offprint.core.records.model import Signature
 from offprint.core.records.names import split
 from tests.places import BASTOUL, CASTRO
 from tests.samples import d2r, names, records

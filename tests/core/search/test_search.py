@@ -8,11 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from offprint.core.errors import OffprintError
-from offprint.core.library import changes, importer, opening
+from offprint.core.index.orders import ORDERS, sort_key
+from offprint.core.indexing import build
+from offprint.core.library import changes, opening
+from offprint.core.library.importing import importer
 from offprint.core.records.merge import Correction
-from offprint.core.search import build, query, rows
+from offprint.core.search import query, rows
 from offprint.core.search.engine import Request
-from offprint.core.search.orders import ORDERS, sort_key
 from tests.places import CASTRO
 from tests.samples import keys, record, records, xml
 

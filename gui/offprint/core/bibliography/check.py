@@ -9,14 +9,14 @@ from offprint.core.bibliography.differences import Difference, differences
 from offprint.core.bibliography.matching import Matcher
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import Folder
-from offprint.core.library.snapshot import Snapshot
-from offprint.core.progress import Progress, Report, counted, ignore
+from offprint.core.library.library import Snapshot
 from offprint.core.readers import bibtex
 from offprint.core.readers.batch import Batch, Problem
 from offprint.core.readers.bibtex_entries import Entry
-from offprint.core.records import Publication
+from offprint.core.records.model import Publication
 from offprint.core.records.names import short_name
 from offprint.core.records.text import fold
+from offprint.core.system.progress import Progress, Report, counted, ignore
 
 OK, DIFFERS, PUBLISHED = "ok", "differs", "published"
 DUPLICATE, AMBIGUOUS, NOT_FOUND = "duplicate", "ambiguous", "not-found"

@@ -10,7 +10,7 @@ from offprint.core.bibliography.likeness import pair_authors, same_venue
 from offprint.core.citations import bibtex
 from offprint.core.readers.bibtex_entries import Entry
 from offprint.core.readers.latex import to_text
-from offprint.core.records import GUESSED, Publication, Signature
+from offprint.core.records.model import GUESSED, Publication, Signature
 from offprint.core.records.names import cited
 from offprint.core.records.text import words
 

@@ -8,8 +8,8 @@ from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.bibliography.differences import TYPE, Difference
 from offprint.core.citations import latex
 from offprint.core.errors import OffprintError
-from offprint.core.files import replacing
 from offprint.core.readers.bibtex_entries import Entry
+from offprint.core.system.files import replacing
 
 Accepted = Iterable[tuple[Entry, Sequence[Difference]]]
 _NAME = re.compile(r"(\s*)[^\s,=]+\s*=\s*$")

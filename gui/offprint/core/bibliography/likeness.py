@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from offprint.core.citations.citation import container
-from offprint.core.records import Publication, Signature
+from offprint.core.records.model import Publication, Signature
 from offprint.core.records.names import cited, split
 from offprint.core.records.text import words
 

@@ -10,14 +10,14 @@ import numpy as np
 
 from offprint.core.bibliography.likeness import pair_authors, resembles, same_venue, typos
 from offprint.core.citations.citation import IN_BOOK, completed
-from offprint.core.library.snapshot import Snapshot
-from offprint.core.records import Publication
+from offprint.core.index.names import title_hash
+from offprint.core.index.segment import Segment
+from offprint.core.library.library import Snapshot
 from offprint.core.records.merge import correct, merge
+from offprint.core.records.model import Publication
 from offprint.core.records.names import split
 from offprint.core.records.text import words
 from offprint.core.search.engine import Request
-from offprint.core.search.extract import title_hash
-from offprint.core.search.segment import Segment
 from offprint.core.storage.arrays import Array
 from offprint.core.storage.tables import NO_IDS, distinct, hash_of
 

@@ -8,10 +8,10 @@ from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.citations import bibtex
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError, explain
-from offprint.core.files import replacing
-from offprint.core.library.lists import Shelf
-from offprint.core.library.snapshot import Snapshot
+from offprint.core.library.library import Snapshot
+from offprint.core.library.user.lists import Shelf
 from offprint.core.storage.tables import hash_of
+from offprint.core.system.files import replacing
 
 _BEGIN = "% Offprint keeps the entries from here to its end mark up to date. Write yours outside."
 _END = "% End of Offprint's entries, checksum "

@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from offprint.core.citations import latex
 from offprint.core.citations.citation import IN_BOOK, Citation, container, publisher
-from offprint.core.records import Publication, Signature
 from offprint.core.records.identifiers import record_url
+from offprint.core.records.model import Publication, Signature
 from offprint.core.records.names import split
 
 CONDENSED, STANDARD, CROSSREF, BIBLATEX = "condensed", "standard", "crossref", "biblatex"

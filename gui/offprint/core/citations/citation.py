@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from offprint.core.records import Publication
+from offprint.core.records.model import Publication
 
 IN_BOOK = ("inproceedings", "incollection")
 _INHERITED = ("editors", "publisher", "series", "volume", "address")

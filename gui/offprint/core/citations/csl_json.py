@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from offprint.core.citations.citation import Citation, container, publisher
-from offprint.core.records import Signature
+from offprint.core.records.model import Signature
 from offprint.core.records.names import split
 
 _TYPES = {

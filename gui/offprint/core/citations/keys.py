@@ -9,7 +9,7 @@ from anyascii import anyascii
 from msgspec import Struct
 
 from offprint.core.library.folder import FORMAT, Folder, read_versioned
-from offprint.core.records import Publication
+from offprint.core.records.model import Publication
 from offprint.core.records.names import split
 from offprint.core.records.text import words
 from offprint.core.storage.tables import firsts, hash_of

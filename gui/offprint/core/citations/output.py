@@ -10,10 +10,10 @@ from offprint.core.citations import marked_text, styles
 from offprint.core.citations.citation import IN_BOOK, Citation, completed
 from offprint.core.citations.formats import format_named, style_file
 from offprint.core.citations.keys import MOST_REMEMBERED, Keys, keys_for
-from offprint.core.files import replacing
-from offprint.core.library.snapshot import Snapshot
-from offprint.core.progress import Progress, Report, counted, ignore
-from offprint.core.records import GUESSED, Publication
+from offprint.core.library.library import Snapshot
+from offprint.core.records.model import GUESSED, Publication
+from offprint.core.system.files import replacing
+from offprint.core.system.progress import Progress, Report, counted, ignore
 
 _STEP = 500
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from offprint.core.citations.citation import Citation, container, publisher
-from offprint.core.records import Signature
+from offprint.core.records.model import Signature
 from offprint.core.records.names import split
 
 _TYPES = {

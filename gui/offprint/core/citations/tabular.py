@@ -9,8 +9,8 @@ from typing import Any
 from urllib.parse import quote
 
 from offprint.core.citations.citation import Citation, container
-from offprint.core.records import Publication
 from offprint.core.records.identifiers import is_web_url
+from offprint.core.records.model import Publication
 from offprint.core.records.names import cited
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>&|~$#]")

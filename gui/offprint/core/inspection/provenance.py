@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from offprint.core.inspection.resources import facts_of
-from offprint.core.library.snapshot import Snapshot, Statement
+from offprint.core.library.library import Snapshot, Statement
 from offprint.core.rdf import d2r_vocabulary, dblp_schema
 from offprint.core.rdf.graph import NAMES, by_subject, describe, name_in_iri
 from offprint.core.rdf.terms import Triple, is_blank, is_literal, value
-from offprint.core.records import STATED, Publication
 from offprint.core.records.identifiers import bare_doi
+from offprint.core.records.model import STATED, Publication
 from offprint.core.records.names import cited
 from offprint.core.records.text import clean, clean_pages, clean_title
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from offprint.core.library.snapshot import Snapshot, Statement
+from offprint.core.index import bitmaps
+from offprint.core.library.library import Snapshot, Statement
 from offprint.core.rdf.converted import LOCAL_RECORDS, NAMED_PEOPLE
 from offprint.core.rdf.graph import by_subject, describe, key_of
 from offprint.core.rdf.terms import Triple, is_blank, prefixed, value
-from offprint.core.records import person_key
-from offprint.core.search import bitmaps
+from offprint.core.records.model import person_key
 from offprint.core.search.engine import Request
 from offprint.core.search.query import quoted
 from offprint.core.storage.arrays import Array

@@ -12,13 +12,13 @@ from offprint.core.errors import OffprintError
 from offprint.core.inspection.resources import facts_of
 from offprint.core.inspection.serialise import as_graph
 from offprint.core.library.folder import Folder
-from offprint.core.library.snapshot import Snapshot
-from offprint.core.progress import Progress, Report, ignore
+from offprint.core.library.library import Snapshot
 from offprint.core.rdf import answers
 from offprint.core.rdf.answers import Answer
 from offprint.core.rdf.terms import PREFIXES, Triple, expand, iri, value
 from offprint.core.search.engine import Request
 from offprint.core.search.rows import Rows
+from offprint.core.system.progress import Progress, Report, ignore
 
 # To SPARQL 1.1, "a" and "a"^^xsd:string are one term, but not to rdflib. So data and query both lose the datatype.
 _STRING = f"^^{expand('xsd:string')}"

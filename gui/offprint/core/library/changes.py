@@ -9,14 +9,15 @@ from msgspec.structs import replace
 
 from offprint import bundled
 from offprint.core.errors import DamagedError, OffprintError, explain
-from offprint.core.library import corrections, indexer
-from offprint.core.library.corrections import Corrections
 from offprint.core.library.folder import BUNDLED, INDEX_VERSION, Folder, Job, Manifest, Part, Source
-from offprint.core.library.snapshot import overlay_inputs, verify
-from offprint.core.progress import Report, ignore
+from offprint.core.library.importing import indexer
+from offprint.core.library.library import overlay_inputs, verify
+from offprint.core.library.user import corrections
+from offprint.core.library.user.corrections import Corrections
 from offprint.core.readers.batch import Problem
 from offprint.core.records.merge import Correction
 from offprint.core.storage.arrays import ArrayFile
+from offprint.core.system.progress import Report, ignore
 
 Sources = dict[str, Source]
 
@@ -53,7 +54,7 @@ def find_source(manifest: Manifest, text: str) -> str:
 
 def add(folder: Folder, paths: Sequence[Path], replacing: str = "", report: Report = ignore) -> Outcome:
     """Add each path as a source, in place of its earlier copy and of the source named `replacing`."""
-    from offprint.core.library import importer  # The parsers take long to import.
+    from offprint.core.library.importing import importer  # The parsers take long to import.
 
     outcome = Outcome()
     manifest = folder.manifest()
@@ -82,7 +83,7 @@ def add(folder: Folder, paths: Sequence[Path], replacing: str = "", report: Repo
 
 def add_fetched(folder: Folder, path: Path, supersedes: Sequence[Path], report: Report = ignore) -> Outcome:
     """Add what was fetched from dblp, in place of those of `supersedes` that the library has."""
-    from offprint.core.library import importer
+    from offprint.core.library.importing import importer
 
     with folder.job() as job:
         try:
@@ -95,7 +96,7 @@ def add_fetched(folder: Folder, path: Path, supersedes: Sequence[Path], report: 
 
 def add_download(folder: Folder, path: Path, verified: bool, report: Report = ignore) -> Outcome:
     """Add a downloaded dump in place of all earlier ones, and delete their files. Refuses one that is cut short."""
-    from offprint.core.library import importer
+    from offprint.core.library.importing import importer
 
     with folder.job() as job:
         try:

@@ -21,10 +21,10 @@ from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from offprint.core.errors import OffprintError
-from offprint.core.files import replacing
-from offprint.core.progress import counted
 from offprint.core.readers.batch import Problem
-from offprint.core.workers import Workers
+from offprint.core.system.files import replacing
+from offprint.core.system.progress import counted
+from offprint.core.system.workers import Workers
 
 FORMAT = 1  # Of the manifest, the sources and the user's own files.
 INDEX_VERSION = 2  # An index of any other version is rebuilt.

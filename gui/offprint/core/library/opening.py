@@ -5,8 +5,8 @@ from pathlib import Path
 from offprint import bundled
 from offprint.core.library import changes
 from offprint.core.library.folder import Folder, default_library
-from offprint.core.library.snapshot import NeedsRebuild, Snapshot
-from offprint.core.progress import Report, ignore
+from offprint.core.library.library import NeedsRebuild, Snapshot
+from offprint.core.system.progress import Report, ignore
 
 _ATTEMPTS = 5  # Another process may publish between our reading the manifest and opening its files.
 

@@ -13,7 +13,7 @@ from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.online.connection import Connection, Patience, Refused, connect
 from offprint.core.online.services import Release
-from offprint.core.progress import Progress, Report, ignore
+from offprint.core.system.progress import Progress, Report, ignore
 
 PATIENCE = Patience(stall=30, between_answers=0)
 _GZIP = b"\x1f\x8b"

@@ -18,11 +18,11 @@ from platformdirs import user_cache_path
 from offprint.core.errors import OffprintError
 from offprint.core.online import services
 from offprint.core.online.connection import Connection, Patience, checked_url, connect, is_web_page
-from offprint.core.progress import Progress, Report, ignore
 from offprint.core.rdf import answers
 from offprint.core.rdf.answers import Answer
 from offprint.core.rdf.terms import PREFIXES
 from offprint.core.storage.tables import hash_of
+from offprint.core.system.progress import Progress, Report, ignore
 
 PACE_SECONDS = 10.0  # Between two requests to dblp's endpoint, as its robots.txt asks.
 DBLP_PATIENCE = Patience(pause=10, between_answers=0, stall=60)

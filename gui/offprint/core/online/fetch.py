@@ -12,9 +12,9 @@ from offprint.core.online.connection import OutOfTime
 from offprint.core.online.endpoints import Endpoint, open_endpoint
 from offprint.core.online.fetched import Fetched, keep_record, keep_result
 from offprint.core.online.wanted import Kind, Wanted, wanted_by
-from offprint.core.progress import Progress, Report, counted, ignore
 from offprint.core.rdf.converted import person_iri, record_iri
 from offprint.core.rdf.graph import Graph
+from offprint.core.system.progress import Progress, Report, counted, ignore
 
 NOTHING_FOUND = "dblp found nothing for this search."
 _RECORDS_A_REQUEST = 2_000

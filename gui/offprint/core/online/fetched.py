@@ -4,11 +4,11 @@ import asyncio
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from offprint.core.files import replacing
 from offprint.core.library.folder import Folder
 from offprint.core.online.wanted import Kind, Wanted
 from offprint.core.records.text import fold
 from offprint.core.storage.tables import hash_of
+from offprint.core.system.files import replacing
 
 _ENDINGS = (".nt", ".xml", ".json")
 

@@ -14,10 +14,10 @@ from offprint.core.library.folder import Folder
 from offprint.core.online.connection import Connection, NotFound, Patience, connect
 from offprint.core.online.fetched import Fetched, keep_record, keep_result
 from offprint.core.online.wanted import Kind, Wanted
-from offprint.core.progress import Progress, Report, counted
 from offprint.core.readers import dblp_xml
 from offprint.core.readers.contents import text_of
 from offprint.core.readers.formats import NotData, recognise
+from offprint.core.system.progress import Progress, Report, counted
 
 PATIENCE = Patience()
 _HITS_A_PAGE = 1_000

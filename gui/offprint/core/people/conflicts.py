@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from offprint.core.citations.tabular import csv_line
-from offprint.core.library.snapshot import Snapshot
+from offprint.core.library.library import Snapshot
 from offprint.core.people.identity import described
-from offprint.core.records import Publication
+from offprint.core.records.model import Publication
 from offprint.core.records.names import cited
 
 

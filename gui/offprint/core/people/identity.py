@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from offprint.core.errors import OffprintError
-from offprint.core.library.snapshot import Snapshot
-from offprint.core.records import Person, Signature, person_key
+from offprint.core.library.library import Snapshot
 from offprint.core.records.identifiers import bare_orcid
 from offprint.core.records.merge import merge_people
+from offprint.core.records.model import Person, Signature, person_key
 from offprint.core.search.query import quoted
 from offprint.core.storage.tables import distinct
 

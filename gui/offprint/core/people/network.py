@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from offprint.core.library.snapshot import Snapshot
+from offprint.core.library.library import Snapshot
 from offprint.core.people.profile import Coauthor
-from offprint.core.records import Publication
+from offprint.core.records.model import Publication
 from offprint.core.storage.arrays import Array
 from offprint.core.storage.tables import distinct
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from offprint.core.errors import OffprintError
-from offprint.core.library.snapshot import Snapshot
+from offprint.core.index import bitmaps
+from offprint.core.index.orders import TYPE_NAMES
+from offprint.core.library.library import Snapshot
 from offprint.core.people.identity import Identity, handle_of, identify
-from offprint.core.records import Publication
-from offprint.core.search import bitmaps
+from offprint.core.records.model import Publication
 from offprint.core.search.engine import Request
-from offprint.core.search.orders import TYPE_NAMES
 from offprint.core.search.query import quoted
 from offprint.core.storage.arrays import Array
 from offprint.core.storage.tables import distinct, firsts

@@ -3,8 +3,8 @@
 from urllib.parse import quote
 
 from offprint.core.rdf.terms import PREFIXES, Triple, expand, iri, literal
-from offprint.core.records import LOCAL, Claim, Person, Publication, Signature
 from offprint.core.records.identifiers import doi_url, is_web_url, record_url
+from offprint.core.records.model import LOCAL, Claim, Person, Publication, Signature
 
 LOCAL_RECORDS = "urn:offprint:record:"
 NAMED_PEOPLE = "urn:offprint:person:"

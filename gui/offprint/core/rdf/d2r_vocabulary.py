@@ -5,9 +5,9 @@ from collections.abc import Callable
 from offprint.core.rdf.dblp_schema import Identify
 from offprint.core.rdf.graph import NAMES, Properties, text_of, texts_of
 from offprint.core.rdf.terms import is_literal, value
-from offprint.core.records import TYPES, Origin, Publication, Signature
 from offprint.core.records.author_order import arrange
 from offprint.core.records.identifiers import bare_doi, dblp_key, sort_links
+from offprint.core.records.model import TYPES, Origin, Publication, Signature
 from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
 
 # The predicates that each field is read from, best first.

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from offprint.core.rdf.graph import NAMES, Graph, Properties, name_in_iri, pid_in_iri, properties, text_of, texts_of
 from offprint.core.rdf.terms import value
-from offprint.core.records import HABILITATION, STATED, TYPES, Person, Publication, Signature, person_key
 from offprint.core.records.author_order import arrange
 from offprint.core.records.identifiers import bare_doi, bare_orcid, dblp_key, joint_venues, sort_links
+from offprint.core.records.model import HABILITATION, STATED, TYPES, Person, Publication, Signature, person_key
 from offprint.core.records.names import undo_mac_roman
 from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
 

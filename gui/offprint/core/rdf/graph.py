@@ -10,8 +10,8 @@ from urllib.parse import unquote
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.rdf.terms import Triple, expand, prefixed, value
-from offprint.core.records import person_key
 from offprint.core.records.identifiers import dblp_key, person_id
+from offprint.core.records.model import person_key
 from offprint.core.records.names import undo_mac_roman
 from offprint.core.records.text import clean
 

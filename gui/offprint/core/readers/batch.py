@@ -8,7 +8,7 @@ from xxhash import xxh3_64_hexdigest
 
 from offprint.core import limits
 from offprint.core.rdf.terms import Triple
-from offprint.core.records import LOCAL, Claim, Publication
+from offprint.core.records.model import LOCAL, Claim, Publication
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):

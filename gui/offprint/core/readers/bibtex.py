@@ -11,8 +11,8 @@ from offprint.core import limits
 from offprint.core.readers.batch import Batch, Problem, local_key
 from offprint.core.readers.bibtex_entries import Entry, entries
 from offprint.core.readers.latex import to_text, verbatim
-from offprint.core.records import HABILITATION, TYPES, Origin, Publication, Signature
 from offprint.core.records.identifiers import bare_doi, dblp_key, sort_links
+from offprint.core.records.model import HABILITATION, TYPES, Origin, Publication, Signature
 from offprint.core.records.names import SUFFIXES, homonym_number
 from offprint.core.records.text import MONTHS, clean_pages, clean_title, month_in, year_in
 

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from offprint.core import limits
 from offprint.core.readers.batch import Batch, Problem
-from offprint.core.records import HABILITATION, Person, Publication, Signature
 from offprint.core.records.identifiers import bare_orcid, joint_venues, sort_links
+from offprint.core.records.model import HABILITATION, Person, Publication, Signature
 from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
 
 Element = Any

@@ -21,8 +21,8 @@ from offprint.core.rdf.graph import (
 )
 from offprint.core.rdf.terms import Triple, is_literal, value
 from offprint.core.readers.batch import Batch, Problem, local_key
-from offprint.core.records import Claim, Publication, Resource, Signature
 from offprint.core.records.merge import merge
+from offprint.core.records.model import Claim, Publication, Resource, Signature
 from offprint.core.records.names import undo_mac_roman
 
 _SHARING = 10  # How many times over resources may repeat the blank nodes that they share.

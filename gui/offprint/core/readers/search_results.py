@@ -8,8 +8,8 @@ from typing import Any
 
 from offprint.core.readers import dblp_xml, guards
 from offprint.core.readers.batch import Batch, Problem
-from offprint.core.records import Publication, Signature
 from offprint.core.records.identifiers import bare_doi, dblp_key, sort_links
+from offprint.core.records.model import Publication, Signature
 from offprint.core.records.text import clean, clean_pages, clean_title, year_in
 
 _TYPES = {

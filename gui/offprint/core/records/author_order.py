@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from anyascii import anyascii
 from msgspec.structs import replace
 
-from offprint.core.records import DERIVED, GUESSED, STATED, Signature
+from offprint.core.records.model import DERIVED, GUESSED, STATED, Signature
 from offprint.core.records.names import SUFFIXES, cited, homonym_number
 
 _STEM = re.compile(r"(.+?)(?:[0-9]{2}[a-z]{0,2}|[0-9]{2}-[0-9]+)")

@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from offprint.core.records import STATED, Person, Publication, Signature
 from offprint.core.records.author_order import arrange
+from offprint.core.records.model import STATED, Person, Publication, Signature
 from offprint.core.records.names import cited
 from offprint.core.records.text import fold
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from offprint.core.records import Publication, Signature
+from offprint.core.records.model import Publication, Signature
 from offprint.core.records.text import clean, fold, words
 
 SUFFIXES = frozenset({"Jr.", "Jr", "Sr.", "Sr", "II", "III", "IV"})

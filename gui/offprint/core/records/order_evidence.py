@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from offprint.core.records import GUESSED, Publication, Signature
 from offprint.core.records.author_order import arrange
+from offprint.core.records.model import GUESSED, Publication, Signature
 from offprint.core.records.text import fold
 
 _MOST_AUTHORS = 30  # Beyond this, lists are usually alphabetical and say nothing of a person's habits.

@@ -1,1 +1,1 @@
-"""The query language, the index that answers it, and how the index is built."""
+"""Answer searches: the query language, the engine, result rows and facets."""

@@ -7,15 +7,16 @@ from functools import lru_cache, partial, reduce
 
 import numpy as np
 
+from offprint.core.index import bitmaps
+from offprint.core.index.index import Index
+from offprint.core.index.names import outlet_name, venue_alias
+from offprint.core.index.orders import TEXT_ORDERS, TYPE_NAMES
+from offprint.core.index.people import Persons
+from offprint.core.index.segment import TEXT_FIELDS, Segment
 from offprint.core.records.text import fold
-from offprint.core.search import bitmaps, facets, query
-from offprint.core.search.index import Index
-from offprint.core.search.joins import outlet_name, venue_alias
-from offprint.core.search.orders import TEXT_ORDERS, TYPE_NAMES
-from offprint.core.search.persons import Persons
+from offprint.core.search import facets, query
 from offprint.core.search.query import FACETS, Term
 from offprint.core.search.rows import Rows
-from offprint.core.search.segment import TEXT_FIELDS, Segment
 from offprint.core.storage.arrays import Array
 
 Bits = list[Array]  # One bitmap a segment.

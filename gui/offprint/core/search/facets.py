@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from offprint.core.search import bitmaps
-from offprint.core.search.index import Index
-from offprint.core.search.orders import TYPE_NAMES
-from offprint.core.search.segment import Segment
+from offprint.core.index import bitmaps
+from offprint.core.index.index import Index
+from offprint.core.index.orders import TYPE_NAMES
+from offprint.core.index.segment import Segment
 from offprint.core.storage.arrays import Array
 from offprint.core.storage.tables import firsts
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.records import TYPES
 from offprint.core.records.identifiers import bare_doi, dblp_key, person_id, stream_key
+from offprint.core.records.model import TYPES
 from offprint.core.records.text import words
 
 FACETS = ("venue", "year", "type")

@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from offprint.core.records import Publication
-from offprint.core.search import bitmaps
-from offprint.core.search.index import Index
-from offprint.core.search.orders import SortKey, sort_key
-from offprint.core.search.segment import Segment
+from offprint.core.index import bitmaps
+from offprint.core.index.index import Index
+from offprint.core.index.orders import SortKey, sort_key
+from offprint.core.index.segment import Segment
+from offprint.core.records.model import Publication
 from offprint.core.storage.arrays import Array
 
 _FEW = 32  # Matches in under one row in this many are sorted outright; others are picked from the stored order.

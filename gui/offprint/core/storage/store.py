@@ -14,7 +14,7 @@ from msgspec import Raw, msgpack
 
 from offprint.core.errors import DamagedError
 from offprint.core.rdf.terms import Triple
-from offprint.core.records import Claim, Person, Publication
+from offprint.core.records.model import Claim, Person, Publication
 from offprint.core.storage.arrays import Array, ArrayFile, ArrayWriter
 from offprint.core.storage.tables import HashIndex, hashes_of
 

@@ -13,8 +13,8 @@ from offprint import bundled
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes
 from offprint.core.online.services import RDF, XML, Dump, Release
-from offprint.core.progress import Report, counted
 from offprint.core.search import query
+from offprint.core.system.progress import Report, counted
 from offprint.ui.dialogs.asking import ask_for_files, ask_for_text, confirm
 from offprint.ui.dialogs.dump_choice import DumpChoice
 from offprint.ui.session import Session

@@ -10,16 +10,16 @@ from PySide6.QtGui import QDrag, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint.core import limits
-from offprint.core.citations import portable
+from offprint.core.citations import export_job
 from offprint.core.citations.formats import FORMATS, label_of
 from offprint.core.citations.output import Citing, Copied
 from offprint.core.errors import OffprintError
-from offprint.core.files import draft_of
-from offprint.core.library.snapshot import Snapshot
-from offprint.core.progress import counted
-from offprint.core.records import Publication
+from offprint.core.library.library import Snapshot
+from offprint.core.records.model import Publication
 from offprint.core.search.engine import Request
 from offprint.core.search.rows import Ranges
+from offprint.core.system.files import draft_of
+from offprint.core.system.progress import counted
 from offprint.ui.dialogs.exporting import ExportDialog
 from offprint.ui.dialogs.style_picker import StylePicker
 from offprint.ui.session import Session, Spans
@@ -70,8 +70,10 @@ class Copying:
         if name not in FORMATS or FORMATS[name].style:
             settings.reference_style = name
 
-    def _order(self, library: Snapshot, request: Request, spans: Spans, name: str) -> portable.Order:
-        return portable.Order(library.folder, library.manifest, request, spans, name, self._session.settings.key_style)
+    def _order(self, library: Snapshot, request: Request, spans: Spans, name: str) -> export_job.Order:
+        return export_job.Order(
+            library.folder, library.manifest, request, spans, name, self._session.settings.key_style
+        )
 
     async def _cited(self, name: str, published: bool = False) -> tuple[Copied, int] | None:
         """The selection in a format, and how many of its preprints have a published version."""
@@ -92,7 +94,7 @@ class Copying:
             raise OffprintError(f"At most {limit} can be copied at once. File > Export writes any number.")
         if len(records) > most and not published:
             order = self._order(found.library, found.result.request, session.selection, name)
-            return await session.tasks.in_process("Copying", portable.copy, order), 0
+            return await session.tasks.in_process("Copying", export_job.copy, order), 0
 
         def cite(key_style: str) -> tuple[Copied, int]:
             chosen = list(records)
@@ -129,7 +131,7 @@ class Copying:
             if library:
                 count = len((await session.read(library.search, Request(text))).rows)
                 order = self._order(library, Request(text), [(0, count)], name)
-                self._put(await session.tasks.in_process("Copying", portable.copy, order), name)
+                self._put(await session.tasks.in_process("Copying", export_job.copy, order), name)
 
         session.tasks.restart("copy", copy)
 
@@ -167,7 +169,7 @@ class Copying:
         async def export() -> None:
             draft = await session.read(draft_of, path)
             try:
-                warnings = await session.tasks.in_process("Exporting", portable.export, order, path, draft)
+                warnings = await session.tasks.in_process("Exporting", export_job.export, order, path, draft)
             finally:
                 await asyncio.to_thread(draft.unlink, missing_ok=True)
             text = f"Exported {counted(sum(stop - start for start, stop in spans), 'record')} to {path.name}."

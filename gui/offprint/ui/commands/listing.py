@@ -8,9 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
-from offprint.core.library import lists
-from offprint.core.library.lists import STARRED, Shelf
-from offprint.core.progress import counted
+from offprint.core.library.user import lists
+from offprint.core.library.user.lists import STARRED, Shelf
+from offprint.core.system.progress import counted
 from offprint.ui.commands.undoing import Step, Undoing
 from offprint.ui.dialogs.asking import ask_for_text, ask_where_to_save
 from offprint.ui.session import Session

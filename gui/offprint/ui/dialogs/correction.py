@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.library.corrections import checked
-from offprint.core.records import STATED, TYPES, Publication, Signature
+from offprint.core.library.user.corrections import checked
 from offprint.core.records.merge import TEXT_FIELDS, Correction
+from offprint.core.records.model import STATED, TYPES, Publication, Signature
 from offprint.core.records.names import cited, family_choices, split
 from offprint.ui import theme
 from offprint.ui.dialogs.asking import Dialog

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QRadioButton, QWidget
 
 from offprint.core.citations.formats import FORMATS, label_of
-from offprint.core.progress import counted
+from offprint.core.system.progress import counted
 from offprint.ui.dialogs.asking import Dialog, ask_where_to_save
 from offprint.ui.session import Session
 from offprint.ui.widgets.parts import label, named, row

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QSpinBox, QWidget
 from offprint.core.people import conflicts
 from offprint.core.people.identity import Identity, find_person, handle_of, search_for, suggestions
 from offprint.core.people.network import shortest_path
-from offprint.core.progress import counted
+from offprint.core.system.progress import counted
 from offprint.ui.dialogs.asking import Dialog
 from offprint.ui.dialogs.exporting import format_choice
 from offprint.ui.models.rows import Column

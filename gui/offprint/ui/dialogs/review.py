@@ -10,7 +10,7 @@ from offprint.core.bibliography.check import NOT_FOUND, OK, Finding, Review
 from offprint.core.bibliography.differences import TYPE, Difference
 from offprint.core.bibliography.fixing import save_fixed
 from offprint.core.errors import OffprintError, explain
-from offprint.core.progress import counted
+from offprint.core.system.progress import counted
 from offprint.ui import theme
 from offprint.ui.dialogs.asking import Dialog, ask_where_to_save
 from offprint.ui.models.rows import Column

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 
-from offprint.core.library.lists import STARRED
-from offprint.core.records import Publication
+from offprint.core.library.user.lists import STARRED
+from offprint.core.records.model import Publication
 from offprint.core.records.names import byline
 from offprint.ui.models.rows import ROOT, Index, tooltip
 from offprint.ui.session import PAGE, Session

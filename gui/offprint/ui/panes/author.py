@@ -9,16 +9,16 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from offprint.core.errors import OffprintError
-from offprint.core.library.snapshot import Snapshot
+from offprint.core.library.library import Snapshot
 from offprint.core.people.identity import POOLED, Identity, find_person, handle_of, search_for
 from offprint.core.people.network import CoauthorMap, coauthor_map
 from offprint.core.people.profile import Coauthor, Profile, VenueProfile, Years, profile, venue_profile
-from offprint.core.progress import counted
-from offprint.core.records import LOCAL, TYPES, Publication
 from offprint.core.records.identifiers import person_url, venue_url
+from offprint.core.records.model import LOCAL, TYPES, Publication
 from offprint.core.records.names import cited, homonym_number
 from offprint.core.search.engine import Request
 from offprint.core.search.query import quoted
+from offprint.core.system.progress import counted
 from offprint.ui import theme
 from offprint.ui.models.rows import Column
 from offprint.ui.session import PERSON, RECORD, VENUE, Session, Visit

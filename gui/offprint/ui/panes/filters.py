@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from offprint.core.records import TYPES
+from offprint.core.index.names import venue_alias
+from offprint.core.index.venues import Venues
+from offprint.core.records.model import TYPES
 from offprint.core.search import query
-from offprint.core.search.joins import venue_alias
-from offprint.core.search.venues import Venues
 from offprint.core.storage.arrays import Array
 from offprint.ui import theme
 from offprint.ui.session import Session

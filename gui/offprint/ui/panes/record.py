@@ -7,10 +7,10 @@ from html import escape
 from offprint.core.citations.citation import IN_BOOK, completed, container, publisher
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError, explain
-from offprint.core.library.snapshot import Snapshot
+from offprint.core.library.library import Snapshot
 from offprint.core.people.identity import handle_of
-from offprint.core.records import DERIVED, GUESSED, Publication, Signature
 from offprint.core.records.identifiers import doi_url, record_url
+from offprint.core.records.model import DERIVED, GUESSED, Publication, Signature
 from offprint.core.records.names import cited
 from offprint.ui.actions import Actions
 from offprint.ui.session import PERSON, RECORD, VENUE, Session

@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from offprint.core.library.folder import Source
-from offprint.core.progress import counted
 from offprint.core.search import query
+from offprint.core.system.progress import counted
 from offprint.ui import theme
 from offprint.ui.models.rows import Column
 from offprint.ui.session import Session

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 
 from offprint import bundled
 from offprint.core.errors import OffprintError
-from offprint.core.files import write_text
 from offprint.core.inspection import sparql
 from offprint.core.online.services import endpoint_url
-from offprint.core.progress import Progress, counted
 from offprint.core.rdf.answers import Answer
 from offprint.core.rdf.terms import PREFIXES, value
+from offprint.core.system.files import write_text
+from offprint.core.system.progress import Progress, counted
 from offprint.ui import theme
 from offprint.ui.dialogs.asking import ask_where_to_save
 from offprint.ui.models.rows import Column, tooltip

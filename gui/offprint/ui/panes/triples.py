@@ -9,14 +9,14 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 
-from offprint.core.files import write_text
 from offprint.core.inspection.provenance import Trace, trace
 from offprint.core.inspection.resources import Description, Place, look_up
 from offprint.core.inspection.serialise import SYNTAXES, serialise
-from offprint.core.progress import counted
 from offprint.core.rdf.converted import person_iri, record_iri
 from offprint.core.rdf.terms import Triple, expand, is_blank, is_literal, value
 from offprint.core.records.identifiers import is_web_url
+from offprint.core.system.files import write_text
+from offprint.core.system.progress import counted
 from offprint.ui import theme
 from offprint.ui.dialogs.asking import ask_where_to_save
 from offprint.ui.history import History

@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from offprint.core.people.network import CoauthorMap
-from offprint.core.progress import counted
 from offprint.core.records.names import cited
+from offprint.core.system.progress import counted
 from offprint.ui import theme
 from offprint.ui.models.rows import tooltip
 from offprint.ui.widgets.rows_view import ENTER

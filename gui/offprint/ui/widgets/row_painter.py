@@ -6,7 +6,7 @@ from functools import lru_cache
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from offprint.core.records import Publication
+from offprint.core.records.model import Publication
 from offprint.core.records.names import byline
 from offprint.core.records.text import words
 from offprint.core.search import query

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from offprint.core.records import TYPES
+from offprint.core.records.model import TYPES
 from offprint.ui import theme
 from offprint.ui.widgets.rows_view import ENTER
 

@@ -6,9 +6,9 @@ from xxhash import xxh3_64_hexdigest
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import FORMAT, Folder, read_versioned
-from offprint.core.records import TYPES
 from offprint.core.records.identifiers import bare_doi
 from offprint.core.records.merge import EDITABLE, Correction
+from offprint.core.records.model import TYPES
 from offprint.core.records.text import clean, clean_pages, year_in
 
 FILE = "user/corrections.json"

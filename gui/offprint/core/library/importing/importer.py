@@ -18,8 +18,7 @@ from xxhash import xxh3_64_hexdigest
 from offprint.core import limits
 from offprint.core.errors import OffprintError, explain
 from offprint.core.library.folder import READER_VERSION, Folder, Job, Source
-from offprint.core.library.regroup import Regrouper, Strays, pack_strays
-from offprint.core.progress import Progress, Report, counted
+from offprint.core.library.importing.regroup import Regrouper, Strays, pack_strays
 from offprint.core.rdf.graph import by_subject
 from offprint.core.readers import bibtex, d2r_pages, dblp_xml, guards, ntriples, rdf_syntaxes, resources, search_results
 from offprint.core.readers.batch import Batch, Problem
@@ -28,6 +27,7 @@ from offprint.core.readers.formats import Format, NotData, recognise
 from offprint.core.storage.arrays import ArrayWriter
 from offprint.core.storage.store import Kind, Packed, StoreWriter, pack
 from offprint.core.storage.tables import distinct, firsts
+from offprint.core.system.progress import Progress, Report, counted
 
 LARGE_RECORDS = 100_000
 _MOST_PROBLEMS = 200

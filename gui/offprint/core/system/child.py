@@ -11,8 +11,8 @@ from multiprocessing.connection import Connection
 from typing import Generic, TypeVar
 
 from offprint.core.errors import OffprintError, explain
-from offprint.core.progress import Progress, Report
-from offprint.core.workers import end_with_parent
+from offprint.core.system.progress import Progress, Report
+from offprint.core.system.workers import end_with_parent
 
 Outcome = TypeVar("Outcome")
 _BETWEEN_REPORTS = 0.1

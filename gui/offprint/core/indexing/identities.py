@@ -7,7 +7,7 @@ taken for a numbered person.
 
 import numpy as np
 
-from offprint.core.search.extract import LOOSE
+from offprint.core.indexing.extract import LOOSE
 from offprint.core.storage.arrays import Array, ArrayWriter
 from offprint.core.storage.tables import HashIndex, Lists, Strings, distinct
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from offprint.core.citations.output import Citing, Copied
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import Folder, Manifest
-from offprint.core.library.snapshot import Snapshot
-from offprint.core.progress import Report
+from offprint.core.library.library import Snapshot
 from offprint.core.search.engine import Request
 from offprint.core.search.rows import Ranges
+from offprint.core.system.progress import Report
 
 
 @dataclass(frozen=True)

@@ -1,83 +1,17 @@
 """Which texts hold which words, and in what order."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count
 from typing import Self
 
 import numpy as np
 
 from offprint.core.storage.arrays import Array, ArrayFile, ArrayWriter
-from offprint.core.storage.tables import NO_IDS, Lists, Strings, offsets_of
+from offprint.core.storage.tables import NO_IDS, Lists, Strings
 
 Span = tuple[int, int]  # Of word numbers. The vocabulary is sorted, so a prefix is one span.
 _PHRASE_STEP = 1 << 22
-
-
-class Numbering:
-    """Numbers byte strings in the order that they first appear."""
-
-    def __init__(self) -> None:
-        self._numbers: defaultdict[bytes, int] = defaultdict(count().__next__)
-
-    def __call__(self, strings: Iterable[bytes]) -> Array:
-        return np.fromiter(map(self._numbers.__getitem__, strings), np.uint32)
-
-    def release(self) -> list[bytes]:
-        """The strings by number. The numbering forgets them."""
-        strings = list(self._numbers)
-        self._numbers.clear()
-        return strings
-
-
-@dataclass(frozen=True)
-class Texts:
-    """Sequences of strings, as numbers into their own vocabulary."""
-
-    vocabulary: list[bytes]
-    lengths: Array
-    tokens: Array
-
-    @classmethod
-    def of(cls, texts: Sequence[Sequence[bytes]]) -> Self:
-        number = Numbering()
-        tokens = number(chain.from_iterable(texts))
-        return cls(number.release(), np.fromiter(map(len, texts), np.uint32, len(texts)), tokens)
-
-
-class TextCollector:
-    """Joins batches of texts under one vocabulary."""
-
-    def __init__(self) -> None:
-        self.number = Numbering()
-        self._lengths = bytearray()
-        self._tokens = bytearray()
-
-    def add(self, texts: Texts) -> None:
-        self._lengths += texts.lengths.tobytes()
-        self._tokens += self.number(texts.vocabulary)[texts.tokens].tobytes()
-
-    def release(self) -> tuple[list[bytes], Lists]:
-        lists = Lists(offsets_of(np.frombuffer(self._lengths, np.uint32)), np.frombuffer(self._tokens, np.uint32))
-        self._lengths, self._tokens = bytearray(), bytearray()
-        return self.number.release(), lists
-
-    def index(self, order: Array | None = None) -> "WordIndex":
-        """Text `n` of the index is the `order[n]`th that was added."""
-        vocabulary, texts = self.release()
-        by_word = sorted(range(len(vocabulary)), key=vocabulary.__getitem__)
-        renumber = np.empty(len(vocabulary), np.uint32)
-        renumber[by_word] = np.arange(len(vocabulary))
-        words = Strings.of([vocabulary[number] for number in by_word])
-        del vocabulary, by_word
-        if order is not None:
-            texts = texts.select(order)
-        for start in range(0, len(texts.values), _PHRASE_STEP):
-            piece = texts.values[start : start + _PHRASE_STEP]
-            piece[:] = renumber[piece]
-        return WordIndex(words, texts, texts.inverted(len(words)))
 
 
 @dataclass(frozen=True)

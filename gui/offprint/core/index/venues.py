@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from offprint.core.records import LOCAL
-from offprint.core.search.joins import venue_alias
+from offprint.core.index.names import venue_alias
+from offprint.core.records.model import LOCAL
 from offprint.core.storage.arrays import Array, ArrayFile
 from offprint.core.storage.tables import HashIndex, Lists, Strings, distinct
 

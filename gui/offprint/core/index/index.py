@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from offprint.core.records import Publication
+from offprint.core.index import bitmaps
+from offprint.core.index.segment import Segment
+from offprint.core.index.venues import Venues
 from offprint.core.records.identifiers import bare_doi, dblp_key
-from offprint.core.search import bitmaps
-from offprint.core.search.segment import Segment
-from offprint.core.search.venues import Venues
+from offprint.core.records.model import Publication
 from offprint.core.storage.arrays import Array, ArrayFile
 from offprint.core.storage.tables import NO_IDS, HashIndex, hash_of, offsets_of
 

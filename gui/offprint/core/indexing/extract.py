@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
-from offprint.core.records import DERIVED, GUESSED, Person, Signature, person_key
+from offprint.core.index.names import title_hash
+from offprint.core.index.orders import TEXT_ORDERS, outlet_of, type_rank
+from offprint.core.indexing.texts import Texts
+from offprint.core.records.model import DERIVED, GUESSED, Person, Signature, person_key
 from offprint.core.records.text import words
-from offprint.core.search.orders import TEXT_ORDERS, outlet_of, type_rank
-from offprint.core.search.word_index import Texts
 from offprint.core.storage.arrays import Array
 from offprint.core.storage.store import Store
 from offprint.core.storage.tables import hash_of, hashes_of
@@ -31,11 +31,6 @@ class RecordColumns:
 class PersonColumns:
     names: Texts
     pids: Array  # One a person.
-
-
-def title_hash(title_words: list[bytes]) -> int:
-    """Equal for titles that differ only in case, accents, spacing and punctuation."""
-    return xxh3_64_intdigest(b"".join(title_words))
 
 
 def pid_hash(signature: Signature) -> int:

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from offprint.core import limits
 from offprint.core.errors import DamagedError
-from offprint.core.library import corrections
+from offprint.core.index.index import Index
+from offprint.core.index.people import Persons
+from offprint.core.index.segment import Segment
 from offprint.core.library.folder import INDEX_VERSION, Folder, Manifest
+from offprint.core.library.user import corrections
 from offprint.core.rdf.converted import convert
 from offprint.core.rdf.terms import Triple
-from offprint.core.records import Claim
+from offprint.core.records.model import Claim
 from offprint.core.search.engine import Engine
-from offprint.core.search.index import Index
-from offprint.core.search.persons import Persons
-from offprint.core.search.segment import Segment
 from offprint.core.storage.arrays import ArrayFile
 from offprint.core.storage.store import Store
 from offprint.core.storage.tables import hash_of

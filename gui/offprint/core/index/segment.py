@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from offprint.core.records import Publication
-from offprint.core.search import bitmaps
-from offprint.core.search.word_index import Span, WordIndex
+from offprint.core.index import bitmaps
+from offprint.core.index.word_index import Span, WordIndex
+from offprint.core.records.model import Publication
 from offprint.core.storage.arrays import Array, ArrayFile
 from offprint.core.storage.store import Store
 from offprint.core.storage.tables import HashIndex, Lists, Strings

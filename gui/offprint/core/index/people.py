@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from offprint.core.records import Signature, person_key
+from offprint.core.index import bitmaps
+from offprint.core.index.index import Index
 from offprint.core.records.identifiers import person_id
+from offprint.core.records.model import Signature, person_key
 from offprint.core.records.names import cited
 from offprint.core.records.text import fold, words
-from offprint.core.search import bitmaps
-from offprint.core.search.index import Index
 from offprint.core.storage.arrays import Array
 from offprint.core.storage.tables import NO_IDS, distinct, hash_of, hashes_of
 

@@ -9,17 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
+from offprint.core.index.segment import Segment
+from offprint.core.indexing.build import Selection, build_segment
+from offprint.core.indexing.joins import write_joins, write_links
 from offprint.core.library.folder import Folder, Job, Part, Source
-from offprint.core.progress import Progress, Report
-from offprint.core.records import Publication
 from offprint.core.records.merge import Correction, correct, merge
+from offprint.core.records.model import Publication
 from offprint.core.records.order_evidence import improve_guesses
-from offprint.core.search.build import Selection, build_segment
-from offprint.core.search.joins import write_joins, write_links
-from offprint.core.search.segment import Segment
 from offprint.core.storage.arrays import Array, ArrayWriter
 from offprint.core.storage.store import Kind, Packed, Store, StoreWriter, pack
 from offprint.core.storage.tables import NO_IDS, distinct, firsts, hashes_of, spans
+from offprint.core.system.progress import Progress, Report
 
 _PUBLICATIONS = (Kind.RECORD, Kind.SUPPLEMENT)
 _BATCH = 10_000

@@ -6,15 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from offprint.core.progress import Progress, Report
+from offprint.core.index import bitmaps
+from offprint.core.index.orders import TEXT_ORDERS, outlet_key
+from offprint.core.index.word_index import Span, WordIndex
+from offprint.core.indexing import extract
+from offprint.core.indexing.identities import write_people
+from offprint.core.indexing.texts import TextCollector, Texts
 from offprint.core.records.text import words
-from offprint.core.search import bitmaps, extract
-from offprint.core.search.identities import write_people
-from offprint.core.search.orders import TEXT_ORDERS, outlet_key
-from offprint.core.search.word_index import Span, TextCollector, Texts, WordIndex
 from offprint.core.storage.arrays import Array, ArrayWriter
 from offprint.core.storage.tables import NO_IDS, HashIndex, Lists, Strings, firsts, spans
-from offprint.core.workers import Workers
+from offprint.core.system.progress import Progress, Report
+from offprint.core.system.workers import Workers
 
 _BATCH = 10_000
 _PARALLEL_FROM = 50_000

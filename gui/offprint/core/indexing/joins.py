@@ -3,32 +3,19 @@
 Across segments, rows are numbered base first. A person in both has the base's number.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from offprint.core.records import LOCAL
-from offprint.core.records.text import fold
-from offprint.core.search import bitmaps, preprints
-from offprint.core.search.segment import Segment
+from offprint.core.index import bitmaps
+from offprint.core.index.names import outlet_name, venue_alias
+from offprint.core.index.segment import Segment
+from offprint.core.indexing import preprints
+from offprint.core.records.model import LOCAL
 from offprint.core.storage.arrays import Array, ArrayWriter
 from offprint.core.storage.tables import NO_IDS, HashIndex, Strings, hashes_of
-
-_VOLUME_NUMBER = re.compile(r" \([0-9]+\)$")
-
-
-def venue_alias(text: str) -> str:
-    """The form in which `venue:` compares names and keys."""
-    return fold(text).decode()
-
-
-def outlet_name(segment: Segment, number: int) -> tuple[str, list[str]]:
-    """The short name, less any volume number, and the keys of its venues: its own, then those of a joint event."""
-    name, *keys = segment.outlets[number].decode().split("\n")
-    return _VOLUME_NUMBER.sub("", name), keys
 
 
 def write_links(path: Path, base: Segment) -> None:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from offprint.core.records import TYPES, Publication
+from offprint.core.records.model import TYPES, Publication
 from offprint.core.records.names import sort_name
 from offprint.core.records.text import fold
 from offprint.core.storage.tables import hash_of

@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
+from offprint.core.index.orders import type_rank
+from offprint.core.index.segment import Segment
 from offprint.core.records.names import short_name
-from offprint.core.search.orders import type_rank
-from offprint.core.search.segment import Segment
 from offprint.core.storage.arrays import Array
 
 _PUBLISHED = [type_rank(kind) for kind in ("article", "inproceedings", "incollection")]

@@ -1,0 +1,1 @@
+"""Read an index: its segments, words, people and venues."""

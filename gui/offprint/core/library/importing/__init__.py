@@ -1,0 +1,1 @@
+"""Read sources into stores, and build the index from them."""

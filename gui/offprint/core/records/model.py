@@ -1,0 +1,161 @@
+"""Publications and people as frozen values.
+
+The classes are stored as arrays of their fields: add new fields at the end, with a default.
+"""
+
+from enum import IntEnum
+
+from msgspec import Struct
+
+from offprint.core.records.identifiers import doi_url
+
+STATED, DERIVED, GUESSED = "stated", "derived", "guessed"
+
+TYPES = {
+    "article": "Article",
+    "book": "Book",
+    "data": "Data",
+    "incollection": "Chapter",
+    "inproceedings": "Conference",
+    "mastersthesis": "Master's thesis",
+    "misc": "Other",
+    "phdthesis": "PhD thesis",
+    "preprint": "Preprint",
+    "proceedings": "Proceedings",
+    "techreport": "Report",
+}
+HABILITATION = "Habilitation thesis"
+LOCAL = "local/"  # Begins the key of a record that has no dblp key.
+
+
+class Origin(IntEnum):
+    """The kind of source; the greater one wins where two disagree."""
+
+    BIBTEX = 1
+    D2R = 2
+    DBLP = 3
+
+
+class Signature(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """A person as named on one publication."""
+
+    name: str  # dblp's form, with its homonym number.
+    pid: str = ""
+    orcid: str = ""
+    loose: bool = False  # From a format that drops homonym numbers.
+    family: str = ""  # The family name with its particles, where a source or the user states it.
+    position: int = 0  # Counted from 1, where a source states it and the whole order is not stated.
+    uncertain: bool = False
+
+
+class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False, tag=1, tag_field="kind"):
+    """What one source says of a work, or all of them merged. An absent value is empty."""
+
+    key: str
+    origin: int = Origin.DBLP.value
+    type: str = "misc"
+    title: str = ""
+    authors: tuple[Signature, ...] = ()
+    year: int | None = None
+    venue: str = ""  # The short name, as the source gives it.
+    pages: str = ""
+    doi: str = ""
+    url: str = ""  # Empty where it would only repeat the DOI.
+    part_of: str = ""
+    modified: str = ""
+    volume: str = ""
+    number: str = ""
+    links: tuple[str, ...] = ()
+    month: int | None = None
+    order: str = STATED
+    editors: tuple[Signature, ...] = ()
+    book_title: str = ""
+    publisher: str = ""
+    series: str = ""
+    isbn: str = ""
+    school: str = ""
+    address: str = ""
+    chapter: str = ""
+    note: str = ""
+    markup: str = ""  # The title as HTML, if it has italics, subscripts or superscripts.
+    cite_key: str = ""  # The user's own BibTeX key.
+    partial: bool = False  # The work has more authors than are listed.
+    corrected: tuple[str, ...] = ()
+    extras: tuple[str, ...] = ()  # `name=text` for the BibTeX fields of a user's own entry that dblp has no place for.
+    withdrawn: bool = False
+    open_url: str = ""  # Where the work can be read for free.
+    joint_venues: tuple[str, ...] = ()  # The keys of the other venues of a joint event, sorted.
+    genre: str = ""  # What a thesis is, where that is not what its type says: `HABILITATION`.
+
+    @property
+    def creators(self) -> tuple[Signature, ...]:
+        """The authors, or the editors of an edited volume."""
+        return self.authors or (self.editors if self.type in ("proceedings", "book") else ())
+
+    @property
+    def type_label(self) -> str:
+        """What kind of work this is, in words."""
+        return self.genre if self.genre and self.type == "phdthesis" else TYPES[self.type]
+
+    @property
+    def marked_title(self) -> str:
+        """The title as lists show it: with a mark in front if the work was withdrawn."""
+        return f"[Withdrawn] {self.title}" if self.withdrawn else self.title
+
+    @property
+    def is_local(self) -> bool:
+        return self.key.startswith(LOCAL)
+
+    @property
+    def venue_key(self) -> str:
+        """The first two parts of the key; without a dblp key, the venue's name stands in."""
+        if self.key.startswith(LOCAL):
+            name = self.venue or self.book_title
+            return LOCAL + name.casefold() if name else ""
+        parts = self.key.split("/", 2)
+        return f"{parts[0]}/{parts[1]}" if len(parts) == 3 else parts[0]
+
+    @property
+    def venue_name(self) -> str:
+        """The record's own short venue name, else the key's part in capitals."""
+        if self.venue or self.key.startswith(LOCAL):
+            return self.venue or self.book_title
+        return self.venue_key.rpartition("/")[2].upper()
+
+    @property
+    def eprint(self) -> str:
+        """The arXiv number."""
+        return self.volume[4:] if self.type == "preprint" and self.volume.startswith("abs/") else ""
+
+    @property
+    def link(self) -> str:
+        """Where the paper itself is."""
+        return self.url or (doi_url(self.doi) if self.doi else "")
+
+
+class Person(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False, tag=2, tag_field="kind"):
+    """What a source says of a person. The first name is the main one."""
+
+    key: str
+    names: tuple[str, ...]
+    pid: str = ""
+    modified: str = ""
+    affiliations: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
+    orcid: str = ""
+    other_names: tuple[str, ...] = ()  # In other scripts; no paper is signed with these.
+    pooled: bool = False  # This is dblp's page for the namesakes whom it has not yet told apart.
+
+
+class Resource(Struct, frozen=True, array_like=True, gc=False, tag=3, tag_field="kind"):
+    """Any other subject of triples, such as a venue. The key is its IRI."""
+
+    key: str
+
+
+Claim = Publication | Person | Resource
+
+
+def person_key(pid: str, name: str = "") -> str:
+    """A person is a dblp id or else a full dblp name."""
+    return f"homepages/{pid}" if pid else f"names/{name}"

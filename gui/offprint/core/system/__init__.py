@@ -1,0 +1,1 @@
+"""Processes, the worker pool, atomic files and progress."""
