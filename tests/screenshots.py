@@ -46,7 +46,7 @@ def states(app, scratch):
     app.search("sparse matri year:2012-")
     app.press("Down", "Down")
     yield "record", window
-    persons = app.session.library.persons
+    persons = app.session.library.people
     prolific = persons.name(max(range(persons.size), key=lambda person: len(persons.papers(person))))
     app.session.go("person", prolific, f'person:"{prolific}"')
     app.settle()

@@ -182,7 +182,7 @@ class Bench:
     def tasks(self):
         """Find coauthor paths, and check a damaged bibliography."""
         library, chance = opening.open_library(self._library()), random.Random(SEED)
-        pairs = [chance.sample(range(library.persons.size - 1), 2) for _ in range(20)]
+        pairs = [chance.sample(range(library.people.size - 1), 2) for _ in range(20)]
         say("Slowest of 20 coauthor paths", max(timed(shortest_path, library, *pair) for pair in pairs), "s")
 
         papers = self._sample(library, 500)

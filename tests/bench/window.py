@@ -116,7 +116,7 @@ def actions(app):
         "Show a record's triples", lambda: app.press("Down", settle=False), lambda: window.triples.description != before
     )
 
-    counts = np.diff(session.library.index.segments[0].papers.offsets).astype(int)
+    counts = np.diff(session.library._index.segments[0].papers.offsets).astype(int)
     person = int(np.argmin(abs(counts - 2_000)))
     handle = handle_of(session.library, person)
     step(

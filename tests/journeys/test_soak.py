@@ -112,7 +112,7 @@ def assert_nothing_is_stale(app):
     assert window.search.text() == session.text == session.found.result.request.text
     assert window.table.model().rowCount() == len(rows) == len(library.search(session.request).rows)
     assert window.table.spans() == session.selection
-    assert window.summary.count.text().endswith(f"{len(rows):,} of {library.index.size:,}")
+    assert window.summary.count.text().endswith(f"{len(rows):,} of {library.size:,}")
     assert [shown] == (rows.page(session.current, session.current + 1) if session.selection else [None])
     assert window.record.toPlainText().startswith(shown.title if shown else "No record selected")
     assert (window.details.currentWidget() is window.record) == (session.visit.kind == "record")
@@ -120,7 +120,7 @@ def assert_nothing_is_stale(app):
         papers := len(library.search(Request(f'person:"{session.visit.handle}"')).rows)
     ):
         assert f"\n{papers} publication" in window.author.top.toPlainText()
-    if (described := window.triples.description) and (own := library.index.get(library_key(described.place.term))):
+    if (described := window.triples.description) and (own := library.get(library_key(described.place.term))):
         assert described.title == own.title
 
 

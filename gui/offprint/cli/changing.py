@@ -64,7 +64,7 @@ def run_repair(options: Namespace) -> int:
     folder = _folder(options)
     with terminal.progress() as report:
         changes.rebuild(folder, thorough=True, report=report)
-    print(f"The library is sound: {counted(opening.open_library(folder).index.size, 'record')}")
+    print(f"The library is sound: {counted(opening.open_library(folder).size, 'record')}")
     return 0
 
 

@@ -8,8 +8,7 @@ import numpy as np
 from offprint.cli import terminal
 from offprint.core.errors import OffprintError
 from offprint.core.library import opening
-from offprint.core.library.library import Snapshot
-from offprint.core.library.user import lists
+from offprint.core.library.library import Library
 from offprint.core.records.model import Publication
 from offprint.core.search.engine import Request
 from offprint.core.search.rows import Ranges
@@ -22,16 +21,16 @@ _ONLY_SAMPLES = (
 _TABLE_ROWS = 50  # On a terminal, unless a limit is given.
 
 
-def open_library(options: Namespace) -> Snapshot:
+def open_library(options: Namespace) -> Library:
     return opening.open_library(opening.choose(options.library))
 
 
-def request(library: Snapshot, text: str, order: str = "", reverse: bool = False) -> Request:
-    return Request(text, order, reverse, lists=lists.load(library.folder).keys)
+def request(library: Library, text: str, order: str = "", reverse: bool = False) -> Request:
+    return Request(text, order, reverse, lists=library.lists().keys)
 
 
-def one_record(library: Snapshot, text: str) -> Publication:
-    found = library.index.find(text.strip())
+def one_record(library: Library, text: str) -> Publication:
+    found = library.named(text.strip())
     if len(found) > 1:
         raise OffprintError(f"{text}: this names several records: {', '.join(own.key for own in found[:10])}")
     if not found:
@@ -39,7 +38,7 @@ def one_record(library: Snapshot, text: str) -> Publication:
     return found[0]
 
 
-def _print(library: Snapshot, records: Ranges | list[Publication], options: Namespace) -> None:
+def _print(library: Library, records: Ranges | list[Publication], options: Namespace) -> None:
     if options.format == "table":
         terminal.print_table(records)
         return
@@ -74,7 +73,7 @@ def run_facets(options: Namespace) -> int:
     counts = result.count()
     used = np.flatnonzero(counts.venues)
     used = used[np.argsort(-counts.venues[used], kind="stable")]
-    venues = {library.index.venues.label(number): int(counts.venues[number]) for number in used.tolist()}
+    venues = {library.venues.label(number): int(counts.venues[number]) for number in used.tolist()}
     terminal.print_json({"total": len(result.rows), "venue": venues, "year": counts.years, "type": counts.types})
     return 0
 
@@ -91,7 +90,7 @@ def run_cite(options: Namespace) -> int:
             status = 1
             continue
         records[record.key] = record
-        if record.type == "preprint" and (versions := library.index.versions(record)):
+        if record.type == "preprint" and (versions := library.versions(record)):
             withdrawn = ", which has been withdrawn" if versions[0].withdrawn else ""
             terminal.warn(f"{record.key} is a preprint; it was published as {versions[0].key}{withdrawn}")
     if records:
@@ -106,7 +105,7 @@ def run_author(options: Namespace) -> int:
     library = open_library(options)
     person = find_person(library, " ".join(options.name))
     own = profile(library, person)
-    papers = library.index.records(library.persons.papers(person))
+    papers = library.records(library.people.papers(person))
     papers.sort(key=lambda paper: (-(paper.year or 0), paper.key))
     coauthors: dict[str, int] = {}
     for coauthor in own.coauthors:

@@ -14,7 +14,7 @@ from offprint.core import limits
 from offprint.core.errors import OffprintError, explain
 from offprint.core.library import opening
 from offprint.core.library.folder import Folder, Source
-from offprint.core.library.library import NeedsRebuild, Snapshot
+from offprint.core.library.library import Library, NeedsRebuild
 from offprint.core.library.user import lists
 from offprint.core.records.model import Publication
 from offprint.core.search.engine import Request, Result
@@ -38,7 +38,7 @@ _WATCH_MILLISECONDS = 1_000
 class Found:
     """A result, with the library that it came from."""
 
-    library: Snapshot
+    library: Library
     result: Result
     counts: Counts
     first_page: list[Publication]
@@ -87,10 +87,10 @@ class Session(QObject):
         self.tasks = Tasks()
         for owned in (self.tasks, settings, settings.store):
             owned.setParent(self)
-        self.library: Snapshot | None = None
+        self.library: Library | None = None
         self.failure = ""  # Why there is no library.
         self.sources: Sequence[Source] = ()
-        self.shelf = lists.Shelf()
+        self.shelf = lists.UserLists()
         self.text = ""
         self.found: Found | None = None
         self.selection: Spans = []
@@ -157,9 +157,9 @@ class Session(QObject):
         self.set_shelf(await self.read(lists.load, self.folder))
         await self.read(self.folder.clear_leftovers)
 
-    async def _snapshot(self) -> Snapshot:
+    async def _snapshot(self) -> Library:
         try:
-            return await self.read(Snapshot, self.folder)
+            return await self.read(Library, self.folder)
         except NeedsRebuild:
             await self.tasks.in_process("Preparing the library", opening.mend, self.folder)
         library = await self.read(opening.open_library, self.folder)
@@ -172,7 +172,7 @@ class Session(QObject):
         if await self.read(self.folder.stamp) != self._stamp:
             self.tasks.restart("open", self._open)
 
-    def set_shelf(self, shelf: lists.Shelf) -> None:
+    def set_shelf(self, shelf: lists.UserLists) -> None:
         if shelf != self.shelf:
             self.shelf = shelf
             self.shelf_changed.emit()

@@ -103,7 +103,7 @@ def test_only_what_is_accepted_changes_and_never_the_original(review, tmp_path):
 
 
 def test_a_guessed_order_never_replaces_the_users(review, sample):
-    paper = sample.index.get(BASTOUL)
+    paper = sample.get(BASTOUL)
     theirs = names(paper)[::-1]
     text = f"@inproceedings{{a, title={{{paper.title}}}, author={{{' and '.join(theirs).replace('Zhen', 'Z.')}}}}}"
     (finding,) = review(text, sample).findings
@@ -169,7 +169,7 @@ def test_a_tied_file_follows_its_list_and_keeps_the_users_text(sample, tmp_path)
 def test_a_tied_file_keeps_an_entry_whose_source_is_away(sample, real, tmp_path):
     tied_files.update(sample, [CASTRO, BASTOUL], path := tmp_path / "paper.bib")
     before = path.read_text()
-    assert real.index.get(BASTOUL) is None
+    assert real.get(BASTOUL) is None
     tied_files.update(real, [BASTOUL], path)
     assert before.split("% record ")[2].split("% End")[0] in path.read_text()
 

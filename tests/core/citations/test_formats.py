@@ -122,7 +122,7 @@ def test_the_proceedings_supply_book_title_editors_and_publisher(load):
 
 
 def test_key_styles_and_a_users_own_key(sample, cite):
-    castro = sample.index.get(CASTRO)
+    castro = sample.get(CASTRO)
     assert [cite("keys", castro, style=style).text for style in ("dblp", "word", "short")] == [
         f"DBLP:{CASTRO}",
         "castro2023venom",
@@ -147,8 +147,8 @@ def test_a_made_up_key_stays_with_its_paper(cite):
 
 
 def test_a_guessed_order_is_warned_of(sample, cite):
-    assert cite("bibtex", sample.index.get(CASTRO)).warnings == []
-    assert BASTOUL in cite("bibtex", sample.index.get(BASTOUL)).warnings[0]
+    assert cite("bibtex", sample.get(CASTRO)).warnings == []
+    assert BASTOUL in cite("bibtex", sample.get(BASTOUL)).warnings[0]
 
 
 def test_any_installed_style_a_dependent_one_and_a_file(cite, tmp_path):
@@ -180,7 +180,7 @@ def test_a_corrected_field_is_not_overruled_by_the_proceedings():
 
 
 def test_row_numbers_are_never_applied_to_a_changed_library(sample, load):
-    order = export_job.Order(sample.folder, sample.manifest, Request(), [(0, 1)], "keys", "dblp")
+    order = export_job.ExportJob(sample.folder, sample.manifest, Request(), [(0, 1)], "keys", "dblp")
     assert export_job.copy(order, ignore).text == f"DBLP:{records(sample)[0].key}"
     load(a=xml(record("conf/x/New", "T", year=2030)))
     with pytest.raises(OffprintError, match="changed"):

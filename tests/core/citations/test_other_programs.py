@@ -123,7 +123,7 @@ def test_pybtex_reads_back_what_was_cited(real, chosen):
         assert entry.fields.get("year", "") == str(record.year or "")
         assert entry.fields.get("pages", "").replace("--", "-") == record.pages
         assert entry.fields.get("doi", "").replace("\\", "") == record.doi
-        families = [" ".join(own.prelast_names + own.last_names) for own in entry.persons.get("author", [])]
+        families = [" ".join(own.prelast_names + own.last_names) for own in entry.people.get("author", [])]
         assert [name for name in families if name != "others"] == [
             latex.encode(split(own).family) for own in record.authors
         ]

@@ -58,12 +58,12 @@ def test_incoming_links_come_in_pages_that_miss_none(load, monkeypatch):
 
 
 def test_a_field_leads_to_its_triples_its_repair_and_any_disagreement(sample):
-    authors = trace(sample, sample.index.get(BASTOUL), "authors")
+    authors = trace(sample, sample.get(BASTOUL), "authors")
     assert all(
         own.repairs == ["C√©dric Bastoul → Cédric Bastoul (UTF-8 was read in another encoding)"] and own.agrees
         for own in authors.witnesses
     )
     assert authors.triples < {fact.triple for fact in look_up(sample, Place(record_iri(BASTOUL))).facts}
-    title = trace(sample, sample.index.get(CASTRO), "title")
+    title = trace(sample, sample.get(CASTRO), "title")
     assert {own.file.rpartition(".")[2]: own.agrees for own in title.witnesses} == {"ttl": True, "txt": False}
     assert {predicate for _, predicate, _ in title.triples} == {expand("dc:title"), expand("dblp:title")}

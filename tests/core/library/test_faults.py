@@ -76,7 +76,7 @@ def test_two_hundred_kills_lose_nothing(sample, folder, tmp_path):
         process.start()
         process.join()
         library = opening.open_library(copy)
-        sizes.append((process.exitcode, library.index.size))
+        sizes.append((process.exitcode, library.size))
         assert records(library, "-venue:new") == before
         assert (lists.load(copy).keys, leftovers(copy)) == ({"thesis": (CASTRO,)}, set())
         shutil.rmtree(copy.path)
@@ -139,7 +139,7 @@ def test_several_commands_can_change_one_library_at_once(sample, folder, tmp_pat
         (path := tmp_path / f"{number}.xml").write_text(NEW.replace("conf/new", f"conf/new{number}"))
         commands.append(subprocess.Popen([sys.executable, "-m", "offprint", "--library", folder.path, "import", path]))
     assert [command.wait() for command in commands] == [0] * 4
-    assert (opening.open_library(folder).index.size, len(records(sample))) == (165, 5)
+    assert (opening.open_library(folder).size, len(records(sample))) == (165, 5)
 
 
 def test_a_library_of_format_1_opens_whole(tmp_path):
@@ -149,11 +149,11 @@ def test_a_library_of_format_1_opens_whole(tmp_path):
     for _ in range(2):  # With its own index, and then with one made from what is stored.
         library = opening.open_library(folder)
         shelf = lists.load(folder)
-        assert library.index.size == 9
-        assert (library.index.get(BASTOUL).pages, library.index.get(BASTOUL).corrected) == ("1-2", ("pages",))
+        assert library.size == 9
+        assert (library.get(BASTOUL).pages, library.get(BASTOUL).corrected) == ("1-2", ("pages",))
         assert keys(library, "list:thesis", lists=shelf.keys) == [CASTRO]
         assert shelf.searches == {"recent": "year:2023-"}
-        assert library.index.find("mine")[0].authors[0].family == "Peyton Jones"
+        assert library.named("mine")[0].authors[0].family == "Peyton Jones"
         assert len(keys(library, "source:dump.xml author:moller")) == 3
         assert sum(len(own.triples) for own in library.statements(CASTRO)) == 34
         shutil.rmtree(folder / "index")

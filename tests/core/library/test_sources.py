@@ -128,7 +128,7 @@ def test_keys_that_differ_in_case_are_two_records_and_repeats_are_one(load):
 
 
 def test_corrections_are_marked_searchable_survive_an_import_and_can_be_withdrawn(sample, load, folder):
-    order = names(sample.index.get(BASTOUL))[::-1]
+    order = names(sample.get(BASTOUL))[::-1]
     changes.correct(
         folder, BASTOUL, Correction({"title": "Mended", "year": "1999"}, tuple(order), {"Zhen Zhang": "Zhen"})
     )
@@ -148,10 +148,10 @@ def test_undoing_a_list_change_keeps_what_another_window_did_since(folder):
 
 def test_only_the_default_library_starts_with_the_bundled_records(folder):
     default = opening.choose(None)
-    assert (opening.open_library(folder).index.size, opening.open_library(default).index.size) == (0, 5)
+    assert (opening.open_library(folder).size, opening.open_library(default).size) == (0, 5)
     changes.remove(default, "Bundled records")
     shutil.rmtree(default / "index")
-    assert opening.open_library(default).index.size == 0
+    assert opening.open_library(default).size == 0
 
 
 def test_the_kind_of_source_counts_before_the_date_and_a_stated_order_before_both():

@@ -73,7 +73,7 @@ def test_a_search_that_dblp_cannot_do_is_refused_before_any_request(endpoint, fo
 
 
 def test_completing_gives_the_order_and_the_proceedings_in_one_request(sample, services, folder, offprint):
-    right = names(sample.index.get(BASTOUL))[::-1]
+    right = names(sample.get(BASTOUL))[::-1]
     part_of = f"<https://dblp.org/rec/{BASTOUL}> <{D}publishedAsPartOf> <https://dblp.org/rec/conf/cgo/2022> .\n"
     services.load(signed(BASTOUL, "T", *right) + part_of + signed("conf/cgo/2022", "Symposium in Full"))
     found = asyncio.run(fetch.fetch_records(folder, [BASTOUL, "conf/x/Absent"]))
@@ -94,7 +94,7 @@ def test_answers_that_are_silently_capped_or_too_slow_come_in_pieces(endpoint, f
     endpoint.most_rows, endpoint.most_listed = 300, 100
     shortfalls, library = fetched(folder, VISION)
     whole = records(built("rdf/dump-head.nt"))
-    assert (shortfalls, [names(library.index.get(record.key)) for record in whole]) == ([], list(map(names, whole)))
+    assert (shortfalls, [names(library.get(record.key)) for record in whole]) == ([], list(map(names, whole)))
 
 
 @pytest.mark.parametrize(

@@ -102,10 +102,10 @@ def test_a_cut_reply_never_replaces_a_persons_page(dblp, folder):
 
 
 def test_completing_a_record_settles_its_order(sample, dblp, folder):
-    right = names(sample.index.get(BASTOUL))
+    right = names(sample.get(BASTOUL))
     right[5], right[7] = right[7], right[5]
     dblp.files[f"/rec/{BASTOUL}.xml"] = xml(record(BASTOUL, "T", *right)).encode()
-    found = fetched(folder, BASTOUL)[1].index.get(BASTOUL)
+    found = fetched(folder, BASTOUL)[1].get(BASTOUL)
     assert (names(found), found.order) == (right, "stated")
     assert fetched(folder, "conf/x/Absent")[0] == ["dblp has no record conf/x/Absent"]
 

@@ -93,7 +93,7 @@ def test_each_venue_of_a_joint_event_finds_and_counts_its_papers(load, offprint,
 def test_the_open_edition_is_kept(load):
     editions = '<ee>https://doi.org/10.1000/a</ee><ee type="archive oa">https://example.org/a.pdf</ee><title>'
     library = load(a=xml(PLAIN.replace("<title>", editions), record("conf/x/B", "Other", ee="https://example.org/b")))
-    assert (keys(library, "is:open"), library.index.get(KEY).open_url) == ([KEY], "https://example.org/a.pdf")
+    assert (keys(library, "is:open"), library.get(KEY).open_url) == ([KEY], "https://example.org/a.pdf")
 
 
 def test_a_habilitation_is_no_phd_thesis(load, offprint):

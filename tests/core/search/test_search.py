@@ -122,7 +122,7 @@ def test_matches_and_counts_equal_a_brute_force_filter(world, clauses):
     library, truth = world
     result = library.search(Request(written(clauses)))
     counted = result.count()
-    venues = {library.index.venues.label(number): int(count) for number, count in enumerate(counted.venues) if count}
+    venues = {library.venues.label(number): int(count) for number, count in enumerate(counted.venues) if count}
     assert sorted(own.key for own in result.rows) == sorted(matching(truth, clauses))
     for facet, counts in (("year", counted.years), ("type", counted.types), ("venue", venues)):
         assert counts == Counter(own[facet] for own in matching(truth, clauses, facet).values() if own[facet])
@@ -213,7 +213,7 @@ def test_a_venue_is_the_first_two_parts_of_a_key(load):
         )
     )
     counts = library.search(Request()).count().venues
-    assert {library.index.venues.label(n): count for n, count in enumerate(counts)} == {
+    assert {library.venues.label(n): count for n, count in enumerate(counts)} == {
         "TOY": 3,
         "WWW (conf/www)": 1,
         "WWW (journals/www)": 1,
@@ -234,15 +234,16 @@ def test_a_preprint_is_linked_by_title_and_authors_together(load):
             record("journals/corr/abs-2", "Deep Sums", "Di Marr"),
         )
     )
-    assert [
-        [own.key for own in library.index.versions(library.index.get(f"journals/corr/abs-{n}"))] for n in (1, 2)
-    ] == [["conf/x/AbelM21"], []]
+    assert [[own.key for own in library.versions(library.get(f"journals/corr/abs-{n}"))] for n in (1, 2)] == [
+        ["conf/x/AbelM21"],
+        [],
+    ]
     assert sorted(keys(library, fold_preprints=True)) == ["conf/x/AbelM21", "journals/corr/abs-2"]
     assert len(keys(library, "type:preprint", fold_preprints=True)) == 2
 
 
 def test_real_preprint_links_share_a_dblp_person_id(pages):
-    links = [(draft, paper) for draft in records(pages, "type:preprint") for paper in pages.index.versions(draft)]
+    links = [(draft, paper) for draft in records(pages, "type:preprint") for paper in pages.versions(draft)]
     same_first = [draft.authors[0].pid in {own.pid for own in paper.authors} for draft, paper in links]
     print(len(links), "links;", sum(same_first), "have the preprint's first author")
     assert len(links) > 400

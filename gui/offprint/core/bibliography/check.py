@@ -9,7 +9,7 @@ from offprint.core.bibliography.differences import Difference, differences
 from offprint.core.bibliography.matching import Matcher
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import Folder
-from offprint.core.library.library import Snapshot
+from offprint.core.library.library import Library
 from offprint.core.readers import bibtex
 from offprint.core.readers.batch import Batch, Problem
 from offprint.core.readers.bibtex_entries import Entry
@@ -73,7 +73,7 @@ def _finding(matcher: Matcher, entry: Entry, typed: Publication, earlier: dict[o
     return Finding(entry, typed.title, status, record.key, found, remark, record.withdrawn)
 
 
-def check(library: Snapshot, path: Path, report: Report = ignore) -> Review:
+def check(library: Library, path: Path, report: Report = ignore) -> Review:
     file, batch = BibFile.read(path), Batch()
     entries = list(bibtex.records(file.text, str(path), batch))
     problems = [Problem(own.cause, own.line, str(path), own.warning) for own in batch.problems]
@@ -89,4 +89,4 @@ def check(library: Snapshot, path: Path, report: Report = ignore) -> Review:
 
 
 def check_in(folder: Folder, path: Path, report: Report) -> Review:
-    return check(Snapshot(folder), path, report)
+    return check(Library(folder), path, report)

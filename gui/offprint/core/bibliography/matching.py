@@ -6,41 +6,18 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-
 from offprint.core.bibliography.likeness import pair_authors, resembles, same_venue, typos
 from offprint.core.citations.citation import IN_BOOK, completed
-from offprint.core.index.names import title_hash
-from offprint.core.index.segment import Segment
-from offprint.core.library.library import Snapshot
+from offprint.core.library.library import Library
 from offprint.core.records.merge import correct, merge
 from offprint.core.records.model import Publication
 from offprint.core.records.names import split
 from offprint.core.records.text import words
 from offprint.core.search.engine import Request
-from offprint.core.storage.arrays import Array
-from offprint.core.storage.tables import NO_IDS, distinct, hash_of
 
-_MOST_CANDIDATES = 60
 _MOST_NAMESAKES = 300  # Records with one title, such as "Editorial", that are read before the authors must narrow them.
 _MARGIN = 1.0  # Of evidence, by which the best record must lead.
 _ENOUGH = -1.0
-
-
-def _near_titles(segment: Segment, typed: list[bytes]) -> Array:
-    """The rows whose titles have nearly all of these words."""
-    index = segment.words["title"]
-    own = list(dict.fromkeys(typed))
-    postings = sorted((index.holding(index.span(word, whole=True)) for word in own), key=len)
-    slack = 0 if len(own) < 3 else 1 if len(own) < 6 else 2
-    rows = distinct(np.concatenate([NO_IDS, *postings[: slack + 1]]))
-    rows = rows[index.texts.lengths(rows) + 2 >= len(typed)]
-    misses = np.zeros(len(rows), np.int8)
-    for holding in postings:
-        misses += holding.take(holding.searchsorted(rows), mode="clip") != rows if len(holding) else 1
-        rows, misses = rows[misses <= slack], misses[misses <= slack]
-    extra = np.abs(index.texts.lengths(rows).astype(np.int64) - len(typed))
-    return rows[np.argsort(2 * misses + extra, kind="stable")[:_MOST_CANDIDATES]]
 
 
 def _evidence(typed: Publication, record: Publication) -> float | None:
@@ -82,11 +59,11 @@ def _evidence(typed: Publication, record: Publication) -> float | None:
 class Matcher:
     """Sees the library as it would be without the checked file."""
 
-    def __init__(self, library: Snapshot, checked: Path) -> None:
+    def __init__(self, library: Library, checked: Path) -> None:
         self._library = library
         self._checked = checked
         self._is_checked = lru_cache(maxsize=None)(self._same_file)
-        self._parent = lru_cache(maxsize=4096)(library.index.get)
+        self._parent = lru_cache(maxsize=4096)(library.get)
 
     def _same_file(self, file: str) -> bool:
         with suppress(OSError):
@@ -126,25 +103,26 @@ class Matcher:
 
     def candidates(self, typed: Publication) -> list[Publication]:
         """The one record that the entry means; several if nothing tells them apart."""
-        index, title = self._library.index, words(typed.title)
-        titled = index.by_hash("titles", [title_hash(title)]) if title else NO_IDS
+        library, title = self._library, words(typed.title)
+        titled = library.rows_titled(title)
         keys = [typed.key, *([f"journals/corr/abs-{typed.eprint.replace('.', '-')}"] if typed.eprint else [])]
-        named = np.concatenate([index.by_keys(keys), index.by_hash("dois", [hash_of(typed.doi.lower())])])
-        records = index.records(named[:_MOST_NAMESAKES])
+        records = library.get_all(keys)
+        if typed.doi:
+            records += library.records(library.rows_identified(typed.doi)[:_MOST_NAMESAKES])
         records += (
-            index.records(titled)
+            library.records(titled)
             if len(titled) <= _MOST_NAMESAKES
             else self._by_author(typed, b" ".join(title).decode())
         )
         ranked = self._ranked(typed, records)
         if not ranked and title:
-            records = index.records(index.join([_near_titles(segment, title[:60]) for segment in index.segments]))
+            records = library.records(library.rows_nearly_titled(title[:60]))
             ranked = self._ranked(typed, records + (self._by_author(typed, "") if len(title) < 5 else []))
         best = [record for score, record in ranked if score > ranked[0][0] - _MARGIN]
         best = [record for record in best if not record.is_local] or best
         return [record for record in best if record.type != "preprint"] or best
 
     def published(self, preprint: Publication) -> Publication | None:
-        versions = self._library.index.versions(preprint) if preprint.type == "preprint" else []
+        versions = self._library.versions(preprint) if preprint.type == "preprint" else []
         versions = [version for version in versions if not version.withdrawn]
         return next(filter(None, map(self._whole, sorted(versions, key=lambda version: version.is_local))), None)

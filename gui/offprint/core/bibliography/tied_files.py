@@ -8,8 +8,8 @@ from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.citations import bibtex
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError, explain
-from offprint.core.library.library import Snapshot
-from offprint.core.library.user.lists import Shelf
+from offprint.core.library.library import Library
+from offprint.core.library.user.lists import UserLists
 from offprint.core.storage.tables import hash_of
 from offprint.core.system.files import replacing
 
@@ -24,7 +24,7 @@ def _checksum(text: str) -> str:
     return f"{hash_of(' '.join(text.split())):016x}"
 
 
-def update(library: Snapshot, keys: Sequence[str], path: Path, key_style: str = "dblp") -> None:
+def update(library: Library, keys: Sequence[str], path: Path, key_style: str = "dblp") -> None:
     """An entry stays while its record is missing from the library, and is left out if the user has one of that key."""
     file = BibFile.read(path) if path.exists() else BibFile(path)
     block = _BLOCK.search(file.text)
@@ -40,7 +40,7 @@ def update(library: Snapshot, keys: Sequence[str], path: Path, key_style: str = 
     written = ("\n".join(block[1].splitlines()) if block else "").split(f"\n{_RECORD}")[1:]
     entries = {key: text.strip() for key, _, text in (part.partition("\n") for part in written)}
     theirs = {key.lower() for key in _KEY.findall(before + after)}
-    records = library.index.records(library.index.by_keys(keys))
+    records = library.get_all(keys)
     for citation in Citing(library, records, "bibtex", key_style).citations():
         text = "".join(bibtex.write([citation], bibtex.STANDARD))
         entries[citation.record.key] = "" if citation.key.lower() in theirs else text.strip()
@@ -51,7 +51,7 @@ def update(library: Snapshot, keys: Sequence[str], path: Path, key_style: str = 
             stream.write(file.encode(text))
 
 
-def update_all(library: Snapshot, shelf: Shelf, key_style: str) -> None:
+def update_all(library: Library, shelf: UserLists, key_style: str) -> None:
     """One file that cannot be written does not hold up the others."""
     failures = []
     for own in shelf.lists.values():

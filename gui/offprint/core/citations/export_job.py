@@ -6,14 +6,14 @@ from pathlib import Path
 from offprint.core.citations.output import Citing, Copied
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import Folder, Manifest
-from offprint.core.library.library import Snapshot
+from offprint.core.library.library import Library
 from offprint.core.search.engine import Request
 from offprint.core.search.rows import Ranges
 from offprint.core.system.progress import Report
 
 
 @dataclass(frozen=True)
-class Order:
+class ExportJob:
     """Row numbers hold only in the library as it was, so the manifest goes along."""
 
     folder: Folder
@@ -24,18 +24,18 @@ class Order:
     key_style: str
 
     def citing(self, report: Report) -> Citing:
-        library = Snapshot(self.folder)
+        library = Library(self.folder)
         if library.manifest != self.manifest:
             raise OffprintError("The library changed just now. Check the selection, and try again.")
         records = Ranges(library.search(self.request).rows, self.ranges)
         return Citing(library, records, self.format, self.key_style, report)
 
 
-def copy(order: Order, report: Report) -> Copied:
+def copy(order: ExportJob, report: Report) -> Copied:
     return order.citing(report).copy()
 
 
-def export(order: Order, path: Path, draft: Path, report: Report) -> list[str]:
+def export(order: ExportJob, path: Path, draft: Path, report: Report) -> list[str]:
     """Returns the warnings."""
     citing = order.citing(report)
     citing.save(path, draft)

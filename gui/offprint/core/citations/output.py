@@ -10,7 +10,7 @@ from offprint.core.citations import marked_text, styles
 from offprint.core.citations.citation import IN_BOOK, Citation, completed
 from offprint.core.citations.formats import format_named, style_file
 from offprint.core.citations.keys import MOST_REMEMBERED, Keys, keys_for
-from offprint.core.library.library import Snapshot
+from offprint.core.library.library import Library
 from offprint.core.records.model import GUESSED, Publication
 from offprint.core.system.files import replacing
 from offprint.core.system.progress import Progress, Report, counted, ignore
@@ -37,7 +37,7 @@ class Citing:
     """One run of citing `records`. `warnings` is complete once the text has been read."""
 
     def __init__(
-        self, library: Snapshot, records: Records, format_name: str, key_style: str = "dblp", report: Report = ignore
+        self, library: Library, records: Records, format_name: str, key_style: str = "dblp", report: Report = ignore
     ) -> None:
         self.format = format_named(format_name)
         self._library = library
@@ -45,7 +45,7 @@ class Citing:
         self._key_style = key_style
         self._report = report
         self._crossref = format_name.lower() == "bibtex-crossref"
-        self._parent = lru_cache(maxsize=4096)(library.index.get)
+        self._parent = lru_cache(maxsize=4096)(library.get)
         self._keys: Keys | None = None
         self._guessed: list[str] = []
         self._guesses = 0

@@ -8,12 +8,11 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from offprint.core.records.model import TYPES, Publication
+from offprint.core.records.model import TYPE_NAMES, Publication
 from offprint.core.records.names import sort_name
 from offprint.core.records.text import fold
 from offprint.core.storage.tables import hash_of
 
-TYPE_NAMES = sorted(TYPES, key=TYPES.__getitem__)  # By rank.
 _TYPE_RANKS = {kind: rank for rank, kind in enumerate(TYPE_NAMES)}
 _LAST = b"~"  # Rows with no value come after all that have one.
 _NUMBER = re.compile(r"[0-9]{1,8}")

@@ -16,7 +16,7 @@ from offprint.core.storage.tables import NO_IDS, distinct, hash_of, hashes_of
 _HOMONYMS = 2_000  # dblp's commonest names have some hundreds of numbers.
 
 
-class Persons:
+class People:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._segments = index.segments
@@ -110,7 +110,7 @@ class Persons:
         hashes = hashes_of(person_key("", f"{base} {number:04}" if number else base) for number in range(_HOMONYMS))
         return self._bearing([segment.name_ids.join(hashes)[1] for segment in self._segments])
 
-    def resembling(self, name: str) -> Array:
+    def namesakes_ignoring_accents(self, name: str) -> Array:
         """The same, whatever the case and accents. Far slower."""
         return self._spelled(cited(name), numbered=True)
 

@@ -60,8 +60,15 @@ class Venues:
         names = (label, key) if key.startswith(LOCAL) or label.isalnum() else (key,)
         return next((name for name in names if np.array_equal(self.outlets(name), whole)), key)
 
+    def containing(self, text: str) -> Array:
+        """For each venue, whether its label or acronym holds every word of `text`."""
+        found = np.ones(len(self), bool)
+        for word in venue_alias(text).split():
+            found &= np.strings.find(self._folded, word.encode()) >= 0
+        return found
+
     @cached_property
-    def folded(self) -> Array:
+    def _folded(self) -> Array:
         """Each label and key, as the find box compares them."""
         return np.array(
             [venue_alias(f"{self.label(n)} {self.key(n).rpartition('/')[2]}")[:120].encode() for n in range(len(self))],

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from offprint.core.inspection.resources import facts_of
-from offprint.core.library.library import Snapshot, Statement
+from offprint.core.library.library import Library, Statement
 from offprint.core.rdf import d2r_vocabulary, dblp_schema
 from offprint.core.rdf.graph import NAMES, by_subject, describe, name_in_iri
 from offprint.core.rdf.terms import Triple, is_blank, is_literal, value
@@ -85,7 +85,7 @@ def _witness(statement: Statement, record: Publication, field: str) -> Witness |
     return Witness(statement.file, shown(claim, field), changed, _agrees(claim, record, field))
 
 
-def trace(library: Snapshot, record: Publication, field: str) -> Trace:
+def trace(library: Library, record: Publication, field: str) -> Trace:
     """The triples are labelled as `resources.look_up` labels them."""
     statements = library.statements(record.key)
     labelled = iter(facts_of(statements))

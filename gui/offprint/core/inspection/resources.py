@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from offprint.core.index import bitmaps
-from offprint.core.library.library import Snapshot, Statement
+from offprint.core.library.library import Library, Statement
 from offprint.core.rdf.converted import LOCAL_RECORDS, NAMED_PEOPLE
 from offprint.core.rdf.graph import by_subject, describe, key_of
 from offprint.core.rdf.terms import Triple, is_blank, prefixed, value
 from offprint.core.records.model import person_key
-from offprint.core.search.engine import Request
 from offprint.core.search.query import quoted
 from offprint.core.storage.arrays import Array
 from offprint.core.storage.tables import hash_of
@@ -79,18 +77,14 @@ def facts_of(statements: list[Statement], scope: str = "") -> list[Fact]:
     return found
 
 
-def _linking(library: Snapshot, rows: Array, points_here: Callable[[str], bool]) -> Iterable[Fact]:
-    for record in library.index.records(rows):
+def _linking(library: Library, rows: Array, points_here: Callable[[str], bool]) -> Iterable[Fact]:
+    for record in library.records(rows):
         for fact in facts_of(library.statements(record.key)):
             if fact.triple[2][0] == "<" and points_here(fact.triple[2]):
                 yield fact
 
 
-def _rows(library: Snapshot, search: str) -> Array:
-    return library.index.join([bitmaps.ids(bits) for bits in library.search(Request(search)).rows.bits])
-
-
-def look_up(library: Snapshot, place: Place, page: int | None = None) -> Description:
+def look_up(library: Library, place: Place, page: int | None = None) -> Description:
     """Incoming links are listed only if a page of them is asked for."""
     if is_blank(place.term):
         around = look_up(library, Place(place.owner)).facts
@@ -99,23 +93,23 @@ def look_up(library: Snapshot, place: Place, page: int | None = None) -> Descrip
         incoming = [fact for fact in around if fact.triple[2] == place.term]
         return Description(place, "Blank node", [fact for fact in around if fact.triple in own], incoming)
 
-    index, key, venue = library.index, library_key(place.term), _venue_key(place.term)
+    key, venue = library_key(place.term), _venue_key(place.term)
     title, codes, names = prefixed(place.term), [hash_of(key)], {key}
     step, complete = PAGE, True
-    people = library.persons.find(key.partition("/")[2]).tolist() if key.startswith(("homepages/", "names/")) else []
+    people = library.people.find(key.partition("/")[2]).tolist() if key.startswith(("homepages/", "names/")) else []
     if people:
         person = people[0]
-        title, rows = library.persons.name(person), library.persons.papers(person)
-        names |= {person_key("", name) for name in library.persons.names(person)}
-        codes = list(dict.fromkeys([*codes, *library.persons.key_hashes(person), *map(hash_of, sorted(names))]))
-    elif venue and (number := index.venues.number(venue)) is not None:
-        title, rows = index.venues.label(number), _rows(library, f"venue:{quoted(venue)}")
+        title, rows = library.people.name(person), library.people.papers(person)
+        names |= {person_key("", name) for name in library.people.names(person)}
+        codes = list(dict.fromkeys([*codes, *library.people.key_hashes(person), *map(hash_of, sorted(names))]))
+    elif venue and (number := library.venues.number(venue)) is not None:
+        title, rows = library.venues.label(number), library.rows_matching(f"venue:{quoted(venue)}")
     else:
-        record = index.get(key)
-        title, rows = record.marked_title if record else title, index.by_hash("parents", codes)
+        record = library.get(key)
+        title, rows = record.marked_title if record else title, library.rows_in_volume(key)
         if not record and not len(rows):
-            complete = index.size <= _SCANNED
-            rows, step = _rows(library, "") if complete else index.identified(value(place.term)), _SCANNED
+            complete = library.size <= _SCANNED
+            rows, step = library.rows_matching("") if complete else library.rows_identified(value(place.term)), _SCANNED
 
     def points_here(term: str) -> bool:
         return _venue_key(term) == venue if venue else term == place.term or hash_of(library_key(term)) in codes

@@ -12,7 +12,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.inspection.resources import facts_of
 from offprint.core.inspection.serialise import as_graph
 from offprint.core.library.folder import Folder
-from offprint.core.library.library import Snapshot
+from offprint.core.library.library import Library
 from offprint.core.rdf import answers
 from offprint.core.rdf.answers import Answer
 from offprint.core.rdf.terms import PREFIXES, Triple, expand, iri, value
@@ -63,7 +63,7 @@ def _compile(text: str) -> Any:
     return algebra.translateQuery(tree, initNs=PREFIXES)
 
 
-def _triples(library: Snapshot, rows: Rows, report: Report) -> Iterator[Triple]:
+def _triples(library: Library, rows: Rows, report: Report) -> Iterator[Triple]:
     for number, record in enumerate(rows):
         if number % 100 == 0:
             report(Progress("Loading triples", number / len(rows), number))
@@ -80,7 +80,7 @@ def _term(node: Any) -> str:
     return "" if node is None else f"_:{node}" if isinstance(node, BNode) else iri(str(node))
 
 
-def run(library: Snapshot, text: str, within: Request, report: Report = ignore) -> Answer:
+def run(library: Library, text: str, within: Request, report: Report = ignore) -> Answer:
     """May take any time, so the window runs it in a process that it can stop."""
     try:
         query = _compile(text)
@@ -104,7 +104,7 @@ def run(library: Snapshot, text: str, within: Request, report: Report = ignore) 
 
 
 def run_in(folder: Folder, text: str, within: Request, report: Report) -> Answer:
-    return run(Snapshot(folder), text, within, report)
+    return run(Library(folder), text, within, report)
 
 
 def export(answer: Answer, form: str) -> str:

@@ -1,21 +1,25 @@
 """A library as it was at one moment. It stays whole and usable while other processes change the folder."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from offprint.core import limits
 from offprint.core.errors import DamagedError
+from offprint.core.index import bitmaps
 from offprint.core.index.index import Index
-from offprint.core.index.people import Persons
+from offprint.core.index.names import title_hash
+from offprint.core.index.people import People
 from offprint.core.index.segment import Segment
 from offprint.core.library.folder import INDEX_VERSION, Folder, Manifest
-from offprint.core.library.user import corrections
+from offprint.core.library.user import corrections, lists
+from offprint.core.library.user.lists import UserLists
 from offprint.core.rdf.converted import convert
 from offprint.core.rdf.terms import Triple
-from offprint.core.records.model import Claim
-from offprint.core.search.engine import Engine
-from offprint.core.storage.arrays import ArrayFile
+from offprint.core.records.model import Claim, Publication
+from offprint.core.search.engine import Engine, Request, Result
+from offprint.core.search.near_titles import near_titles
+from offprint.core.storage.arrays import Array, ArrayFile
 from offprint.core.storage.store import Store
 from offprint.core.storage.tables import hash_of
 
@@ -45,7 +49,12 @@ def overlay_inputs(manifest: Manifest, own: corrections.Corrections) -> tuple[st
     return *(source.store for source in manifest.sources), manifest.base.segment if manifest.base else "", own.digest
 
 
-class Snapshot:
+class Library:
+    """The one door to a library's records, searches, people and venues, as they were when it was opened.
+
+    The numbers of rows, people and venues hold only within this object; keys and handles hold in any.
+    """
+
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         manifest = self.manifest = folder.manifest()
@@ -71,10 +80,79 @@ class Snapshot:
             self._stores = [Store(folder / source.store) for source in manifest.sources]
         except (DamagedError, FileNotFoundError) as error:
             raise NeedsRebuild(f"The index cannot be read: {error}") from error
-        self.index = Index(segments, joins[-1], joins[0] if manifest.base else None)
-        self.persons = Persons(self.index)
-        engine = Engine(self.index, self.persons, {source.name: source.store for source in manifest.sources})
-        self.search, self.why_nothing = engine.search, engine.why_nothing
+        self._index = Index(segments, joins[-1], joins[0] if manifest.base else None)
+        self.size = self._index.size
+        self.venues = self._index.venues
+        self.people = People(self._index)
+        self._engine = Engine(self._index, self.people, {source.name: source.store for source in manifest.sources})
+
+    # Searching
+
+    def search(self, request: Request) -> Result:
+        """The records that match a search, in order, with the counts for each facet."""
+        return self._engine.search(request)
+
+    def why_nothing(self, request: Request) -> str:
+        """A sentence on why a search has no match."""
+        return self._engine.why_nothing(request)
+
+    def lists(self) -> UserLists:
+        """The user's lists and saved searches, as they are on disk now."""
+        return lists.load(self.folder)
+
+    # Records
+
+    def get(self, key: str) -> Publication | None:
+        """The record with this key."""
+        return self._index.get(key)
+
+    def get_all(self, keys: Sequence[str]) -> list[Publication]:
+        """The records with these keys, in no particular order. A key that the library lacks is passed over."""
+        return self._index.records(self._index.by_keys(keys))
+
+    def named(self, text: str) -> list[Publication]:
+        """The records that a key, a DOI or a URL of either names, or else a citation key."""
+        return self._index.find(text)
+
+    def versions(self, record: Publication) -> list[Publication]:
+        """A preprint's published versions, the nearest in time first; or a published paper's preprints."""
+        return self._index.versions(record)
+
+    # Rows, for work on more records than are worth reading
+
+    def records(self, rows: Array) -> list[Publication]:
+        """The record of each row."""
+        return self._index.records(rows)
+
+    def columns(self, rows: Array) -> tuple[Array, Array, Array]:
+        """The year, the venue's number and the type's place in `TYPE_NAMES`, of each row."""
+        return self._index.columns(rows)
+
+    def tagged(self, tag: str, rows: Array) -> Array:
+        """For each row, whether it has this tag, such as `guessed` or `edited`."""
+        return self._index.tagged(tag, rows)
+
+    def rows_matching(self, search: str) -> Array:
+        """The rows that a search finds, in no particular order."""
+        return self._index.join([bitmaps.ids(bits) for bits in self.search(Request(search)).rows.bits])
+
+    def rows_identified(self, text: str) -> Array:
+        """The rows that a key, a DOI, or a URL of either names."""
+        return self._index.identified(text)
+
+    def rows_in_volume(self, key: str) -> Array:
+        """The rows of the papers in the proceedings or book with this key."""
+        return self._index.by_hash("parents", [hash_of(key)])
+
+    def rows_titled(self, title: list[bytes]) -> Array:
+        """The rows whose title is these words."""
+        return self._index.by_hash("titles", [title_hash(title)] if title else [])
+
+    def rows_nearly_titled(self, title: list[bytes]) -> Array:
+        """Some rows whose title has nearly all of these words."""
+        return self._index.join([near_titles(segment, title) for segment in self._index.segments])
+
+    # What each source says
 
     def _items(self, key: str | int) -> Iterator[tuple[Store, int, str]]:
         """Where the sources hold something under a key, or under its hash, and the file that it came from."""

@@ -5,7 +5,7 @@ from pathlib import Path
 from offprint import bundled
 from offprint.core.library import changes
 from offprint.core.library.folder import Folder, default_library
-from offprint.core.library.library import NeedsRebuild, Snapshot
+from offprint.core.library.library import Library, NeedsRebuild
 from offprint.core.system.progress import Report, ignore
 
 _ATTEMPTS = 5  # Another process may publish between our reading the manifest and opening its files.
@@ -27,11 +27,11 @@ def mend(folder: Folder, report: Report = ignore) -> None:
     changes.rebuild(folder, report=report)
 
 
-def open_library(folder: Folder, report: Report = ignore) -> Snapshot:
+def open_library(folder: Folder, report: Report = ignore) -> Library:
     folder.clear_leftovers()
     for _ in range(_ATTEMPTS):
         try:
-            return Snapshot(folder)
+            return Library(folder)
         except NeedsRebuild:
             mend(folder, report)
-    return Snapshot(folder)
+    return Library(folder)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from offprint.core.citations.tabular import csv_line
-from offprint.core.library.library import Snapshot
+from offprint.core.library.library import Library
 from offprint.core.people.identity import described
 from offprint.core.records.model import Publication
 from offprint.core.records.names import cited
@@ -16,18 +16,18 @@ class Conflict:
     papers: list[Publication]  # The latest first.
 
 
-def conflicts(library: Snapshot, person: int, since: int) -> list[Conflict]:
+def conflicts(library: Library, person: int, since: int) -> list[Conflict]:
     """Everyone who shares a paper of the year `since` or later, by name."""
-    rows = library.persons.papers(person, authored=True)
-    rows = rows[library.index.columns(rows)[0] >= since]
-    records = library.index.records(rows)
+    rows = library.people.papers(person, authored=True)
+    rows = rows[library.columns(rows)[0] >= since]
+    records = library.records(rows)
     shared: dict[int, set[int]] = {}
-    for place, other in zip(*(column.tolist() for column in library.persons.signers(rows)), strict=True):
+    for place, other in zip(*(column.tolist() for column in library.people.signers(rows)), strict=True):
         if other != person:
             shared.setdefault(other, set()).add(place)
     found = [
         Conflict(
-            library.persons.name(other),
+            library.people.name(other),
             next(iter(described(library, other).affiliations), ""),
             sorted((records[place] for place in places), key=lambda paper: (-(paper.year or 0), paper.key)),
         )

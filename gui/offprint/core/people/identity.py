@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from offprint.core.errors import OffprintError
-from offprint.core.library.library import Snapshot
+from offprint.core.library.library import Library
 from offprint.core.records.identifiers import bare_orcid
 from offprint.core.records.merge import merge_people
 from offprint.core.records.model import Person, Signature, person_key
@@ -34,33 +34,33 @@ def search_for(handle: str) -> str:
     return f"person:{quoted(handle)}"
 
 
-def described(library: Snapshot, person: int) -> Person:
+def described(library: Library, person: int) -> Person:
     """What the sources say of a person, apart from their papers."""
-    claims = [claim for code in library.persons.key_hashes(person) for _, claim in library.claims(code)]
-    name = library.persons.name(person)
+    claims = [claim for code in library.people.key_hashes(person) for _, claim in library.claims(code)]
+    name = library.people.name(person)
     return merge_people(
         [claim for claim in claims if isinstance(claim, Person)] or [Person(person_key("", name), (name,))]
     )
 
 
-def _signatures(library: Snapshot, person: int) -> list[Signature]:
-    rows = library.persons.papers(person)
+def _signatures(library: Library, person: int) -> list[Signature]:
+    rows = library.people.papers(person)
     rows = distinct(np.concatenate([rows[:_MOST_PAPERS], rows[-2:]]))  # The newest, and the overlay's.
-    places, people = library.persons.signers(rows)
-    records = library.index.records(rows)
+    places, people = library.people.signers(rows)
+    records = library.records(rows)
     own = np.flatnonzero(people == person).tolist()
     return [records[places[at]].creators[at - int(np.argmax(places == places[at]))] for at in own]
 
 
-def identify(library: Snapshot, person: int) -> Identity:
+def identify(library: Library, person: int) -> Identity:
     said, signatures = described(library, person), _signatures(library, person)
-    name = library.persons.name(person)
+    name = library.people.name(person)
     pid = said.pid or max((signature.pid for signature in signatures), default="")
     orcids = {signature.orcid for signature in signatures} - {""}
-    names = dict.fromkeys([*library.persons.names(person), *said.names, *said.other_names])
+    names = dict.fromkeys([*library.people.names(person), *said.names, *said.other_names])
     return Identity(
         person,
-        name if not pid or library.persons.find(name).tolist() == [person] else pid,
+        name if not pid or library.people.find(name).tolist() == [person] else pid,
         name,
         pid,
         said.orcid or (orcids.pop() if len(orcids) == 1 else ""),
@@ -71,23 +71,23 @@ def identify(library: Snapshot, person: int) -> Identity:
     )
 
 
-def handle_of(library: Snapshot, person: int) -> str:
-    name = library.persons.name(person)
-    return name if library.persons.find(name).tolist() == [person] else identify(library, person).handle
+def handle_of(library: Library, person: int) -> str:
+    name = library.people.name(person)
+    return name if library.people.find(name).tolist() == [person] else identify(library, person).handle
 
 
-def suggestions(library: Snapshot, text: str, most: int) -> list[tuple[str, str, int]]:
+def suggestions(library: Library, text: str, most: int) -> list[tuple[str, str, int]]:
     """The name, handle and number of papers of the people whom a half-typed name may mean."""
-    found = library.persons.suggest(text, most)
-    return [(library.persons.name(person), handle_of(library, person), papers) for person, papers in found]
+    found = library.people.suggest(text, most)
+    return [(library.people.name(person), handle_of(library, person), papers) for person, papers in found]
 
 
-def find_person(library: Snapshot, text: str) -> int:
+def find_person(library: Library, text: str) -> int:
     """The one person whom a name, an id or a dblp URL means."""
-    found = library.persons.find(text.strip())
-    people: list[int] = (found if len(found) else library.persons.resembling(text.strip())).tolist()
+    found = library.people.find(text.strip())
+    people: list[int] = (found if len(found) else library.people.namesakes_ignoring_accents(text.strip())).tolist()
     if not people:
-        near = [library.persons.name(person) for person, _ in library.persons.suggest(text, 5)]
+        near = [library.people.name(person) for person, _ in library.people.suggest(text, 5)]
         raise OffprintError(
             f"{text}: no such person in the library" + f"; did you mean {' or '.join(near)}?" * bool(near)
         )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from offprint.core.library.library import Snapshot
+from offprint.core.library.library import Library
 from offprint.core.people.profile import Coauthor
 from offprint.core.records.model import Publication
 from offprint.core.storage.arrays import Array
@@ -50,11 +50,11 @@ def communities(weights: Array) -> list[list[int]]:
     return sorted(map(sorted, groups), key=lambda group: (-len(group), group))
 
 
-def coauthor_map(library: Snapshot, person: int, coauthors: list[Coauthor]) -> CoauthorMap:
+def coauthor_map(library: Library, person: int, coauthors: list[Coauthor]) -> CoauthorMap:
     closest = coauthors[:CLOSEST]
-    rows = library.persons.papers(person, authored=True)
-    rows = rows[np.argsort(-library.index.columns(rows)[0], kind="stable")]
-    places, people = library.persons.signers(rows)
+    rows = library.people.papers(person, authored=True)
+    rows = rows[np.argsort(-library.columns(rows)[0], kind="stable")]
+    places, people = library.people.signers(rows)
     signed = np.zeros((len(closest), len(rows)), np.float32)
     for node, coauthor in enumerate(closest):
         signed[node, places[people == coauthor.number]] = 1
@@ -66,7 +66,7 @@ def coauthor_map(library: Snapshot, person: int, coauthors: list[Coauthor]) -> C
         Node(
             closest[node],
             number,
-            [paper.marked_title for paper in library.index.records(rows[signed[node] > 0][:_TITLES])],
+            [paper.marked_title for paper in library.records(rows[signed[node] > 0][:_TITLES])],
         )
         for node, number in members
     ]
@@ -74,9 +74,9 @@ def coauthor_map(library: Snapshot, person: int, coauthors: list[Coauthor]) -> C
     return CoauthorMap(nodes, [(a, b, int(weights[a, b])) for a, b in np.argwhere(weights).tolist()])
 
 
-def shortest_path(library: Snapshot, start: int, goal: int) -> list[Step] | None:
+def shortest_path(library: Library, start: int, goal: int) -> list[Step] | None:
     """The steps after `start`, or None if no chain of shared papers joins the two. Searches from both ends."""
-    persons = library.persons
+    persons = library.people
     depths = [np.zeros(persons.size, np.uint16), np.zeros(persons.size, np.uint16)]  # Counted from 1; 0 is unseen.
     depths[0][start] = depths[1][goal] = 1
     edges = [np.array([start]), np.array([goal])]
@@ -102,5 +102,5 @@ def shortest_path(library: Snapshot, start: int, goal: int) -> list[Step] | None
         return chain, rows
 
     (before, rows_before), (after, rows_after) = way_back(0), way_back(1)
-    papers = library.index.records(np.array(rows_before[::-1] + rows_after, np.int64))
+    papers = library.records(np.array(rows_before[::-1] + rows_after, np.int64))
     return [Step(paper, own, persons.name(own)) for paper, own in zip(papers, before[-2::-1] + after[1:], strict=True)]

@@ -6,11 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from offprint.core.errors import OffprintError
-from offprint.core.index import bitmaps
-from offprint.core.index.orders import TYPE_NAMES
-from offprint.core.library.library import Snapshot
+from offprint.core.library.library import Library
 from offprint.core.people.identity import Identity, handle_of, identify
-from offprint.core.records.model import Publication
+from offprint.core.records.model import TYPE_NAMES, Publication
 from offprint.core.search.engine import Request
 from offprint.core.search.query import quoted
 from offprint.core.storage.arrays import Array
@@ -81,47 +79,47 @@ def _by_year(years: Array, types: Array) -> Years:
     return found
 
 
-def _top_venues(library: Snapshot, venues: Array, most: int) -> list[tuple[int, int]]:
+def _top_venues(library: Library, venues: Array, most: int) -> list[tuple[int, int]]:
     counts = np.bincount(venues)
     used = np.flatnonzero(counts)
-    used = used[~library.index.venues.unnamed[used]]
+    used = used[~library.venues.unnamed[used]]
     return [(number, int(counts[number])) for number in used[np.argsort(-counts[used], kind="stable")][:most].tolist()]
 
 
-def _share(library: Snapshot, number: int, papers: int) -> VenueShare:
-    venues = library.index.venues
+def _share(library: Library, number: int, papers: int) -> VenueShare:
+    venues = library.venues
     return VenueShare(venues.key(number), venues.label(number), venues.search_value(number), papers)
 
 
-def authors_of(library: Snapshot, rows: Array, but: int = -1, most: int | None = None) -> list[Coauthor]:
+def authors_of(library: Library, rows: Array, but: int = -1, most: int | None = None) -> list[Coauthor]:
     """Who signed these rows, the most frequent first."""
-    places, people = library.persons.signers(rows)
+    places, people = library.people.signers(rows)
     pairs = distinct(people.astype(np.int64) << 32 | places)
     starts = np.flatnonzero(firsts(pairs >> 32))
     if not len(starts):
         return []
     counts = np.diff(starts, append=len(pairs))
-    last = np.maximum.reduceat(library.index.columns(rows)[0][pairs & 0xFFFF_FFFF], starts)
+    last = np.maximum.reduceat(library.columns(rows)[0][pairs & 0xFFFF_FFFF], starts)
     chosen = np.argsort(-counts, kind="stable")[:most] if most else slice(None)
     numbers = pairs[starts][chosen] >> 32
-    columns = numbers.tolist(), library.persons.main_names(numbers), counts[chosen].tolist(), last[chosen].tolist()
+    columns = numbers.tolist(), library.people.main_names(numbers), counts[chosen].tolist(), last[chosen].tolist()
     authors = [author for author in map(Coauthor, *columns) if author.number != but]
     return sorted(authors, key=lambda author: (-author.papers, -author.last_year, author.name))
 
 
-def _namesake(library: Snapshot, person: int) -> Namesake:
-    years, venues, _ = library.index.columns(library.persons.papers(person))
+def _namesake(library: Library, person: int) -> Namesake:
+    years, venues, _ = library.columns(library.people.papers(person))
     dated = years[years > 0].tolist() or [0]
-    labels = [library.index.venues.label(number) for number, _ in _top_venues(library, venues, 3)]
-    name = library.persons.name(person)
+    labels = [library.venues.label(number) for number, _ in _top_venues(library, venues, 3)]
+    name = library.people.name(person)
     return Namesake(handle_of(library, person), name, len(years), (min(dated), max(dated)), labels)
 
 
-def profile(library: Snapshot, person: int) -> Profile:
-    index, persons = library.index, library.persons
+def profile(library: Library, person: int) -> Profile:
+    persons = library.people
     rows, authored = persons.papers(person), persons.papers(person, authored=True)
-    years, venues, types = index.columns(rows)
-    places, people = persons.signers(authored[~index.tagged("guessed", authored)])
+    years, venues, types = library.columns(rows)
+    places, people = persons.signers(authored[~library.tagged("guessed", authored)])
     starts = np.flatnonzero(firsts(places))
     ends = np.append(starts[1:], len(places))[: len(starts)] - 1
     shared = ends > starts
@@ -143,19 +141,18 @@ def profile(library: Snapshot, person: int) -> Profile:
     )
 
 
-def venue_profile(library: Snapshot, key: str) -> VenueProfile:
-    index = library.index
-    number = index.venues.number(key)
+def venue_profile(library: Library, key: str) -> VenueProfile:
+    number = library.venues.number(key)
     if number is None:
         raise OffprintError(f"{key}: no such venue in the library")
     clause = f"venue:{quoted(key)}"
-    rows = index.join([bitmaps.ids(bits) for bits in library.search(Request(clause)).rows.bits])
-    years, _, types = index.columns(rows)
+    rows = library.rows_matching(clause)
+    years, _, types = library.columns(rows)
     volumes = library.search(Request(f"{clause} type:proceedings")).rows
     return VenueProfile(
         _share(library, number, len(rows)),
         _by_year(years, types),
-        authors_of(library, rows[~index.tagged("edited", rows)], most=_MOST_AUTHORS),
+        authors_of(library, rows[~library.tagged("edited", rows)], most=_MOST_AUTHORS),
         volumes.page(0, _MOST_VOLUMES),
         len(volumes),
     )

@@ -24,6 +24,7 @@ TYPES = {
     "proceedings": "Proceedings",
     "techreport": "Report",
 }
+TYPE_NAMES = sorted(TYPES, key=TYPES.__getitem__)  # By label. An index holds a type as its place here.
 HABILITATION = "Habilitation thesis"
 LOCAL = "local/"  # Begins the key of a record that has no dblp key.
 

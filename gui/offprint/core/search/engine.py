@@ -10,9 +10,10 @@ import numpy as np
 from offprint.core.index import bitmaps
 from offprint.core.index.index import Index
 from offprint.core.index.names import outlet_name, venue_alias
-from offprint.core.index.orders import TEXT_ORDERS, TYPE_NAMES
-from offprint.core.index.people import Persons
+from offprint.core.index.orders import TEXT_ORDERS
+from offprint.core.index.people import People
 from offprint.core.index.segment import TEXT_FIELDS, Segment
+from offprint.core.records.model import TYPE_NAMES
 from offprint.core.records.text import fold
 from offprint.core.search import facets, query
 from offprint.core.search.query import FACETS, Term
@@ -41,7 +42,7 @@ class Result:
 
 
 class Engine:
-    def __init__(self, index: Index, persons: Persons, sources: Mapping[str, str]) -> None:
+    def __init__(self, index: Index, persons: People, sources: Mapping[str, str]) -> None:
         """`sources` gives each source's id by its name."""
         self._index = index
         self._persons = persons

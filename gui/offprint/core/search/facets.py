@@ -8,8 +8,8 @@ import numpy as np
 
 from offprint.core.index import bitmaps
 from offprint.core.index.index import Index
-from offprint.core.index.orders import TYPE_NAMES
 from offprint.core.index.segment import Segment
+from offprint.core.records.model import TYPE_NAMES
 from offprint.core.storage.arrays import Array
 from offprint.core.storage.tables import firsts
 

@@ -14,7 +14,7 @@ from offprint.core.citations import export_job
 from offprint.core.citations.formats import FORMATS, label_of
 from offprint.core.citations.output import Citing, Copied
 from offprint.core.errors import OffprintError
-from offprint.core.library.library import Snapshot
+from offprint.core.library.library import Library
 from offprint.core.records.model import Publication
 from offprint.core.search.engine import Request
 from offprint.core.search.rows import Ranges
@@ -37,9 +37,9 @@ def _mime(copied: Copied) -> QMimeData:
     return data
 
 
-def _published(library: Snapshot, records: Ranges | list[Publication]) -> tuple[list[Publication], int]:
+def _published(library: Library, records: Ranges | list[Publication]) -> tuple[list[Publication], int]:
     """The records with each preprint's published version in its place, and how many those are."""
-    pairs = [(own, library.index.versions(own)[:1] if own.type == "preprint" else []) for own in records]
+    pairs = [(own, library.versions(own)[:1] if own.type == "preprint" else []) for own in records]
     swapped = {record.key: record for own, versions in pairs for record in versions or [own]}
     return list(swapped.values()), sum(bool(versions) for _, versions in pairs)
 
@@ -70,8 +70,8 @@ class Copying:
         if name not in FORMATS or FORMATS[name].style:
             settings.reference_style = name
 
-    def _order(self, library: Snapshot, request: Request, spans: Spans, name: str) -> export_job.Order:
-        return export_job.Order(
+    def _order(self, library: Library, request: Request, spans: Spans, name: str) -> export_job.ExportJob:
+        return export_job.ExportJob(
             library.folder, library.manifest, request, spans, name, self._session.settings.key_style
         )
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint.core.library.user import lists
-from offprint.core.library.user.lists import STARRED, Shelf
+from offprint.core.library.user.lists import STARRED, UserLists
 from offprint.core.system.progress import counted
 from offprint.ui.commands.undoing import Step, Undoing
 from offprint.ui.dialogs.asking import ask_for_text, ask_where_to_save
@@ -17,7 +17,7 @@ from offprint.ui.session import Session
 from offprint.ui.tasks import imported
 from offprint.ui.widgets.parts import entry, literal
 
-Edit = Callable[[Shelf], Shelf]
+Edit = Callable[[UserLists], UserLists]
 
 
 class Listing:
@@ -29,13 +29,13 @@ class Listing:
         for signal in (session.shelf_changed, session.library_changed):
             signal.connect(lambda: session.tasks.start(self._update_files))
 
-    async def _apply(self, edit: Edit) -> tuple[Shelf, Shelf]:
+    async def _apply(self, edit: Edit) -> tuple[UserLists, UserLists]:
         before, after = await asyncio.to_thread(lists.change, self._session.folder, edit)
         self._session.set_shelf(after)
         return before, after
 
     async def _edit(self, name: str, edit: Edit) -> None:
-        async def revert(old: Shelf, new: Shelf) -> None:
+        async def revert(old: UserLists, new: UserLists) -> None:
             await self._apply(lambda shelf: shelf.reverted(old, new))
 
         before, after = await self._apply(edit)

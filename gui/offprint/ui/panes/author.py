@@ -9,7 +9,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from offprint.core.errors import OffprintError
-from offprint.core.library.library import Snapshot
+from offprint.core.library.library import Library
 from offprint.core.people.identity import POOLED, Identity, find_person, handle_of, search_for
 from offprint.core.people.network import CoauthorMap, coauthor_map
 from offprint.core.people.profile import Coauthor, Profile, VenueProfile, Years, profile, venue_profile
@@ -38,7 +38,7 @@ _COLUMNS = (
 )
 
 
-def _person(library: Snapshot, handle: str) -> tuple[Profile, CoauthorMap, list[Publication]]:
+def _person(library: Library, handle: str) -> tuple[Profile, CoauthorMap, list[Publication]]:
     person = find_person(library, handle)
     own = profile(library, person)
     latest = library.search(Request(search_for(own.identity.handle))).rows.page(0, _LATEST)
@@ -65,7 +65,7 @@ class AuthorPane(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName("Author")
         self._session = session
-        self._shown: tuple[str, str, Snapshot | None] = ("", "", None)
+        self._shown: tuple[str, str, Library | None] = ("", "", None)
         self._clause = ""  # Finds all the papers of the page.
         self._handle = ""
         self.top, self.middle, self.bottom = (Document(name, grows=True) for name in ("Person", "Venues", "Namesakes"))

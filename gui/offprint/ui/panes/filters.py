@@ -6,8 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from offprint.core.index.names import venue_alias
-from offprint.core.index.venues import Venues
+from offprint.core.library.library import Library
 from offprint.core.records.model import TYPES
 from offprint.core.search import query
 from offprint.core.storage.arrays import Array
@@ -23,12 +22,10 @@ _IN_VIEW = 6  # A ticked venue further down than this moves to the top.
 class _VenueChoices(Sequence[Choice]):
     """Makes only the choices that are drawn, of up to tens of thousands."""
 
-    def __init__(self, venues: Venues, counts: Array, ticked: set[int], sought: str) -> None:
+    def __init__(self, library: Library, counts: Array, ticked: set[int], sought: str) -> None:
+        venues = library.venues
         self._venues, self._counts, self._ticked = venues, counts, ticked
-        shown = counts > 0
-        for word in venue_alias(sought).split():
-            shown &= np.strings.find(venues.folded, word.encode()) >= 0
-        order = np.flatnonzero(shown)
+        order = np.flatnonzero((counts > 0) & venues.containing(sought))
         order = order[np.argsort(-counts[order], kind="stable")]
         first = sorted({*ticked, *venues.named(sought.strip()).tolist()} - {*order[:_IN_VIEW].tolist()})
         self._order = np.concatenate([np.array(first, np.intp), order[~np.isin(order, first)]]).tolist()
@@ -97,9 +94,9 @@ class FilterPane(QWidget):
     def _show_venues(self) -> None:
         choices: Sequence[Choice] = ()
         if found := self._session.found:
-            venues = found.library.index.venues
+            venues = found.library.venues
             ticked = {number for value in self._asked("venue") for number in venues.named(value).tolist()}
-            choices = _VenueChoices(venues, found.counts.venues, ticked, self.find_box.text())
+            choices = _VenueChoices(found.library, found.counts.venues, ticked, self.find_box.text())
         self.venues.show_rows(choices, stay=self.venues.hasFocus())
 
     def _show_lists(self) -> None:
@@ -121,7 +118,7 @@ class FilterPane(QWidget):
 
     def _toggle_venue(self, choice: Choice) -> None:
         if found := self._session.found:
-            venues, number = found.library.index.venues, int(choice.value)
+            venues, number = found.library.venues, int(choice.value)
             named = {value: venues.named(value).tolist() for value in self._asked("venue")}
             kept = [value for value, numbers in named.items() if number not in numbers]
             twins = [other for numbers in named.values() if number in numbers for other in numbers if other != number]

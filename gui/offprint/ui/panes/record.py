@@ -7,7 +7,7 @@ from html import escape
 from offprint.core.citations.citation import IN_BOOK, completed, container, publisher
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError, explain
-from offprint.core.library.library import Snapshot
+from offprint.core.library.library import Library
 from offprint.core.people.identity import handle_of
 from offprint.core.records.identifiers import doi_url, record_url
 from offprint.core.records.model import DERIVED, GUESSED, Publication, Signature
@@ -32,8 +32,8 @@ class _Details:
     preview: str  # HTML.
 
 
-def _details(library: Snapshot, record: Publication, format_name: str, key_style: str) -> _Details:
-    parent = library.index.get(record.part_of) if record.part_of and record.type in IN_BOOK else None
+def _details(library: Library, record: Publication, format_name: str, key_style: str) -> _Details:
+    parent = library.get(record.part_of) if record.part_of and record.type in IN_BOOK else None
     try:
         citing = Citing(library, [record], format_name, key_style)
         copied, label = citing.preview(), citing.format.label
@@ -43,11 +43,11 @@ def _details(library: Snapshot, record: Publication, format_name: str, key_style
         preview = paragraphs(copied.html) or "".join(f'<div class="code">{escape(line)}</div>' for line in lines)
     except (OffprintError, OSError) as error:
         label, preview = "Citation", paragraphs(toned(explain(error), "warning"))
-    venues, joint = library.index.venues, []
+    venues, joint = library.venues, []
     for key in record.joint_venues:
         number = venues.number(key)
         joint.append((key, key if number is None else venues.label(number)))
-    return _Details(record, completed(record, parent), parent, library.index.versions(record), joint, label, preview)
+    return _Details(record, completed(record, parent), parent, library.versions(record), joint, label, preview)
 
 
 class RecordPane(Document):
@@ -76,8 +76,8 @@ class RecordPane(Document):
     def _visit(self, record: Publication, signature: Signature) -> None:
         session = self._session
 
-        def find(library: Snapshot) -> str:
-            person = library.persons.of_signature(record.key, signature)
+        def find(library: Library) -> str:
+            person = library.people.of_signature(record.key, signature)
             return signature.name if person is None else handle_of(library, person)
 
         async def go() -> None:

@@ -61,7 +61,7 @@ class SummaryBar(QWidget):
     def _show_count(self) -> None:
         found, selected = self._session.found, len(self._session.selected)
         chosen = f"{selected:,} selected · " if selected > 1 else ""
-        self.count.setText(f"{chosen}{len(found.result.rows):,} of {found.library.index.size:,}" if found else "")
+        self.count.setText(f"{chosen}{len(found.result.rows):,} of {found.library.size:,}" if found else "")
 
     def _show_chips(self, chips: list[Chip]) -> None:
         self._chips = chips

@@ -167,7 +167,7 @@ class TablePane(QStackedWidget):
             self.placeholder.say("The library cannot be opened", session.failure, offer("sources", "Show Sources"))
         elif not session.found:
             self.placeholder.say("Opening the library…")
-        elif not session.found.library.index.size:
+        elif not session.found.library.size:
             self.placeholder.say(
                 "The library is empty",
                 "Drop dblp XML, RDF or BibTeX files here.",

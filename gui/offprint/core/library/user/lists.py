@@ -18,7 +18,7 @@ class RecordList(Struct, frozen=True):
     file: str = ""  # The .bib file that is kept up to date.
 
 
-class Shelf(Struct, frozen=True):
+class UserLists(Struct, frozen=True):
     """Its methods return a changed copy."""
 
     format: int = FORMAT
@@ -29,7 +29,7 @@ class Shelf(Struct, frozen=True):
     def keys(self) -> dict[str, tuple[str, ...]]:
         return {name: own.keys for name, own in self.lists.items()}
 
-    def _with(self, name: str, own: RecordList) -> "Shelf":
+    def _with(self, name: str, own: RecordList) -> "UserLists":
         return replace(self, lists=self.lists | {name: own})
 
     def new_name(self, text: str) -> str:
@@ -41,32 +41,32 @@ class Shelf(Struct, frozen=True):
             raise OffprintError(f"There is already a list named {name}.")
         return name
 
-    def added(self, name: str, keys: Iterable[str]) -> "Shelf":
+    def added(self, name: str, keys: Iterable[str]) -> "UserLists":
         own = self.lists.get(name, RecordList())
         return self._with(name, replace(own, keys=tuple(dict.fromkeys((*own.keys, *keys)))))
 
-    def removed(self, name: str, keys: Iterable[str]) -> "Shelf":
+    def removed(self, name: str, keys: Iterable[str]) -> "UserLists":
         own, gone = self.lists.get(name, RecordList()), set(keys)
         return self._with(name, replace(own, keys=tuple(key for key in own.keys if key not in gone)))
 
-    def tied(self, name: str, file: str) -> "Shelf":
+    def tied(self, name: str, file: str) -> "UserLists":
         if file and any(own.file == file for other, own in self.lists.items() if other != name):
             raise OffprintError(f"{file} is already tied to another list.")
         return self._with(name, replace(self.lists.get(name, RecordList()), file=file))
 
-    def renamed(self, name: str, text: str) -> "Shelf":
+    def renamed(self, name: str, text: str) -> "UserLists":
         rest = self.deleted(name)
         return rest._with(rest.new_name(text), self.lists.get(name, RecordList()))
 
-    def deleted(self, name: str) -> "Shelf":
+    def deleted(self, name: str) -> "UserLists":
         return replace(self, lists={other: own for other, own in self.lists.items() if other != name})
 
-    def with_search(self, name: str, text: str | None) -> "Shelf":
+    def with_search(self, name: str, text: str | None) -> "UserLists":
         """None forgets the search."""
         others = {other: own for other, own in self.searches.items() if other != name}
         return replace(self, searches=others if text is None else others | {name: text})
 
-    def reverted(self, before: "Shelf", after: "Shelf") -> "Shelf":
+    def reverted(self, before: "UserLists", after: "UserLists") -> "UserLists":
         """Undo the step from `before` to `after`, and leave what another window has done since."""
         shelf = self
         for name in before.lists.keys() | after.lists.keys():
@@ -86,11 +86,11 @@ class Shelf(Struct, frozen=True):
         return shelf
 
 
-def load(folder: Folder) -> Shelf:
-    return read_versioned(folder / FILE, Shelf)
+def load(folder: Folder) -> UserLists:
+    return read_versioned(folder / FILE, UserLists)
 
 
-def change(folder: Folder, edit: Callable[[Shelf], Shelf]) -> tuple[Shelf, Shelf]:
+def change(folder: Folder, edit: Callable[[UserLists], UserLists]) -> tuple[UserLists, UserLists]:
     """Apply `edit` to the shelf as it is now on disk. Returns it before and after."""
     with folder.locked():
         before = load(folder)
