@@ -12,7 +12,7 @@ from pathlib import Path
 from offprint import bundled
 from offprint.core.library import changes
 from offprint.core.library.folder import Folder
-from offprint.ui.commands.checking import check
+from offprint.ui.bibliography.commands import check
 from tests.places import SHARED
 from tests.ui.driver import Driver, event_loop
 

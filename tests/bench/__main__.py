@@ -40,7 +40,7 @@ QUERIES = ["s", "n n", "learn", "neural net", "wang", "data an", "of the", "grap
 
 
 def launched(runner, library, scratch):
-    """A window, with the garbage collector set as `offprint.ui.application.launch` sets it."""
+    """A window, with the garbage collector set as `offprint.ui.shell.application.launch` sets it."""
     app = Driver(runner, library, scratch)
     gc.freeze()
     return app

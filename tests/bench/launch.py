@@ -4,7 +4,7 @@ import os
 import sys
 
 from offprint import cli
-from offprint.ui.panes.table import PublicationTable
+from offprint.ui.results.table import PublicationTable
 
 
 def paint(table, event):

@@ -3,7 +3,7 @@
 import gzip
 
 from offprint.core.records.merge import Correction
-from offprint.ui.commands import listing
+from offprint.ui.lists import commands as listing
 from tests.places import BASTOUL, CASTRO
 from tests.samples import names, record, xml
 from tests.server import ROBOT_CHECK, Reply

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from offprint.core.library import changes
-from offprint.ui.commands import copying
+from offprint.ui.citing import commands as copying
 from tests.places import BASTOUL, CASTRO, shared
 from tests.samples import record, xml
 

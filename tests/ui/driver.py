@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QPushButton
 
 from offprint.core.library.folder import Folder
-from offprint.ui.application import new_loop, open_window
+from offprint.ui.shell.application import new_loop, open_window
 
 
 @contextmanager

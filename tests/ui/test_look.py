@@ -6,8 +6,8 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLineEdit, QWidget
 
-from offprint.ui import theme
-from offprint.ui.settings import Settings
+from offprint.ui.state.settings import Settings
+from offprint.ui.widgets import theme
 from offprint.ui.widgets.document import Document
 from tests.places import ROOT
 from tests.samples import record, xml

@@ -1,9 +1,9 @@
 import pytest
 
 from offprint.core.inspection.resources import Fact
-from offprint.ui.models import triples
-from offprint.ui.models.rows import Column, RowsModel, tooltip
-from offprint.ui.widgets.row_painter import matches, sought
+from offprint.ui.inspector import triple_lines
+from offprint.ui.results.row_painter import matches, sought
+from offprint.ui.widgets.rows_model import Column, RowsModel, tooltip
 from tests.samples import record, xml
 
 
@@ -54,7 +54,7 @@ def test_matches_are_marked_as_the_search_finds_them():
 
 def test_blank_nodes_nest_once_even_in_a_cycle():
     said = [("<a>", "<p>", "_:x"), ("<a>", "<q>", '"1"'), ("_:x", "<p>", "_:y"), ("_:y", "<p>", "_:x")]
-    lines = triples.nested([Fact(triple, "", False, "<a>") for triple in said])
+    lines = triple_lines.nested([Fact(triple, "", False, "<a>") for triple in said])
     assert [(said.index(line.fact.triple), line.depth) for line in lines] == [(0, 0), (2, 1), (3, 2), (1, 0)]
 
 

@@ -28,6 +28,6 @@ def run_window(options: Namespace) -> int:
         raise OffprintError(complaint)
     if x11 and not _reaches_x11():
         raise OffprintError(no_display)
-    from offprint.ui.application import launch
+    from offprint.ui.shell.application import launch
 
     return launch(options.library, options.paths)

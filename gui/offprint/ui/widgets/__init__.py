@@ -1,1 +1,1 @@
-"""Widgets that know nothing of the session."""
+"""The theme, icons, and widgets that know no feature."""

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from offprint.core.records.identifiers import is_web_url
-from offprint.ui import icons, theme
+from offprint.ui.widgets import icons, theme
 
 Widget = TypeVar("Widget", bound=QWidget)
 Part = QWidget | QLayout | tuple[QWidget, int] | None  # A number is a share of the spare room; None is that room.

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
-from offprint.ui import theme
+from offprint.ui.widgets import theme
 from offprint.ui.widgets.parts import button, column, heading, label, row
 
 Offer = tuple[str, Callable[[], object]]

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from offprint.ui import theme
-from offprint.ui.models.rows import Column, Index, RowsModel
+from offprint.ui.widgets import theme
+from offprint.ui.widgets.rows_model import Column, Index, RowsModel
 
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from offprint.core.records.model import TYPES
-from offprint.ui import theme
+from offprint.ui.widgets import theme
 from offprint.ui.widgets.rows_view import ENTER
 
 _SERIES = {"inproceedings": 0, "": 0, "article": 1, "preprint": 2, "proceedings": 3}

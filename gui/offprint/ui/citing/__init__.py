@@ -1,0 +1,1 @@
+"""Copy, drag and export citations."""

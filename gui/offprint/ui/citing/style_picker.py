@@ -1,0 +1,70 @@
+"""Search the installed CSL styles, with a preview of the selected record."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
+
+from offprint.core.citations import styles
+from offprint.core.citations.output import Citing
+from offprint.core.errors import OffprintError, explain
+from offprint.ui.state.state import Session
+from offprint.ui.widgets.dialogs import Dialog, ask_for_files
+from offprint.ui.widgets.document import Document, paragraphs, toned
+from offprint.ui.widgets.parts import button, text_box
+from offprint.ui.widgets.rows_model import Column
+from offprint.ui.widgets.rows_view import RowsView
+
+
+class StylePicker(Dialog):
+    def __init__(self, parent: QWidget, session: Session, chosen: Callable[[str], object]) -> None:
+        super().__init__(parent, "Citation Style")
+        self._session = session
+        self._styles: dict[str, str] = {}
+        self.find_box, self.preview = text_box("Find a style or a journal"), Document("Preview")
+        self.table = RowsView("Styles", [Column("Style", lambda own: own[1], tip=lambda own: own[0])], headings=False)
+        self.table.setSelectionMode(RowsView.SelectionMode.SingleSelection)
+        self.buttons.addButton(button("Open a .csl File…", self._ask_for_file), QDialogButtonBox.ButtonRole.ActionRole)
+        self.arrange(self.find_box, (self.table, 2), (self.preview, 1), verb="Use This Style", characters=80, lines=32)
+        self.go.setEnabled(False)
+        self.find_box.textChanged.connect(self._list)
+        self.table.moved.connect(lambda: self.restart(session.tasks, "preview", self._show_preview))
+        self.table.opened.connect(self.go.click)
+        self.accepted.connect(lambda: chosen(self.table.item[0]))
+        self.restart(session.tasks, "load", self._load)
+
+    async def _load(self) -> None:
+        self.preview.show_page(toned("Reading the styles…", "muted"))
+        self._styles = await self._session.read(styles.catalogue) | self._styles
+        self._list()
+
+    def _list(self) -> None:
+        sought = self.find_box.text().casefold().split()
+        texts = ((own, " ".join(own).casefold()) for own in self._styles.items())
+        found = [own for own, text in texts if all(word in text for word in sought)]
+        self.go.setEnabled(False)
+        self.preview.show_page("" if found else toned("No style matches.", "muted"))
+        self.table.show_rows(sorted(found, key=lambda own: len(own[1])) if sought else found)
+        self.table.selectRow(0)
+
+    def use_file(self, path: Path) -> None:
+        self._styles = {str(path): path.name} | self._styles
+        self.find_box.setText(str(path))
+
+    def _ask_for_file(self) -> None:
+        ask_for_files(
+            self, self._session.settings, "Open a Style", lambda paths: self.use_file(paths[0]), kind="CSL (*.csl)"
+        )
+
+    async def _show_preview(self) -> None:
+        library, record, own = self._session.library, self._session.record, self.table.item
+        self.go.setEnabled(own is not None)
+        if own and library and record:
+            try:
+                html = (await self._session.read(lambda: Citing(library, [record], own[0]).preview())).html
+            except (OffprintError, OSError) as error:
+                html = toned(explain(error), "warning")
+                self.go.setEnabled(False)
+            self.preview.show_page(paragraphs(html))
+        elif own:
+            self.preview.show_page(toned("Select a record to see a preview.", "muted"))

@@ -1,1 +1,0 @@
-"""What the menus, keys and buttons do."""

@@ -1,0 +1,1 @@
+"""The triples behind a record, and the SPARQL console."""

@@ -1,0 +1,180 @@
+"""The SPARQL console."""
+
+import asyncio
+import re
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
+from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
+
+from offprint import bundled
+from offprint.core.errors import OffprintError
+from offprint.core.inspection import sparql
+from offprint.core.online.services import endpoint_url
+from offprint.core.rdf.answers import Answer
+from offprint.core.rdf.terms import PREFIXES, value
+from offprint.core.system.files import write_text
+from offprint.core.system.progress import Progress, counted
+from offprint.ui.inspector.code_box import CodeBox
+from offprint.ui.inspector.triple_lines import shown, tone
+from offprint.ui.state.settings import most_recent
+from offprint.ui.state.state import Session
+from offprint.ui.state.tasks import imported, in_process
+from offprint.ui.widgets import theme
+from offprint.ui.widgets.dialogs import ask_where_to_save
+from offprint.ui.widgets.parts import CutLabel, Splitter, button, column, entry, literal, live_menu, named, row, tool
+from offprint.ui.widgets.placeholder import Placeholder
+from offprint.ui.widgets.rows_model import Column, tooltip
+from offprint.ui.widgets.rows_view import RowsView
+
+LOCAL = "The current search result"
+_REMEMBERED = 30
+
+
+def _examples() -> dict[str, str]:
+    """Each example by the comment on its first line."""
+    texts = [path.read_text("utf-8") for path in sorted((bundled.RESOURCES / "sparql").glob("*.rq"))]
+    return {text.partition("\n")[0].removeprefix("# "): text for text in texts}
+
+
+def _column(name: str, place: int, full_iris: bool) -> Column:
+    return Column(
+        name,
+        lambda own: shown(own[place], full_iris),
+        tone=lambda own: tone(own[place]),
+        tip=lambda own: own[place] and value(own[place]),
+    )
+
+
+class SparqlPane(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.examples: dict[str, str] = {}
+        self.answer: Answer | None = None
+        self._running = False
+        self.editor, self.table, self.notice = CodeBox("SPARQL query"), RowsView("Answer", []), Placeholder()
+        self.target = named(QComboBox(editable=True), "Where the query runs: here, or an endpoint's address")
+        self.target.addItems([LOCAL, *dict.fromkeys([endpoint_url(), *session.settings.endpoints])])
+        self.target.setToolTip("Type the address of any SPARQL 1.1 endpoint")
+        self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.target.setMinimumContentsLength(20)
+        self.run_button, self.status = button("Run", self.run_or_cancel), CutLabel()
+        self.run_button.setToolTip(
+            tooltip(f"{QKeySequence('Ctrl+Return').toString(QKeySequence.SequenceFormat.NativeText)} runs the query")
+        )
+        menus = (("Examples", self._fill_examples), ("History", self._fill_history), ("Export", self._fill_exports))
+        tools = [tool(name, live_menu(name, self, fill)) for name, fill in menus]
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.notice)
+        self._stack.addWidget(self.table)
+        split = Splitter(Qt.Orientation.Horizontal, 1, (self.editor, 380), (self._stack, 380))
+        bar = row(self.run_button, self.target, (self.status, 1), *tools, margin=theme.TINY, gap=theme.TINY)
+        self.setLayout(column(bar, (split, 1), gap=theme.NONE))
+        self.setFocusProxy(self.editor)
+        for keys in ("Ctrl+Return", "Ctrl+Enter"):
+            QShortcut(QKeySequence(keys), self, self.run, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        self.table.chosen.connect(self._follow)
+        self.table.opened.connect(self._follow)
+        self.notice.say("", f"Known prefixes: {', '.join(PREFIXES)}")
+
+    def showEvent(self, event: object) -> None:
+        async def load() -> None:
+            self.examples = await self._session.read(_examples)
+            if not self.editor.toPlainText():
+                self.editor.setPlainText(next(iter(self.examples.values())))
+
+        if not self.examples:
+            self._session.tasks.start(load)
+
+    def _fill_examples(self, menu: QMenu) -> None:
+        for name, text in self.examples.items():
+            entry(menu, name, partial(self.editor.setPlainText, text))
+
+    def _fill_history(self, menu: QMenu) -> None:
+        for text in self._session.settings.queries:
+            entry(menu, literal(" ".join(text.split())), partial(self.editor.setPlainText, text))
+
+    def _fill_exports(self, menu: QMenu) -> None:
+        for form in ("csv", "json"):
+            entry(menu, f"Save as {form.upper()}…", partial(self._ask_to_save, form)).setEnabled(
+                self.answer is not None
+            )
+
+    def _follow(self, terms: tuple[str, ...], place: int) -> None:
+        if terms[place][:1] == "<":
+            self._session.resource_chosen.emit(terms[place])
+
+    def run_or_cancel(self) -> None:
+        if self._running:
+            self._session.tasks.cancel(self)
+        else:
+            self.run()
+
+    def run(self) -> None:
+        self._session.tasks.restart(self, self._run)
+
+    def _run_on_dblp(self) -> None:
+        self.target.setCurrentText(endpoint_url())
+        self.run()
+
+    def _show_stage(self, progress: Progress) -> None:
+        self.status.setText(f"{progress.stage}…")
+
+    async def _answer(self, text: str, target: str) -> Answer:
+        session = self._session
+        if target == LOCAL:
+            await session.settled()
+            job = (sparql.run_in, session.folder, text, session.request)
+            return await in_process(self._show_stage, *job)
+        answer: Answer = await (await imported("offprint.core.online.endpoints")).ask(target, text, self._show_stage)
+        session.settings.endpoints = most_recent(session.settings.endpoints, target, _REMEMBERED)
+        return answer
+
+    async def _run(self) -> None:
+        settings, text, task = self._session.settings, self.editor.toPlainText(), asyncio.current_task()
+        settings.queries = most_recent(settings.queries, text, _REMEMBERED)
+        self._latest, self._running, self.answer = task, True, None
+        self.run_button.setText("Cancel")
+        self.status.setText("Running…")
+        self.notice.say("")
+        self._stack.setCurrentWidget(self.notice)
+        outcome = "Cancelled"
+        try:
+            answer = self.answer = await self._answer(text, self.target.currentText().strip() or LOCAL)
+            self.table.show_rows(
+                answer.rows, [_column(name, n, settings.full_iris) for n, name in enumerate(answer.columns)]
+            )
+            self._stack.setCurrentWidget(self.table)
+            outcome = counted(len(answer.rows), "row")
+        except OffprintError as error:
+            outcome = ""
+            offers = [("Run on dblp's Endpoint", self._run_on_dblp)] if isinstance(error, sparql.TooManyRecords) else []
+            self.notice.say("No answer", str(error), *offers)
+            if place := re.match(r"Syntax error at line (\d+), column (\d+)", str(error)):
+                cursor = QTextCursor(self.editor.document().findBlockByNumber(int(place[1]) - 1))
+                cursor.movePosition(QTextCursor.MoveOperation.Right, n=int(place[2]) - 1)
+                self.editor.setTextCursor(cursor)
+        finally:
+            if self._latest is task:
+                self._running = False
+                self.run_button.setText("Run")
+                self.status.setText(outcome)
+
+    def _ask_to_save(self, form: str) -> None:
+        session, answer = self._session, self.answer
+
+        async def save(path: Path) -> None:
+            if answer:
+                await session.read(lambda: write_text(path, sparql.export(answer, form)))
+                session.tell(f"Saved {counted(len(answer.rows), 'row')} to {path.name}")
+
+        ask_where_to_save(
+            self,
+            session.settings,
+            "Save the Answer",
+            f"answer.{form}",
+            lambda path: session.tasks.start(partial(save, path)),
+        )

@@ -1,0 +1,1 @@
+"""Stars, lists and saved searches."""

@@ -1,1 +1,0 @@
-"""Qt models over what the core has already filtered and sorted."""

@@ -1,0 +1,1 @@
+"""The selected record, and correcting it."""

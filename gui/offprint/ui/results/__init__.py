@@ -1,0 +1,1 @@
+"""The search box, and the table of what it finds."""

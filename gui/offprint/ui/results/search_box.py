@@ -1,0 +1,53 @@
+"""The box that the search is typed in."""
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QToolButton
+
+from offprint.core import limits
+from offprint.ui.widgets import theme
+from offprint.ui.widgets.rows_view import ENTER
+
+
+class SearchBox(QLineEdit):
+    left_downwards = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(clearButtonEnabled=True, maxLength=limits.QUERY_CHARACTERS)
+        self.setPlaceholderText("Search titles, authors, venues, or type venue:pldi year:2019-2023")
+        self.setAccessibleName("Search")
+        self.setAcceptDrops(False)  # A dropped file is for the window.
+        self.setTextMargins(theme.TINY, theme.TINY // 2, theme.TINY, theme.TINY // 2)
+        for clear in self.findChildren(QToolButton):
+            clear.setAccessibleName("Clear the search")
+
+    def follow(self, text: str) -> None:
+        """Show a search that was made elsewhere; Undo brings the typed one back."""
+        if text != self.text():
+            self.blockSignals(True)
+            self.selectAll()
+            self.insert(text)
+            self.blockSignals(False)
+
+    def forget_typing(self) -> None:
+        """So that Undo next means the window's latest change."""
+        place = self.cursorPosition()
+        self.setText(self.text())
+        self.setCursorPosition(place)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            idle = event.matches(QKeySequence.StandardKey.Copy) and not self.hasSelectedText()
+            idle |= event.matches(QKeySequence.StandardKey.Undo) and not self.isUndoAvailable()
+            idle |= event.matches(QKeySequence.StandardKey.Redo) and not self.isRedoAvailable()
+            editing = (QKeySequence.StandardKey.DeleteEndOfLine, QKeySequence.StandardKey.Delete)
+            if idle or (event.modifiers() & Qt.KeyboardModifier.ControlModifier and any(map(event.matches, editing))):
+                event.ignore()  # Keys with nothing to act on here, and Ctrl+K and Ctrl+D, are the window's.
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Down, *ENTER):
+            self.left_downwards.emit()
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,87 @@
+"""Start Qt and its event loop, and keep the log."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+from collections.abc import AsyncGenerator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from platformdirs import user_log_path
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+
+from offprint import __version__
+from offprint.core import limits
+from offprint.core.library import opening
+from offprint.core.library.folder import Folder
+from offprint.ui.shell.features import Wiring, log
+from offprint.ui.shell.window import Window
+from offprint.ui.state.settings import Settings
+from offprint.ui.state.state import Session
+
+_SWITCH_SECONDS = 0.0002  # A repaint calls Python hundreds of times, and each call may wait this long for a worker.
+
+
+def new_loop(application: QApplication) -> asyncio.AbstractEventLoop:
+    import qasync  # After PySide6, so that it picks that binding.
+
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    loop: asyncio.AbstractEventLoop = qasync.QEventLoop(application)
+    loop.set_default_executor(ThreadPoolExecutor(32))  # Each job in another process has a thread that waits for it.
+    asyncio.set_event_loop(loop)  # So that tasks can be made before it runs.
+
+    def close(generator: AsyncGenerator[object, None]) -> None:
+        loop.call_soon_threadsafe(asyncio.ensure_future, generator.aclose())
+
+    # qasync sets no hook to close an abandoned async generator, and httpx abandons some.
+    sys.set_asyncgen_hooks(finalizer=close)
+    return loop
+
+
+def open_window(folder: Folder, store: QSettings, log_file: Path) -> tuple[Window, Wiring]:
+    """The window is empty until the library has been opened."""
+    session = Session(folder, Settings(store))
+    window = Window(session)
+    session.setParent(window)
+    wiring = Wiring(window, log_file)
+    window.show()
+    session.open()
+    return window, wiring
+
+
+def _start_log() -> Path:
+    path = user_log_path("offprint", appauthor=False, ensure_exists=True) / "offprint.log"
+    handler = RotatingFileHandler(path, maxBytes=limits.MEGABYTE, backupCount=1, encoding="utf-8")
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", handlers=[handler])
+    log.setLevel(logging.INFO)
+    log.info("Offprint %s started", __version__)
+    return path
+
+
+def launch(library: str | None, paths: Sequence[Path]) -> int:
+    application = QApplication(["offprint"])
+    application.setApplicationName("Offprint")
+    application.setDesktopFileName("offprint")
+    store = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "offprint", "offprint")
+    log_file = _start_log()
+    with asyncio.Runner(loop_factory=lambda: new_loop(application)) as runner:
+        loop = runner.get_loop()
+        window, wiring = open_window(opening.choose(library), store, log_file)
+        sys.excepthook = lambda _kind, error, _traceback: wiring.report(error)
+        loop.set_exception_handler(
+            lambda _, facts: wiring.report(facts.get("exception") or RuntimeError(facts["message"]))
+        )
+        if paths:
+            wiring.adding.add(paths)
+        if sys.platform != "win32":
+            for stop in (signal.SIGINT, signal.SIGTERM):
+                loop.add_signal_handler(stop, window.close)
+        gc.freeze()  # Else each full collection walks all of PySide6, and stalls the typing.
+        loop.run_forever()
+    if application.platformName() == "offscreen":
+        application.clipboard().clear()  # This platform frees the contents after Python has gone, and crashes.
+    return 0

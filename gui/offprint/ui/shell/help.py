@@ -1,0 +1,61 @@
+"""The search syntax, the shortcut list, and About."""
+
+from html import escape
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from offprint import __version__, bundled
+from offprint.ui.state.commands import COMMANDS, Actions
+from offprint.ui.state.state import Session
+from offprint.ui.widgets.dialogs import Dialog
+from offprint.ui.widgets.document import Document, Page, paragraphs, toned
+
+_OTHER_KEYS = {
+    "From the search box to the table": "Down",
+    "Tick a filter; choose a year": "Space",
+    "Widen the span of years": "Shift+Right",
+    "Follow a link or a triple": "Return",
+    "Run the SPARQL query": "Ctrl+Return",
+}
+
+
+def _show(parent: QWidget, title: str, characters: int, lines: int) -> Document:
+    dialog, document = Dialog(parent, title), Document(title)
+    dialog.arrange((document, 1), characters=characters, lines=lines)
+    dialog.show()
+    return document
+
+
+def show_search_help(parent: QWidget, session: Session) -> None:
+    async def show() -> None:
+        text = await session.read(bundled.SEARCH_HELP.read_text, "utf-8")
+        document = _show(parent, "Search Syntax", 105, 38)
+        document.setMarkdown(text.replace("\\|", "¦"))  # Qt would print the backslash that a table's cell needs.
+        document.setHtml(document.toHtml().replace("¦", "|"))
+
+    session.tasks.start(show)
+
+
+def show_shortcuts(parent: QWidget, actions: Actions) -> None:
+    keys = {own.text.replace("&", "").removesuffix("…"): actions[name].shortcut() for name, own in COMMANDS.items()}
+    keys |= {text: QKeySequence(own) for text, own in _OTHER_KEYS.items()}
+    rows = (
+        f"<tr><td>{escape(text)}</td><td>{toned(own.toString(own.SequenceFormat.NativeText), 'muted')}</td></tr>"
+        for text, own in keys.items()
+        if not own.isEmpty()
+    )
+    _show(parent, "Keyboard Shortcuts", 55, 38).show_page(f"<table>{''.join(rows)}</table>")
+
+
+def show_about(parent: QWidget) -> None:
+    page = Page()
+    text = paragraphs(
+        toned(f"Offprint {__version__}", "title"),
+        "A desktop browser for dblp publication records.",
+        f"The data is the work of the {page.web_link('dblp computer science bibliography', 'https://dblp.org')} "
+        "team at Schloss Dagstuhl, who publish it under CC0. Offprint is not affiliated with them.",
+        f"Citation styles come from the {page.web_link('Citation Style Language', 'https://citationstyles.org')} "
+        "project (CC BY-SA 3.0), and icons from Phosphor (MIT). Built with Qt for Python (LGPL) and rdflib.",
+    )
+    _show(parent, "About Offprint", 60, 18).show_page(text, page)

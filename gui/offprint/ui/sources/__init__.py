@@ -1,0 +1,1 @@
+"""Add, download and remove sources."""

@@ -1,0 +1,48 @@
+"""Choose which dump of dblp to download."""
+
+import shutil
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QRadioButton, QWidget
+
+from offprint.core.online.services import DUMPS, Dump
+from offprint.ui.state.state import Session
+from offprint.ui.widgets.dialogs import Dialog
+from offprint.ui.widgets.parts import label
+
+
+def _gigabytes(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB"
+
+
+class DumpChoice(Dialog):
+    def __init__(self, parent: QWidget, session: Session, chosen: Callable[[Dump], object]) -> None:
+        super().__init__(parent, "Get All of dblp")
+        self._session = session
+        self.choices = [QRadioButton(dump.label) for dump in DUMPS.values()]
+        self._sizes = [label(muted=True) for _ in DUMPS]
+        self._free = label(muted=True)
+        self.choices[0].setChecked(True)
+        about = (
+            "Downloads the newest monthly release of dblp, with over 8 million records, and adds it in place of the "
+            "last. You can go on working meanwhile. If it is interrupted, choose this again: it goes on from "
+            "where it stopped."
+        )
+        options = [widget for pair in zip(self.choices, self._sizes, strict=True) for widget in pair]
+        self.arrange(label(about, wrap=True), *options, self._free, verb="Download and Add", characters=70)
+        self.accepted.connect(
+            lambda: chosen(
+                next(dump for dump, own in zip(DUMPS.values(), self.choices, strict=True) if own.isChecked())
+            )
+        )
+        self.restart(session.tasks, "show_sizes", self._show_sizes)
+
+    async def _show_sizes(self) -> None:
+        session, folder = self._session, self._session.folder.path
+        for dump, choice, size in zip(DUMPS.values(), self.choices, self._sizes, strict=True):
+            text = f"About {_gigabytes(dump.download_bytes)} to download; needs {_gigabytes(dump.disk_bytes)} of disk"
+            if received := await session.read(dump.received_in, session.folder.downloads):
+                text += f"; {_gigabytes(received)} are here already"
+                choice.setChecked(True)
+            size.setText(text)
+        self._free.setText(f"{_gigabytes((await session.read(shutil.disk_usage, folder)).free)} are free.")

@@ -1,0 +1,86 @@
+"""The library's sources, with their counts and problems."""
+
+from pathlib import PurePath
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from offprint.core.library.folder import Source
+from offprint.core.search import query
+from offprint.core.system.progress import counted
+from offprint.ui.state.state import Session
+from offprint.ui.widgets import theme
+from offprint.ui.widgets.parts import button, column, named, row
+from offprint.ui.widgets.rows_model import Column
+from offprint.ui.widgets.rows_view import RowsView
+
+
+def _age(source: Source) -> str:
+    if source.outdated:
+        return "Read it again"
+    return f"{counted(source.days_old, 'day')} old" if source.release else ""
+
+
+_COLUMNS = (
+    Column("Source", lambda own: PurePath(own.name).name, tip=lambda own: own.name),
+    Column("Age", _age, 14, tone=lambda source: "warning" if source.outdated else "muted"),
+    Column("Records", lambda own: f"{own.records:,}", 11, number=True),
+    Column("People", lambda own: f"{own.people:,}", 11, number=True),
+    Column("Skipped", lambda own: f"{own.skipped:,}", 9, number=True),
+    Column(
+        "Problems",
+        lambda own: f"{len(own.problems):,}",
+        10,
+        number=True,
+        tone=lambda own: "warning" if own.failed else "text",
+    ),
+)
+
+
+class SourcesPane(QWidget):
+    refresh_wanted = Signal(str)
+    replace_wanted = Signal(str)
+    remove_wanted = Signal(str)
+    release_wanted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.table = RowsView("Sources", _COLUMNS)
+        self.table.setSelectionMode(RowsView.SelectionMode.SingleSelection)
+        self.problems = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Problems of the source")
+        self.problems.setFrameShape(QPlainTextEdit.Shape.NoFrame)
+        self.problems.setAcceptDrops(False)
+        self.buttons = [
+            button("Show Its Records", lambda: self._filter(self.table.item)),
+            button("Read Again", lambda: self.refresh_wanted.emit(self.table.item.name)),
+            button("Replace…", lambda: self.replace_wanted.emit(self.table.item.name)),
+            button("Remove…", lambda: self.remove_wanted.emit(self.table.item.name)),
+        ]
+        self.release_button = button("Look for a Newer Release", self.release_wanted.emit)
+        bar = row(*self.buttons, None, self.release_button, margin=theme.TINY, gap=theme.TINY)
+        self.setLayout(column(bar, row((self.table, 3), (self.problems, 2), gap=1), gap=theme.NONE))
+        self.setFocusProxy(self.table)
+        self.table.moved.connect(self._show_current)
+        self.table.opened.connect(self._filter)
+        session.library_changed.connect(self._show)
+        self._show()
+
+    def _filter(self, source: Source) -> None:
+        self._session.go(text=query.with_values(self._session.text, "source", [source.name]))
+
+    def _show(self) -> None:
+        sources, earlier = self._session.sources, {own.store for own in self.table.items.rows}
+        self.table.show_rows(sources)
+        self.table.selectRow(next((place for place, own in enumerate(sources) if own.store not in earlier), 0))
+        self._show_current()
+
+    def _show_current(self) -> None:
+        source = self.table.item
+        for own in self.buttons:
+            own.setEnabled(source is not None)
+        self.problems.setPlainText(
+            "\n\n".join([f"{source.name}\n{source.summary}", *source.remarks, *map(str, source.problems)])
+            if source
+            else ""
+        )

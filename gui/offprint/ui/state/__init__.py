@@ -1,0 +1,1 @@
+"""What the features of one window share."""
