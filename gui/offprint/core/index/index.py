@@ -6,16 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from offprint.core.index import bitmaps
+from offprint.core.index.bitmaps import RowSet
 from offprint.core.index.segment import Segment
 from offprint.core.index.venues import Venues
 from offprint.core.records.identifiers import bare_doi, dblp_key
 from offprint.core.records.model import Publication
-from offprint.core.storage.arrays import Array, ArrayFile
+from offprint.core.storage.arrays import Array, ArrayFile, Marks, RowIds
 from offprint.core.storage.tables import NO_IDS, HashIndex, hash_of, offsets_of
 
 
 class Index:
-    """Rows are numbered through the segments. Methods that return rows leave the masked ones out."""
+    """A library's rows, numbered through its segments. Methods that return rows leave the masked ones out."""
 
     def __init__(self, segments: Sequence[Segment], joins: ArrayFile, links: ArrayFile | None) -> None:
         self.segments = segments
@@ -30,43 +31,53 @@ class Index:
 
     @cached_property
     def cell_venue(self) -> list[Array]:
+        """For each segment, the venue number of each cell."""
         return [
             self.venues.of_outlet[start:][segment.cell_outlet].astype(np.intp)
             for segment, start in zip(self.segments, self.outlet_starts, strict=False)
         ]
 
-    def split(self, rows: Array) -> Iterator[tuple[int, Array, Array]]:
-        """For each segment: its number, the places in `rows` that are its own, and its ids for them."""
+    def split(self, rows: RowIds) -> Iterator[tuple[int, Array, RowIds]]:
+        """For each segment: its number, the places in `rows` that belong to it, and its ids for them."""
         for number in range(len(self.segments)):
             places = np.flatnonzero((rows >= self.starts[number]) & (rows < self.starts[number + 1]))
             yield number, places, rows[places] - self.starts[number]
 
-    def join(self, ids: Sequence[Array]) -> Array:
+    def join(self, ids_by_segment: Sequence[RowIds]) -> RowIds:
         """The live rows among each segment's ids."""
-        kept = (
-            own[bitmaps.holds(live, own)].astype(np.int64) + start
-            for own, live, start in zip(ids, self.live, self.starts, strict=False)
-        )
-        return np.concatenate(list(kept))
+        rows = []
+        for ids, live, start in zip(ids_by_segment, self.live, self.starts, strict=False):
+            rows.append(ids[bitmaps.holds(live, ids)].astype(np.int64) + start)
+        return np.concatenate(rows)
 
-    def bits(self, rows: Array) -> list[Array]:
+    def row_set(self, rows: RowIds) -> RowSet:
+        """These rows as one bitmap a segment."""
         return [bitmaps.from_ids(ids, self.segments[number].size) for number, _, ids in self.split(rows)]
 
-    def holds(self, bits: Sequence[Array], rows: Array) -> Array:
+    def rows_in(self, row_set: RowSet) -> RowIds:
+        """The live rows of a set, ascending."""
+        return self.join([bitmaps.ids(bits) for bits in row_set])
+
+    def no_rows(self) -> RowSet:
+        return [bitmaps.empty(segment.size) for segment in self.segments]
+
+    def holds(self, row_set: RowSet, rows: RowIds) -> Marks:
+        """For each row, whether it is in the set."""
         held = np.zeros(len(rows), bool)
         for number, places, ids in self.split(rows):
-            held[places] = bitmaps.holds(bits[number], ids)
+            held[places] = bitmaps.holds(row_set[number], ids)
         return held
 
-    def records(self, rows: Array) -> list[Publication]:
+    def records(self, rows: RowIds) -> list[Publication]:
+        """The record of each row."""
         found: dict[int, Publication] = {}
         for number, places, ids in self.split(rows):
             found.update(zip(places.tolist(), self.segments[number].records(ids), strict=True))
         return [found[place] for place in range(len(rows))]
 
-    def columns(self, rows: Array) -> tuple[Array, Array, Array]:
+    def columns(self, rows: RowIds) -> tuple[Array, Array, Array]:
         """The year, venue number and type rank of each row."""
-        years, venues, types = (np.zeros(len(rows), np.int64) for _ in range(3))
+        years, venues, types = np.zeros((3, len(rows)), np.int64)
         for number, places, ids in self.split(rows):
             segment = self.segments[number]
             cells = segment.cells_of(ids)
@@ -74,43 +85,49 @@ class Index:
             venues[places] = self.cell_venue[number][cells]
         return years, venues, types
 
-    def tagged(self, tag: str, rows: Array) -> Array:
-        return self.holds([segment.tagged(tag) for segment in self.segments], rows)
+    def rows_tagged(self, tag: str) -> RowSet:
+        """The rows with a tag, such as `guessed`, masked ones included."""
+        return [segment.tagged(tag) for segment in self.segments]
 
-    def by_hash(self, table: str, hashes: Array | Sequence[int]) -> Array:
+    def tagged(self, tag: str, rows: RowIds) -> Marks:
+        """For each row, whether it has the tag."""
+        return self.holds(self.rows_tagged(tag), rows)
+
+    def by_hash(self, table: str, hashes: Array | Sequence[int]) -> RowIds:
         """The rows under these hashes in each segment's `keys`, `titles`, `dois`, `cite_keys` or `parents`."""
         wanted = np.asarray(hashes, np.uint64)
         tables: list[HashIndex] = [getattr(segment, table) for segment in self.segments]
-        return self.join([own.join(wanted)[1] for own in tables])
+        return self.join([table.ids_under(wanted) for table in tables])
 
-    def by_keys(self, keys: Sequence[str]) -> Array:
+    def by_keys(self, keys: Sequence[str]) -> RowIds:
         return self.by_hash("keys", [hash_of(key) for key in keys]) if keys else NO_IDS
 
     def get(self, key: str) -> Publication | None:
         return next(iter(self.records(self.by_keys([key]))), None)
 
-    def identified(self, text: str) -> Array:
+    def identified(self, text: str) -> RowIds:
         """The rows that a key, a DOI, or a URL of either names."""
         if doi := bare_doi(text):
             return self.by_hash("dois", [hash_of(doi.lower())])
         return self.by_keys([dblp_key(text) or text])
 
     def find(self, text: str) -> list[Publication]:
-        """The same, or else the records that a citation key names."""
+        """The records that a key, a DOI or a URL of either names, or else a citation key."""
         rows = self.identified(text)
         return self.records(rows if len(rows) else self.by_hash("cite_keys", [hash_of(text)]))
 
     @cached_property
-    def preprints(self) -> tuple[Array, Array]:
+    def preprints(self) -> tuple[RowIds, RowIds]:
         """Rows of preprints, and beside each a published version. Either may be masked."""
         files = [file for file in (self._links, self.joins) if file]
-        drafts, papers = np.concatenate([file["pairs"].reshape(2, -1) for file in files], axis=1)
-        return drafts, papers
+        preprints, papers = np.concatenate([file["pairs"].reshape(2, -1) for file in files], axis=1)
+        return preprints, papers
 
     def versions(self, record: Publication) -> list[Publication]:
         """A preprint's published versions, the nearest in time first; or a published paper's preprints."""
-        own, other = self.preprints if record.type == "preprint" else self.preprints[::-1]
-        rows = other[np.isin(own, self.by_keys([record.key]))]
+        preprints, papers = self.preprints
+        this_side, other_side = (preprints, papers) if record.type == "preprint" else (papers, preprints)
+        rows = other_side[np.isin(this_side, self.by_keys([record.key]))]
         found = self.records(rows[self.holds(self.live, rows)])
         return sorted(
             found, key=lambda version: (version.withdrawn, abs((version.year or 0) - (record.year or 0)), version.key)

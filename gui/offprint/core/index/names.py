@@ -15,12 +15,12 @@ def venue_alias(text: str) -> str:
     return fold(text).decode()
 
 
-def outlet_name(segment: Segment, number: int) -> tuple[str, list[str]]:
-    """The short name, less any volume number, and the keys of its venues: its own, then those of a joint event."""
-    name, *keys = segment.outlets[number].decode().split("\n")
+def outlet_name(segment: Segment, outlet: int) -> tuple[str, list[str]]:
+    """An outlet's short name, less any volume number, and its venues' keys: the main one, then a joint event's."""
+    name, *keys = segment.outlets[outlet].decode().split("\n")
     return _VOLUME_NUMBER.sub("", name), keys
 
 
 def title_hash(title_words: list[bytes]) -> int:
-    """Equal for titles that differ only in case, accents, spacing and punctuation."""
+    """A hash that is equal for titles that differ only in case, accents, spacing and punctuation."""
     return xxh3_64_intdigest(b"".join(title_words))

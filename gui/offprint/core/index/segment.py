@@ -57,7 +57,7 @@ class Segment:
         return np.diff(self.cell_edges).astype(np.int64)
 
     @cached_property
-    def cell_kind(self) -> Array:
+    def cell_type_wide(self) -> Array:
         """`cell_type` in the width that numpy indexes with."""
         return self.cell_type.astype(np.intp)
 

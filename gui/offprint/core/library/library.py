@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from offprint.core import limits
 from offprint.core.errors import DamagedError
-from offprint.core.index import bitmaps
 from offprint.core.index.index import Index
 from offprint.core.index.names import title_hash
 from offprint.core.index.people import People
@@ -134,7 +133,7 @@ class Library:
 
     def rows_matching(self, search: str) -> Array:
         """The rows that a search finds, in no particular order."""
-        return self._index.join([bitmaps.ids(bits) for bits in self.search(Request(search)).rows.bits])
+        return self._index.rows_in(self.search(Request(search)).rows.bits)
 
     def rows_identified(self, text: str) -> Array:
         """The rows that a key, a DOI, or a URL of either names."""

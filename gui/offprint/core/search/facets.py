@@ -1,28 +1,57 @@
 """Count a search's matches by year, type and venue. Each count ignores its own facet's filter."""
 
-from collections.abc import Mapping, Sequence
-from functools import reduce
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from offprint.core.index import bitmaps
+from offprint.core.index.bitmaps import RowSet
 from offprint.core.index.index import Index
 from offprint.core.index.segment import Segment
 from offprint.core.records.model import TYPE_NAMES
-from offprint.core.storage.arrays import Array
+from offprint.core.storage.arrays import Array, Bitmap, Marks
 from offprint.core.storage.tables import firsts
 
 _YEARS = 3000
 
+CellSet = list[Marks]  # For each segment, which of its cells are in the set.
+
 
 class Counts(NamedTuple):
+    """How many matches each year, type and venue has."""
+
     years: dict[int, int]
     types: dict[str, int]
     venues: Array  # By venue number.
 
 
-def _by_cell(segment: Segment, matches: Array) -> tuple[Array | slice, Array]:
+def count(index: Index, matches: RowSet, facet_cells: Mapping[str, CellSet]) -> Counts:
+    """Count `matches`, which no facet has filtered yet. `facet_cells` holds the cells that pass each facet's filter."""
+    by_year = np.zeros(_YEARS, np.int64)
+    by_type = np.zeros(len(TYPE_NAMES), np.int64)
+    by_outlet = np.zeros(index.outlet_starts[-1], np.int64)
+    for number, segment in enumerate(index.segments):
+        cells, counts = _count_by_cell(segment, matches[number])
+        if not len(counts):
+            continue
+        passing = {facet: chosen[number][cells] for facet, chosen in facet_cells.items()}
+        cell_years = segment.cell_year[cells]
+        year_starts = np.flatnonzero(firsts(cell_years))  # Cells are in order of year.
+        by_year[cell_years[year_starts]] += np.add.reduceat(_filtered(counts, passing, but="year"), year_starts)
+        np.add.at(by_type, segment.cell_type_wide[cells], _filtered(counts, passing, but="type"))
+        segment_outlets = by_outlet[index.outlet_starts[number] :]
+        np.add.at(segment_outlets, segment.cell_outlet_wide[cells], _filtered(counts, passing, but="venue"))
+    by_venue = index.venues.totals(by_outlet)
+    by_venue[index.venues.unnamed] = 0
+    return Counts(
+        {year: int(by_year[year]) for year in np.flatnonzero(by_year).tolist() if year},
+        {kind: int(total) for kind, total in zip(TYPE_NAMES, by_type, strict=True) if total},
+        by_venue,
+    )
+
+
+def _count_by_cell(segment: Segment, matches: Bitmap) -> tuple[Array | slice, Array]:
     """Which cells are counted, and their matches. Few matches are looked up; many are counted through all cells."""
     total = bitmaps.count(matches)
     if total == segment.size:
@@ -34,26 +63,9 @@ def _by_cell(segment: Segment, matches: Array) -> tuple[Array | slice, Array]:
     return cells[starts], np.diff(starts, append=len(cells))
 
 
-def count(index: Index, matches: Sequence[Array], chosen: Mapping[str, Sequence[Array]]) -> Counts:
-    """`chosen` marks, for each facet that has a filter, the cells of each segment that pass it."""
-    years, types, outlets = (np.zeros(size, np.int64) for size in (_YEARS, len(TYPE_NAMES), index.outlet_starts[-1]))
-    for number, segment in enumerate(index.segments):
-        used, counts = _by_cell(segment, matches[number])
-        if not len(counts):
-            continue
-        passing = {facet: own[number][used] for facet, own in chosen.items()}
-        but = {
-            facet: reduce(np.multiply, (own for other, own in passing.items() if other != facet), counts)
-            for facet in ("year", "type", "venue")
-        }
-        cell_years = segment.cell_year[used]
-        runs = np.flatnonzero(firsts(cell_years))  # Cells are in order of year.
-        years[cell_years[runs]] += np.add.reduceat(but["year"], runs)
-        np.add.at(types, segment.cell_kind[used], but["type"].astype(np.int64, copy=False))
-        own_outlets = outlets[index.outlet_starts[number] :]
-        np.add.at(own_outlets, segment.cell_outlet_wide[used], but["venue"].astype(np.int64, copy=False))
-    return Counts(
-        {year: int(years[year]) for year in np.flatnonzero(years).tolist() if year},
-        {kind: int(count) for kind, count in zip(TYPE_NAMES, types, strict=True) if count},
-        index.venues.totals(outlets) * ~index.venues.unnamed,
-    )
+def _filtered(counts: Array, passing: Mapping[str, Marks], but: str) -> Array:
+    """The cells' counts, with zero for each cell that fails the filter of any facet but one."""
+    for facet, passes in passing.items():
+        if facet != but:
+            counts = counts * passes  # Faster than a masked copy.
+    return counts.astype(np.int64, copy=False)

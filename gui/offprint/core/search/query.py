@@ -18,6 +18,9 @@ _QUOTED = r'["“”„](?:[^"“”\\]|\\.?)*+["“”]?'
 _TOKEN = re.compile(rf'(?:{_QUOTED}|\s*+\|\s*+|[^\s"“”„|]++)++')
 _ALTERNATIVE = re.compile(rf'(?:{_QUOTED}|[^"“”„|]++)++')
 _FIELD = re.compile(rf"({'|'.join(FIELDS)}):", re.IGNORECASE)
+_CLOSED_QUOTE = re.compile(r'.+(?<!\\)["“”]')
+_ESCAPED = re.compile(r"\\(.)")
+_NEEDS_NO_QUOTES = re.compile(r'[^\s"“”„|]*[^\s"“”„|:$]')
 _YEARS = re.compile(r"([0-9]{0,4})(?:(-+|–|\.\.?)([0-9]{0,4}))?")
 _TYPE_ALIASES = {
     "journal": "article",
@@ -33,21 +36,24 @@ _TYPE_ALIASES = {
 
 @dataclass(frozen=True)
 class Term:
+    """One thing to look for. `field` is empty for words that may stand in a title, a name or a venue."""
+
     field: str
     value: str
     phrase: bool = False
-    whole: bool = False  # Whether the last word, or for a phrase every word, must be complete.
+    whole: bool = False  # Whether every word must be complete. In a phrase, all but the last always must.
 
     @property
     def words(self) -> list[tuple[bytes, bool]]:
         """Each word, and whether it must match whole."""
-        found = words(self.value)
-        return [(word, self.whole or (self.phrase and place < len(found))) for place, word in enumerate(found, 1)]
+        typed = words(self.value)
+        leading = [(word, self.whole or self.phrase) for word in typed[:-1]]
+        return leading + [(word, self.whole) for word in typed[-1:]]
 
 
 @dataclass(frozen=True)
 class Clause:
-    """Matches if any term does, or if negated, none. `start` and `end` are its place in the text."""
+    """A part of a search, from `start` to `end` in its text. It matches if any term does, or if negated, none."""
 
     terms: tuple[Term, ...]
     negated: bool
@@ -67,20 +73,27 @@ def parse(text: str) -> list[Clause]:
     clauses = []
     for token in _TOKEN.finditer(text):
         negated = token[0].startswith("-")
-        terms: list[Term] = []
-        field = ""
-        for alternative in _ALTERNATIVE.findall(token[0][negated:]):
-            alternative = alternative.strip()
-            if named := _FIELD.match(alternative):
-                field, alternative = named[1].lower(), alternative[named.end() :]
-            values = alternative.split(",") if field == "year" else [alternative]
-            terms += filter(None, (_term(field, value) for value in values))
-        if terms:
+        if terms := _alternatives(token[0].removeprefix("-")):
             clauses.append(Clause(tuple(terms), negated, token.start(), token.end()))
     return clauses
 
 
+def _alternatives(token: str) -> list[Term]:
+    """The terms between the bars of `a|b|c`. A field, once named, holds for those that follow."""
+    terms = []
+    field = ""
+    for alternative in _ALTERNATIVE.findall(token):
+        alternative = alternative.strip()
+        if named := _FIELD.match(alternative):
+            field, alternative = named[1].lower(), alternative[named.end() :]
+        for value in alternative.split(",") if field == "year" else [alternative]:
+            if term := _term(field, value):
+                terms.append(term)
+    return terms
+
+
 def _term(field: str, text: str) -> Term | None:
+    """What `text` asks for in `field`; nothing if it is too unfinished to mean anything."""
     if field in ("key", "doi") or (not field and (bare_doi(text) or dblp_key(text))):
         return Term("key", text.strip('"')) if text.strip('"') else None
     if not field and person_id(text):
@@ -89,12 +102,16 @@ def _term(field: str, text: str) -> Term | None:
         return Term("venue", stream_key(text))
     text = text.removesuffix(":")
     phrase = text[:1] in ('"', "“", "”", "„")
-    whole = bool(re.fullmatch(r'.+(?<!\\)["“”]', text)) if phrase else text.endswith("$")
     if phrase:
-        text = re.sub(r"\\(.)", r"\1", text[1 : -1 if whole else None])
-    elif field not in ("source", "list"):
-        text = text.removesuffix("$")
-    if not (words(text) if field in (*TEXT, "year") else text):
+        whole = bool(_CLOSED_QUOTE.fullmatch(text))
+        inside = text[1:-1] if whole else text[1:]
+        text = _ESCAPED.sub(r"\1", inside)
+    else:
+        whole = text.endswith("$")
+        if field not in ("source", "list"):
+            text = text.removesuffix("$")
+    needs_words = field in (*TEXT, "year")
+    if not text or (needs_words and not words(text)):
         return None
     return Term(field, text, phrase, whole)
 
@@ -102,41 +119,53 @@ def _term(field: str, text: str) -> Term | None:
 def year_range(value: str) -> tuple[int, int]:
     """The first and last year. A year that is still being typed stands for all that it could become."""
     if bound := re.fullmatch(r"([<>])(=?)([0-9]{4})", value):
-        year = int(bound[3])
-        return (1, year - (not bound[2])) if bound[1] == "<" else (year + (not bound[2]), 9999)
+        sign, inclusive, year = bound[1], bound[2], int(bound[3])
+        if sign == "<":
+            return 1, year if inclusive else year - 1
+        return year if inclusive else year + 1, 9999
     found = _YEARS.fullmatch(value.strip())
     if not found:
         return 1, 0
     first, dash, last = found.groups("")
-    return max(int(first.ljust(4, "0")), 1), int((last if dash else first).ljust(4, "9"))
+    if not dash:
+        last = first
+    return max(int(first.ljust(4, "0")), 1), int(last.ljust(4, "9"))
 
 
 def type_names(value: str) -> set[str]:
     """The types that `type:value` stands for, by name, label, or the beginning of either."""
-    wanted = b"".join(words(value)).decode()
-    names = (
-        {b"".join(words(label)).decode(): kind for kind, label in TYPES.items()}
-        | _TYPE_ALIASES
-        | {kind: kind for kind in TYPES}
-    )
-    matches = [wanted] if wanted in names else [name for name in names if name.startswith(wanted)]
-    return {kind for name in matches for kind in names[name].split()}
+    types_by_name = {_squeezed(label): kind for kind, label in TYPES.items()}
+    types_by_name |= _TYPE_ALIASES
+    types_by_name |= {kind: kind for kind in TYPES}
+    wanted = _squeezed(value)
+    names = [wanted] if wanted in types_by_name else [name for name in types_by_name if name.startswith(wanted)]
+    return {kind for name in names for kind in types_by_name[name].split()}
+
+
+def _squeezed(text: str) -> str:
+    """The letters and digits alone, in lower case."""
+    return b"".join(words(text)).decode()
 
 
 def quoted(value: str) -> str:
-    return (
-        value if re.fullmatch(r'[^\s"“”„|]*[^\s"“”„|:$]', value) else '"' + re.sub(r'(["“”\\])', r"\\\1", value) + '"'
-    )
+    """The value as it must be written after `field:`, with quotes only if it needs them."""
+    if _NEEDS_NO_QUOTES.fullmatch(value):
+        return value
+    escaped = re.sub(r'(["“”\\])', r"\\\1", value)
+    return f'"{escaped}"'
+
+
+def _clauses_asking(text: str, field: str) -> list[Clause]:
+    return [clause for clause in parse(text) if clause.field == field and not clause.negated]
 
 
 def values_of(text: str, field: str) -> list[str]:
     """What the text asks for in one field."""
-    return [
-        term.value for clause in parse(text) if clause.field == field and not clause.negated for term in clause.terms
-    ]
+    return [term.value for clause in _clauses_asking(text, field) for term in clause.terms]
 
 
 def without(text: str, clauses: Iterable[Clause]) -> str:
+    """The text with some of its clauses cut out."""
     for clause in sorted(clauses, key=lambda clause: -clause.start):
         text = text[: clause.start] + text[clause.end :].lstrip()
     return text.strip()
@@ -145,12 +174,18 @@ def without(text: str, clauses: Iterable[Clause]) -> str:
 def with_clause(text: str, clause: str) -> str:
     """The text with a clause after it, closing a quote or `|` that would swallow it."""
     text = text.rstrip("| \t")
-    last = ["", *_TOKEN.findall(text + " x")][-1]
-    return f"{text}{'' if last == 'x' else chr(34)} {clause}".strip()
+    if _ends_inside_quote(text):
+        text += '"'
+    return f"{text} {clause}".strip()
+
+
+def _ends_inside_quote(text: str) -> bool:
+    """Whether a word that is typed next would become part of an open quote."""
+    return bool(_TOKEN.findall(text + " x")[-1] != "x")
 
 
 def with_values(text: str, field: str, values: Iterable[str]) -> str:
     """The text asking for any of `values` in this field, in place of what it asked for there."""
-    text = without(text, [clause for clause in parse(text) if clause.field == field and not clause.negated])
+    text = without(text, _clauses_asking(text, field))
     joined = "|".join(map(quoted, values))
     return with_clause(text, f"{field}:{joined}") if joined else text

@@ -17,6 +17,10 @@ from xxhash import xxh3_64, xxh3_64_intdigest
 from offprint.core.errors import DamagedError
 
 Array = NDArray[Any]
+Bitmap = NDArray[np.uint64]  # A set of one segment's rows, one bit a row.
+Marks = NDArray[np.bool_]  # A yes or no for each item of some other array.
+RowIds = NDArray[np.uint32 | np.signedinteger[Any]]  # Numbers of rows, in a segment or in the whole index.
+PersonIds = NDArray[np.uint32 | np.signedinteger[Any]]  # Numbers of people, likewise.
 
 _SIGNATURE = b"OFFPRINT"
 _TRAILER = struct.Struct("<QQ8s")

@@ -167,6 +167,10 @@ class HashIndex:
         wanted = np.uint64(code)
         return np.sort(self.ids[self.hashes.searchsorted(wanted) : self.hashes.searchsorted(wanted, "right")])
 
+    def ids_under(self, hashes: Array) -> Array:
+        """The ids under any of these hashes."""
+        return self.join(hashes)[1]
+
     def join(self, hashes: Array) -> tuple[Array, Array]:
         """Every match, as positions in `hashes` and their ids."""
         starts = self.hashes.searchsorted(hashes)

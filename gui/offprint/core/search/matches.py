@@ -1,0 +1,140 @@
+"""Work out which rows a search's clauses match, as bitmaps. Their order is the engine's job."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from offprint.core.index.bitmaps import RowSet, complement, intersection, union
+from offprint.core.index.index import Index
+from offprint.core.index.names import outlet_name, venue_alias
+from offprint.core.index.people import People
+from offprint.core.index.segment import TEXT_FIELDS, Segment
+from offprint.core.records.model import TYPE_NAMES
+from offprint.core.search import query
+from offprint.core.search.facets import CellSet
+from offprint.core.search.query import FACETS, Clause, Term
+from offprint.core.storage.arrays import Array, Marks
+
+_IS_TAGS = ("corrected", "derived", "guessed", "open", "withdrawn")  # What may follow `is:`.
+
+KeysByList = Mapping[str, Sequence[str]]
+_Filter = tuple[tuple[Term, ...], bool]  # A facet's terms, and whether they are negated.
+
+
+class Matches(NamedTuple):
+    """The rows that a search matches, and what counting its facets needs."""
+
+    rows: RowSet
+    before_facets: RowSet  # The matches if there were no filter on venue, year or type.
+    facet_cells: Mapping[str, CellSet]  # For each facet that has a filter, the cells that pass it.
+
+    def within(self, kept: RowSet) -> "Matches":
+        """Only those of the matches that are in `kept`."""
+        return Matches(intersection([self.rows, kept]), intersection([self.before_facets, kept]), self.facet_cells)
+
+
+class Matcher:
+    """Evaluates clauses against one index, and remembers the latest words and filters."""
+
+    def __init__(self, index: Index, people: People, source_ids: Mapping[str, str]) -> None:
+        """`source_ids` gives each source's id by its name."""
+        self._index = index
+        self._people = people
+        self._source_ids = source_ids
+        # While one word is being typed, the others stay the same.
+        self.phrase_rows = lru_cache(maxsize=24)(self._find_phrase)
+        self._filters = lru_cache(maxsize=4)(self._apply_filters)
+
+    def matches(self, clauses: Sequence[Clause], lists: KeysByList) -> Matches:
+        """The live rows that match every clause. `lists` holds the keys behind `list:NAME`."""
+        before_facets = list(self._index.live)
+        filters = []
+        for clause in clauses:
+            if clause.field in FACETS:
+                filters.append((clause.terms, clause.negated))
+            else:
+                found = union([self._term_rows(term, lists) for term in clause.terms])
+                before_facets = intersection([before_facets, complement(found) if clause.negated else found])
+        facet_cells, passing = self._filters(tuple(filters))
+        return Matches(intersection([before_facets, passing]), before_facets, facet_cells)
+
+    def _apply_filters(self, filters: tuple[_Filter, ...]) -> tuple[dict[str, CellSet], RowSet]:
+        """The cells that pass each facet's filter, and the rows that pass them all."""
+        if not filters:
+            return {}, self._index.live
+        facet_cells: dict[str, CellSet] = {}
+        for terms, negated in filters:
+            facet = terms[0].field
+            cells = union([self._term_cells(term) for term in terms])
+            if negated:
+                cells = complement(cells)
+            facet_cells[facet] = intersection([cells, facet_cells[facet]]) if facet in facet_cells else cells
+        return facet_cells, self._rows_in(intersection(list(facet_cells.values())))
+
+    def _term_cells(self, term: Term) -> CellSet:
+        """The cells that pass a term on year, type or venue."""
+        index = self._index
+        if term.field == "year":
+            first, last = query.year_range(term.value)
+            return [(segment.cell_year >= first) & (segment.cell_year <= last) for segment in index.segments]
+        if term.field == "type":
+            wanted_types = np.isin(TYPE_NAMES, list(query.type_names(term.value)))
+            return [wanted_types.take(segment.cell_type_wide) for segment in index.segments]
+        outlets = index.venues.outlets(term.value)
+        cells: list[Marks] = []
+        for number, segment in enumerate(index.segments):
+            first, end = index.outlet_starts[number : number + 2]
+            segment_outlets = outlets[(outlets >= first) & (outlets < end)] - first
+            if term.whole and not term.phrase:
+                segment_outlets = _with_very_name(segment, segment_outlets, term.value)
+            cells.append(segment.cells_in(segment_outlets))
+        return cells
+
+    def _rows_in(self, cells: CellSet) -> RowSet:
+        return [segment.in_cells(chosen) for segment, chosen in zip(self._index.segments, cells, strict=True)]
+
+    def _term_rows(self, term: Term, lists: KeysByList) -> RowSet:
+        index = self._index
+        wanted = term.value.casefold()
+        match term.field:
+            case "venue" | "year" | "type":
+                return self._rows_in(self._term_cells(term))
+            case "key":
+                return index.row_set(index.identified(term.value))
+            case "person":
+                return index.row_set(self._people.papers(self._people.find(term.value)))
+            case "list":
+                keys = [key for name in lists if name.casefold() == wanted for key in lists[name]]
+                return index.row_set(index.by_keys(keys))
+            case "source":
+                return self._tagged([f"source {self._source_ids[name]}" for name in self._sources_named(term.value)])
+            case "is":
+                return self._tagged([tag for tag in _IS_TAGS if tag.startswith(wanted)])
+        if term.phrase:
+            return self.phrase_rows(term.field, tuple(term.words))
+        return intersection([self.phrase_rows(term.field, (word,)) for word in term.words])
+
+    def _sources_named(self, text: str) -> list[str]:
+        """The source with exactly this name, or else those whose name holds the text."""
+        if text in self._source_ids:
+            return [text]
+        return [name for name in self._source_ids if text.casefold() in name.casefold()]
+
+    def _tagged(self, tags: list[str]) -> RowSet:
+        """The rows with any of these tags."""
+        return union([self._index.no_rows(), *map(self._index.rows_tagged, tags)])
+
+    def _find_phrase(self, field: str, phrase: tuple[tuple[bytes, bool], ...]) -> RowSet:
+        """The rows with these words in a row, in one text field or, if `field` is empty, in any."""
+        by_field = []
+        for searched in (field,) if field else TEXT_FIELDS:
+            by_field.append([segment.matching(searched, phrase) for segment in self._index.segments])
+        return union(by_field)
+
+
+def _with_very_name(segment: Segment, outlets: Array, name: str) -> Array:
+    """Those of a venue's outlets that go by this very name, which leaves out its workshops."""
+    alias = venue_alias(name)
+    return outlets[[venue_alias(outlet_name(segment, outlet)[0]) == alias for outlet in outlets]]
