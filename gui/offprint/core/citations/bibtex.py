@@ -28,23 +28,37 @@ _BIBLATEX_FIELDS = {
     "school": "institution",
     "year": "date",
 }
-_ISSUERS = {"phdthesis": "school", "mastersthesis": "school", "techreport": "institution"}
+_ISSUER_FIELDS = {
+    "phdthesis": "school",
+    "mastersthesis": "school",
+    "techreport": "institution",
+    "data": "howpublished",
+    "misc": "howpublished",
+}
 _CONDENSED = {"author", "title", "journal", "booktitle", "series", "volume", "number", "pages", "publisher", "school"}
 _CONDENSED |= {"institution", "howpublished", "year"}
 _KEPT_FOR_DBLP = {"note", "type"}  # They say that a work was withdrawn, or is a habilitation.
-_WIDTH = 12
-_AND = " and\n" + " " * (_WIDTH + 6)
+_SOURCE_FIELDS = {"biburl", "bibsource"}
+_FROM_CROSSREF = ("editor", "series", "volume", "publisher", "address")
+_NAME_WIDTH = 12
+_AND = " and\n" + " " * (_NAME_WIDTH + 6)
 _LOWER_CASE_PART = re.compile(r"(?:^|[ ~-])(?![A-Z]|\{\\\W\{[A-Z])")
+_NAME_LIST_SYNTAX = re.compile(r"(?i),|(?:^| )and(?: |$)|^others$")
+
+Fields = dict[str, str]  # Each field's LaTeX, by its name.
+
+
+def _name_part(text: str) -> str:
+    """Part of a name as LaTeX, in braces if BibTeX would take some of it for syntax."""
+    encoded = latex.encode(text)
+    return f"{{{encoded}}}" if _NAME_LIST_SYNTAX.search(encoded) else encoded
 
 
 @lru_cache(maxsize=4096)
 def name(signature: Signature) -> str:
     """`Given Family` where BibTeX would split that rightly, else the comma form."""
     parts = split(signature)
-    given, family, suffix = (
-        f"{{{text}}}" if re.search(r"(?i),|(?:^| )and(?: |$)|^others$", text) else text
-        for text in map(latex.encode, (parts.given, parts.family, parts.suffix))
-    )
+    given, family, suffix = map(_name_part, (parts.given, parts.family, parts.suffix))
     if not given:
         return f"{{{family}}}" if " " in family and family[0] != "{" else family
     if suffix or " " in family or _LOWER_CASE_PART.search(given) or parts.family[:1].islower():
@@ -52,14 +66,17 @@ def name(signature: Signature) -> str:
     return f"{given} {family}"
 
 
-def _names(people: Sequence[Signature], partial: bool = False) -> str:
-    return _AND.join([*map(name, people), *(["others"] if partial and people else [])])
+def _name_list(people: Sequence[Signature], partial: bool = False) -> str:
+    names = list(map(name, people))
+    if partial and people:
+        names.append("others")
+    return _AND.join(names)
 
 
-def _address(text: str, raw: bool) -> str:
+def _link(text: str, verbatim: bool) -> str:
     """A URL or DOI. BibLaTeX reads these verbatim; BibTeX styles set them as text."""
     text = re.sub(r"[{}\\^\s]|[^!-~]", lambda found: quote(found[0]), text)
-    return text if raw else re.sub(r"[_%#&$]", r"\\\g<0>", text)
+    return text if verbatim else re.sub(r"[_%#&$]", r"\\\g<0>", text)
 
 
 def _genre(record: Publication, biblatex: bool) -> str:
@@ -69,64 +86,98 @@ def _genre(record: Publication, biblatex: bool) -> str:
     return _BIBLATEX_GENRES.get(record.type, "") if biblatex else ""
 
 
-def fields(record: Publication, flavour: str = STANDARD) -> dict[str, str]:
+def _where_published(record: Publication, flavour: str) -> Fields:
+    """The journal or book, with its series and volume."""
+    field, title, volume = "journal", container(record), record.volume
+    if record.type in IN_BOOK:
+        field = "booktitle"
+        if flavour == CONDENSED and record.venue:
+            title = record.venue
+    elif flavour == BIBLATEX and record.type == "preprint":
+        field = "howpublished"
+        if record.eprint:  # The `eprint` field says it all.
+            title = volume = ""
+    return {field: latex.protected(title), "series": latex.protected(record.series), "volume": latex.encode(volume)}
+
+
+def _identifiers(record: Publication, biblatex: bool) -> Fields:
+    url = record.url if biblatex and record.doi else record.link
+    archive = "arxiv" if biblatex else "arXiv"
+    return {
+        "url": _link(url, verbatim=biblatex),
+        "doi": _link(record.doi, verbatim=biblatex),
+        "isbn": latex.encode(record.isbn),
+        "eprinttype": archive if record.eprint else "",
+        "eprint": _link(record.eprint, verbatim=biblatex),
+    }
+
+
+def _remarks(record: Publication) -> Fields:
+    if record.is_local:
+        return {"note": latex.encode(record.note)}
+    return {
+        "note": "Withdrawn." if record.withdrawn else "",
+        "biburl": _link(record_url(record.key) + ".bib", verbatim=True),
+        "bibsource": "dblp computer science bibliography, https://dblp.org",
+    }
+
+
+def _condensed(entry: Fields, record: Publication) -> Fields:
+    """Only what a reader needs to find the work. A work with no author needs its editors and links too."""
+    if not record.authors:
+        kept = entry.keys() - _SOURCE_FIELDS
+    elif record.is_local:
+        kept = _CONDENSED
+    else:
+        kept = _CONDENSED | _KEPT_FOR_DBLP
+    return {field: text for field, text in entry.items() if field in kept}
+
+
+def fields(record: Publication, flavour: str = STANDARD) -> Fields:
     """Each field's LaTeX, in dblp's order, without the empty ones."""
-    raw = flavour == BIBLATEX
-    in_book = record.type in IN_BOOK
-    online = raw and record.type == "preprint"
-    short = flavour == CONDENSED and in_book and record.venue
-    issuer = _ISSUERS.get(record.type, "howpublished" if record.type in ("data", "misc") else "publisher")
-    said = {
-        "author": _names(record.authors, record.partial),
-        "editor": _names(record.editors),
+    biblatex = flavour == BIBLATEX
+    entry = {
+        "author": _name_list(record.authors, record.partial),
+        "editor": _name_list(record.editors),
         "title": latex.title(record.title, record.markup),
-        "booktitle" if in_book else "howpublished" if online else "journal": latex.protected(
-            "" if online and record.eprint else record.venue if short else container(record)
-        ),
-        "series": latex.protected(record.series),
-        "volume": "" if online and record.eprint else latex.encode(record.volume),
+        **_where_published(record, flavour),
         "number": latex.encode(record.number),
         "chapter": latex.encode(record.chapter),
         "pages": latex.encode(record.pages).replace("-", "--"),
-        issuer: latex.protected(publisher(record)),
+        _ISSUER_FIELDS.get(record.type, "publisher"): latex.protected(publisher(record)),
         "address": latex.encode(record.address),
-        "type": _genre(record, raw),
+        "type": _genre(record, biblatex),
         "year": str(record.year or ""),
-        "url": _address(record.url if raw and record.doi else record.link, raw),
-        "doi": _address(record.doi, raw),
-        "isbn": latex.encode(record.isbn),
-        "eprinttype": ("arxiv" if raw else "arXiv") if record.eprint else "",
-        "eprint": _address(record.eprint, raw),
-        "note": latex.encode(record.note) if record.is_local else "Withdrawn." if record.withdrawn else "",
-        "biburl": "" if record.is_local else _address(record_url(record.key) + ".bib", True),
-        "bibsource": "" if record.is_local else "dblp computer science bibliography, https://dblp.org",
+        **_identifiers(record, biblatex),
+        **_remarks(record),
     }
-    for field, _, text in (extra.partition("=") for extra in record.extras):
-        if not said.get(field) and not (raw and field == "year"):
-            said[field] = latex.protected(text)
+    for extra in record.extras:
+        field, _, text = extra.partition("=")
+        is_no_date = biblatex and field == "year"  # biber refuses a date such as "in press".
+        if not entry.get(field) and not is_no_date:
+            entry[field] = latex.protected(text)
     if flavour == CONDENSED:
-        kept = _CONDENSED if record.is_local else _CONDENSED | _KEPT_FOR_DBLP
-        said = {field: text for field, text in said.items() if field in kept or not record.authors}
-        said.pop("bibsource", None)
-        said.pop("biburl", None)
-    if raw:
-        said = {_BIBLATEX_FIELDS.get(field, field): latex.for_biber(text) for field, text in said.items()}
-    return {field: text for field, text in said.items() if text}
+        entry = _condensed(entry, record)
+    if biblatex:
+        entry = {_BIBLATEX_FIELDS.get(field, field): latex.for_biber(text) for field, text in entry.items()}
+    return {field: text for field, text in entry.items() if text}
 
 
 def entry_type(record: Publication, flavour: str = STANDARD) -> str:
-    return (_BIBLATEX_TYPES if flavour == BIBLATEX else _TYPES).get(record.type, record.type)
+    """The word after the `@`."""
+    types = _BIBLATEX_TYPES if flavour == BIBLATEX else _TYPES
+    return types.get(record.type, record.type)
 
 
 def _entry(citation: Citation, flavour: str) -> str:
-    said = fields(citation.record, flavour)
+    entry = fields(citation.record, flavour)
     if flavour == CROSSREF and citation.parent:
         inherited = fields(citation.parent.record)
-        for field in ("editor", "series", "volume", "publisher", "address"):
-            if said.get(field) == inherited.get(field):
-                said.pop(field, None)
-        said["crossref"] = citation.parent.key
-    lines = [f"  {field:<{_WIDTH}} = {{{text}}}" for field, text in said.items()]
+        for field in _FROM_CROSSREF:
+            if entry.get(field) == inherited.get(field):
+                entry.pop(field, None)
+        entry["crossref"] = citation.parent.key
+    lines = [f"  {field:<{_NAME_WIDTH}} = {{{text}}}" for field, text in entry.items()]
     return f"@{entry_type(citation.record, flavour)}{{{citation.key},\n" + ",\n".join(lines) + "\n}\n"
 
 
@@ -144,13 +195,17 @@ def _with_parents(citations: Iterable[Citation]) -> Iterator[Citation]:
 
 
 def write(citations: Iterable[Citation], flavour: str) -> Iterator[str]:
-    prepared = False
+    """The entries. Each `@preamble` comes once, before the first entry that needs it."""
+    if flavour == CROSSREF:
+        citations = _with_parents(citations)
+    has_preamble = False
     declared: set[str] = set()
-    for number, citation in enumerate(_with_parents(citations) if flavour == CROSSREF else citations):
+    for number, citation in enumerate(citations):
         text = _entry(citation, flavour)
         if flavour == BIBLATEX and (letters := set(latex.NEEDS_DECLARATION.findall(text)) - declared):
             declared |= letters
             text = f"{latex.declarations(sorted(letters))}\n{text}"
-        if not prepared and latex.NEEDS_PREAMBLE.search(text):
-            prepared, text = True, f"{latex.PREAMBLE}\n{text}"
+        if not has_preamble and latex.NEEDS_PREAMBLE.search(text):
+            has_preamble = True
+            text = f"{latex.PREAMBLE}\n{text}"
         yield f"\n{text}" if number else text

@@ -11,13 +11,15 @@ _INHERITED = ("editors", "publisher", "series", "volume", "address")
 
 
 class Citation(NamedTuple):
+    """A record, and the key that it is cited by."""
+
     record: Publication
     key: str
     parent: "Citation | None" = None  # The proceedings or book that it is part of.
 
 
 def completed(record: Publication, parent: Publication | None) -> Publication:
-    """The parent supplies the full book title, and whatever else the record lacks. Corrections stand."""
+    """The record with its proceedings' title, and what else it lacks of them. A corrected field is left alone."""
     if not parent:
         return record
     supplied = {field: getattr(record, field) or getattr(parent, field) for field in _INHERITED}
@@ -36,4 +38,6 @@ def publisher(record: Publication) -> str:
     """Who issued the work: for a thesis or report, the institution."""
     if record.type in ("phdthesis", "mastersthesis", "techreport"):
         return record.school or record.publisher
-    return record.publisher or (record.venue if record.type in ("data", "misc") else "")
+    if record.type in ("data", "misc"):
+        return record.publisher or record.venue
+    return record.publisher

@@ -17,7 +17,20 @@ from offprint.core.citations import marked_text
 from offprint.core.citations.csl_values import initials, is_numeric, page_range
 
 _STYLES = ("font-style", "font-variant", "font-weight", "text-decoration", "vertical-align")
-_SHORTER_FORMS = {"verb-short": "verb", "symbol": "short", "verb": None, "short": None}
+_FALLBACK_FORMS = {"verb-short": "verb", "symbol": "short", "verb": None, "short": None}
+
+Person = dict[str, str]  # The parts of a name, as in CSL-JSON.
+
+
+@dataclass
+class Lookups:
+    """What the elements of a style ask of it again and again. citeproc-py would search with XPath each time."""
+
+    macros: dict[str, Any]
+    section: Any  # The `bibliography` or `citation` element, whose options the names inherit.
+    plain_name: Any  # For a `names` element that has no `name`.
+    punctuation_in_quote: bool
+    terms: dict[tuple[object, ...], Any] = field(default_factory=dict)
 
 
 @dataclass
@@ -25,31 +38,41 @@ class Item:
     """One reference being rendered, and what groups and substitutions must know of the rendering so far."""
 
     reference: Any
-    partial: bool
+    partial: bool  # The work has more authors than are listed.
     has_locator: bool = False
-    asked: int = 0
-    printed: list[str] = field(default_factory=list)
+    variables_asked: int = 0
+    parts_printed: int = 0  # Variables, and macros and groups that gave text.
     substituting: list[Any] = field(default_factory=list)  # The `names` elements that found no one.
-    spent: set[str] = field(default_factory=set)
+    substituted: set[str] = field(default_factory=set)  # The variables that stood in for names.
 
     def __contains__(self, _: str) -> bool:
         return False  # citeproc-py asks this of a citation's locator.
 
     def take(self, variable: str) -> Any:
         """A variable's value for printing. One that stands in for the authors is printed only there."""
-        self.asked += variable != "year-suffix"
+        if variable != "year-suffix":
+            self.variables_asked += 1
         name = variable.replace("-", "_")
         value = self.reference[name]
         if self.substituting:
-            self.spent.add(name)
-        elif name in self.spent:
+            self.substituted.add(name)
+        elif name in self.substituted:
             raise VariableError
-        self.printed.append(name)
+        self.parts_printed += 1
         return value
+
+    def pieces_of_group(self, element: Any, context: Any) -> list[str]:
+        """The texts of a group's or macro's children; none if it asks for variables and all of them are empty."""
+        asked, printed = self.variables_asked, self.parts_printed
+        pieces: list[str] = element.pieces(self, context=context)
+        if not pieces or (self.variables_asked > asked and self.parts_printed == printed):
+            return []
+        self.parts_printed += 1
+        return pieces
 
 
 class _Corrected:
-    """What all elements share. `memo` on the style spares citeproc-py's XPath searches."""
+    """What all elements share: quick lookups, and joining and formatting as marked text."""
 
     get: Any
     get_root: Any
@@ -59,29 +82,36 @@ class _Corrected:
         root = self.get_root()
         return root.style if isinstance(root, model.Locale) else root
 
+    @property
+    def _lookups(self) -> Lookups:
+        lookups: Lookups = self._style().lookups
+        return lookups
+
     def get_macro(self, name: str) -> Any:
-        return self._style().memo["macro", name]
+        return self._lookups.macros[name]
 
     def get_term(self, name: str, form: str | None = None, **options: bool) -> Any:
-        style = self._style()
-        asked = (name, form, *options.items())
-        if asked not in style.memo:
-            term = style.get_term(name, form, **options)
-            style.memo[asked] = (
-                self.get_term(name, _SHORTER_FORMS.get(form), **options) if term is None and form else term
-            )
-        return style.memo[asked]
+        terms, asked = self._lookups.terms, (name, form, *options.items())
+        if asked not in terms:
+            term = self._style().get_term(name, form, **options)
+            if term is None and form:
+                term = self.get_term(name, _FALLBACK_FORMS.get(form), **options)
+            terms[asked] = term
+        return terms[asked]
 
     def preformat(self, text: str) -> str:
         return text
 
     def glue(self, *texts: object) -> str:
-        inside = self._style().memo["punctuation-in-quote"]
+        inside = self._lookups.punctuation_in_quote
         return reduce(lambda left, right: marked_text.glue(left, right, inside), map(str, texts), "")
 
     def join(self, texts: Iterable[object], default_delimiter: str = "") -> str:
         delimiter = self.get("delimiter", default_delimiter)
-        return self.glue(*[piece for text in texts if text for piece in (delimiter, text)][1:])
+        pieces: list[object] = []
+        for text in filter(None, texts):
+            pieces += [delimiter, text] if pieces else [text]
+        return self.glue(*pieces)
 
     def wrap(self, text: str | None) -> str | None:
         if not text or not (self.get("prefix") or self.get("suffix")):
@@ -99,14 +129,18 @@ class _Corrected:
         return marked_text.cased(str(text), None if case == "title" and language != "en" else case)
 
     def pieces(self, item: Item, **options: Any) -> list[str]:
-        found: list[str] = []
+        """The text of each child that has any."""
+        pieces: list[str] = []
         for child in self.iterchildren():
             try:
                 text = child.render(item, **options)
             except VariableError:
                 continue
-            found += text if isinstance(text, list) else [f" {text} " if text and child.get("display") else text]
-        return [text for text in found if text]
+            if isinstance(text, list):
+                pieces += text
+            elif text:
+                pieces.append(f" {text} " if child.get("display") else text)
+        return pieces
 
     def render_children(self, item: Item, delimiter: str = "", **options: Any) -> Any:
         return self.pieces(item, **options)  # A branch of `choose` hands its pieces to the delimiter around it.
@@ -114,22 +148,12 @@ class _Corrected:
 
 class Macro(_Corrected, model.Macro):
     def render(self, item: Item, context: Any = None, sort_options: None = None) -> str | None:
-        asked, printed = item.asked, len(item.printed)
-        text = self.glue(*self.pieces(item, context=context))
-        if item.asked > asked and len(item.printed) == printed:
-            return None
-        item.printed += ["a term"] * bool(text)
-        return text
+        return self.glue(*item.pieces_of_group(self, context))
 
 
 class Group(_Corrected, model.Group):
     def process(self, item: Item, context: Any = None, **_: Any) -> str | None:
-        asked, printed = item.asked, len(item.printed)
-        pieces = self.pieces(item, context=context)
-        if not pieces or (item.asked > asked and len(item.printed) == printed):
-            return None
-        item.printed.append("a group")
-        return self.join(pieces)
+        return self.join(item.pieces_of_group(self, context)) or None
 
 
 class Text(_Corrected, model.Text):
@@ -181,28 +205,37 @@ class _Condition(_Corrected):
 
 class Names(_Corrected, model.Names):
     def process(self, item: Item, context: Any = None, **_: Any) -> str | None:
-        parts = self if len(self) or not item.substituting else item.substituting[-1]
-        children = list(parts) if parts.name is not None else [self._style().memo["name"], *parts]
         lists = []
         for role in self.get("variable").split():
             try:
                 people = item.take(role)
             except VariableError:
                 continue
-            pieces = []
-            for child in children:
-                if isinstance(child, Name):
-                    pieces.append(child.markup(child.names(people, item.partial and role == "author")))
-                elif isinstance(child, Label):
-                    pieces.append(child.render(item, role, len(people) > 1))
-            lists.append(self.glue(*filter(None, pieces)))
+            lists.append(self._people_and_label(item, role, people))
         if lists or self.substitute() is None:
-            return self.join(lists, self._style().memo["layout"].getparent().get_option("names-delimiter"))
+            return self.join(lists, self._lookups.section.get_option("names-delimiter"))
         item.substituting.append(self)
         try:
-            return next(filter(None, (self._substituted(child, item, context) for child in self.substitute())), None)
+            for child in self.substitute():
+                if text := self._substituted(child, item, context):
+                    return text
+            return None
         finally:
             item.substituting.pop()
+
+    def _people_and_label(self, item: Item, role: str, people: list[Person]) -> str:
+        inherits = item.substituting and len(self) == 0  # An empty substitute looks like what it stands in for.
+        names = item.substituting[-1] if inherits else self
+        children = list(names)
+        if names.name is None:
+            children.insert(0, self._lookups.plain_name)
+        pieces = []
+        for child in children:
+            if isinstance(child, Name):
+                pieces.append(child.markup(child.names(people, item.partial and role == "author")))
+            elif isinstance(child, Label):
+                pieces.append(child.render(item, role, len(people) > 1))
+        return self.glue(*filter(None, pieces))
 
     def _substituted(self, child: Any, item: Item, context: Any) -> str | None:
         try:
@@ -213,40 +246,46 @@ class Names(_Corrected, model.Names):
 
 
 class Name(_Corrected, model.Name):
-    def option(self, name: str, default: str = "") -> str:
+    def option(self, name: str, default: Any = "") -> Any:
+        """An attribute of this element, else of the bibliography, else of the style."""
         inherited = f"name-{name}" if name in ("form", "delimiter") else name
-        style = self._style()
-        return str(self.get(name, style.memo["layout"].getparent().get(inherited, style.get(inherited, default))))
+        return self.get(name, self._lookups.section.get(inherited, self._style().get(inherited, default)))
 
-    def names(self, people: list[dict[str, str]], partial: bool) -> str:
-        least, first = int(self.option("et-al-min", "0")), int(self.option("et-al-use-first", "1"))
-        cut = bool(least) and len(people) >= least and first < len(people)
-        shown = [self._person(person, place) for place, person in enumerate(people[:first] if cut else people)]
+    def names(self, people: list[Person], partial: bool) -> str:
+        """The people as a list, cut short as the style says. `partial` says that some are missing already."""
+        least_cut, kept = int(self.option("et-al-min", 0)), int(self.option("et-al-use-first", 1))
+        is_cut = 0 < least_cut <= len(people) and kept < len(people)
+        shown = [self._person(person, place) for place, person in enumerate(people[:kept] if is_cut else people)]
         if self.option("form") == "count":
             return str(len(shown))
-        delimiter = self.option("delimiter", ", ")
-
-        def before(rule: str, contextual: bool, place: int) -> str:
-            cases = {"always": True, "contextual": contextual, "after-inverted-name": self._inverted(place)}
-            return delimiter if cases.get(self.option(f"delimiter-precedes-{rule}", "contextual")) else " "
-
-        if cut and not partial and self.option("et-al-use-last") == "true" and first <= len(people) - 2:
+        delimiter: str = self.option("delimiter", ", ")
+        if is_cut and not partial and self.option("et-al-use-last") == "true" and kept <= len(people) - 2:
             return delimiter.join([*shown, f"… {self._person(people[-1], len(people))}"])
-        if cut or partial:
-            return f"{delimiter.join(shown)}{before('et-al', len(shown) > 1, len(shown) - 1)}{self.et_al() or ''}"
+        if is_cut or partial:
+            return f"{self._leading_up_to('et-al', shown)}{self.et_al() or ''}"
         if len(shown) > 1 and self.option("and"):
             word = "&" if self.option("and") == "symbol" else self.get_single_term("and")
-            return f"{delimiter.join(shown[:-1])}{before('last', len(shown) > 2, len(shown) - 2)}{word} {shown[-1]}"
+            return f"{self._leading_up_to('last', shown[:-1])}{word} {shown[-1]}"
         return delimiter.join(shown)
 
-    def _inverted(self, place: int) -> bool:
-        return self.option("name-as-sort-order") in (("all", "first") if place == 0 else ("all",))
+    def _leading_up_to(self, ending: str, names: list[str]) -> str:
+        """The names that stand before `et-al` or the `last` one, with a delimiter or a space after them."""
+        delimiter: str = self.option("delimiter", ", ")
+        rules = {"always": True, "contextual": len(names) > 1, "after-inverted-name": self._inverted(len(names) - 1)}
+        has_delimiter = rules.get(self.option(f"delimiter-precedes-{ending}", "contextual"))
+        return delimiter.join(names) + (delimiter if has_delimiter else " ")
 
-    def _person(self, person: dict[str, str], place: int) -> str:
+    def _inverted(self, place: int) -> bool:
+        """Whether the name at this place in the list has the family name first."""
+        which = self.option("name-as-sort-order")
+        return bool(which == "all" or (which == "first" and place == 0))
+
+    def _person(self, person: Person, place: int) -> str:
         given, particle, family, suffix = (
             person.get(part, "").replace("'", "’") for part in ("given", "non-dropping-particle", "family", "suffix")
         )
-        if (mark := self.option("initialize-with", "\0")) != "\0":
+        mark = self.option("initialize-with", None)
+        if mark is not None:
             hyphen = self.option("initialize-with-hyphen") != "false"
             given = initials(given, mark, hyphen, whole_names=self.option("initialize") == "false")
         inverted = self._inverted(place) and given and self.option("form") != "short"
@@ -258,14 +297,20 @@ class Name(_Corrected, model.Name):
             given, family = part.format_part(given, family)
         if self.option("form") == "short":
             return family
-        if inverted:
-            return self.option("sort-separator", ", ").join(filter(None, (family, given, suffix)))
-        return " ".join(filter(None, (given, family, suffix)))
+        separator: str = self.option("sort-separator", ", ") if inverted else " "
+        parts = (family, given, suffix) if inverted else (given, family, suffix)
+        return separator.join(filter(None, parts))
 
 
-ELEMENTS = {kind.__name__.replace("_", "-").lower(): kind for kind in model.CitationStylesElement.__subclasses__()}
-ELEMENTS |= {kind.__name__.lower(): kind for kind in (Macro, Group, Text, Number, Date, Label, Names, Name)}
-ELEMENTS |= {
-    tag: type(ELEMENTS[tag].__name__, (_Condition if "if" in tag else _Corrected, ELEMENTS[tag]), {})
-    for tag in ("layout", "if", "else-if", "else", "date-part", "name-part", "et-al", "term")
-}
+def _element_classes() -> dict[str | None, type]:
+    """The class of each CSL element, by its tag: ours where we correct it, else citeproc-py's."""
+    classes: dict[str | None, type] = {None: model.CitationStylesElement}  # None stands for any other tag.
+    for kind in (*model.CitationStylesElement.__subclasses__(), Macro, Group, Text, Number, Date, Label, Names, Name):
+        classes[kind.__name__.replace("_", "-").lower()] = kind
+    for tag in ("layout", "if", "else-if", "else", "date-part", "name-part", "et-al", "term"):
+        corrections = _Condition if tag in ("if", "else-if") else _Corrected
+        classes[tag] = type(classes[tag].__name__, (corrections, classes[tag]), {})
+    return classes
+
+
+ELEMENTS = _element_classes()

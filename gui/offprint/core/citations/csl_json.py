@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from offprint.core.citations.citation import Citation, container, publisher
-from offprint.core.records.model import Signature
+from offprint.core.records.model import Publication, Signature
 from offprint.core.records.names import split
 
 _TYPES = {
@@ -30,9 +30,15 @@ def _name(signature: Signature) -> dict[str, str]:
     return {part: text for part, text in parts.items() if text}
 
 
+def _edition(record: Publication) -> str:
+    editions = (extra.removeprefix("edition=") for extra in record.extras if extra.startswith("edition="))
+    return next(editions, "")
+
+
 def item(citation: Citation) -> dict[str, Any]:
+    """The CSL variables of a citation, without the empty ones."""
     record = citation.record
-    said = {
+    variables = {
         "id": citation.key,
         "type": _TYPES[record.type],
         "title": record.title,
@@ -47,20 +53,22 @@ def item(citation: Citation) -> dict[str, Any]:
         "publisher": publisher(record),
         "publisher-place": record.address,
         "genre": record.genre if record.type_label == record.genre else _GENRES.get(record.type),
-        "edition": next((extra[8:] for extra in record.extras if extra.startswith("edition=")), ""),
+        "edition": _edition(record),
         "ISBN": record.isbn,
         "DOI": record.doi,
         "URL": record.url,
     }
     if record.eprint:
-        said |= {"container-title": "", "volume": "", "publisher": "arXiv", "number": f"arXiv:{record.eprint}"}
+        variables |= {"container-title": "", "volume": "", "publisher": "arXiv", "number": f"arXiv:{record.eprint}"}
     elif record.type == "preprint":
-        said["type"] = "article-journal"
-    return {variable: value for variable, value in said.items() if value}
+        variables["type"] = "article-journal"
+    return {variable: value for variable, value in variables.items() if value}
 
 
 def write(citations: Iterable[Citation]) -> Iterator[str]:
+    """A JSON array, an item at a time."""
     yield "["
     for number, citation in enumerate(citations):
-        yield ("," if number else "") + "\n" + json.dumps(item(citation), ensure_ascii=False, indent=2)
+        separator = ",\n" if number else "\n"
+        yield separator + json.dumps(item(citation), ensure_ascii=False, indent=2)
     yield "\n]\n"

@@ -14,7 +14,7 @@ from offprint.core.system.progress import Report
 
 @dataclass(frozen=True)
 class ExportJob:
-    """Row numbers hold only in the library as it was, so the manifest goes along."""
+    """Rows of a search, and how to cite them. Rows hold in one state of the library, which `manifest` names."""
 
     folder: Folder
     manifest: Manifest
@@ -31,12 +31,13 @@ class ExportJob:
         return Citing(library, records, self.format, self.key_style, report)
 
 
-def copy(order: ExportJob, report: Report) -> Copied:
-    return order.citing(report).copy()
+def copy(job: ExportJob, report: Report) -> Copied:
+    """The job's citations, for the clipboard."""
+    return job.citing(report).copy()
 
 
-def export(order: ExportJob, path: Path, draft: Path, report: Report) -> list[str]:
-    """Returns the warnings."""
-    citing = order.citing(report)
+def export(job: ExportJob, path: Path, draft: Path, report: Report) -> list[str]:
+    """Write the job's citations to `path`, by way of `draft`. Returns the warnings."""
+    citing = job.citing(report)
     citing.save(path, draft)
     return citing.warnings

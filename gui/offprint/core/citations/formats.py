@@ -14,6 +14,8 @@ Writer = Callable[[Iterable[Citation]], Iterator[str]]
 
 @dataclass(frozen=True)
 class Format:
+    """A way to write citations: its name in menus, the ending of its files, and its writer."""
+
     label: str
     ending: str
     write: Writer
@@ -22,6 +24,7 @@ class Format:
 
 
 def style_file(name: str) -> Path:
+    """The .csl file of an installed style, or the one whose path is `name`."""
     if path := styles.find(name):
         return path
     raise OffprintError(f"{name}: no such format or CSL style. Formats: {', '.join(FORMATS)}")
@@ -34,6 +37,10 @@ def _styled(label: str, style: str) -> Format:
     return Format(label, "txt", write, style=style)
 
 
+def _bibtex(label: str, flavour: str) -> Format:
+    return Format(label, "bib", partial(bibtex.write, flavour=flavour), keyed=True)
+
+
 def _keys(citations: Iterable[Citation], before: str, after: str) -> Iterator[str]:
     yield before
     for number, citation in enumerate(citations):
@@ -42,12 +49,12 @@ def _keys(citations: Iterable[Citation], before: str, after: str) -> Iterator[st
 
 
 FORMATS = {
-    "bibtex": Format("BibTeX", "bib", partial(bibtex.write, flavour=bibtex.STANDARD), True),
-    "bibtex-condensed": Format("BibTeX, condensed", "bib", partial(bibtex.write, flavour=bibtex.CONDENSED), True),
-    "bibtex-crossref": Format("BibTeX with crossref", "bib", partial(bibtex.write, flavour=bibtex.CROSSREF), True),
-    "biblatex": Format("BibLaTeX", "bib", partial(bibtex.write, flavour=bibtex.BIBLATEX), True),
-    "ris": Format("RIS", "ris", ris.write, True),
-    "csl-json": Format("CSL-JSON", "json", csl_json.write, True),
+    "bibtex": _bibtex("BibTeX", bibtex.STANDARD),
+    "bibtex-condensed": _bibtex("BibTeX, condensed", bibtex.CONDENSED),
+    "bibtex-crossref": _bibtex("BibTeX with crossref", bibtex.CROSSREF),
+    "biblatex": _bibtex("BibLaTeX", bibtex.BIBLATEX),
+    "ris": Format("RIS", "ris", ris.write, keyed=True),
+    "csl-json": Format("CSL-JSON", "json", csl_json.write, keyed=True),
     "csv": Format("CSV", "csv", tabular.write_csv),
     "jsonl": Format("JSON Lines", "jsonl", tabular.write_jsonl),
     "markdown": Format("Markdown", "md", tabular.write_markdown),
@@ -58,8 +65,8 @@ FORMATS = {
     "mla": _styled("MLA", "modern-language-association"),
     "vancouver": _styled("Vancouver", "nlm-citation-sequence"),
     "lncs": _styled("LNCS", "springer-lecture-notes-in-computer-science"),
-    "cite": Format("\\cite{…}", "tex", partial(_keys, before="\\cite{", after="}"), True),
-    "keys": Format("Keys", "txt", partial(_keys, before="", after=""), True),
+    "cite": Format("\\cite{…}", "tex", partial(_keys, before="\\cite{", after="}"), keyed=True),
+    "keys": Format("Keys", "txt", partial(_keys, before="", after=""), keyed=True),
 }
 
 
@@ -69,5 +76,5 @@ def format_named(name: str) -> Format:
 
 
 def label_of(name: str) -> str:
-    """Reads no file."""
+    """A format's name for menus and messages. Unlike `format_named`, this reads no file."""
     return FORMATS[name].label if name in FORMATS else Path(name).stem

@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Iterable, Mapping
+from string import ascii_lowercase
 
 import numpy as np
 from anyascii import anyascii
@@ -21,6 +22,10 @@ MOST_REMEMBERED = 10_000  # Of one copy. A larger export is no paper's bibliogra
 _SMALL_WORDS = frozenset(b"a an and for from in of on the to towards toward with".split())
 _NOT_IN_KEY = re.compile(r"""[^!-~]|[,{}%#"\\~^$&]""")
 
+# Of the records that want one key, the least rank gets it: a key from the user's own file, then a key that was
+# handed out before, then any other. Below these two bits stands a hash of the record, which settles a tie.
+_RANK_TYPED, _RANK_GIVEN, _RANK_NEW = 0, 1 << 62, 1 << 63
+
 
 class GivenKeys(Struct, frozen=True):
     """The made-up keys that have been handed out, by style and record."""
@@ -37,56 +42,70 @@ def usual_key(record: Publication, style: str) -> str:
         return "DBLP:" + _NOT_IN_KEY.sub("-", record.key)
     family = split(record.creators[0]).last if record.creators else record.venue_name
     name = re.sub(r"[^A-Za-z0-9]", "", anyascii(family))[:30] or "Anon"
+    year = str(record.year or "")
     if style == "short":
-        return name[0].upper() + name[1:] + str(record.year or "")[2:]
+        return name[0].upper() + name[1:] + year[2:]
     word = next((word for word in words(record.title) if word not in _SMALL_WORDS), b"")
-    return f"{name.lower()}{record.year or ''}{word[:30].decode()}"
+    return name.lower() + year + word[:30].decode()
+
+
+def _rank(record: Publication) -> int:
+    return (_RANK_TYPED if record.cite_key else _RANK_NEW) | hash_of(record.key) >> 2
 
 
 class Keys:
-    """The keys of one copy. Which of two rivals gets letters after its key does not depend on their order."""
+    """The citation keys of one copy: call it with a record.
+
+    Which of two rivals gets letters after its key does not depend on their order. Keys are held as hashes in arrays,
+    since an export may have millions. `given` holds the keys that were handed out before, by record.
+    """
 
     def __init__(self, records: Iterable[Publication], style: str, given: Mapping[str, str]) -> None:
         self._style = style
         self._given = given
         self._lettered: dict[str, str] = {}
         self._taken = {key.lower() for key in given.values()}
-        wanted, claims = array("Q"), array("Q")
+        hashes, ranks = array("Q"), array("Q")
         for key in self._taken:
-            wanted.append(hash_of(key))
-            claims.append(1 << 62)
+            hashes.append(hash_of(key))
+            ranks.append(_RANK_GIVEN)
         for record in records:
-            if record.cite_key or record.key not in given:
-                wanted.append(hash_of(usual_key(record, style).lower()))
-                claims.append(self._claim(record))
-        order = np.lexsort((np.asarray(claims), np.asarray(wanted)))
-        order = order[firsts(np.asarray(wanted)[order])]
-        self._wanted, self._winners = np.asarray(wanted)[order], np.asarray(claims)[order]
+            if not self._was_given(record):
+                hashes.append(hash_of(usual_key(record, style).lower()))
+                ranks.append(_rank(record))
+        by_key_and_rank = np.lexsort((np.asarray(ranks), np.asarray(hashes)))
+        winners = by_key_and_rank[firsts(np.asarray(hashes)[by_key_and_rank])]
+        self._hashes = np.asarray(hashes)[winners]
+        self._winning_ranks = np.asarray(ranks)[winners]
 
-    @staticmethod
-    def _claim(record: Publication) -> int:
-        """The least claim wins: a user's own key, then one that was handed out before, then any other."""
-        return hash_of(record.key) >> 2 | (0 if record.cite_key else 1 << 63)
+    def _was_given(self, record: Publication) -> bool:
+        return not record.cite_key and record.key in self._given
 
-    def _winner(self, key: str) -> int | None:
-        code = np.uint64(hash_of(key.lower()))
-        place = self._wanted.searchsorted(code)
-        return int(self._winners[place]) if place < len(self._wanted) and self._wanted[place] == code else None
+    def _winning_rank(self, key: str) -> int | None:
+        """The rank of the record that gets this key; None if none wants it."""
+        key_hash = np.uint64(hash_of(key.lower()))
+        place = self._hashes.searchsorted(key_hash)
+        if place < len(self._hashes) and self._hashes[place] == key_hash:
+            return int(self._winning_ranks[place])
+        return None
 
     def __call__(self, record: Publication) -> str:
         key = usual_key(record, self._style)
-        if not record.cite_key and record.key in self._given:
-            given = self._given[record.key]
-            if self._winner(given) == 1 << 62:
-                return given
-        elif self._winner(key) in (None, self._claim(record)):
+        if self._was_given(record):
+            if self._winning_rank(self._given[record.key]) == _RANK_GIVEN:
+                return self._given[record.key]
+        elif self._winning_rank(key) in (None, _rank(record)):
             return key
         if record.key not in self._lettered:
-            while self._winner(key) is not None or key.lower() in self._taken:
-                key += chr(ord("a") + hash_of(record.key + key) % 26)
-            self._taken.add(key.lower())
-            self._lettered[record.key] = key
+            self._lettered[record.key] = self._take_with_letters(key, record)
         return self._lettered[record.key]
+
+    def _take_with_letters(self, key: str, record: Publication) -> str:
+        """`key` with letters after it until it is free. The letters depend on the record, not on its rivals."""
+        while self._winning_rank(key) is not None or key.lower() in self._taken:
+            key += ascii_lowercase[hash_of(record.key + key) % 26]
+        self._taken.add(key.lower())
+        return key
 
     @property
     def lettered(self) -> list[str]:
@@ -95,7 +114,7 @@ class Keys:
 
 
 def keys_for(folder: Folder, records: Iterable[Publication], style: str, remember: bool) -> Keys:
-    """Made-up keys are remembered, so that `Castro23` never comes to mean another paper."""
+    """The keys of a copy. With `remember`, made-up keys are stored, so `Castro23` never comes to mean another paper."""
     if style == "dblp":
         return Keys(records, style, {})
     if not remember:
@@ -105,6 +124,7 @@ def keys_for(folder: Folder, records: Iterable[Publication], style: str, remembe
         styles = read_versioned(folder / FILE, GivenKeys).styles
         given = styles.get(style, {})
         keys = Keys(chosen, style, given)
-        if new := {record.key: keys(record) for record in chosen if not record.cite_key and record.key not in given}:
-            folder.write(folder / FILE, GivenKeys(styles=styles | {style: given | new}))
+        made_up = {record.key: keys(record) for record in chosen if not record.cite_key and record.key not in given}
+        if made_up:
+            folder.write(folder / FILE, GivenKeys(styles=styles | {style: given | made_up}))
     return keys

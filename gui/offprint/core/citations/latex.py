@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from anyascii import anyascii
@@ -23,6 +23,7 @@ _ACCENTS = dict(zip(_MARKS, "`'^~=u.\"rHvdcckb", strict=True))
 _BELOW = "dckb"
 _MARKS_BY_ACCENT = {accent: mark for mark, accent in reversed(_ACCENTS.items())}
 _ACCENT = rf"\\([{re.escape(''.join(_MARKS_BY_ACCENT))}])\{{"
+# A letter as `encode` writes it. The groups are its outer accent, its inner one if any, and the letter.
 _ACCENTED = re.compile(rf"\{{{_ACCENT}(?:{_ACCENT})?\\?([A-Za-z])\}}\}}(?(2)\}})")
 _COMMANDS = {
     "ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "ı": "i", "å": "aa",
@@ -37,6 +38,7 @@ _COMMANDS = {
     "–": "textendash", "—": "textemdash", "‘": "textquoteleft", "’": "textquoteright", "“": "textquotedblleft",
     "”": "textquotedblright",
 }  # fmt: skip
+# Each word is a character, then the name of its macro.
 _MATH = """
     αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa λlambda μmu νnu ξxi πpi
     ρrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega ΓGamma ΔDelta ∆Delta ΘTheta ΛLambda ΞXi ΠPi ΣSigma
@@ -51,95 +53,122 @@ _MATH = """
 _SYMBOLS = {character: f"{{\\{name}}}" for character, name in _COMMANDS.items()} | {
     entry[0]: rf"{{\(\{entry[1:]}\)}}" for entry in _MATH.split()
 }
+_INVISIBLE = ("Cf", "Cc", "Mn", "Co")  # Unicode's categories: format, control, lone accent, private use.
 _UNSAFE = re.compile(r"[^ !\"'-;=?-\[\]`-z]")
+# Where TeX would join two characters into one, or BibTeX would see the start of an entry.
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=[`!?])(?=`)|(?<=')(?=')|(?<=@)(?=[ ]*[{(])")
 _WORD = re.compile(r"[^\s/‐-—-]+")
 _TAG = re.compile(r"<(/?)(\w+)>")
 _TAGS = {"i": "textit", "sub": "textsubscript", "sup": "textsuperscript"}
 
 
+def _with_accents(letter: str, marks: list[str]) -> str:
+    """An ASCII letter under those of the combining marks that TeX has."""
+    accents = [_ACCENTS[mark] for mark in marks if mark in _ACCENTS]
+    if not accents:
+        return letter
+    accents.sort(key=lambda accent: accent in _BELOW)  # TeX can put a mark under an accented letter, but not over one.
+    loses_its_dot = letter in "ij" and accents[0] not in _BELOW
+    text = f"\\{letter}" if loses_its_dot else letter
+    for accent in accents:
+        text = f"\\{accent}{{{text}}}"
+    return f"{{{text}}}"
+
+
 @cache
 def _character(character: str) -> str:
+    """The LaTeX of a character that cannot stand as it is."""
     if character in _SYMBOLS:
         return _SYMBOLS[character]
-    if unicodedata.category(character) in ("Cf", "Cc", "Mn", "Co"):
+    if unicodedata.category(character) in _INVISIBLE:
         return ""
     base, *marks = list(unicodedata.normalize("NFD", character))
     if marks and base.isascii() and base.isalpha():
-        accents = [_ACCENTS[mark] for mark in marks if mark in _ACCENTS]
-        accents.sort(key=_BELOW.__contains__)  # TeX can put a mark under an accented letter, but not over one.
-        text = f"\\{base}" if base in "ij" and accents and accents[0] not in _BELOW else base
-        for accent in accents:
-            text = f"\\{accent}{{{text}}}"
-        return f"{{{text}}}" if accents else base
+        return _with_accents(base, marks)
+    if fancy := re.search("(SCRIPT|DOUBLE-STRUCK) CAPITAL ([A-Z])$", unicodedata.name(character, "")):
+        font = "mathcal" if fancy[1] == "SCRIPT" else "mathbb"
+        return rf"{{\(\{font}{{{fancy[2]}}}\)}}"
     plain = unicodedata.normalize("NFKC", character)
-    if font := re.search("(SCRIPT|DOUBLE-STRUCK) CAPITAL [A-Z]$", unicodedata.name(character, "")):
-        return rf"{{\(\math{'cal' if font[1] == 'SCRIPT' else 'bb'}{{{font[0][-1]}}}\)}}"
     if raised := re.match(r"<(super|sub)>", unicodedata.decomposition(character)):
         return f"\\text{raised[1]}script{{{encode(plain)}}}"
-    return encode(base if marks and base in _SYMBOLS else plain if plain != character else anyascii(character))
+    if marks and base in _SYMBOLS:
+        return _SYMBOLS[base]
+    return encode(plain if plain != character else anyascii(character))
 
 
 def encode(text: str) -> str:
-    """What pdflatex cannot set is written in Latin letters; what is invisible is left out."""
+    """Text as LaTeX. What pdflatex cannot set is written in Latin letters; what is invisible is left out."""
     return _LIGATURE.sub("{}", _UNSAFE.sub(lambda found: _character(found[0]), text))
 
 
 def for_biber(latex: str) -> str:
-    """biber turns macros back into characters, and garbles some accents, as in í, so it is given the letters."""
+    """Encoded text with its accented letters in Unicode, since biber garbles the macros of some, such as í."""
 
     def accented(found: re.Match[str]) -> str:
-        marks = (_MARKS_BY_ACCENT[accent] for accent in (found[2], found[1]) if accent)
-        return unicodedata.normalize("NFC", found[3] + "".join(marks))[0]
+        outer, inner, letter = found.groups()
+        marks = (_MARKS_BY_ACCENT[accent] for accent in (inner, outer) if accent)
+        return unicodedata.normalize("NFC", letter + "".join(marks))[0]
 
     for character in "<>|":
         latex = latex.replace(_SYMBOLS[character], rf"{{\({character}\)}}")
     return _ACCENTED.sub(accented, latex)
 
 
-def _drawn(letter: str) -> str:
-    """With a second accent raised over the first, where TeX would set it before the letter."""
+def _stacked(letter: str) -> str:
+    """The LaTeX of a letter with its second accent raised over the first, where TeX would set it before the letter."""
     text = encode(letter)
     found = _ACCENTED.fullmatch(text)
-    if not found or not found[2] or found[1] in _BELOW:
+    if not found:
         return text
-    above = rf"\hidewidth\raise{1 if letter.isupper() else 0.4}ex\hbox{{\{found[1]}{{}}}}\hidewidth"
-    return rf"{{{{\leavevmode\ooalign{{{above}\cr{text[3:-1]}}}}}}}"
+    outer, inner, _ = found.groups()
+    if not inner or outer in _BELOW:
+        return text
+    height = 1 if letter.isupper() else 0.4
+    above = rf"\hidewidth\raise{height}ex\hbox{{\{outer}{{}}}}\hidewidth"
+    below = text.removeprefix(f"{{\\{outer}").removesuffix("}")
+    return rf"{{{{\leavevmode\ooalign{{{above}\cr{below}}}}}}}"
 
 
 def declarations(letters: Iterable[str]) -> str:
     """A preamble that teaches pdflatex these letters. Other engines have them, and pass it over."""
-    each = "".join(rf"\DeclareUnicodeCharacter{{{ord(letter):04X}}}{_drawn(letter)}" for letter in letters)
+    each = "".join(rf"\DeclareUnicodeCharacter{{{ord(letter):04X}}}{_stacked(letter)}" for letter in letters)
     return f'@preamble{{"\\ifdefined\\DeclareUnicodeCharacter{each}\\fi"}}\n'
 
 
-def protected(text: str, opens: bool = True) -> str:
-    """Encoded, with braces around each word whose capitals a style must keep. `opens` says that a title starts here."""
+def _has_fixed_capitals(word: str) -> bool:
+    """Whether a word has a capital after its first letter, or a capital as its only letter: `GPUs`, `iOS`, `3D`."""
+    if word.islower() or (word[0].isupper() and word[1:].islower()):
+        return False
+    letters = [letter for letter in word if letter.isalpha()]
+    return any(letter.isupper() for letter in letters[1:] or letters)
+
+
+def words_with_fixed_capitals(text: str, starts_title: bool = True) -> Iterator[re.Match[str]]:
+    """The words whose capitals a style must keep. An `A` that starts a title is only the article."""
+    for word in _WORD.finditer(text):
+        is_article = starts_title and word.start() == 0 and word[0] == "A"
+        if not is_article and _has_fixed_capitals(word[0]):
+            yield word
+
+
+def protected(text: str, starts_title: bool = True) -> str:
+    """Text as LaTeX, with braces around each word whose capitals a style must keep."""
     pieces = []
     position = 0
-    for found in _WORD.finditer(text):
-        word = found[0]
-        if (
-            word.islower()
-            or (word[0].isupper() and word[1:].islower())
-            or (word == "A" and opens and not found.start())
-        ):
-            continue
-        letters = [letter for letter in word if letter.isalpha()]
-        if any(letter.isupper() for letter in letters[1:]) or (len(letters) == 1 and letters[0].isupper()):
-            pieces += [encode(text[position : found.start()]), "{", encode(word), "}"]
-            position = found.end()
+    for word in words_with_fixed_capitals(text, starts_title):
+        pieces += [encode(text[position : word.start()]), "{", encode(word[0]), "}"]
+        position = word.end()
     return "".join([*pieces, encode(text[position:])])
 
 
 def title(text: str, markup: str = "") -> str:
-    """`markup` is the same title as HTML, if it has any."""
+    """A title as LaTeX. `markup` is the same title as HTML, if it has italics, subscripts or superscripts."""
     if not markup:
         return protected(text)
     first, *rest = _TAG.split(markup)
     pieces = [protected(html.unescape(first))]
-    for closing, tag, between in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+    for closing, tag, text_after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         if tag in _TAGS:
             pieces.append("}" if closing else f"\\{_TAGS[tag]}{{")
-        pieces.append(protected(html.unescape(between), opens=False))
+        pieces.append(protected(html.unescape(text_after), starts_title=False))
     return "".join(pieces)

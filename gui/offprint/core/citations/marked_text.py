@@ -18,8 +18,11 @@ _TAGS = {
 _OPEN = {name: chr(0xFDD0 + number) for number, name in enumerate(_TAGS)}
 _CLOSE = {name: chr(0xFDE0 + number) for number, name in enumerate(_TAGS)}
 _MARKS = "".join([*_OPEN.values(), *_CLOSE.values()])
-_HTML = {ord(marks[name]): _TAGS[name][side] for side, marks in enumerate((_OPEN, _CLOSE)) for name in _TAGS}
+_HTML = {ord(_OPEN[name]): tag for name, (tag, _) in _TAGS.items()}
+_HTML |= {ord(_CLOSE[name]): tag for name, (_, tag) in _TAGS.items()}
 _PLAIN = dict.fromkeys(map(ord, _MARKS))
+_TAG_EDGE = "\ufdef"  # Stands for the < and > of a title's tags while its text is unescaped.
+# The punctuation that is dropped after each of these.
 _SWALLOWS = {".": ".", ",": ",", "!": "!.:", "?": "?.:", ":": ":.", ";": ";:.", " ": " "}
 _QUOTATION = re.compile(r"""(?<![^\s(\[/])(?:["“]([^"“”]+)["”]|['‘](\S(?:[^'‘’]|(?<=\w)['’](?=\w))*)['’](?!\w))""")
 _SMALL_WORDS = """
@@ -33,14 +36,17 @@ _WORD = re.compile(rf"[^\s/–—{_MARKS}-]+")
 
 
 def marked(text: str, style: str) -> str:
+    """The text in one of CSL's styles, such as `italic`. Any other style leaves it as it is."""
     return _OPEN[style] + text + _CLOSE[style] if style in _TAGS and text else text
 
 
 def plain(text: str) -> str:
+    """Marked text without its formatting."""
     return text.translate(_PLAIN)
 
 
 def as_html(text: str) -> str:
+    """Marked text as HTML."""
     return html.escape(text, quote=False).translate(_HTML)
 
 
@@ -50,62 +56,75 @@ def typeset(text: str) -> str:
 
 
 def from_markup(markup: str) -> str:
-    """A title that has italics, subscripts or superscripts."""
-    text = typeset(html.unescape(re.sub(r"<(/?\w+)>", "\ufdef\\1\ufdef", markup)))
+    """The marked text of a title in HTML, which has italics, subscripts or superscripts."""
+    text = typeset(html.unescape(re.sub(r"<(/?\w+)>", rf"{_TAG_EDGE}\1{_TAG_EDGE}", markup)))
+    marks = {}
     for tag, style in (("i", "italic"), ("sub", "sub"), ("sup", "sup")):
-        text = text.replace(f"\ufdef{tag}\ufdef", _OPEN[style]).replace(f"\ufdef/{tag}\ufdef", _CLOSE[style])
-    return re.sub("\ufdef/?\\w+\ufdef", "", text)
+        marks[tag], marks[f"/{tag}"] = _OPEN[style], _CLOSE[style]
+    return re.sub(rf"{_TAG_EDGE}(/?\w+){_TAG_EDGE}", lambda tag: marks.get(tag[1], ""), text)
 
 
 def glue(left: str, right: str, into_quotes: bool) -> str:
-    """The two joined, with no doubled punctuation; `into_quotes` moves a comma or period inside a closing quote."""
+    """Two texts joined, with no doubled punctuation; `into_quotes` moves a comma or period inside a closing quote."""
     body = left.rstrip(_MARKS)
     if not body or not right:
         return left + right
-    closing = left[len(body) :]
-    quoted = _CLOSE["quote"] in closing
-    if right[0] in _SWALLOWS.get(body[-1], "") and (into_quotes or not quoted or right[0] == "."):
-        return left + right[1:]
-    if into_quotes and quoted and right[0] in ".,":
-        return body + right[0] + closing + right[1:]
+    closing_marks = left[len(body) :]
+    ends_quotation = _CLOSE["quote"] in closing_marks
+    punctuation, rest = right[0], right[1:]
+    if punctuation in _SWALLOWS.get(body[-1], "") and (into_quotes or not ends_quotation or punctuation == "."):
+        return left + rest
+    if into_quotes and ends_quotation and punctuation in ".,":
+        return body + punctuation + closing_marks + rest
     return left + right
 
 
-def with_quotes(text: str, quotes: list[str]) -> str:
-    """`quotes` are the outer opening and closing marks, then the inner ones."""
+def with_quotes(text: str, outer: tuple[str, str], inner: tuple[str, str]) -> str:
+    """The text with each marked quotation between quotation marks: the `outer` pair and the `inner` by turns."""
     depth = 0
 
-    def mark(found: re.Match[str]) -> str:
+    def quotation_mark(found: re.Match[str]) -> str:
         nonlocal depth
-        closes = found[0] == _CLOSE["quote"]
-        depth += -1 if closes else 1
-        return quotes[depth % 2 * 2 + 1] if closes else quotes[(depth - 1) % 2 * 2]
+        if found[0] == _CLOSE["quote"]:
+            depth -= 1
+            return inner[1] if depth % 2 else outer[1]
+        depth += 1
+        return outer[0] if depth % 2 else inner[0]
 
-    return re.sub(f"[{_OPEN['quote']}{_CLOSE['quote']}]", mark, text)
+    return re.sub(f"[{_OPEN['quote']}{_CLOSE['quote']}]", quotation_mark, text)
 
 
-def _capital(word: str) -> str:
+def _capitalised(word: str) -> str:
+    """The word with a capital first letter, unless that is Greek, in math, or the `d’` or `l’` of French."""
     return re.sub(r"^(?![dl]’)([^\w$]*)([^\W\d_α-ω])", lambda found: found[1] + found[2].upper(), word)
 
 
+def _stays_lower_in_title(word: re.Match[str], is_last: bool) -> bool:
+    """Whether title case leaves alone this word, which is not the title's first."""
+    text, is_letter = word.string, len(word[0]) == 1
+    starts_subtitle = text[: word.start()].rstrip(" " + _MARKS).endswith((":", "?", "!"))
+    if starts_subtitle or (is_last and not is_letter):
+        return False
+    return word[0].strip(".,;:0123456789") in _LOWER_IN_TITLES or (is_letter and not text.startswith("-", word.end()))
+
+
 def cased(text: str, case: str | None) -> str:
-    """One of CSL's text cases. A word that has a capital already is never changed, but by `lowercase`."""
-    if case in ("lowercase", "uppercase"):
-        return text.lower() if case == "lowercase" else text.upper()
+    """The text in one of CSL's text cases. A word that has a capital already is never changed, but by `lowercase`."""
     if not case:
         return text
-    found = list(_WORD.finditer(text))
+    if case == "lowercase":
+        return text.lower()
+    if case == "uppercase":
+        return text.upper()
+    starts = [word.start() for word in _WORD.finditer(text)]
 
     def changed(word: re.Match[str]) -> str:
-        first = word.start() == found[0].start()
-        if word[0] != word[0].lower() or not (first or case in ("title", "capitalize-all")):
+        if word[0] != word[0].lower():
             return word[0]
-        before = text[: word.start()].rstrip(" " + _MARKS)[-1:]
-        small = word[0].strip(".,;:0123456789") in _LOWER_IN_TITLES or (
-            len(word[0]) == 1 and text[word.end() :][:1] != "-"
-        )
-        last = word.start() == found[-1].start() and len(word[0]) > 1
-        keep = case == "title" and small and not (first or last or before in ":?!")
-        return word[0] if keep else _capital(word[0])
+        if word.start() == starts[0] or case == "capitalize-all":
+            return _capitalised(word[0])
+        if case == "title" and not _stays_lower_in_title(word, is_last=word.start() == starts[-1]):
+            return _capitalised(word[0])
+        return word[0]
 
     return _WORD.sub(changed, text)

@@ -15,11 +15,11 @@ from offprint.core.records.model import GUESSED, Publication
 from offprint.core.system.files import replacing
 from offprint.core.system.progress import Progress, Report, counted, ignore
 
-_STEP = 500
+_RECORDS_A_REPORT = 500
 
 
 class Records(Protocol):
-    """Can be read more than once."""
+    """Records that can be counted, and read more than once."""
 
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[Publication]: ...
@@ -27,10 +27,27 @@ class Records(Protocol):
 
 @dataclass(frozen=True)
 class Copied:
+    """Citations for the clipboard, and what the user should know of them."""
+
     text: str
     html: str  # Empty but for formatted references.
     count: int
     warnings: list[str]
+
+
+@dataclass
+class _Tally:
+    """Counts the records that a warning is about, and names the first."""
+
+    first: str = ""
+    count: int = 0
+
+    def add(self, record: Publication) -> None:
+        self.first = self.first or record.key
+        self.count += 1
+
+    def __str__(self) -> str:
+        return f"{self.first} and {counted(self.count - 1, 'other')}" if self.count > 1 else self.first
 
 
 class Citing:
@@ -47,33 +64,33 @@ class Citing:
         self._crossref = format_name.lower() == "bibtex-crossref"
         self._parent = lru_cache(maxsize=4096)(library.get)
         self._keys: Keys | None = None
-        self._guessed: list[str] = []
-        self._guesses = 0
-        self._withdrawn: list[str] = []
+        self._guessed = _Tally()
+        self._withdrawn = _Tally()
         self._remember = len(records) <= MOST_REMEMBERED
 
-    def _reading(self, stage: str) -> Iterator[tuple[Publication, Publication | None]]:
+    def _with_parents(self, stage: str) -> Iterator[tuple[Publication, Publication | None]]:
         for number, record in enumerate(self._records):
-            if number % _STEP == 0:
+            if number % _RECORDS_A_REPORT == 0:
                 self._report(Progress(stage, number / len(self._records), number))
-            yield record, self._parent(record.part_of) if record.part_of and record.type in IN_BOOK else None
+            has_parent = record.part_of and record.type in IN_BOOK
+            yield record, self._parent(record.part_of) if has_parent else None
 
-    def _keyed(self) -> Iterator[Publication]:
-        for record, parent in self._reading("Choosing keys"):
+    def _records_needing_keys(self) -> Iterator[Publication]:
+        for record, parent in self._with_parents("Choosing keys"):
             yield record
             if parent and self._crossref:
                 yield parent
 
     def citations(self) -> Iterator[Citation]:
+        """Each record, completed from its proceedings, with its key."""
         if self.format.keyed:
-            self._keys = keys_for(self._library.folder, self._keyed(), self._key_style, self._remember)
+            self._keys = keys_for(self._library.folder, self._records_needing_keys(), self._key_style, self._remember)
         key_of = self._keys or (lambda record: record.key)
-        for record, parent in self._reading("Writing"):
+        for record, parent in self._with_parents("Writing"):
             if record.order == GUESSED:
-                self._guesses += 1
-                self._guessed = self._guessed or [record.key]
+                self._guessed.add(record)
             if record.withdrawn:
-                self._withdrawn.append(record.key)
+                self._withdrawn.add(record)
             volume = Citation(parent, key_of(parent)) if parent and self._crossref else None
             yield Citation(completed(record, parent), key_of(record), volume)
 
@@ -82,32 +99,33 @@ class Citing:
 
     @property
     def warnings(self) -> list[str]:
-        found = []
-        if withdrawn := self._withdrawn:
-            others = f" and {counted(len(withdrawn) - 1, 'other')} have" if len(withdrawn) > 1 else " has"
-            found.append(f"{withdrawn[0]}{others} been withdrawn.")
-        if self._guesses:
-            others = f" and {counted(self._guesses - 1, 'other')}" if self._guesses > 1 else ""
-            found.append(f"The author order of {self._guessed[0]}{others} is guessed; check it against the paper.")
+        """Sentences on withdrawn works, guessed author orders and keys that got letters."""
+        warnings = []
+        if self._withdrawn.count:
+            verb = "have" if self._withdrawn.count > 1 else "has"
+            warnings.append(f"{self._withdrawn} {verb} been withdrawn.")
+        if self._guessed.count:
+            warnings.append(f"The author order of {self._guessed} is guessed; check it against the paper.")
         if self._keys and (lettered := self._keys.lettered) and self._key_style == "dblp":
-            found.append(
+            warnings.append(
                 f"BibTeX would confuse some keys, so {counted(len(lettered), 'key')} got letters: {lettered[0]}"
             )
-        return found
+        return warnings
 
     def copy(self) -> Copied:
+        """The whole text; of formatted references, as HTML too."""
         if not self.format.style:
             return Copied("".join(self), "", len(self._records), self.warnings)
         references = list(styles.references(self.citations(), style_file(self.format.style)))
         return Copied("\n".join(map(marked_text.plain, references)), _html(references), len(references), self.warnings)
 
     def preview(self) -> Copied:
-        """The same, but no made-up key is handed out."""
+        """What `copy` would give. No made-up key is handed out."""
         self._remember = False
         return self.copy()
 
     def save(self, path: Path, draft: Path | None = None) -> None:
-        """Streamed, and put in place only when it is whole."""
+        """Write the text to a file, which is put in place only when it is whole."""
         with replacing(path, draft) as stream:
             stream.writelines(piece.encode() for piece in self)
 

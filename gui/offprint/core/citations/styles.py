@@ -15,7 +15,9 @@ from offprint.core.errors import OffprintError
 
 _NAMESPACE = "http://purl.org/net/xbiblio/csl"
 _VERBATIM = ("id", "type", "DOI", "URL", "page")
-_QUOTES = ("open-quote", "close-quote", "open-inner-quote", "close-inner-quote")
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+
+Element = Any  # Of lxml, which has no types.
 
 
 @cache
@@ -29,8 +31,10 @@ def find(name: str) -> Path | None:
     """The file of an installed style, or of the user's own if `name` ends in .csl."""
     if name.lower().endswith(".csl"):
         return Path(name)
+    if not re.fullmatch(r"[\w-]{1,200}", name):
+        return None
     places = (_installed() / folder / f"{name.lower()}.csl" for folder in ("", "dependent"))
-    return next((path for path in places if re.fullmatch(r"[\w-]{1,200}", name) and path.is_file()), None)
+    return next((path for path in places if path.is_file()), None)
 
 
 @cache
@@ -44,14 +48,14 @@ def catalogue() -> dict[str, str]:
     return dict(sorted(titles.items(), key=lambda entry: entry[1].casefold()))
 
 
-def _parse(path: Path) -> Any:
-    from citeproc import model
+def _parse(path: Path) -> Element:
+    """The root of a style or locale, made of the elements in `csl_corrections`."""
     from lxml import etree
 
     from offprint.core.citations.csl_corrections import ELEMENTS
 
     lookup = etree.ElementNamespaceClassLookup()
-    lookup.get_namespace(_NAMESPACE).update({None: model.CitationStylesElement, **ELEMENTS})
+    lookup.get_namespace(_NAMESPACE).update(ELEMENTS)
     parser = etree.XMLParser(remove_comments=True, remove_pis=True, resolve_entities=False, no_network=True)
     parser.set_element_class_lookup(lookup)
     if path.stat().st_size > 4 * limits.MEGABYTE:
@@ -62,70 +66,106 @@ def _parse(path: Path) -> Any:
         raise OffprintError(f"{path} is not a CSL style: {error}") from error
 
 
+def _read_style(path: Path) -> tuple[Element, str]:
+    """A style's rules and its language. A dependent style has only a language, and takes the rules of its parent."""
+    root = _parse(path)
+    if root.tag != f"{{{_NAMESPACE}}}style":
+        raise OffprintError(f"{path} is not a CSL style")
+    language = root.get("default-locale", "en-US")
+    for link in root.xpath_search("cs:info/cs:link[@rel='independent-parent']/@href"):
+        parent = find(link.rpartition("/")[2].removesuffix(".csl"))
+        if not parent:
+            raise OffprintError(f"{path} is based on the style {link}, which is not installed")
+        root = _parse(parent)
+    return root, language
+
+
+def _locales(root: Element, dialect: str) -> list[Element]:
+    """Where a style's terms are looked up, in order: the style itself, the dialect, the language, English."""
+    from citeproc import LOCALES_PATH, PRIMARY_DIALECTS
+
+    language = dialect.partition("-")[0]
+    in_style = {locale.get(_LANGUAGE): locale for locale in root.findall("{*}locale")}
+    locales = [in_style[name] for name in (dialect, language, None) if name in in_style]
+    for name in dict.fromkeys((dialect, PRIMARY_DIALECTS.get(language), "en-US")):
+        file = Path(LOCALES_PATH, f"locales-{name}.xml")
+        if file.parent == Path(LOCALES_PATH) and file.is_file():
+            locales.append(_parse(file))
+    return locales
+
+
+def _punctuates_in_quotes(locales: list[Element]) -> bool:
+    for locale in locales:
+        for option in locale.xpath_search("*/@punctuation-in-quote"):
+            return bool(option == "true")
+    return False
+
+
+def _variables(citation: Citation, number: int) -> dict[str, Any]:
+    """A citation's CSL variables as citeproc-py takes them, with the texts marked."""
+    from citeproc.source import Date
+
+    record = citation.record
+    variables: dict[str, Any] = {"citation_number": number}
+    for name, value in csl_json.item(citation).items():
+        is_prose = isinstance(value, str) and name not in _VERBATIM
+        variables[name.replace("-", "_")] = marked_text.typeset(value) if is_prose else value
+    if record.year:
+        variables["issued"] = Date(year=record.year)
+    if record.pages:
+        variables["page_first"] = record.pages.partition("-")[0]
+    if record.markup:
+        variables["title"] = marked_text.from_markup(record.markup)
+    return variables
+
+
 class Style:
+    """A CSL style, loaded and ready to format references."""
+
     def __init__(self, path: Path) -> None:
-        from citeproc import LOCALES_PATH, PRIMARY_DIALECTS
+        from offprint.core.citations.csl_corrections import Lookups
 
         self._path = path
-        root = _parse(path)
-        if root.tag != f"{{{_NAMESPACE}}}style":
-            raise OffprintError(f"{path} is not a CSL style")
-        language = root.get("default-locale", "en-US")
-        for link in root.xpath_search("cs:info/cs:link[@rel='independent-parent']/@href"):
-            parent = find(link.rpartition("/")[2].removesuffix(".csl"))
-            if not parent:
-                raise OffprintError(f"{path} is based on the style {link}, which is not installed")
-            root = _parse(parent)
+        root, language = _read_style(path)
         layouts = root.xpath_search("cs:citation/cs:layout | cs:bibliography/cs:layout")
         if not layouts:
             raise OffprintError(f"{path} has no layout for references")
-        root.append(plain_name := root.makeelement(f"{{{_NAMESPACE}}}name"))
-
-        short = language.partition("-")[0]
-        own = {locale.get("{http://www.w3.org/XML/1998/namespace}lang"): locale for locale in root.findall("{*}locale")}
-        files = (Path(LOCALES_PATH, f"locales-{name}.xml") for name in (language, PRIMARY_DIALECTS.get(short), "en-US"))
-        root.locales = [own[name] for name in (language, short, None) if name in own]
-        root.locales += [
-            _parse(file) for file in dict.fromkeys(files) if file.parent == Path(LOCALES_PATH) and file.is_file()
-        ]
+        self._layout = layouts[-1]
+        root.locales = _locales(root, language)
         for locale in root.locales:
             locale.style = root
-        self._layout = layouts[-1]
-        options = (found for locale in root.locales for found in locale.xpath_search("*/@punctuation-in-quote"))
-        root.memo = {("macro", macro.get("name")): macro for macro in root.findall("{*}macro")}
-        root.memo |= {"layout": self._layout, "name": plain_name, "punctuation-in-quote": next(options, "") == "true"}
+        plain_name = root.makeelement(f"{{{_NAMESPACE}}}name")
+        root.append(plain_name)
+        root.lookups = Lookups(
+            macros={macro.get("name"): macro for macro in root.findall("{*}macro")},
+            section=self._layout.getparent(),
+            plain_name=plain_name,
+            punctuation_in_quote=_punctuates_in_quotes(root.locales),
+        )
         self._alive = [root, *root.iter()]  # lxml forgets an element's attributes unless Python holds on to it.
-        self._quotes = [str(self._layout.get_single_term(name)) for name in _QUOTES]
+        self._outer_quotes = self._term("open-quote"), self._term("close-quote")
+        self._inner_quotes = self._term("open-inner-quote"), self._term("close-inner-quote")
+
+    def _term(self, name: str) -> str:
+        return str(self._layout.get_single_term(name))
 
     def render(self, citation: Citation, number: int) -> str:
         """The reference as marked text. `number` is its place in the list."""
-        from citeproc.source import CustomDict, Date
+        from citeproc.source import CustomDict
 
         from offprint.core.citations.csl_corrections import Item
 
-        record = citation.record
-        said = {
-            name.replace("-", "_"): marked_text.typeset(value)
-            if isinstance(value, str) and name not in _VERBATIM
-            else value
-            for name, value in csl_json.item(citation).items()
-        }
-        said["citation_number"] = number
-        if record.year:
-            said["issued"] = Date(year=record.year)
-        if record.pages:
-            said["page_first"] = record.pages.partition("-")[0]
-        if record.markup:
-            said["title"] = marked_text.from_markup(record.markup)
-        layout = self._layout
+        record, layout = citation.record, self._layout
+        variables = _variables(citation, number)
         try:
-            pieces = layout.pieces(Item(CustomDict(said, optional=set(said)), record.partial), context=layout)
+            item = Item(CustomDict(variables, optional=set(variables)), record.partial)
+            pieces = layout.pieces(item, context=layout)
             if layout.getparent().get("second-field-align") and len(pieces) > 1:
                 pieces.insert(1, " ")
             text = layout.format(layout.wrap(layout.glue(*pieces)))
         except Exception as error:  # A style is a program, and citeproc-py checks none of it.
             raise OffprintError(f"The style {self._path.stem} cannot format {record.key}: {error!r}") from error
-        return marked_text.with_quotes(re.sub("  +", " ", text).strip(), self._quotes)
+        return marked_text.with_quotes(re.sub("  +", " ", text).strip(), self._outer_quotes, self._inner_quotes)
 
 
 @lru_cache(maxsize=16)

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote
 
@@ -14,10 +14,12 @@ from offprint.core.records.model import Publication
 from offprint.core.records.names import cited
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>&|~$#]")
+_LIST_MARKER = re.compile(r"^([0-9]*)([-+.)])")  # Would start a list inside the list.
+_FORMULA_START = re.compile(r"^(?=\s*[=+@-]|[\t\r])(?![+-]?[0-9.]+$)")  # But not that of a plain number.
 
 
 def plain_fields(record: Publication) -> dict[str, Any]:
-    """Scripts rely on these names; an absent value is None."""
+    """The columns of CSV and the first fields of JSON Lines. Scripts rely on these names; an absent value is None."""
     return {
         "key": record.key,
         "type": record.type,
@@ -47,10 +49,10 @@ def write_jsonl(citations: Iterable[Citation]) -> Iterator[str]:
 
 
 def csv_line(cells: Iterable[object]) -> str:
-    """A cell that a spreadsheet would run as a formula gets an apostrophe in front."""
+    """One row of CSV. A cell that a spreadsheet would run as a formula gets an apostrophe in front."""
     texts = ("" if cell is None else str(cell) for cell in cells)
     line = io.StringIO()
-    csv.writer(line).writerow(re.sub(r"^(?=\s*[=+@-]|[\t\r])(?![+-]?[0-9.]+$)", "'", text) for text in texts)
+    csv.writer(line).writerow(_FORMULA_START.sub("'", text) for text in texts)
     return line.getvalue().removesuffix("\r\n") + "\n"
 
 
@@ -61,18 +63,28 @@ def write_csv(citations: Iterable[Citation]) -> Iterator[str]:
         yield csv_line("; ".join(cell) if isinstance(cell, list) else cell for cell in cells)
 
 
-def _escaped(parts: Sequence[str]) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", ", ".join(filter(None, parts)))
+def _escaped(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", text)
+
+
+def _joined(parts: Iterable[str]) -> str:
+    return ", ".join(filter(None, parts))
+
+
+def _markdown_item(record: Publication) -> str:
+    names = [cited(person.name) for person in record.creators]
+    if record.partial:
+        names.append("et al.")
+    byline = _LIST_MARKER.sub(r"\1\\\2", _escaped(_joined(names)))
+    title = _escaped(record.marked_title)
+    if is_web_url(record.link):
+        title = f"[{title}]({quote(record.link, safe=':/?#=&%@+,;~')})"
+    venue = f"*{_escaped(container(record))}*" if container(record) else ""
+    details = _joined([venue, _escaped(record.volume), _escaped(record.pages), str(record.year or "")])
+    sentences = [part if part[-1] in ".?!" else f"{part}." for part in (byline, title, details) if part]
+    return f"- {' '.join(sentences)}\n"
 
 
 def write_markdown(citations: Iterable[Citation]) -> Iterator[str]:
-    for record, _, _ in citations:
-        title = _escaped([record.marked_title])
-        if is_web_url(record.link):
-            title = f"[{title}]({quote(record.link, safe=':/?#=&%@+,;~')})"
-        names = _escaped([cited(person.name) for person in record.creators] + ["et al."] * record.partial)
-        place = _escaped([container(record)])
-        details = _escaped([record.volume, record.pages, str(record.year or "")])
-        where = ", ".join(filter(None, (place and f"*{place}*", details)))
-        parts = filter(None, (re.sub(r"^([0-9]*)([-+.)])", r"\1\\\2", names), title, where))
-        yield "- " + " ".join(part if part[-1] in ".?!" else f"{part}." for part in parts) + "\n"
+    for citation in citations:
+        yield _markdown_item(citation.record)

@@ -48,6 +48,7 @@ class Patience:
 
 
 def checked_url(url: str) -> str:
+    """The address itself. Raises OffprintError unless it is one on the web."""
     try:
         if is_web_url(url) and httpx.URL(url).host:
             return url
@@ -57,6 +58,7 @@ def checked_url(url: str) -> str:
 
 
 def is_web_page(response: httpx.Response) -> bool:
+    """Whether the server says that its reply is HTML."""
     return "html" in response.headers.get("Content-Type", "").lower()
 
 
@@ -148,7 +150,7 @@ class Connection:
             if status == httpx.codes.TOO_MANY_REQUESTS:
                 raise OutOfTime(f"The query ran out of time on {self._server}: {complaint}")
             raise Refused(f"{self._server} answered HTTP {status}: {complaint}")
-        is_text = body.strip() and not body.lstrip().startswith(b"<")
+        is_text = bool(body.strip()) and not body.lstrip().startswith(b"<")
         detail = f": {body[:1000].decode(errors='replace').strip()}" if is_text else ""
         if status == httpx.codes.TOO_MANY_REQUESTS or response.is_server_error:
             return cause + detail
@@ -158,6 +160,7 @@ class Connection:
         raise Refused(f"{self._server} refused the request ({cause}){advice}")
 
     def _wait_or_give_up(self, cause: str, asked_wait: float) -> None:
+        """Count a failure, and set the pause before the next try. Raises OffprintError if there is to be none."""
         self.failures += 1
         if asked_wait > self._patience.longest_wait:
             raise OffprintError(f"{self._server} is unavailable ({cause}), and asks for a wait of {asked_wait:,.0f} s.")
@@ -183,6 +186,7 @@ def _new_client(stall: float) -> httpx.AsyncClient:
 
 @asynccontextmanager
 async def connect(report: Report, patience: Patience, server: str = "dblp") -> AsyncIterator[Connection]:
+    """A connection that is closed when the block ends."""
     # Making a client reads the certificate store, which would stall the window.
     async with await asyncio.to_thread(_new_client, patience.stall) as client:
         yield Connection(client, server, report, patience)

@@ -20,6 +20,13 @@ _GZIP = b"\x1f\x8b"
 _CONTENT_RANGE = re.compile(r"bytes (?:(?P<start>[0-9]+)-[0-9]+|\*)/(?P<total>[0-9]+)")
 
 
+def _version_of(response: httpx.Response) -> str:
+    """What `If-Range` can name this state of the file by: a strong ETag, else its date."""
+    tag: str = response.headers.get("ETag", "")
+    is_strong = tag and not tag.startswith("W/")
+    return tag if is_strong else response.headers.get("Last-Modified", "")
+
+
 class _Transfer:
     """One file on its way into `part`, over as many requests as that takes."""
 
@@ -34,6 +41,7 @@ class _Transfer:
         return self._part.stat().st_size if self._part.exists() else 0
 
     def headers(self) -> dict[str, str]:
+        """The headers that ask for what has not yet arrived."""
         asked = {"Accept-Encoding": "identity"}
         if self._version.exists() and self._received:
             asked["Range"] = f"bytes={self._received}-"
@@ -56,11 +64,10 @@ class _Transfer:
             if not span or int(span["start"] or span["total"]) != received_before:
                 self.discard()
                 raise httpx.RemoteProtocolError("the download could not be resumed")
-            if not span["start"]:
+            if not span["start"]:  # The server has nothing past what we hold.
                 return
             size, total = received_before, int(span["total"])
-        tag = response.headers.get("ETag", "W/")
-        version = response.headers.get("Last-Modified", "") if tag.startswith("W/") else tag
+        version = _version_of(response)
         stage = f"Downloading {self._release.title}"
         async for piece in response.aiter_raw():
             if not size and not _GZIP.startswith(piece[:2]):

@@ -32,8 +32,10 @@ _ACCEPT = "application/sparql-results+json, application/n-triples;q=0.9, text/tu
 
 def with_prefixes(query: str) -> str:
     """Declares the known prefixes that the query uses, on its first line, so that line numbers hold."""
-    used = set(re.findall(r"(?<![\w:/-])(\w+):", query)) - set(re.findall(r"(?i)\bprefix\s+(\w+):", query))
-    return "".join(f"PREFIX {name}: <{PREFIXES[name]}> " for name in sorted(used & PREFIXES.keys())) + query
+    used = set(re.findall(r"(?<![\w:/-])(\w+):", query))
+    declared = set(re.findall(r"(?i)\bprefix\s+(\w+):", query))
+    lacking = sorted((used - declared) & PREFIXES.keys())
+    return "".join(f"PREFIX {name}: <{PREFIXES[name]}> " for name in lacking) + query
 
 
 def _parse_answer(body: bytes, media_type: str) -> Answer:

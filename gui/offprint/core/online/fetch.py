@@ -22,7 +22,7 @@ _FEWEST_A_REQUEST = 20  # If even so few run out of time, the endpoint is in tro
 
 
 async def fetch(folder: Folder, text: str, report: Report = ignore) -> Fetched:
-    """`text` is a search, a record's key, or an address on dblp."""
+    """Fetch what `text` names: a search, a record's key, or an address on dblp."""
     wanted = wanted_by(text)
     if wanted.kind is Kind.RECORD:
         return await fetch_records(folder, [wanted.value], report)
@@ -39,7 +39,7 @@ async def fetch(folder: Folder, text: str, report: Report = ignore) -> Fetched:
 
 
 async def fetch_records(folder: Folder, keys: Sequence[str], report: Report = ignore) -> Fetched:
-    """Records by key. All single records gather in one folder, which is one source."""
+    """Fetch records by key. All single records gather in one folder, which is one source."""
     if len(keys) > limits.FETCHED_RECORDS:
         raise OffprintError(
             f"At most {limits.FETCHED_RECORDS} records can be fetched at once; get all of dblp instead."

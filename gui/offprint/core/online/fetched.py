@@ -23,6 +23,7 @@ class Fetched:
 
 
 def _stem(text: str) -> str:
+    """A file name that is safe everywhere, recalls the text, and differs for texts that fold alike."""
     return f"{fold(text)[:50].decode().replace(' ', '-')}-{hash_of(text) >> 40:06x}"
 
 

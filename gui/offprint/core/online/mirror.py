@@ -54,8 +54,11 @@ async def _read_hits(connection: Connection, response: httpx.Response) -> tuple[
 
 
 async def _search(connection: Connection, mirror: str, folder: Folder, wanted: Wanted) -> Fetched:
+    """Fetch the hits of a venue or a search, a page at a time."""
     hits: Hits = {}
-    total, received, cause = 1, 0, ""
+    total = 1  # Until the first page states it.
+    received = 0
+    cause = ""  # Of stopping before the total.
     while received < total and not cause:
         asked = urlencode({"q": wanted.as_search, "format": "json", "h": _HITS_A_PAGE, "f": received})
         try:
@@ -69,7 +72,8 @@ async def _search(connection: Connection, mirror: str, folder: Folder, wanted: W
             break
         total = max(total, stated) if hits else stated
         received += len(page)
-        if page.keys() <= hits.keys() and total:
+        brought_nothing_new = page.keys() <= hits.keys()
+        if brought_nothing_new and total:
             cause = "dblp sent no more."
         elif limits.FETCHED_HITS <= received < total:
             cause = "Narrow the search, or get all of dblp."
@@ -94,7 +98,7 @@ async def fetch(mirror: str, folder: Folder, wanted: Wanted, report: Report) -> 
 
 
 async def fetch_records(mirror: str, folder: Folder, keys: Sequence[str], report: Report) -> Fetched:
-    """One request a record."""
+    """Fetch records by key, with one request each."""
     fetched = Fetched()
     async with connect(report, PATIENCE) as connection:
         for number, key in enumerate(keys):

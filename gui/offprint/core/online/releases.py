@@ -35,7 +35,7 @@ async def _file_size(response: httpx.Response) -> int | None:
 
 
 async def newest_release(dump: Dump, report: Report = ignore) -> Release:
-    """Asks day by day, going back from today. A mirror has just one file, which is not asked for here."""
+    """The newest release, found by asking day by day. A mirror has just one file, which is not asked for here."""
     if mirror := services.mirror_url(unless="OFFPRINT_DUMPS_URL"):
         return Release(dump, f"{mirror}/{dump.name}/dblp.{dump.ending}")
     archive = services.archive_url()

@@ -10,6 +10,8 @@ from offprint.core.records.identifiers import bare_doi, dblp_key, is_web_url, pe
 
 
 class Kind(Enum):
+    """What can be fetched."""
+
     RECORD = auto()
     PERSON = auto()
     VENUE = auto()
@@ -18,21 +20,21 @@ class Kind(Enum):
 
 
 class Wanted(NamedTuple):
-    """`value` is a record's key, a person's id, a venue's key, the path of a table of contents, or a search."""
+    """One thing to fetch."""
 
     kind: Kind
-    value: str
+    value: str  # A record's key, a person's id, a venue's key, the path of a table of contents, or a search.
 
     @property
     def as_search(self) -> str:
-        """The same in the syntax of dblp.org's search, for a venue, a table of contents or a search."""
+        """A venue, a table of contents or a search, in the syntax of dblp.org's search."""
         if self.kind is Kind.VENUE:
             return f"stream:streams/{self.value}:"
         return f"toc:{self.value}.bht:" if self.kind is Kind.CONTENTS else self.value
 
 
 def wanted_by(text: str) -> Wanted:
-    """`text` is a search, a record's key, or an address on dblp."""
+    """What a search, a record's key, or an address on dblp asks for."""
     text = text.strip()
     if not text:
         raise OffprintError("Give words to search for, or an address on dblp.")
