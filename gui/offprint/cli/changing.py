@@ -16,6 +16,7 @@ def _folder(options: Namespace) -> Folder:
 
 
 def _tell(outcome: changes.Outcome) -> int:
+    """Print what was added and what was refused, and return the exit status."""
     for source in outcome.added:
         for problem in source.problems:
             terminal.warn(f"warning: {problem}" if problem.warning else problem)
@@ -32,8 +33,13 @@ def run_import(options: Namespace) -> int:
 
 
 def _source_fields(source: Source) -> dict[str, object]:
-    counts = ("name", "records", "people", "skipped", "files", "passed_over")
-    return {name: getattr(source, name) for name in counts} | {
+    return {
+        "name": source.name,
+        "records": source.records,
+        "people": source.people,
+        "skipped": source.skipped,
+        "files": source.files,
+        "passed_over": source.passed_over,
         "problems": list(map(str, source.problems)),
         "release": str(source.release) if source.release else None,
         "outdated": source.outdated,
@@ -76,13 +82,15 @@ def run_fetch(options: Namespace) -> int:
     folder = _folder(options)
     with terminal.progress() as report:
         fetched = asyncio.run(fetch(folder, " ".join(options.query), report))
-        outcome = fetched.path and changes.add_fetched(folder, fetched.path, fetched.supersedes, report)
+        outcome = None
+        if fetched.path:
+            outcome = changes.add_fetched(folder, fetched.path, fetched.supersedes, report)
     status = _tell(outcome) if outcome else 0
     for shortfall in fetched.shortfalls:
         terminal.warn(shortfall)
     if not outcome and not fetched.shortfalls:
         print(NOTHING_FOUND, file=sys.stderr)
-    return status or int(bool(fetched.shortfalls))
+    return 1 if fetched.shortfalls else status
 
 
 def run_get(options: Namespace) -> int:

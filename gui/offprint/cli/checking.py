@@ -41,5 +41,5 @@ def run_check(options: Namespace) -> int:
             print(f"{finding.status:<9}  {finding.entry.key}  {finding.match or ''}  {finding.remark}".rstrip())
             for change in finding.differences:
                 print(f"    {change.field}: {change.theirs or '(none)'} -> {change.ours or '(none)'}")
-    sound = all(finding.status == OK for finding in findings) and all(own.warning for own in review.problems)
+    sound = all(finding.status == OK for finding in findings) and all(problem.warning for problem in review.problems)
     return 0 if options.fix or sound else 1

@@ -30,9 +30,10 @@ def request(library: Library, text: str, order: str = "", reverse: bool = False)
 
 
 def one_record(library: Library, text: str) -> Publication:
+    """The record that a key, DOI or URL names. Raises OffprintError if it names none, or several."""
     found = library.named(text.strip())
     if len(found) > 1:
-        raise OffprintError(f"{text}: this names several records: {', '.join(own.key for own in found[:10])}")
+        raise OffprintError(f"{text}: this names several records: {', '.join(record.key for record in found[:10])}")
     if not found:
         raise OffprintError(f"{text}: no such record in the library")
     return found[0]
@@ -55,15 +56,20 @@ def _print(library: Library, records: Ranges | list[Publication], options: Names
 def run_search(options: Namespace) -> int:
     library = open_library(options)
     asked = request(library, " ".join(options.query), options.sort, options.reverse)
-    if not len(rows := library.search(asked).rows):
+    rows = library.search(asked).rows
+    matches = len(rows)
+    if not matches:
         terminal.warn(f"no matches. {library.why_nothing(asked)}")
-    if library.manifest.has_only_samples and (not len(rows) or sys.stdout.isatty()):
+    if library.manifest.has_only_samples and (not matches or sys.stdout.isatty()):
         terminal.warn(_ONLY_SAMPLES)
-    brief = options.format == "table" and sys.stdout.isatty()
-    shown = min(len(rows), options.limit if options.limit is not None else _TABLE_ROWS if brief else len(rows))
+    is_table_on_terminal = options.format == "table" and sys.stdout.isatty()
+    limit = options.limit
+    if limit is None:
+        limit = _TABLE_ROWS if is_table_on_terminal else matches
+    shown = min(matches, limit)
     _print(library, Ranges(rows, [(0, shown)]), options)
-    if brief:
-        print(f"{shown:,} of {counted(len(rows), 'match', 'matches')}", file=sys.stderr)
+    if is_table_on_terminal:
+        print(f"{shown:,} of {counted(matches, 'match', 'matches')}", file=sys.stderr)
     return 0
 
 
@@ -104,13 +110,13 @@ def run_author(options: Namespace) -> int:
 
     library = open_library(options)
     person = find_person(library, " ".join(options.name))
-    own = profile(library, person)
+    summary = profile(library, person)
     papers = library.records(library.people.papers(person))
     papers.sort(key=lambda paper: (-(paper.year or 0), paper.key))
     coauthors: dict[str, int] = {}
-    for coauthor in own.coauthors:
+    for coauthor in summary.coauthors:
         coauthors[coauthor.name] = coauthors.get(coauthor.name, 0) + coauthor.papers
-    who = own.identity
+    who = summary.identity
     if who.pooled:
         terminal.warn(POOLED)
     if options.json:
@@ -129,9 +135,7 @@ def run_author(options: Namespace) -> int:
         return 0
     print(who.name, *who.affiliations, f"\n{counted(len(papers), 'publication')}", sep="\n")
     terminal.print_table(papers)
-    print(
-        f"\n{counted(len(coauthors), 'coauthor')}",
-        *(f"{count:5} {name}" for name, count in coauthors.items()),
-        sep="\n",
-    )
+    print(f"\n{counted(len(coauthors), 'coauthor')}")
+    for name, count in coauthors.items():
+        print(f"{count:5} {name}")
     return 0

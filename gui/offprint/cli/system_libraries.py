@@ -42,33 +42,49 @@ def _loads(library: str) -> bool:
 
 
 def missing(x11: bool) -> list[str]:
+    """The file names of the libraries that Qt needs and that cannot be loaded."""
+    if sys.platform != "linux":
+        return []
     wanted = _EVERYWHERE | _ON_X11 if x11 else _EVERYWHERE
-    return [library for library in wanted if not _loads(library)] if sys.platform == "linux" else []
+    return [library for library in wanted if not _loads(library)]
+
+
+def _installer() -> int:
+    """The place in `_INSTALLERS` of this system's package manager; apt-get's if it has none of them."""
+    for place, command in enumerate(_INSTALLERS):
+        if shutil.which(command.split()[0]):
+            return place
+    return 0
 
 
 def _command(libraries: list[str]) -> list[str]:
-    which = next((place for place, line in enumerate(_INSTALLERS) if shutil.which(line.split()[0])), 0)
-    return [*_INSTALLERS[which].split(), *sorted({(_EVERYWHERE | _ON_X11)[name][which] for name in libraries})]
+    installer = _installer()
+    known = _EVERYWHERE | _ON_X11
+    packages = {known[library][installer] for library in libraries}
+    return [*_INSTALLERS[installer].split(), *sorted(packages)]
 
 
 def _install(command: list[str]) -> None:
-    """Only as root, or where sudo asks for no password."""
+    """Run the command, but only as root, or where sudo asks for no password."""
     as_root = [] if os.geteuid() == 0 else ["sudo", "-n"]
-    if all(shutil.which(program) for program in (command[0], *as_root[:1])):
-        print(f"Installing the libraries that Qt needs: {shlex.join(command)}", file=sys.stderr)
-        for line in (["apt-get", "update"], command) if command[0] == "apt-get" else (command,):
-            environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-            subprocess.run([*as_root, *line], capture_output=True, env=environment, check=False)
+    if not shutil.which(command[0]) or (as_root and not shutil.which("sudo")):
+        return
+    print(f"Installing the libraries that Qt needs: {shlex.join(command)}", file=sys.stderr)
+    steps = [["apt-get", "update"], command] if command[0] == "apt-get" else [command]
+    environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+    for step in steps:
+        subprocess.run([*as_root, *step], capture_output=True, env=environment, check=False)
 
 
 def complaint(x11: bool, install: bool) -> str:
-    """One line with the command to run; empty if nothing is missing."""
-    if (libraries := missing(x11)) and install:
+    """One line with the command that installs the missing libraries; empty if nothing is missing."""
+    libraries = missing(x11)
+    if libraries and install:
         _install(_command(libraries))
         libraries = missing(x11)
-    return (
-        f"Qt needs system libraries that are missing. Run: sudo {shlex.join(_command(libraries))}" if libraries else ""
-    )
+    if not libraries:
+        return ""
+    return f"Qt needs system libraries that are missing. Run: sudo {shlex.join(_command(libraries))}"
 
 
 if __name__ == "__main__":

@@ -23,11 +23,16 @@ def print_json(document: object) -> None:
     print(json.dumps(document, ensure_ascii=False, indent=2))
 
 
+def _tell_notice(step: Progress) -> None:
+    if step.notice:
+        warn(step.stage)
+
+
 @contextmanager
 def progress() -> Iterator[Report]:
     """A bar on a terminal. Elsewhere only notices are written, such as a wait that a server asks for."""
     if not sys.stderr.isatty():
-        yield lambda step: warn(step.stage) if step.notice else None
+        yield _tell_notice
         return
     from rich import console
     from rich import progress as bars
@@ -43,28 +48,23 @@ def progress() -> Iterator[Report]:
         yield report
 
 
-def print_table(records: Iterable[Publication]) -> None:
-    """Cut to the terminal's width; whole and tab-separated in a pipe."""
+def _fitted(text: str, width: int) -> str:
+    """`text` padded or cut to `width` columns of the terminal."""
     from rich.cells import cell_len, set_cell_size
 
+    if cell_len(text) > width:
+        return set_cell_size(text, width - 1) + "…"
+    return set_cell_size(text, width)
+
+
+def print_table(records: Iterable[Publication]) -> None:
+    """One line a record: cut to the terminal's width, or whole and tab-separated in a pipe."""
     spare = max(shutil.get_terminal_size().columns - 30, 40)
-    widths = (spare // 2, spare // 5, 10, 4, 10, 0)
+    widths = (spare // 2, spare // 5, 10, 4, 10)
+    on_terminal = sys.stdout.isatty()
     for record in records:
-        cells = (
-            record.marked_title,
-            byline(record),
-            record.venue_name,
-            str(record.year or ""),
-            record.type_label,
-            record.key,
-        )
-        if sys.stdout.isatty():
-            cut = (
-                set_cell_size(text, width - 1) + "…"
-                if cell_len(text) > width > 0
-                else set_cell_size(text, width or len(text))
-                for text, width in zip(cells, widths, strict=True)
-            )
-            print("  ".join(cut))
+        cells = (record.marked_title, byline(record), record.venue_name, str(record.year or ""), record.type_label)
+        if on_terminal:
+            print(*map(_fitted, cells, widths), record.key, sep="  ")
         else:
-            print("\t".join(cells))
+            print("\t".join((*cells, record.key)))

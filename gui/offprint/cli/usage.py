@@ -9,6 +9,7 @@ from pathlib import Path
 from offprint import __version__
 
 _ORDERS = ("title", "authors", "venue", "year", "type", "key", "doi", "pages")
+_TAKING_A_SEARCH = ("search", "facets", "sparql")
 _FORMAT_HELP = (
     "table, jsonl, csv, bibtex, bibtex-condensed, bibtex-crossref, biblatex, ris, csl-json, markdown, cite, keys, "
     "apa, ieee, acm, chicago, mla, vancouver, lncs, the name of any CSL style, or a .csl file"
@@ -25,12 +26,13 @@ def _format(name: str) -> str:
     from offprint.core.citations.formats import format_named
     from offprint.core.errors import OffprintError
 
+    if name.lower() == "table":
+        return "table"
     try:
-        if name.lower() != "table":
-            format_named(name)
+        format_named(name)
     except OffprintError as error:
         raise ArgumentTypeError(str(error)) from error
-    return "table" if name.lower() == "table" else name
+    return name
 
 
 def _runner(module: str, function: str) -> Callable[[Namespace], int]:
@@ -45,88 +47,135 @@ def _parser(description: str, epilog: str = "") -> ArgumentParser:
     return parser
 
 
-def _commands() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
-    parser = _parser("Browse and cite dblp's records.", "With no command, `offprint [PATH...]` opens the window.")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+class _Commands:
+    """The parser of `offprint COMMAND`. The command `x` is run by `run_x` in the module that it names."""
 
-    def command(name: str, module: str, summary: str) -> ArgumentParser:
-        own = commands.add_parser(name, help=summary, description=summary)
-        own.add_argument("--library", metavar="DIR", default=SUPPRESS, help="the library to use")
-        own.set_defaults(run=_runner(module, f"run_{name}"))
-        return own
+    def __init__(self) -> None:
+        self.parser = _parser(
+            "Browse and cite dblp's records.", "With no command, `offprint [PATH...]` opens the window."
+        )
+        self._subparsers = self.parser.add_subparsers(metavar="COMMAND", required=True)
+        self.by_name: dict[str, ArgumentParser] = {}
 
-    def citing(own: ArgumentParser, default: str) -> None:
-        own.add_argument("--format", type=_format, default=default, metavar="F", help=_FORMAT_HELP)
-        own.add_argument("--keys", choices=("dblp", "word", "short"), default="dblp", help="the style of citation keys")
+    def add(self, name: str, module: str, summary: str) -> ArgumentParser:
+        command = self.by_name[name] = self._subparsers.add_parser(name, help=summary, description=summary)
+        command.add_argument("--library", metavar="DIR", default=SUPPRESS, help="the library to use")
+        command.set_defaults(run=_runner(module, f"run_{name}"))
+        return command
 
-    own = command("import", "changing", "add files or folders")
-    own.add_argument("--replace", metavar="SOURCE", default="", help="a source that they take the place of")
-    own.add_argument("paths", nargs="+", type=Path, metavar="PATH")
-    command("sources", "changing", "list the sources").add_argument("--json", action="store_true")
-    command("remove", "changing", "remove a source").add_argument("source", metavar="SOURCE")
-    command("repair", "changing", "check the whole library, and rebuild a damaged index")
-    own = command("fetch", "changing", "add a record, person, venue or search from dblp")
-    own.add_argument("query", nargs="+", metavar="QUERY", help="words of a title, a name, a key, or an address on dblp")
-    own = command("get", "changing", "download dblp's newest release, and add it in place of the last")
-    own.add_argument("dump", nargs="?", type=str.lower, choices=("xml", "rdf"), default="xml")
-    own.add_argument("--check", action="store_true", help="only say whether there is a newer release")
 
-    own = command("search", "reading", "print the matching records")
-    own.add_argument("query", nargs="*", metavar="QUERY")
-    citing(own, "table")
-    own.add_argument("--sort", choices=_ORDERS, default="")
-    own.add_argument("--reverse", action="store_true")
-    own.add_argument("--limit", type=_count, metavar="N")
-    command("facets", "reading", "count matches by venue, year and type").add_argument(
-        "query", nargs="*", metavar="QUERY"
+def _add_citing_options(command: ArgumentParser, default_format: str) -> None:
+    command.add_argument("--format", type=_format, default=default_format, metavar="F", help=_FORMAT_HELP)
+    command.add_argument("--keys", choices=("dblp", "word", "short"), default="dblp", help="the style of citation keys")
+
+
+def _add_changing_commands(commands: _Commands) -> None:
+    command = commands.add("import", "changing", "add files or folders")
+    command.add_argument("--replace", metavar="SOURCE", default="", help="a source that they take the place of")
+    command.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+
+    command = commands.add("sources", "changing", "list the sources")
+    command.add_argument("--json", action="store_true")
+
+    command = commands.add("remove", "changing", "remove a source")
+    command.add_argument("source", metavar="SOURCE")
+
+    commands.add("repair", "changing", "check the whole library, and rebuild a damaged index")
+
+    command = commands.add("fetch", "changing", "add a record, person, venue or search from dblp")
+    command.add_argument(
+        "query", nargs="+", metavar="QUERY", help="words of a title, a name, a key, or an address on dblp"
     )
-    own = command("cite", "reading", "print citations")
-    own.add_argument("records", nargs="+", metavar="KEY", help="a dblp key, a DOI, or a URL of either")
-    citing(own, "bibtex")
-    own = command("author", "reading", "show a person's papers and coauthors")
-    own.add_argument("name", nargs="+", metavar="NAME")
-    own.add_argument("--json", action="store_true")
 
-    own = command("triples", "triples", "print a record's triples")
-    own.add_argument("record", metavar="KEY")
-    own.add_argument("--format", choices=("nt", "turtle", "xml", "json-ld"), default="nt")
-    own = command("sparql", "triples", "run a SPARQL query")
-    own.add_argument("sparql", metavar="QUERY")
-    where = own.add_mutually_exclusive_group()
+    command = commands.add("get", "changing", "download dblp's newest release, and add it in place of the last")
+    command.add_argument("dump", nargs="?", type=str.lower, choices=("xml", "rdf"), default="xml")
+    command.add_argument("--check", action="store_true", help="only say whether there is a newer release")
+
+
+def _add_reading_commands(commands: _Commands) -> None:
+    command = commands.add("search", "reading", "print the matching records")
+    command.add_argument("query", nargs="*", metavar="QUERY")
+    _add_citing_options(command, "table")
+    command.add_argument("--sort", choices=_ORDERS, default="")
+    command.add_argument("--reverse", action="store_true")
+    command.add_argument("--limit", type=_count, metavar="N")
+
+    command = commands.add("facets", "reading", "count matches by venue, year and type")
+    command.add_argument("query", nargs="*", metavar="QUERY")
+
+    command = commands.add("cite", "reading", "print citations")
+    command.add_argument("records", nargs="+", metavar="KEY", help="a dblp key, a DOI, or a URL of either")
+    _add_citing_options(command, "bibtex")
+
+    command = commands.add("author", "reading", "show a person's papers and coauthors")
+    command.add_argument("name", nargs="+", metavar="NAME")
+    command.add_argument("--json", action="store_true")
+
+
+def _add_triples_commands(commands: _Commands) -> None:
+    command = commands.add("triples", "triples", "print a record's triples")
+    command.add_argument("record", metavar="KEY")
+    command.add_argument("--format", choices=("nt", "turtle", "xml", "json-ld"), default="nt")
+
+    command = commands.add("sparql", "triples", "run a SPARQL query")
+    command.add_argument("sparql", metavar="QUERY")
+    where = command.add_mutually_exclusive_group()
     where.add_argument("--within", metavar="SEARCH", default="", help="query only these records")
     where.add_argument("--endpoint", metavar="URL", help="ask this endpoint instead of the library")
-    own.add_argument("--format", choices=("csv", "json"), default="csv")
-
-    own = command("check", "checking", "check a bibliography against the library")
-    own.add_argument("file", type=Path, metavar="FILE.bib")
-    own.add_argument("--json", action="store_true")
-    own.add_argument("--fix", type=Path, metavar="OUT.bib", help="write a fixed copy")
-    return parser, dict(commands.choices)
+    command.add_argument("--format", choices=("csv", "json"), default="csv")
 
 
-def _as_words(arguments: list[str]) -> list[str]:
+def _add_checking_commands(commands: _Commands) -> None:
+    command = commands.add("check", "checking", "check a bibliography against the library")
+    command.add_argument("file", type=Path, metavar="FILE.bib")
+    command.add_argument("--json", action="store_true")
+    command.add_argument("--fix", type=Path, metavar="OUT.bib", help="write a fixed copy")
+
+
+def _commands() -> _Commands:
+    commands = _Commands()
+    _add_changing_commands(commands)
+    _add_reading_commands(commands)
+    _add_triples_commands(commands)
+    _add_checking_commands(commands)
+    return commands
+
+
+def _first_word(arguments: list[str]) -> str:
+    """The first argument that is neither a flag nor the value of `--library`: a command or a path."""
+    previous = ""
+    for argument in arguments:
+        if not argument.startswith("-") and previous != "--library":
+            return argument
+        previous = argument
+    return ""
+
+
+def _shielded(argument: str) -> str:
     """argparse takes `-survey` for a flag, but not with a space in front, which a search ignores."""
-    return [
-        f" {text}" if text[:1] == "-" and text[1:2] not in ("", "-") and text != "-h" else text for text in arguments
-    ]
+    is_negated_word = argument.startswith("-") and not argument.startswith("--") and argument not in ("-", "-h")
+    return f" {argument}" if is_negated_word else argument
+
+
+def _parse_search(commands: _Commands, name: str, arguments: list[str]) -> Namespace:
+    """The options of a command that takes a search, whose words may begin with `-` and stand among the flags."""
+    start = arguments.index(name) + 1
+    options, rest = commands.parser.parse_known_args([*arguments[:start], *map(_shielded, arguments[start:])])
+    if rest and (name == "sparql" or any(argument.startswith("--") for argument in rest)):
+        commands.by_name[name].error(f"unrecognized arguments: {' '.join(rest)}")
+    options.query = [*getattr(options, "query", ()), *rest]
+    return options
 
 
 def parse(arguments: list[str]) -> Namespace:
-    parser, commands = _commands()
-    words = [
-        text for place, text in enumerate(arguments) if text[:1] != "-" and arguments[:place][-1:] != ["--library"]
-    ]
-    first = words[0] if words else ""
-    if first in ("search", "facets", "sparql"):
-        start = arguments.index(first) + 1
-        options, rest = parser.parse_known_args(arguments[:start] + _as_words(arguments[start:]))
-        if rest and (first == "sparql" or any(text.startswith("--") for text in rest)):
-            commands[first].error(f"unrecognized arguments: {' '.join(rest)}")
-        options.query = [*getattr(options, "query", ()), *rest]
-        return options
-    mistyped = first.isalpha() and not Path(first).exists()
-    if first in commands or mistyped or {"-h", "--help"} & set(arguments):
-        return parser.parse_args(arguments)
+    """The options that the arguments give. Their `run` is the function that carries them out."""
+    commands = _commands()
+    first = _first_word(arguments)
+    if first in _TAKING_A_SEARCH:
+        return _parse_search(commands, first, arguments)
+    is_mistyped_command = first.isalpha() and not Path(first).exists()
+    if first in commands.by_name or is_mistyped_command or "-h" in arguments or "--help" in arguments:
+        return commands.parser.parse_args(arguments)
     window = _parser("Open the window.")
     window.add_argument("paths", nargs="*", type=Path, metavar="PATH")
     window.set_defaults(run=_runner("window", "run_window"))

@@ -1,7 +1,7 @@
 """Everything that changes a library's records. Each change is published whole, or not at all."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,17 +13,16 @@ from offprint.core.library.folder import BUNDLED, INDEX_VERSION, Folder, Job, Ma
 from offprint.core.library.importing import indexer
 from offprint.core.library.library import overlay_inputs, verify
 from offprint.core.library.user import corrections
-from offprint.core.library.user.corrections import Corrections
 from offprint.core.readers.batch import Problem
 from offprint.core.records.merge import Correction
 from offprint.core.storage.arrays import ArrayFile
 from offprint.core.system.progress import Report, ignore
 
-Sources = dict[str, Source]
-
 
 @dataclass
 class Outcome:
+    """What came of adding files: the sources that were added, and the causes of those that were not."""
+
     added: list[Source] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)  # Why nothing was read of a path.
 
@@ -32,7 +31,23 @@ class Outcome:
         return bool(self.refused) or any(source.failed for source in self.added)
 
 
+@dataclass(frozen=True)
+class _Change:
+    """What to change in the library as it is at the moment of publishing."""
+
+    added: Sequence[Source] = ()
+    removed: Collection[str] = ()  # Names of sources.
+    corrected: dict[str, Correction | None] = field(default_factory=dict)  # By key. None withdraws a correction.
+
+    def sources_after(self, manifest: Manifest) -> tuple[Source, ...]:
+        by_name = {source.name: source for source in manifest.sources if source.name not in self.removed}
+        for source in self.added:
+            by_name[source.name] = source
+        return tuple(by_name[name] for name in sorted(by_name))
+
+
 def source_name(path: Path) -> str:
+    """The name that a file or folder has as a source."""
     return BUNDLED if path == bundled.DATA else os.path.abspath(path)
 
 
@@ -45,10 +60,10 @@ def find_source(manifest: Manifest, text: str) -> str:
     names = [source.name for source in manifest.sources]
     exact = [name for name in names if name in (text, os.path.abspath(text))]
     matches = exact or [name for name in names if Path(name).name == text]
-    if len(matches) != 1:
-        raise OffprintError(
-            f"{text}: " + ("several sources have this name; give the whole path" if matches else "no such source")
-        )
+    if not matches:
+        raise OffprintError(f"{text}: no such source")
+    if len(matches) > 1:
+        raise OffprintError(f"{text}: several sources have this name; give the whole path")
     return matches[0]
 
 
@@ -56,65 +71,73 @@ def add(folder: Folder, paths: Sequence[Path], replacing: str = "", report: Repo
     """Add each path as a source, in place of its earlier copy and of the source named `replacing`."""
     from offprint.core.library.importing import importer  # The parsers take long to import.
 
-    outcome = Outcome()
     manifest = folder.manifest()
-    replaced = replacing and find_source(manifest, replacing)
+    replaced = [find_source(manifest, replacing)] if replacing else []
     known = {source.name: source for source in manifest.sources}
-    with folder.job() as job:
-        for name in dict.fromkeys(map(source_name, paths)):
-            path, earlier = source_path(name), known.get(name)
-            try:
-                files = importer.files_in(path, folder.path)
-            except OSError as error:
-                outcome.refused.append(explain(error))
-                continue
-            try:
-                reusable = earlier and earlier.large and not earlier.outdated
-                same = earlier and reusable and earlier.fingerprint == importer.fingerprint(files)
-                unchanged = earlier if earlier and same and _sound(folder / earlier.store) else None
-                outcome.added.append(unchanged or importer.read_source(folder, job, name, path, report))
-            except OffprintError as error:
-                outcome.refused.append(str(error))
-        if outcome.added:
-            new = {source.name: source for source in outcome.added}
-            _publish(folder, job, lambda sources: _without(sources, replaced) | new, report)
-    return outcome
+
+    def read(job: Job, name: str) -> Source:
+        path = source_path(name)
+        try:
+            files = importer.files_in(path, folder.path)
+        except OSError as error:
+            raise OffprintError(explain(error)) from error
+        earlier = known.get(name)
+        if earlier and earlier.large and not earlier.outdated:
+            unchanged = earlier.fingerprint == importer.fingerprint(files)
+            if unchanged and _is_sound(folder / earlier.store, thorough=True):
+                return earlier
+        return importer.read_source(folder, job, name, path, report)
+
+    return _add(folder, [source_name(path) for path in paths], read, replaced, report)
 
 
 def add_fetched(folder: Folder, path: Path, supersedes: Sequence[Path], report: Report = ignore) -> Outcome:
     """Add what was fetched from dblp, in place of those of `supersedes` that the library has."""
     from offprint.core.library.importing import importer
 
-    with folder.job() as job:
-        try:
-            source = importer.read_source(folder, job, str(path), path, report, only_whole=path.is_file())
-        except OffprintError as error:
-            return Outcome(refused=[str(error)])
-        _publish(folder, job, lambda sources: _without(sources, *map(str, supersedes)) | {source.name: source}, report)
-    return Outcome([source])
+    def read(job: Job, name: str) -> Source:
+        return importer.read_source(folder, job, name, path, report, only_whole=path.is_file())
+
+    return _add(folder, [str(path)], read, [str(earlier) for earlier in supersedes], report)
 
 
 def add_download(folder: Folder, path: Path, verified: bool, report: Report = ignore) -> Outcome:
     """Add a downloaded dump in place of all earlier ones, and delete their files. Refuses one that is cut short."""
     from offprint.core.library.importing import importer
 
+    def read(job: Job, name: str) -> Source:
+        source = importer.read_source(folder, job, name, path, report, only_whole=True)
+        if not source.records:
+            raise OffprintError(f"{path.name} holds no publications, so it was not added.")
+        if verified:
+            return source
+        doubt = Problem("the download is unverified: its checksum was not available", 0, name, warning=True)
+        return replace(source, problems=(*source.problems, doubt))
+
+    earlier = [source.name for source in downloaded(folder) if source.name != str(path)]
+    outcome = _add(folder, [str(path)], read, earlier, report)
+    if outcome.added:
+        for name in earlier:
+            Path(name).unlink(missing_ok=True)
+    elif not verified:
+        path.unlink(missing_ok=True)
+    return outcome
+
+
+def _add(
+    folder: Folder, names: list[str], read: Callable[[Job, str], Source], replaced: list[str], report: Report
+) -> Outcome:
+    """Read each named source, and publish those that could be read. If none could, nothing is replaced."""
+    outcome = Outcome()
     with folder.job() as job:
-        try:
-            source = importer.read_source(folder, job, str(path), path, report, only_whole=True)
-            if not source.records:
-                raise OffprintError(f"{path.name} holds no publications, so it was not added.")
-        except OffprintError as error:
-            if not verified:
-                path.unlink(missing_ok=True)
-            return Outcome(refused=[str(error)])
-        if not verified:
-            doubt = Problem("the download is unverified: its checksum was not available", 0, str(path), warning=True)
-            source = replace(source, problems=(*source.problems, doubt))
-        earlier = [other.name for other in downloaded(folder) if other.name != source.name]
-        _publish(folder, job, lambda sources: _without(sources, *earlier) | {source.name: source}, report)
-    for name in earlier:
-        Path(name).unlink(missing_ok=True)
-    return Outcome([source])
+        for name in dict.fromkeys(names):
+            try:
+                outcome.added.append(read(job, name))
+            except OffprintError as error:
+                outcome.refused.append(str(error))
+        if outcome.added:
+            _publish(folder, job, _Change(added=outcome.added, removed=replaced), report)
+    return outcome
 
 
 def downloaded(folder: Folder) -> list[Source]:
@@ -123,35 +146,31 @@ def downloaded(folder: Folder) -> list[Source]:
 
 
 def remove(folder: Folder, text: str, report: Report = ignore) -> str:
+    """Remove the source that `text` means, and return its name."""
     name = find_source(folder.manifest(), text)
     with folder.job() as job:
-        _publish(folder, job, lambda sources: _without(sources, name), report)
+        _publish(folder, job, _Change(removed=[name]), report)
     return name
 
 
 def correct(folder: Folder, key: str, correction: Correction | None, report: Report = ignore) -> Correction | None:
     """Set or withdraw a record's correction, and return the one that it had."""
     if correction:
-        correction = replace(
-            correction, fields={name: corrections.checked(name, text) for name, text in correction.fields.items()}
-        )
+        fields = {name: corrections.checked(name, text) for name, text in correction.fields.items()}
+        correction = replace(correction, fields=fields)
     with folder.job() as job:
         before = corrections.load(folder).records.get(key)
-        _publish(folder, job, dict, report, amend=lambda own: own.with_record(key, correction))
+        _publish(folder, job, _Change(corrected={key: correction}), report)
     return before
 
 
 def rebuild(folder: Folder, thorough: bool = False, report: Report = ignore) -> None:
     """Build again whatever part of the index is missing, stale or damaged; `thorough` reads all of it to tell."""
     with folder.job() as job:
-        _publish(folder, job, dict, report, thorough)
+        _publish(folder, job, _Change(), report, thorough)
 
 
-def _without(sources: Sources, *names: str) -> Sources:
-    return {name: source for name, source in sources.items() if name not in names}
-
-
-def _sound(path: Path, thorough: bool = True) -> bool:
+def _is_sound(path: Path, thorough: bool) -> bool:
     try:
         verify(ArrayFile(path), thorough)
     except (DamagedError, FileNotFoundError):
@@ -159,44 +178,51 @@ def _sound(path: Path, thorough: bool = True) -> bool:
     return True
 
 
-def _usable(folder: Folder, part: Part | None, inputs: tuple[str, ...], thorough: bool) -> bool:
-    current = part is not None and part.inputs == inputs and part.version == INDEX_VERSION
-    return current and part is not None and all(_sound(folder / name, thorough) for name in part.files)
+def _is_usable(folder: Folder, part: Part | None, inputs: tuple[str, ...], thorough: bool) -> bool:
+    """Whether a part of the index was built from these inputs by this version, and is undamaged."""
+    if part is None or part.inputs != inputs or part.version != INDEX_VERSION:
+        return False
+    return all(_is_sound(folder / name, thorough) for name in part.files)
 
 
-def _publish(
-    folder: Folder,
-    job: Job,
-    edit: Callable[[Sources], Sources],
-    report: Report,
-    thorough: bool = False,
-    amend: Callable[[Corrections], Corrections] | None = None,
-) -> None:
-    """The base may take minutes, so it is built without the lock, and again if its sources changed meanwhile."""
+def _refuse_damaged(folder: Folder, sources: Sequence[Source], thorough: bool) -> None:
+    for source in sources:
+        if not _is_sound(folder / source.store, thorough):
+            raise DamagedError(f"The stored copy of {source.name} is damaged. Import that source again, or remove it.")
+
+
+def _publish(folder: Folder, job: Job, change: _Change, report: Report, thorough: bool = False) -> None:
+    """Index the library as `change` leaves it, and replace the manifest.
+
+    The base may take minutes, so it is built without the lock, and again if its sources changed meanwhile.
+    """
     built = None
     while True:
         with folder.locked():
             manifest = folder.manifest()
-            sources = tuple(source for _, source in sorted(edit({own.name: own for own in manifest.sources}).items()))
-            for source in sources:
-                if not _sound(folder / source.store, thorough):
-                    raise DamagedError(
-                        f"The stored copy of {source.name} is damaged. Import that source again, or remove it."
-                    )
+            sources = change.sources_after(manifest)
+            _refuse_damaged(folder, sources, thorough)
             large = [source for source in sources if source.large]
-            wanted = tuple(source.store for source in large)
-            base = next((part for part in (built, manifest.base) if _usable(folder, part, wanted, thorough)), None)
+            stores = tuple(source.store for source in large)
+            base = next((part for part in (built, manifest.base) if _is_usable(folder, part, stores, thorough)), None)
             if base or not large:
-                own = corrections.load(folder)
-                own = amend(own) if amend else own
-                inputs = overlay_inputs(Manifest(sources=sources, base=base), own)
-                overlay = manifest.overlay
-                if not _usable(folder, overlay, inputs, thorough):
-                    overlay = indexer.build_overlay(
-                        folder, job, sources, base, own.records, inputs, ignore if built else report
-                    )
-                if amend:  # If the next line is never reached, the next opening sees that the overlay is stale.
-                    folder.write(folder / corrections.FILE, own)
-                folder.write(folder.manifest_path, Manifest(sources=sources, base=base, overlay=overlay))
+                changed = Manifest(sources=sources, base=base, overlay=manifest.overlay)
+                _publish_overlay(folder, job, changed, change, ignore if built else report, thorough)
                 return
         built = indexer.build_base(folder, job, large, report)
+
+
+def _publish_overlay(
+    folder: Folder, job: Job, manifest: Manifest, change: _Change, report: Report, thorough: bool
+) -> None:
+    """Write `manifest`, with a new overlay if the one that it names no longer serves. Call with the lock held."""
+    corrected = corrections.load(folder)
+    for key, correction in change.corrected.items():
+        corrected = corrected.with_record(key, correction)
+    inputs = overlay_inputs(manifest, corrected)
+    if not _is_usable(folder, manifest.overlay, inputs, thorough):
+        overlay = indexer.build_overlay(folder, job, manifest.sources, manifest.base, corrected.records, inputs, report)
+        manifest = replace(manifest, overlay=overlay)
+    if change.corrected:  # If the manifest is then never written, the next opening sees that the overlay is stale.
+        folder.write(folder / corrections.FILE, corrected)
+    folder.write(folder.manifest_path, manifest)

@@ -35,10 +35,14 @@ READ_AGAIN = (
     "pages that pool namesakes, the venues of joint events, and open access."
 )
 
+_JOB_FILES = "[0-9a-f]" * 12 + "-[0-9]*.*"  # As a glob: the job's id, a number and an ending.
+
 Stored = TypeVar("Stored", bound=Struct)
 
 
 class Source(Struct, frozen=True):
+    """A file or folder that was imported: where its copy is stored, and how reading it went."""
+
     name: str  # The absolute path that the user added, or `BUNDLED`.
     store: str
     records: int = 0
@@ -110,10 +114,21 @@ class Part(Struct, frozen=True):
 
 
 class Manifest(Struct, frozen=True):
+    """The contents of `library.json`: the sources, and the index that was built from them."""
+
     format: int = FORMAT
     sources: tuple[Source, ...] = ()  # Sorted by name.
     base: Part | None = None
     overlay: Part | None = None
+
+    @property
+    def files(self) -> set[str]:
+        """Every store and index file in use."""
+        files = {source.store for source in self.sources}
+        for part in (self.base, self.overlay):
+            if part:
+                files.update(part.files)
+        return files
 
     @property
     def has_only_samples(self) -> bool:
@@ -153,6 +168,7 @@ class Job:
         self._numbers = count()
 
     def new_file(self, directory: str, ending: str) -> str:
+        """A name, relative to the library, for a new file of this job."""
         return f"{directory}/{self.id}-{next(self._numbers)}.{ending}"
 
     def new_scratch(self) -> Path:
@@ -162,6 +178,8 @@ class Job:
 
 
 class Folder:
+    """Where a library is on disk. `folder / name` is the path of a file that the manifest names."""
+
     def __init__(self, path: Path) -> None:
         self.path = Path(os.path.abspath(path))
         self.manifest_path = self.path / "library.json"
@@ -197,6 +215,7 @@ class Folder:
 
     @contextmanager
     def job(self) -> Iterator[Job]:
+        """A new job. When it ends, those of its files that it did not publish are cleared."""
         job = Job(self.path)
         alive = FileLock(self.path / "work" / f"{job.id}-0.lock")
         with self.locked():
@@ -217,27 +236,38 @@ class Folder:
             with suppress(OSError), FileLock(self.path / "library.lock", timeout=0.2):
                 self._clear()
 
-    def _clear(self) -> None:
+    def _running_jobs(self) -> set[str]:
+        """The ids of the jobs whose lock some process holds."""
         running = set()
         for lock in (self.path / "work").glob("*.lock"):
             try:
                 with FileLock(lock, timeout=0):
                     pass
             except Timeout:
-                running.add(lock.name.partition("-")[0])
+                running.add(_job_of(lock))
+        return running
+
+    def _clear(self) -> None:
+        running = self._running_jobs()
         for path in self._unnamed():
-            if path.name.partition("-")[0] not in running:
-                with suppress(OSError):  # Windows keeps a file that a window still maps; it goes next time.
-                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+            if _job_of(path) in running:
+                continue
+            with suppress(OSError):  # Windows keeps a file that a window still maps; it goes next time.
+                if path.is_dir():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink()
 
     def _unnamed(self) -> list[Path]:
         """The files of jobs that the manifest does not name."""
-        manifest = self.manifest()
-        used = {source.store for source in manifest.sources}
-        used.update(name for part in (manifest.base, manifest.overlay) if part for name in part.files)
-        return [
-            path
-            for directory in ("sources", "index", "work")
-            for path in (self.path / directory).glob("[0-9a-f]" * 12 + "-[0-9]*.*")
-            if f"{directory}/{path.name}" not in used
-        ]
+        named = self.manifest().files
+        unnamed = []
+        for directory in ("sources", "index", "work"):
+            for path in (self.path / directory).glob(_JOB_FILES):
+                if f"{directory}/{path.name}" not in named:
+                    unnamed.append(path)
+        return unnamed
+
+
+def _job_of(path: Path) -> str:
+    return path.name.partition("-")[0]

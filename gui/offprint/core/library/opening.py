@@ -12,6 +12,7 @@ _ATTEMPTS = 5  # Another process may publish between our reading the manifest an
 
 
 def choose(path: str | Path | None) -> Folder:
+    """The library at `path`, or the default one."""
     return Folder(Path(path).expanduser() if path else default_library())
 
 
@@ -23,11 +24,13 @@ def prepare(folder: Folder) -> None:
 
 
 def mend(folder: Folder, report: Report = ignore) -> None:
+    """Make the library if it is new, and rebuild whatever part of its index cannot be used."""
     prepare(folder)
     changes.rebuild(folder, report=report)
 
 
 def open_library(folder: Folder, report: Report = ignore) -> Library:
+    """The library as it is now, mended first if need be."""
     folder.clear_leftovers()
     for _ in range(_ATTEMPTS):
         try:

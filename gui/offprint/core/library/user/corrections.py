@@ -15,16 +15,23 @@ FILE = "user/corrections.json"
 
 
 class Corrections(Struct, frozen=True):
+    """Every correction that the user made, by the key of its record."""
+
     format: int = FORMAT
     records: dict[str, Correction] = {}
 
     @property
     def digest(self) -> str:
+        """Changes whenever a correction does, which tells that the overlay is stale."""
         return xxh3_64_hexdigest(json.encode(self, order="sorted"))
 
     def with_record(self, key: str, correction: Correction | None) -> "Corrections":
-        others = {other: own for other, own in self.records.items() if other != key}
-        return Corrections(records=others | {key: correction} if correction and correction != Correction() else others)
+        """A copy with this correction for the record. None, or an empty correction, withdraws the one it has."""
+        records = dict(self.records)
+        records.pop(key, None)
+        if correction and correction != Correction():
+            records[key] = correction
+        return Corrections(records=records)
 
 
 def load(folder: Folder) -> Corrections:
@@ -32,7 +39,7 @@ def load(folder: Folder) -> Corrections:
 
 
 def checked(field: str, text: str) -> str:
-    """A typed value as it is stored."""
+    """The value to store for the text typed into a field. Raises OffprintError if the field cannot hold it."""
     value = clean_pages(text.strip()) if field == "pages" else clean(text)
     if field not in EDITABLE:
         raise OffprintError(f"The field {field} cannot be corrected.")

@@ -14,12 +14,14 @@ STARRED = "Starred"
 
 
 class RecordList(Struct, frozen=True):
+    """One list: the keys of its records, in the order that they were added."""
+
     keys: tuple[str, ...] = ()  # A key stays while its source is away.
     file: str = ""  # The .bib file that is kept up to date.
 
 
 class UserLists(Struct, frozen=True):
-    """Its methods return a changed copy."""
+    """The user's lists and saved searches, each by its name. The methods return a changed copy."""
 
     format: int = FORMAT
     lists: dict[str, RecordList] = {}
@@ -27,10 +29,14 @@ class UserLists(Struct, frozen=True):
 
     @property
     def keys(self) -> dict[str, tuple[str, ...]]:
-        return {name: own.keys for name, own in self.lists.items()}
+        """The keys of each list's records, by the list's name."""
+        return {name: record_list.keys for name, record_list in self.lists.items()}
 
-    def _with(self, name: str, own: RecordList) -> "UserLists":
-        return replace(self, lists=self.lists | {name: own})
+    def _get(self, name: str) -> RecordList:
+        return self.lists.get(name, RecordList())
+
+    def _with(self, name: str, record_list: RecordList) -> "UserLists":
+        return replace(self, lists=self.lists | {name: record_list})
 
     def new_name(self, text: str) -> str:
         """`text` as the name of a new list. Searches ignore case, so names do."""
@@ -42,48 +48,59 @@ class UserLists(Struct, frozen=True):
         return name
 
     def added(self, name: str, keys: Iterable[str]) -> "UserLists":
-        own = self.lists.get(name, RecordList())
-        return self._with(name, replace(own, keys=tuple(dict.fromkeys((*own.keys, *keys)))))
+        """With these keys at the end of a list, unless it has them. A list that does not exist is made."""
+        record_list = self._get(name)
+        without_repeats = tuple(dict.fromkeys((*record_list.keys, *keys)))
+        return self._with(name, replace(record_list, keys=without_repeats))
 
     def removed(self, name: str, keys: Iterable[str]) -> "UserLists":
-        own, gone = self.lists.get(name, RecordList()), set(keys)
-        return self._with(name, replace(own, keys=tuple(key for key in own.keys if key not in gone)))
+        """Without these keys in a list."""
+        record_list, gone = self._get(name), set(keys)
+        return self._with(name, replace(record_list, keys=tuple(key for key in record_list.keys if key not in gone)))
 
     def tied(self, name: str, file: str) -> "UserLists":
-        if file and any(own.file == file for other, own in self.lists.items() if other != name):
+        """With a list tied to a .bib file, or untied if `file` is empty."""
+        if file and any(other.file == file for other in self.deleted(name).lists.values()):
             raise OffprintError(f"{file} is already tied to another list.")
-        return self._with(name, replace(self.lists.get(name, RecordList()), file=file))
+        return self._with(name, replace(self._get(name), file=file))
 
     def renamed(self, name: str, text: str) -> "UserLists":
         rest = self.deleted(name)
-        return rest._with(rest.new_name(text), self.lists.get(name, RecordList()))
+        return rest._with(rest.new_name(text), self._get(name))
 
     def deleted(self, name: str) -> "UserLists":
-        return replace(self, lists={other: own for other, own in self.lists.items() if other != name})
+        lists = dict(self.lists)
+        lists.pop(name, None)
+        return replace(self, lists=lists)
 
     def with_search(self, name: str, text: str | None) -> "UserLists":
-        """None forgets the search."""
-        others = {other: own for other, own in self.searches.items() if other != name}
-        return replace(self, searches=others if text is None else others | {name: text})
+        """With a search saved under this name, or forgotten if `text` is None."""
+        searches = dict(self.searches)
+        searches.pop(name, None)
+        if text is not None:
+            searches[name] = text
+        return replace(self, searches=searches)
 
     def reverted(self, before: "UserLists", after: "UserLists") -> "UserLists":
         """Undo the step from `before` to `after`, and leave what another window has done since."""
-        shelf = self
+        reverted = self
         for name in before.lists.keys() | after.lists.keys():
-            old, new, now = (own.lists.get(name, RecordList()) for own in (before, after, self))
-            if before.lists.get(name) == after.lists.get(name):
-                continue
-            if now == new:
-                shelf = shelf._with(name, old) if name in before.lists else shelf.deleted(name)
-            else:
-                kept = set(new.keys)
-                shelf = shelf.removed(name, kept - set(old.keys)).added(
-                    name, (key for key in old.keys if key not in kept)
-                )
+            if before.lists.get(name) != after.lists.get(name):
+                reverted = reverted._list_reverted(name, before, after)
         for name in before.searches.keys() | after.searches.keys():
             if before.searches.get(name) != after.searches.get(name):
-                shelf = shelf.with_search(name, before.searches.get(name))
-        return shelf
+                reverted = reverted.with_search(name, before.searches.get(name))
+        return reverted
+
+    def _list_reverted(self, name: str, before: "UserLists", after: "UserLists") -> "UserLists":
+        old, new = before._get(name), after._get(name)
+        untouched_since = self._get(name) == new
+        if untouched_since:
+            return self._with(name, old) if name in before.lists else self.deleted(name)
+        kept = set(new.keys)
+        put_in = kept - set(old.keys)
+        taken_out = [key for key in old.keys if key not in kept]
+        return self.removed(name, put_in).added(name, taken_out)
 
 
 def load(folder: Folder) -> UserLists:
@@ -91,7 +108,7 @@ def load(folder: Folder) -> UserLists:
 
 
 def change(folder: Folder, edit: Callable[[UserLists], UserLists]) -> tuple[UserLists, UserLists]:
-    """Apply `edit` to the shelf as it is now on disk. Returns it before and after."""
+    """Apply `edit` to the lists as they are now on disk. Returns them before and after."""
     with folder.locked():
         before = load(folder)
         after = edit(before)
