@@ -64,15 +64,15 @@ def world(tmp_path_factory):
         yield opening.open_library(folder), truth
 
 
-def texts_of(own, field):
-    texts = {"title": [own["title"]], "author": own["author"], "venue": [own["venue"]]}
+def texts_of(facts, field):
+    texts = {"title": [facts["title"]], "author": facts["author"], "venue": [facts["venue"]]}
     return [f" {text.lower()} " for name, values in texts.items() if field in ("", name) for text in values]
 
 
 def word_term(field, words, form):
     text = {"prefix": words[0], "whole": words[0] + "$", "phrase": f'"{" ".join(words)}"'}[form]
     sought = {"prefix": f" {words[0]}", "whole": f" {words[0]} ", "phrase": f" {' '.join(words)} "}[form]
-    return field, text, lambda own: any(sought in text for text in texts_of(own, field))
+    return field, text, lambda facts: any(sought in text for text in texts_of(facts, field))
 
 
 TYPED = st.sampled_from([*WORDS, "g", "ten", "s", "zorn", "cy", "al", "0002", "sc", "absent"])
@@ -83,12 +83,12 @@ TERMS = st.one_of(
         st.lists(TYPED, min_size=1, max_size=2),
         st.sampled_from(["prefix", "whole", "phrase"]),
     ),
-    st.sampled_from(list(VENUES)).map(lambda key: ("venue", VENUES[key], lambda own: own["venue"] == VENUES[key])),
+    st.sampled_from(list(VENUES)).map(lambda key: ("venue", VENUES[key], lambda facts: facts["venue"] == VENUES[key])),
     st.sampled_from([(2020, 2020), (1999, 2019), (2020, 2030)]).map(
-        lambda span: ("year", f"{span[0]}-{span[1]}", lambda own: span[0] <= (own["year"] or 0) <= span[1])
+        lambda span: ("year", f"{span[0]}-{span[1]}", lambda facts: span[0] <= (facts["year"] or 0) <= span[1])
     ),
-    st.sampled_from(["article", "inproceedings"]).map(lambda kind: ("type", kind, lambda own: own["type"] == kind)),
-    st.sampled_from(PEOPLE).map(lambda name: ("person", f'"{name}"', lambda own: name in own["author"])),
+    st.sampled_from(["article", "inproceedings"]).map(lambda kind: ("type", kind, lambda facts: facts["type"] == kind)),
+    st.sampled_from(PEOPLE).map(lambda name: ("person", f'"{name}"', lambda facts: name in facts["author"])),
 )
 # A bare word after `field:x|` would take that field, so bare words go first.
 CLAUSES = st.lists(
@@ -110,9 +110,9 @@ def written(clauses):
 def matching(truth, clauses, but=None):
     kept = [(negated, terms) for negated, terms in clauses if {term[0] for term in terms} != {but}]
     return {
-        key: own
-        for key, own in truth.items()
-        if all(any(test(own) for *_, test in terms) != negated for negated, terms in kept)
+        key: facts
+        for key, facts in truth.items()
+        if all(any(test(facts) for *_, test in terms) != negated for negated, terms in kept)
     }
 
 
@@ -123,9 +123,9 @@ def test_matches_and_counts_equal_a_brute_force_filter(world, clauses):
     result = library.search(Request(written(clauses)))
     counted = result.count()
     venues = {library.venues.label(number): int(count) for number, count in enumerate(counted.venues) if count}
-    assert sorted(own.key for own in result.rows) == sorted(matching(truth, clauses))
+    assert sorted(paper.key for paper in result.rows) == sorted(matching(truth, clauses))
     for facet, counts in (("year", counted.years), ("type", counted.types), ("venue", venues)):
-        assert counts == Counter(own[facet] for own in matching(truth, clauses, facet).values() if own[facet])
+        assert counts == Counter(facts[facet] for facts in matching(truth, clauses, facet).values() if facts[facet])
 
 
 @settings(max_examples=150)
@@ -134,12 +134,12 @@ def test_any_page_in_any_order_and_the_places_of_chosen_keys(world, clauses, ord
     request = Request(written(clauses), order, reverse)
     found = list(world[0].search(request).rows)
     if order or not clauses:
-        assert found == sorted(found, key=lambda own: sort_key(order, own), reverse=reverse)
+        assert found == sorted(found, key=lambda paper: sort_key(order, paper), reverse=reverse)
     start, chosen = chance.randint(0, len(found)), chance.sample(sorted(world[1]), 5)
     assert world[0].search(request).rows.page(start, start + 7) == found[start : start + 7]
     assert world[0].search(request).rows.page(len(found) - 7, len(found)) == found[-7:]
     assert world[0].search(request).rows.places(chosen) == [
-        place for place, own in enumerate(found) if own.key in chosen
+        place for place, paper in enumerate(found) if paper.key in chosen
     ]
 
 
@@ -234,7 +234,7 @@ def test_a_preprint_is_linked_by_title_and_authors_together(load):
             record("journals/corr/abs-2", "Deep Sums", "Di Marr"),
         )
     )
-    assert [[own.key for own in library.versions(library.get(f"journals/corr/abs-{n}"))] for n in (1, 2)] == [
+    assert [[paper.key for paper in library.versions(library.get(f"journals/corr/abs-{n}"))] for n in (1, 2)] == [
         ["conf/x/AbelM21"],
         [],
     ]
@@ -244,7 +244,7 @@ def test_a_preprint_is_linked_by_title_and_authors_together(load):
 
 def test_real_preprint_links_share_a_dblp_person_id(pages):
     links = [(draft, paper) for draft in records(pages, "type:preprint") for paper in pages.versions(draft)]
-    same_first = [draft.authors[0].pid in {own.pid for own in paper.authors} for draft, paper in links]
+    same_first = [draft.authors[0].pid in {author.pid for author in paper.authors} for draft, paper in links]
     print(len(links), "links;", sum(same_first), "have the preprint's first author")
     assert len(links) > 400
     assert sum(same_first) / len(links) > 0.99

@@ -20,7 +20,9 @@ _NUMBER = re.compile(r"[0-9]{1,8}")
 
 def _authors(record: Publication) -> bytes:
     creators = record.creators
-    return sort_name(creators[0]) or _LAST if creators else _LAST
+    if not creators:
+        return _LAST
+    return sort_name(creators[0]) or _LAST
 
 
 def _pages(record: Publication) -> bytes:
@@ -28,7 +30,7 @@ def _pages(record: Publication) -> bytes:
     return found[0].zfill(8).encode() if found else _LAST
 
 
-# For each order by a record's own text: how wide its key is, and the key.
+# For each order by a text of the record: how wide its key is, and the key.
 TEXT_ORDERS: dict[str, tuple[int, Callable[[Publication], bytes]]] = {
     "title": (64, lambda record: fold(record.title)),
     "authors": (32, _authors),
@@ -48,7 +50,7 @@ def outlet_of(record: Publication) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def outlet_key(name: str, *venue_keys: str) -> tuple[bytes, str, tuple[str, ...]]:
-    """An outlet is a short venue name within a venue, such as "CVPR Workshops" in conf/cvpr."""
+    """What outlets are sorted by."""
     return fold(name) or _LAST, name, venue_keys
 
 
@@ -57,7 +59,7 @@ def type_rank(kind: str) -> int:
 
 
 def sort_key(order: str, record: Publication) -> SortKey:
-    """The empty order is the default: newest first, then by venue. It also breaks the ties of the others."""
+    """What a record is sorted by. The empty order, newest first and then by venue, also breaks the others' ties."""
     width, title = TEXT_ORDERS["title"]
     outlet = outlet_key(*outlet_of(record))
     default = (-(record.year or 0), outlet, type_rank(record.type), title(record)[:width], hash_of(record.key))

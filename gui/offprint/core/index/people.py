@@ -5,18 +5,29 @@ from functools import cached_property
 import numpy as np
 
 from offprint.core.index import bitmaps
+from offprint.core.index.bitmaps import RowSet
 from offprint.core.index.index import Index
+from offprint.core.index.segment import Segment
 from offprint.core.records.identifiers import person_id
 from offprint.core.records.model import Signature, person_key
 from offprint.core.records.names import cited
 from offprint.core.records.text import fold, words
-from offprint.core.storage.arrays import Array
+from offprint.core.storage.arrays import Array, PersonIds, RowIds
 from offprint.core.storage.tables import NO_IDS, distinct, hash_of, hashes_of
 
 _HOMONYMS = 2_000  # dblp's commonest names have some hundreds of numbers.
 
 
+def _main_names(segment: Segment, people: PersonIds) -> list[str]:
+    return [segment.names[name].decode() for name in segment.main_name[people].tolist()]
+
+
 class People:
+    """Finds people by name or id, and leads from people to rows and back.
+
+    A person in the base has the base's number. The joins file gives the number of each of the overlay's people.
+    """
+
     def __init__(self, index: Index) -> None:
         self._index = index
         self._segments = index.segments
@@ -25,104 +36,111 @@ class People:
         self._in_base = len(index.segments[0].people) if self._overlay else 0
         self.size = self._in_base + len(self._of_overlay)
 
-    def _numbers(self, segment: int, own: Array) -> Array:
-        return self._of_overlay[own] if segment == self._overlay else own
+    def _from_segment(self, segment: int, local: PersonIds) -> PersonIds:
+        """The library's numbers for some of a segment's people."""
+        return self._of_overlay[local] if segment == self._overlay else local
 
-    def _own(self, segment: int, people: Array) -> Array:
-        """The segment's own numbers for those of `people` that it has."""
+    def _in_segment(self, segment: int, people: PersonIds | int) -> PersonIds:
+        """A segment's numbers for those of `people` that it has."""
+        wanted = np.atleast_1d(people)
         if segment == self._overlay:
-            return np.flatnonzero(np.isin(self._of_overlay, people))
-        return np.compress(people < self._in_base, people)
+            return np.flatnonzero(np.isin(self._of_overlay, wanted))
+        return np.compress(wanted < self._in_base, wanted)
 
     @cached_property
-    def _edited(self) -> list[Array]:
-        return [segment.tagged("edited") for segment in self._segments]
+    def _edited(self) -> RowSet:
+        return self._index.rows_tagged("edited")
 
-    def papers(self, people: Array | int, authored: bool = False) -> Array:
+    def papers(self, people: PersonIds | int, authored: bool = False) -> RowIds:
         """The rows of any of these people, each once; if `authored`, without the volumes that they edited."""
-        chosen = np.atleast_1d(people)
-        ids = [distinct(segment.papers.gather(self._own(n, chosen))) for n, segment in enumerate(self._segments)]
-        if authored:
-            ids = [own[~bitmaps.holds(edited, own)] for own, edited in zip(ids, self._edited, strict=True)]
-        return self._index.join(ids)
+        ids_by_segment = []
+        for number, segment in enumerate(self._segments):
+            ids = distinct(segment.papers.gather(self._in_segment(number, people)))
+            ids_by_segment.append(ids[~bitmaps.holds(self._edited[number], ids)] if authored else ids)
+        return self._index.join(ids_by_segment)
 
-    def signers(self, rows: Array) -> tuple[Array, Array]:
+    def signers(self, rows: RowIds) -> tuple[Array, PersonIds]:
         """Every signature of these rows, in order: its place in `rows`, and its person."""
         places, people = [], []
-        for number, own_places, ids in self._index.split(rows):
+        for number, segment_places, ids in self._index.split(rows):
             signers = self._segments[number].signers
-            places.append(np.repeat(own_places, signers.lengths(ids)))
-            people.append(self._numbers(number, signers.gather(ids)))
+            places.append(np.repeat(segment_places, signers.lengths(ids)))
+            people.append(self._from_segment(number, signers.gather(ids)))
         return np.concatenate(places), np.concatenate(people)
 
     def name(self, person: int) -> str:
+        """The person's main name, with its homonym number."""
         return self.main_names(np.array([person]))[0]
 
-    def main_names(self, people: Array) -> list[str]:
+    def main_names(self, people: PersonIds) -> list[str]:
+        """The main name of each of these people."""
         found = np.empty(len(people), object)
         in_base = people < self._in_base
-        for segment, chosen, first in ((self._segments[0], in_base, 0), (self._segments[-1], ~in_base, self._in_base)):
-            found[chosen] = [
-                segment.names[name].decode() for name in segment.main_name[people[chosen] - first].tolist()
-            ]
+        found[in_base] = _main_names(self._segments[0], people[in_base])
+        found[~in_base] = _main_names(self._segments[-1], people[~in_base] - self._in_base)
         return list(found)
 
     def names(self, person: int) -> list[str]:
+        """Every name that the person is known by, the main one first."""
         found = [self.name(person)]
         for number, segment in enumerate(self._segments):
-            found += sorted(
-                segment.names[name].decode() for name in segment.known_as.gather(self._own(number, np.array([person])))
-            )
+            name_ids = segment.known_as.gather(self._in_segment(number, person))
+            found += sorted(segment.names[name].decode() for name in name_ids)
         return list(dict.fromkeys(found))
 
     def key_hashes(self, person: int) -> list[int]:
         """The hashes of the keys under which sources may describe this person."""
-        own = [segment.people[self._own(n, np.array([person]))].tolist() for n, segment in enumerate(self._segments)]
-        by_name = [hash_of(person_key("", self.name(person)))]
-        return list(dict.fromkeys([*own[0], *own[-1], *by_name]))
+        hashes = []
+        for number, segment in enumerate(self._segments):
+            hashes += segment.people[self._in_segment(number, person)].tolist()
+        hashes.append(hash_of(person_key("", self.name(person))))
+        return list(dict.fromkeys(hashes))
 
-    def _keyed(self, key: str) -> Array:
+    def _with_key(self, key: str) -> PersonIds:
         code = np.uint64(hash_of(key))
-        found = [
-            self._numbers(
-                number, np.arange(segment.people.searchsorted(code), segment.people.searchsorted(code, "right"))
-            )
-            for number, segment in enumerate(self._segments)
-        ]
+        found = []
+        for number, segment in enumerate(self._segments):
+            first, end = segment.people.searchsorted(code), segment.people.searchsorted(code, "right")
+            found.append(self._from_segment(number, np.arange(first, end)))
         return distinct(np.concatenate(found))
 
-    def _bearing(self, names: list[Array]) -> Array:
-        found = [self._numbers(n, self._segments[n].bearers.gather(own)) for n, own in enumerate(names)]
+    def _bearing(self, names_by_segment: list[Array]) -> PersonIds:
+        """The people who bear any of these names, which are given by each segment's numbers for them."""
+        found = []
+        for number, name_ids in enumerate(names_by_segment):
+            found.append(self._from_segment(number, self._segments[number].bearers.gather(name_ids)))
         return distinct(np.concatenate(found))
 
-    def find(self, text: str) -> Array:
+    def find(self, text: str) -> PersonIds:
         """The person with this dblp id, page or full name; several only if the text cannot tell them apart."""
         for key in (person_key(person_id(text) or text), person_key("", text)):
-            if len(found := self._keyed(key)):
+            if len(found := self._with_key(key)):
                 return found
         if len(found := self._bearing([segment.name_ids.find(person_key("", text)) for segment in self._segments])):
             return found
         return self._spelled(text, numbered=False)
 
-    def namesakes(self, name: str) -> Array:
+    def namesakes(self, name: str) -> PersonIds:
         """Everyone who is cited by this name."""
         base = cited(name)
         hashes = hashes_of(person_key("", f"{base} {number:04}" if number else base) for number in range(_HOMONYMS))
-        return self._bearing([segment.name_ids.join(hashes)[1] for segment in self._segments])
+        return self._bearing([segment.name_ids.ids_under(hashes) for segment in self._segments])
 
-    def namesakes_ignoring_accents(self, name: str) -> Array:
-        """The same, whatever the case and accents. Far slower."""
+    def namesakes_ignoring_accents(self, name: str) -> PersonIds:
+        """People cited by `name`, ignoring case, accents and homonym numbers. Far slower than `namesakes`."""
         return self._spelled(cited(name), numbered=True)
 
-    def _spelled(self, text: str, numbered: bool) -> Array:
+    def _spelled(self, text: str, numbered: bool) -> PersonIds:
+        """People whose name folds to the same as `text`; if `numbered`, once its homonym number is dropped."""
         wanted = fold(text)
         if not wanted:
             return NO_IDS
+        most_words = len(wanted.split()) + 1 if numbered else len(wanted.split())
         names = []
         for segment in self._segments:
             index = segment.words["author"]
             found = distinct(index.with_phrase([index.span(word, whole=True) for word in wanted.split()]))
-            found = found[index.texts.lengths(found) <= wanted.count(b" ") + 1 + numbered]
+            found = found[index.texts.lengths(found) <= most_words]
             spelled = (segment.names[name].decode() for name in found.tolist())
             names.append(found[[fold(cited(name) if numbered else name) == wanted for name in spelled]])
         return self._bearing(names)
@@ -149,6 +167,6 @@ class People:
                 rarest = rarest[bitmaps.holds(bitmaps.from_ids(names, len(segment.names)), rarest)]
             people = distinct(segment.bearers.gather(rarest))
             best = np.argsort(-segment.papers.lengths(people).astype(np.int64), kind="stable")[:most]
-            candidates += self._numbers(number, people[best]).tolist()
+            candidates += self._from_segment(number, people[best]).tolist()
         counted = [(person, count) for person in set(candidates) if (count := len(self.papers(person)))]
         return sorted(counted, key=lambda entry: (-entry[1], self.name(entry[0])))[:most]

@@ -12,7 +12,7 @@ import numpy as np
 from offprint.core.index import bitmaps
 from offprint.core.index.word_index import Span, WordIndex
 from offprint.core.records.model import Publication
-from offprint.core.storage.arrays import Array, ArrayFile
+from offprint.core.storage.arrays import Array, ArrayFile, Bitmap, Marks, RowIds
 from offprint.core.storage.store import Store
 from offprint.core.storage.tables import HashIndex, Lists, Strings
 
@@ -20,17 +20,18 @@ TEXT_FIELDS = ("title", "author", "venue")
 
 
 class Segment:
+    """The records of some stores as numbered rows, with their words, people, cells and sort orders."""
+
     def __init__(self, path: Path) -> None:
         file = self.file = ArrayFile(path)
         self.size: int = file.facts["size"]
         self.stores = [Store(path.parents[1] / name) for name in file.facts["stores"]]
         self._store_of, self._item_of = file["stores"], file["items"]
         self.words = {field: WordIndex.load(file, field) for field in TEXT_FIELDS}
-        self._common = {
-            (field, first, end): number
-            for field, spans in file.facts["common"].items()
-            for number, (first, end) in enumerate(spans)
-        }
+        self._stored_bitmaps: dict[tuple[str, Span], str] = {}  # The name of the array for each common span of words.
+        for field, spans in file.facts["common"].items():
+            for number, (first, end) in enumerate(spans):
+                self._stored_bitmaps[field, (first, end)] = f"{field}.common.{number}"
         self._tags = dict(zip(file.facts["tags"], file["tags"].reshape(-1, self.size // 64 + 1), strict=True))
         self.keys, self.titles, self.dois, self.cite_keys, self.parents, self.name_ids = (
             HashIndex.load(file, name) for name in ("keys", "titles", "dois", "cite_keys", "parents", "name_ids")
@@ -66,7 +67,8 @@ class Segment:
         """`cell_outlet` in the width that numpy indexes with."""
         return self.cell_outlet.astype(np.intp)
 
-    def records(self, rows: Array | Sequence[int]) -> list[Publication]:
+    def records(self, rows: RowIds | Sequence[int]) -> list[Publication]:
+        """The record of each row. They are read in the order of the stores, which unpacks each block once."""
         chosen = np.asarray(rows, np.intp)
         stores, items = self._store_of[chosen], self._item_of[chosen]
         found: dict[int, Publication] = {}
@@ -79,28 +81,31 @@ class Segment:
     def record(self, row: int) -> Publication:
         return next(self.stores[int(self._store_of[row])].records((int(self._item_of[row]),)))
 
-    def cells_of(self, rows: Array) -> Array:
+    def cells_of(self, rows: RowIds) -> Array:
+        """The number of each row's cell."""
         return np.subtract(self.cell_edges.searchsorted(rows.astype(np.uint32), "right"), 1)
 
-    def tagged(self, tag: str) -> Array:
+    def tagged(self, tag: str) -> Bitmap:
         return self._tags[tag] if tag in self._tags else bitmaps.empty(self.size)
 
-    def in_cells(self, chosen: Array) -> Array:
+    def in_cells(self, chosen: Marks) -> Bitmap:
+        """The rows of the marked cells."""
         return bitmaps.from_runs(self.cell_edges, chosen, self.size)
 
-    def cells_in(self, outlets: Array) -> Array:
+    def cells_in(self, outlets: Array) -> Marks:
+        """For each cell, whether it belongs to one of these outlets."""
         chosen = np.zeros(len(self.outlets), bool)
         chosen[outlets] = True
         return np.take(chosen, self.cell_outlet)
 
-    def matching(self, field: str, phrase: Iterable[tuple[bytes, bool]]) -> Array:
+    def matching(self, field: str, phrase: Iterable[tuple[bytes, bool]]) -> Bitmap:
         """The rows in whose `field` these words follow one another. Each is a prefix unless marked whole."""
         index = self.words[field]
         spans: list[Span] = [index.span(word, whole) for word, whole in phrase]
         if any(first == end for first, end in spans):
             return bitmaps.empty(self.size)
-        if len(spans) == 1 and (common := self._common.get((field, *spans[0]))) is not None:
-            return self.file[f"{field}.common.{common}"]
+        if len(spans) == 1 and (stored := self._stored_bitmaps.get((field, spans[0]))):
+            return self.file[stored]
         texts = index.holding(spans[0]) if len(spans) == 1 else index.with_phrase(spans)
         if field == "venue":
             return self.in_cells(self.cells_in(texts))

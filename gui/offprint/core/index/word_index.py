@@ -7,18 +7,21 @@ from typing import Self
 
 import numpy as np
 
-from offprint.core.storage.arrays import Array, ArrayFile, ArrayWriter
+from offprint.core.storage.arrays import Array, ArrayFile, ArrayWriter, Marks
 from offprint.core.storage.tables import NO_IDS, Lists, Strings
 
 Span = tuple[int, int]  # Of word numbers. The vocabulary is sorted, so a prefix is one span.
-_PHRASE_STEP = 1 << 22
+WORD_LETTERS = b"0123456789abcdefghijklmnopqrstuvwxyz"
+_PHRASE_STEP = 1 << 22  # Tokens scanned at a time, which keeps temporary arrays small.
 
 
 @dataclass(frozen=True)
 class WordIndex:
-    vocabulary: Strings
-    texts: Lists
-    postings: Lists
+    """The words of some numbered texts: titles, names or outlets."""
+
+    vocabulary: Strings  # Every word, sorted. A token is a word's place here.
+    texts: Lists  # The tokens of each text.
+    postings: Lists  # The texts that hold each word, ascending.
 
     @classmethod
     def load(cls, file: ArrayFile, name: str) -> Self:
@@ -31,6 +34,7 @@ class WordIndex:
         self.postings.save(writer, f"{name}.postings")
 
     def span(self, word: bytes, whole: bool = False) -> Span:
+        """The words that begin with `word`, or if `whole`, just that one. Empty if there is none."""
         first = bisect_left(self.vocabulary, word)
         return first, bisect_left(self.vocabulary, word + (b"\0" if whole else b"\xff"), first)
 
@@ -39,6 +43,7 @@ class WordIndex:
         return self.postings.between(*span)
 
     def text(self, number: int) -> bytes:
+        """A text's words, with spaces between them."""
         return b" ".join(map(self.vocabulary.__getitem__, self.texts[number].tolist()))
 
     def with_phrase(self, phrase: Sequence[Span]) -> Array:
@@ -51,28 +56,34 @@ class WordIndex:
 
     def common_spans(self, weights: Array, least: int) -> list[Span]:
         """The spans of all prefixes and whole words that weigh over `least`; `weights` is cumulative by word."""
-        found: dict[Span, None] = {}
-        prefixes = [b""]
+
+        def is_common(span: Span) -> bool:
+            return bool(weights[span[1]] - weights[span[0]] > least)
+
+        found: list[Span] = []
+        prefixes = [bytes([letter]) for letter in WORD_LETTERS]
         while prefixes:
             prefix = prefixes.pop()
-            for letter in b"\00123456789abcdefghijklmnopqrstuvwxyz":
-                first, end = span = self.span(prefix + bytes([letter])) if letter else self.span(prefix, whole=True)
-                if weights[end] - weights[first] > least:
-                    found[span] = None
-                    prefixes += [prefix + bytes([letter])] if letter else []
-        return list(found)
+            if is_common(self.span(prefix)):
+                found += filter(is_common, (self.span(prefix), self.span(prefix, whole=True)))
+                prefixes += [prefix + bytes([letter]) for letter in WORD_LETTERS]
+        return list(dict.fromkeys(found))
+
+
+def _within(tokens: Array, span: Span) -> Marks:
+    return np.less(tokens - np.uint32(span[0]), span[1] - span[0])  # Smaller numbers wrap around.
 
 
 def _scan(texts: Lists, phrase: Sequence[Span], anchor: int) -> Array:
-    def within(tokens: Array, span: Span) -> Array:
-        return np.less(tokens - np.uint32(span[0]), span[1] - span[0])  # Smaller numbers wrap around.
-
+    """The numbers of the texts that hold the phrase. Its word at `anchor` is looked for first."""
     found = [NO_IDS.astype(np.intp)]
     for offset in range(0, len(texts.values), _PHRASE_STEP):
-        starts = np.flatnonzero(within(texts.values[offset : offset + _PHRASE_STEP], phrase[anchor])) + offset - anchor
+        anchors = offset + np.flatnonzero(_within(texts.values[offset : offset + _PHRASE_STEP], phrase[anchor]))
+        starts = anchors - anchor
         starts = starts[(starts >= 0) & (starts + len(phrase) <= len(texts.values))]
         for place, span in enumerate(phrase):
-            starts = starts[within(texts.values[starts + place], span)]
-        owners = texts.offsets.searchsorted(starts.astype(np.uint32), "right") - 1
-        found.append(owners[starts + len(phrase) <= texts.offsets[owners + 1]])
+            starts = starts[_within(texts.values[starts + place], span)]
+        holders = texts.offsets.searchsorted(starts.astype(np.uint32), "right") - 1
+        ends_inside = starts + len(phrase) <= texts.offsets[holders + 1]
+        found.append(holders[ends_inside])
     return np.concatenate(found)

@@ -66,7 +66,7 @@ def build_segment(
     workers: Workers,
     report: Report,
 ) -> None:
-    """`sources` gives, for each source, the sorted hashes of the keys that it says something of."""
+    """Write a segment. `sources` gives, for each source, the sorted hashes of the keys that it says something of."""
     size = sum(len(selection.records) for selection in selections)
     parallel = size >= _PARALLEL_FROM
     columns = _Columns(scratch)
@@ -110,7 +110,7 @@ def build_segment(
         tags = {flag: np.flatnonzero(columns.take(flag)[order]) for flag in extract.FLAGS}
         keys = HashIndex.of(columns.take("keys")[order])
         keys.save(writer, "keys")
-        tags |= {f"source {name}": keys.join(hashes)[1] for name, hashes in sources.items()}
+        tags |= {f"source {name}": keys.ids_under(hashes) for name, hashes in sources.items()}
         writer.add("tags", np.array([bitmaps.from_ids(ids, size) for ids in tags.values()]))
         tag_names = list(tags)
         del keys, tags
@@ -147,11 +147,11 @@ def build_segment(
 def _write_orders(writer: ArrayWriter, columns: _Columns, outlets: TextCollector) -> Array:
     """Write the cells and every sort order. Returns the default order, which gives each row its id."""
     found, by_record = outlets.release()
-    pairs = [text.decode().split("\n") for text in found]
-    ranked = sorted(range(len(pairs)), key=lambda number: outlet_key(*pairs[number]))
+    outlet_lines = [text.decode().split("\n") for text in found]
+    ranked = sorted(range(len(outlet_lines)), key=lambda number: outlet_key(*outlet_lines[number]))
     Strings.of([found[number] for number in ranked]).lists.save(writer, "outlets")
     outlet_words = TextCollector()
-    outlet_words.add(Texts.of([words(pairs[number][0]) for number in ranked]))
+    outlet_words.add(Texts.of([words(outlet_lines[number][0]) for number in ranked]))
     outlet_words.index().save(writer, "venue")
 
     years, types = columns.take("year").astype(np.int16), columns.take("type").astype(np.uint8)
@@ -170,7 +170,9 @@ def _write_orders(writer: ArrayWriter, columns: _Columns, outlets: TextCollector
         writer.add(f"cell_{name}", values[order[starts]])
         _write_order(writer, name, values[order])
     for name in TEXT_ORDERS:
-        _write_order(writer, name, (title_ranks if name == "title" else _text_ranks(columns.take(f"by {name}")))[order])
+        ranks = title_ranks if name == "title" else _text_ranks(columns.take(f"by {name}"))
+        _write_order(writer, name, ranks[order])
+        del ranks
     return order
 
 
@@ -202,7 +204,7 @@ def _ranks(values: Array) -> Array:
 
 
 def _text_ranks(texts: Array) -> Array:
-    """The same for fixed-width text, by eight bytes at a time and only where rows still tie."""
+    """Numbers that order and tie as fixed-width texts do. Eight bytes are compared at a time, where rows still tie."""
     if not len(texts):
         return NO_IDS
     pieces = texts.view(">u8").reshape(len(texts), -1)
@@ -217,24 +219,28 @@ def _text_ranks(texts: Array) -> Array:
         new_tie = old_tie | firsts(piece)
         places = np.arange(len(tied), dtype=np.uint32)
         ranks[tied] += np.maximum.accumulate(places * new_tie) - np.maximum.accumulate(places * old_tie)
-        tied = tied[~(new_tie & np.append(new_tie[1:], True)) & (piece & np.uint64(255) != 0)]
+        alone = new_tie & np.append(new_tie[1:], True)
+        text_goes_on = piece & np.uint64(255) != 0
+        tied = tied[~alone & text_goes_on]
         if not len(tied):
             break
     return ranks
 
 
 def _write_signed(writer: ArrayWriter, index: WordIndex, signed: Lists, size: int) -> list[Span]:
+    """Write the rows that each name signed, and bitmaps for the commonest prefixes of names. Returns their spans."""
     rows = signed.inverted(len(index.texts))
     rows.save(writer, "signed")
-    weights = np.concatenate([[0], np.cumsum(rows.lengths(index.postings.values), dtype=np.int64)])[
-        index.postings.offsets
-    ]
+    rows_before_posting = np.concatenate([[0], np.cumsum(rows.lengths(index.postings.values), dtype=np.int64)])
+    weights = rows_before_posting[index.postings.offsets]
+    del rows_before_posting
     return _write_common(writer, "author", index, weights, lambda span: rows.gather(index.holding(span)), size)
 
 
 def _write_common(
     writer: ArrayWriter, name: str, index: WordIndex, weights: Array, rows: Callable[[Span], Array], size: int
 ) -> list[Span]:
+    """Write a bitmap for each common span of words, and return the spans."""
     common = index.common_spans(weights, max(size // 24, _LEAST_COMMON))
     for number, span in enumerate(common):
         writer.add(f"{name}.common.{number}", bitmaps.from_ids(rows(span), size))

@@ -20,6 +20,8 @@ FLAGS = ("guessed", "derived", "corrected", "edited", "withdrawn", "open")
 
 @dataclass(frozen=True)
 class RecordColumns:
+    """What the index needs of a batch of records."""
+
     titles: Texts
     names: Texts  # Here a "word" is a whole name.
     outlets: Texts  # One "word" a record: the lines of `outlet_of`.
@@ -29,15 +31,21 @@ class RecordColumns:
 
 @dataclass(frozen=True)
 class PersonColumns:
+    """What the index needs of a batch of described people."""
+
     names: Texts
     pids: Array  # One a person.
 
 
 def pid_hash(signature: Signature) -> int:
-    return hash_of(person_key(signature.pid)) if signature.pid else LOOSE if signature.loose else NO_PID
+    """The hash of the signer's dblp id, or else `LOOSE` or `NO_PID`."""
+    if signature.pid:
+        return hash_of(person_key(signature.pid))
+    return LOOSE if signature.loose else NO_PID
 
 
 def record_columns(task: tuple[Path, Array]) -> RecordColumns:
+    """The columns of some records, given as the path of a store and the numbers of its items."""
     records = list(Store(task[0]).records(task[1].tolist()))
     titles = [words(record.title) for record in records]
     creators = [record.creators for record in records]
@@ -69,6 +77,7 @@ def record_columns(task: tuple[Path, Array]) -> RecordColumns:
 
 
 def person_columns(task: tuple[Path, Array]) -> PersonColumns:
+    """The columns of some people, given as the path of a store and the numbers of its items."""
     people = [claim for claim in Store(task[0]).claims(task[1].tolist()) if isinstance(claim, Person)]
     return PersonColumns(
         Texts.of([[name.encode() for name in person.names] for person in people]),

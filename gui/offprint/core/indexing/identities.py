@@ -21,7 +21,11 @@ def write_people(
     aliases: Lists,
     alias_pids: Array,
 ) -> None:
-    """`signed` lists each row's names, with `pids` beside them; `aliases` the names of each person in `alias_pids`."""
+    """Write a segment's people, with their names and rows.
+
+    `signed` lists each row's names, with `pids` beside them; `aliases` the names of each person in `alias_pids`.
+    """
+    # Each name's bearer: the one dblp id that claims it, or else the name itself.
     alias_owners = np.repeat(alias_pids, np.diff(aliases.offsets))
     with_pid = pids > LOOSE
     claims = ((signed.values[with_pid], pids[with_pid]), (aliases.values, alias_owners))
@@ -32,6 +36,7 @@ def write_people(
     bearer[shared] = name_hashes[shared]
     del claims
 
+    # Each signature's identity.
     last_letters = names.lists.values[np.maximum(names.lists.offsets[1:].astype(np.int64) - 1, 0)]
     numbered_name = (last_letters >= ord("0")) & (last_letters <= ord("9"))
     numbered = distinct(np.concatenate([bearer[numbered_name], alias_owners[numbered_name[aliases.values]]]))
@@ -56,6 +61,7 @@ def write_people(
         len(people),
     )
 
+    # A person whom just one source describes has the main name that it states.
     main_name = _main_names(known_as, np.bincount(signed.values, minlength=len(names)), numbered_name, name_hashes)
     stated = np.flatnonzero(np.diff(aliases.offsets))
     stated = stated[np.bincount(described[stated], minlength=len(people))[described[stated]] == 1]

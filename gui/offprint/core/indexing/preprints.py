@@ -8,19 +8,21 @@ import numpy as np
 from offprint.core.index.orders import type_rank
 from offprint.core.index.segment import Segment
 from offprint.core.records.names import short_name
-from offprint.core.storage.arrays import Array
+from offprint.core.storage.arrays import Marks, RowIds
 
 _PUBLISHED = [type_rank(kind) for kind in ("article", "inproceedings", "incollection")]
 _MOST_NAMESAKES = 40  # A title that more records share, such as "Editorial", identifies nothing.
 _YEARS_EARLY = 3  # Authors also post a paper after it has appeared.
 
 
-def _titled(segment: Segment, kinds: list[int]) -> Array:
+def _titled(segment: Segment, kinds: list[int]) -> Marks:
     """Marks the entries of the title index whose rows are of these types."""
     return np.repeat(np.isin(segment.cell_type, kinds), np.diff(segment.cell_edges))[segment.titles.ids]
 
 
 def _authors(segment: Segment) -> Callable[[int], set[bytes]]:
+    """A function that gives the short names of a row's authors."""
+
     @cache
     def name(person: int) -> bytes:
         return short_name(segment.names[segment.main_name[person]].decode())
@@ -28,26 +30,29 @@ def _authors(segment: Segment) -> Callable[[int], set[bytes]]:
     return lambda row: set(map(name, segment.signers[row].tolist()))
 
 
-def link(drafts: Segment, papers: Segment) -> tuple[Array, Array]:
+def link(drafts: Segment, papers: Segment) -> tuple[RowIds, RowIds]:
     """Rows of preprints in `drafts`, and beside each a row of `papers` that is the same work."""
     if drafts.size <= papers.size:
         chosen = _titled(drafts, [type_rank("preprint")])
-        left, right = _same_titles(drafts, chosen, papers)
+        draft_rows, paper_rows = _same_titles(drafts, chosen, papers)
     else:
-        right, left = _same_titles(papers, _titled(papers, _PUBLISHED), drafts)
-    draft_cells, paper_cells = drafts.cells_of(left), papers.cells_of(right)
+        paper_rows, draft_rows = _same_titles(papers, _titled(papers, _PUBLISHED), drafts)
+    draft_cells, paper_cells = drafts.cells_of(draft_rows), papers.cells_of(paper_rows)
     keep = (
         (drafts.cell_type[draft_cells] == type_rank("preprint"))
         & np.isin(papers.cell_type[paper_cells], _PUBLISHED)
         & (papers.cell_year[paper_cells] >= drafts.cell_year[draft_cells] - _YEARS_EARLY)
     )
-    left, right = left[keep], right[keep]
+    draft_rows, paper_rows = draft_rows[keep], paper_rows[keep]
     of_draft, of_paper = _authors(drafts), _authors(papers)
-    same = [same_authors(of_draft(a), of_paper(b)) for a, b in zip(left.tolist(), right.tolist(), strict=True)]
-    return left[same], right[same]
+    same = [
+        same_authors(of_draft(a), of_paper(b)) for a, b in zip(draft_rows.tolist(), paper_rows.tolist(), strict=True)
+    ]
+    return draft_rows[same], paper_rows[same]
 
 
-def _same_titles(segment: Segment, chosen: Array, other: Segment) -> tuple[Array, Array]:
+def _same_titles(segment: Segment, chosen: Marks, other: Segment) -> tuple[RowIds, RowIds]:
+    """The rows of the chosen entries of the title index, and beside each a row of `other` with that title."""
     hashes, rows = segment.titles.hashes[chosen], segment.titles.ids[chosen]
     few = (
         other.titles.hashes.searchsorted(hashes, "right") - other.titles.hashes.searchsorted(hashes) <= _MOST_NAMESAKES

@@ -18,7 +18,7 @@ from offprint.core.rdf.terms import Triple
 from offprint.core.records.model import Claim, Publication
 from offprint.core.search.engine import Engine, Request, Result
 from offprint.core.search.near_titles import near_titles
-from offprint.core.storage.arrays import Array, ArrayFile
+from offprint.core.storage.arrays import Array, ArrayFile, Marks, RowIds
 from offprint.core.storage.store import Store
 from offprint.core.storage.tables import hash_of
 
@@ -40,12 +40,15 @@ class Statement:
 
 
 def verify(file: ArrayFile, thorough: bool = False) -> None:
+    """Check a file against its checksum; a large one only if `thorough`."""
     if thorough or file.size <= _ALWAYS_VERIFIED:
         file.verify()
 
 
-def overlay_inputs(manifest: Manifest, own: corrections.Corrections) -> tuple[str, ...]:
-    return *(source.store for source in manifest.sources), manifest.base.segment if manifest.base else "", own.digest
+def overlay_inputs(manifest: Manifest, corrected: corrections.Corrections) -> tuple[str, ...]:
+    """The names of all that an overlay is built from. When they change, it is out of date."""
+    stores = [source.store for source in manifest.sources]
+    return *stores, manifest.base.segment if manifest.base else "", corrected.digest
 
 
 class Library:
@@ -57,14 +60,14 @@ class Library:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         manifest = self.manifest = folder.manifest()
-        own = corrections.load(folder)
-        self.corrections = own.records
+        corrected = corrections.load(folder)
+        self.corrections = corrected.records
         parts = [part for part in (manifest.base, manifest.overlay) if part]
         overlay = manifest.overlay
         if (
             not overlay
-            or overlay.inputs != overlay_inputs(manifest, own)
-            or any(p.version != INDEX_VERSION for p in parts)
+            or overlay.inputs != overlay_inputs(manifest, corrected)
+            or any(part.version != INDEX_VERSION for part in parts)
         ):
             raise NeedsRebuild("The index is out of date.")
         try:
@@ -119,35 +122,35 @@ class Library:
 
     # Rows, for work on more records than are worth reading
 
-    def records(self, rows: Array) -> list[Publication]:
+    def records(self, rows: RowIds) -> list[Publication]:
         """The record of each row."""
         return self._index.records(rows)
 
-    def columns(self, rows: Array) -> tuple[Array, Array, Array]:
+    def columns(self, rows: RowIds) -> tuple[Array, Array, Array]:
         """The year, the venue's number and the type's place in `TYPE_NAMES`, of each row."""
         return self._index.columns(rows)
 
-    def tagged(self, tag: str, rows: Array) -> Array:
+    def tagged(self, tag: str, rows: RowIds) -> Marks:
         """For each row, whether it has this tag, such as `guessed` or `edited`."""
         return self._index.tagged(tag, rows)
 
-    def rows_matching(self, search: str) -> Array:
+    def rows_matching(self, search: str) -> RowIds:
         """The rows that a search finds, in no particular order."""
         return self._index.rows_in(self.search(Request(search)).rows.bits)
 
-    def rows_identified(self, text: str) -> Array:
+    def rows_identified(self, text: str) -> RowIds:
         """The rows that a key, a DOI, or a URL of either names."""
         return self._index.identified(text)
 
-    def rows_in_volume(self, key: str) -> Array:
+    def rows_in_volume(self, key: str) -> RowIds:
         """The rows of the papers in the proceedings or book with this key."""
         return self._index.by_hash("parents", [hash_of(key)])
 
-    def rows_titled(self, title: list[bytes]) -> Array:
+    def rows_titled(self, title: list[bytes]) -> RowIds:
         """The rows whose title is these words."""
         return self._index.by_hash("titles", [title_hash(title)] if title else [])
 
-    def rows_nearly_titled(self, title: list[bytes]) -> Array:
+    def rows_nearly_titled(self, title: list[bytes]) -> RowIds:
         """Some rows whose title has nearly all of these words."""
         return self._index.join([near_titles(segment, title) for segment in self._index.segments])
 
@@ -166,6 +169,7 @@ class Library:
         return [(file, store.claim(item)) for store, item, file in self._items(key)]
 
     def statements(self, key: str | int) -> list[Statement]:
+        """What each file says under this key, with the triples behind it."""
         found = []
         for store, item, file in self._items(key):
             claim, read = store.claim(item), store.triples(item)

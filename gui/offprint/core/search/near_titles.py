@@ -12,9 +12,9 @@ _MOST_CANDIDATES = 60
 def near_titles(segment: Segment, typed: list[bytes]) -> Array:
     """The rows whose titles have nearly all of these words."""
     index = segment.words["title"]
-    own = list(dict.fromkeys(typed))
-    postings = sorted((index.holding(index.span(word, whole=True)) for word in own), key=len)
-    slack = 0 if len(own) < 3 else 1 if len(own) < 6 else 2
+    different = list(dict.fromkeys(typed))
+    postings = sorted((index.holding(index.span(word, whole=True)) for word in different), key=len)
+    slack = 0 if len(different) < 3 else 1 if len(different) < 6 else 2
     rows = distinct(np.concatenate([NO_IDS, *postings[: slack + 1]]))
     rows = rows[index.texts.lengths(rows) + 2 >= len(typed)]
     misses = np.zeros(len(rows), np.int8)

@@ -8,21 +8,22 @@ from functools import cached_property
 import numpy as np
 
 from offprint.core.index import bitmaps
+from offprint.core.index.bitmaps import RowSet
 from offprint.core.index.index import Index
 from offprint.core.index.orders import SortKey, sort_key
 from offprint.core.index.segment import Segment
 from offprint.core.records.model import Publication
-from offprint.core.storage.arrays import Array
+from offprint.core.storage.arrays import Array, Bitmap, RowIds
 
 _FEW = 32  # Matches in under one row in this many are sorted outright; others are picked from the stored order.
-_HEAD = 2_000
+_HEAD = 2_000  # This many rows at either end of a run are ordered without ordering the rest.
 _PAGE = 1_000
 
 
 class _Run:
     """One segment's matches in order. Its items are their sort keys, so it can be bisected."""
 
-    def __init__(self, segment: Segment, bits: Array, order: str, reverse: bool) -> None:
+    def __init__(self, segment: Segment, bits: Bitmap, order: str, reverse: bool) -> None:
         self.segment = segment
         self.bits = bits
         self._order = order
@@ -39,11 +40,12 @@ class _Run:
             self._keys[place] = sort_key(self._order, self.segment.record(self.between(place, place + 1)[0]))
         return self._keys[place]
 
-    def between(self, start: int, stop: int) -> Array:
+    def between(self, start: int, stop: int) -> RowIds:
         """The ids at these places, of which there must be some. Neither end of a run needs the whole of it ordered."""
         if not self._order and not self._reverse:
             return self._ascending(start, stop)
-        if not self._order or (len(self._head) < stop and max(self._size - _HEAD, _HEAD) <= start):
+        in_tail = len(self._head) < stop and max(self._size - _HEAD, _HEAD) <= start
+        if not self._order or in_tail:
             return self._backwards.between(self._size - stop, self._size - start)[::-1]
         return self._first(stop)[start:stop]
 
@@ -53,31 +55,33 @@ class _Run:
 
     @cached_property
     def _through_word(self) -> Array:
+        """How many matches there are up to the end of each word of the bitmap."""
         return np.cumsum(np.bitwise_count(self.bits), dtype=np.int32)
 
-    def _ascending(self, start: int, stop: int) -> Array:
+    def _ascending(self, start: int, stop: int) -> RowIds:
         first, last = self._through_word.searchsorted(np.array([start, stop - 1], np.int32), "right").tolist()
         before = int(self._through_word[first - 1]) if first else 0
         return np.asarray(bitmaps.ids(self.bits[first : last + 1])[start - before : stop - before] + 64 * first)
 
-    def _first(self, stop: int) -> Array:
+    def _first(self, stop: int) -> RowIds:
         """At least the first `stop` ids."""
         if len(self._head) < min(stop, self._size):
             self._head = self._find(stop if stop <= _HEAD else self._size)
         return self._head
 
-    def places(self, ids: Array) -> tuple[Array, Array]:
+    def places(self, ids: RowIds) -> tuple[Array, RowIds]:
         """Where these matches stand, and the ids in the same order."""
         if not self._order:
             ids = np.sort(ids)
             before = np.cumsum(bitmaps.RunCounter(np.concatenate([[0], ids]))(self.bits))
             return self._size - 1 - before if self._reverse else before, ids
-        own = np.flatnonzero(np.isin(self._first(_HEAD)[:_HEAD], ids))
-        if len(own) < len(ids):
-            own = np.flatnonzero(bitmaps.holds(bitmaps.from_ids(ids, self.segment.size), self._first(len(self))))
-        return own, self._head[own]
+        places = np.flatnonzero(np.isin(self._first(_HEAD)[:_HEAD], ids))
+        if len(places) < len(ids):
+            places = np.flatnonzero(bitmaps.holds(bitmaps.from_ids(ids, self.segment.size), self._first(len(self))))
+        return places, self._head[places]
 
-    def _find(self, wanted: int) -> Array:
+    def _find(self, wanted: int) -> RowIds:
+        """At least the first `wanted` ids in the stored order, and never fewer than a head."""
         step = -1 if self._reverse else 1
         order = self.segment.file[f"order.{self._order}"][::step]
         if self._size == self.segment.size:
@@ -131,18 +135,21 @@ class _Merged:
             return pieces[0]
         return list(heapq.merge(*pieces, key=lambda record: sort_key(self._order, record), reverse=self._reverse))
 
-    def places(self, segment: int, ids: Array) -> list[int]:
+    def places(self, segment: int, ids: RowIds) -> list[int]:
+        """Where those of a segment's ids that match stand among the merged rows."""
         run = self.runs[segment]
         ids = ids[bitmaps.holds(run.bits, ids)]
         if not len(ids):
             return []
-        own, ids = run.places(ids)
+        places, ids = run.places(ids)
         for other in self._filled:
             if other is not run:
-                own += [self._before(other, sort_key(self._order, record)) for record in run.segment.records(ids)]
-        return list(map(int, own))
+                places += [self._before(other, sort_key(self._order, record)) for record in run.segment.records(ids)]
+        return list(map(int, places))
 
     def _before(self, run: _Run, key: SortKey) -> int:
+        """How many of a run's rows come before this sort key."""
+
         def after(place: int) -> bool:
             return self._precedes(key, run[place])
 
@@ -151,18 +158,14 @@ class _Merged:
 
 
 class Rows:
-    """`groups` follow one another; each holds one bitmap a segment."""
+    """A search's records in order. They are made of groups that follow one another, each sorted by itself."""
 
-    def __init__(self, index: Index, groups: Sequence[Sequence[Array]], order: str = "", reverse: bool = False) -> None:
+    def __init__(self, index: Index, groups: Sequence[RowSet], order: str = "", reverse: bool = False) -> None:
         self._index = index
-        self._groups = [
-            _Merged(
-                [_Run(segment, bits, order, reverse) for segment, bits in zip(index.segments, group, strict=True)],
-                order,
-                reverse,
-            )
-            for group in groups[:: -1 if reverse else 1]
-        ]
+        self._groups = []
+        for group in reversed(groups) if reverse else groups:
+            runs = [_Run(segment, bits, order, reverse) for segment, bits in zip(index.segments, group, strict=True)]
+            self._groups.append(_Merged(runs, order, reverse))
         self._size = sum(map(len, self._groups))
 
     def __len__(self) -> int:
@@ -172,7 +175,7 @@ class Rows:
         return self.between(0, len(self))
 
     @cached_property
-    def bits(self) -> list[Array]:
+    def bits(self) -> RowSet:
         """All the matches, one bitmap a segment."""
         by_segment = zip(*(group.runs for group in self._groups), strict=True)
         return [np.bitwise_or.reduce([run.bits for run in runs]) for runs in by_segment]
@@ -191,11 +194,12 @@ class Rows:
 
     def places(self, keys: Sequence[str]) -> list[int]:
         """Where those of these records that match stand, ascending."""
-        own = list(self._index.split(self._index.by_keys(keys)))
+        wanted = list(self._index.split(self._index.by_keys(keys)))
         found: list[int] = []
         above = 0
         for group in self._groups:
-            found += [above + place for number, _, ids in own for place in group.places(number, ids)]
+            for segment, _, ids in wanted:
+                found += [above + place for place in group.places(segment, ids)]
             above += len(group)
         return sorted(found)
 

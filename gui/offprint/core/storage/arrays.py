@@ -28,7 +28,7 @@ _READ_WHOLE = 1 << 18  # A mapping holds a file descriptor, and a library may ha
 
 
 class ArrayWriter:
-    """A file that is not finished is never valid."""
+    """Writes a file of named arrays. A file that is not finished is never valid."""
 
     def __init__(self, path: Path) -> None:
         self._file = path.open("x+b")
@@ -68,6 +68,8 @@ class ArrayWriter:
 
 
 class ArrayFile:
+    """A finished file of arrays, read by name, and the `facts` that were written with them."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         with path.open("rb") as file:

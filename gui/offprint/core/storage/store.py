@@ -26,6 +26,8 @@ _COLUMNS = msgpack.Decoder(list[list[str]])
 
 
 class Kind(IntEnum):
+    """What an item of a store is."""
+
     DROPPED = 0
     RECORD = 1
     SUPPLEMENT = 2  # Adds to a record of another source, and has no title of its own.
@@ -53,15 +55,20 @@ def _as_dictionary(claims: bytes) -> zstandard.ZstdCompressionDict:
     return zstandard.ZstdCompressionDict(claims, dict_type=zstandard.DICT_TYPE_RAWCONTENT)
 
 
+def _columns(triples: list[Triple]) -> list[list[str]]:
+    """The subjects, the predicates and the objects. Kept apart, they make long repeats."""
+    return [list(map(part, triples)) for part in _PARTS]
+
+
 def pack(claims: Sequence[Claim], triples: Sequence[list[Triple]] = ()) -> Packed:
+    """Compress claims into blocks, each claim with the triples that stand at its place in `triples`."""
     compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
     blocks = []
     for start in range(0, len(claims), _BLOCK):
         data, said = msgpack.encode(claims[start : start + _BLOCK]), triples[start : start + _BLOCK]
         packed = b""
         if any(said):
-            # Subjects, predicates and objects apart make long repeats.
-            columns = msgpack.encode([[list(map(part, own)) for part in _PARTS] for own in said])
+            columns = msgpack.encode([_columns(of_claim) for of_claim in said])
             packed = zstandard.ZstdCompressor(1, _as_dictionary(data), write_checksum=True).compress(columns)
         blocks.append((compressor.compress(data), packed))
     return Packed(blocks, hashes_of(claim.key for claim in claims), np.fromiter(map(_kind, claims), np.uint8))
@@ -79,19 +86,20 @@ class _Blocks:
         self._name = name
 
     def _unpack(self, block: int, triples: bool) -> list[Raw]:
-        offset, first, second = map(int, self._places[block])
-        if triples and not second:
+        offset, claims_length, triples_length = map(int, self._places[block])
+        if triples and not triples_length:
             return []
         try:
-            data = zstandard.decompress(self._read(offset, first))
+            data = zstandard.decompress(self._read(offset, claims_length))
             if triples:
-                data = zstandard.ZstdDecompressor(_as_dictionary(data)).decompress(self._read(offset + first, second))
+                decompressor = zstandard.ZstdDecompressor(_as_dictionary(data))
+                data = decompressor.decompress(self._read(offset + claims_length, triples_length))
             return _ITEMS.decode(data)
         except (zstandard.ZstdError, MemoryError) as error:
             raise DamagedError(f"{self._name} is damaged; refresh that source, or remove it") from error
 
     def claims(self, items: Iterable[int]) -> Iterator[Claim]:
-        """Fastest with the items in order."""
+        """The claim of each item. It is fastest with the items in order."""
         start = 0
         held: list[Raw] = []
         for item in items:
@@ -109,10 +117,13 @@ class _Blocks:
         """Each item from the block at `start` on that has triples, with their subjects."""
         for block in range(bisect_left(self._starts, start), len(self._starts)):
             for item, held in enumerate(self._unpack(block, triples=True), self._starts[block]):
-                yield from ((item, column) for column in _COLUMNS.decode(held)[:1])
+                if columns := _COLUMNS.decode(held):
+                    yield item, columns[0]
 
 
 class StoreWriter(_Blocks):
+    """Writes a store, and can read back what it has written so far."""
+
     def __init__(self, writer: ArrayWriter, path: Path) -> None:
         self._writer = writer
         self._first_items: list[int] = []
@@ -148,6 +159,8 @@ class StoreWriter(_Blocks):
 
 
 class Store(_Blocks):
+    """A finished store: the claims of one source as numbered items."""
+
     def __init__(self, path: Path) -> None:
         self.file = ArrayFile(path)
         starts = self.file["starts"].data.cast("B").cast("I") if len(self.file["starts"]) else ()
@@ -162,5 +175,6 @@ class Store(_Blocks):
         return (claim for claim in self.claims(items) if isinstance(claim, Publication))
 
     def of_kind(self, *kinds: Kind) -> HashIndex:
+        """The items of these kinds, by the hash of their key."""
         keep = np.isin(self.kinds, kinds)[self.keys.ids]
         return HashIndex(self.keys.hashes[keep], self.keys.ids[keep])

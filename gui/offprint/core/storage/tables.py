@@ -14,7 +14,7 @@ _STEP = 1 << 20  # Rows at a time, which keeps temporary arrays small.
 
 
 def hash_of(text: str) -> int:
-    """Stored in libraries: it must never change."""
+    """A 64-bit hash of the text. Libraries store it, so it must never change."""
     return xxh3_64_intdigest(text.encode(errors="replace"))
 
 
@@ -52,7 +52,7 @@ def offsets_of(lengths: Array) -> Array:
 
 @dataclass(frozen=True)
 class Lists:
-    """List `n` is `values[offsets[n]:offsets[n + 1]]`."""
+    """Many lists of numbers in two arrays: list `n` is `values[offsets[n]:offsets[n + 1]]`."""
 
     offsets: Array
     values: Array
@@ -68,11 +68,12 @@ class Lists:
 
     @classmethod
     def from_pairs(cls, owners: Array, values: Array, count: int) -> Self:
-        """`count` lists, each sorted and without repeats."""
+        """`count` lists, sorted and without repeats, in which list `owners[n]` holds `values[n]`."""
         return cls._from_packed(owners.astype(np.uint64) << np.uint64(32) | values.astype(np.uint64), count)
 
     @classmethod
     def _from_packed(cls, pairs: Array, count: int) -> Self:
+        """Lists from 64-bit numbers whose upper half is a list's number and whose lower half is a value."""
         pairs.sort()
         keep = firsts(pairs)
         starts = np.searchsorted(pairs, np.arange(count + 1, dtype=np.uint64) << np.uint64(32))
@@ -98,12 +99,14 @@ class Lists:
 
     def gather(self, numbers: Array) -> Array:
         """The values of these lists, joined."""
-        pieces = (numbers[start : start + _STEP] for start in range(0, len(numbers), _STEP))
-        return np.concatenate(
-            [self.values[:0], *(self.values[spans(self.offsets[p], self.lengths(p))] for p in pieces)]
-        )
+        gathered = [self.values[:0]]
+        for start in range(0, len(numbers), _STEP):
+            piece = numbers[start : start + _STEP]
+            gathered.append(self.values[spans(self.offsets[piece], self.lengths(piece))])
+        return np.concatenate(gathered)
 
     def select(self, numbers: Array) -> "Lists":
+        """Only these lists, numbered anew."""
         return Lists(offsets_of(self.lengths(numbers)), self.gather(numbers))
 
     def inverted(self, count: int) -> "Lists":
@@ -152,7 +155,7 @@ class HashIndex:
 
     @classmethod
     def of(cls, hashes: Array, ids: Array | None = None) -> Self:
-        """Ids are positions unless given. A hash of 0 stands for no text, and is left out."""
+        """An index of the ids beside `hashes`, or else of their positions. A hash of 0, for no text, is left out."""
         order = np.argsort(hashes)[np.count_nonzero(hashes == 0) :]
         return cls(hashes[order], (order if ids is None else ids[order]).astype(np.uint32))
 
