@@ -15,7 +15,7 @@ from offprint.core.index.orders import ORDERS, sort_key
 from offprint.core.rdf.converted import convert
 from offprint.core.rdf.graph import by_subject
 from offprint.core.readers import bibtex, d2r_pages, dblp_xml, guards, ntriples, resources, search_results
-from offprint.core.readers.contents import text_of
+from offprint.core.readers.decoding import text_of
 from offprint.core.readers.formats import recognise
 from offprint.core.records.model import Publication
 from offprint.core.search import query
@@ -25,9 +25,12 @@ from tests.places import SHARED
 READERS = {
     "bibtex": ("bibtex/hand-kept/*", lambda text: bibtex.read(text, "file")),
     "d2r": ("d2r/*", lambda text: d2r_pages.read(text, "file")),
-    "xml": ("xml/dump/*", lambda text: dblp_xml.read(text, guards.declared_entities(text))),
+    "xml": ("xml/dump/*", lambda text: dblp_xml.read(text.encode(), guards.declared_entities(text))),
     "nt": ("rdf/*.nt", lambda text: resources.read_whole(by_subject(ntriples.parse(text)[0]), "file")),
-    "search": ("api/*", lambda text: (search_results.read_xml if "<hit" in text else search_results.read_json)(text)),
+    "search": (
+        "api/*",
+        lambda text: search_results.read_xml(text.encode(), text) if "<hit" in text else search_results.read_json(text),
+    ),
 }
 PIECES = [bytes([code]) for code in b'{}()<>[]"\\$%#&@,;:=~^_|-. \n\r\t\0\xff09'] + [
     piece.encode()

@@ -58,7 +58,10 @@ SAVINGS = {
 @pytest.mark.parametrize("kind", FORMATS)
 def test_every_format_reads_the_same_however_it_was_saved(load, kind, saving):
     (found,) = records(load(nameless=SAVINGS[saving](FORMATS[kind])))
-    assert (found.key, found.title, names(found), found.year, load.problems) == (KEY, TITLE, PEOPLE, 2021, [])
+    assert (found.key, found.title, names(found), found.year) == (KEY, TITLE, PEOPLE, 2021)
+    told = {"utf-16": ["UTF-16LE"], "windows": ["WINDOWS-1252"]}.get(saving, [])
+    assert [problem.partition("it was read as ")[2] for problem in load.problems] == told
+    assert not load.outcome.failed
 
 
 def test_d2r_pages_read_the_same_with_tabs_and_in_one_file(load, folder):

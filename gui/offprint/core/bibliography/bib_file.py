@@ -7,7 +7,7 @@ from xopen import xopen
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.readers.contents import decode
+from offprint.core.readers.decoding import decode
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class BibFile:
         if len(data) > limits.WHOLE_FILE_BYTES:
             raise OffprintError(f"{path}: a bibliography may hold at most {limits.WHOLE_FILE_BYTES >> 20} MB")
         decoded = decode(data)
-        text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+        text, encoding = decoded.text, decoded.encoding
         body = text.encode(encoding, "replace")
         return cls(path, text, encoding, data[: len(data) - len(body)] if data.endswith(body) else None)
 

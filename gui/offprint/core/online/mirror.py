@@ -14,8 +14,8 @@ from offprint.core.library.folder import Folder
 from offprint.core.online.connection import Connection, NotFound, Patience, connect
 from offprint.core.online.fetched import Fetched, keep_record, keep_result
 from offprint.core.online.wanted import Kind, Wanted
-from offprint.core.readers import dblp_xml
-from offprint.core.readers.contents import text_of
+from offprint.core.readers import xml_elements
+from offprint.core.readers.decoding import text_of
 from offprint.core.readers.formats import NotData, recognise
 from offprint.core.system.progress import Progress, Report, counted
 
@@ -29,7 +29,7 @@ async def _read_data(connection: Connection, response: httpx.Response) -> bytes:
     """The body, if it is dblp data. A cut reply with no stated length shows only in a root that is never closed."""
     body = await connection.body_of(response)
     head = text_of(body[:100_000])
-    if body.lstrip().startswith(b"<") and dblp_xml.cut_short(text_of(body[-100_000:]), head):
+    if body.lstrip().startswith(b"<") and xml_elements.cut_short(body[-100_000:], head):
         raise httpx.RemoteProtocolError("the reply was cut short")
     try:
         recognise(head)

@@ -1,81 +1,71 @@
 """The unpacked contents of a file, whole if it is small and as a stream if not."""
 
 import io
-import logging
 import os
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from bs4 import UnicodeDammit
+from bs4.dammit import EncodingDetector
 from xopen import xopen
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
+from offprint.core.readers.decoding import decode, with_line_feeds
 
 SMALL_BYTES = 16 * limits.MEGABYTE
 CHUNK_BYTES = limits.MEGABYTE
+_HEAD_BYTES = limits.MEGABYTE
 _STEP = 1 << 16  # A read that hits the cut in a packed file loses what it had gathered, so reads are short.
-
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns, naming no file, of each that is not text.
-
-
-def decode(data: bytes) -> UnicodeDammit:
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-
-
-def text_of(data: bytes) -> str:
-    """The text, with every line ending in a line feed."""
-    text = decode(data).unicode_markup or ""
-    return re.sub(r"(?<!\r)\r++\n", "\n", text).replace("\r", "\n") if "\r" in text else text
 
 
 class Contents:
-    """Reading stops quietly at damage in the packing, and `damage` then says so."""
+    """An open file or pipe, unpacked. Reading stops quietly at damage in the packing, and `damage` then says so."""
 
     def __init__(self, file: IO[bytes], unpacked: IO[bytes]) -> None:
         self._file = file
         self._unpacked = unpacked
         self._size = os.fstat(file.fileno()).st_size
         self.damage = ""
+        self.encoding_remark = ""  # What the whole text was read as, if that was not UTF-8.
         first = self._unpack(SMALL_BYTES)
         self.is_small = len(first) < SMALL_BYTES
-        self.expected_bytes = len(first) * self._size // max(file.tell(), 1)
-        self._text = text_of(first if self.is_small else first[: first.rfind(b"\n", 0, 1 << 20) + 1 or 1 << 20])
-        self._ahead = io.BytesIO(self._text.encode(errors="replace") if self.is_small else first)
+        self.expected_bytes = len(first) * self._size // max(file.tell(), 1) if file.seekable() else len(first)
+        self.xml_encoding = _declared_encoding(first)
+        if self.is_small:
+            self._text = self._decode_whole(first)
+        else:
+            whole_lines = first[: first.rfind(b"\n", 0, _HEAD_BYTES) + 1 or _HEAD_BYTES]
+            self._text = with_line_feeds(decode(whole_lines, self.xml_encoding).text)
+        if self.is_small and not self.xml_encoding:
+            first = self._text.encode(errors="replace")  # Chunks are cut at ASCII bytes, which UTF-16 lacks.
+        self._ahead = io.BytesIO(first)
 
     @property
     def head(self) -> str:
-        return self._text[: 1 << 20]
+        """The start of the text, which is enough to tell its format."""
+        return self._text[:_HEAD_BYTES]
 
     @property
     def bytes_read(self) -> int:
-        """Of the file as it is on disk."""
-        return self._size * self._ahead.tell() // max(len(self._text), 1) if self.is_small else self._file.tell()
-
-    def _unpack(self, size: int) -> bytes:
-        pieces = []
-        try:
-            while size > 0 and not self.damage and (piece := self._unpacked.read1(min(size, _STEP))):  # type: ignore[attr-defined]
-                pieces.append(piece)
-                size -= len(piece)
-        except Exception as error:  # Each of the four unpackers has error classes of its own.
-            self.damage = f"the packed file is cut short or damaged ({error})"
-        return b"".join(pieces)
+        """How far reading has come in the file as it is on disk; 0 for a pipe."""
+        if not self._file.seekable():
+            return 0
+        if self.is_small:
+            return self._size * self._ahead.tell() // max(len(self._text), 1)
+        return self._file.tell()
 
     def read(self, size: int) -> bytes:
         return self._ahead.read(size) or self._unpack(size)
 
     def text(self) -> str:
-        """All of it, for a format that cannot be streamed."""
-        if self.is_small:
-            return self._text
-        data = self._ahead.getvalue() + self._unpack(limits.WHOLE_FILE_BYTES - SMALL_BYTES + 1)
-        if len(data) > limits.WHOLE_FILE_BYTES:
-            raise OffprintError(f"a file of this format may hold at most {limits.WHOLE_FILE_BYTES >> 20} MB; split it")
-        return text_of(data)
+        """The whole text, for a format that cannot be streamed."""
+        return self._text if self.is_small else self._decode_whole(self._whole())
+
+    def xml(self) -> bytes:
+        """The whole file for an XML parser: in `xml_encoding`, or else in UTF-8."""
+        return self._whole() if self.xml_encoding else self.text().encode(errors="replace")
 
     def chunks(self, cut: Callable[[bytes], int]) -> Iterator[bytes]:
         """Pieces that each end where `cut` says; it answers 0 if there is no such place."""
@@ -89,6 +79,36 @@ class Contents:
                 raise too_long()
         if rest:
             yield rest
+
+    def _decode_whole(self, data: bytes) -> str:
+        decoded = decode(data, self.xml_encoding)
+        self.encoding_remark = decoded.remark
+        return with_line_feeds(decoded.text)
+
+    def _whole(self) -> bytes:
+        data = self._ahead.getvalue() + self._unpack(limits.WHOLE_FILE_BYTES - SMALL_BYTES + 1)
+        if len(data) > limits.WHOLE_FILE_BYTES:
+            raise OffprintError(f"a file of this format may hold at most {limits.WHOLE_FILE_BYTES >> 20} MB; split it")
+        return data
+
+    def _unpack(self, size: int) -> bytes:
+        pieces = []
+        try:
+            while size > 0 and not self.damage:
+                piece = self._unpacked.read1(min(size, _STEP))  # type: ignore[attr-defined]
+                if not piece:
+                    break
+                pieces.append(piece)
+                size -= len(piece)
+        except Exception as error:  # Each of the four unpackers has error classes of its own.
+            self.damage = f"the packed file is cut short or damaged ({error})"
+        return b"".join(pieces)
+
+
+def _declared_encoding(data: bytes) -> str:
+    """The encoding in an XML declaration. Empty for ASCII and Unicode, which text is read in anyway."""
+    declared = EncodingDetector.find_declared_encoding(data) or ""
+    return "" if declared.startswith("utf") or declared.endswith("ascii") else declared
 
 
 def too_long() -> OffprintError:

@@ -1,84 +1,137 @@
-"""Tell a file's format from its first lines, whatever its name and whatever stands on top."""
+"""Every format that is read, and how to tell it from a file's first lines, whatever stands on top."""
 
 import re
-from enum import Enum
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pyoxigraph import RdfFormat
 
 from offprint.core.errors import OffprintError
+from offprint.core.readers import bibtex, d2r_pages, search_results
+from offprint.core.readers.batch import Batch
+from offprint.core.readers.contents import Contents
 
 
-class Format(Enum):
-    """The value is the name that the user sees."""
+@dataclass(frozen=True)
+class Document:
+    """A file whose format is known."""
 
-    N_TRIPLES = "N-Triples"  # N-Quads too.
-    TURTLE = "Turtle"
-    RDF_XML = "RDF/XML"
-    JSON_LD = "JSON-LD"
-    D2R = "D2R page"
-    XML = "dblp XML"
-    SEARCH_XML = "dblp search result (XML)"
-    SEARCH_JSON = "dblp search result (JSON)"
-    BIBTEX = "BibTeX"
+    file: str
+    contents: Contents
+    start: int  # Where in the text the data starts.
+
+    def text(self) -> str:
+        return self.contents.text()
+
+    def data(self) -> str:
+        """The text without what stands above the data, such as a title or HTTP headers, but with its line numbers."""
+        text = self.text()
+        return "\n" * text.count("\n", 0, self.start) + text[self.start :]
+
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of file. One that has no `read` is streamed: as RDF if it has an `rdf_syntax`, else as dblp XML."""
+
+    label: str  # The user sees it, and stores keep it.
+    opening: str  # A pattern for the start of the first line of data, in any case.
+    read: Callable[[Document], Batch] | None = None
+    # Given a file's head and the place of its opening, tells formats with the same opening apart.
+    confirms: Callable[[str, int], bool] = lambda head, start: True
+    rdf_syntax: RdfFormat | None = None
+    disk_factor: float = 1  # The disk that an import needs at its peak, for each unpacked byte.
 
     @property
     def is_rdf(self) -> bool:
-        return self in (Format.N_TRIPLES, Format.TURTLE, Format.RDF_XML, Format.JSON_LD, Format.D2R)
+        return self.rdf_syntax is not None or self is D2R
 
 
 class NotData(OffprintError):
     """The file is in none of our formats; the message says what it is."""
 
 
-_OPENING = re.compile(
-    r"""^[ \t]*+(?:
-        (?P<turtle>@prefix\s|@base\s|prefix\s++[\w.-]*+:\s*+<|base\s++<)
-      | (?P<triples>(?:<[a-z][\w+.-]*+:[^\s<>]*+>|_:\S++)\s*+(?:<[a-z][\w+.-]*+:[^\s<>=]*+[=>]|a\s))
-      | (?P<markup><[?!a-z])
-      | (?P<json>\{\s*+"|\[\s*+\{)
-      | (?P<bibtex>@[ \t]*+(?:(?:string|preamble|comment)\s*+[{(]|[a-z]++\s*+[{(]\s*+[^\s,{}()]*+\s*+,))
-      | (?P<d2r>(?:is\s)?(?:dc|dcterms|foaf|rdfs?|owl|swrc):\w++[ \t\xa0]++\S)
-    )""",
-    re.MULTILINE | re.VERBOSE | re.IGNORECASE,
-)
-_MARKUP = re.compile(
-    r"""<(?:(?P<xml>dblp(?:person)?[\s>/]|bht[\s>]|(?:article|inproceedings|proceedings|book|incollection|phdthesis
+_PREFIX = r"@prefix\s|@base\s|prefix\s++[\w.-]*+:\s*+<|base\s++<"
+_TRIPLE = r"(?:<[a-z][\w+.-]*+:[^\s<>]*+>|_:\S++)\s*+(?:<[a-z][\w+.-]*+:[^\s<>=]*+[=>]|a\s)"
+_TAG = r"<[?!a-z]"
+_JSON = r'\{\s*+"|\[\s*+\{'
+_ENTRY = r"@[ \t]*+(?:(?:string|preamble|comment)\s*+[{(]|[a-z]++\s*+[{(]\s*+[^\s,{}()]*+\s*+,)"
+_PROPERTY = r"(?:is\s)?(?:dc|dcterms|foaf|rdfs?|owl|swrc):\w++[ \t\xa0]++\S"
+
+_TELLING_TAG = re.compile(
+    r"""<(?:(?P<dblp>dblp(?:person)?[\s>/]|bht[\s>]|(?:article|inproceedings|proceedings|book|incollection|phdthesis
         |mastersthesis|data|www)\s[^<>]*?\bkey\s*=)
-      | (?P<search>hits[\s>/])
+      | (?P<hits>hits[\s>/])
       | (?P<rdf>(?:[\w.-]++:)?(?:RDF|Description)\s))""",
     re.VERBOSE,
 )
+# A line that ends in `;`, `,` or `[` outside a comment, or `a` for rdf:type.
+_TURTLE_SHORTHAND = re.compile(r"(?m)^[^#\n]*+(?:#[^\s<>]*+>[^#\n]*+)*+(?<=[;,\[])$|> a <")
+_WEB_PAGE = re.compile(r"(?i)<!doctype html|<(?:html|head|body)[\s>]")
+
+
+def holding(pattern: str) -> Callable[[str, int], bool]:
+    """Confirms a file whose head matches `pattern` anywhere."""
+    return lambda head, start: bool(re.search(pattern, head))
+
+
+def _first_tag_is(kind: str) -> Callable[[str, int], bool]:
+    """Confirms XML whose first telling tag is in the group `kind` of `_TELLING_TAG`."""
+
+    def confirms(head: str, start: int) -> bool:
+        found = _TELLING_TAG.search(head, start)
+        return found is not None and found.lastgroup == kind
+
+    return confirms
+
+
+def _is_turtle(head: str, start: int) -> bool:
+    whole_lines = head[start : start + 20_000].rpartition("\n")[0]
+    return not head.startswith(("<", "_"), start) or bool(_TURTLE_SHORTHAND.search(whole_lines))
+
+
+def _read_search_xml(document: Document) -> Batch:
+    contents = document.contents
+    return search_results.read_xml(contents.xml(), contents.head[document.start :], contents.xml_encoding)
+
+
+D2R = Format("D2R page", _PROPERTY, lambda document: d2r_pages.read(document.text(), document.file))
+
+# The first line that opens any format decides. If it opens several, the first that confirms wins.
+FORMATS = (
+    Format("Turtle", f"{_PREFIX}|{_TRIPLE}", confirms=_is_turtle, rdf_syntax=RdfFormat.TRIG, disk_factor=0.4),
+    Format("N-Triples", _TRIPLE, rdf_syntax=RdfFormat.N_QUADS, disk_factor=0.16),
+    Format("RDF/XML", _TAG, confirms=_first_tag_is("rdf"), rdf_syntax=RdfFormat.RDF_XML, disk_factor=0.2),
+    Format("dblp XML", _TAG, confirms=_first_tag_is("dblp"), disk_factor=1.6),
+    Format("dblp search result (XML)", _TAG, _read_search_xml, _first_tag_is("hits")),
+    Format(
+        "dblp search result (JSON)",
+        _JSON,
+        lambda document: search_results.read_json(document.data()),
+        holding(r'"hits"\s*:|"info"\s*:\s*\{'),
+    ),
+    Format("JSON-LD", _JSON, confirms=holding(r'"@(?:context|graph|id)"\s*:'), rdf_syntax=RdfFormat.JSON_LD),
+    Format("BibTeX", _ENTRY, lambda document: bibtex.read(document.text(), document.file)),
+    D2R,
+)
+
+_OPENINGS = {kind.opening: re.compile(kind.opening, re.IGNORECASE) for kind in FORMATS}
+_ANY_OPENING = re.compile(rf"^[ \t]*+({'|'.join(_OPENINGS)})", re.MULTILINE | re.IGNORECASE)
 
 
 def recognise(head: str) -> tuple[Format, int]:
-    """The format, and where in `head` the data starts."""
+    """The format of a file that starts with `head`, and where in it the data starts. Raises NotData."""
     if not head.strip():
         raise NotData("this file is empty")
-    markup_seen = False
-    for found in _OPENING.finditer(head):
-        start = found.start(found.lastgroup or 0)
-        match found.lastgroup:
-            case "turtle":
-                return Format.TURTLE, start
-            case "triples":
-                abbreviated = re.search(
-                    r"(?m)^[^#\n]*+(?:#[^\s<>]*+>[^#\n]*+)*+(?<=[;,\[])$|> a <",
-                    head[start : start + 20_000].rpartition("\n")[0],
-                )
-                return Format.TURTLE if abbreviated else Format.N_TRIPLES, start
-            case "bibtex":
-                return Format.BIBTEX, start
-            case "d2r":
-                return Format.D2R, start
-            case "json" if re.search(r'"hits"\s*:|"info"\s*:\s*\{', head):
-                return Format.SEARCH_JSON, start
-            case "json" if re.search(r'"@(?:context|graph|id)"\s*:', head):
-                return Format.JSON_LD, start
-            case "markup" if not markup_seen:
-                markup_seen = True
-                if kind := _MARKUP.search(head, start):
-                    by_group = {"xml": Format.XML, "search": Format.SEARCH_XML, "rdf": Format.RDF_XML}
-                    return by_group[kind.lastgroup or ""], start
-                if re.search(r"(?i)<!doctype html|<(?:html|head|body)[\s>]", head):
-                    raise NotData("this is a web page, not dblp data")
+    untried = list(FORMATS)  # Confirming may read the whole head, so each format is asked once.
+    for found in _ANY_OPENING.finditer(head):
+        start = found.start(1)
+        opened = [kind for kind in untried if _OPENINGS[kind.opening].match(head, start)]
+        for kind in opened:
+            if kind.confirms(head, start):
+                return kind, start
+            untried.remove(kind)
+        if any(kind.opening == _TAG for kind in opened) and _WEB_PAGE.search(head):
+            raise NotData("this is a web page, not dblp data")
     if head.startswith("PK\x03\x04"):
         raise NotData("this is a zip archive; unpack it and add the folder")
     if "\x00" in head:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from offprint.core.readers import dblp_xml, guards
+from offprint.core.readers import guards, xml_elements
 from offprint.core.readers.batch import Batch, Problem
 from offprint.core.records.identifiers import bare_doi, dblp_key, sort_links
 from offprint.core.records.model import Publication, Signature
@@ -49,17 +49,18 @@ def read_json(text: str) -> Batch:
     return batch
 
 
-def read_xml(text: str) -> Batch:
+def read_xml(data: bytes, head: str, encoding: str = "") -> Batch:
+    """The hits in `data`, whose text starts with `head`. `encoding` is the declared one, or empty for UTF-8."""
     batch = Batch()
-    for element, above in dblp_xml.elements(text, ("info",), guards.declared_entities(text), batch):
+    for element, line in xml_elements.elements(data, ("info",), guards.declared_entities(head), encoding, batch):
         info: dict[str, Any] = {}
         for child in element:
             if child.tag == "authors":
                 info["authors"] = {"author": [{"text": name.text, "@pid": name.get("pid")} for name in child]}
             else:
-                info.setdefault(child.tag, []).append(dblp_xml.inner_text(child))
-        _add(batch, info, above + element.sourceline)
-    if not batch.problems and (problem := dblp_xml.cut_short(text[-5000:], text)):
+                info.setdefault(child.tag, []).append(xml_elements.inner_text(child))
+        _add(batch, info, line)
+    if not batch.problems and (problem := xml_elements.cut_short(data[-5000:], head)):
         batch.problems.append(problem)
     return batch
 

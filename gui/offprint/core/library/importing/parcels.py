@@ -1,0 +1,69 @@
+"""Read one chunk of a file into a parcel. This is the work that other processes share."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from offprint.core.library.importing.regroup import Strays, pack_strays
+from offprint.core.readers import dblp_xml, ntriples, resources
+from offprint.core.readers.batch import Batch, Problem
+from offprint.core.readers.decoding import decode, read_as, with_line_feeds
+from offprint.core.storage.store import Packed, pack
+from offprint.core.system.workers import Workers
+
+
+@dataclass
+class Parcel:
+    """A batch as it travels from a worker to the store."""
+
+    packed: Packed
+    problems: list[Problem]
+    skipped: int
+    strays: Strays
+    lines: int
+    encoding_remark: str
+
+    @classmethod
+    def of(cls, batch: Batch, encoding_remark: str = "") -> "Parcel":
+        packed = pack(batch.claims, batch.triples)
+        return cls(packed, batch.problems, batch.skipped, pack_strays(batch.strays), batch.lines, encoding_remark)
+
+
+ChunkReader = Callable[[bytes], Parcel]
+
+
+def read_ntriples(file: str, chunk: bytes) -> Parcel:
+    decoded = decode(chunk)
+    text = with_line_feeds(decoded.text)
+    triples, problems = ntriples.parse(text)
+    batch = resources.read_part(triples, file, ntriples.has_only_short_lines(text), text.endswith("\n\n"))
+    batch.problems += problems
+    batch.lines = text.count("\n")
+    return Parcel.of(batch, decoded.remark)
+
+
+def read_xml(entities: dict[str, str], encoding: str, chunk: bytes) -> Parcel:
+    """`encoding` is the one that the file declares. A file that declares none is text like any other."""
+    if encoding:
+        return Parcel.of(dblp_xml.read(chunk, entities, encoding), "" if chunk.isascii() else read_as(encoding))
+    decoded = decode(chunk)
+    return Parcel.of(dblp_xml.read(with_line_feeds(decoded.text).encode(errors="replace"), entities), decoded.remark)
+
+
+def read_in_workers(read: ChunkReader, chunks: Iterator[bytes], workers: Workers, scratch: Path) -> Iterator[Parcel]:
+    """A chunk reaches its worker through a short-lived file in `scratch`, which costs far less than a pipe."""
+
+    def spooled() -> Iterator[Path]:
+        for number, chunk in enumerate(chunks):
+            path = scratch / str(number)
+            path.write_bytes(chunk)
+            yield path
+
+    return workers.in_order(partial(_read_spooled, read), spooled(), parallel=True)
+
+
+def _read_spooled(read: ChunkReader, path: Path) -> Parcel:
+    chunk = path.read_bytes()
+    path.unlink()
+    return read(chunk)
