@@ -157,3 +157,14 @@ def test_a_library_of_format_1_opens_whole(tmp_path):
         assert len(keys(library, "source:dump.xml author:moller")) == 3
         assert sum(len(own.triples) for own in library.statements(CASTRO)) == 34
         shutil.rmtree(folder / "index")
+
+
+def flip_a_bit(path):
+    data = path.read_bytes()
+    path.write_bytes(data[:70] + bytes([data[70] ^ 1]) + data[71:])
+
+
+def test_repair_notices_a_damaged_store(sample, folder):
+    flip_a_bit(folder / sample.manifest.sources[0].store)
+    with pytest.raises(OffprintError, match="stored copy of Bundled records is damaged"):
+        changes.rebuild(folder, thorough=True)

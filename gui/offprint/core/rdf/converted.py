@@ -10,6 +10,7 @@ LOCAL_RECORDS = "urn:offprint:record:"
 NAMED_PEOPLE = "urn:offprint:person:"
 
 _TYPE = expand("rdf:type")
+_BIBTEX_TYPES = {"preprint": "article", "data": "misc"}
 _CLASSES = {
     "article": "Article",
     "inproceedings": "Inproceedings",
@@ -32,6 +33,7 @@ def person_iri(pid: str, name: str) -> str:
 
 
 def convert(claim: Claim) -> list[Triple]:
+    """The triples that dblp would give for this record or person."""
     if isinstance(claim, Publication):
         return _publication(claim)
     return _person(claim) if isinstance(claim, Person) else []
@@ -44,7 +46,7 @@ def _links(urls: tuple[str, ...]) -> list[str]:
 def _publication(record: Publication) -> list[Triple]:
     subject = record_iri(record.key)
     in_journal = record.type in ("article", "preprint")
-    bibtex_type = "article" if record.type == "preprint" else "misc" if record.type == "data" else record.type
+    bibtex_type = _BIBTEX_TYPES.get(record.type, record.type)
     said = [("rdf:type", expand("dblp:Publication")), ("dblp:bibtexType", expand(f"bibtex:{bibtex_type.title()}"))]
     if record.type in _CLASSES:
         said.append(("rdf:type", expand(f"dblp:{_CLASSES[record.type]}")))

@@ -40,8 +40,20 @@ def stated_key(found: Properties) -> str:
     return next((text[5:].strip() for text in identifiers if text[:5].upper() == "DBLP "), "")
 
 
+def _type(found: Properties) -> str:
+    types = []
+    for term in found.get("rdf:type", ()):
+        prefix, _, name = NAMES[term].partition(":")
+        if prefix == "swrc":
+            types.append(_CLASSES.get(name.lower(), name.lower()))
+    return min(TYPES.keys() & types, default="misc")
+
+
 def publication(key: str, found: Properties, identify: Identify, label: Callable[[str], str]) -> Publication:
-    """`identify` names a person and `label` a journal, both of which the record only refers to."""
+    """The record that a resource's properties describe.
+
+    `identify` names a person and `label` a journal, both of which the record only refers to.
+    """
 
     def people(field: str) -> set[Signature]:
         return {identify(term) for name in FIELDS[field] for term in found.get(name, ())}
@@ -54,12 +66,11 @@ def publication(key: str, found: Properties, identify: Identify, label: Callable
     pages = sorted(texts_of(found, "foaf:homepage"), key=lambda url: not url.startswith("https://doi.org/"))
     stated = [doi for text in texts_of(found, "dc:identifier") if (doi := bare_doi(text))]
     doi, url, links = sort_links(pages, "" if any(map(bare_doi, pages)) else min(stated, default=""))
-    classes = [name[5:].lower() for term in found.get("rdf:type", ()) if (name := NAMES[term]).startswith("swrc:")]
     journal = min(found.get("swrc:journal", ['""']))
     return Publication(
         key,
         Origin.D2R.value,
-        type=min((kind for name in classes if (kind := _CLASSES.get(name, name)) in TYPES), default="misc"),
+        type=_type(found),
         title=clean_title(text("title")),
         authors=authors,
         order=order,

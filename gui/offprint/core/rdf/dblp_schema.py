@@ -51,19 +51,10 @@ Identify = Callable[[str], Signature]
 
 
 def publication(key: str, found: Properties, graph: Graph, identify: Identify) -> Publication:
-    """`identify` names a person whom the record only refers to."""
-    authors, editors = _signatures(found, graph, identify)
-    if "editedBy" in found and not editors:
-        editors = _listed(found, graph, identify, "editedBy")
-    if "authoredBy" in found:
-        if len(authors) < len(set(found["authoredBy"])):
-            signed = {author.pid or author.name for author in authors}
-            listed = _listed(found, graph, identify, "authoredBy")
-            authors += [author for author in listed if (author.pid or author.name) not in signed]
-    elif "orderedCreators" in found and not authors and not editors:
-        authors = _listed(found, graph, identify, "")
-    stated = text_of(found, "numberOfCreators")
-    partial = bool(authors) and stated.isdecimal() and len(stated) < 9 and len(authors) + len(editors) < int(stated)
+    """The record that a resource's properties describe. `identify` names a person whom it only refers to."""
+    authors, editors = _creators(found, graph, identify)
+    stated_count = _small_number(text_of(found, "numberOfCreators"))
+    partial = bool(authors) and len(authors) + len(editors) < stated_count
     ordered, order, gaps = _in_order(key, authors, partial)
     doi = bare_doi(value(max(found["doi"]))) if "doi" in found else ""
     doi, url, links = sort_links(texts_of(found, *FIELDS["url"]), doi)
@@ -100,6 +91,26 @@ def publication(key: str, found: Properties, graph: Graph, identify: Identify) -
     return replace(record, **rare)
 
 
+def _small_number(text: str) -> int:
+    """A count or a position; 0 if the text is not one."""
+    return int(text) if text.isdecimal() and len(text) < 9 else 0
+
+
+def _creators(found: Properties, graph: Graph, identify: Identify) -> tuple[list[Signature], list[Signature]]:
+    """The authors and the editors: from their signatures, or else from the plain links to them."""
+    authors, editors = _signatures(found, graph, identify)
+    if "editedBy" in found and not editors:
+        editors = _listed(found, graph, identify, "editedBy")
+    if "authoredBy" in found:
+        if len(authors) < len(set(found["authoredBy"])):
+            signed = {author.pid or author.name for author in authors}
+            listed = _listed(found, graph, identify, "authoredBy")
+            authors += [author for author in listed if (author.pid or author.name) not in signed]
+    elif "orderedCreators" in found and not authors and not editors:
+        authors = _listed(found, graph, identify, "")
+    return authors, editors
+
+
 def _classes(found: Properties) -> list[str]:
     return [NAMES[term] for term in found.get("rdf:type", []) + found.get("publicationType", [])]
 
@@ -110,7 +121,8 @@ def _type(found: Properties, classes: list[str]) -> str:
         return "preprint"
     if stated in TYPES and stated != "misc":
         return stated
-    return min((kind for name in classes if (kind := _CLASSES.get(name, name.lower())) in TYPES), default="misc")
+    types = [_CLASSES.get(name, name.lower()) for name in classes]
+    return min(TYPES.keys() & types, default="misc")
 
 
 def _signatures(found: Properties, graph: Graph, identify: Identify) -> tuple[list[Signature], list[Signature]]:
@@ -127,12 +139,11 @@ def _signatures(found: Properties, graph: Graph, identify: Identify) -> tuple[li
             name, pid = known.name, known.pid
         else:
             continue
-        ordinal = value(said.get("signatureOrdinal", '""'))
         signature = Signature(
             name,
             pid,
             bare_orcid(said["signatureOrcid"]) if "signatureOrcid" in said else "",
-            position=int(ordinal) if ordinal.isdecimal() and len(ordinal) < 9 else 0,
+            position=_small_number(value(said.get("signatureOrdinal", '""'))),
         )
         is_editor = False
         if edited or creator not in authored:
@@ -143,19 +154,25 @@ def _signatures(found: Properties, graph: Graph, identify: Identify) -> tuple[li
     return authors, editors
 
 
-def _listed(found: Properties, graph: Graph, identify: Identify, role: str) -> list[Signature]:
-    """The people in a role, with their positions in the older dumps' rdf:List if there is one."""
-    members: dict[str, None] = {}
-    cells = set()
-    cell = min(found.get("orderedCreators", [""]))
-    while cell in graph and cell not in cells:
-        cells.add(cell)
+def _list_members(cell: str, graph: Graph) -> list[str]:
+    """The members of the rdf:List that begins at `cell`, each once. A list that loops ends there."""
+    members: list[str] = []
+    seen = set()
+    while cell in graph and cell not in seen:
+        seen.add(cell)
         said = properties(graph[cell])
-        members.update(dict.fromkeys(said.get("rdf:first", ())))
+        members += said.get("rdf:first", ())
         cell = min(said.get("rdf:rest", [""]))
+    return list(dict.fromkeys(members))
+
+
+def _listed(found: Properties, graph: Graph, identify: Identify, role: str) -> list[Signature]:
+    """The people in a role, or all if it is empty, with their positions in the older dumps' rdf:List."""
+    members = _list_members(min(found.get("orderedCreators", [""])), graph)
     people = set(found[role] if role else members)
-    places = {term: place for place, term in enumerate((term for term in members if term in people), 1)}
-    return [replace(identify(term), position=places.get(term, 0)) for term in sorted(people)]
+    in_role = [term for term in members if term in people]
+    positions = {term: position for position, term in enumerate(in_role, 1)}
+    return [replace(identify(term), position=positions.get(term, 0)) for term in sorted(people)]
 
 
 def _in_order(key: str, people: list[Signature], partial: bool) -> tuple[tuple[Signature, ...], str, bool]:

@@ -15,12 +15,14 @@ from offprint.core.records.model import person_key
 from offprint.core.records.names import undo_mac_roman
 from offprint.core.records.text import clean
 
-Graph = dict[str, list[Triple]]
-Properties = dict[str, list[str]]
+Graph = dict[str, list[Triple]]  # By subject.
+Properties = dict[str, list[str]]  # One subject's objects, by the short name of their predicate.
 
 _ANY_DBLP_SCHEMA = re.compile(r"<https?://dblp\.(?:org|uni-trier\.de|dagstuhl\.de)/rdf/schema[0-9-]*#(\w+)>")
 _NAMED_IN_IRI = re.compile(r"/d2r/(?:resource|page)/authors/([^/]+)$|/pers/(?:hd/)?\w/([^/:.]+)(?::([^/:.]*))?$")
 _DOCUMENT = (".ttl", ".nt", ".rdf", ".xml", ".html", ".bib")
+_RECORDS = "https://dblp.org/rec/"
+_PEOPLE = "https://dblp.org/pid/"
 _REST = expand("rdf:rest")
 
 
@@ -94,10 +96,13 @@ def name_in_iri(address: str) -> str:
     found = _NAMED_IN_IRI.search(address)
     if not found:
         return ""
-    if found[1]:
-        return undo_mac_roman(_unspell(found[1]))
-    last, number = re.subn(r"_([0-9]{4})$", "", found[2])
-    return clean(_unspell(f"{found[3] or ''}_{last}") + (found[2][-5:].replace("_", " ") if number else ""))
+    in_d2r, last, given = found.groups()
+    if in_d2r:
+        return undo_mac_roman(_unspell(in_d2r))
+    number = ""
+    if numbered := re.fullmatch(r"(.*)_([0-9]{4})", last, re.DOTALL):
+        last, number = numbered.groups()
+    return clean(_unspell(f"{given or ''}_{last}") + f" {number}")
 
 
 def _unspell(text: str) -> str:
@@ -111,9 +116,10 @@ def _unspell(text: str) -> str:
 
 
 def pid_in_iri(address: str) -> str:
-    return (
-        address[21:] if address.startswith("https://dblp.org/pid/") and "." not in address[21:] else person_id(address)
-    )
+    """The dblp id in a person's IRI; empty for others. Today's form is told without a regular expression, for speed."""
+    if address.startswith(_PEOPLE) and "." not in (pid := address.removeprefix(_PEOPLE)):
+        return pid
+    return person_id(address)
 
 
 def key_of(subject: str) -> str:
@@ -121,8 +127,10 @@ def key_of(subject: str) -> str:
     address = value(subject)
     if address.endswith(_DOCUMENT):  # dblp's note about a record's file is not the record.
         return address
-    if address.startswith("https://dblp.org/rec/") and "%" not in address:
-        return address[21:]
-    if (pid := pid_in_iri(address)) or (name := name_in_iri(address)):
-        return person_key(pid, "" if pid else name)
+    if address.startswith(_RECORDS) and "%" not in address:
+        return address.removeprefix(_RECORDS)
+    if pid := pid_in_iri(address):
+        return person_key(pid)
+    if name := name_in_iri(address):
+        return person_key("", name)
     return dblp_key(address) or address

@@ -36,6 +36,7 @@ _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
 
 
 def iri(text: str) -> str:
+    """The term for an address, with the characters that N-Triples forbids percent-encoded."""
     return "<" + _NOT_IN_IRI.sub(lambda found: quote(found[0]), text) + ">"
 
 
@@ -46,7 +47,7 @@ def expand(name: str) -> str:
 
 
 def literal(text: str, datatype: str = "") -> str:
-    """`datatype` is a prefixed name."""
+    """The term for a text. `datatype` is a prefixed name, such as `xsd:gYear`."""
     return f'"{text.translate(_TO_ESCAPE)}"' + (f"^^{expand(datatype)}" if datatype else "")
 
 
@@ -58,6 +59,11 @@ def is_literal(term: str) -> bool:
     return term[0] == '"'
 
 
+def _unescaped(escape: re.Match[str]) -> str:
+    code = escape[1]
+    return chr(int(code[1:], 16)) if len(code) > 1 else _ESCAPED.get(code, code)
+
+
 def value(term: str) -> str:
     """The IRI, the literal's text, or the blank node's label."""
     if term[0] != '"':
@@ -65,9 +71,7 @@ def value(term: str) -> str:
     text = term[1 : term.rindex('"')]
     if "\\" not in text:
         return text
-    text = _ESCAPE.sub(
-        lambda found: chr(int(code[1:], 16)) if len(code := found[1]) > 1 else _ESCAPED.get(code, code), text
-    )
+    text = _ESCAPE.sub(_unescaped, text)
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # Some writers escape surrogate pairs.
 
 

@@ -32,6 +32,7 @@ def dblp_key(text: str) -> str:
 
 
 def person_id(url: str) -> str:
+    """The id in the address of a person's page on dblp; empty for any other address."""
     found = _PERSON_URL.fullmatch(url)
     return found[1] if found else ""
 
@@ -88,8 +89,10 @@ def sort_links(urls: list[str], doi: str = "") -> tuple[str, str, tuple[str, ...
     for place, url in enumerate(urls):
         found = bare_doi(url)
         if found and (not doi or found.lower() == doi.lower()):
-            doi = found if place == 0 else doi or found  # dblp's DOI fields are in capitals; its links are not.
-            main_is_doi = main_is_doi or place == 0
+            if place == 0:
+                doi, main_is_doi = found, True  # dblp's DOI fields are in capitals; its links are not.
+            elif not doi:
+                doi = found
         elif url not in others:
             others.append(url)
     if main_is_doi or not others:

@@ -13,7 +13,7 @@ from offprint.core.records.text import fold
 
 _ABSENT = asdict(Publication(""))
 _SPECIAL = {"key", "origin", "authors", "order", "partial", "markup", "corrected"}
-_PLAIN = [field for field in _ABSENT if field not in _SPECIAL]
+_PLAIN = [field for field in _ABSENT if field not in _SPECIAL]  # Each is taken whole from the best claim that has it.
 TEXT_FIELDS = (
     "title",
     "venue",
@@ -38,17 +38,17 @@ class Correction(Struct, frozen=True, omit_defaults=True):
     families: dict[str, str] = {}
 
 
-def _best(claims: Iterable[Publication], field: str) -> Publication:
-    """By kind of source, then the later date, the longer value, and text order."""
-    ranked = [((claim.origin, claim.modified), claim) for claim in claims]
-    top = max(rank for rank, _ in ranked)
-    tied = [claim for rank, claim in ranked if rank == top]
+def _best(claims: Sequence[Publication], field: str) -> Publication:
+    """The claim to take a field from: by kind of source, then the later date, the longer value, and text order."""
+    top = max((claim.origin, claim.modified) for claim in claims)
+    tied = [claim for claim in claims if (claim.origin, claim.modified) == top]
     if len(tied) == 1:
         return tied[0]
 
     def by_value(claim: Publication) -> tuple[int, str, str]:
         value = getattr(claim, field)
-        return -len(value if isinstance(value, tuple) else str(value)), str(value), repr(claim)
+        length = len(value) if isinstance(value, tuple) else len(str(value))
+        return -length, str(value), repr(claim)
 
     return min(tied, key=by_value)
 
@@ -69,24 +69,36 @@ def merge(claims: Sequence[Publication]) -> Publication:
 
 
 def _merge_authors(claims: list[Publication]) -> tuple[tuple[Signature, ...], str, bool]:
+    """The authors, how sure their order is, and whether some are missing."""
     complete = [claim for claim in claims if not claim.partial]
-    chosen = _best([claim for claim in complete if claim.order == STATED] or complete or claims, "authors")
+    in_stated_order = [claim for claim in complete if claim.order == STATED]
+    chosen = _best(in_stated_order or complete or claims, "authors")
     others = [claim for claim in claims if claim != chosen]
     authors = _with_identities(chosen.authors, others)
     if chosen.order == STATED or chosen.partial:
         return authors, chosen.order, chosen.partial
-    placed: dict[bytes, int] = {}
+    ordered, order = arrange(chosen.key, _with_positions(authors, others))
+    return ordered, order, False
+
+
+def _with_positions(authors: tuple[Signature, ...], others: list[Publication]) -> list[Signature]:
+    """The same list, with the positions that other lists of this very paper state."""
+    positions: dict[bytes, int] = {}
     for claim in sorted(others, key=lambda claim: (claim.origin, claim.modified, repr(claim))):
         for author in claim.authors:
             if author.position:
-                placed[fold(cited(author.name) if author.loose else author.name)] = author.position
-    constrained = [
-        replace(
-            author, position=author.position or placed.get(fold(author.name)) or placed.get(fold(cited(author.name)), 0)
-        )
-        for author in authors
-    ]
-    return *arrange(chosen.key, constrained), False
+                positions[fold(cited(author.name) if author.loose else author.name)] = author.position
+    placed = []
+    for author in authors:
+        position = author.position or positions.get(fold(author.name)) or positions.get(fold(cited(author.name)), 0)
+        placed.append(replace(author, position=position))
+    return placed
+
+
+def _only(values: Iterable[str]) -> str:
+    """The one value that all which are not empty agree on; empty if they disagree."""
+    distinct = set(values) - {""}
+    return distinct.pop() if len(distinct) == 1 else ""
 
 
 def _with_identities(authors: tuple[Signature, ...], others: list[Publication]) -> tuple[Signature, ...]:
@@ -98,21 +110,17 @@ def _with_identities(authors: tuple[Signature, ...], others: list[Publication]) 
     if not known:
         return authors
 
-    def only(values: Iterable[str]) -> str:
-        distinct = set(values) - {""}
-        return distinct.pop() if len(distinct) == 1 else ""
-
     def complete(author: Signature) -> Signature:
         twins = known.get(cited(author.name), set())
-        name = only(twin.name for twin in twins if not twin.loose) if author.loose else author.name
+        name = _only(twin.name for twin in twins if not twin.loose) if author.loose else author.name
         same = [twin for twin in twins if twin.name == name]
         return replace(
             author,
             name=name or author.name,
             loose=not name,
-            pid=author.pid or only(twin.pid for twin in same),
-            orcid=author.orcid or only(twin.orcid for twin in same),
-            family=author.family or only(twin.family for twin in twins),
+            pid=author.pid or _only(twin.pid for twin in same),
+            orcid=author.orcid or _only(twin.orcid for twin in same),
+            family=author.family or _only(twin.family for twin in twins),
         )
 
     return tuple(map(complete, authors))
@@ -123,42 +131,47 @@ def correct(record: Publication, correction: Correction) -> Publication:
     changes: dict[str, Any] = dict(correction.fields)
     if "year" in changes:
         changes["year"] = int(changes["year"]) if changes["year"] else None
-    marks = list(changes)
+    corrected = list(changes)
     if "title" in changes:
         changes["markup"] = ""
     authors = record.authors
     if correction.order:
-        places: dict[str, list[int]] = {}
-        for place, name in enumerate(correction.order):
-            places.setdefault(name, []).append(place)
-
-        def place_of(author: Signature) -> int:
-            """A later import may add or drop a homonym number, or an author: newcomers go last."""
-            name = author.name
-            if name not in places:
-                name = next((other for other in places if cited(other) == cited(name) and places[other]), "")
-            return places[name].pop(0) if places.get(name) else len(correction.order)
-
-        placed = sorted(((place_of(author), index) for index, author in enumerate(authors)))
-        authors = tuple(
-            replace(authors[index], uncertain=authors[index].uncertain and place == len(correction.order))
-            for place, index in placed
-        )
+        authors = _reordered(authors, correction.order)
         if not any(author.uncertain for author in authors):
             changes["order"] = STATED
     if correction.families:
-        authors = tuple(replace(a, family=correction.families.get(cited(a.name), a.family)) for a in authors)
+        families = correction.families
+        authors = tuple(replace(author, family=families.get(cited(author.name), author.family)) for author in authors)
     if correction.order or correction.families:
-        marks.append("authors")
-    return replace(record, authors=authors, corrected=tuple(sorted(marks)), **changes)
+        corrected.append("authors")
+    return replace(record, authors=authors, corrected=tuple(sorted(corrected)), **changes)
+
+
+def _reordered(authors: tuple[Signature, ...], names: tuple[str, ...]) -> tuple[Signature, ...]:
+    """The authors in the order of `names`. An import may add or drop a homonym number, or an author, who goes last."""
+    open_places: dict[str, list[int]] = {}
+    for place, name in enumerate(names):
+        open_places.setdefault(name, []).append(place)
+    placed: dict[int, Signature] = {}
+    newcomers = []
+    for author in authors:
+        places = open_places.get(author.name)
+        if places is None:
+            namesakes = (left for name, left in open_places.items() if left and cited(name) == cited(author.name))
+            places = next(namesakes, [])
+        if places:
+            placed[places.pop(0)] = replace(author, uncertain=False)
+        else:
+            newcomers.append(author)
+    return *(placed[place] for place in sorted(placed)), *newcomers
 
 
 def merge_people(claims: Sequence[Person]) -> Person:
     """Everything that any source says of a person, the latest source first."""
     ranked = sorted(claims, key=lambda claim: (claim.modified, repr(claim)), reverse=True)
-    lists: dict[str, Any] = {
-        field: tuple(dict.fromkeys(value for claim in ranked for value in getattr(claim, field)))
-        for field in ("names", "affiliations", "links", "other_names")
-    }
+    lists: dict[str, Any] = {}
+    for field in ("names", "affiliations", "links", "other_names"):
+        values = [value for claim in ranked for value in getattr(claim, field)]
+        lists[field] = tuple(dict.fromkeys(values))
     orcid = next((claim.orcid for claim in ranked if claim.orcid), "")
     return replace(ranked[0], orcid=orcid, pooled=any(claim.pooled for claim in ranked), **lists)

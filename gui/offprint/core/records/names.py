@@ -16,6 +16,8 @@ _NUMBER = re.compile(r" ([0-9]{4})$")
 
 
 class Name(NamedTuple):
+    """The four parts of a name, as BibTeX has them: Eva, van der, Berg, Jr."""
+
     given: str
     particle: str
     last: str
@@ -34,11 +36,15 @@ def cited(name: str) -> str:
 def byline(record: Publication, most: int = 3, doubt: str = "") -> str:
     """The first few creators, and how many more there are. `doubt` follows one whose position is uncertain."""
     creators = record.creators
-    more = f" +{len(creators) - most}" if len(creators) > most else " et al." if record.partial else ""
-    return ", ".join(cited(person.name) + doubt * person.uncertain for person in creators[:most]) + more
+    names = [cited(person.name) + (doubt if person.uncertain else "") for person in creators[:most]]
+    line = ", ".join(names)
+    if len(creators) > most:
+        return f"{line} +{len(creators) - most}"
+    return f"{line} et al." if record.partial else line
 
 
 def homonym_number(name: str) -> str:
+    """The `0002` of `Mei Tan 0002`, by which dblp tells namesakes apart; empty if the name has none."""
     return name[len(cited(name)) + 1 :]
 
 
@@ -50,9 +56,10 @@ def split(signature: Signature) -> Name:
         parts[-1] = parts[-1].rstrip(",")
     last = len(parts) - 1
     stated = signature.family.split()
-    if stated and parts[: len(stated)] == stated != parts[-len(stated) :]:  # Written with the family name first.
+    ends_with_stated = stated and parts[-len(stated) :] == stated
+    if stated and not ends_with_stated and parts[: len(stated)] == stated:  # Written with the family name first.
         return Name(" ".join(parts[len(stated) :]), "", signature.family, suffix)
-    if stated and parts[-len(stated) :] == stated:
+    if ends_with_stated:
         start = len(parts) - len(stated)
     else:
         start = next((place for place in range(1, last) if parts[place] in PARTICLES), last)
@@ -65,7 +72,8 @@ def split(signature: Signature) -> Name:
 def family_choices(name: str) -> list[str]:
     """Each run of words at the end of the name, then the first word, for a name written family first."""
     parts = [part.rstrip(",") for part in cited(name).split() if part not in SUFFIXES]
-    return list(dict.fromkeys([*(" ".join(parts[start:]) for start in reversed(range(len(parts)))), *parts[:1]]))
+    endings = [" ".join(parts[start:]) for start in reversed(range(len(parts)))]
+    return list(dict.fromkeys(endings + parts[:1]))
 
 
 def sort_name(signature: Signature) -> bytes:

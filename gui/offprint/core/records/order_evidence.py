@@ -11,6 +11,8 @@ from offprint.core.records.text import fold
 
 _MOST_AUTHORS = 30  # Beyond this, lists are usually alphabetical and say nothing of a person's habits.
 _MOST_PAPERS = 200  # Of one person; bounds the work for the prolific.
+_OTHER_VERSION = 100  # The weight of another version of the same work, which outweighs any habit.
+_HABIT = 0.2  # The weight of how far down their lists two people usually stand, against the papers that they share.
 
 
 def improve_guesses(records: Sequence[Publication]) -> list[Publication]:
@@ -34,27 +36,29 @@ def _guess_again(record: Publication, papers: dict[str, list[Publication]]) -> P
     names = {author.name for author in record.authors}
     title = fold(record.title)
     others = {other.key: other for name in names for other in papers.get(name, ()) if other.key != record.key}
-    before: defaultdict[tuple[str, str], float] = defaultdict(float)
-    depths: defaultdict[str, list[float]] = defaultdict(lambda: [0.5])
+    before: defaultdict[tuple[str, str], float] = defaultdict(float)  # The evidence that one precedes another.
+    depths: defaultdict[str, list[float]] = defaultdict(lambda: [0.5])  # From 0 for first author to 1 for last.
     for _, other in sorted(others.items()):
         shared = [(place, author) for place, author in enumerate(other.authors) if author.name in names]
-        # Another version of the same work outweighs any habit.
-        weight = (len(shared) / len(other.authors)) ** 2 * (
-            100 if len(shared) > 1 and fold(other.title) == title else 1
-        )
+        weight = (len(shared) / len(other.authors)) ** 2
+        if len(shared) > 1 and fold(other.title) == title:
+            weight *= _OTHER_VERSION
         for index, (place, author) in enumerate(shared):
             if not author.uncertain:
                 depths[author.name].append(place / (len(other.authors) - 1))
             for _, later in shared[index + 1 :]:
                 if not (author.uncertain and later.uncertain):
                     before[author.name, later.name] += weight
-    depth = {name: sum(depths[name]) / len(depths[name]) for name in names}
+    usual_depth = {name: sum(depths[name]) / len(depths[name]) for name in names}
 
     def lateness(author: Signature) -> float:
+        """The sum, over the coauthors, of a vote from -1 (stands before them) to 1 (stands after them)."""
         total = 0.0
         for name in sorted(names):
             behind, ahead = before[name, author.name], before[author.name, name]
-            total += (behind - ahead + 0.2 * (depth[author.name] - depth[name])) / (behind + ahead + 0.2)
+            deeper = usual_depth[author.name] - usual_depth[name]
+            total += (behind - ahead + _HABIT * deeper) / (behind + ahead + _HABIT)
         return total
 
-    return replace(record, authors=arrange(record.key, record.authors, lateness)[0])
+    ordered, _ = arrange(record.key, record.authors, lateness)
+    return replace(record, authors=ordered)

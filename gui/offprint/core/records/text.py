@@ -30,12 +30,14 @@ def clean(text: str) -> str:
 
 
 def clean_title(text: str) -> str:
-    """dblp ends a title with a period that is no part of it."""
+    """A cleaned title, without the period that dblp ends it with. An ellipsis stays."""
     text = clean(text)
-    return text[:-1].rstrip() if text[-1:] == "." and (text[-3:] != "..." or text[-4:] == "....") else text
+    ends_in_ellipsis = text.endswith("...") and not text.endswith("....")
+    return text[:-1].rstrip() if text.endswith(".") and not ends_in_ellipsis else text
 
 
 def clean_pages(text: str) -> str:
+    """Pages with one plain hyphen in each range, as in `12-34`."""
     return text if text.replace("-", "", 1).isdigit() else _PAGE_DASH.sub("-", clean(text))
 
 
@@ -58,4 +60,5 @@ def words(text: str) -> list[bytes]:
 
 
 def fold(text: str) -> bytes:
+    """The text without case, accents and punctuation, for comparing."""
     return b" ".join(words(text))

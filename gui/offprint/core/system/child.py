@@ -19,6 +19,7 @@ _BETWEEN_REPORTS = 0.1
 
 
 def _serve(work: Callable[..., object], pipe: Connection) -> None:
+    """Send each Progress, and last either an exception or the result, in a tuple so that it is taken for neither."""
     end_with_parent()
     if sys.platform != "win32":
         os.nice(10)  # The window comes first.
@@ -43,19 +44,19 @@ def _serve(work: Callable[..., object], pipe: Connection) -> None:
 
 
 class Child(Generic[Outcome]):
-    """`work` is pickled, and called with a `report`."""
+    """A process that calls `work(report=...)` and hands back its result. `work` must be picklable."""
 
     def __init__(self, work: Callable[..., Outcome]) -> None:
         context = multiprocessing.get_context("spawn")
-        self._pipe, self._theirs = context.Pipe(duplex=False)
-        self._process = context.Process(target=_serve, args=(work, self._theirs))
+        self._pipe, self._child_end = context.Pipe(duplex=False)
+        self._process = context.Process(target=_serve, args=(work, self._child_end))
         self._starting = threading.Lock()
         self._stopped = False
 
     def run(self, report: Report) -> Outcome:
-        """Returns or raises only when the process has ended."""
+        """Do the work, and return its result or raise its error, only when the process has ended."""
         with self._pipe:
-            with self._starting, self._theirs:
+            with self._starting, self._child_end:
                 if self._stopped:
                     raise OffprintError("Cancelled.")
                 self._process.start()
@@ -73,7 +74,7 @@ class Child(Generic[Outcome]):
         return outcome
 
     def stop(self) -> None:
-        """May be called from any thread."""
+        """Kill the process, or keep it from starting. May be called from any thread."""
         with self._starting:
             self._stopped = True
             if self._process.pid:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Progress:
-    """`fraction` is of this stage, or None if unknown; `count` is of `unit`."""
+    """Where a stage of some work stands: the fraction done, or None if unknown, and how many `unit` that is."""
 
     stage: str
     fraction: float | None = None
@@ -25,7 +25,9 @@ def ignore(_: Progress) -> None:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     """`1 record`, `1,200 records`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {plural or noun + 's'}"
 
 
 class Narrator:

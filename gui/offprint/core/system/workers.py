@@ -34,7 +34,7 @@ def _start() -> None:
 
 
 class Workers:
-    """The processes start when they are first needed."""
+    """A pool of processes, which start when they are first needed."""
 
     def __init__(self) -> None:
         self._count = min(os.cpu_count() or 1, _MOST)
