@@ -52,18 +52,18 @@ def test_incoming_links_come_in_pages_that_miss_none(load, monkeypatch):
         )
     )
     pages = [look_up(library, Place(record_iri("conf/x/0")), page) for page in range(3)]
-    assert [(own.pages, len(own.incoming)) for own in pages] == [(3, 4), (3, 4), (3, 2)]
-    assert len({fact.triple[0] for own in pages for fact in own.incoming}) == 10
+    assert [(page.pages, len(page.incoming)) for page in pages] == [(3, 4), (3, 4), (3, 2)]
+    assert len({fact.triple[0] for page in pages for fact in page.incoming}) == 10
     assert all(fact.converted for fact in pages[0].facts)
 
 
 def test_a_field_leads_to_its_triples_its_repair_and_any_disagreement(sample):
     authors = trace(sample, sample.get(BASTOUL), "authors")
     assert all(
-        own.repairs == ["C√©dric Bastoul → Cédric Bastoul (UTF-8 was read in another encoding)"] and own.agrees
-        for own in authors.witnesses
+        witness.repairs == ["C√©dric Bastoul → Cédric Bastoul (UTF-8 was read in another encoding)"] and witness.agrees
+        for witness in authors.witnesses
     )
     assert authors.triples < {fact.triple for fact in look_up(sample, Place(record_iri(BASTOUL))).facts}
     title = trace(sample, sample.get(CASTRO), "title")
-    assert {own.file.rpartition(".")[2]: own.agrees for own in title.witnesses} == {"ttl": True, "txt": False}
+    assert {witness.file.rpartition(".")[2]: witness.agrees for witness in title.witnesses} == {"ttl": True, "txt": False}
     assert {predicate for _, predicate, _ in title.triples} == {expand("dc:title"), expand("dblp:title")}

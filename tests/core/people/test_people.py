@@ -28,27 +28,27 @@ TEAM = xml(
 
 def test_a_profile_counts_papers_places_and_coauthors_but_not_coeditors(load):
     library = load(a=TEAM, b=d2r("journals/corr/abs-1", "Guessed", "Al Abel", "Cy Zorn", year=2020))
-    own = profile(library, find_person(library, "al abel"))
-    assert (own.papers, own.ordered, own.first, own.last) == (5, 2, 1, 1)
-    assert [(other.name, other.papers, other.last_year) for other in own.coauthors] == [
+    shown = profile(library, find_person(library, "al abel"))
+    assert (shown.papers, shown.ordered, shown.first, shown.last) == (5, 2, 1, 1)
+    assert [(other.name, other.papers, other.last_year) for other in shown.coauthors] == [
         ("Bo Moss 0002", 2, 2021),
         ("Cy Zorn", 2, 2021),
     ]
-    assert own.years[2021] == {"article": 1, "inproceedings": 1, "proceedings": 1}
-    assert (own.venues[0].label, own.venues[0].papers) == ("A", 3)
+    assert shown.years[2021] == {"article": 1, "inproceedings": 1, "proceedings": 1}
+    assert (shown.venues[0].label, shown.venues[0].papers) == ("A", 3)
 
 
 def test_namesakes_are_told_apart_and_an_alias_finds_its_person(load):
     library = load(a=TEAM)
-    own = profile(library, find_person(library, "Bob Moss"))
-    who = own.identity
+    shown = profile(library, find_person(library, "Bob Moss"))
+    who = shown.identity
     assert (who.name, who.pid, who.orcid, who.other_names) == (
         "Bo Moss 0002",
         "1/2",
         "0000-0002-7442-7416",
         ("Bob Moss",),
     )
-    assert [(other.name, other.years, other.venues) for other in own.namesakes] == [
+    assert [(other.name, other.years, other.venues) for other in shown.namesakes] == [
         ("Bo Moss 0001", (1990, 1990), ["C"])
     ]
     with pytest.raises(OffprintError, match="Bo Moss 0001, Bo Moss 0002"):
@@ -65,9 +65,9 @@ def test_conflicts_are_the_recent_coauthors(load):
 
 
 def test_a_venue_has_a_page(load):
-    own = venue_profile(load(a=TEAM), "conf/a")
-    assert (own.venue.papers, [volume.key for volume in own.volumes]) == (3, ["conf/a/0"])
-    assert [(author.name, author.papers) for author in own.authors] == [
+    shown = venue_profile(load(a=TEAM), "conf/a")
+    assert (shown.venue.papers, [volume.key for volume in shown.volumes]) == (3, ["conf/a/0"])
+    assert [(author.name, author.papers) for author in shown.authors] == [
         ("Al Abel", 2),
         ("Bo Moss 0002", 2),
         ("Cy Zorn", 1),
@@ -102,18 +102,18 @@ def test_paths_are_as_short_as_a_plain_search_finds(load):
 @pytest.mark.filterwarnings("ignore::bs4.XMLParsedAsHTMLWarning")
 def test_real_people_agree_with_an_independent_reading_of_their_pages(pages):
     soups = [BeautifulSoup(path.read_bytes(), "html.parser") for path in shared("xml/person").iterdir()]
-    papers = {own["key"]: own for soup in soups for wrapper in soup.find_all("r") if (own := wrapper.find(key=True))}
+    papers = {tag["key"]: tag for soup in soups for wrapper in soup.find_all("r") if (tag := wrapper.find(key=True))}
     signed = {
-        key: [{own["pid"] for own in paper.find_all(role)} for role in ("author", "editor")]
+        key: [{tag["pid"] for tag in paper.find_all(role)} for role in ("author", "editor")]
         for key, paper in papers.items()
     }
     for soup in soups:
         pid = soup.dblpperson["pid"]
         person = find_person(pages, pid)
-        own = profile(pages, person)
+        shown = profile(pages, person)
         coauthors = Counter(other for authors, _ in signed.values() if pid in authors for other in authors - {pid})
-        assert own.papers == sum(pid in (authors or editors) for authors, editors in signed.values()), pid
-        assert sorted(other.papers for other in own.coauthors) == sorted(coauthors.values()), pid
-        for other in own.coauthors[:3]:
+        assert shown.papers == sum(pid in (authors or editors) for authors, editors in signed.values()), pid
+        assert sorted(other.papers for other in shown.coauthors) == sorted(coauthors.values()), pid
+        for other in shown.coauthors[:3]:
             assert coauthors[identify(pages, other.number).pid] == other.papers
-        assert len(coauthor_map(pages, person, own.coauthors).nodes) == min(len(coauthors), CLOSEST)
+        assert len(coauthor_map(pages, person, shown.coauthors).nodes) == min(len(coauthors), CLOSEST)

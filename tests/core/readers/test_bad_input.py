@@ -66,7 +66,7 @@ def test_five_thousand_authors_are_within_the_limits(load):
         b=samples.ntriples(KEYS[1], "T", *people),
         c=samples.bibtex(KEYS[2], "T", *people),
     )
-    assert [names(own) for own in records(library)] == [people] * 3
+    assert [names(found) for found in records(library)] == [people] * 3
 
 
 LONG = "x" * (limits.FIELD_CHARACTERS + 1)

@@ -113,7 +113,7 @@ def test_bibtex_strings_crossrefs_and_comments(load):
     @Proceedings{popl, title = "Proceedings of " # acm # " POPL", year = 1999, publisher = acm}"""
     (found,) = records(load(mine=text), "sure")
     assert (found.title, found.year, found.publisher, found.cite_key) == ("100% Sure: λ X", 1999, "ACM", "mine")
-    assert [(own.name, own.family) for own in found.authors] == [
+    assert [(author.name, author.family) for author in found.authors] == [
         ("Simon Peyton Jones", "Peyton Jones"),
         ("Al Größe Jr.", "Größe"),
     ]
@@ -137,8 +137,8 @@ def test_a_large_file_in_any_order_reads_like_a_small_one(load, monkeypatch, syn
     monkeypatch.setattr(contents, "SMALL_BYTES", 20_000)
     monkeypatch.setattr(contents, "CHUNK_BYTES", 10_000)
     library = load(dump=text)
-    assert {own.key: names(own) for own in records(library)} == wanted
-    assert sum(len(own.triples) for key in wanted for own in library.statements(key)) == len(lines)
+    assert {found.key: names(found) for found in records(library)} == wanted
+    assert sum(len(statement.triples) for key in wanted for statement in library.statements(key)) == len(lines)
     assert load.problems == []
 
 

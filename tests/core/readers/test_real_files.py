@@ -91,7 +91,7 @@ def test_people_keep_their_aliases_and_affiliations(pages):
 
 def in_two_formats(library):
     for key in keys(library, "source:data/xml|source:data/rdf|source:data/api"):
-        claims = {Path(file).relative_to(shared()).parts[0]: (file, own) for file, own in library.claims(key)}
+        claims = {Path(file).relative_to(shared()).parts[0]: (file, claim) for file, claim in library.claims(key)}
         yield from itertools.combinations(claims.values(), 2)
 
 
@@ -100,8 +100,8 @@ def test_records_in_two_formats_agree_unless_the_sources_differ(real):
     differing = {}
     for (_, one), (_, other) in pairs:
         said = [
-            (own.title, own.year, own.pages, own.doi.lower(), [cited(person.name) for person in own.creators])
-            for own in (one, other)
+            (claim.title, claim.year, claim.pages, claim.doi.lower(), [cited(person.name) for person in claim.creators])
+            for claim in (one, other)
         ]
         for field, first, second in zip(("title", "year", "pages", "doi", "names"), *said, strict=True):
             if first and second and first != second:

@@ -1,6 +1,7 @@
 """Trace one field of a record to the triples and files that it came from."""
 
 from dataclasses import dataclass
+from itertools import islice
 from urllib.parse import unquote
 
 from offprint.core.inspection.resources import facts_of
@@ -12,6 +13,8 @@ from offprint.core.records.identifiers import bare_doi
 from offprint.core.records.model import STATED, Publication
 from offprint.core.records.names import cited
 from offprint.core.records.text import clean, clean_pages, clean_title
+
+_CLEANERS = {"title": clean_title, "pages": clean_pages, "doi": bare_doi}
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Witness:
 
 @dataclass(frozen=True)
 class Trace:
+    """Where one field of a record came from."""
+
     field: str
     triples: set[Triple]
     witnesses: list[Witness]
@@ -33,66 +38,77 @@ class Trace:
 
 
 def shown(record: Publication, field: str) -> str:
+    """A field's value as the user reads it."""
     if field in ("authors", "editors"):
         return ", ".join(cited(person.name) for person in getattr(record, field))
-    return record.type_label if field == "type" else str(getattr(record, "link" if field == "url" else field) or "")
+    if field == "type":
+        return record.type_label
+    return str(getattr(record, "link" if field == "url" else field) or "")
 
 
 def _sources(triples: list[Triple], field: str) -> list[Triple]:
     """The record's triples for a field, with those of the blank nodes that they lead to."""
     names = {*dblp_schema.FIELDS.get(field, ()), *d2r_vocabulary.FIELDS.get(field, ())}
     graph = by_subject(triples)
-    own = [triple for triple in triples if triple[0] == triples[0][0] and NAMES[triple[1]] in names]
+    direct = [triple for triple in triples if triple[0] == triples[0][0] and NAMES[triple[1]] in names]
     if field == "doi":
-        own = [triple for triple in own if bare_doi(value(triple[2]))]
+        direct = [triple for triple in direct if bare_doi(value(triple[2]))]
     if field == "title":
-        own = [triple for triple in own if NAMES[triple[1]] != "rdfs:label"] or own
-    nested = [triple for _, _, term in own if is_blank(term) and term in graph for triple in describe(term, graph)[0]]
-    return own + nested
+        direct = [triple for triple in direct if NAMES[triple[1]] != "rdfs:label"] or direct
+    nested = []
+    for _, _, term in direct:
+        if is_blank(term) and term in graph:
+            nested += describe(term, graph)[0]
+    return direct + nested
 
 
-def _repair(field: str, term: str) -> tuple[str, str]:
+def _before_and_after(field: str, term: str) -> tuple[str, str]:
+    """A term's text as the file has it, and as the record has it. Both are empty if the record takes no text of it."""
     text = value(term)
-    if not is_literal(term):
-        spelled = "/authors/" in text and name_in_iri(text)
-        return (unquote(text.rpartition("/")[2]).replace("_", " "), spelled) if spelled else ("", "")
-    return text, {"title": clean_title, "pages": clean_pages, "doi": bare_doi}.get(field, clean)(text)
+    if is_literal(term):
+        return text, _CLEANERS.get(field, clean)(text)
+    if "/authors/" in text and (name := name_in_iri(text)):
+        return unquote(text.rpartition("/")[2]).replace("_", " "), name
+    return "", ""
 
 
-def _told(field: str, before: str, after: str) -> str:
+def _explain_repair(field: str, before: str, after: str) -> str:
     if before == f"{after}.":
         return "dblp's final period is no part of the title"
-    garbled = len(before) > len(after) and not before.isascii() and not after.isascii()
-    cause = (
-        "it was escaped or wrapped" if field == "doi" else "UTF-8 was read in another encoding" if garbled else "tidied"
-    )
+    if field == "doi":
+        cause = "it was escaped or wrapped"
+    elif len(before) > len(after) and not before.isascii() and not after.isascii():
+        cause = "UTF-8 was read in another encoding"
+    else:
+        cause = "tidied"
     return f"{before[:120]} → {after[:120]} ({cause})"
 
 
 def _agrees(claim: Publication, record: Publication, field: str) -> bool:
     if field == "authors" and (claim.partial or claim.order != STATED):
         return {cited(author.name) for author in claim.authors} <= {cited(author.name) for author in record.authors}
-    own, merged = shown(claim, field), shown(record, field)
-    return not own or (own.lower() == merged.lower() if field == "doi" else own == merged)
+    claimed, merged = shown(claim, field), shown(record, field)
+    if field == "doi":
+        claimed, merged = claimed.lower(), merged.lower()
+    return not claimed or claimed == merged
 
 
 def _witness(statement: Statement, record: Publication, field: str) -> Witness | None:
     claim, triples = statement.claim, _sources(statement.triples, field)
     if not isinstance(claim, Publication) or not triples:
         return None
-    repairs = dict.fromkeys(_repair(field, term) for _, _, term in triples)
-    changed = [_told(field, before, after) for before, after in repairs if before != after]
+    repairs = dict.fromkeys(_before_and_after(field, term) for _, _, term in triples)
+    changed = [_explain_repair(field, before, after) for before, after in repairs if before != after]
     return Witness(statement.file, shown(claim, field), changed, _agrees(claim, record, field))
 
 
 def trace(library: Library, record: Publication, field: str) -> Trace:
-    """The triples are labelled as `resources.look_up` labels them."""
+    """The triples and files behind a field. Blank nodes are labelled as `resources.look_up` labels them."""
     statements = library.statements(record.key)
-    labelled = iter(facts_of(statements))
-    triples = {
-        triple
-        for statement in statements
-        for triple in _sources([next(labelled).triple for _ in statement.triples], field)
-    }
+    facts = iter(facts_of(statements))
+    triples: set[Triple] = set()
+    for statement in statements:
+        labelled = [fact.triple for fact in islice(facts, len(statement.triples))]
+        triples.update(_sources(labelled, field))
     witnesses = [witness for statement in statements if (witness := _witness(statement, record, field))]
     return Trace(field, triples, witnesses, field in record.corrected)

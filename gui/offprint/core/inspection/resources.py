@@ -1,5 +1,6 @@
 """Describe any resource: the triples that it has, and those that point to it."""
 
+import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from offprint.core.rdf.graph import by_subject, describe, key_of
 from offprint.core.rdf.terms import Triple, is_blank, prefixed, value
 from offprint.core.records.model import person_key
 from offprint.core.search.query import quoted
-from offprint.core.storage.arrays import Array
+from offprint.core.storage.arrays import RowIds
 from offprint.core.storage.tables import hash_of
 
 PAGE = 50  # Records whose links are listed at a time.
@@ -21,6 +22,8 @@ _VENUE = re.compile(r"/streams/(\w+/[^/]+)$|/d2r/resource/(conferences|journals)
 
 
 class Fact(NamedTuple):
+    """A triple, and where it came from."""
+
     triple: Triple
     file: str
     converted: bool
@@ -37,6 +40,8 @@ class Place:
 
 @dataclass(frozen=True)
 class Description:
+    """What the inspector shows of one resource."""
+
     place: Place
     title: str
     facts: list[Fact]
@@ -47,23 +52,26 @@ class Description:
 
 
 def library_key(term: str) -> str:
+    """The key under which the library keeps what is said of the resource `term`."""
     address = value(term)
     if address.startswith(LOCAL_RECORDS):
         return unquote(address.removeprefix(LOCAL_RECORDS))
-    return (
-        person_key("", unquote(address.removeprefix(NAMED_PEOPLE)))
-        if address.startswith(NAMED_PEOPLE)
-        else key_of(term)
-    )
+    if address.startswith(NAMED_PEOPLE):
+        return person_key("", unquote(address.removeprefix(NAMED_PEOPLE)))
+    return key_of(term)
 
 
 def _venue_key(term: str) -> str:
+    """The key of the venue that `term` names in dblp's or D2R's way, or nothing."""
     found = _VENUE.search(value(term))
-    return "" if not found else found[1] or f"{found[2].replace('conferences', 'conf')}/{found[3]}"
+    if not found:
+        return ""
+    stream, d2r_kind, d2r_name = found.groups()
+    return stream or f"{d2r_kind.replace('conferences', 'conf')}/{d2r_name}"
 
 
 def facts_of(statements: list[Statement], scope: str = "") -> list[Fact]:
-    """Blank nodes of different files, or of different `scope`s, get different labels."""
+    """The triples of `statements`. Blank nodes of different files, or of different `scope`s, get different labels."""
     found = []
     for number, statement in enumerate(statements):
         prefix = f"_:{scope}s{number}x" if scope or len(statements) > 1 else "_:"
@@ -77,47 +85,69 @@ def facts_of(statements: list[Statement], scope: str = "") -> list[Fact]:
     return found
 
 
-def _linking(library: Library, rows: Array, points_here: Callable[[str], bool]) -> Iterable[Fact]:
+def _linking(library: Library, rows: RowIds, points_here: Callable[[str], bool]) -> Iterable[Fact]:
     for record in library.records(rows):
         for fact in facts_of(library.statements(record.key)):
             if fact.triple[2][0] == "<" and points_here(fact.triple[2]):
                 yield fact
 
 
-def look_up(library: Library, place: Place, page: int | None = None) -> Description:
-    """Incoming links are listed only if a page of them is asked for."""
-    if is_blank(place.term):
-        around = look_up(library, Place(place.owner)).facts
-        graph = by_subject(fact.triple for fact in around)
-        own = set(describe(place.term, graph)[0]) if place.term in graph else set()
-        incoming = [fact for fact in around if fact.triple[2] == place.term]
-        return Description(place, "Blank node", [fact for fact in around if fact.triple in own], incoming)
+@dataclass(frozen=True)
+class _Resource:
+    """Where the library keeps a resource's triples, and the links to it."""
 
-    key, venue = library_key(place.term), _venue_key(place.term)
-    title, codes, names = prefixed(place.term), [hash_of(key)], {key}
-    step, complete = PAGE, True
-    people = library.people.find(key.partition("/")[2]).tolist() if key.startswith(("homepages/", "names/")) else []
-    if people:
+    title: str
+    key_hashes: list[int]
+    linking_rows: RowIds  # The records that may point to it.
+    scanned: bool = False  # Whether few of those do, so that a page takes more of them.
+    complete: bool = True
+
+
+def _locate(library: Library, term: str) -> _Resource:
+    key, venue = library_key(term), _venue_key(term)
+    key_hashes = [hash_of(key)]
+    if key.startswith(("homepages/", "names/")) and (people := library.people.find(key.partition("/")[2]).tolist()):
         person = people[0]
-        title, rows = library.people.name(person), library.people.papers(person)
-        names |= {person_key("", name) for name in library.people.names(person)}
-        codes = list(dict.fromkeys([*codes, *library.people.key_hashes(person), *map(hash_of, sorted(names))]))
-    elif venue and (number := library.venues.number(venue)) is not None:
-        title, rows = library.venues.label(number), library.rows_matching(f"venue:{quoted(venue)}")
-    else:
-        record = library.get(key)
-        title, rows = record.marked_title if record else title, library.rows_in_volume(key)
-        if not record and not len(rows):
-            complete = library.size <= _SCANNED
-            rows, step = library.rows_matching("") if complete else library.rows_identified(value(place.term)), _SCANNED
+        name_keys = {key, *(person_key("", name) for name in library.people.names(person))}
+        key_hashes += [*library.people.key_hashes(person), *map(hash_of, sorted(name_keys))]
+        return _Resource(library.people.name(person), list(dict.fromkeys(key_hashes)), library.people.papers(person))
+    if venue and (number := library.venues.number(venue)) is not None:
+        return _Resource(library.venues.label(number), key_hashes, library.rows_matching(f"venue:{quoted(venue)}"))
+    record, rows = library.get(key), library.rows_in_volume(key)
+    if record or len(rows):
+        return _Resource(record.marked_title if record else prefixed(term), key_hashes, rows)
+    complete = library.size <= _SCANNED
+    rows = library.rows_matching("") if complete else library.rows_identified(value(term))
+    return _Resource(prefixed(term), key_hashes, rows, scanned=True, complete=complete)
+
+
+def _look_up_blank(library: Library, place: Place) -> Description:
+    around = look_up(library, Place(place.owner)).facts
+    graph = by_subject(fact.triple for fact in around)
+    triples = set(describe(place.term, graph)[0]) if place.term in graph else set()
+    incoming = [fact for fact in around if fact.triple[2] == place.term]
+    return Description(place, "Blank node", [fact for fact in around if fact.triple in triples], incoming)
+
+
+def look_up(library: Library, place: Place, page: int | None = None) -> Description:
+    """Describe a resource. Incoming links are listed only if a page of them is asked for."""
+    if is_blank(place.term):
+        return _look_up_blank(library, place)
+    resource, venue = _locate(library, place.term), _venue_key(place.term)
+    statements = []
+    for key_hash in resource.key_hashes:
+        statements += library.statements(key_hash)
+    if page is None:
+        return Description(place, resource.title, facts_of(statements), [])
 
     def points_here(term: str) -> bool:
-        return _venue_key(term) == venue if venue else term == place.term or hash_of(library_key(term)) in codes
+        if venue:
+            return _venue_key(term) == venue
+        return term == place.term or hash_of(library_key(term)) in resource.key_hashes
 
-    facts = facts_of([statement for code in codes for statement in library.statements(code)])
-    if page is None:
-        return Description(place, title, facts, [])
-    pages = max(-(-len(rows) // step), 1)
+    page_size = _SCANNED if resource.scanned else PAGE
+    pages = max(math.ceil(len(resource.linking_rows) / page_size), 1)
     page = min(max(page, 0), pages - 1)
-    incoming = list(_linking(library, rows[page * step : (page + 1) * step], points_here))
-    return Description(place, title, facts, incoming, page, pages, complete)
+    rows = resource.linking_rows[page * page_size :][: page_size]
+    incoming = list(_linking(library, rows, points_here))
+    return Description(place, resource.title, facts_of(statements), incoming, page, pages, resource.complete)

@@ -31,7 +31,7 @@ def as_graph(triples: Iterable[Triple]) -> "Graph":
         if not is_literal(term):
             return BNode(term[2:]) if is_blank(term) else URIRef(value(term))
         note = annotation(term)
-        if note[:1] == "@":
+        if note.startswith("@"):
             return Literal(value(term), lang=note[1:])
         return Literal(value(term), datatype=value(note) if note else None, normalize=False)
 
@@ -44,6 +44,7 @@ def as_graph(triples: Iterable[Triple]) -> "Graph":
 
 
 def serialise(triples: Iterable[Triple], syntax: str) -> str:
+    """The triples as a document in one of `SYNTAXES`."""
     if syntax == "nt":
         return "".join(f"{' '.join(triple)} .\n" for triple in dict.fromkeys(triples))
     try:

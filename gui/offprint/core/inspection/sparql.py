@@ -23,13 +23,15 @@ from offprint.core.system.progress import Progress, Report, ignore
 # To SPARQL 1.1, "a" and "a"^^xsd:string are one term, but not to rdflib. So data and query both lose the datatype.
 _STRING = f"^^{expand('xsd:string')}"
 _AS_STRING = re.compile(rf"""(?<=[^\\]["'])(?:\^\^xsd:string\b|{re.escape(_STRING)})""")
+_REFUSED_KEYWORDS = {"ServiceGraphPattern": "SERVICE", "DatasetClause": "FROM"}  # By their names in the grammar.
 
 
 class TooManyRecords(OffprintError):
-    """An endpoint could answer instead."""
+    """The search has more records than a local query covers. An endpoint could answer instead."""
 
 
 def _names_in(tree: Any) -> Iterator[str]:
+    """The grammar's name for each node of a parsed query."""
     waiting = [tree]
     while waiting:
         node = waiting.pop()
@@ -41,6 +43,7 @@ def _names_in(tree: Any) -> Iterator[str]:
 
 
 def _compile(text: str) -> Any:
+    """The query in rdflib's algebra. Refuses one that would write, or read anything but the library."""
     import rdflib
     from pyparsing import ParseBaseException
     from rdflib.plugins.sparql import algebra, parser
@@ -58,7 +61,7 @@ def _compile(text: str) -> Any:
         near = text[error.loc : error.loc + 30].partition("\n")[0] or "the end"
         raise OffprintError(f"Syntax error at line {error.lineno}, column {error.col}, near {near}") from None
     for name in _names_in(tree):
-        if word := {"ServiceGraphPattern": "SERVICE", "DatasetClause": "FROM"}.get(name):
+        if word := _REFUSED_KEYWORDS.get(name):
             raise OffprintError(f"{word} is refused: a local query reads only the library. Use an endpoint for it.")
     return algebra.translateQuery(tree, initNs=PREFIXES)
 
@@ -67,7 +70,8 @@ def _triples(library: Library, rows: Rows, report: Report) -> Iterator[Triple]:
     for number, record in enumerate(rows):
         if number % 100 == 0:
             report(Progress("Loading triples", number / len(rows), number))
-        for (subject, predicate, term), *_ in facts_of(library.statements(record.key), scope=f"r{number}"):
+        for fact in facts_of(library.statements(record.key), scope=f"r{number}"):
+            subject, predicate, term = fact.triple
             yield subject, predicate, term.removesuffix(_STRING)
     report(Progress("Running the query"))
 
@@ -77,11 +81,13 @@ def _term(node: Any) -> str:
 
     if isinstance(node, Literal):
         return answers.tagged_literal(str(node), node.language, node.datatype and str(node.datatype))
-    return "" if node is None else f"_:{node}" if isinstance(node, BNode) else iri(str(node))
+    if isinstance(node, BNode):
+        return f"_:{node}"
+    return "" if node is None else iri(str(node))
 
 
 def run(library: Library, text: str, within: Request, report: Report = ignore) -> Answer:
-    """May take any time, so the window runs it in a process that it can stop."""
+    """Answer a query over the records that `within` finds. May take any time, so run it in a process of its own."""
     try:
         query = _compile(text)
         rows = library.search(within).rows
@@ -104,11 +110,15 @@ def run(library: Library, text: str, within: Request, report: Report = ignore) -
 
 
 def run_in(folder: Folder, text: str, within: Request, report: Report) -> Answer:
+    """`run`, for a process that has not opened the library."""
     return run(Library(folder), text, within, report)
 
 
 def export(answer: Answer, form: str) -> str:
-    """`form` is `csv` or `json`, both as SPARQL 1.1 defines them."""
+    """The answer as text. `form` is `csv` or `json`, both as SPARQL 1.1 defines them."""
     if form == "json":
         return json.dumps(answers.to_json(answer), ensure_ascii=False, indent=1) + "\n"
-    return "".join(map(csv_line, [answer.columns, *([term and value(term) for term in row] for row in answer.rows)]))
+    lines = [csv_line(answer.columns)]
+    for row in answer.rows:
+        lines.append(csv_line([value(term) if term else "" for term in row]))
+    return "".join(lines)

@@ -11,6 +11,8 @@ from offprint.core.records.names import cited
 
 @dataclass(frozen=True)
 class Conflict:
+    """A coauthor, and the papers that make them a conflict of interest."""
+
     name: str
     affiliation: str
     papers: list[Publication]  # The latest first.
@@ -22,27 +24,32 @@ def conflicts(library: Library, person: int, since: int) -> list[Conflict]:
     rows = rows[library.columns(rows)[0] >= since]
     records = library.records(rows)
     shared: dict[int, set[int]] = {}
-    for place, other in zip(*(column.tolist() for column in library.people.signers(rows)), strict=True):
+    places, signers = library.people.signers(rows)
+    for place, other in zip(places.tolist(), signers.tolist(), strict=True):
         if other != person:
             shared.setdefault(other, set()).add(place)
-    found = [
-        Conflict(
-            library.people.name(other),
-            next(iter(described(library, other).affiliations), ""),
-            sorted((records[place] for place in places), key=lambda paper: (-(paper.year or 0), paper.key)),
-        )
-        for other, places in shared.items()
-    ]
+    found = []
+    for coauthor, shared_places in shared.items():
+        affiliations = described(library, coauthor).affiliations
+        papers = [records[place] for place in shared_places]
+        papers.sort(key=lambda paper: (-(paper.year or 0), paper.key))
+        found.append(Conflict(library.people.name(coauthor), affiliations[0] if affiliations else "", papers))
     return sorted(found, key=lambda conflict: conflict.name.casefold())
 
 
 def as_lines(found: list[Conflict]) -> str:
-    return "".join(cited(own.name) + (f" ({own.affiliation})\n" if own.affiliation else "\n") for own in found)
+    """One `Name (Affiliation)` a line."""
+    lines = []
+    for conflict in found:
+        name = cited(conflict.name)
+        lines.append(f"{name} ({conflict.affiliation})\n" if conflict.affiliation else f"{name}\n")
+    return "".join(lines)
 
 
 def as_csv(found: list[Conflict]) -> str:
-    rows = [
-        (cited(own.name), own.name, own.affiliation, own.papers[0].year, " ".join(paper.key for paper in own.papers))
-        for own in found
-    ]
-    return "".join(map(csv_line, [("name", "dblp_name", "affiliation", "last_year", "papers"), *rows]))
+    lines = [csv_line(("name", "dblp_name", "affiliation", "last_year", "papers"))]
+    for conflict in found:
+        keys = " ".join(paper.key for paper in conflict.papers)
+        last_year = conflict.papers[0].year
+        lines.append(csv_line((cited(conflict.name), conflict.name, conflict.affiliation, last_year, keys)))
+    return "".join(lines)

@@ -18,6 +18,8 @@ _MOST_PAPERS = 15  # That are read in search of a person's id and ORCID.
 
 @dataclass(frozen=True)
 class Identity:
+    """The names, ids and links of one person."""
+
     number: int
     handle: str  # The full dblp name, or the dblp id where two people share that.
     name: str
@@ -36,44 +38,53 @@ def search_for(handle: str) -> str:
 
 def described(library: Library, person: int) -> Person:
     """What the sources say of a person, apart from their papers."""
-    claims = [claim for code in library.people.key_hashes(person) for _, claim in library.claims(code)]
+    descriptions = []
+    for key_hash in library.people.key_hashes(person):
+        descriptions += [claim for _, claim in library.claims(key_hash) if isinstance(claim, Person)]
     name = library.people.name(person)
-    return merge_people(
-        [claim for claim in claims if isinstance(claim, Person)] or [Person(person_key("", name), (name,))]
-    )
+    return merge_people(descriptions or [Person(person_key("", name), (name,))])
 
 
 def _signatures(library: Library, person: int) -> list[Signature]:
+    """How a person signed a few of their papers."""
     rows = library.people.papers(person)
     rows = distinct(np.concatenate([rows[:_MOST_PAPERS], rows[-2:]]))  # The newest, and the overlay's.
     places, people = library.people.signers(rows)
-    records = library.records(rows)
-    own = np.flatnonzero(people == person).tolist()
-    return [records[places[at]].creators[at - int(np.argmax(places == places[at]))] for at in own]
+    signatures = []
+    for place, record in enumerate(library.records(rows)):
+        for position in np.flatnonzero(people[places == place] == person).tolist():
+            signatures.append(record.creators[position])
+    return signatures
+
+
+def _is_only_one_called(library: Library, person: int, name: str) -> bool:
+    return bool(library.people.find(name).tolist() == [person])
 
 
 def identify(library: Library, person: int) -> Identity:
-    said, signatures = described(library, person), _signatures(library, person)
+    """Gather who a person is from their own record and from their signatures."""
+    description, signatures = described(library, person), _signatures(library, person)
     name = library.people.name(person)
-    pid = said.pid or max((signature.pid for signature in signatures), default="")
+    pid = description.pid or max((signature.pid for signature in signatures), default="")
     orcids = {signature.orcid for signature in signatures} - {""}
-    names = dict.fromkeys([*library.people.names(person), *said.names, *said.other_names])
+    names = dict.fromkeys([*library.people.names(person), *description.names, *description.other_names])
     return Identity(
         person,
-        name if not pid or library.people.find(name).tolist() == [person] else pid,
+        name if not pid or _is_only_one_called(library, person, name) else pid,
         name,
         pid,
-        said.orcid or (orcids.pop() if len(orcids) == 1 else ""),
+        description.orcid or (orcids.pop() if len(orcids) == 1 else ""),
         tuple(other for other in names if other != name),
-        said.affiliations,
-        tuple(link for link in said.links if not bare_orcid(link)),
-        said.pooled,
+        description.affiliations,
+        tuple(link for link in description.links if not bare_orcid(link)),
+        description.pooled,
     )
 
 
 def handle_of(library: Library, person: int) -> str:
+    """The text that finds this person, and no other, after `person:`."""
     name = library.people.name(person)
-    return name if library.people.find(name).tolist() == [person] else identify(library, person).handle
+    return name if _is_only_one_called(library, person, name) else identify(library, person).handle
 
 
 def suggestions(library: Library, text: str, most: int) -> list[tuple[str, str, int]]:
@@ -84,13 +95,14 @@ def suggestions(library: Library, text: str, most: int) -> list[tuple[str, str, 
 
 def find_person(library: Library, text: str) -> int:
     """The one person whom a name, an id or a dblp URL means."""
-    found = library.people.find(text.strip())
-    people: list[int] = (found if len(found) else library.people.namesakes_ignoring_accents(text.strip())).tolist()
+    people: list[int] = library.people.find(text.strip()).tolist()
     if not people:
-        near = [library.people.name(person) for person, _ in library.people.suggest(text, 5)]
-        raise OffprintError(
-            f"{text}: no such person in the library" + f"; did you mean {' or '.join(near)}?" * bool(near)
-        )
+        people = library.people.namesakes_ignoring_accents(text.strip()).tolist()
+    if not people:
+        message = f"{text}: no such person in the library"
+        if near := [library.people.name(person) for person, _ in library.people.suggest(text, 5)]:
+            message += f"; did you mean {' or '.join(near)}?"
+        raise OffprintError(message)
     if len(people) > 1:
         handles = sorted(handle_of(library, person) for person in people[:20])
         raise OffprintError(f"{text}: {len(people)} people have this name; choose one of: {', '.join(handles)}")

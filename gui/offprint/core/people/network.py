@@ -7,7 +7,7 @@ import numpy as np
 from offprint.core.library.library import Library
 from offprint.core.people.profile import Coauthor
 from offprint.core.records.model import Publication
-from offprint.core.storage.arrays import Array
+from offprint.core.storage.arrays import Array, PersonIds
 from offprint.core.storage.tables import distinct
 
 CLOSEST = 28
@@ -16,6 +16,8 @@ _TITLES = 2
 
 @dataclass(frozen=True)
 class Node:
+    """One coauthor on the map."""
+
     coauthor: Coauthor
     community: int  # The largest is 0.
     titles: list[str]  # Of the latest shared papers.
@@ -23,19 +25,26 @@ class Node:
 
 @dataclass(frozen=True)
 class CoauthorMap:
+    """A person's closest coauthors, and who of them wrote with whom."""
+
     nodes: list[Node]  # Community by community.
     edges: list[tuple[int, int, int]]  # Two places in `nodes`, and how many of the person's papers both signed.
 
 
 @dataclass(frozen=True)
 class Step:
+    """One link in a chain of coauthors: the paper that leads on, and the person whom it leads to."""
+
     paper: Publication
     person: int
     name: str
 
 
 def communities(weights: Array) -> list[list[int]]:
-    """Joins the two groups that gain most modularity, for as long as any do."""
+    """The nodes of a weighted graph in groups, the largest first.
+
+    The two groups whose joining gains most modularity are joined, for as long as any gain.
+    """
     groups = [[node] for node in range(len(weights))]
     shares = weights / max(weights.sum(), 1)
     while len(groups) > 1:
@@ -51,6 +60,7 @@ def communities(weights: Array) -> list[list[int]]:
 
 
 def coauthor_map(library: Library, person: int, coauthors: list[Coauthor]) -> CoauthorMap:
+    """The map of the first `CLOSEST` of a person's coauthors."""
     closest = coauthors[:CLOSEST]
     rows = library.people.papers(person, authored=True)
     rows = rows[np.argsort(-library.columns(rows)[0], kind="stable")]
@@ -60,47 +70,60 @@ def coauthor_map(library: Library, person: int, coauthors: list[Coauthor]) -> Co
         signed[node, places[people == coauthor.number]] = 1
     weights = signed @ signed.T
     np.fill_diagonal(weights, 0)
-    members = [(node, number) for number, group in enumerate(communities(weights)) for node in group]
-    order = [node for node, _ in members]
-    nodes = [
-        Node(
-            closest[node],
-            number,
-            [paper.marked_title for paper in library.records(rows[signed[node] > 0][:_TITLES])],
-        )
-        for node, number in members
-    ]
+    nodes, order = [], []
+    for community, members in enumerate(communities(weights)):
+        for node in members:
+            latest = library.records(rows[signed[node] > 0][:_TITLES])
+            nodes.append(Node(closest[node], community, [paper.marked_title for paper in latest]))
+            order.append(node)
     weights = np.triu(weights[order][:, order])
-    return CoauthorMap(nodes, [(a, b, int(weights[a, b])) for a, b in np.argwhere(weights).tolist()])
+    edges = [(one, other, int(weights[one, other])) for one, other in np.argwhere(weights).tolist()]
+    return CoauthorMap(nodes, edges)
+
+
+class _Wave:
+    """A breadth-first search that spreads from one person through shared papers."""
+
+    def __init__(self, library: Library, origin: int) -> None:
+        self._people = library.people
+        self._depths = np.zeros(library.people.size, np.uint16)  # The origin's is 1; 0 is unseen.
+        self._depths[origin] = 1
+        self.front = np.array([origin])
+
+    def advance(self) -> None:
+        _, reached = self._people.signers(self._people.papers(self.front, authored=True))
+        depth = self._depths[self.front[0]] + 1
+        self.front = distinct(reached[self._depths[reached] == 0])
+        self._depths[self.front] = depth
+
+    def seen(self, people: PersonIds) -> PersonIds:
+        """Those of `people` whom the search has reached."""
+        return people[self._depths[people] > 0]
+
+    def way_back(self, person: int) -> tuple[list[int], list[int]]:
+        """The people from `person` to the origin, and the row of a paper between each two."""
+        chain, rows = [person], []
+        while (depth := self._depths[chain[-1]]) > 1:
+            papers = self._people.papers(chain[-1], authored=True)
+            places, signers = self._people.signers(papers)
+            nearer = int(np.argmax(self._depths[signers] == depth - 1))
+            chain.append(int(signers[nearer]))
+            rows.append(int(papers[places[nearer]]))
+        return chain, rows
 
 
 def shortest_path(library: Library, start: int, goal: int) -> list[Step] | None:
     """The steps after `start`, or None if no chain of shared papers joins the two. Searches from both ends."""
-    persons = library.people
-    depths = [np.zeros(persons.size, np.uint16), np.zeros(persons.size, np.uint16)]  # Counted from 1; 0 is unseen.
-    depths[0][start] = depths[1][goal] = 1
-    edges = [np.array([start]), np.array([goal])]
-    met = edges[0][edges[0] == goal]
+    forward, backward = _Wave(library, start), _Wave(library, goal)
+    met = backward.seen(forward.front)
     while not len(met):
-        side = int(len(edges[1]) < len(edges[0]))
-        if not len(edges[side]):
+        smaller, other = (backward, forward) if len(backward.front) < len(forward.front) else (forward, backward)
+        if not len(smaller.front):
             return None
-        reached = persons.signers(persons.papers(edges[side], authored=True))[1]
-        depth = depths[side][edges[side][0]] + 1
-        edges[side] = distinct(reached[depths[side][reached] == 0])
-        depths[side][edges[side]] = depth
-        met = edges[side][depths[1 - side][edges[side]] > 0]
-
-    def way_back(side: int) -> tuple[list[int], list[int]]:
-        chain, rows = [int(met[0])], []
-        while depths[side][chain[-1]] > 1:
-            papers = persons.papers(chain[-1], authored=True)
-            places, people = persons.signers(papers)
-            nearer = int(np.argmax(depths[side][people] == depths[side][chain[-1]] - 1))
-            chain.append(int(people[nearer]))
-            rows.append(int(papers[places[nearer]]))
-        return chain, rows
-
-    (before, rows_before), (after, rows_after) = way_back(0), way_back(1)
-    papers = library.records(np.array(rows_before[::-1] + rows_after, np.int64))
-    return [Step(paper, own, persons.name(own)) for paper, own in zip(papers, before[-2::-1] + after[1:], strict=True)]
+        smaller.advance()
+        met = other.seen(smaller.front)
+    to_start, rows_to_start = forward.way_back(int(met[0]))
+    to_goal, rows_to_goal = backward.way_back(int(met[0]))
+    people = [*reversed(to_start), *to_goal[1:]]
+    papers = library.records(np.array([*reversed(rows_to_start), *rows_to_goal], np.int64))
+    return [Step(paper, person, library.people.name(person)) for paper, person in zip(papers, people[1:], strict=True)]

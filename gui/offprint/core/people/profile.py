@@ -11,7 +11,7 @@ from offprint.core.people.identity import Identity, handle_of, identify
 from offprint.core.records.model import TYPE_NAMES, Publication
 from offprint.core.search.engine import Request
 from offprint.core.search.query import quoted
-from offprint.core.storage.arrays import Array
+from offprint.core.storage.arrays import Array, PersonIds, RowIds
 from offprint.core.storage.tables import distinct, firsts
 
 Years = dict[int, dict[str, int]]  # Papers by year and type.
@@ -23,6 +23,8 @@ _MOST_VOLUMES = 30
 
 
 class Coauthor(NamedTuple):
+    """A person, with how many of some set of papers they signed, and when last."""
+
     number: int
     name: str
     papers: int
@@ -31,6 +33,8 @@ class Coauthor(NamedTuple):
 
 @dataclass(frozen=True)
 class VenueShare:
+    """A venue, and how many of some set of papers appeared there."""
+
     key: str
     label: str
     value: str  # What follows `venue:`.
@@ -39,6 +43,8 @@ class VenueShare:
 
 @dataclass(frozen=True)
 class Namesake:
+    """Another person of the same name, with what tells them apart."""
+
     handle: str
     name: str
     papers: int
@@ -48,6 +54,8 @@ class Namesake:
 
 @dataclass(frozen=True)
 class Profile:
+    """Everything that a person's page shows."""
+
     identity: Identity
     papers: int
     years: Years
@@ -62,6 +70,8 @@ class Profile:
 
 @dataclass(frozen=True)
 class VenueProfile:
+    """Everything that a venue's page shows."""
+
     venue: VenueShare
     years: Years
     authors: list[Coauthor]
@@ -80,10 +90,12 @@ def _by_year(years: Array, types: Array) -> Years:
 
 
 def _top_venues(library: Library, venues: Array, most: int) -> list[tuple[int, int]]:
+    """The commonest named venues among `venues`, each with its count."""
     counts = np.bincount(venues)
     used = np.flatnonzero(counts)
     used = used[~library.venues.unnamed[used]]
-    return [(number, int(counts[number])) for number in used[np.argsort(-counts[used], kind="stable")][:most].tolist()]
+    commonest = used[np.argsort(-counts[used], kind="stable")][:most]
+    return [(number, int(counts[number])) for number in commonest.tolist()]
 
 
 def _share(library: Library, number: int, papers: int) -> VenueShare:
@@ -91,19 +103,22 @@ def _share(library: Library, number: int, papers: int) -> VenueShare:
     return VenueShare(venues.key(number), venues.label(number), venues.search_value(number), papers)
 
 
-def authors_of(library: Library, rows: Array, but: int = -1, most: int | None = None) -> list[Coauthor]:
-    """Who signed these rows, the most frequent first."""
+def authors_of(library: Library, rows: RowIds, but: int = -1, most: int | None = None) -> list[Coauthor]:
+    """Who signed these rows, apart from the person `but`; the most frequent first."""
     places, people = library.people.signers(rows)
+    # A person and a place make one number, so that one sort groups by person and drops repeated signatures.
     pairs = distinct(people.astype(np.int64) << 32 | places)
-    starts = np.flatnonzero(firsts(pairs >> 32))
+    people, places = pairs >> 32, pairs & 0xFFFF_FFFF
+    starts = np.flatnonzero(firsts(people))
     if not len(starts):
         return []
-    counts = np.diff(starts, append=len(pairs))
-    last = np.maximum.reduceat(library.columns(rows)[0][pairs & 0xFFFF_FFFF], starts)
+    counts = np.diff(starts, append=len(people))
+    last_years = np.maximum.reduceat(library.columns(rows)[0][places], starts)
     chosen = np.argsort(-counts, kind="stable")[:most] if most else slice(None)
-    numbers = pairs[starts][chosen] >> 32
-    columns = numbers.tolist(), library.people.main_names(numbers), counts[chosen].tolist(), last[chosen].tolist()
-    authors = [author for author in map(Coauthor, *columns) if author.number != but]
+    numbers = people[starts][chosen]
+    names = library.people.main_names(numbers)
+    signers = map(Coauthor, numbers.tolist(), names, counts[chosen].tolist(), last_years[chosen].tolist())
+    authors = [author for author in signers if author.number != but]
     return sorted(authors, key=lambda author: (-author.papers, -author.last_year, author.name))
 
 
@@ -115,29 +130,41 @@ def _namesake(library: Library, person: int) -> Namesake:
     return Namesake(handle_of(library, person), name, len(years), (min(dated), max(dated)), labels)
 
 
-def profile(library: Library, person: int) -> Profile:
-    persons = library.people
-    rows, authored = persons.papers(person), persons.papers(person, authored=True)
-    years, venues, types = library.columns(rows)
-    places, people = persons.signers(authored[~library.tagged("guessed", authored)])
+def _other_namesakes(library: Library, person: int) -> list[int]:
+    """The other people of this name who have papers, the most prolific first."""
+    people = library.people
+    ranked = []
+    for other in people.namesakes(people.name(person)).tolist():
+        if other != person and (papers := len(people.papers(other))):
+            ranked.append((-papers, people.name(other), other))
+    return [other for _, _, other in sorted(ranked)]
+
+
+def _first_and_last_authors(library: Library, rows: RowIds) -> tuple[PersonIds, PersonIds]:
+    """The first and the last author of each of these papers that has several, in a known order."""
+    places, people = library.people.signers(rows[~library.tagged("guessed", rows)])
     starts = np.flatnonzero(firsts(places))
-    ends = np.append(starts[1:], len(places))[: len(starts)] - 1
-    shared = ends > starts
-    others = {
-        own: len(persons.papers(own)) for own in persons.namesakes(persons.name(person)).tolist() if own != person
-    }
-    ranked = sorted((own for own in others if others[own]), key=lambda own: (-others[own], persons.name(own)))
+    counts = np.diff(starts, append=len(places))
+    starts, counts = starts[counts > 1], counts[counts > 1]
+    return people[starts], people[starts + counts - 1]
+
+
+def profile(library: Library, person: int) -> Profile:
+    rows, authored = library.people.papers(person), library.people.papers(person, authored=True)
+    years, venues, types = library.columns(rows)
+    first_authors, last_authors = _first_and_last_authors(library, authored)
+    namesakes = _other_namesakes(library, person)
     return Profile(
-        identify(library, person),
-        len(rows),
-        _by_year(years, types),
-        [_share(library, *venue) for venue in _top_venues(library, venues, _MOST_VENUES)],
-        authors_of(library, authored, but=person),
-        int(shared.sum()),
-        int((people[starts[shared]] == person).sum()),
-        int((people[ends[shared]] == person).sum()),
-        [_namesake(library, own) for own in ranked[:_MOST_NAMESAKES]],
-        len(ranked),
+        identity=identify(library, person),
+        papers=len(rows),
+        years=_by_year(years, types),
+        venues=[_share(library, *venue) for venue in _top_venues(library, venues, _MOST_VENUES)],
+        coauthors=authors_of(library, authored, but=person),
+        ordered=len(first_authors),
+        first=int(np.count_nonzero(first_authors == person)),
+        last=int(np.count_nonzero(last_authors == person)),
+        namesakes=[_namesake(library, other) for other in namesakes[:_MOST_NAMESAKES]],
+        all_namesakes=len(namesakes),
     )
 
 

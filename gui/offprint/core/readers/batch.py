@@ -12,7 +12,7 @@ from offprint.core.records.model import LOCAL, Claim, Publication
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
-    """An error means that something was left out; a warning, that nothing was."""
+    """Something wrong in a file. An error means that something was left out; a warning, that nothing was."""
 
     cause: str
     line: int = 0
@@ -26,7 +26,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
 
 @dataclass
 class Batch:
-    """`triples` runs beside `claims`, and is empty for a claim that was not read from RDF."""
+    """What was read of a file or a chunk. `triples` runs beside `claims`, and is empty for one not read from RDF."""
 
     claims: list[Claim] = field(default_factory=list)
     triples: list[list[Triple]] = field(default_factory=list)
@@ -51,6 +51,7 @@ class Batch:
 
 
 def _excess(claim: Claim) -> str:
+    """What the claim has that is past a limit, or nothing."""
     for value in astuple(claim):
         if not value or value.__class__ is int:
             continue

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
 from urllib.parse import quote
 
 from offprint.core.rdf import d2r_vocabulary
@@ -14,41 +16,44 @@ from offprint.core.records.identifiers import dblp_key
 _PROPERTY = re.compile(r"(is\s++)?([a-z][a-z0-9]*+):(\w++)(?(1)\s++of)\s++(\S.*)", re.IGNORECASE)
 _TYPED = re.compile(r"\(xsd:(\w+)\)$", re.IGNORECASE)
 _HEADING = re.compile(r"\[RDF data\]|Home\s*\||Property\s*Value$|Resource URI:", re.IGNORECASE)
-_SPELLINGS = {
-    name.lower(): name
-    for name in (
-        *(name for names in d2r_vocabulary.FIELDS.values() for name in names),
-        *(
-            "dcterms:bibliographicCitation",
-            "owl:sameAs",
-            "rdfs:seeAlso",
-            "foaf:name",
-            "dc:type",
-            "xsd:gYear",
-            "xsd:string",
-        ),
-    )
-}
+_OTHER_NAMES = (
+    "dcterms:bibliographicCitation",
+    "owl:sameAs",
+    "rdfs:seeAlso",
+    "foaf:name",
+    "dc:type",
+    "xsd:gYear",
+    "xsd:string",
+)
+_SPELLINGS = {name.lower(): name for name in chain(*d2r_vocabulary.FIELDS.values(), _OTHER_NAMES)}
 _ONCE_A_PAGE = ("dcterms:bibliographicCitation", "dc:title", "foaf:name")
 
-Line = tuple[int, bool, str, str]  # Its number, whether it is an inverse line, the property, the value.
+
+class _Line(NamedTuple):
+    """One `prefix:property value` line of a page."""
+
+    number: int
+    inverse: bool  # Whether it reads `is prefix:property of value`.
+    name: str
+    value: str
 
 
 def read(text: str, file: str) -> Batch:
+    """The publications and people of one page, or of several in a row."""
     problems: list[Problem] = []
     triples: list[Triple] = []
     nameless = []
     for page in _pages(text, problems):
-        said = [(inverse, expand(name), _term(value)) for _, inverse, name, value in page]
-        if subject := _subject([("", predicate, term) for inverse, predicate, term in said if not inverse]):
-            triples += [(term, link, subject) if inverse else (subject, link, term) for inverse, link, term in said]
+        subject = _subject([("", expand(line.name), _term(line.value)) for line in page if not line.inverse])
+        if subject:
+            triples += [_triple(subject, line) for line in page]
         else:
-            nameless.append(page[0][0])
-        number, _, _, last = page[-1]
-        if last.startswith("<") and not last.endswith(">"):
-            problems.append(Problem("the page is cut short here", number))
-        elif subject and not any(name == "rdf:type" for _, _, name, _ in page):
-            problems.append(Problem("the page may be cut short: it has no rdf:type line", number, warning=True))
+            nameless.append(page[0].number)
+        last = page[-1]
+        if last.value.startswith("<") and not last.value.endswith(">"):
+            problems.append(Problem("the page is cut short here", last.number))
+        elif subject and not any(line.name == "rdf:type" for line in page):
+            problems.append(Problem("the page may be cut short: it has no rdf:type line", last.number, warning=True))
     batch = read_whole(by_subject(triple for triple in triples if triple[0][0] == "<"), file)
     batch.problems += problems
     for number in nameless:
@@ -56,8 +61,14 @@ def read(text: str, file: str) -> Batch:
     return batch
 
 
-def _pages(text: str, problems: list[Problem]) -> Iterator[list[Line]]:
-    page: list[Line] = []
+def _triple(subject: str, line: _Line) -> Triple:
+    predicate, term = expand(line.name), _term(line.value)
+    return (term, predicate, subject) if line.inverse else (subject, predicate, term)
+
+
+def _pages(text: str, problems: list[Problem]) -> Iterator[list[_Line]]:
+    """The lines of each page. A page ends at a heading, or where a property that it has only once comes again."""
+    page: list[_Line] = []
     seen: set[str] = set()
     unread: list[int] = []
     for number, whole_line in enumerate(text.split("\n"), 1):
@@ -72,10 +83,10 @@ def _pages(text: str, problems: list[Problem]) -> Iterator[list[Line]]:
             if page:
                 problems += [Problem("this line is not `prefix:property value`; it was skipped", n) for n in unread]
             unread = []
-            page.append((number, bool(found[1]), name, found[4]))
+            page.append(_Line(number, bool(found[1]), name, found[4]))
             seen.add(name)
-        elif page and _TYPED.search(line) and not _TYPED.search(page[-1][3]) and not found:  # A wrapped line.
-            page[-1] = (*page[-1][:3], f"{page[-1][3]} {line}")
+        elif page and _TYPED.search(line) and not _TYPED.search(page[-1].value) and not found:  # A wrapped line.
+            page[-1] = page[-1]._replace(value=f"{page[-1].value} {line}")
         elif line and not found:
             unread.append(number)
         elif found:
@@ -90,6 +101,7 @@ def _pages(text: str, problems: list[Problem]) -> Iterator[list[Line]]:
 
 
 def _spelled(name: str) -> str:
+    """A prefixed name in its proper case."""
     return _SPELLINGS.get(name.lower(), name)
 
 
@@ -99,14 +111,13 @@ def _term(text: str) -> str:
     if re.fullmatch(r"<[A-Za-z][\w+.-]*:[^<>]*>", text):
         return iri(text[1:-1])
     prefix, _, local = text.partition(":")
-    return (
-        expand(f"{prefix.lower()}:{local}")
-        if prefix.lower() in PREFIXES and re.fullmatch(r"\S+", local)
-        else literal(text)
-    )
+    if prefix.lower() in PREFIXES and re.fullmatch(r"\S+", local):
+        return expand(f"{prefix.lower()}:{local}")
+    return literal(text)
 
 
 def _subject(triples: list[Triple]) -> str:
+    """The IRI of the publication or person that a page is about, or nothing if it does not say."""
     found = properties(triples)
     if key := d2r_vocabulary.stated_key(found) or dblp_key(text_of(found, "dcterms:bibliographicCitation")):
         return expand(f"publications:{quote(key, safe='/=')}")

@@ -29,6 +29,7 @@ def declared_entities(head: str) -> dict[str, str]:
 
 
 def check_json_nesting(text: str) -> None:
+    """Raises OffprintError if arrays and objects are nested deeper than the limit."""
     steps = (1 if bracket in "[{" else -1 for bracket in _NOT_BRACKETS.sub("", text))
     if any(depth > limits.NESTING for depth in accumulate(steps)):
         raise OffprintError(f"it is nested more than {limits.NESTING} levels deep")

@@ -13,6 +13,7 @@ _STRING = rf'"{_TEXT}(?:\\(?:[tbnrf"\\]|u[0-9A-Fa-f]{{4}}|U000[0-9A-Fa-f]{{5}}){
 
 
 def _line(iri: str, blank: str) -> re.Pattern[str]:
+    """Matches any line. The three groups are its terms if it is an ordinary triple, and are empty if not."""
     literal = rf"{_STRING}(?:\^\^{iri}|@[a-z]++)?"
     return re.compile(rf"({iri}|{blank}) ({iri}) ({iri}|{literal}|{blank}) (?:{iri} )?\.\n++|[^\n]*+\n++")
 
@@ -23,11 +24,11 @@ _LINE = _line(r"<[a-z]++:[!#-;=?-\[\]_a-z~\xa0-\U0010ffff]*+>", r"_:[A-Za-z0-9_]
 _HASTY_LINE = _line(r"<[a-z]++:[^>]*+>", r"_:[^ ]++")
 _HARMLESS = bytes(code for code in range(33, 256) if chr(code) not in '<>"{}|^`\\')
 _SHAPE = re.compile(rb'(?:(?:<>)? <> (?:<>|".*"(?:\^\^<>)?)? (?:<> )?)?')
-_ODD = ("", "", "")
+_UNUSUAL_LINE = ("", "", "")
 
 
 def cut(data: bytes) -> int:
-    """Between two records if the dump marks them with blank lines, else after the last whole line."""
+    """Where a chunk may end: at a blank line, which dumps put between records, or else after the last whole line."""
     blank = data.rfind(b"\n\n", len(data) // 2)
     return blank + 2 if blank >= 0 else data.rfind(b"\n") + 1
 
@@ -38,7 +39,7 @@ def parse(text: str) -> tuple[list[Triple], list[Problem]]:
         text += "\n"
     triples: list[Triple] = _HASTY_LINE.findall(text)
     shapes = set(text.encode().translate(None, _HARMLESS).split(b"\n"))
-    if _ODD not in triples and all(map(_SHAPE.fullmatch, shapes)):
+    if _UNUSUAL_LINE not in triples and all(map(_SHAPE.fullmatch, shapes)):
         return triples, []
     triples, problems = [], []
     line = 1
@@ -47,16 +48,20 @@ def parse(text: str) -> tuple[list[Triple], list[Problem]]:
             triples.append((found[1], found[2], found[3]))
         else:
             try:
-                quads = list(pyoxigraph.parse(found[0], pyoxigraph.RdfFormat.N_QUADS))
-                if any(isinstance(quad.object, pyoxigraph.Triple) for quad in quads):
-                    raise SyntaxError("a triple used as a term is not supported")
-                triples += [(str(quad.subject), str(quad.predicate), str(quad.object)) for quad in quads]
+                triples += _parse_unusual(found[0])
             except (SyntaxError, MemoryError) as error:
                 unfinished = found.end() == len(text) and not found[0].rstrip().endswith(".")
                 cause = "the file is cut short here" if unfinished else syntax_cause(error)
                 problems.append(Problem(f"{cause}; the line was skipped: {found[0].strip()[:80]}", line))
         line += found[0].count("\n")
     return triples, problems
+
+
+def _parse_unusual(line: str) -> list[Triple]:
+    quads = list(pyoxigraph.parse(line, pyoxigraph.RdfFormat.N_QUADS))
+    if any(isinstance(quad.object, pyoxigraph.Triple) for quad in quads):
+        raise SyntaxError("a triple used as a term is not supported")
+    return [(str(quad.subject), str(quad.predicate), str(quad.object)) for quad in quads]
 
 
 def has_only_short_lines(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Gather triples into resources, and map each through its vocabulary."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -43,20 +44,23 @@ class _Elsewhere(Exception):
 
 
 class _Mapper:
+    """Maps the resources of a graph into a batch. The graph is `whole` if it has all that its file says of them."""
+
     def __init__(self, graph: Graph, file: str, whole: bool, short: bool = False) -> None:
         self._short = short
         self._graph = graph
         self._file = file
         self._whole = whole
         self.batch = Batch()
-        self.owned: set[str] = set()
+        self.taken: set[str] = set()  # The subjects whose triples belong to a resource that was dealt with.
         self._budget = _SHARING * sum(map(len, graph.values())) + 100_000
 
     def take(self, subject: str) -> None:
+        """Map a resource with its blank nodes, unless some of it may be elsewhere in the file."""
         try:
             triples, nodes = describe(subject, self._graph)
         except OffprintError as error:
-            self.owned.add(subject)
+            self.taken.add(subject)
             self.batch.skip(str(error))
             return
         self._budget -= len(triples)
@@ -68,8 +72,8 @@ class _Mapper:
             claim = self._claim(subject, properties(self._graph[subject]))
         except _Elsewhere:
             return
-        self.owned.update(nodes)
-        self.owned.add(subject)
+        self.taken.update(nodes)
+        self.taken.add(subject)
         self.batch.add(claim, 0, triples, self._short and len(triples) <= limits.AUTHORS)
 
     def _claim(self, subject: str, found: Properties) -> Claim:
@@ -80,7 +84,7 @@ class _Mapper:
             if not self._whole and not (person and person.key == key):
                 raise _Elsewhere
             return person or Resource(key)
-        if key == value(subject):
+        if key == value(subject):  # The IRI holds no dblp key.
             if "title" not in found and "dc:identifier" not in found:
                 return Resource(key)
             if not self._whole:
@@ -100,8 +104,15 @@ class _Mapper:
             return record
         if not record.title and record.type != "misc" and (record.authors or record.year):
             self.batch.skip(f"{key} has no title")
-        notes = (self._graph.get(f"{subject[:-1]}.{ending}>", ()) for ending in ("ttl", "nt", "rdf"))
-        return replace(record, modified=max(text_of(properties(note), "dcterms:modified")[:10] for note in notes))
+        return replace(record, modified=self._modified(subject))
+
+    def _modified(self, subject: str) -> str:
+        """A record's date, which dblp states of the document that describes it: the record's IRI plus an ending."""
+        dates = []
+        for ending in ("ttl", "nt", "rdf"):
+            document = self._graph.get(f"{subject[:-1]}.{ending}>", ())
+            dates.append(text_of(properties(document), "dcterms:modified")[:10])
+        return max(dates)
 
     def _about(self, term: str) -> Properties:
         if not self._whole:
@@ -126,10 +137,11 @@ def read_whole(graph: Graph, file: str, subjects: Iterable[str] | None = None) -
     """Map `subjects`, or all, of a graph that holds everything that the file says of them."""
     mapper = _Mapper(graph, file, whole=True)
     if subjects is None:
-        objects = {triple[2] for triples in graph.values() for triple in triples}
+        objects = {term for _, _, term in chain.from_iterable(graph.values())}
+        # A blank node comes after whatever it may belong to.
         subjects = sorted(graph, key=lambda subject: (subject[0] == "_", subject in objects))
     for subject in subjects:
-        if subject not in mapper.owned:
+        if subject not in mapper.taken:
             mapper.take(subject)
     return mapper.batch
 
@@ -137,13 +149,17 @@ def read_whole(graph: Graph, file: str, subjects: Iterable[str] | None = None) -
 def read_part(triples: list[Triple], file: str, short_lines: bool, paragraphs: bool) -> Batch:
     """Map the resources that look complete in one chunk of a file. All other triples become strays."""
     graph = by_subject(triples)
-    # Unless it was cut at blank lines, the subjects at either end may go on in the chunk beside it.
-    strays = [] if paragraphs else [triple for end in triples[:1] + triples[-1:] for triple in graph.pop(end[0], ())]
+    strays: list[Triple] = []
+    if not paragraphs:  # Unless it was cut at blank lines, the subjects at either end may go on in the chunk beside it.
+        for subject, _, _ in triples[:1] + triples[-1:]:
+            strays += graph.pop(subject, ())
     mapper = _Mapper(graph, file, whole=False, short=short_lines)
     for subject in graph:
         if subject[0] != "_":
             mapper.take(subject)
-    strays += [triple for subject in graph if subject not in mapper.owned for triple in graph[subject]]
+    for subject in graph:
+        if subject not in mapper.taken:
+            strays += graph[subject]
     if len(strays) > len(triples) // 2:  # The file is not grouped by record, so what looks complete hardly is.
         return Batch(strays=triples)
     mapper.batch.strays = strays
@@ -152,9 +168,10 @@ def read_part(triples: list[Triple], file: str, short_lines: bool, paragraphs: b
 
 def needs(graph: Graph) -> set[str]:
     """The other resources that mapping this graph may look at: people and journals."""
-    linked = {
-        term for triples in graph.values() for _, link, term in triples if term[0] == "<" and NAMES[link] in _LINKS
-    }
-    signatures = (properties(triples) for subject, triples in graph.items() if subject[0] == "_")
-    named = {term for said in signatures if "signatureDblpName" in said for term in said.get("signatureCreator", ())}
+    linked: set[str] = set()
+    named: set[str] = set()  # People whose name a signature already gives.
+    for subject, triples in graph.items():
+        linked.update(term for _, link, term in triples if term[0] == "<" and NAMES[link] in _LINKS)
+        if subject[0] == "_" and "signatureDblpName" in (signature := properties(triples)):
+            named.update(signature.get("signatureCreator", ()))
     return linked - named

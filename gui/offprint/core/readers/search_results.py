@@ -28,7 +28,7 @@ _INFO = re.compile(r'"info"\s*:\s*(?=\{)')
 
 
 def read_json(text: str) -> Batch:
-    """Hits are decoded one by one, so a broken or missing part of the file costs only the hits in it."""
+    """The hits in `text`. They are decoded one by one, so a broken or missing part costs only the hits in it."""
     guards.check_json_nesting(text)
     batch = Batch()
     decoder = json.JSONDecoder(strict=False, parse_int=str)
@@ -77,6 +77,18 @@ def _texts(value: Any) -> Iterator[str]:
             yield clean(re.sub(r"&#?\w{1,10};", lambda found: html.unescape(found[0]), text))
 
 
+def _people(listed: Any) -> tuple[tuple[Signature, ...], bool]:
+    """The people in a hit's `authors`, and whether any was left out for having no name."""
+    if isinstance(listed, dict):
+        listed = listed.get("author")
+    entries = _each(listed or [])
+    people: list[Signature] = []
+    for entry in entries:
+        pid = next(_texts(entry.get("@pid")), "") if isinstance(entry, dict) else ""
+        people += [Signature(name, pid) for name in _texts(entry) if name]
+    return tuple(people), len(people) < len(entries)
+
+
 def _add(batch: Batch, info: dict[str, Any], line: int) -> None:
     def text(name: str) -> str:
         return next(_texts(info.get(name)), "")
@@ -86,14 +98,7 @@ def _add(batch: Batch, info: dict[str, Any], line: int) -> None:
     if not key or not title:
         batch.skip("this hit is not a publication: it has no key or no title", line)
         return
-    listed = info.get("authors")
-    entries = _each((listed.get("author") if isinstance(listed, dict) else listed) or [])
-    people = tuple(
-        Signature(name, next(_texts(entry.get("@pid")), "") if isinstance(entry, dict) else "")
-        for entry in entries
-        for name in _texts(entry)
-        if name
-    )
+    people, partial = _people(info.get("authors"))
     kind = _THESES.get(key.partition("/")[0]) or _TYPES.get(text("type").lower().partition(" ")[0], "misc")
     doi, url, links = sort_links(list(_texts(info.get("ee"))), bare_doi(text("doi")))
     withdrawn = "withdrawn" in f"{text('type')} {text('access')}".lower()
@@ -105,7 +110,7 @@ def _add(batch: Batch, info: dict[str, Any], line: int) -> None:
         type=kind,
         title=title,
         authors=() if edited else people,
-        partial=len(people) < len(entries),
+        partial=partial,
         editors=people if edited else (),
         year=year_in(text("year")),
         venue=text("venue"),

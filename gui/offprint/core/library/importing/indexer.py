@@ -14,7 +14,7 @@ from offprint.core.indexing.build import Selection, build_segment
 from offprint.core.indexing.joins import write_joins, write_links
 from offprint.core.library.folder import Folder, Job, Part, Source
 from offprint.core.records.merge import Correction, correct, merge
-from offprint.core.records.model import Publication
+from offprint.core.records.model import Claim, Publication
 from offprint.core.records.order_evidence import improve_guesses
 from offprint.core.storage.arrays import Array, ArrayWriter
 from offprint.core.storage.store import Kind, Packed, Store, StoreWriter, pack
@@ -30,11 +30,12 @@ def _items(store: Store, kind: Kind) -> Array:
 
 
 def _merged(wanted: Sequence[tuple[Store, Array]]) -> list[Publication]:
+    """One record for each key among these items of these stores, unless it has no title."""
     claims: dict[str, list[Publication]] = {}
     for store, items in wanted:
         for claim in store.records(np.sort(items).tolist()):
             claims.setdefault(claim.key, []).append(claim)
-    return [record for own in claims.values() if (record := merge(own)).title]
+    return [record for record in map(merge, claims.values()) if record.title]
 
 
 def _merge_batch(wanted: list[tuple[Path, Array]]) -> Packed:
@@ -51,13 +52,14 @@ def _write_store(path: Path, batches: Iterator[Packed]) -> Selection:
 
 
 def build_base(folder: Folder, job: Job, sources: Sequence[Source], report: Report) -> Part:
-    """A record that only one claim speaks of stays where it is stored; the others are merged into a new store."""
+    """Index the large sources. A record with one claim stays in its store; the others go, merged, to a new one."""
     stores = [Store(folder / source.store) for source in sources]
     claims = [store.of_kind(*_PUBLICATIONS) for store in stores]
-    hashes = np.concatenate([own.hashes for own in claims])
+    # Sorted by key, the claims of one record are a run. `owners` and `items` say where each claim is stored.
+    hashes = np.concatenate([in_store.hashes for in_store in claims])
     order = np.argsort(hashes, kind="stable")
-    owners = np.repeat(np.arange(len(stores), dtype=np.uint8), [len(own.ids) for own in claims])[order]
-    items = np.concatenate([own.ids for own in claims])[order]
+    owners = np.repeat(np.arange(len(stores), dtype=np.uint8), [len(in_store.ids) for in_store in claims])[order]
+    items = np.concatenate([in_store.ids for in_store in claims])[order]
     starts = np.flatnonzero(firsts(hashes[order]))
     lengths = np.diff(starts, append=len(items))
     del hashes, order
@@ -70,16 +72,17 @@ def build_base(folder: Folder, job: Job, sources: Sequence[Source], report: Repo
             report(Progress("Merging sources", first / len(shared), first))
             chosen = shared[first : first + _BATCH]
             places = spans(starts[chosen], lengths[chosen])
-            yield [(store.file.path, items[places[owners[places] == n]]) for n, store in enumerate(stores)]
+            chosen_items, chosen_owners = items[places], owners[places]
+            yield [(store.file.path, chosen_items[chosen_owners == number]) for number, store in enumerate(stores)]
 
     part = _new_part(job, tuple(source.store for source in sources))
-    selections = [
-        _write_store(folder / part.merged, job.workers.in_order(_merge_batch, tasks(), len(shared) > 3 * _BATCH))
-    ]
+    merged_batches = job.workers.in_order(_merge_batch, tasks(), parallel=len(shared) > 3 * _BATCH)
+    selections = [_write_store(folder / part.merged, merged_batches)]
     for number, store in enumerate(stores):
-        own = np.sort(items[alone[owners[alone] == number]])
-        selections.append(Selection(store.file.path, own[store.kinds[own] == Kind.RECORD], _items(store, Kind.PERSON)))
-    touched = {source.store: own.hashes for source, own in zip(sources, claims, strict=True)}
+        unshared = np.sort(items[alone[owners[alone] == number]])
+        records = unshared[store.kinds[unshared] == Kind.RECORD]
+        selections.append(Selection(store.file.path, records, _items(store, Kind.PERSON)))
+    touched = {source.store: in_store.hashes for source, in_store in zip(sources, claims, strict=True)}
     build_segment(folder / part.segment, selections, touched, job.new_scratch(), job.workers, report)
     report(Progress("Linking preprints"))
     write_links(folder / part.joins, Segment(folder / part.segment))
@@ -95,6 +98,7 @@ def build_overlay(
     inputs: tuple[str, ...],
     report: Report,
 ) -> Part:
+    """Index, merged and corrected, every record that a small source or a correction touches."""
     stores = {source: Store(folder / source.store) for source in sources}
     small = [store for source, store in stores.items() if not source.large]
     keys = distinct(
@@ -106,19 +110,22 @@ def build_overlay(
             places, items = store.keys.join(keys)
             touched[source.store] = distinct(keys[places])
         else:
-            own = store.of_kind(*_PUBLICATIONS)
-            items, touched[source.store] = own.ids, own.hashes
+            claims = store.of_kind(*_PUBLICATIONS)
+            items = claims.ids
+            touched[source.store] = claims.hashes
         wanted.append((store, items))
     records = improve_guesses(_merged(wanted))
     records = [correct(record, corrections[record.key]) if record.key in corrections else record for record in records]
-    people = [person for store in small for person in store.claims(_items(store, Kind.PERSON).tolist())]
+    people: list[Claim] = []
+    for store in small:
+        people += store.claims(_items(store, Kind.PERSON).tolist())
 
     part = _new_part(job, inputs)
     path = _write_store(folder / part.merged, iter([pack([*records, *people])])).store
     everything = np.arange(len(records) + len(people), dtype=np.uint32)
     selection = Selection(path, everything[: len(records)], everything[len(records) :])
     build_segment(folder / part.segment, [selection], touched, job.new_scratch(), job.workers, report)
-    write_joins(folder / part.joins, [Segment(folder / own.segment) for own in (base, part) if own])
+    write_joins(folder / part.joins, [Segment(folder / built.segment) for built in (base, part) if built])
     return part
 
 

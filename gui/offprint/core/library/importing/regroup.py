@@ -24,7 +24,7 @@ Strays = tuple[list[tuple[str, bytes]], bytes]  # Triples by subject, and the ha
 
 def pack_strays(triples: list[Triple]) -> Strays:
     linked = hashes_of(term for _, _, term in triples if term[0] == "_")
-    return [(subject, msgpack.encode(own)) for subject, own in by_subject(triples).items()], linked.tobytes()
+    return [(subject, msgpack.encode(group)) for subject, group in by_subject(triples).items()], linked.tobytes()
 
 
 class Regrouper:
@@ -46,26 +46,15 @@ class Regrouper:
         self._path.unlink()
 
     def add(self, strays: Strays) -> None:
-        self._database.executemany("INSERT INTO strays VALUES (?, ?)", strays[0])
-        self._linked += strays[1]
+        packed_by_subject, linked_blank_nodes = strays
+        self._database.executemany("INSERT INTO strays VALUES (?, ?)", packed_by_subject)
+        self._linked += linked_blank_nodes
 
     def batches(self, file: str) -> Iterator[tuple[Batch, float]]:
         """The scattered resources, mapped, and how far along that is."""
         stored = HashIndex.of(self._store.since(self._start)[0])
         self._database.execute("CREATE INDEX by_subject ON strays (subject)")
-        # A resource that seemed complete was not, if it was stored twice or has strays.
-        partial = set(stored.join(stored.hashes[~firsts(stored.hashes)])[1].tolist())
-        total = 0
-        for subjects in self._subjects():
-            partial.update(stored.join(hashes_of(map(key_of, subjects)))[1].tolist())
-            total += len(subjects)
-        for item in sorted(partial):
-            self._take_back(self._start + item)
-        if orphans := self._orphans():
-            for item, subjects in self._store.subjects(self._start):
-                if item - self._start not in partial and orphans.join(hashes_of(set(subjects)))[0].size:
-                    self._take_back(item)
-
+        total = self._take_back_incomplete(stored)
         graph: Graph = {}
         roots: list[str] = []
         size = done = 0
@@ -79,6 +68,22 @@ class Regrouper:
                     graph, roots, size = {}, [], 0
         yield self._map(roots, graph, stored, file), 1.0
 
+    def _take_back_incomplete(self, stored: HashIndex) -> int:
+        """Make strays of the stored resources that only seemed complete. Returns how many subjects had strays."""
+        stored_twice = stored.hashes[~firsts(stored.hashes)]
+        incomplete = set(stored.join(stored_twice)[1].tolist())
+        total = 0
+        for subjects in self._subjects():
+            incomplete.update(stored.join(hashes_of(map(key_of, subjects)))[1].tolist())
+            total += len(subjects)
+        for item in sorted(incomplete):
+            self._take_back(self._start + item)
+        if orphans := self._orphans():
+            for item, subjects in self._store.subjects(self._start):
+                if item - self._start not in incomplete and orphans.join(hashes_of(set(subjects)))[0].size:
+                    self._take_back(item)
+        return total
+
     def _take_back(self, item: int) -> None:
         self.add(pack_strays(self._store.triples(item)))
         self._store.drop(item)
@@ -89,18 +94,19 @@ class Regrouper:
         linked.sort()
         found = [np.zeros(0, np.uint64)]
         for subjects in self._subjects(blank=True):
-            codes = hashes_of(subjects)
-            found.append(codes[linked.searchsorted(codes) == linked.searchsorted(codes, "right")])
+            hashes = hashes_of(subjects)
+            is_unlinked = linked.searchsorted(hashes) == linked.searchsorted(hashes, "right")
+            found.append(hashes[is_unlinked])
         return HashIndex.of(np.concatenate(found)) if any(map(len, found)) else None
 
     def _subjects(self, blank: bool = False) -> Iterator[list[str]]:
-        cursor = self._database.execute(
-            f"SELECT DISTINCT subject FROM strays WHERE subject {'>' if blank else '<'} '_'"
-        )
+        """The strays' subjects, in lists: the blank nodes, or else the IRIs."""
+        comparison = ">" if blank else "<"  # An IRI starts with `<`, which sorts before a blank node's `_:`.
+        cursor = self._database.execute(f"SELECT DISTINCT subject FROM strays WHERE subject {comparison} '_'")
         while rows := cursor.fetchmany(_STEP):
             yield [row[0] for row in rows]
 
-    def _own(self, subject: str) -> list[Triple]:
+    def _strays_of(self, subject: str) -> list[Triple]:
         triples: list[Triple] = []
         for (packed,) in self._database.execute("SELECT triples FROM strays WHERE subject = ?", (subject,)):
             triples += _TRIPLES.decode(packed)
@@ -114,17 +120,19 @@ class Regrouper:
         size = 0
         while waiting and size <= limits.RECORD_TRIPLES:
             subject = waiting.pop()
-            if subject not in graph and (triples := self._own(subject)):
+            if subject not in graph and (triples := self._strays_of(subject)):
                 graph[subject] = triples
                 size += len(triples)
                 waiting += [term for _, _, term in triples if term[0] == "_"]
         return size
 
     def _map(self, roots: list[str], graph: Graph, stored: HashIndex, file: str) -> Batch:
+        """Map `roots`, once the people and journals that they name are in `graph` too."""
         for term in resources.needs(graph) - graph.keys():
-            triples = self._own(term)
-            for item in np.asarray(() if triples else stored.find_hash(hash_of(key_of(term)))).tolist():
-                triples += [triple for triple in self._store.triples(self._start + item) if triple[0] == term]
+            triples = self._strays_of(term)
+            if not triples:
+                for item in stored.find_hash(hash_of(key_of(term))).tolist():
+                    triples += [triple for triple in self._store.triples(self._start + item) if triple[0] == term]
             if triples:
                 graph[term] = triples
         return resources.read_whole(graph, file, roots)
