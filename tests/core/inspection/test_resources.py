@@ -65,5 +65,16 @@ def test_a_field_leads_to_its_triples_its_repair_and_any_disagreement(sample):
     )
     assert authors.triples < {fact.triple for fact in look_up(sample, Place(record_iri(BASTOUL))).facts}
     title = trace(sample, sample.get(CASTRO), "title")
-    assert {witness.file.rpartition(".")[2]: witness.agrees for witness in title.witnesses} == {"ttl": True, "txt": False}
+    assert {witness.file.rpartition(".")[2]: witness.agrees for witness in title.witnesses} == {
+        "ttl": True,
+        "txt": False,
+    }
     assert {predicate for _, predicate, _ in title.triples} == {expand("dc:title"), expand("dblp:title")}
+
+
+def test_files_that_spell_a_doi_in_different_case_agree(load):
+    spellings = {"a": "10.1000/ABC", "b": "10.1000/abc"}
+    library = load(
+        **{name: xml(record("conf/x/K", "T", ee=f"https://doi.org/{doi}")) for name, doi in spellings.items()}
+    )
+    assert [witness.agrees for witness in trace(library, library.get("conf/x/K"), "doi").witnesses] == [True, True]

@@ -117,3 +117,13 @@ def test_real_people_agree_with_an_independent_reading_of_their_pages(pages):
         for other in shown.coauthors[:3]:
             assert coauthors[identify(pages, other.number).pid] == other.papers
         assert len(coauthor_map(pages, person, shown.coauthors).nodes) == min(len(coauthors), CLOSEST)
+
+
+def test_signatures_that_disagree_on_an_orcid_give_none(load):
+    papers = [
+        record(f"conf/a/{digit}", "T", "Al Abel").replace("<author>", f'<author orcid="0000-0002-0000-000{digit}">')
+        for digit in "12"
+    ]
+    for count, orcid in ((1, "0000-0002-0000-0001"), (2, "")):
+        library = load(a=xml(*papers[:count]))
+        assert identify(library, find_person(library, "Al Abel")).orcid == orcid

@@ -3,6 +3,7 @@ import gzip
 import pytest
 
 from offprint.core import limits
+from offprint.core.readers import contents
 from tests import samples
 from tests.samples import keys, names, record, records, xml
 
@@ -116,3 +117,16 @@ def test_no_file_or_address_that_a_file_names_is_read(load, tmp_path, dblp):
 
 def test_a_long_run_of_line_ends_is_read(load):
     assert keys(load(file=BIB[0] + "\r" * 500_000 + BIB[1]), order="key") == KEYS[:2]
+
+
+def test_a_problem_late_in_a_large_file_has_its_line_in_the_whole_file(load, monkeypatch):
+    monkeypatch.setattr(contents, "SMALL_BYTES", 500)
+    monkeypatch.setattr(contents, "CHUNK_BYTES", 500)
+    load(file=xml(*(record(f"conf/x/K{number}", "" if number == 40 else "Title") for number in range(50))))
+    assert "file, line 42: conf/x/K40 has no title" in load.problems[0]
+
+
+def test_past_two_hundred_problems_are_only_counted(load):
+    load(file=xml(XML[0], *(record(f"conf/x/U{number}", "") for number in range(230))))
+    assert len(load.problems) == 201
+    assert "30 more problems" in load.problems[-1]

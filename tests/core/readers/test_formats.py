@@ -192,3 +192,20 @@ def test_colour_codes_are_dropped_and_a_nameless_author_makes_the_list_partial(l
     text = FORMATS["search"].replace('"Al Abel"', "null").replace("Cy Zorn", "\\u001b[32mCy Zorn\\u001b[0m")
     (found,) = records(load(hits=text))
     assert (names(found), found.partial) == (PEOPLE[:2], True)
+
+
+def test_an_example_entry_in_a_readme_is_not_imported_with_its_folder(load, tmp_path):
+    (tmp_path / "paper").mkdir()
+    (tmp_path / "paper/refs.bib").write_text(FORMATS["bibtex"], "utf-8")
+    (tmp_path / "paper/README.md").write_text(samples.bibtex("conf/x/Example", "Cite Us", "Al Abel"))
+    assert keys(load(tmp_path / "paper")) == [KEY]
+
+
+def test_a_record_that_is_commented_out_stays_out_where_a_chunk_ends(load):
+    hidden = f"<!-- {record('conf/x/Hidden', 'Hidden')} -->"
+    assert keys(load(dump=xml(record(KEY, TITLE), hidden))) == [KEY]
+
+
+def test_the_people_of_an_editorship_hit_are_its_editors(load):
+    (found,) = records(load(hits=FORMATS["search"].replace('"year"', '"type": "Editorship", "year"')))
+    assert (found.authors, [editor.name for editor in found.editors]) == ((), PEOPLE)

@@ -148,6 +148,6 @@ def look_up(library: Library, place: Place, page: int | None = None) -> Descript
     page_size = _SCANNED if resource.scanned else PAGE
     pages = max(math.ceil(len(resource.linking_rows) / page_size), 1)
     page = min(max(page, 0), pages - 1)
-    rows = resource.linking_rows[page * page_size :][: page_size]
+    rows = resource.linking_rows[page * page_size :][:page_size]
     incoming = list(_linking(library, rows, points_here))
     return Description(place, resource.title, facts_of(statements), incoming, page, pages, resource.complete)
