@@ -22,11 +22,11 @@ from tests.samples import record, records, xml
 @pytest.fixture
 def cite(sample):
     def cite(name, *chosen, style="dblp", **fields):
-        own = Publication(
+        paper = Publication(
             "conf/x/Tan21",
             **{"type": "inproceedings", "title": "T", "year": 2021, "authors": (Signature("Mei Tan 0002"),)} | fields,
         )
-        return Citing(sample, chosen or [own], name, style).copy()
+        return Citing(sample, chosen or [paper], name, style).copy()
 
     return cite
 
@@ -152,10 +152,10 @@ def test_a_guessed_order_is_warned_of(sample, cite):
 
 
 def test_any_installed_style_a_dependent_one_and_a_file(cite, tmp_path):
-    (own := tmp_path / "mine.csl").write_bytes(style_file("nature").read_bytes())
-    assert cite("nature").text == cite("nature-physics").text == cite(str(own)).text == "1. Tan, M. T. in X (2021)."
-    own.write_text("<html/>")
-    for name in (str(own), "no-such-style", "../styles/apa"):
+    (style := tmp_path / "mine.csl").write_bytes(style_file("nature").read_bytes())
+    assert cite("nature").text == cite("nature-physics").text == cite(str(style)).text == "1. Tan, M. T. in X (2021)."
+    style.write_text("<html/>")
+    for name in (str(style), "no-such-style", "../styles/apa"):
         with pytest.raises(OffprintError, match="CSL style"):
             cite(name)
 
@@ -168,7 +168,7 @@ def test_a_failed_export_leaves_the_old_file(sample, tmp_path):
     path.write_text("old")
     with pytest.raises(OSError, match="full"):
         Citing(sample, records(sample), "csl-json", report=fail).save(path)
-    assert [(own.name, own.read_text()) for own in path.parent.iterdir()] == [("old.json", "old")]
+    assert [(file.name, file.read_text()) for file in path.parent.iterdir()] == [("old.json", "old")]
     Citing(sample, records(sample), "csl-json").save(path)
     assert len(json.loads(path.read_text("utf-8"))) == 5
 
@@ -180,11 +180,11 @@ def test_a_corrected_field_is_not_overruled_by_the_proceedings():
 
 
 def test_row_numbers_are_never_applied_to_a_changed_library(sample, load):
-    order = export_job.ExportJob(sample.folder, sample.manifest, Request(), [(0, 1)], "keys", "dblp")
-    assert export_job.copy(order, ignore).text == f"DBLP:{records(sample)[0].key}"
+    job = export_job.ExportJob(sample.folder, sample.manifest, Request(), [(0, 1)], "keys", "dblp")
+    assert export_job.copy(job, ignore).text == f"DBLP:{records(sample)[0].key}"
     load(a=xml(record("conf/x/New", "T", year=2030)))
     with pytest.raises(OffprintError, match="changed"):
-        export_job.copy(order, ignore)
+        export_job.copy(job, ignore)
 
 
 def test_a_users_own_entry_keeps_what_styles_print(load):
@@ -203,4 +203,4 @@ def test_accents_are_written_as_each_program_can_set_them(load):
     assert "{Martín Nguyễn}" in for_biber
     assert re.findall(r"Character\{(\w+)\}", for_biber) == ["1EC5", "1EC7"]
     for text in (plain, for_biber):
-        assert [own.title for own in read_bibtex(text, "ours.bib").claims] == ["Việt", "Việt"]
+        assert [claim.title for claim in read_bibtex(text, "ours.bib").claims] == ["Việt", "Việt"]

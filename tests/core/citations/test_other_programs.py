@@ -35,14 +35,14 @@ def chosen(real):
     """Every record with unusual characters or markup, and as many more as make 5,500."""
     everything = records(real)
     unusual = [
-        own
-        for own in everything
-        if own.markup
-        or re.search(r"[^\w .,:;()'?/-]|[^\0-\x7f]|_", own.title)
-        or re.search(r"[^\0-\xff]|[^\w .'-]|[þðÞÐ]", " ".join(a.name for a in own.creators))
+        record
+        for record in everything
+        if record.markup
+        or re.search(r"[^\w .,:;()'?/-]|[^\0-\x7f]|_", record.title)
+        or re.search(r"[^\0-\xff]|[^\w .'-]|[þðÞÐ]", " ".join(a.name for a in record.creators))
     ]
-    rare = [own for own in everything if own.type not in ("article", "inproceedings", "preprint")]
-    picked = {own.key: own for own in [*unusual, *rare, *random.Random(1).sample(everything, 5_500)]}
+    rare = [record for record in everything if record.type not in ("article", "inproceedings", "preprint")]
+    picked = {record.key: record for record in [*unusual, *rare, *random.Random(1).sample(everything, 5_500)]}
     odd = Publication(
         "conf/x/Odd",
         type="misc",
@@ -91,7 +91,7 @@ def test_biber_and_pdflatex_set_every_title_whole(real, chosen, tmp_path, everyt
     """TeX's memory holds no 5,000 entries of biblatex, so only one record for each unusual character is also set."""
     need("pdflatex", "biber")
     by_letter = {
-        letter: own for own in chosen for letter in own.title + own.markup + "".join(a.name for a in own.creators)
+        letter: record for record in chosen for letter in record.title + record.markup + "".join(a.name for a in record.creators)
     }
     citing = Citing(real, chosen if everything else list({*by_letter.values(), chosen[0]}), "biblatex")
     citing.save(tmp_path / "all.bib")
@@ -123,9 +123,9 @@ def test_pybtex_reads_back_what_was_cited(real, chosen):
         assert entry.fields.get("year", "") == str(record.year or "")
         assert entry.fields.get("pages", "").replace("--", "-") == record.pages
         assert entry.fields.get("doi", "").replace("\\", "") == record.doi
-        families = [" ".join(own.prelast_names + own.last_names) for own in entry.people.get("author", [])]
+        families = [" ".join(person.prelast_names + person.last_names) for person in entry.people.get("author", [])]
         assert [name for name in families if name != "others"] == [
-            latex.encode(split(own).family) for own in record.authors
+            latex.encode(split(author).family) for author in record.authors
         ]
 
 
@@ -137,7 +137,7 @@ def test_our_bibtex_agrees_with_dblps_own(real):
         ((_, ours),) = bibtex.records("".join(Citing(real, [claims[Origin.DBLP]], "bibtex")), "file", Batch())
         compared += 1
         for field in ("title", "year", "pages", "doi", "authors"):
-            one, other = (shown(own, field) for own in (ours, claims[Origin.BIBTEX]))
+            one, other = (shown(claim, field) for claim in (ours, claims[Origin.BIBTEX]))
             if one and other and (one.lower() != other.lower() if field == "doi" else one != other):
                 differing.add((record.key, field))
     assert compared > 300
@@ -151,8 +151,8 @@ def test_our_reader_decodes_our_bibtex_to_the_same_text(real, chosen):
     for record, (_, read) in zip(chosen[1:], bibtex.records("".join(citing), "file", Batch()), strict=True):
         assert (read.year, read.pages, read.doi) == (record.year, record.pages, record.doi)
         for before, after in zip(
-            [record.title, *(cited(own.name) for own in record.authors)],
-            [read.title, *(own.name for own in read.authors)],
+            [record.title, *(cited(author.name) for author in record.authors)],
+            [read.title, *(author.name for author in read.authors)],
             strict=True,
         ):
             if before != after and exact.fullmatch(before) and "Αpprox" not in before:
@@ -170,11 +170,11 @@ def test_rispy_reads_back_what_was_cited(real, chosen):
             record.doi,
         )
         assert [name.split(", ")[0] for name in entry.get("authors", [])] == [
-            split(own).family for own in record.authors
+            split(author).family for author in record.authors
         ]
 
 
-@pytest.mark.parametrize("name", [name for name, own in FORMATS.items() if own.style])
+@pytest.mark.parametrize("name", [name for name, format_ in FORMATS.items() if format_.style])
 def test_the_menu_styles_match_citeproc_js(real, name):
     modules = ROOT / ".venv" / "node_modules"
     need("node")
@@ -204,7 +204,7 @@ def test_the_menu_styles_match_citeproc_js(real, name):
         if ours != theirs:
             different.append((ours, theirs))
             for fact in [
-                *(split(own).last for own in record.authors),
+                *(split(author).last for author in record.authors),
                 str(record.year),
                 record.pages.partition("-")[0],
             ]:
