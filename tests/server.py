@@ -22,15 +22,15 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def _usual(self):
-        own, address = self.server, urlsplit(self.path)
+        server, address = self.server, urlsplit(self.path)
         if address.path == "/search/publ/api":
             start = int(parse_qs(address.query)["f"][0])
-            hits = own.hits[start : start + own.page]
-            said = {"@total": str(len(own.hits))} | ({"hit": hits} if hits else {})
+            hits = server.hits[start : start + server.page]
+            said = {"@total": str(len(server.hits))} | ({"hit": hits} if hits else {})
             return Reply(body=json.dumps({"result": {"hits": said}}).encode())
-        if address.path not in own.files:
+        if address.path not in server.files:
             return Reply(404)
-        body = own.files[address.path]
+        body = server.files[address.path]
         tag = f'"{hash(body)}"'
         if "Range" not in self.headers or self.headers.get("If-Range", tag) != tag:
             return Reply(body=body, headers={"ETag": tag})
@@ -41,20 +41,20 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         """Each request takes the next of `script`: None, a Reply, or after half the body "drop", "stall" or "cut"."""
-        own = self.server
-        own.requests.append((self.path, self.headers.get("Range")))
+        server = self.server
+        server.requests.append((self.path, self.headers.get("Range")))
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        turn = own.script.pop(0) if own.script else own.lasting
+        turn = server.script.pop(0) if server.script else server.lasting
         reply = turn if isinstance(turn, Reply) else self._usual()
         with suppress(OSError):
             self.send_response(reply.status)
             length = {} if turn == "cut" else {"Content-Length": len(reply.body)}
-            for name, text in (reply.headers | length).items():
+            for name, text in (length | reply.headers).items():
                 self.send_header(name, str(text))
             self.end_headers()
             self.wfile.write(reply.body[: len(reply.body) // 2] if turn in ("drop", "stall", "cut") else reply.body)
         if turn == "stall":
-            own.closing.wait()
+            server.closing.wait()
 
     do_POST = do_GET
 

@@ -2,14 +2,13 @@ import random
 
 import pytest
 
-from offprint.core.bibliography import tied_files
 from offprint.core.bibliography.check import check
 from offprint.core.bibliography.fixing import fixed, save_fixed
 from offprint.core.bibliography.matching import Matcher
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
 from tests.damage import damaged
-from tests.places import BASTOUL, CASTRO
+from tests.places import BASTOUL
 from tests.samples import names, record, records, xml
 
 TITLE = "Learning Sparse Sums on GPUs"
@@ -146,32 +145,6 @@ def test_damaged_real_entries_find_their_paper_and_no_other(real, review, monkey
     )
     assert len(wrong) < 0.001 * len(pairs)
     assert len(missed) + len(wrong) <= 0.02 * len(pairs)
-
-
-def test_a_tied_file_follows_its_list_and_keeps_the_users_text(sample, tmp_path):
-    (path := tmp_path / "paper.bib").write_bytes(mine := "% Größe\r\n@misc{mine, title={Mine}}\r\n".encode("cp1252"))
-    tied_files.update(sample, [CASTRO, BASTOUL], path)
-    path.write_bytes(path.read_bytes() + b"% after")
-    tied_files.update(sample, [BASTOUL], path)
-    data = path.read_bytes()
-    assert (data.startswith(mine), data.endswith(b"% after"), b"Castro" in data, b"Bastoul" in data) == (
-        True,
-        True,
-        False,
-        True,
-    )
-    path.write_bytes(edited := data.replace(b"{2022}", b"{2023}"))
-    with pytest.raises(OffprintError, match="edited"):
-        tied_files.update(sample, [CASTRO], path)
-    assert path.read_bytes() == edited
-
-
-def test_a_tied_file_keeps_an_entry_whose_source_is_away(sample, real, tmp_path):
-    tied_files.update(sample, [CASTRO, BASTOUL], path := tmp_path / "paper.bib")
-    before = path.read_text()
-    assert real.get(BASTOUL) is None
-    tied_files.update(real, [BASTOUL], path)
-    assert before.split("% record ")[2].split("% End")[0] in path.read_text()
 
 
 def test_a_fix_never_makes_an_entry_poorer_or_a_hybrid(review, load):

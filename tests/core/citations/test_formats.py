@@ -7,7 +7,7 @@ import pytest
 
 from offprint.core.citations import bibtex, export_job, latex
 from offprint.core.citations.citation import completed
-from offprint.core.citations.csl_values import page_range
+from offprint.core.citations.csl_values import initials, page_range
 from offprint.core.citations.formats import FORMATS, style_file
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
@@ -204,3 +204,41 @@ def test_accents_are_written_as_each_program_can_set_them(load):
     assert re.findall(r"Character\{(\w+)\}", for_biber) == ["1EC5", "1EC7"]
     for text in (plain, for_biber):
         assert [claim.title for claim in read_bibtex(text, "ours.bib").claims] == ["Việt", "Việt"]
+
+
+def test_the_preamble_comes_once_however_many_entries_need_it(cite):
+    papers = [Publication(f"conf/x/{number}", title="Mąka") for number in range(3)]
+    assert cite("bibtex", *papers).text.count("@preamble") == 1
+
+
+def test_a_chosen_volume_comes_once_and_after_the_papers_that_refer_to_it(load):
+    volume = record("conf/x/2021", "Proceedings of X", tag="proceedings")
+    library = load(a=xml(volume, record("conf/x/Abel21", "Sums", "Al Abel", crossref="conf/x/2021")))
+    chosen = [library.get("conf/x/2021"), library.get("conf/x/Abel21")]
+    assert re.findall(r"@\w+", Citing(library, chosen, "bibtex-crossref").copy().text) == [
+        "@inproceedings",
+        "@proceedings",
+    ]
+
+
+def test_a_key_that_the_user_typed_never_gets_letters(cite):
+    papers = [Publication(f"conf/x/{n}", title="T", year=2023, authors=(Signature("Li Wang"),)) for n in range(20)]
+    typed = Publication("local/mine", cite_key="Wang23")
+    assert cite("keys", *papers, typed, style="short").text.split(",")[-1] == "Wang23"
+
+
+def test_a_preview_hands_out_no_key(sample, cite):
+    first, second = (Publication(f"conf/x/{n}", year=2023, authors=(Signature("Li Wang"),)) for n in range(2))
+    assert Citing(sample, [first], "keys", "short").preview().text == "Wang23"
+    assert cite("keys", second, style="short").text == "Wang23"
+
+
+@pytest.mark.parametrize(
+    ("given", "written"), [("Wen-mei W.", "W. W."), ("Jean-Luc", "J.-L."), ("Chr. van", "Chr. van")]
+)
+def test_initials(given, written):
+    assert initials(given, ". ", hyphen=True, whole_names=False) == written
+
+
+def test_a_name_never_starts_a_markdown_list_of_its_own(cite):
+    assert cite("markdown", authors=(Signature("3. Al Abel"),)).text.startswith(r"- 3\. Al Abel")

@@ -91,7 +91,9 @@ def test_biber_and_pdflatex_set_every_title_whole(real, chosen, tmp_path, everyt
     """TeX's memory holds no 5,000 entries of biblatex, so only one record for each unusual character is also set."""
     need("pdflatex", "biber")
     by_letter = {
-        letter: record for record in chosen for letter in record.title + record.markup + "".join(a.name for a in record.creators)
+        letter: record
+        for record in chosen
+        for letter in record.title + record.markup + "".join(a.name for a in record.creators)
     }
     citing = Citing(real, chosen if everything else list({*by_letter.values(), chosen[0]}), "biblatex")
     citing.save(tmp_path / "all.bib")

@@ -9,6 +9,7 @@ import pytest
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes, opening
 from offprint.core.online import connection, dumps, fetch, mirror, releases
+from offprint.core.online.fetched import keep_record
 from offprint.core.online.services import Dump
 from tests.places import BASTOUL, shared
 from tests.samples import keys, names, record, xml
@@ -155,3 +156,17 @@ def test_a_bad_download_leaves_the_earlier_one(dblp, download, folder, served, c
     with pytest.raises(OffprintError, match=cause):
         download()
     assert ((folder / "downloads/dblp.xml.gz").read_bytes(), DUMP.received_in(folder.downloads)) == (BODY, 0)
+
+
+def test_a_weak_etag_is_never_offered_as_the_version_to_resume(dblp, download, folder):
+    headers = {"ETag": 'W/"1"', "Last-Modified": "Mon, 01 Jun 2026 00:00:00 GMT", "Content-Length": len(BODY)}
+    dblp.script = [Reply(200, BODY[:1000], headers), *[Reply(503)] * 3]
+    with pytest.raises(OffprintError, match="unavailable"):
+        download()
+    assert (folder.downloads / "dblp.xml.gz.version").read_text() == headers["Last-Modified"]
+
+
+def test_a_record_that_is_fetched_in_another_form_replaces_its_earlier_copy(folder):
+    for ending in (".xml", ".nt"):
+        records = asyncio.run(keep_record(folder, BASTOUL, b"", ending))
+    assert [file.suffix for file in records.iterdir()] == [".nt"]
