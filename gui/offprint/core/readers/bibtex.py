@@ -4,202 +4,247 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from bibtexparser.middlewares.names import InvalidNameError, parse_single_name_into_parts, split_multiple_persons_names
 from msgspec.structs import replace
 
 from offprint.core import limits
 from offprint.core.readers.batch import Batch, Problem, local_key
-from offprint.core.readers.bibtex_entries import Entry, entries
-from offprint.core.readers.latex import to_text, verbatim
+from offprint.core.readers.bibtex_entries import Definitions, Entry, entries
+from offprint.core.readers.bibtex_names import people
+from offprint.core.readers.latex import Printed, to_text, to_title, verbatim
+from offprint.core.readers.latex_macros import expand
 from offprint.core.records.identifiers import bare_doi, dblp_key, sort_links
-from offprint.core.records.model import HABILITATION, TYPES, Origin, Publication, Signature
-from offprint.core.records.names import SUFFIXES, homonym_number
-from offprint.core.records.text import MONTHS, clean_pages, clean_title, month_in, year_in
+from offprint.core.records.model import HABILITATION, LOCAL, TYPES, Origin, Publication
+from offprint.core.records.text import MONTHS, clean_pages, clean_title, fold, month_in, year_in
 
 _TYPES = {
     "conference": "inproceedings",
     "inbook": "incollection",
     "inreference": "incollection",
+    "bookinbook": "incollection",
     "collection": "book",
+    "mvbook": "book",
+    "mvcollection": "book",
+    "reference": "book",
+    "mvproceedings": "proceedings",
     "thesis": "phdthesis",
     "report": "techreport",
     "dataset": "data",
 }
-_INHERITED = (
-    "booktitle",
-    "editor",
-    "year",
-    "date",
-    "month",
-    "publisher",
-    "series",
-    "volume",
-    "number",
-    "address",
-    "journal",
-)
+_NO_WORKS = {"xdata": "holds fields for other entries", "set": "is a set of other entries"}
+_NAME_LISTS = ("author", "editor")
+_INHERITED = frozenset({
+    "author", "editor", "booktitle", "year", "date", "month", "publisher", "organization", "series", "volume", "number",
+    "edition", "isbn", "address", "location", "journal", "journaltitle", "school", "institution",
+})  # fmt: skip
 _EXTRAS = ("edition", "organization", "type")
-_READ = {
-    *_EXTRAS,
-    *_INHERITED,
-    "title",
-    "subtitle",
-    "journaltitle",
-    "note",
-    "school",
-    "institution",
-    "pages",
-    "issue",
-    "isbn",
-    "chapter",
-    "location",
-    "howpublished",
-}
-_ARXIV = re.compile(r"(?i)(?:arxiv[:\s./]*(?:org/(?:abs|pdf)/)?|^abs/)([0-9]{4}\.[0-9]{4,5}|[a-z.-]+/[0-9]{7})")
+_NOT_INHERITED = frozenset({"title", "subtitle", "type", "note", "pages", "issue", "chapter", "howpublished"})
+_READ = (_INHERITED | _NOT_INHERITED).difference(_NAME_LISTS)
+_ARXIV = re.compile(r"(?i)(?:arxiv[:\s./]*+(?:org/(?:abs|pdf)/)?|^abs/)([0-9]{4}\.[0-9]{4,5}|[a-z.-]{1,30}/[0-9]{7})")
+_PREPRINT_SERVER = re.compile(r"(?i)corr\b|arxiv")
 _FULL_TITLE = re.compile(r"(?i),|\b(?:proc|proceedings|conference|symposium|international|annual|advances)\b|.{45}")
+_TIMESTAMP = re.compile(r"([0-9]{2}) ([A-Za-z]{3}) ([0-9]{4})")
+_YEAR_RANGE = re.compile(r"([0-9]{4})(?:-[0-9]{2}){0,2}\s*+(?:/|-++|–)\s*+([0-9]{4})(?:-[0-9]{2}){0,2}")
+
+_repeated_text = lru_cache(maxsize=1024)(to_text)  # Most fields are the same throughout a volume.
 
 
-def read(text: str, file: str) -> Batch:
+def read(text: str, file: str, neighbours: Definitions | None = None) -> Batch:
+    """The records of a .bib file. `neighbours` is what the other files of its source define."""
     batch = Batch()
-    for entry, record in records(text, file, batch):
-        if record.title:
-            batch.add(record, entry.line)
-        else:
-            batch.skip(f"{entry.key} has no title", entry.line)
+    works_by_key: dict[str, dict[bytes, tuple[str, int]]] = {}
+    for entry, record in records(text, file, batch, neighbours):
+        if record.is_local:
+            record = replace(record, title=record.title or _stand_in_title(record))
+            record = _told_apart(entry, record, works_by_key.setdefault(record.key, {}), batch)
+        batch.add(record, entry.line, short=len(entry.text) < limits.AUTHORS and not (entry.strings or entry.parents))
     return batch
 
 
-def records(text: str, file: str, batch: Batch) -> Iterator[tuple[Entry, Publication]]:
-    """Each sound entry with its record, cross-references filled in. Problems go to `batch`."""
-    found = entries(text, batch)
-    by_key = {entry.key.lower(): entry for entry in found} | {entry.key: entry for entry in found}
-    for entry in found:
-        said = {name: field.latex for name, field in entry.fields.items()}
-        longest = max((len(latex) for name, latex in said.items() if name in _READ - {"editor"}), default=0)
-        if (
-            longest > limits.FIELD_CHARACTERS
-            or len(said.get("author", "") + said.get("editor", "")) > 100 * limits.AUTHORS
-        ):
+def records(
+    text: str, file: str, batch: Batch, neighbours: Definitions | None = None
+) -> Iterator[tuple[Entry, Publication]]:
+    """Each entry that describes a work, with its record. Problems go to `batch`."""
+    for entry in entries(text, batch, neighbours):
+        if entry.type in _NO_WORKS:
+            cause = f"{entry.key} {_NO_WORKS[entry.type]}, so it is no record"
+            batch.problems.append(Problem(cause, entry.line, warning=True))
+        elif _is_too_long(fields := _field_values(entry)):
             batch.skip(f"{entry.key} has a field of more than {limits.FIELD_CHARACTERS:,} characters", entry.line)
-            continue
-        target = said.get("crossref", "").strip()
-        part_of = dblp_key(target)
-        if parent := target and (by_key.get(target) or by_key.get(target.lower())):
-            inherited = {name: field.latex for name, field in parent.fields.items()}
-            part_of = _key(parent, inherited, file)
-            if "title" in inherited:
-                inherited.setdefault("booktitle", inherited["title"])
-            said = {name: inherited[name] for name in _INHERITED if name in inherited} | said
-        elif target and not part_of:
-            batch.problems.append(
-                Problem(f"{entry.key} refers to `{target}`, which is not in the file", entry.line, warning=True)
-            )
-        yield entry, replace(_record(entry, said, file), part_of=part_of)
+        else:
+            yield entry, _record(entry, fields, file)
 
 
-def _key(entry: Entry, said: dict[str, str], file: str) -> str:
-    return (
-        dblp_key(verbatim(said.get("biburl", "")))
-        or dblp_key(entry.key)
-        or local_key(file, entry.key or f"line-{entry.line}")
-    )
+def _stand_in_title(record: Publication) -> str:
+    """What a list shows for an entry that has no title."""
+    how_published = record.extra("howpublished")
+    return record.book_title or how_published or record.note or record.venue or record.link or "Untitled"
 
 
-def _record(entry: Entry, said: dict[str, str], file: str) -> Publication:
-    def text(*names: str) -> str:
-        return next((to_text(said[name]) for name in names if name in said), "")
+def _told_apart(entry: Entry, record: Publication, works: dict[bytes, tuple[str, int]], batch: Batch) -> Publication:
+    """The record, under a new key if its own is taken by another work. `works` has each one's key and line by title."""
+    title = fold(record.title)
+    if works and title not in works:
+        _, first_line = next(iter(works.values()))
+        cause = f"the key {entry.key} is used for different works, on lines {first_line} and {entry.line}"
+        batch.problems.append(Problem(f"{cause}; both were kept", entry.line, warning=True))
+    key, _ = works.setdefault(title, (f"{record.key}~{len(works) + 1}" if works else record.key, entry.line))
+    return replace(record, key=key)
 
-    key = _key(entry, said, file)
-    kind = _TYPES.get(entry.type, entry.type if entry.type in TYPES else "misc")
-    if entry.type == "thesis" and re.search("(?i)^ma|msc", text("type")):
-        kind = "mastersthesis"
-    authors, partial = _people(said.get("author", ""))
-    urls = [verbatim(said[name]) for name in ("url", "ee") if name in said]
-    if said.get("howpublished", "").lstrip().startswith(("\\url{", "http")):
-        urls.append(verbatim(said["howpublished"]))
-    doi, url, links = sort_links([url for url in urls if url], bare_doi(verbatim(said.get("doi", ""))))
-    venue, book_title = text("journal", "journaltitle"), text("booktitle")
+
+def _field_values(entry: Entry) -> dict[str, str]:
+    """The LaTeX of each field, with what the entry inherits and the file's own commands filled in."""
+    values = {name: field.latex for name, field in entry.fields.items()}
+    if entry.repeats:
+        for name in values.keys() & _NAME_LISTS:  # Some exports give each person a field.
+            lists = [values[name], *(repeat.latex for repeat in entry.repeats if repeat.name == name)]
+            values[name] = " and ".join(dict.fromkeys(lists))
+    for ancestor in entry.ancestors() if entry.parents else ():
+        _inherit(values, entry, ancestor)
+    if entry.macros:
+        for name in values.keys() & _READ.union(_NAME_LISTS):
+            values[name] = expand(values[name], entry.macros)
+    return values
+
+
+def _inherit(values: dict[str, str], entry: Entry, ancestor: Entry) -> None:
+    is_dated = "year" in values or "date" in values
+    for name, field in ancestor.fields.items():
+        if (name in _INHERITED or ancestor.type == "xdata") and not (is_dated and name in ("year", "date")):
+            values.setdefault(name, field.latex)
+    if ancestor.type == "xdata" or "title" not in ancestor.fields:
+        return
+    # BibTeX hands a title down as it is. biber makes it the title of the book or journal that holds the part.
+    is_part = entry.type.startswith("in") or entry.type in ("conference", "bookinbook")
+    if ancestor.type == "periodical":
+        values.setdefault("journaltitle", ancestor.latex("title"))
+    elif "title" not in values:
+        values["title"] = ancestor.latex("title")
+    elif is_part or ancestor.type == "proceedings":
+        values.setdefault("booktitle", ancestor.latex("title"))
+
+
+def _is_too_long(fields: dict[str, str]) -> bool:
+    if max(map(len, fields.values()), default=0) <= limits.FIELD_CHARACTERS:
+        return False
+    if any(len(fields.get(name, "")) > 100 * limits.AUTHORS for name in _NAME_LISTS):
+        return True
+    return any(len(fields.get(name, "")) > limits.FIELD_CHARACTERS for name in _READ)
+
+
+def _key(entry: Entry, file: str) -> str:
+    from_address = dblp_key(verbatim(entry.latex("biburl"))) if "biburl" in entry.fields else ""
+    return from_address or dblp_key(entry.key) or local_key(file, entry.key or f"line-{entry.line}")
+
+
+def _volume_key(entry: Entry, file: str) -> str:
+    """The key of the record that `crossref` names."""
+    if entry.parents and entry.parents[-1].type != "xdata":
+        return _key(entry.parents[-1], file)
+    return dblp_key(entry.latex("crossref").strip()) if "crossref" in entry.fields else ""
+
+
+def _record(entry: Entry, fields: dict[str, str], file: str) -> Publication:
+    text = {name: _repeated_text(fields[name]) for name in _READ.intersection(fields) - {"title"}}.get
+    key = _key(entry, file)
+    from_dblp = not key.startswith(LOCAL)
+    kind = _kind(entry.type, text("type", ""), "booktitle" in fields)
+    title = _title(fields, from_dblp)
+    authors, partial = people(fields.get("author", ""), from_dblp)
+    urls = _urls(fields)
+    doi, url, links = sort_links(urls, bare_doi(verbatim(fields["doi"])) if "doi" in fields else "")
+    venue, book_title = text("journal") or text("journaltitle", ""), text("booktitle", "")
     if book_title and not venue and not _FULL_TITLE.search(book_title):
         venue, book_title = book_title, ""
-    eprint = ""
-    if kind in ("article", "misc") and (not venue or re.match(r"(?i)corr\b|arxiv", venue)):
-        stated = f"{text('eprinttype', 'archiveprefix') or 'arXiv'}:{verbatim(said.get('eprint', ''))}"
-        numbers = (found[1] for place in (stated, venue, text("volume"), url, doi) if (found := _ARXIV.search(place)))
-        if (eprint := next(numbers, "")) or venue:
-            kind, venue = "preprint", "CoRR"
-    date = text("date")
-    extras = [*_EXTRAS, *["howpublished"] * (not urls), *["year"] * (not year_in(text("year")))]
-    if entry.type == "inbook" and "booktitle" not in said:  # Then the title is the book's.
-        kind = "book"
+    volume = text("volume", "")
+    if kind in ("article", "misc") and (not venue or _PREPRINT_SERVER.match(venue)):
+        eprint = arxiv_number(fields)
+        if eprint or venue:
+            kind, venue, volume = "preprint", "CoRR", f"abs/{eprint}" if eprint else volume
+    date = text("date", "")
+    extras = {name: text(name) for name in _EXTRAS}
+    extras["howpublished"] = "" if urls else text("howpublished")
+    extras["year"] = _unusual_year(text("year") or date)
     return Publication(
         key,
         Origin.BIBTEX.value,
         type=kind,
-        title=clean_title(": ".join(filter(None, (text("title"), text("subtitle"))))),
+        title=title.text,
+        markup=title.html,
         authors=authors,
         partial=partial,
-        editors=_people(said.get("editor", ""))[0],
-        year=year_in(text("year") or date),
-        month=month_in(text("month") or date[5:7]),
+        editors=people(fields["editor"], from_dblp)[0] if "editor" in fields else (),
+        year=year_in(text("year", "")) or year_in(date),
+        month=month_in(text("month") or date[5:7]) if "month" in fields or date[4:5] == "-" else None,
         venue=venue,
         book_title=book_title,
-        pages=clean_pages(text("pages")),
-        volume=f"abs/{eprint}" if eprint else text("volume"),
-        number=text("number", "issue"),
-        publisher=text("publisher"),
-        series=text("series"),
-        isbn=text("isbn"),
-        school=text("school", "institution"),
-        address=text("address", "location"),
-        chapter=text("chapter"),
-        note=text("note"),
+        part_of=_volume_key(entry, file),
+        pages=clean_pages(text("pages", "")),
+        volume=volume,
+        number=text("number") or text("issue", ""),
+        publisher=text("publisher", ""),
+        series=text("series", ""),
+        isbn=text("isbn", ""),
+        school=text("school") or text("institution", ""),
+        address=text("address") or text("location", ""),
+        chapter=text("chapter", ""),
+        note=text("note", ""),
         doi=doi,
         url=url,
         links=links,
-        extras=tuple(f"{name}={text(name)}" for name in extras if text(name)),
-        modified=_date(said.get("timestamp", "")),
+        extras=tuple(f"{name}={value}" for name, value in extras.items() if value),
+        modified=_iso_date(fields.get("timestamp", "")),
         cite_key="" if dblp_key(entry.key) == key else entry.key,
-        withdrawn=text("note").rstrip(".").lower() == "withdrawn",
-        genre=HABILITATION if kind == "phdthesis" and "habil" in text("type").lower() else "",
+        withdrawn=text("note", "").rstrip(".").lower() == "withdrawn",
+        genre=HABILITATION if kind == "phdthesis" and "habil" in text("type", "").lower() else "",
     )
 
 
-def _date(timestamp: str) -> str:
-    found = re.search(r"([0-9]{2}) ([A-Za-z]{3}) ([0-9]{4})", timestamp)
-    return (
-        f"{found[3]}-{MONTHS.index(found[2].lower()) + 1:02}-{found[1]}" if found and found[2].lower() in MONTHS else ""
-    )
+def _kind(entry_type: str, type_field: str, has_book_title: bool) -> str:
+    if entry_type == "thesis" and re.search("(?i)^ma|msc", type_field):
+        return "mastersthesis"
+    if entry_type == "inbook" and not has_book_title:  # Then the title is the book's.
+        return "book"
+    return _TYPES.get(entry_type, entry_type if entry_type in TYPES else "misc")
 
 
-@lru_cache(maxsize=256)  # The papers of one volume all repeat its editors.
-def _people(latex: str) -> tuple[tuple[Signature, ...], bool]:
-    """The names, and whether they end in "and others"."""
-    latex, abridged = re.subn(r"(?i)(?:\band others|\bet\.?[ ~]al\.?)$", "", " ".join(latex.split()))
-    names = split_multiple_persons_names(latex.rstrip(", ")) if "{" in latex else re.split(r"(?i) and ", latex)
-    people = [person for name in names for person in _persons(name.strip(", ")) if person.name]
-    if abridged:
-        people = [replace(person, position=place) for place, person in enumerate(people, 1)]
-    return tuple(people), bool(abridged)
+def _title(fields: dict[str, str], from_dblp: bool) -> Printed:
+    title = fields.get("title", "").strip()
+    if subtitle := fields.get("subtitle", "").strip():
+        separator = " " if title.rstrip("}").endswith((":", "?", "!")) else ": "
+        title = title + separator + subtitle if title else subtitle
+    printed = to_title(title, from_dblp)
+    return Printed(clean_title(printed.text), printed.html and clean_title(printed.html))
 
 
-def _persons(latex: str) -> list[Signature]:
-    """One person, or several where commas stand in place of "and"."""
-    family = ""
-    if "," in latex or latex.endswith("}"):
-        pieces = [piece.strip() for piece in latex.split(",")]
-        if len(pieces) > 2 and all(" " in piece and piece.count("{") == piece.count("}") for piece in pieces):
-            return [person for piece in pieces for person in _persons(piece)]
-        if len(pieces) == 2 and pieces[1] in SUFFIXES:
-            return _persons(" ".join(pieces))
-        if len(pieces) == 3 and pieces[2] in SUFFIXES:
-            latex = ", ".join((pieces[0], pieces[2], pieces[1]))
-        try:
-            parts = parse_single_name_into_parts(latex, strict=False)
-        except InvalidNameError:
-            return [Signature(to_text(latex), loose=True)]
-        if len(pieces) > 1 or " " in "".join(parts.last):
-            last = to_text(" ".join(parts.von + parts.last))
-            family = " ".join(word for word in last.split() if word not in SUFFIXES)
-            latex = " ".join(parts.first + parts.von + parts.last + parts.jr)
-    name = to_text(latex)
-    return [Signature(name, loose=not homonym_number(name), family=family)]
+def _urls(fields: dict[str, str]) -> list[str]:
+    typed = [fields[name] for name in ("url", "ee") if name in fields]
+    if fields.get("howpublished", "").lstrip().startswith(("\\url", "\\href", "http")):
+        typed.append(fields["howpublished"])
+    return [url for url in map(verbatim, typed) if url]
+
+
+def arxiv_number(fields: dict[str, str]) -> str:
+    """The arXiv number that an entry's fields give, in any of the usual places; empty if there is none."""
+    archive = to_text(fields.get("eprinttype") or fields.get("archiveprefix") or "arXiv")
+    places = [f"{archive}:{verbatim(fields.get('eprint', ''))}"]
+    for name in ("journal", "journaltitle", "booktitle", "volume", "url", "ee", "howpublished", "doi", "note"):
+        if name in fields and len(fields[name]) <= limits.FIELD_CHARACTERS:
+            places += [fields[name], to_text(fields[name])]  # The address in \href is not printed.
+    for place in places:
+        if found := _ARXIV.search(place):
+            return found[1]
+    return ""
+
+
+def _unusual_year(date: str) -> str:
+    """How to print a date that is no single year: `in press`, or `1829–1830`. Empty for all others."""
+    if years := _YEAR_RANGE.fullmatch(date):
+        return f"{years[1]}–{years[2]}" if years[1] != years[2] else ""
+    return "" if year_in(date) else date
+
+
+def _iso_date(timestamp: str) -> str:
+    found = _TIMESTAMP.search(timestamp)
+    if not found or found[2].lower() not in MONTHS:
+        return ""
+    return f"{found[3]}-{MONTHS.index(found[2].lower()) + 1:02}-{found[1]}"

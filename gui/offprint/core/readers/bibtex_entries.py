@@ -1,142 +1,291 @@
-"""Split a .bib file into entries whose fields have their strings filled in and know where they stand."""
+"""Split a .bib file into entries that know their text as typed, their place, and the definitions that they need."""
 
-import logging
 import re
+from collections import ChainMap
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-
-from bibtexparser import model
-from bibtexparser.splitter import Splitter
+from typing import NamedTuple
 
 from offprint.core import limits
-from offprint.core.errors import OffprintError
 from offprint.core.readers.batch import Batch, Problem
-from offprint.core.records.text import MONTHS
+from offprint.core.readers.bibtex_syntax import BibSyntaxError, Block, Field, Piece, end_of_group, read_block
+from offprint.core.readers.latex_macros import Macro, commands_in, definitions_in
+from offprint.core.records.identifiers import dblp_key
 
-logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # Each failed block becomes a Problem instead.
+_MONTHS = "January February March April May June July August September October November December"
+_MOST_ANCESTORS = 20
+_OPENING = r"@\s*+(?P<kind>[A-Za-z][\w:.+-]*+)\s*+(?=[{(])"
+_ENTRY_OPENING = re.compile(r"@[ \t]*+[A-Za-z]++\s*+[{(]\s*+(?P<key>[^\s,{}()=@]++)\s*+,")
+# An `@` within a word is most often part of an address, so there it must be followed by a key as well.
+_NEXT_BLOCK = re.compile(rf"%[^\r\n]*+|(?=@)(?:(?<!\w)|(?=@\w++[{{(][^\s,@]*+,)){_OPENING}|(?<!\S)@(?P<stray>\w++)")
+_NEXT_LINE_WITH_BLOCK = re.compile(r"[\r\n][ \t%]*+@[ \t]*+[A-Za-z]|(?<!\w)@\w++\{[^\s,@]*+,")
+_IN_PARENTHESES = re.compile(r"\((?:[^()]++|\([^()]*+\))*+\)")
 
-_MARK = re.compile(r'(?<!\\)[{}"]')
-_BARE = re.compile(r'[^\s#{}",=]+')
-_SPACE = re.compile(r"(?:\s++|%[^\n]*+)*+")
-_COMMENT = re.compile(r"(?m)(?<=[}\"],)[ \t]*+%[^\n{}]*$|^[ \t]*+%+[ \t]*+(?:@|[\w-]++[ \t]*+=|[^\n{}]*$).*")
-# The splitter takes a line that starts with `@ {` for a new entry; dblp wraps titles so.
-_LONE_AT = re.compile(r"@(?=[ \t]*[{(])")
-_AT = "\uf8ef"
 
-
-@dataclass
-class Field:
-    """`start` and `end` are those of the value, with its braces or quotes, in the file's text."""
+class StringDefinition(NamedTuple):
+    """A `@string`."""
 
     latex: str
-    start: int
-    end: int
+    text: str  # The block as typed.
+    uses: tuple["StringDefinition", ...] = ()
+
+
+class Preamble(NamedTuple):
+    """A `@preamble`."""
+
+    text: str  # The block as typed.
+    uses: tuple[StringDefinition, ...]
+    macros: dict[str, Macro]
+    only_defines: bool  # If it does anything else, there is no telling which entries need it.
 
 
 @dataclass
+class Definitions:
+    """The strings, by name in lower case, and the preambles of one or more files."""
+
+    strings: dict[str, StringDefinition] = field(default_factory=dict)
+    preambles: list[Preamble] = field(default_factory=list)
+
+
+@dataclass(slots=True)
 class Entry:
-    type: str
+    """One entry of a .bib file. `start` and `end` are its positions in the file's text."""
+
+    type: str  # In lower case.
     key: str
     line: int
     start: int
     end: int
-    fields: dict[str, Field] = field(default_factory=dict)  # By name in lower case; of a repeated one, the first.
+    text: str  # As typed, from `@` to the closing brace.
+    fields: dict[str, Field]  # By name in lower case, with strings filled in. Of a repeated field, the first.
+    repeats: tuple[Field, ...] = ()  # The later ones.
+    undefined: tuple[str, ...] = ()  # The names of the fields that use a string which is not defined.
+    strings: tuple[str, ...] = ()  # The `@string` blocks that it needs, as typed, each after those that it uses.
+    preambles: tuple[str, ...] = ()  # The `@preamble` blocks that it needs, as typed.
+    macros: Mapping[str, Macro] | None = None  # What those preambles define.
+    # The entries that its `xdata` and `crossref` name. They may have parents too, even in a circle.
+    parents: tuple["Entry", ...] = field(default=(), compare=False, repr=False)
+
+    def latex(self, name: str) -> str:
+        """The value of a field; empty if there is none."""
+        return self.fields[name].latex if name in self.fields else ""
+
+    def ancestors(self) -> list["Entry"]:
+        """The entries that it inherits from, nearest first."""
+        line_of_descent = [self]
+        for entry in line_of_descent:
+            for parent in entry.parents:
+                if len(line_of_descent) <= _MOST_ANCESTORS and all(parent is not known for known in line_of_descent):
+                    line_of_descent.append(parent)
+        return line_of_descent[1:]
 
 
-class _Values:
-    """Evaluates `{text} # name # "text"`."""
+def entries(text: str, batch: Batch, neighbours: Definitions | None = None) -> list[Entry]:
+    """The entries in file order, repeated keys included. Each block that is not read is noted in `batch`.
 
-    def __init__(self) -> None:
-        self.strings = {month: month for month in MONTHS}
-        self.undefined: list[str] = []
-
-    def evaluate(self, source: str) -> str:
-        pieces = []
-        position = size = 0
-        while position < len(source):
-            if source[position] in '{"':
-                end = _closing(source, position)
-                pieces.append(source[position + 1 : end - 1].replace(_AT, "@"))
-            elif bare := _BARE.match(source, position):
-                end = bare.end()
-                if not bare[0].isdigit() and bare[0].lower() not in self.strings:
-                    self.undefined.append(bare[0])
-                pieces.append(self.strings.get(bare[0].lower(), bare[0]))
-            else:
-                raise OffprintError(f"`{source[position : position + 30]}` is not a value")
-            size += len(pieces[-1])
-            if size > max(limits.FIELD_CHARACTERS, len(source)):
-                raise OffprintError(f"its strings expand to more than {limits.FIELD_CHARACTERS:,} characters")
-            position = _after_space(source, end)
-            if source[position : position + 1] not in ("", "#"):
-                raise OffprintError(f"a comma is missing before `{source[position : position + 30].split()[0]}`")
-            position = _after_space(source, position + 1)
-        return "".join(pieces)
+    `neighbours` supplies the strings and commands that the file does not define itself.
+    """
+    neighbours = neighbours or Definitions()
+    reader = _FileReader(text, batch, neighbours)
+    reader.read()
+    preambles = reader.defined.preambles
+    if preambles or neighbours.preambles:
+        _attach_preambles(reader.entries, preambles, neighbours.preambles)
+    _attach_parents(reader.entries, batch)
+    return reader.entries
 
 
-def _after_space(source: str, position: int) -> int:
-    found = _SPACE.match(source, position)
-    return max(found.end() if found else 0, position)
-
-
-def _closing(source: str, start: int) -> int:
-    depth = 0
-    for mark in _MARK.finditer(source, start):
-        depth += {"{": 1, "}": -1, '"': 0}[mark[0]]
-        if depth > limits.NESTING:
-            raise OffprintError(f"it is nested more than {limits.NESTING} levels deep")
-        if depth == 0 and mark.start() > start and mark[0] == ('"' if source[start] == '"' else "}"):
-            return mark.end()
-    raise OffprintError("a brace or quote is never closed")
-
-
-def entries(text: str, batch: Batch) -> list[Entry]:
-    """The sound entries in file order, repeated keys included. The others are noted in `batch`."""
-    # Lines that people comment out with % become spaces, so that every position stays what it was.
-    text = _COMMENT.sub(lambda found: " " * len(found[0]), text.replace("\r", " " if "\n" in text else "\n"))
-    text = _LONE_AT.sub(_AT, text)
-    values = _Values()
-    found = []
-    position = 0
-    for block in Splitter(text).split().blocks:
-        line = (block.start_line or 0) + 1
-        while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block is not None:
-            block = block.ignore_error_block
-        try:
-            if isinstance(block, model.String):
-                values.strings[block.key.lower()] = values.evaluate(block.value.strip().rstrip(",").rstrip())
-            elif isinstance(block, model.Entry):
-                start = text.index(block.raw or "", position)
-                position = start + len(block.raw or "")
-                found.append(_entry(block, line, start, values))
-            elif isinstance(block, model.ParsingFailedBlock):
-                raise OffprintError(
-                    str(getattr(block.error, "abort_reason", block.error)).replace(
-                        "Unexpectedly reached end of file.", "the file is cut short"
-                    )
-                )
-        except OffprintError as error:
-            batch.skip(f"{(block.raw or '')[:60].split(',')[0].strip()}: {error}".replace("\n", " "), line)
-        batch.problems += [
-            Problem(f"the string `{name}` is not defined; its name stands in for it", line, warning=True)
-            for name in values.undefined
-        ]
-        values.undefined.clear()
+def definitions(texts: Iterable[str]) -> Definitions:
+    """What these files define. As in BibTeX, a file may use the strings of those before it, and the last one wins."""
+    found = Definitions()
+    for text in texts:
+        if re.search(r"@\s*+(?i:string|preamble)", text):
+            reader = _FileReader(text, Batch(), found)
+            reader.read()
+            found.strings |= reader.defined.strings
+            found.preambles += reader.defined.preambles
     return found
 
 
-def _entry(block: model.Entry, line: int, start: int, values: _Values) -> Entry:
-    raw = block.raw or ""
-    if len(raw) > limits.RECORD_BYTES:
-        raise OffprintError(f"it is longer than {limits.RECORD_BYTES >> 20} MB")
-    entry = Entry(block.entry_type.lower(), block.key.strip(), line, start, start + len(raw))
-    position = raw.find(",")
-    for item in block.fields:
-        source = item.value.strip()
-        position = raw.index(source, raw.index("=", position) + 1)
-        value = Field(values.evaluate(source), start + position, start + position + len(source))
-        name = item.key.strip().lower()
-        first = entry.fields.setdefault(name, value)
-        if name in ("author", "editor") and value.latex not in first.latex:  # Some exports give each a line.
-            first.latex += f" and {value.latex}"
-        position += len(source)
-    return entry
+def _typed_strings(used: Iterable[StringDefinition]) -> tuple[str, ...]:
+    """The text of these strings and of all that they use, in an order in which BibTeX can read them."""
+    ordered: dict[int, str] = {}
+    entered = set()
+    waiting = list(used)[::-1]
+    while waiting:
+        string = waiting[-1]
+        if id(string) in entered:
+            ordered.setdefault(id(waiting.pop()), string.text)
+        else:
+            entered.add(id(string))
+            waiting += string.uses[::-1]
+    return tuple(text for text in ordered.values() if text)
+
+
+def _attach_preambles(found: list[Entry], in_file: list[Preamble], nearby: list[Preamble]) -> None:
+    preambles = [*nearby, *in_file]
+    defining = {name: place for place, preamble in enumerate(preambles) for name in preamble.macros}
+    macros = {name: preambles[place].macros[name] for name, place in defining.items()}
+    always = {place for place in range(len(nearby), len(preambles)) if not preambles[place].only_defines}
+    for entry in found:
+        places = set(always)
+        commands = [name for value in entry.fields.values() for name in commands_in(value.latex)]
+        seen = set()
+        while commands:
+            name = commands.pop()
+            if name in macros and name not in seen:
+                seen.add(name)
+                places.add(defining[name])
+                commands += commands_in(macros[name].body)
+        needed = [preambles[place] for place in sorted(places)]
+        strings = _typed_strings(string for preamble in needed for string in preamble.uses)
+        entry.preambles = tuple(dict.fromkeys(preamble.text for preamble in needed))
+        entry.strings = tuple(dict.fromkeys(strings + entry.strings))
+        entry.macros = macros if seen else None
+
+
+def _attach_parents(found: list[Entry], batch: Batch) -> None:
+    """BibTeX takes the first entry of a key, in any case; biber minds the case."""
+    by_key = {entry.key.lower(): entry for entry in reversed(found)} | {entry.key: entry for entry in reversed(found)}
+    for entry in found:
+        if "crossref" not in entry.fields and "xdata" not in entry.fields:
+            continue
+        parents = []
+        for key in filter(None, map(str.strip, [*entry.latex("xdata").split(","), entry.latex("crossref")])):
+            parent = by_key.get(key) or by_key.get(key.lower())
+            if parent and parent is not entry:
+                parents.append(parent)
+            elif not parent and not dblp_key(key):
+                cause = f"{entry.key} refers to `{key[:200]}`, which is not in the file"
+                batch.problems.append(Problem(cause, entry.line, warning=True))
+        entry.parents = tuple(parents[:_MOST_ANCESTORS])
+
+
+class _FileReader:
+    """Goes from block to block. Text between blocks is a comment, and a broken block costs only itself."""
+
+    def __init__(self, text: str, batch: Batch, neighbours: Definitions) -> None:
+        self.entries: list[Entry] = []
+        self.defined = Definitions()
+        months = {month[:3].lower(): StringDefinition(month, "") for month in _MONTHS.split()}
+        self._strings = ChainMap(self.defined.strings, neighbours.strings, months)
+        self._text = text
+        self._batch = batch
+        self._line_end = "\n" if "\n" in text else "\r"
+        self._line = 1
+        self._counted_to = 0
+
+    def read(self) -> None:
+        position = 0
+        while found := _NEXT_BLOCK.search(self._text, position):
+            position = found.end()
+            kind = (found["kind"] or "").lower()
+            if kind == "comment":
+                position = self._end_of_comment(position)
+                self._warn_of_entries_within(found.end(), position)
+            elif kind:
+                position = self._read_block(kind, found.start(), position)
+            elif found["stray"]:
+                self._note_stray(found)
+            else:
+                self._warn_of_entries_within(*found.span())
+
+    def _line_at(self, position: int) -> int:
+        if position >= self._counted_to:
+            self._line += self._text.count(self._line_end, self._counted_to, position)
+        else:
+            self._line -= self._text.count(self._line_end, position, self._counted_to)
+        self._counted_to = position
+        return self._line
+
+    def _warn(self, cause: str, position: int) -> None:
+        self._batch.problems.append(Problem(cause, self._line_at(position), warning=True))
+
+    def _end_of_comment(self, opening: int) -> int:
+        """A comment that is never closed is only the word, as every comment is to BibTeX."""
+        if self._text[opening] == "(":
+            found = _IN_PARENTHESES.match(self._text, opening)
+            return found.end() if found else opening
+        try:
+            return end_of_group(self._text, opening)
+        except BibSyntaxError:
+            return opening
+
+    def _warn_of_entries_within(self, start: int, end: int) -> None:
+        for found in _ENTRY_OPENING.finditer(self._text, start, end):
+            self._warn(f"{found['key'][:200]} is commented out, so it was not read", found.start())
+
+    def _note_stray(self, found: re.Match[str]) -> None:
+        if found["stray"].lower() == "comment":
+            return
+        cause = f"`{found[0][:60]}` is not followed by a brace"
+        before = self._text[max(found.start() - 80, 0) : found.start()].rstrip(" \t")
+        if not before or before[-1] in "\r\n":
+            self._batch.skip(cause, self._line_at(found.start()))
+        else:
+            self._warn(f"{cause}, so it was taken for a comment", found.start())
+
+    def _read_block(self, kind: str, start: int, opening: int) -> int:
+        """Returns the position from which to read on."""
+        line = self._line_at(start)
+        try:
+            block = read_block(self._text, kind, opening)
+            if block.end - start > limits.RECORD_BYTES:
+                raise BibSyntaxError(f"it is longer than {limits.RECORD_BYTES >> 20} MB", start)
+            self._keep(kind, block, start, line)
+        except BibSyntaxError as error:
+            heading = " ".join(self._text[start : start + 60].split(",")[0].split())
+            error_line = self._line_at(error.position)
+            place = f" (line {error_line})" if error_line != line else ""
+            self._batch.skip(f"{heading}: {error}{place}", line)
+            following = _NEXT_LINE_WITH_BLOCK.search(self._text, opening)
+            return following.start() if following else len(self._text)
+        for slip in block.slips:
+            self._warn(f"{block.key[:200] or '@' + kind} was read, but {slip}", slip.position)
+        return block.end
+
+    def _keep(self, kind: str, block: Block, start: int, line: int) -> None:
+        typed = self._text[start : block.end]
+        used: list[StringDefinition] = []
+        undefined = []
+        for place, pieces in block.unexpanded.items():
+            if not self._expand(block.fields[place], pieces, used):
+                undefined.append(block.fields[place].name)
+        if kind == "string":
+            for value in block.fields:
+                self.defined.strings[value.name] = StringDefinition(value.latex, typed, tuple(used))
+        elif kind == "preamble":
+            macros, only_defines = definitions_in(block.fields[0].latex)
+            self.defined.preambles.append(Preamble(typed, tuple(used), macros, only_defines))
+        else:
+            fields = {value.name: value for value in block.fields}
+            entry = Entry(kind, block.key, line, start, block.end, typed, fields)
+            if len(fields) < len(block.fields):
+                _set_repeats_apart(entry, block.fields)
+            if block.unexpanded:
+                entry.strings, entry.undefined = _typed_strings(used), tuple(undefined)
+            self.entries.append(entry)
+
+    def _expand(self, value: Field, pieces: list[Piece], used: list[StringDefinition]) -> bool:
+        """Fill in the value's strings, and add them to `used`. Returns whether all are defined."""
+        texts = []
+        all_defined = True
+        for piece in pieces:
+            string = self._strings.get(piece.text.lower()) if piece.is_string_name else None
+            texts.append(string.latex if string else piece.text)
+            if string:
+                used.append(string)
+            elif piece.is_string_name:
+                all_defined = False
+                self._warn(f"the string `{piece.text[:200]}` is not defined; its name stands in for it", value.start)
+        if sum(map(len, texts)) > max(limits.FIELD_CHARACTERS, value.end - value.start):
+            raise BibSyntaxError(f"its strings expand to more than {limits.FIELD_CHARACTERS:,} characters", value.start)
+        value.latex = "".join(texts)
+        return all_defined
+
+
+def _set_repeats_apart(entry: Entry, fields: list[Field]) -> None:
+    entry.fields = {}
+    for value in fields:
+        entry.fields.setdefault(value.name, value)
+    entry.repeats = tuple(value for value in fields if entry.fields[value.name] is not value)

@@ -9,6 +9,7 @@ from pyoxigraph import RdfFormat
 from offprint.core.errors import OffprintError
 from offprint.core.readers import bibtex, d2r_pages, search_results
 from offprint.core.readers.batch import Batch
+from offprint.core.readers.bibtex_entries import Definitions
 from offprint.core.readers.contents import Contents
 
 
@@ -19,6 +20,7 @@ class Document:
     file: str
     contents: Contents
     start: int  # Where in the text the data starts.
+    bibtex_definitions: Definitions | None = None  # The strings and preambles of all the files of its source.
 
     def text(self) -> str:
         return self.contents.text()
@@ -54,7 +56,7 @@ _PREFIX = r"@prefix\s|@base\s|prefix\s++[\w.-]*+:\s*+<|base\s++<"
 _TRIPLE = r"(?:<[a-z][\w+.-]*+:[^\s<>]*+>|_:\S++)\s*+(?:<[a-z][\w+.-]*+:[^\s<>=]*+[=>]|a\s)"
 _TAG = r"<[?!a-z]"
 _JSON = r'\{\s*+"|\[\s*+\{'
-_ENTRY = r"@[ \t]*+(?:(?:string|preamble|comment)\s*+[{(]|[a-z]++\s*+[{(]\s*+[^\s,{}()]*+\s*+,)"
+_ENTRY = r"@\s*+(?:(?:string|preamble|comment)\s*+[{(]|[a-z]++\s*+[{(]\s*+[^\r\n,{}=%]*+\s*+[,=%])"
 _PROPERTY = r"(?:is\s)?(?:dc|dcterms|foaf|rdfs?|owl|swrc):\w++[ \t\xa0]++\S"
 
 _TELLING_TAG = re.compile(
@@ -110,7 +112,7 @@ FORMATS = (
         holding(r'"hits"\s*:|"info"\s*:\s*\{'),
     ),
     Format("JSON-LD", _JSON, confirms=holding(r'"@(?:context|graph|id)"\s*:'), rdf_syntax=RdfFormat.JSON_LD),
-    Format("BibTeX", _ENTRY, lambda document: bibtex.read(document.text(), document.file)),
+    Format("BibTeX", _ENTRY, lambda document: bibtex.read(document.text(), document.file, document.bibtex_definitions)),
     D2R,
 )
 

@@ -1,85 +1,273 @@
-"""Turn the LaTeX in a BibTeX field into plain text, dropping nothing that would be printed."""
+"""Turn the LaTeX in a BibTeX field into what it prints."""
 
+import html
 import re
-from functools import cache, lru_cache
-from typing import Any
+import sys
+import unicodedata
+from typing import NamedTuple
 
+from offprint.core import limits
+from offprint.core.readers import latex_symbols as symbols
 from offprint.core.records.text import clean
 
-_NEEDS_PARSER = re.compile(r"[\\$]")
-# Stand-ins, from the private use area, for characters that the parser would take for syntax.
-_HIDDEN = {character: chr(0xF8F0 + index) for index, character in enumerate("&%#_$")}
-_SHOWN = str.maketrans({stand_in: character for character, stand_in in _HIDDEN.items()})
-_ACCENTED_LETTER = re.compile(
-    r"""\{\\(?:['"`^~=.]|[cvuHkr](?=\{))\{?(?:[A-Za-z]|\\i)\}?\}|\{\\(?:ss|o|O|l|L|aa|AA|ae|AE)\}"""
+_TOKEN = re.compile(
+    r"""\\[A-Za-z]++ | \\. | [{}$^_] | \s++
+      | https?://[^\s{}\\$]++ | [^\s{}\\$^_]++ | \\""",
+    re.VERBOSE | re.DOTALL,
 )
-_SYMBOLS = {
-    "textdollar": "$", "textless": "<", "textgreater": ">", "textbar": "|", "textbackslash": "\\", "surd": "√",
-    "textunderscore": "_", "textasciicircum": "^", "textasciitilde": "~", "textquotedbl": '"', "hyphen": "-",
-    "textquotesingle": "'", "textbraceleft": "{", "textbraceright": "}", "textasciigrave": "`", "-": "", "/": "",
-    "LaTeX": "LaTeX", "TeX": "TeX", "slash": "/", "@": "", "log": "log ", "ln": "ln ",
-    "pounds": "£",
-}  # fmt: skip
-_SILENT = (
-    "em it bf tt sc sf rm sl relax protect xspace small large itshape bfseries ttfamily scshape left right"
-    " allowbreak cyrchar"
-)
-_TRANSPARENT = "mbox texttt textsf textsuperscript textsubscript ensuremath operatorname url hbox text textup"
+_LIGATURES = (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"), ("~", " "))
+_SCRIPT_CHARACTERS = "0123456789+-−=()"
+_SCRIPTS = {
+    "sup": str.maketrans(_SCRIPT_CHARACTERS, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾"),
+    "sub": str.maketrans(_SCRIPT_CHARACTERS, "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎"),
+}
+_RAISED_ALREADY = {"∘": "°", "∗": "*", **{sign: sign for sign in ("*", "′", "†", "®", "™", "st", "nd", "rd", "th")}}
+_MATH_ENDS = {"$": "$", "\\(": "\\)", "\\[": "\\]"}
 
 
-@cache
-def _converter() -> tuple[Any, Any]:
-    from pylatexenc import latex2text, latexwalker, macrospec
+class Printed(NamedTuple):
+    """The same words as plain text, and as HTML with italics, subscripts and superscripts."""
 
-    parsing = latexwalker.get_default_latex_context_db()
-    parsing.add_context_category(
-        "ours", [macrospec.MacroSpec(name, "{") for name in _TRANSPARENT.split()], prepend=True
-    )
-    printing = latex2text.get_default_latex_context_db()
-    macros = [latex2text.MacroTextSpec(name, lambda node, text=text: text) for name, text in _SYMBOLS.items()]
-    macros += [latex2text.MacroTextSpec(name, "") for name in _SILENT.split()]
-    macros += [latex2text.MacroTextSpec(name, "%s") for name in _TRANSPARENT.split()]
-    printing.add_context_category("ours", macros, prepend=True)
-    # An author's own macro is most often a name, such as \projectname; before an argument, it is a style.
-    printing.set_unknown_macro_spec(latex2text.MacroTextSpec("", _unknown))
-    return latex2text.LatexNodes2Text(printing, strict_latex_spaces=True), parsing
+    text: str
+    html: str
 
 
-def _unknown(node: Any) -> str:
-    following = node.parsing_state.s[node.pos + node.len :][:2]
-    return "" if following[:1] == "{" and following != "{}" else str(node.macroname)
+_NOTHING = Printed("", "")
 
 
-@lru_cache(maxsize=4096)
-def _parsed(text: str) -> str:
-    converter, parsing = _converter()
-    try:
-        return str(converter.latex_to_text(text, latex_context=parsing))
-    except Exception:  # pylatexenc raises many kinds of error on malformed input; the source is the best text left.
-        return text.replace("{", "").replace("}", "")
+def to_text(latex: str) -> str:
+    """What the LaTeX prints, as one line of plain text."""
+    if _has_commands(latex):
+        return clean(_Typesetter(latex).read().text)
+    return clean(_with_ligatures(" ".join(latex.split())).replace("{", "").replace("}", ""))
 
 
-def to_text(source: str) -> str:
-    text = source
-    if _NEEDS_PARSER.search(text):
-        text = re.sub(r"\\unicode\{([0-9]{1,6})\}", lambda found: chr(int(found[1])), text)
-        text = re.sub(r"\\([&%#_$])", lambda found: _HIDDEN[found[1]], text)
-        text = _ACCENTED_LETTER.sub(  # The braces stay, since they may hold the argument of a macro before them.
-            lambda found: f"{{{_parsed(found[0])}}}" if found[0].count("{") == found[0].count("}") else found[0], text
-        )
-        if text.count("$") % 2:
-            text = text.replace("$", _HIDDEN["$"])
-    if _NEEDS_PARSER.search(text):
-        text = re.sub(r"\{\}[_^](?=\{)", "", text)  # dblp's way to write a superscript or subscript in text.
-        text = _parsed(re.sub(r"[&%#]", lambda found: _HIDDEN[found[0]], text))
-    else:
-        for written, printed in (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"), ("~", " "), ("{", ""), ("}", "")):
-            text = text.replace(written, printed)
-    return clean(text if text.isascii() else text.translate(_SHOWN))
+def to_title(latex: str, from_dblp: bool = False) -> Printed:
+    """Like `to_text`, with the HTML if there is any markup. dblp's plain titles have H2O, where others have H₂O."""
+    if not _has_commands(latex):
+        return Printed(to_text(latex), "")
+    printed = _Typesetter(latex, from_dblp).read()
+    return Printed(clean(printed.text), clean(printed.html) if "<" in printed.html else "")
 
 
-def verbatim(source: str) -> str:
+def verbatim(latex: str) -> str:
     """A URL or DOI, in which only the escapes are markup."""
-    text = re.sub(r"^\\url\{(.*)\}$", r"\1", source.strip())
-    text = re.sub(r"\{?\\text(less|greater)\}?(?:\{\})?", lambda found: "<" if found[1] == "less" else ">", text)
-    return re.sub(r"\\+(?=[_&%#~$])|[{}\s]", "", text)
+    if "\\" in latex:
+        latex = re.sub(r"^\s*+\\(?:url|href|doi)\s*+\{((?:[^{}]++|\{[^{}]*+\})*+)\}.*", r"\1", latex, flags=re.DOTALL)
+        latex = re.sub(r"\\text(?:less|greater|underscore|asciitilde)", lambda found: to_text(found[0]), latex)
+        latex = re.sub(r"(?<!\\)\\++(?=[_&%#~$])", "", latex)
+    return "".join(latex.split()).replace("{", "").replace("}", "")
+
+
+def _has_commands(latex: str) -> bool:
+    return "\\" in latex or "$" in latex or "://" in latex
+
+
+def _with_ligatures(text: str) -> str:
+    for typed, printed in _LIGATURES:
+        if typed in text:
+            text = text.replace(typed, printed)
+    return text
+
+
+def _plain(text: str) -> Printed:
+    return Printed(text, html.escape(text, quote=False))
+
+
+def _joined(*pieces: Printed) -> Printed:
+    return Printed("".join(piece.text for piece in pieces), "".join(piece.html for piece in pieces))
+
+
+def _tagged(tag: str, content: Printed, text: str) -> Printed:
+    return Printed(text, f"<{tag}>{content.html}</{tag}>") if content.text.strip() else content
+
+
+def _bracketed(content: Printed) -> Printed:
+    """In parentheses, unless it is one number or word."""
+    return content if content.text.isalnum() else _joined(_plain("("), content, _plain(")"))
+
+
+def _script_as_text(tag: str, text: str, in_math: bool) -> str:
+    """A subscript or superscript where there is no markup: ², or else ^(2+k)."""
+    if not text.strip(_SCRIPT_CHARACTERS):
+        return text.translate(_SCRIPTS[tag])
+    if tag == "sup" and text in _RAISED_ALREADY:
+        return _RAISED_ALREADY[text]
+    if text.isalpha() and not in_math:
+        return text
+    sign = "^" if tag == "sup" else "_"
+    return sign + text if len(text) == 1 else f"{sign}({text})"
+
+
+class _Typesetter:
+    """Reads the tokens of one field from left to right, each once. Whatever is malformed is printed as it stands."""
+
+    def __init__(self, latex: str, from_dblp: bool = False) -> None:
+        self._tokens: list[str] = _TOKEN.findall(latex)[::-1]  # The next one is last.
+        self._dollars_pair_up = self._tokens.count("$") % 2 == 0
+        self._from_dblp = from_dblp
+        self._in_math = False
+        self._depth = 0
+
+    def read(self) -> Printed:
+        pieces = []
+        while self._tokens:
+            pieces.append(self._read_until("}"))
+        return _joined(*pieces)
+
+    def _peek(self, ahead: int = 0) -> str:
+        return self._tokens[-1 - ahead] if ahead < len(self._tokens) else ""
+
+    def _skip_space(self) -> None:
+        if self._peek().isspace():
+            self._tokens.pop()
+
+    def _read_up_to(self, end: str) -> Printed:
+        """Stops before `end`, or before the brace that closes the present group."""
+        pieces: list[Printed] = []
+        while self._tokens and self._tokens[-1] not in (end, "}"):
+            is_operator = self._tokens[-1][0] == "\\" and self._tokens[-1][1:] in symbols.OPERATORS
+            if is_operator and pieces and pieces[-1].text[-1:].isalnum():
+                pieces.append(_plain(" "))
+            pieces.append(self._read_token())
+        return _joined(*pieces)
+
+    def _read_until(self, end: str) -> Printed:
+        content = self._read_up_to(end)
+        if self._peek() == end:
+            self._tokens.pop()
+        return content
+
+    def _read_token(self) -> Printed:
+        token = self._tokens.pop()
+        if token[0] not in "\\{$^_":
+            is_literal = self._in_math or "://" in token
+            return _plain(token if is_literal else _with_ligatures(token))
+        if self._depth > limits.NESTING:
+            return _NOTHING
+        self._depth += 1
+        printed = self._read_markup(token)
+        self._depth -= 1
+        return printed
+
+    def _read_markup(self, token: str) -> Printed:
+        if token == "{":
+            return self._read_group()
+        if token in _MATH_ENDS and (token != "$" or self._dollars_pair_up):
+            was_in_math, self._in_math = self._in_math, True
+            formula = self._read_until(_MATH_ENDS[token])
+            self._in_math = was_in_math
+            return formula
+        if token in "^_" and self._in_math:
+            return self._read_script("sup" if token == "^" else "sub")
+        if len(token) == 1:
+            return _plain(token)
+        return self._read_command(token[1:])
+
+    def _read_group(self) -> Printed:
+        # dblp writes a superscript in text as {}^{\mbox{2}}.
+        if self._in_math and self._peek() == "}" and self._peek(1) in ("^", "_") and self._peek(3) == "\\mbox":
+            self._tokens.pop()
+            return self._read_script("sup" if self._tokens.pop() == "^" else "sub", flat=True)
+        return self._read_until("}")
+
+    def _read_argument(self, in_math: bool | None = None) -> Printed:
+        """A group, a command or one character."""
+        self._skip_space()
+        token = self._peek()
+        if token in ("", "}"):
+            return _NOTHING
+        if token[0] != "\\" and len(token) > 1:
+            self._tokens[-1:] = [token[1:], token[0]]
+        was_in_math = self._in_math
+        self._in_math = was_in_math if in_math is None else in_math
+        argument = self._read_token()
+        self._in_math = was_in_math
+        return argument
+
+    def _read_typed_argument(self) -> str:
+        """The text between the next braces, as it was typed."""
+        self._skip_space()
+        if self._peek() != "{":
+            return ""
+        tokens = []
+        depth = 0
+        while self._tokens:
+            tokens.append(self._tokens.pop())
+            depth += {"{": 1, "}": -1}.get(tokens[-1], 0)
+            if depth == 0:
+                return "".join(tokens[1:-1])
+        return "".join(tokens[1:])
+
+    def _read_script(self, tag: str, flat: bool = False) -> Printed:
+        content = self._read_argument()
+        if content.text == "∘":
+            return _plain("°")
+        if flat:
+            return _tagged(tag, content, content.text)
+        text = _script_as_text(tag, content.text, self._in_math)
+        if self._from_dblp and len(text) == 1:  # This is how dblp writes a character such as ².
+            return _plain(text)
+        return _tagged(tag, content, text)
+
+    def _read_accented(self, name: str) -> Printed:
+        letters = self._read_argument().text
+        if not letters:
+            return _plain("" if name.isalpha() else name)
+        first = {"ı": "i", "ȷ": "j"}.get(letters[0], letters[0])
+        return _plain(unicodedata.normalize("NFC", first + symbols.ACCENTS[name]) + letters[1:])
+
+    def _read_command(self, name: str) -> Printed:
+        if name in symbols.ACCENTS:
+            return self._read_accented(name)
+        if name in symbols.ITALIC_COMMANDS or name in symbols.ITALIC_SWITCHES:
+            self._skip_space()
+            is_switch = name in symbols.ITALIC_SWITCHES
+            content = self._read_up_to("$" if self._in_math else "}") if is_switch else self._read_argument(False)
+            return _tagged("i", content, content.text)
+        if name in symbols.TEXT_COMMANDS:
+            return self._read_argument(in_math=False)
+        if name in symbols.ALPHABETS:
+            return _plain(symbols.in_alphabet(self._read_argument().text, name))
+        if name in symbols.VERBATIM_COMMANDS:
+            return _plain(re.sub(r"\\(?=[_&%#~$])", "", self._read_typed_argument()))
+        if name in symbols.HIDING_COMMANDS:
+            self._read_typed_argument()
+            return _NOTHING
+        return self._read_special_command(name) or self._read_symbol(name)
+
+    def _read_special_command(self, name: str) -> Printed | None:
+        match name:
+            case "textsuperscript" | "textsubscript":
+                return self._read_script(name[4:7], self._from_dblp)
+            case "ensuremath":
+                return self._read_argument(in_math=True)
+            case "frac" | "tfrac" | "dfrac" | "nicefrac":
+                return _joined(_bracketed(self._read_argument()), _plain("/"), _bracketed(self._read_argument()))
+            case "sqrt":
+                return _joined(_plain("√"), _bracketed(self._read_argument()))
+            case "enquote" | "mkbibquote":
+                return _joined(_plain("“"), self._read_argument(), _plain("”"))
+            case "texorpdfstring":
+                content = self._read_argument()
+                self._read_typed_argument()
+                return content
+            case "unicode":
+                code = self._read_typed_argument()
+                is_character = code.isdecimal() and len(code) < 8 and int(code) <= sys.maxunicode
+                return _plain(chr(int(code)) if is_character else code)
+        return None
+
+    def _read_symbol(self, name: str) -> Printed:
+        if name.isspace():
+            return _plain(" ")
+        if name in symbols.OPERATORS:
+            return _plain(f"{name} " if self._peek().startswith("\\") else name)
+        printed = symbols.symbol(name)
+        if printed is None:
+            # An author's command is most often a name, such as \projectname; before an argument, it is a style.
+            is_style = name.isalpha() and self._peek() == "{" and self._peek(1) != "}"
+            return _NOTHING if is_style else _plain(name)
+        if name.isalpha() and not (self._in_math and printed):
+            self._skip_space()
+        return _plain(printed)

@@ -103,6 +103,15 @@ class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
         """The title as lists show it: with a mark in front if the work was withdrawn."""
         return f"[Withdrawn] {self.title}" if self.withdrawn else self.title
 
+    def extra(self, name: str) -> str:
+        """The text of one of `extras`; empty if it is absent."""
+        return next((extra.partition("=")[2] for extra in self.extras if extra.startswith(f"{name}=")), "")
+
+    @property
+    def year_label(self) -> str:
+        """The year as it is printed, which in a user's own entry may be `in press` or `1829–1830`."""
+        return (self.extra("year") if "year" not in self.corrected else "") or str(self.year or "")
+
     @property
     def is_local(self) -> bool:
         return self.key.startswith(LOCAL)

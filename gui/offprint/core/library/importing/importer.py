@@ -3,6 +3,7 @@
 import os
 import shutil
 import uuid
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from offprint.core.library.folder import READER_VERSION, Folder, Job, Source
 from offprint.core.library.importing.file_reading import Destination, FileReading
 from offprint.core.library.importing.problems import ProblemLog
 from offprint.core.readers.batch import Problem
+from offprint.core.readers.bibtex_entries import Definitions, definitions
 from offprint.core.readers.contents import Contents, opened
 from offprint.core.readers.formats import Document, Format, NotData, recognise
 from offprint.core.storage.arrays import ArrayWriter
@@ -37,6 +39,15 @@ def files_in(path: Path, library: Path) -> list[Path]:
     return sorted(found)
 
 
+def _small_bib_texts(files: list[Path]) -> Iterator[str]:
+    """The text of each .bib file that may be there to define strings for the others."""
+    for file in files:
+        if ".bib" in map(str.lower, file.suffixes) and file.is_file() and os.access(file, os.R_OK):
+            with opened(file) as contents:
+                if contents.is_small:
+                    yield contents.text()
+
+
 def fingerprint(files: list[Path]) -> str:
     """A text that changes whenever one of the files does. A pipe never has the same one twice."""
     states = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()]
@@ -53,7 +64,7 @@ def read_source(folder: Folder, job: Job, name: str, path: Path, report: Report,
     with ArrayWriter(folder / store_name) as writer:
         store = StoreWriter(writer, folder / store_name)
         destination = Destination(store, log, job.workers, job.new_scratch(), report, total_bytes)
-        reading = _SourceReading(destination)
+        reading = _SourceReading(destination, definitions(_small_bib_texts(files) if path.is_dir() else ()))
         for file in files:
             reading.read(file, alone=file == path)
         if only_whole and log.cut_short:
@@ -90,10 +101,11 @@ def read_source(folder: Folder, job: Job, name: str, path: Path, report: Report,
 class _SourceReading:
     """One source being read: tells which of its files hold data, and what each of those gave."""
 
-    def __init__(self, destination: Destination) -> None:
+    def __init__(self, destination: Destination, bibtex_definitions: Definitions) -> None:
         self.files: list[tuple[int, str, str]] = []  # Each file's first item, name and format.
         self.passed_over = 0
         self._destination = destination
+        self._bibtex_definitions = bibtex_definitions
         self._store = destination.store
         self._problems = destination.problems
 
@@ -118,7 +130,7 @@ class _SourceReading:
                 return
             self._check_disk(path, kind, contents)
             self.files.append((first_item, str(path), kind.label))
-            FileReading(Document(str(path), contents, start), self._destination).read(kind)
+            FileReading(Document(str(path), contents, start, self._bibtex_definitions), self._destination).read(kind)
         self._destination.done_bytes += path.stat().st_size
         self._note_repeats(first_item)
         if self._problems.errors == earlier_errors:
