@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from offprint import bundled
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes, opening
-from offprint.core.library.folder import Folder
+from offprint.core.library.folder import Folder, Manifest, Source
 from offprint.core.library.importing import importer
 from offprint.core.library.user import corrections, lists
 from offprint.core.records.merge import Correction, merge
@@ -182,3 +182,16 @@ def test_a_cancelled_correction_is_not_applied(sample, folder):
     with pytest.raises(KeyboardInterrupt):
         changes.correct(folder, CASTRO, Correction({"title": "New"}), cancel)
     assert records(opening.open_library(folder)) == records(sample)
+
+
+def test_a_file_name_that_two_sources_have_names_neither():
+    manifest = Manifest(sources=(Source("/june/dblp.xml", ""), Source("/july/dblp.xml", "")))
+    assert changes.find_source(manifest, "/july/dblp.xml") == "/july/dblp.xml"
+    with pytest.raises(OffprintError, match="several sources"):
+        changes.find_source(manifest, "dblp.xml")
+
+
+@pytest.mark.parametrize("name", ["THESIS", "starred"])
+def test_the_names_of_lists_differ_in_more_than_case(name):
+    with pytest.raises(OffprintError, match="already a list"):
+        lists.UserLists().added("Thesis", []).new_name(name)

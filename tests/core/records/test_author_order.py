@@ -8,7 +8,7 @@ from tests.samples import d2r, names, records
 
 
 def arranged(key, *people):
-    authors, order = arrange(key, [own if isinstance(own, Signature) else Signature(own) for own in people])
+    authors, order = arrange(key, [one if isinstance(one, Signature) else Signature(one) for one in people])
     return [author.name + "?" * author.uncertain for author in authors], order
 
 
@@ -62,7 +62,7 @@ def test_the_bundled_records_are_as_their_sources_confirm(sample):
     assert {key.split("/")[1]: record.order for key, record in found.items()} == {
         "osdi": "stated", "pldi": "stated", "ics": "stated", "sc": "derived", "cgo": "guessed",
     }  # fmt: skip
-    assert [split(own).last for own in found[CASTRO].authors] == [
+    assert [split(author).last for author in found[CASTRO].authors] == [
         "Castro",
         "Ivanov",
         "Andrade",
@@ -73,12 +73,12 @@ def test_the_bundled_records_are_as_their_sources_confirm(sample):
     assert "N:M" in found[CASTRO].title
     assert found[CASTRO].doi == "10.1145/3581784.3607087"
     assert names(found[BASTOUL])[0] == "Cédric Bastoul"
-    assert {own.name for own in found[BASTOUL].authors if own.uncertain} == {"Baptiste Jarry", "Javier de Juan"}
+    assert {one.name for one in found[BASTOUL].authors if one.uncertain} == {"Baptiste Jarry", "Javier de Juan"}
 
 
 def test_order_is_recovered_from_real_records_turned_into_d2r_pages(pages, load):
     truth = {record.key: record for record in records(pages) if len(record.authors) > 1}
-    text = "\n".join(d2r(own.key, own.title, *names(own), year=own.year) for own in truth.values())
+    text = "\n".join(d2r(paper.key, paper.title, *names(paper), year=paper.year) for paper in truth.values())
     found = records(load(pages=text))
     right = {record.key for record in found if names(record) == names(truth[record.key])}
     derived = {record.key for record in found if record.order == "derived"}
@@ -92,3 +92,8 @@ def test_a_key_that_can_be_read_in_two_ways_gives_a_guess():
     others = (f"Cy {letter}x" for letter in "ABCDEFGHIJKLM")
     authors, _ = arranged("conf/x/LiABCDEFGHIJKLM20", "Al Li", "Bo Lia", *others)
     assert authors[0] in ("Al Li?", "Bo Lia?")
+
+
+def test_a_key_that_contradicts_a_stated_position_settles_nothing():
+    _, order = arranged("conf/x/ZornMAX21", "Cy Zorn", "Bo Moss", "Al Abel", Signature("Di Berg", position=4))
+    assert order == "guessed"
