@@ -46,9 +46,9 @@ def states(app, scratch):
     app.search("sparse matri year:2012-")
     app.press("Down", "Down")
     yield "record", window
-    persons = app.session.library.people
+    persons = app.state.library.current.people
     prolific = persons.name(max(range(persons.size), key=lambda person: len(persons.papers(person))))
-    app.session.go("person", prolific, f'person:"{prolific}"')
+    app.state.navigation.go("person", prolific, f'person:"{prolific}"')
     app.settle()
     yield "author", window
     window.author.ensureWidgetVisible(window.author.map)
@@ -61,21 +61,21 @@ def states(app, scratch):
     app.dialog().find_box.setText("wei")
     app.settle()
     yield from dialog("path")
-    app.session.go("venue", "conf/pldi", "venue:pldi")
+    app.state.navigation.go("venue", "conf/pldi", "venue:pldi")
     app.press("Ctrl+4", "Ctrl+Return")
     yield "venue-and-sparql", window
     app.search("given299")
     app.press("Down", "Ctrl+D", "Ctrl+5")
     yield "crowded", window
-    app.pick(app.wiring.submenus["copy_as"], "Other Style")
+    app.pick(app.state.commands.submenus["copy_as"], "Other Style")
     app.dialog().find_box.setText("nature")
     app.settle()
     yield from dialog("styles")
-    check(app.session, window, SHARED / "bibtex/hand-kept/polyhedral.bib")
+    check(app.state, window, SHARED / "bibtex/hand-kept/polyhedral.bib")
     app.settle()
     yield from dialog("check")
     for name in ("get_dump", "preferences", "export", "search_help", "shortcuts", "about"):
-        window.commands[name].trigger()
+        window.state.commands[name].trigger()
         app.settle()
         yield from dialog(name)
     (scratch / "dblp.rdf.gz").write_text("<html><body>Are you a robot?</body></html>")
@@ -93,7 +93,7 @@ def main(out, width=1280, height=720):
         app.window.resize(int(width), int(height))
         for state, widget in states(app, scratch):
             for scheme in ("dark", "light"):
-                app.session.settings.theme = scheme
+                app.state.settings.theme = scheme
                 app.settle()
                 widget.grab().save(str(out / f"{state}-{scheme}.png"))
         app.close()

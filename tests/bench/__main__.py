@@ -137,12 +137,12 @@ class Bench:
             window.typing(app, window.searches(app, min(self.records // 500, 63)), "Key to painted rows")
             window.actions(app)
             app.search("year:2020")
-            export = partial(app.wiring.copying.export, self.scratch / "all.bib", "bibtex", everything=True)
+            export = partial(app.window.copying.export, self.scratch / "all.bib", "bibtex", everything=True)
             window.stalls(app, "during an export", export)
             app.close()
 
             app = launched(runner, self._linked_copy(library), self.scratch)
-            window.stalls(app, "during an import", partial(app.wiring.adding.add, [addition]))
+            window.stalls(app, "during an import", partial(app.window.adding.add, [addition]))
             app.close()
 
     def _small_files(self, papers, count):
@@ -168,9 +168,9 @@ class Bench:
                 seconds = timed(change, *arguments) + timed(app.settle)
                 say(f"{name}, until the window shows it", seconds, "s")
 
-            report("Add a small file", app.wiring.adding.add, paths[:1])
-            report("Remove it", app.wiring.adding.remove, paths[0].name)
-            report("Correct a record", app.wiring.correcting.correct, papers[0].key, Correction({"title": "New"}))
+            report("Add a small file", app.window.adding.add, paths[:1])
+            report("Remove it", app.window.adding.remove, paths[0].name)
+            report("Correct a record", app.window.correcting.correct, papers[0].key, Correction({"title": "New"}))
 
             queries = window.searches(app, min(self.records // 500, 18))
             with_one = window.typing(app, queries, "Keys with one source")

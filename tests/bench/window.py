@@ -45,7 +45,7 @@ def painted(app, act, done=None):
     async def measure():
         start = time.perf_counter()
         act()
-        await app.session.settled()
+        await app.state.search.settled()
         while done and not done():
             await asyncio.sleep(0.001)
         QApplication.sendPostedEvents()  # Lays out, paints, and hands the pixels to the display.
@@ -57,7 +57,7 @@ def painted(app, act, done=None):
 def searches(app, count):
     """Queries such as people type: the beginnings of the library's titles and names, some with filters."""
     app.search("")
-    chance, rows = random.Random(1), app.session.found.result.rows
+    chance, rows = random.Random(1), app.state.search.found.result.rows
     queries = []
     for number in range(count):
         place = chance.randrange(len(rows))
@@ -79,7 +79,7 @@ def searches(app, count):
 
 def typing(app, queries, name):
     """Type the queries key by key, taking the sort orders in turn. Returns the median milliseconds a key."""
-    times, settings = [], app.session.settings
+    times, settings = [], app.state.settings
     for text, order in zip(queries, itertools.cycle(("", *ORDERS)), strict=False):
         settings.order = order
         app.search("")
@@ -94,17 +94,17 @@ def typing(app, queries, name):
 
 def actions(app):
     """Report the time of each common action other than typing."""
-    session, window = app.session, app.window
+    state, window = app.state, app.window
 
     def step(name, act, done=None):
         say(name, painted(app, act, done), "ms")
         app.settle()
 
     phrases = ['"of the"', '"neural networks"', '"a s"', '"for the analysis of"', '"based on a"']
-    phrase_times = [painted(app, partial(session.search, phrase)) for phrase in phrases]
+    phrase_times = [painted(app, partial(state.search.set_text, phrase)) for phrase in phrases]
     say("Slowest of five common phrases", max(phrase_times), "ms")
     app.search("")
-    sorts = [painted(app, partial(setattr, session.settings, "order", order)) for order in (*ORDERS, "")]
+    sorts = [painted(app, partial(setattr, state.settings, "order", order)) for order in (*ORDERS, "")]
     say("Slowest sort", max(sorts), "ms")
     app.press("Down")
     last = window.table.model().rowCount() - 1
@@ -116,19 +116,19 @@ def actions(app):
         "Show a record's triples", lambda: app.press("Down", settle=False), lambda: window.triples.description != before
     )
 
-    counts = np.diff(session.library._index.segments[0].papers.offsets).astype(int)
+    counts = np.diff(state.library.current._index.segments[0].papers.offsets).astype(int)
     person = int(np.argmin(abs(counts - 2_000)))
-    handle = handle_of(session.library, person)
+    handle = handle_of(state.library.current, person)
     step(
         f"Open an author of {counts[person]:,} papers",
-        lambda: session.go("person", handle),
+        lambda: state.navigation.go("person", handle),
         lambda: window.author.subject,
     )
     app.press("Ctrl+1")
-    session.choose([(0, min(1_000, last))], 0)
+    state.selection.choose([(0, min(1_000, last))], 0)
     app.settle()
-    step("Copy 1,000 records as BibTeX", app.wiring.copying.copy, lambda: app.notices)
-    session.choose([(0, 1)], 0)
+    step("Copy 1,000 records as BibTeX", app.window.copying.copy, lambda: app.notices)
+    state.selection.choose([(0, 1)], 0)
 
 
 def stalls(app, name, start):
@@ -141,8 +141,8 @@ def stalls(app, name, start):
         timer.start()
         start()
         await asyncio.sleep(0.1)
-        while app.session.tasks.jobs:
-            app.session.search(next(texts))
+        while app.state.tasks.jobs:
+            app.state.search.set_text(next(texts))
             await asyncio.sleep(0.3)
         await app.idle()
         timer.stop()

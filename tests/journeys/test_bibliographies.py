@@ -11,7 +11,7 @@ from tests.server import ROBOT_CHECK, Reply
 
 def test_a_correction_is_cited_marked_and_undone(app):
     app.search("bastoul")
-    before = app.session.record
+    before = app.state.selection.record
     app.press("Down", "F2")
     dialog = app.dialog()
     dialog.boxes["year"].setText("22")
@@ -30,13 +30,13 @@ def test_a_correction_is_cited_marked_and_undone(app):
         "✎",
     )
     app.press("Ctrl+Z")
-    assert app.session.record == before
+    assert app.state.selection.record == before
     app.press("Ctrl+Shift+Z")
-    assert app.session.record.year == 2020
+    assert app.state.selection.record.year == 2020
 
 
 def test_stars_lists_a_tied_file_and_saved_searches(app, tmp_path, launch):
-    menus, path = app.wiring.submenus, tmp_path / "thesis.bib"
+    menus, path = app.state.commands.submenus, tmp_path / "thesis.bib"
     path.write_text("% mine\n")
     app.search("year:2023")
     app.press("Down", "Ctrl+D", "Ctrl+A")
@@ -100,17 +100,17 @@ def test_searching_online_is_offered_and_happens_only_on_request(app, dblp):
 
 def test_completing_from_dblp_waits_visibly_can_be_cancelled_and_settles_the_order(app, dblp):
     app.search("bastoul")
-    right = names(app.session.record)[::-1]
+    right = names(app.state.selection.record)[::-1]
     dblp.script, dblp.files = (
         [Reply(429, headers={"Retry-After": 100})],
         {f"/rec/{BASTOUL}.xml": xml(record(BASTOUL, "T", *right)).encode()},
     )
-    app.window.commands["complete"].trigger()
+    app.state.commands["complete"].trigger()
     app.wait_for(lambda: "waiting 100 s" in app.window.status.stage.text())
     app.click(app.window.status.cancel)
-    assert app.session.record.order == "guessed"
+    assert app.state.selection.record.order == "guessed"
     app.follow(app.window.record, "complete it")
-    assert (names(app.session.record), app.session.record.order) == (right, "stated")
+    assert (names(app.state.selection.record), app.state.selection.record.order) == (right, "stated")
 
 
 def test_getting_all_of_dblp_from_the_first_screen(app, dblp):
@@ -124,7 +124,7 @@ def test_getting_all_of_dblp_from_the_first_screen(app, dblp):
 
 def test_help_preferences_and_about_open(app):
     for name, text in (("search_help", "gpu|fpga"), ("shortcuts", "Ctrl+Shift+K"), ("about", "Schloss Dagstuhl")):
-        app.window.commands[name].trigger()
+        app.state.commands[name].trigger()
         app.settle()
         assert text in app.dialog().layout().itemAt(0).widget().toPlainText()
         app.press("Esc")
@@ -139,8 +139,8 @@ def test_help_preferences_and_about_open(app):
 
 def test_a_copy_waits_for_a_correction_and_undo_works_from_the_search_box(app):
     app.search("venom")
-    app.wiring.correcting.correct(CASTRO, Correction({"year": "1999"}))
+    app.window.record_commands.correct(CASTRO, Correction({"year": "1999"}))
     app.press("Ctrl+C")
     assert "{1999}" in app.clipboard
     app.press("Ctrl+D", "Ctrl+Z")
-    assert (app.session.shelf.keys, app.window.search.text()) == ({}, "venom")
+    assert (app.state.library.lists.keys, app.window.search.text()) == ({}, "venom")

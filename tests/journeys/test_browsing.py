@@ -79,8 +79,8 @@ def test_every_way_to_copy_gives_text_as_text(load, launch):
     app.type("fast")
     for copy in (
         lambda: app.press("Ctrl+Shift+C"),
-        lambda: app.pick(app.wiring.submenus["copy_as"], "APA"),
-        lambda: app.pick(app.wiring.context_menu, "Formatted"),
+        lambda: app.pick(app.state.commands.submenus["copy_as"], "APA"),
+        lambda: app.pick(app.window.row_menu, "Formatted"),
     ):
         QApplication.clipboard().clear()
         copy()
@@ -112,7 +112,7 @@ def test_copying_a_preprint_offers_the_published_version_and_the_two_fold(load, 
     app.press("Down", "Ctrl+C")
     app.click(app.window.status.offer)
     assert app.clipboard.startswith("@inproceedings{DBLP:conf/x/Abel21")
-    app.window.commands["fold"].trigger()
+    app.state.commands["fold"].trigger()
     app.settle()
     assert app.keys == ["conf/x/Abel21"]
 
@@ -121,7 +121,7 @@ def test_select_all_copy_and_export_any_number(load, launch, tmp_path):
     load(a=MANY)
     app = launch()
     app.press("Down", "End")
-    assert app.session.record.title == "Title 2999"
+    assert app.state.selection.record.title == "Title 2999"
     app.press("Ctrl+A", "Ctrl+Shift+K")
     assert (len(app.clipboard.split(",")), app.window.summary.count.text()) == (
         3_000,
@@ -153,15 +153,15 @@ def test_any_style_can_be_picked_with_a_preview(app):
     assert picker.preview.toPlainText().startswith("1. Wu, S. et al.")
     app.answer()
     app.press("Ctrl+C")
-    assert (QGuiApplication.clipboard().text()[:16], app.session.settings.copy_format) == (
+    assert (QGuiApplication.clipboard().text()[:16], app.state.settings.copy_format) == (
         "1. Wu, S. et al.",
         "nature-physics",
     )
 
 
 def test_the_layout_and_choices_survive_a_restart(app, launch):
-    app.pick(app.window.table.columns_menu, "DOI")
-    app.pick(app.window.table.sort_menu, "Authors")
+    app.pick(app.state.commands.submenus["columns"], "DOI")
+    app.pick(app.state.commands.submenus["sort"], "Authors")
     app.pick(app.window.copy_button.menu(), "RIS")
     app.press("Ctrl+I")
     app.window.close()
@@ -182,7 +182,7 @@ def test_dropped_files_are_added_and_a_bad_one_is_explained(app, tmp_path):
     app.settle()
     message = app.window.banner.message.text()
     assert (len(app.keys), "bad.xml: this is a web page" in message, "good.xml, line 3" in message) == (6, True, True)
-    assert app.session.settings.recent_files == [str(tmp_path / "good.xml")]
+    assert app.state.settings.recent_files == [str(tmp_path / "good.xml")]
 
 
 def test_sources_are_filtered_by_refreshed_and_removed(app, tmp_path):
@@ -197,17 +197,21 @@ def test_sources_are_filtered_by_refreshed_and_removed(app, tmp_path):
     assert app.keys == ["conf/x/B"]
     app.click(remove)
     app.answer()
-    assert (app.keys, app.window.results.placeholder.title.text(), len(app.session.sources)) == ([], "No matches", 1)
+    assert (app.keys, app.window.results.placeholder.title.text(), len(app.state.library.sources)) == (
+        [],
+        "No matches",
+        1,
+    )
 
 
 def test_cancel_leaves_the_library_as_it_was(app, tmp_path, folder):
     (tmp_path / "many.xml").write_text(MANY * 20)
     before = sorted(folder.path.rglob("*"))
-    app.wiring.adding.add([tmp_path / "many.xml"])
+    app.window.adding.add([tmp_path / "many.xml"])
     app.wait_for(lambda: len(list((folder / "sources").iterdir())) > 1)
     app.window.status.cancel.click()
     app.settle()
-    assert (len(app.keys), sorted(folder.path.rglob("*")), app.session.tasks.jobs) == (5, before, [])
+    assert (len(app.keys), sorted(folder.path.rglob("*")), app.state.tasks.jobs) == (5, before, [])
 
 
 def test_the_window_follows_what_a_command_changes_and_offers_the_sample(app, folder):
@@ -229,7 +233,7 @@ def test_an_unexpected_error_is_logged_and_told_calmly(app, caplog):
     async def fail():
         raise KeyError("oops")
 
-    app.session.tasks.start(fail)
+    app.state.tasks.start(fail)
     app.settle()
     assert ("offprint.log" in app.window.banner.message.text(), "KeyError" in caplog.text, len(app.faults)) == (
         True,

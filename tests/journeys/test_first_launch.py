@@ -42,7 +42,7 @@ def test_sources_tell_a_releases_age_and_look_for_a_newer_one(app, services):
     services.publish(RELEASE)
     app.click(app.window.sources.release_button)
     app.answer()
-    assert [source.release for source in app.session.sources] == [LAST_MONTH, None]
+    assert [source.release for source in app.state.library.sources] == [LAST_MONTH, None]
 
 
 def test_by_commands(sample, offprint, services):

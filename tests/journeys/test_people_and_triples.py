@@ -41,7 +41,7 @@ def test_from_a_record_to_an_author_a_coauthor_and_back(app):
 def test_links_work_by_keyboard(app):
     app.search("venom")
     app.press("Ctrl+1", "Tab", "Tab", "Return")
-    assert app.session.visit.handle == "Roberto L. Castro"
+    assert app.state.navigation.visit.handle == "Roberto L. Castro"
 
 
 def test_the_author_tab_opens_on_the_first_author_and_a_venue_has_a_page(app):
@@ -60,11 +60,11 @@ def test_bars_venues_and_coauthors_filter_the_table(prolific):
     app, pane = prolific, prolific.window.author
     assert len(app.keys) == 758
     app.click(pane.years, pane.years.bar(2010).center().toPoint())
-    assert {own.year for own in app.session.found.result.rows} == {2010}
+    assert {own.year for own in app.state.search.found.result.rows} == {2010}
     app.follow(pane.middle, "GLOBECOM")
     assert len(app.keys) == 70
     app.click_cell(pane.people, 0, column=1)
-    assert (len(app.keys), app.session.visit.handle) == (pane.people.items.rows[0].papers, "Dusit Niyato")
+    assert (len(app.keys), app.state.navigation.visit.handle) == (pane.people.items.rows[0].papers, "Dusit Niyato")
 
 
 def test_the_map_leads_to_a_coauthor_by_mouse_and_by_key(prolific):
@@ -74,11 +74,11 @@ def test_the_map_leads_to_a_coauthor_by_mouse_and_by_key(prolific):
         one.adjusted(0, 1, 0, -1).intersects(other) for one in labels for other in labels if one is not other
     )
     app.click(pane.map, pane.map.centre(0).toPoint())
-    first = app.session.visit.handle
+    first = app.state.navigation.visit.handle
     app.press("Alt+Left")
     pane.map.setFocus()
     app.press("Down", "Return")
-    assert app.session.visit.handle == first != "Dusit Niyato"
+    assert app.state.navigation.visit.handle == first != "Dusit Niyato"
 
 
 def test_conflicts_the_publication_list_and_a_path(prolific):
@@ -167,7 +167,7 @@ def test_the_console_runs_shows_errors_links_and_exports(app, tmp_path):
     assert (
         "line 2" in pane.notice.detail.text(),
         pane.editor.textCursor().blockNumber(),
-        len(app.session.settings.queries),
+        len(app.state.settings.queries),
     ) == (True, 1, 2)
 
 

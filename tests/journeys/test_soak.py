@@ -38,7 +38,7 @@ def source(chance, path):
 
 def moves(app, chance, scratch):
     """Each move with its weight."""
-    window, session, wiring = app.window, app.session, app.wiring
+    window, state = app.window, app.state
     views = (
         window.table,
         window.filters.venues,
@@ -82,11 +82,11 @@ def moves(app, chance, scratch):
         }
         choices |= {name: [False, True] for name in ("reverse", "fold_preprints", "full_iris")}
         name = chance.choice(sorted(choices))
-        setattr(session.settings, name, chance.choice(choices[name]))
+        setattr(state.settings, name, chance.choice(choices[name]))
 
     def correct():
-        if session.record:
-            wiring.correcting.correct(session.record.key, Correction({"title": chance.choice(WORDS)}))
+        if state.selection.record:
+            window.record_commands.correct(state.selection.record.key, Correction({"title": chance.choice(WORDS)}))
 
     return {
         lambda: app.press(chance.choice(KEYS.split()), settle=False): 40,
@@ -95,29 +95,31 @@ def moves(app, chance, scratch):
         follow: 12,
         setting: 4,
         lambda: window.triples.view.setCurrentIndex(chance.randrange(window.triples.view.count())): 2,
-        lambda: window.commands[chance.choice(DIALOGS)].trigger(): 2,
-        lambda: window.commands[chance.choice(["undo", "redo"])].trigger(): 1,
-        lambda: wiring.adding.add([source(chance, scratch / f"{chance.randrange(3)}.xml")]): 0.7,
-        lambda: wiring.adding.remove(chance.choice(["0.xml", "1.xml", "Bundled records"])): 0.4,
-        partial(wiring.adding.add, [bundled.DATA]): 0.2,
+        lambda: window.state.commands[chance.choice(DIALOGS)].trigger(): 2,
+        lambda: window.state.commands[chance.choice(["undo", "redo"])].trigger(): 1,
+        lambda: window.adding.add([source(chance, scratch / f"{chance.randrange(3)}.xml")]): 0.7,
+        lambda: window.adding.remove(chance.choice(["0.xml", "1.xml", "Bundled records"])): 0.4,
+        partial(window.adding.add, [bundled.DATA]): 0.2,
         correct: 0.3,
         window.status.cancel.click: 0.5,
     }
 
 
 def assert_nothing_is_stale(app):
-    window, session = app.window, app.session
-    library, rows, shown = session.library, session.found.result.rows, session.record
-    assert session.found.library is library
-    assert window.search.text() == session.text == session.found.result.request.text
-    assert window.table.model().rowCount() == len(rows) == len(library.search(session.request).rows)
-    assert window.table.spans() == session.selection
+    window, state = app.window, app.state
+    library, rows, shown = state.library.current, state.search.found.result.rows, state.selection.record
+    assert state.search.found.library is library
+    assert window.search.text() == state.search.text == state.search.found.result.request.text
+    assert window.table.model().rowCount() == len(rows) == len(library.search(state.search.request).rows)
+    assert window.table.spans() == state.selection.spans
     assert window.summary.count.text().endswith(f"{len(rows):,} of {library.size:,}")
-    assert [shown] == (rows.page(session.current, session.current + 1) if session.selection else [None])
+    assert [shown] == (
+        rows.page(state.selection.current_row, state.selection.current_row + 1) if state.selection.spans else [None]
+    )
     assert window.record.toPlainText().startswith(shown.title if shown else "No record selected")
-    assert (window.details.currentWidget() is window.record) == (session.visit.kind == "record")
-    if session.visit.kind == "person" and (
-        papers := len(library.search(Request(f'person:"{session.visit.handle}"')).rows)
+    assert (window.details.currentWidget() is window.record) == (state.navigation.visit.kind == "record")
+    if state.navigation.visit.kind == "person" and (
+        papers := len(library.search(Request(f'person:"{state.navigation.visit.handle}"')).rows)
     ):
         assert f"\n{papers} publication" in window.author.top.toPlainText()
     if (described := window.triples.description) and (own := library.get(library_key(described.place.term))):
@@ -136,7 +138,7 @@ def test_soak(app, tmp_path):
             for dialog in app.window.findChildren(QDialog):
                 app.do(dialog.reject)
             app.activate()
-            app.run(app.session.reload())
+            app.reload()
             app.settle()
             assert app.faults == []
             assert_nothing_is_stale(app)

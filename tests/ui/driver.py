@@ -28,10 +28,10 @@ class Driver:
         self.faults, self.notices = [], []
         runner.get_loop().set_exception_handler(lambda _, facts: self.faults.append(facts))
         store = QSettings(str(scratch / "settings.ini"), QSettings.Format.IniFormat)
-        self.window, self.wiring = open_window(Folder(library), store, scratch / "offprint.log")
-        self.session = self.window.session
-        self.session.noticed.connect(self.notices.append)
-        self.session.tasks.failed.connect(self._note)
+        self.window = open_window(Folder(library), store, scratch / "offprint.log")
+        self.state = self.window.state
+        self.state.notices.told.connect(self.notices.append)
+        self.state.tasks.failed.connect(self._note)
         self.activate()
         self.settle()
 
@@ -53,8 +53,8 @@ class Driver:
     async def idle(self):
         for _ in range(2):  # A repaint may ask for more rows.
             await asyncio.sleep(0.001)
-            while self.session.tasks.running:
-                await asyncio.wait(self.session.tasks.running)
+            while self.state.tasks.running:
+                await asyncio.wait(self.state.tasks.running)
 
     def run(self, work, seconds=300):
         """qasync's `run_until_complete` handles events once more after the loop has stopped, which breaks tasks."""
@@ -71,6 +71,10 @@ class Driver:
 
     def settle(self):
         self.run(self.idle())
+
+    def reload(self):
+        self.do(self.state.library.open)
+        self.settle()
 
     def wait_for(self, condition, seconds=60):
         async def wait():
@@ -147,16 +151,16 @@ class Driver:
         self.settle()
 
     def add(self, *paths):
-        self.wiring.adding.add(paths)
+        self.window.adding.add(paths)
         self.settle()
 
     @property
     def keys(self):
-        return [record.key for record in self.session.found.result.rows]
+        return [record.key for record in self.state.search.found.result.rows]
 
     @property
     def selected(self):
-        rows = self.session.found.result.rows
+        rows = self.state.search.found.result.rows
         return [record.key for span in self.window.table.spans() for record in rows.between(*span)]
 
     @property

@@ -34,7 +34,7 @@ def test_all_text_has_enough_contrast(scheme):
 def test_the_theme_changes_live_with_its_icons_and_documents(app):
     seen = []
     for mode in ("dark", "light"):
-        app.session.settings.theme = mode
+        app.state.settings.theme = mode
         app.settle()
         icons = [
             own.icon().pixmap(32).toImage() for own in app.window.findChildren(QAction) if own.property("icon_name")
@@ -59,7 +59,7 @@ def test_inputs_views_and_buttons_have_accessible_names(app):
 
 
 def test_no_two_commands_share_a_shortcut(app):
-    keys = Counter(key.toString() for action in app.window.commands.values() for key in action.shortcuts())
+    keys = Counter(key.toString() for action in app.window.actions() for key in action.shortcuts())
     assert [key for key, count in keys.items() if key and count > 1] == []
 
 

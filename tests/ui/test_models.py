@@ -3,7 +3,8 @@ import pytest
 from offprint.core.inspection.resources import Fact
 from offprint.ui.inspector import triple_lines
 from offprint.ui.results.row_painter import matches, sought
-from offprint.ui.widgets.rows_model import Column, RowsModel, tooltip
+from offprint.ui.widgets.labels import tooltip
+from offprint.ui.widgets.rows_model import Column, RowsModel
 from tests.samples import record, xml
 
 
@@ -30,7 +31,7 @@ def test_the_windows_models_pass_the_model_tester_empty_filled_and_reset(launch,
         lambda: app.search("t1"),
     ):
         step()
-        app.run(app.session.reload())
+        app.reload()
         app.settle()
         for view in views:
             qtmodeltester.check(view.model())

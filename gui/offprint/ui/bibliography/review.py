@@ -11,10 +11,13 @@ from offprint.core.bibliography.differences import TYPE, Difference
 from offprint.core.bibliography.fixing import save_fixed
 from offprint.core.errors import OffprintError, explain
 from offprint.core.system.progress import counted
-from offprint.ui.state.state import Session
+from offprint.ui.state.file_choice import ask_where_to_save
+from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.dialogs import Dialog, ask_where_to_save
-from offprint.ui.widgets.parts import Splitter, button, column, holder, label
+from offprint.ui.widgets.controls import button
+from offprint.ui.widgets.dialogs import Dialog
+from offprint.ui.widgets.labels import label
+from offprint.ui.widgets.layouts import Splitter, column, holder
 from offprint.ui.widgets.rows_model import Column
 from offprint.ui.widgets.rows_view import RowsView
 
@@ -27,9 +30,9 @@ _TOGETHER = {
 
 
 class ReviewDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, review: Review) -> None:
+    def __init__(self, parent: QWidget, state: State, review: Review) -> None:
         super().__init__(parent, f"Check of {review.file.path.name}")
-        self._session, self._review = session, review
+        self._state, self._review = state, review
         self._accepted: dict[int, set[str]] = {finding.entry.start: set() for finding in review.findings}
         self.findings = RowsView(
             "Entries",
@@ -62,7 +65,7 @@ class ReviewDialog(Dialog):
             review.summary,
             *map(str, review.problems[:3]),
         ]
-        if NOT_FOUND in review.summary and not any(source.large for source in session.sources):
+        if NOT_FOUND in review.summary and not any(source.large for source in state.library.sources):
             summary.append("Entries are looked for only in your library. File > Get All of dblp would find more.")
         self.remark, self.outcome = label(wrap=True, muted=True), label(wrap=True)
         below = holder(column(self.remark, (self.differences, 1), margin=theme.TINY))
@@ -122,7 +125,7 @@ class ReviewDialog(Dialog):
 
     def _ask_to_save(self) -> None:
         name = f"{self._review.file.path.stem}-fixed.bib"
-        ask_where_to_save(self, self._session.settings, "Save a Fixed Copy", name, self.save)
+        ask_where_to_save(self, self._state.settings, "Save a Fixed Copy", name, self.save)
 
     def save(self, path: Path) -> None:
         accepted = [
@@ -132,9 +135,9 @@ class ReviewDialog(Dialog):
 
         async def save() -> None:
             try:
-                await self._session.read(save_fixed, self._review.file, accepted, path)
+                await self._state.tasks.read(save_fixed, self._review.file, accepted, path)
                 self.outcome.setText(f"Saved {path}")
             except (OffprintError, OSError) as error:
                 self.outcome.setText(f"⚠ {explain(error)}")
 
-        self.restart(self._session.tasks, "save", save)
+        self.run_while_open(self._state.tasks.restart((self, "save"), save))

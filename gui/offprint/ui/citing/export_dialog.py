@@ -3,37 +3,31 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QRadioButton, QWidget
+from PySide6.QtWidgets import QRadioButton, QWidget
 
-from offprint.core.citations.formats import FORMATS, label_of
+from offprint.core.citations.formats import FORMATS
 from offprint.core.system.progress import counted
-from offprint.ui.state.state import Session
-from offprint.ui.widgets.dialogs import Dialog, ask_where_to_save
-from offprint.ui.widgets.parts import label, named, row
-
-
-def format_choice(session: Session, current: str, styled_only: bool = False) -> QComboBox:
-    box = named(QComboBox(), "Format")
-    for name in dict.fromkeys([*FORMATS, session.settings.reference_style, current]):
-        if not styled_only or name not in FORMATS or FORMATS[name].style:
-            box.addItem(label_of(name), name)
-    box.setCurrentIndex(box.findData(current))
-    return box
+from offprint.ui.state.file_choice import ask_where_to_save
+from offprint.ui.state.format_choice import format_choice
+from offprint.ui.state.state import State
+from offprint.ui.widgets.dialogs import Dialog
+from offprint.ui.widgets.labels import label
+from offprint.ui.widgets.layouts import row
 
 
 class ExportDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, export: Callable[[Path, str, bool], object]) -> None:
+    def __init__(self, parent: QWidget, state: State, export: Callable[[Path, str, bool], object]) -> None:
         super().__init__(parent, "Export")
-        total, selected = len(session.found.result.rows) if session.found else 0, len(session.selected)
+        total, selected = len(state.search.found.result.rows) if state.search.found else 0, len(state.selection.records)
         everything = QRadioButton(f"The &whole result: {counted(total, 'record')}")
         selection = QRadioButton(f"The &selection: {counted(selected, 'record')}")
         (selection if selected > 1 else everything).setChecked(True)
-        formats = format_choice(session, session.settings.copy_format)
+        formats = format_choice(state.settings, state.settings.copy_format)
         self.arrange(everything, selection, row(label("Format"), (formats, 1)), verb="Choose a File…", characters=45)
 
         def ask() -> None:
             name, whole = formats.currentData(), everything.isChecked()
             file = f"references.{FORMATS[name].ending if name in FORMATS else 'txt'}"
-            ask_where_to_save(parent, session.settings, "Export", file, lambda path: export(path, name, whole))
+            ask_where_to_save(parent, state.settings, "Export", file, lambda path: export(path, name, whole))
 
         self.accepted.connect(ask)

@@ -8,18 +8,19 @@ from PySide6.QtWidgets import QDialogButtonBox, QWidget
 from offprint.core.citations import styles
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError, explain
-from offprint.ui.state.state import Session
-from offprint.ui.widgets.dialogs import Dialog, ask_for_files
+from offprint.ui.state.file_choice import ask_for_files
+from offprint.ui.state.state import State
+from offprint.ui.widgets.controls import button, text_box
+from offprint.ui.widgets.dialogs import Dialog
 from offprint.ui.widgets.document import Document, paragraphs, toned
-from offprint.ui.widgets.parts import button, text_box
 from offprint.ui.widgets.rows_model import Column
 from offprint.ui.widgets.rows_view import RowsView
 
 
 class StylePicker(Dialog):
-    def __init__(self, parent: QWidget, session: Session, chosen: Callable[[str], object]) -> None:
+    def __init__(self, parent: QWidget, state: State, chosen: Callable[[str], object]) -> None:
         super().__init__(parent, "Citation Style")
-        self._session = session
+        self._state = state
         self._styles: dict[str, str] = {}
         self.find_box, self.preview = text_box("Find a style or a journal"), Document("Preview")
         self.table = RowsView("Styles", [Column("Style", lambda own: own[1], tip=lambda own: own[0])], headings=False)
@@ -28,14 +29,16 @@ class StylePicker(Dialog):
         self.arrange(self.find_box, (self.table, 2), (self.preview, 1), verb="Use This Style", characters=80, lines=32)
         self.go.setEnabled(False)
         self.find_box.textChanged.connect(self._list)
-        self.table.moved.connect(lambda: self.restart(session.tasks, "preview", self._show_preview))
+        self.table.moved.connect(
+            lambda: self.run_while_open(state.tasks.restart((self, "preview"), self._show_preview))
+        )
         self.table.opened.connect(self.go.click)
         self.accepted.connect(lambda: chosen(self.table.item[0]))
-        self.restart(session.tasks, "load", self._load)
+        self.run_while_open(state.tasks.restart((self, "load"), self._load))
 
     async def _load(self) -> None:
         self.preview.show_page(toned("Reading the styles…", "muted"))
-        self._styles = await self._session.read(styles.catalogue) | self._styles
+        self._styles = await self._state.tasks.read(styles.catalogue) | self._styles
         self._list()
 
     def _list(self) -> None:
@@ -53,15 +56,15 @@ class StylePicker(Dialog):
 
     def _ask_for_file(self) -> None:
         ask_for_files(
-            self, self._session.settings, "Open a Style", lambda paths: self.use_file(paths[0]), kind="CSL (*.csl)"
+            self, self._state.settings, "Open a Style", lambda paths: self.use_file(paths[0]), kind="CSL (*.csl)"
         )
 
     async def _show_preview(self) -> None:
-        library, record, own = self._session.library, self._session.record, self.table.item
+        library, record, own = self._state.library.current, self._state.selection.record, self.table.item
         self.go.setEnabled(own is not None)
         if own and library and record:
             try:
-                html = (await self._session.read(lambda: Citing(library, [record], own[0]).preview())).html
+                html = (await self._state.tasks.read(lambda: Citing(library, [record], own[0]).preview())).html
             except (OffprintError, OSError) as error:
                 html = toned(explain(error), "warning")
                 self.go.setEnabled(False)

@@ -11,9 +11,11 @@ from offprint.core.records.model import TYPES
 from offprint.core.search import query
 from offprint.core.storage.arrays import Array
 from offprint.ui.filters.choice_list import Choice, ChoiceList
-from offprint.ui.state.state import Session
+from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.parts import column, heading, text_box
+from offprint.ui.widgets.controls import text_box
+from offprint.ui.widgets.labels import heading
+from offprint.ui.widgets.layouts import column
 from offprint.ui.widgets.year_chart import YearChart
 
 _IN_VIEW = 6  # A ticked venue further down than this moves to the top.
@@ -41,9 +43,9 @@ class _VenueChoices(Sequence[Choice]):
 class FilterPane(QWidget):
     list_menu_wanted = Signal(str, bool, QPoint)  # The name, whether it is a saved search, and where.
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
-        self._session = session
+        self._state = state
         self.years, self.find_box = YearChart(lines=5), text_box("Find a venue")
         self.venues, self.types, self.lists = ChoiceList("Venues"), ChoiceList("Types"), ChoiceList("Lists")
         self._lists_heading = heading("Lists")
@@ -66,18 +68,18 @@ class FilterPane(QWidget):
             view.chosen.connect(toggle)
         self.lists.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.lists.customContextMenuRequested.connect(self._ask_for_list_menu)
-        session.result_changed.connect(self._show_result)
-        session.shelf_changed.connect(self._show_lists)
+        state.search.result_changed.connect(self._show_result)
+        state.library.lists_changed.connect(self._show_lists)
         self._show_result()
 
     def _asked(self, field: str) -> list[str]:
-        return query.values_of(self._session.text, field)
+        return query.values_of(self._state.search.text, field)
 
     def _ask(self, field: str, values: list[str]) -> None:
-        self._session.search(query.with_values(self._session.text, field, values))
+        self._state.search.set_text(query.with_values(self._state.search.text, field, values))
 
     def _show_result(self) -> None:
-        found = self._session.found
+        found = self._state.search.found
         years, counts = (found.counts.years, found.counts.types) if found else ({}, {})
         self.years.show_years(
             {year: {"": n} for year, n in years.items()}, list(map(query.year_range, self._asked("year")))
@@ -93,14 +95,14 @@ class FilterPane(QWidget):
 
     def _show_venues(self) -> None:
         choices: Sequence[Choice] = ()
-        if found := self._session.found:
+        if found := self._state.search.found:
             venues = found.library.venues
             ticked = {number for value in self._asked("venue") for number in venues.named(value).tolist()}
             choices = _VenueChoices(found.library, found.counts.venues, ticked, self.find_box.text())
         self.venues.show_rows(choices, stay=self.venues.hasFocus())
 
     def _show_lists(self) -> None:
-        shelf, text = self._session.shelf, self._session.text
+        shelf, text = self._state.library.lists, self._state.search.text
         ticked = {value.casefold() for value in self._asked("list")}
         choices = [
             Choice(name, len(keys), name.casefold() in ticked, name) for name, keys in sorted(shelf.keys.items())
@@ -117,7 +119,7 @@ class FilterPane(QWidget):
         self._ask("year", [] if self._asked("year") == [value] else [value])
 
     def _toggle_venue(self, choice: Choice) -> None:
-        if found := self._session.found:
+        if found := self._state.search.found:
             venues, number = found.library.venues, int(choice.value)
             named = {value: venues.named(value).tolist() for value in self._asked("venue")}
             kept = [value for value, numbers in named.items() if number not in numbers]
@@ -137,7 +139,7 @@ class FilterPane(QWidget):
 
     def _toggle_list(self, choice: Choice) -> None:
         if choice.total is None:
-            self._session.search("" if choice.checked else str(choice.value))
+            self._state.search.set_text("" if choice.checked else str(choice.value))
         else:
             others = [value for value in self._asked("list") if value.casefold() != choice.label.casefold()]
             self._ask("list", others if choice.checked else [*others, choice.label])

@@ -19,14 +19,17 @@ from offprint.core.system.files import write_text
 from offprint.core.system.progress import Progress, counted
 from offprint.ui.inspector.code_box import CodeBox
 from offprint.ui.inspector.triple_lines import shown, tone
+from offprint.ui.state.file_choice import ask_where_to_save
 from offprint.ui.state.settings import most_recent
-from offprint.ui.state.state import Session
+from offprint.ui.state.state import State
 from offprint.ui.state.tasks import imported, in_process
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.dialogs import ask_where_to_save
-from offprint.ui.widgets.parts import CutLabel, Splitter, button, column, entry, literal, live_menu, named, row, tool
+from offprint.ui.widgets.controls import button, tool
+from offprint.ui.widgets.labels import CutLabel, literal, named, tooltip
+from offprint.ui.widgets.layouts import Splitter, column, row
+from offprint.ui.widgets.menus import entry, live_menu
 from offprint.ui.widgets.placeholder import Placeholder
-from offprint.ui.widgets.rows_model import Column, tooltip
+from offprint.ui.widgets.rows_model import Column
 from offprint.ui.widgets.rows_view import RowsView
 
 LOCAL = "The current search result"
@@ -49,15 +52,15 @@ def _column(name: str, place: int, full_iris: bool) -> Column:
 
 
 class SparqlPane(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
-        self._session = session
+        self._state = state
         self.examples: dict[str, str] = {}
         self.answer: Answer | None = None
         self._running = False
         self.editor, self.table, self.notice = CodeBox("SPARQL query"), RowsView("Answer", []), Placeholder()
         self.target = named(QComboBox(editable=True), "Where the query runs: here, or an endpoint's address")
-        self.target.addItems([LOCAL, *dict.fromkeys([endpoint_url(), *session.settings.endpoints])])
+        self.target.addItems([LOCAL, *dict.fromkeys([endpoint_url(), *state.settings.endpoints])])
         self.target.setToolTip("Type the address of any SPARQL 1.1 endpoint")
         self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.target.setMinimumContentsLength(20)
@@ -82,19 +85,19 @@ class SparqlPane(QWidget):
 
     def showEvent(self, event: object) -> None:
         async def load() -> None:
-            self.examples = await self._session.read(_examples)
+            self.examples = await self._state.tasks.read(_examples)
             if not self.editor.toPlainText():
                 self.editor.setPlainText(next(iter(self.examples.values())))
 
         if not self.examples:
-            self._session.tasks.start(load)
+            self._state.tasks.start(load)
 
     def _fill_examples(self, menu: QMenu) -> None:
         for name, text in self.examples.items():
             entry(menu, name, partial(self.editor.setPlainText, text))
 
     def _fill_history(self, menu: QMenu) -> None:
-        for text in self._session.settings.queries:
+        for text in self._state.settings.queries:
             entry(menu, literal(" ".join(text.split())), partial(self.editor.setPlainText, text))
 
     def _fill_exports(self, menu: QMenu) -> None:
@@ -105,16 +108,16 @@ class SparqlPane(QWidget):
 
     def _follow(self, terms: tuple[str, ...], place: int) -> None:
         if terms[place][:1] == "<":
-            self._session.resource_chosen.emit(terms[place])
+            self._state.navigation.resource_chosen.emit(terms[place])
 
     def run_or_cancel(self) -> None:
         if self._running:
-            self._session.tasks.cancel(self)
+            self._state.tasks.cancel(self)
         else:
             self.run()
 
     def run(self) -> None:
-        self._session.tasks.restart(self, self._run)
+        self._state.tasks.restart(self, self._run)
 
     def _run_on_dblp(self) -> None:
         self.target.setCurrentText(endpoint_url())
@@ -124,17 +127,17 @@ class SparqlPane(QWidget):
         self.status.setText(f"{progress.stage}…")
 
     async def _answer(self, text: str, target: str) -> Answer:
-        session = self._session
+        state = self._state
         if target == LOCAL:
-            await session.settled()
-            job = (sparql.run_in, session.folder, text, session.request)
+            await state.search.settled()
+            job = (sparql.run_in, state.folder, text, state.search.request)
             return await in_process(self._show_stage, *job)
         answer: Answer = await (await imported("offprint.core.online.endpoints")).ask(target, text, self._show_stage)
-        session.settings.endpoints = most_recent(session.settings.endpoints, target, _REMEMBERED)
+        state.settings.endpoints = most_recent(state.settings.endpoints, target, _REMEMBERED)
         return answer
 
     async def _run(self) -> None:
-        settings, text, task = self._session.settings, self.editor.toPlainText(), asyncio.current_task()
+        settings, text, task = self._state.settings, self.editor.toPlainText(), asyncio.current_task()
         settings.queries = most_recent(settings.queries, text, _REMEMBERED)
         self._latest, self._running, self.answer = task, True, None
         self.run_button.setText("Cancel")
@@ -164,17 +167,17 @@ class SparqlPane(QWidget):
                 self.status.setText(outcome)
 
     def _ask_to_save(self, form: str) -> None:
-        session, answer = self._session, self.answer
+        state, answer = self._state, self.answer
 
         async def save(path: Path) -> None:
             if answer:
-                await session.read(lambda: write_text(path, sparql.export(answer, form)))
-                session.tell(f"Saved {counted(len(answer.rows), 'row')} to {path.name}")
+                await state.tasks.read(lambda: write_text(path, sparql.export(answer, form)))
+                state.notices.tell(f"Saved {counted(len(answer.rows), 'row')} to {path.name}")
 
         ask_where_to_save(
             self,
-            session.settings,
+            state.settings,
             "Save the Answer",
             f"answer.{form}",
-            lambda path: session.tasks.start(partial(save, path)),
+            lambda path: state.tasks.start(partial(save, path)),
         )

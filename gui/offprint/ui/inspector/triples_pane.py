@@ -20,12 +20,16 @@ from offprint.core.system.progress import counted
 from offprint.ui.inspector import triple_lines
 from offprint.ui.inspector.code_box import CodeBox
 from offprint.ui.inspector.triple_lines import Line
+from offprint.ui.state.file_choice import ask_where_to_save
 from offprint.ui.state.history import History
-from offprint.ui.state.state import PERSON, RECORD, Session
+from offprint.ui.state.navigation import PERSON, RECORD
+from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.dialogs import ask_where_to_save
+from offprint.ui.widgets.controls import browse, text_box, tool
 from offprint.ui.widgets.document import Document, toned
-from offprint.ui.widgets.parts import CutLabel, browse, column, entry, live_menu, named, row, text_box, tool
+from offprint.ui.widgets.labels import CutLabel, named
+from offprint.ui.widgets.layouts import column, row
+from offprint.ui.widgets.menus import entry, live_menu
 from offprint.ui.widgets.placeholder import Placeholder
 from offprint.ui.widgets.rows_view import RowsView
 
@@ -49,9 +53,9 @@ def _explained(own: Trace) -> str:
 
 
 class TriplesPane(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
-        self._session = session
+        self._state = state
         self._history = History(_NOWHERE)
         self._page = 0
         self._trace: Trace | None = None
@@ -106,16 +110,16 @@ class TriplesPane(QWidget):
         self.table.opened.connect(self._follow_line)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(self._pop_up)
-        session.record_changed.connect(self._follow_session)
-        session.visited.connect(self._follow_session)
-        session.library_changed.connect(self._load)
-        session.resource_chosen.connect(lambda term: self.go(Place(term)))
-        session.field_chosen.connect(self._trace_field)
-        session.settings.changed.connect(lambda name: self._show_lines() if name == "full_iris" else None)
+        state.selection.record_changed.connect(self._follow_session)
+        state.navigation.visited.connect(self._follow_session)
+        state.library.changed.connect(self._load)
+        state.navigation.resource_chosen.connect(lambda term: self.go(Place(term)))
+        state.navigation.field_chosen.connect(self._trace_field)
+        state.settings.changed.connect(lambda name: self._show_lines() if name == "full_iris" else None)
         self._show(None, "")
 
     def _follow_session(self) -> None:
-        visit, record = self._session.visit, self._session.record
+        visit, record = self._state.navigation.visit, self._state.selection.record
         if visit.kind == RECORD:
             place = Place(record_iri(record.key)) if record else _NOWHERE
         else:
@@ -145,37 +149,42 @@ class TriplesPane(QWidget):
             self.go(Place(term, line.fact.owner if is_blank(term) else ""))
 
     def _trace_field(self, field: str) -> None:
-        session, library, record = self._session, self._session.library, self._session.record
+        state, library, record = self._state, self._state.library.current, self._state.selection.record
 
         async def find() -> None:
             if library and record:
-                found = await session.read(trace, library, record, field)
+                found = await state.tasks.read(trace, library, record, field)
                 self.filter.clear()
                 self.view.setCurrentIndex(0)
                 self.go(Place(record_iri(record.key)))
                 self._trace = found
 
-        session.tasks.restart(self, find)
+        state.tasks.restart(self, find)
 
     def _load(self) -> None:
-        session, library, place, view = self._session, self._session.library, self._history.now, self.view.currentData()
+        state, library, place, view = (
+            self._state,
+            self._state.library.current,
+            self._history.now,
+            self.view.currentData(),
+        )
 
         async def load() -> None:
             found = (
-                await session.read(look_up, library, place, self._page if view == _INCOMING else None)
+                await state.tasks.read(look_up, library, place, self._page if view == _INCOMING else None)
                 if library and place.term
                 else None
             )
             if found and not found.facts and view == _TRIPLES:  # What links here is then all there is to see.
-                found = await session.read(look_up, library, place, self._page)
+                found = await state.tasks.read(look_up, library, place, self._page)
             text = (
-                await session.read(serialise, [fact.triple for fact in found.facts], view)
+                await state.tasks.read(serialise, [fact.triple for fact in found.facts], view)
                 if found and view in SYNTAXES
                 else ""
             )
             self._show(found, text)
 
-        session.tasks.restart((self, "load"), load)
+        state.tasks.restart((self, "load"), load)
 
     @property
     def _incoming(self) -> bool:
@@ -202,7 +211,7 @@ class TriplesPane(QWidget):
             self._empty.say("No triples to show", "Select a record or an author.")
             self._stack.setCurrentWidget(self._empty)
             return
-        columns = triple_lines.columns(self._session.settings.full_iris, self._incoming)
+        columns = triple_lines.columns(self._state.settings.full_iris, self._incoming)
         lines = [Line(fact) for fact in found.incoming] if self._incoming else triple_lines.nested(found.facts)
         total = counted(len(lines), "incoming link" if self._incoming else "triple")
         total += f", page {found.page + 1:,} of {found.pages:,}" * (found.pages > 1)
@@ -232,7 +241,7 @@ class TriplesPane(QWidget):
         return [fact.triple for fact in (found.incoming if self._incoming else found.facts)] if found else []
 
     def _fill_menu(self, menu: QMenu) -> None:
-        settings, line = self._session.settings, self.table.item
+        settings, line = self._state.settings, self.table.item
         term = self._target(line) if line else self._history.now.term
         if line:
             entry(menu, "Follow", partial(self._follow_line, line)).setEnabled(not is_literal(term))
@@ -260,22 +269,22 @@ class TriplesPane(QWidget):
         self.menu.popup(self.table.viewport().mapToGlobal(point))
 
     def copy(self, syntax: str) -> None:
-        session, chosen = self._session, self._triples()
+        state, chosen = self._state, self._triples()
 
         async def copy() -> None:
-            QGuiApplication.clipboard().setText(await session.read(serialise, chosen, syntax))
-            session.tell(f"Copied {counted(len(set(chosen)), 'triple')} as {SYNTAXES[syntax][0]}")
+            QGuiApplication.clipboard().setText(await state.tasks.read(serialise, chosen, syntax))
+            state.notices.tell(f"Copied {counted(len(set(chosen)), 'triple')} as {SYNTAXES[syntax][0]}")
 
-        session.tasks.start(copy)
+        state.tasks.start(copy)
 
     def _ask_to_save(self, syntax: str) -> None:
-        session, chosen = self._session, self._triples()
+        state, chosen = self._state, self._triples()
 
         async def save(path: Path) -> None:
-            await session.read(lambda: write_text(path, serialise(chosen, syntax)))
-            session.tell(f"Saved {counted(len(set(chosen)), 'triple')} to {path.name}")
+            await state.tasks.read(lambda: write_text(path, serialise(chosen, syntax)))
+            state.notices.tell(f"Saved {counted(len(set(chosen)), 'triple')} to {path.name}")
 
         name = f"triples.{SYNTAXES[syntax][1]}"
         ask_where_to_save(
-            self, session.settings, "Save Triples", name, lambda path: session.tasks.start(partial(save, path))
+            self, state.settings, "Save Triples", name, lambda path: state.tasks.start(partial(save, path))
         )

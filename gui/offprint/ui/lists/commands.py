@@ -11,27 +11,46 @@ from PySide6.QtWidgets import QMenu, QWidget
 from offprint.core.library.user import lists
 from offprint.core.library.user.lists import STARRED, UserLists
 from offprint.core.system.progress import counted
-from offprint.ui.state.state import Session
+from offprint.ui.state.commands import Command, Section, Submenu
+from offprint.ui.state.file_choice import ask_where_to_save
+from offprint.ui.state.state import State
 from offprint.ui.state.tasks import imported
-from offprint.ui.state.undo import Step, Undoing
-from offprint.ui.widgets.dialogs import ask_for_text, ask_where_to_save
-from offprint.ui.widgets.parts import entry, literal
+from offprint.ui.state.undo import Step
+from offprint.ui.widgets.dialogs import ask_for_text
+from offprint.ui.widgets.labels import literal
+from offprint.ui.widgets.menus import entry
 
 Edit = Callable[[UserLists], UserLists]
 
 
 class Listing:
-    def __init__(self, session: Session, window: QWidget, undoing: Undoing) -> None:
-        self._session = session
+    """The commands on lists and saved searches. Each change can be undone."""
+
+    def __init__(self, state: State, window: QWidget) -> None:
+        self._state = state
         self._window = window
-        self._undoing = undoing
         self._writing = asyncio.Lock()
-        for signal in (session.shelf_changed, session.library_changed):
-            signal.connect(lambda: session.tasks.start(self._update_files))
+        for signal in (state.library.lists_changed, state.library.changed):
+            signal.connect(lambda: state.tasks.start(self._update_files))
+        state.commands.declare(
+            Command(
+                "star",
+                "&Star or Unstar",
+                Section.LISTS,
+                self.toggle,
+                "Ctrl+D",
+                icon="star",
+                enabled=state.selection.is_usable,
+                on_rows=True,
+            ),
+            Submenu("to_list", "Add &to a List", Section.LISTS, self.fill_targets, on_rows=True),
+            Submenu("manage_lists", "&Manage Lists", Section.LISTS, self.fill_all),
+            Command("save_search", "Sa&ve the Search…", Section.LISTS, self.ask_to_save_search, "Ctrl+S"),
+        )
 
     async def _apply(self, edit: Edit) -> tuple[UserLists, UserLists]:
-        before, after = await asyncio.to_thread(lists.change, self._session.folder, edit)
-        self._session.set_shelf(after)
+        before, after = await asyncio.to_thread(lists.change, self._state.folder, edit)
+        self._state.library.set_lists(after)
         return before, after
 
     async def _edit(self, name: str, edit: Edit) -> None:
@@ -40,40 +59,40 @@ class Listing:
 
         before, after = await self._apply(edit)
         if before != after:
-            self._undoing.note(Step(name, partial(revert, before, after), partial(revert, after, before)))
-        self._session.tell(f"{name}: done")
+            self._state.undo.note(Step(name, partial(revert, before, after), partial(revert, after, before)))
+        self._state.notices.tell(f"{name}: done")
 
     def edit(self, name: str, edit: Edit) -> None:
         async def run() -> None:
-            async with self._session.turn:
+            async with self._state.library.turn:
                 await self._edit(name, edit)
 
-        self._session.tasks.start(run)
+        self._state.tasks.start(run)
 
     def toggle(self, name: str = STARRED, new: bool = False) -> None:
         """Put the selected records in a list, or take them out if all are in it."""
-        session = self._session
+        state = self._state
 
         async def toggle() -> None:
-            keys = await session.selected_keys()
-            async with self._session.turn:
-                own, many = session.shelf.new_name(name) if new else name, counted(len(keys), "Record")
-                if keys and set(keys) <= set(session.shelf.keys.get(own, ())):
+            keys = await state.selection.keys()
+            async with self._state.library.turn:
+                own, many = state.library.lists.new_name(name) if new else name, counted(len(keys), "Record")
+                if keys and set(keys) <= set(state.library.lists.keys.get(own, ())):
                     await self._edit(f"Take {many} out of {own}", lambda shelf: shelf.removed(own, keys))
                 elif keys or new:
                     await self._edit(f"Add {many} to {own}", lambda shelf: shelf.added(own, keys))
 
-        session.tasks.start(toggle)
+        state.tasks.start(toggle)
 
     def fill_targets(self, menu: QMenu) -> None:
-        record = self._session.record
-        for name, keys in sorted(self._session.shelf.keys.items()):
+        record = self._state.selection.record
+        for name, keys in sorted(self._state.library.lists.keys.items()):
             entry(menu, literal(name), partial(self.toggle, name), bool(record and record.key in keys))
         ask = partial(ask_for_text, self._window, "New List", "Name:", "", "Create", partial(self.toggle, new=True))
         entry(menu, "&New List…", ask)
 
     def ask_to_save_search(self) -> None:
-        text = self._session.text
+        text = self._state.search.text
 
         def save(name: str) -> None:
             self.edit(f"Save the Search {name}", lambda shelf: shelf.with_search(name, text))
@@ -94,23 +113,23 @@ class Listing:
         def rename(text: str) -> None:
             self.edit(f"Rename {name}", lambda shelf: shelf.renamed(name, text))
 
-        session, shown = self._session, literal(name)
+        state, shown = self._state, literal(name)
         entry(
             menu,
             f"Rename {shown}…",
             partial(ask_for_text, self._window, "Rename the List", "Name:", name, "Rename", rename),
         )
-        if file := session.shelf.lists[name].file:
+        if file := state.library.lists.lists[name].file:
             entry(menu, f"Untie {shown} from {literal(Path(file).name)}", partial(self.tie, name, None))
         else:
             ask = partial(
-                ask_where_to_save, self._window, session.settings, "Tie to a File", f"{name}.bib", overwrites=False
+                ask_where_to_save, self._window, state.settings, "Tie to a File", f"{name}.bib", overwrites=False
             )
             entry(menu, f"Tie {shown} to a .bib File…", partial(ask, partial(self.tie, name)))
         entry(menu, f"Delete {shown}", partial(self.edit, f"Delete {name}", lambda shelf: shelf.deleted(name)))
 
     def fill_all(self, menu: QMenu) -> None:
-        for names, is_search in ((self._session.shelf.lists, False), (self._session.shelf.searches, True)):
+        for names, is_search in ((self._state.library.lists.lists, False), (self._state.library.lists.searches, True)):
             for name in sorted(names):
                 self._fill_one(menu, name, is_search)
                 menu.addSeparator()
@@ -122,10 +141,10 @@ class Listing:
         menu.popup(point)
 
     async def _update_files(self) -> None:
-        session = self._session
+        state = self._state
         async with self._writing:
-            if session.library and any(own.file for own in session.shelf.lists.values()):
+            if state.library.current and any(own.file for own in state.library.lists.lists.values()):
                 tied_files = await imported("offprint.core.bibliography.tied_files")
                 await asyncio.to_thread(
-                    tied_files.update_all, session.library, session.shelf, session.settings.key_style
+                    tied_files.update_all, state.library.current, state.library.lists, state.settings.key_style
                 )

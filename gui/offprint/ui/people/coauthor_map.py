@@ -13,7 +13,7 @@ from offprint.core.people.network import CoauthorMap
 from offprint.core.records.names import cited
 from offprint.core.system.progress import counted
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.rows_model import tooltip
+from offprint.ui.widgets.labels import tooltip
 from offprint.ui.widgets.rows_view import ENTER
 
 _GAP = 0.6  # Between communities, in lines.

@@ -11,11 +11,14 @@ from offprint.core.people import conflicts
 from offprint.core.people.identity import Identity, find_person, handle_of, search_for, suggestions
 from offprint.core.people.network import shortest_path
 from offprint.core.system.progress import counted
-from offprint.ui.citing.export_dialog import format_choice
-from offprint.ui.state.state import PERSON, RECORD, Session
+from offprint.ui.state.format_choice import format_choice
+from offprint.ui.state.navigation import PERSON, RECORD
+from offprint.ui.state.state import State
+from offprint.ui.widgets.controls import button, text_box
 from offprint.ui.widgets.dialogs import Dialog
 from offprint.ui.widgets.document import Document, Page, paragraphs, toned
-from offprint.ui.widgets.parts import button, label, named, row, text_box
+from offprint.ui.widgets.labels import label, named
+from offprint.ui.widgets.layouts import row
 from offprint.ui.widgets.rows_model import Column
 from offprint.ui.widgets.rows_view import RowsView
 
@@ -27,11 +30,11 @@ def _evidence(own: conflicts.Conflict) -> list[str]:
 
 
 class ConflictsDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, who: Identity) -> None:
+    def __init__(self, parent: QWidget, state: State, who: Identity) -> None:
         super().__init__(parent, f"Conflicts of {who.name}")
-        self._session, self._who = session, who
+        self._state, self._who = state, who
         self.years, self.summary = named(QSpinBox(minimum=1, maximum=99), "Years"), label(muted=True)
-        self.years.setValue(session.settings.conflict_years)
+        self.years.setValue(state.settings.conflict_years)
         self.table = RowsView(
             "Conflicts",
             (
@@ -47,15 +50,15 @@ class ConflictsDialog(Dialog):
             self.buttons.addButton(button(text, partial(self.copy, write)), QDialogButtonBox.ButtonRole.ActionRole)
         bar = row(label("Coauthors of the last"), self.years, label("years"), self.summary, None)
         self.arrange(bar, (self.table, 1), characters=110, lines=30)
-        self.years.valueChanged.connect(lambda: self.restart(session.tasks, "load", self._load))
-        self.restart(session.tasks, "load", self._load)
+        self.years.valueChanged.connect(lambda: self.run_while_open(state.tasks.restart((self, "load"), self._load)))
+        self.run_while_open(state.tasks.restart((self, "load"), self._load))
 
     async def _load(self) -> None:
-        session, library = self._session, self._session.library
-        session.settings.conflict_years = self.years.value()
+        state, library = self._state, self._state.library.current
+        state.settings.conflict_years = self.years.value()
         since = datetime.date.today().year - self.years.value()
         if library:
-            found = await session.read(
+            found = await state.tasks.read(
                 lambda: conflicts.conflicts(library, find_person(library, self._who.handle), since)
             )
             self.table.show_rows(found)
@@ -65,13 +68,13 @@ class ConflictsDialog(Dialog):
 
     def copy(self, write: Callable[[list[conflicts.Conflict]], str]) -> None:
         QGuiApplication.clipboard().setText(write(list(self.table.items.rows)))
-        self._session.tell(f"Copied {counted(len(self.table.items.rows), 'conflict')}")
+        self._state.notices.tell(f"Copied {counted(len(self.table.items.rows), 'conflict')}")
 
 
-def ask_to_copy_list(parent: QWidget, session: Session, copy: Callable[[str, str], object], who: Identity) -> None:
+def ask_to_copy_list(parent: QWidget, state: State, copy: Callable[[str, str], object], who: Identity) -> None:
     dialog, formats = (
         Dialog(parent, "Copy the Publication List"),
-        format_choice(session, session.settings.reference_style),
+        format_choice(state.settings, state.settings.reference_style),
     )
     dialog.arrange(
         label(f"All of {who.name}, by year, the newest first.", wrap=True), formats, verb="Copy", characters=45
@@ -81,25 +84,29 @@ def ask_to_copy_list(parent: QWidget, session: Session, copy: Callable[[str, str
 
 
 class PathDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, who: Identity) -> None:
+    def __init__(self, parent: QWidget, state: State, who: Identity) -> None:
         super().__init__(parent, f"Coauthor Path from {who.name}")
-        self._session, self._who = session, who
+        self._state, self._who = state, who
         self.find_box, self.path = text_box("The other person's name"), Document("Path")
         columns = (Column("Name", lambda own: own[0]), Column("Papers", lambda own: f"{own[2]:,}", 8, number=True))
         self.people = RowsView("People", columns)
         self.people.setSelectionMode(RowsView.SelectionMode.SingleSelection)
         self.arrange(self.find_box, row((self.people, 2), (self.path, 3)), characters=100, lines=26)
-        self.find_box.textChanged.connect(lambda: self.restart(session.tasks, "suggest", self._suggest))
-        self.people.moved.connect(lambda: self.restart(session.tasks, "path", self._find))
+        self.find_box.textChanged.connect(
+            lambda: self.run_while_open(state.tasks.restart((self, "suggest"), self._suggest))
+        )
+        self.people.moved.connect(lambda: self.run_while_open(state.tasks.restart((self, "path"), self._find)))
 
     async def _suggest(self) -> None:
-        if library := self._session.library:
-            self.people.show_rows(await self._session.read(suggestions, library, self.find_box.text(), _SUGGESTIONS))
+        if library := self._state.library.current:
+            self.people.show_rows(
+                await self._state.tasks.read(suggestions, library, self.find_box.text(), _SUGGESTIONS)
+            )
             self.path.show_page("")
             self.people.selectRow(0)
 
     async def _find(self) -> None:
-        session, library, other = self._session, self._session.library, self.people.item
+        state, library, other = self._state, self._state.library.current, self.people.item
         if not library or not other:
             return
 
@@ -110,14 +117,13 @@ class PathDialog(Dialog):
                 return toned("No chain of shared papers in this library joins the two.", "muted"), page
             lines = [toned(counted(len(steps), "step"), "muted"), toned(self._who.name, "heading")]
             for step in steps:
-                show = partial(session.go, RECORD, text=f"key:{step.paper.key}", key=step.paper.key)
+                show = partial(state.navigation.go, RECORD, text=f"key:{step.paper.key}", key=step.paper.key)
                 lines.append(
                     "↓ "
                     + page.link(f"{step.paper.marked_title[:200]} ({step.paper.year or 'no year'})", show, tone="muted")
                 )
-                lines.append(
-                    f"<b>{page.link(step.name, partial(session.go, PERSON, handle_of(library, step.person)))}</b>"
-                )
+                visit = partial(state.navigation.go, PERSON, handle_of(library, step.person))
+                lines.append(f"<b>{page.link(step.name, visit)}</b>")
             return paragraphs(*lines), page
 
-        self.path.show_page(*await session.read(find))
+        self.path.show_page(*await state.tasks.read(find))

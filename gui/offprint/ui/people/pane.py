@@ -20,10 +20,13 @@ from offprint.core.search.engine import Request
 from offprint.core.search.query import quoted
 from offprint.core.system.progress import counted
 from offprint.ui.people.coauthor_map import MapView
-from offprint.ui.state.state import PERSON, RECORD, VENUE, Session, Visit
+from offprint.ui.people.dialogs import ConflictsDialog, PathDialog, ask_to_copy_list
+from offprint.ui.state.navigation import PERSON, RECORD, VENUE, Visit
+from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.document import Document, Page, paragraphs, toned
-from offprint.ui.widgets.parts import column, heading, holder
+from offprint.ui.widgets.labels import heading
+from offprint.ui.widgets.layouts import column, holder
 from offprint.ui.widgets.rows_model import Column
 from offprint.ui.widgets.rows_view import RowsView
 from offprint.ui.widgets.year_chart import YearChart, colour_of
@@ -56,15 +59,13 @@ def _legend(years: Years) -> str:
 
 
 class AuthorPane(QScrollArea):
-    conflicts_wanted = Signal(object)
-    path_wanted = Signal(object)
-    list_wanted = Signal(object)
+    citations_wanted = Signal(str, str)  # Of all that a search finds, in a format.
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName("Author")
-        self._session = session
+        self._state = state
         self._shown: tuple[str, str, Library | None] = ("", "", None)
         self._clause = ""  # Finds all the papers of the page.
         self._handle = ""
@@ -89,8 +90,8 @@ class AuthorPane(QScrollArea):
         self.map.person_chosen.connect(lambda person: self._follow(person, go=True, narrow=False))
         self.people.chosen.connect(lambda own, place: self._follow(own.number, go=place == 0, narrow=True))
         self.people.opened.connect(lambda own, place: self._follow(own.number, go=place == 0, narrow=True))
-        session.visited.connect(self._load)
-        session.library_changed.connect(self._load)
+        state.navigation.visited.connect(self._load)
+        state.library.changed.connect(self._load)
         self._say("No author chosen", "Choose a name in a record, or type one in the search box.")
 
     @property
@@ -99,29 +100,29 @@ class AuthorPane(QScrollArea):
         return self._shown[:2] if self._shown[1] else None
 
     def _load(self) -> None:
-        session, visit = self._session, self._session.visit
+        state, visit = self._state, self._state.navigation.visit
         if visit.kind == RECORD:
             visit = Visit(*self._shown[:2])
-        library = session.library
+        library = state.library.current
         if not visit.handle or (visit.kind, visit.handle, library) == self._shown:
-            session.tasks.cancel(self)
+            state.tasks.cancel(self)
             return
 
         async def load() -> None:
             try:
                 if not library:
-                    raise OffprintError(session.failure)
+                    raise OffprintError(state.library.failure)
                 if visit.kind == VENUE:
-                    self._show_venue(await session.read(venue_profile, library, visit.handle))
+                    self._show_venue(await state.tasks.read(venue_profile, library, visit.handle))
                 else:
-                    self._show_person(*await session.read(_person, library, visit.handle))
+                    self._show_person(*await state.tasks.read(_person, library, visit.handle))
             except OffprintError as error:
                 self._say("Not in the library", str(error))
             if (visit.kind, visit.handle) != self._shown[:2]:
                 self.verticalScrollBar().setValue(0)
             self._shown = visit.kind, visit.handle, library
 
-        session.tasks.restart(self, load)
+        state.tasks.restart(self, load)
 
     def _say(self, title: str, detail: str) -> None:
         self._arrange("", {}, "", [], CoauthorMap([], []))
@@ -143,7 +144,7 @@ class AuthorPane(QScrollArea):
             part.setVisible(len(own_map.nodes) > 2)
 
     def _narrowing(self, clause: str = "") -> Callable[[], None]:
-        return partial(self._session.go, self._shown_kind(), self._handle, f"{self._clause} {clause}".strip())
+        return partial(self._state.navigation.go, self._shown_kind(), self._handle, f"{self._clause} {clause}".strip())
 
     def _shown_kind(self) -> str:
         return VENUE if self._clause.startswith("venue:") else PERSON
@@ -153,17 +154,17 @@ class AuthorPane(QScrollArea):
 
     def _follow(self, person: int, go: bool, narrow: bool) -> None:
         """Go to a person, or narrow the table to the papers that they have on this page, or both."""
-        session, library = self._session, self._shown[2]
+        state, library = self._state, self._shown[2]
 
         async def follow() -> None:
-            handle = await session.read(handle_of, library, person)
+            handle = await state.tasks.read(handle_of, library, person)
             text = f"{self._clause} {search_for(handle)}" if narrow else search_for(handle)
-            session.go(PERSON if go else self._shown_kind(), handle if go else self._handle, text)
+            state.navigation.go(PERSON if go else self._shown_kind(), handle if go else self._handle, text)
 
-        session.tasks.restart("visit", follow)
+        state.tasks.restart("visit", follow)
 
     def _paper(self, page: Page, record: Publication, text: str) -> str:
-        show = partial(self._session.go, RECORD, text=self._clause, key=record.key)
+        show = partial(self._state.navigation.go, RECORD, text=self._clause, key=record.key)
         return page.link(text, show, record.title)
 
     def _identity(self, page: Page, who: Identity) -> str:
@@ -194,12 +195,13 @@ class AuthorPane(QScrollArea):
             page.link(counted(own.papers, "publication"), self._narrowing(), "Show them in the table")
             + toned(places * bool(own.ordered), "muted"),
             " · ".join(
-                page.link(name, partial(signal.emit, who))
-                for name, signal in (
-                    ("Copy the list…", self.list_wanted),
-                    ("Conflicts…", self.conflicts_wanted),
-                    ("Path to…", self.path_wanted),
-                )
+                [
+                    page.link(
+                        "Copy the list…", partial(ask_to_copy_list, self, self._state, self.citations_wanted.emit, who)
+                    ),
+                    page.link("Conflicts…", lambda: ConflictsDialog(self, self._state, who).show()),
+                    page.link("Path to…", lambda: PathDialog(self, self._state, who).show()),
+                ]
             ),
         )
         self.top.show_page(text, page)
@@ -218,7 +220,7 @@ class AuthorPane(QScrollArea):
             for paper in latest
         ]
         namesakes = [
-            page.link(other.name, partial(self._session.go, PERSON, other.handle))
+            page.link(other.name, partial(self._state.navigation.go, PERSON, other.handle))
             + toned(
                 f" {counted(other.papers, 'paper')}, {other.years[0]}–{other.years[1]}: {', '.join(other.venues)}",
                 "muted",

@@ -1,41 +1,78 @@
-"""Correct a record."""
+"""Correct a record, and open its page."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from offprint.core.library import changes
+from offprint.core.records.identifiers import is_web_url, record_url
 from offprint.core.records.merge import Correction
 from offprint.ui.record.correction_dialog import CorrectionDialog
-from offprint.ui.sources.commands import change
-from offprint.ui.state.state import Session
-from offprint.ui.state.undo import Step, Undoing
+from offprint.ui.state.commands import Command, Section
+from offprint.ui.state.state import State
+from offprint.ui.state.undo import Step
+from offprint.ui.widgets.controls import browse
 
 
-class Correcting:
-    def __init__(self, session: Session, window: QWidget, undoing: Undoing) -> None:
-        self._session = session
+class RecordCommands:
+    """The commands on the current record."""
+
+    def __init__(self, state: State, window: QWidget) -> None:
+        self._state = state
         self._window = window
-        self._undoing = undoing
+        usable = state.selection.is_usable
+        state.commands.declare(
+            Command(
+                "correct",
+                "Correct the R&ecord…",
+                Section.RECORD,
+                self.ask_to_correct,
+                "F2",
+                icon="pencil-simple",
+                enabled=usable,
+                on_rows=True,
+            ),
+            Command(
+                "open_link",
+                "&Open the Paper's Page",
+                Section.OPEN,
+                partial(state.tasks.start, self._open_link),
+                "F3",
+                icon="arrow-square-out",
+                enabled=usable,
+                on_rows=True,
+            ),
+        )
 
-    def ask(self) -> None:
-        session = self._session
+    async def _open_link(self) -> None:
+        record = await self._state.selection.settled_record()
+        if not record:
+            return
+        if is_web_url(record.link):
+            browse(record.link)
+        elif record.is_local:
+            self._state.notices.tell("This record has no DOI or web address.", "warning")
+        else:
+            browse(record_url(record.key))
+
+    def ask_to_correct(self) -> None:
+        state = self._state
 
         async def ask() -> None:
-            if (record := await session.current_record()) and session.library:
-                earlier = session.library.corrections.get(record.key, Correction())
+            if (record := await state.selection.settled_record()) and state.library.current:
+                earlier = state.library.current.corrections.get(record.key, Correction())
                 CorrectionDialog(self._window, record, earlier, partial(self.correct, record.key)).open()
 
-        session.tasks.start(ask)
+        state.tasks.start(ask)
 
     def correct(self, key: str, correction: Correction | None) -> None:
         async def apply(wanted: Correction | None) -> None:
-            await change(self._session, "Correcting", changes.correct, key, wanted)
+            await self._state.library.change("Correcting", changes.correct, key, wanted)
 
         async def correct() -> None:
-            async with self._session.turn:
-                before = await change(self._session, "Correcting", changes.correct, key, correction)
-                self._undoing.note(Step("Correction", partial(apply, before), partial(apply, correction)))
-                self._session.tell(f"Corrected {key}" if correction else f"{key} is as its sources give it")
+            async with self._state.library.turn:
+                before = await self._state.library.change("Correcting", changes.correct, key, correction)
+                self._state.undo.note(Step("Correction", partial(apply, before), partial(apply, correction)))
+                self._state.notices.tell(f"Corrected {key}" if correction else f"{key} is as its sources give it")
 
-        self._session.tasks.start(correct)
+        self._state.tasks.start(correct)

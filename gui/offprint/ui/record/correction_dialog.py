@@ -23,8 +23,10 @@ from offprint.core.records.merge import TEXT_FIELDS, Correction
 from offprint.core.records.model import STATED, TYPES, Publication, Signature
 from offprint.core.records.names import cited, family_choices, split
 from offprint.ui.widgets import theme
+from offprint.ui.widgets.controls import button
 from offprint.ui.widgets.dialogs import Dialog
-from offprint.ui.widgets.parts import button, column, heading, holder, label, named, row
+from offprint.ui.widgets.labels import heading, label, named
+from offprint.ui.widgets.layouts import column, holder, row
 
 _PLACE = Qt.ItemDataRole.UserRole
 _LABELS = {"book_title": "Book title", "doi": "DOI", "url": "URL"}

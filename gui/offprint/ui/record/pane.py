@@ -12,8 +12,8 @@ from offprint.core.people.identity import handle_of
 from offprint.core.records.identifiers import doi_url, record_url
 from offprint.core.records.model import DERIVED, GUESSED, Publication, Signature
 from offprint.core.records.names import cited
-from offprint.ui.state.commands import Actions
-from offprint.ui.state.state import PERSON, RECORD, VENUE, Session
+from offprint.ui.state.navigation import PERSON, RECORD, VENUE
+from offprint.ui.state.state import State
 from offprint.ui.widgets.document import Document, Page, paragraphs, toned
 
 _FIRST_NAMES = 24
@@ -51,40 +51,39 @@ def _details(library: Library, record: Publication, format_name: str, key_style:
 
 
 class RecordPane(Document):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__("Record")
-        self._session = session
-        self._commands = actions
-        for signal in (session.record_changed, session.library_changed, session.shelf_changed):
+        self._state = state
+        for signal in (state.selection.record_changed, state.library.changed, state.library.lists_changed):
             signal.connect(self._load)
-        session.settings.changed.connect(lambda name: self._load() if name in ("copy_format", "key_style") else None)
+        state.settings.changed.connect(lambda name: self._load() if name in ("copy_format", "key_style") else None)
         self._show(None)
 
     def _load(self) -> None:
-        session, own = self._session, self._session.settings
+        state, own = self._state, self._state.settings
 
         async def load() -> None:
-            library, record = session.library, session.record
+            library, record = state.library.current, state.selection.record
             self._show(
-                await session.read(_details, library, record, own.copy_format, own.key_style)
+                await state.tasks.read(_details, library, record, own.copy_format, own.key_style)
                 if library and record
                 else None
             )
 
-        session.tasks.restart(self, load)
+        state.tasks.restart(self, load)
 
     def _visit(self, record: Publication, signature: Signature) -> None:
-        session = self._session
+        state = self._state
 
         def find(library: Library) -> str:
             person = library.people.of_signature(record.key, signature)
             return signature.name if person is None else handle_of(library, person)
 
         async def go() -> None:
-            if session.library:
-                session.go(PERSON, await session.read(find, session.library))
+            if state.library.current:
+                state.navigation.go(PERSON, await state.tasks.read(find, state.library.current))
 
-        session.tasks.restart("visit", go)
+        state.tasks.restart("visit", go)
 
     def _people(self, page: Page, details: _Details, people: tuple[Signature, ...], everyone: bool) -> str:
         links = [
@@ -99,18 +98,20 @@ class RecordPane(Document):
         return ", ".join(links)
 
     def _label(self, page: Page, record: Publication, text: str, field: str, tone: str = "muted") -> str:
-        trace = partial(self._session.field_chosen.emit, field)
+        trace = partial(self._state.navigation.field_chosen.emit, field)
         mark = toned(" ✎", "warning") if field in record.corrected else ""
         return page.link(text, trace, "Show where this comes from", tone) + mark
 
     def _rows(self, page: Page, details: _Details, everyone: bool) -> str:
-        session, record = self._session, details.whole
+        state, record = self._state, details.whole
         venue = record.venue_name and page.link(
-            record.venue_name, partial(session.go, VENUE, record.venue_key), "Show this venue"
+            record.venue_name, partial(state.navigation.go, VENUE, record.venue_key), "Show this venue"
         )
         book = container(record) if record.type in IN_BOOK and container(record) != record.venue_name else ""
-        joint = [page.link(name, partial(session.go, VENUE, key), "Show this venue") for key, name in details.joint]
-        lists = [name for name, keys in session.shelf.keys.items() if record.key in keys]
+        joint = [
+            page.link(name, partial(state.navigation.go, VENUE, key), "Show this venue") for key, name in details.joint
+        ]
+        lists = [name for name, keys in state.library.lists.keys.items() if record.key in keys]
         rows = (
             ("Venue", "venue", venue),
             ("Held with", "joint_venues", ", ".join(joint)),
@@ -141,15 +142,19 @@ class RecordPane(Document):
     def _record_link(self, page: Page, record: Publication | None, text: str) -> str:
         if not record or not text:
             return escape(text)
-        return page.link(text, partial(self._session.go, RECORD, text=f"key:{record.key}", key=record.key), record.key)
+        return page.link(
+            text, partial(self._state.navigation.go, RECORD, text=f"key:{record.key}", key=record.key), record.key
+        )
 
     def _order_note(self, page: Page, record: Publication) -> str:
         if not record.authors:
             return ""
         origin = self._label(page, record, "Trace the names", "authors", "")
         if record.order == GUESSED:
-            ways = [page.link("Correct it", self._commands["correct"].trigger)]
-            ways += [] if record.is_local else [page.link("complete it from dblp", self._commands["complete"].trigger)]
+            ways = [page.link("Correct it", self._state.commands.runner("correct"))]
+            ways += (
+                [] if record.is_local else [page.link("complete it from dblp", self._state.commands.runner("complete"))]
+            )
             warning = toned("The author order is guessed at the places marked ?. ", "warning")
             return f"{warning}{' or '.join(ways)}. {origin}"
         how = "derived from the key" if record.order == DERIVED else "stated"
@@ -178,7 +183,7 @@ class RecordPane(Document):
         )
         text += self._rows(page, details, everyone)
         actions = (
-            page.link(name, self._commands[action].trigger)
+            page.link(name, self._state.commands.runner(action))
             for name, action in (("Copy", "copy"), ("Correct…", "correct"))
         )
         text += (

@@ -8,8 +8,10 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from offprint.core.library.user.lists import STARRED
 from offprint.core.records.model import Publication
 from offprint.core.records.names import byline
-from offprint.ui.state.state import PAGE, Session
-from offprint.ui.widgets.rows_model import ROOT, Index, tooltip
+from offprint.ui.state.search import PAGE
+from offprint.ui.state.state import State
+from offprint.ui.widgets.labels import tooltip
+from offprint.ui.widgets.rows_model import ROOT, Index
 
 _DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 _KEPT_PAGES = 40
@@ -37,25 +39,25 @@ FIELDS = (
 
 
 class PublicationModel(QAbstractTableModel):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
-        self._session = session
+        self._state = state
         self._size = 0
         self._pages: dict[int, list[Publication]] = {}
         self._asked: list[int] = []
         self._starred: set[str] = set()
-        session.shelf_changed.connect(self._follow_stars)
+        state.library.lists_changed.connect(self._follow_stars)
 
     def reset(self) -> None:
-        found = self._session.found
+        found = self._state.search.found
         self.beginResetModel()
-        self._session.tasks.cancel(self)
+        self._state.tasks.cancel(self)
         self._size = len(found.result.rows) if found else 0
         self._pages, self._asked = {0: found.first_page} if found else {}, []
         self.endResetModel()
 
     def _follow_stars(self) -> None:
-        self._starred = set(self._session.shelf.keys.get(STARRED, ()))
+        self._starred = set(self._state.library.lists.keys.get(STARRED, ()))
         self._changed(0, self._size)
 
     def _changed(self, start: int, stop: int) -> None:
@@ -69,13 +71,13 @@ class PublicationModel(QAbstractTableModel):
             return self._pages[number][place]
         if number not in self._asked:
             self._asked = [*self._asked[-3:], number]  # Pages that were only scrolled past are forgotten.
-            self._session.tasks.restart(self, self._read_pages)
+            self._state.tasks.restart(self, self._read_pages)
         return None
 
     async def _read_pages(self) -> None:
-        while self._asked and (found := self._session.found):
+        while self._asked and (found := self._state.search.found):
             number = self._asked[-1]
-            page = await self._session.read_rows(found.result.rows.page, number * PAGE, (number + 1) * PAGE)
+            page = await self._state.tasks.read_rows(found.result.rows.page, number * PAGE, (number + 1) * PAGE)
             self._asked.remove(number)
             self._pages = dict(list(self._pages.items())[-_KEPT_PAGES:]) | {number: page}
             self._changed(number * PAGE, number * PAGE + len(page))

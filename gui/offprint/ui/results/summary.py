@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from offprint.core.people.identity import search_for, suggestions
 from offprint.core.search import query
-from offprint.ui.state.commands import Actions
-from offprint.ui.state.state import PERSON, SETTLING, Session
+from offprint.ui.state.navigation import PERSON
+from offprint.ui.state.search import SETTLING
+from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.parts import holder, label, literal, row, tool
-from offprint.ui.widgets.rows_model import tooltip
+from offprint.ui.widgets.controls import tool
+from offprint.ui.widgets.labels import label, literal, tooltip
+from offprint.ui.widgets.layouts import holder, row
 
 _MOST_CHIPS = 8
 _MOST_PEOPLE = 3
@@ -24,22 +26,22 @@ Chip = tuple[str, str, Callable[[], object]]  # Its text, its tooltip, and what 
 
 
 class SummaryBar(QWidget):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
-        self._session = session
+        self._state = state
         self._chips: list[Chip] = []
         self._filters: list[Chip] = []
         self.chips = [tool("", partial(self._press, place)) for place in range(_MOST_CHIPS)]
         self.count = label(muted=True)
-        self._online = tool("Search dblp Online…", actions["search_online"].trigger)
+        self._online = tool("Search dblp Online…", state.commands.runner("search_online"))
         self._strip = holder(row(*self.chips, None, gap=theme.TINY))
         self._strip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         layout = row((self._strip, 1), self._online, self.count)
         layout.setContentsMargins(theme.SMALL, theme.NONE, theme.SMALL, theme.NONE)
         self.setLayout(layout)
         self.setFixedHeight(self.fontMetrics().height() + theme.LARGE)
-        session.result_changed.connect(self._show_result)
-        session.selection_changed.connect(self._show_count)
+        state.search.result_changed.connect(self._show_result)
+        state.selection.changed.connect(self._show_count)
         self._colour_chips()
         self._show_result()
 
@@ -59,7 +61,7 @@ class SummaryBar(QWidget):
             self._colour_chips()
 
     def _show_count(self) -> None:
-        found, selected = self._session.found, len(self._session.selected)
+        found, selected = self._state.search.found, len(self._state.selection.records)
         chosen = f"{selected:,} selected · " if selected > 1 else ""
         self.count.setText(f"{chosen}{len(found.result.rows):,} of {found.library.size:,}" if found else "")
 
@@ -77,7 +79,7 @@ class SummaryBar(QWidget):
         chip.setToolTip(tooltip(tip))
 
     def _show_result(self) -> None:
-        session, found = self._session, self._session.found
+        state, found = self._state, self._state.search.found
         text = found.result.request.text if found else ""
         clauses = query.parse(text)
         self._filters = []
@@ -86,7 +88,7 @@ class SummaryBar(QWidget):
                 values = " or ".join(term.value for term in clause.terms)
                 field = "" if clause.field in (*query.FACETS, "person", None) else f"{clause.field}: "
                 name = "not " * clause.negated + field + (PurePath(values).name if clause.field == "source" else values)
-                remove = partial(session.search, query.without(text, [clause]))
+                remove = partial(state.search.set_text, query.without(text, [clause]))
                 self._filters.append(
                     (f"{literal(name, 28)}  ×", f"Remove the filter {text[clause.start : clause.end]}", remove)
                 )
@@ -94,20 +96,20 @@ class SummaryBar(QWidget):
         self._show_count()
         typed = [term.value for own in clauses if own.field in ("", "author") and not own.negated for term in own.terms]
         self._online.setVisible(bool(found and typed and 0 < len(found.result.rows) < _FEW))
-        session.tasks.restart(self, partial(self._offer_people, " ".join(typed)))
+        state.tasks.restart(self, partial(self._offer_people, " ".join(typed)))
 
     async def _offer_people(self, typed: str) -> None:
-        session = self._session
-        session.offered = ""
-        if typed and session.library:
+        state = self._state
+        state.navigation.offered = ""
+        if typed and state.library.current:
             await asyncio.sleep(SETTLING)
-            people = await session.read(suggestions, session.library, typed, _MOST_PEOPLE)
-            session.offered = people[0][1] if people else ""
+            people = await state.tasks.read(suggestions, state.library.current, typed, _MOST_PEOPLE)
+            state.navigation.offered = people[0][1] if people else ""
             offers: list[Chip] = [
                 (
                     f"{literal(name, 28)} ({papers:,})  ›",
                     f"Show the person {name}",
-                    partial(session.go, PERSON, handle, search_for(handle)),
+                    partial(state.navigation.go, PERSON, handle, search_for(handle)),
                 )
                 for name, handle, papers in people
             ]

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget
 
 from offprint.ui.results.model import FIELDS, PublicationModel
 from offprint.ui.results.row_painter import RowPainter
-from offprint.ui.state.commands import Actions
-from offprint.ui.state.state import SETTLING, Found, Session, Spans
-from offprint.ui.widgets.parts import entry, live_menu
-from offprint.ui.widgets.placeholder import Placeholder
+from offprint.ui.state.search import SETTLING, Found, Spans
+from offprint.ui.state.state import State
+from offprint.ui.widgets.menus import entry
+from offprint.ui.widgets.placeholder import Offer, Placeholder
 from offprint.ui.widgets.rows_model import Index
 from offprint.ui.widgets.rows_view import QuietTable
 
@@ -24,57 +24,57 @@ class PublicationTable(QuietTable):
     drag_begun = Signal()
     left_upwards = Signal()
 
-    def __init__(self, session: Session) -> None:
-        self.records = PublicationModel(session)
+    def __init__(self, state: State) -> None:
+        self.records = PublicationModel(state)
         super().__init__("Publications", self.records)
-        self._session = session
+        self._state = state
         self._restoring = False
         self._pressed: QPoint | None = None
         self._rows = RowPainter(self.records, self)
         self.size_columns([field.width for field in FIELDS])
         for number, field in enumerate(FIELDS):
             self.setColumnHidden(number, field.offered)
-        self.columns_menu = live_menu("&Columns", self, self._fill_columns)
-        self.sort_menu = live_menu("&Sort By", self, self._fill_orders)
         header = self.horizontalHeader()
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        header.customContextMenuRequested.connect(lambda point: self.columns_menu.popup(header.mapToGlobal(point)))
+        header.customContextMenuRequested.connect(
+            lambda point: state.commands.submenus["columns"].popup(header.mapToGlobal(point))
+        )
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sectionClicked.connect(self._sort)
         self.selectionModel().selectionChanged.connect(self._hand_over_selection)
-        session.result_changed.connect(self._show_result)
+        state.search.result_changed.connect(self._show_result)
 
-    def _fill_columns(self, menu: QMenu) -> None:
+    def fill_columns(self, menu: QMenu) -> None:
         for number, field in list(enumerate(FIELDS))[1:]:
             shown = not self.isColumnHidden(number)
             entry(menu, field.heading, partial(self.setColumnHidden, number, shown), shown)
 
-    def _fill_orders(self, menu: QMenu) -> None:
-        own = self._session.settings
+    def fill_orders(self, menu: QMenu) -> None:
+        own = self._state.settings
         for name, heading in (("", "Newest First"), *((field.name, field.heading) for field in FIELDS)):
             entry(menu, heading, partial(setattr, own, "order", name), own.order == name)
         menu.addSeparator()
         entry(menu, "Reversed", partial(setattr, own, "reverse", not own.reverse), own.reverse)
 
     def _sort(self) -> None:
-        header, own = self.horizontalHeader(), self._session.settings
+        header, own = self.horizontalHeader(), self._state.settings
         section = header.sortIndicatorSection()
         own.order = _NAMES[section] if section >= 0 else ""
         own.reverse = section >= 0 and header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
 
     def _show_result(self) -> None:
-        session, found, own = self._session, self._session.found, self._session.settings
+        state, found, own = self._state, self._state.search.found, self._state.settings
         top, stays = self.verticalScrollBar().value(), bool(found and found.same_search)
         self._restoring = True
         self._rows.mark(found.result.request.text if found else "")
         self.records.reset()
         direction = Qt.SortOrder.DescendingOrder if own.reverse else Qt.SortOrder.AscendingOrder
         self.horizontalHeader().setSortIndicator(_NAMES.index(own.order) if own.order else -1, direction)
-        self._mark(session.selection, session.current)
+        self._mark(state.selection.spans, state.selection.current_row)
         self.verticalScrollBar().setValue(top if stays else 0)
-        if stays and session.current and session.visit.key:
+        if stays and state.selection.current_row and state.navigation.visit.key:
             self.scrollTo(self.currentIndex())
         self._restoring = False
 
@@ -87,19 +87,19 @@ class PublicationTable(QuietTable):
 
     def _hand_over_selection(self) -> None:
         if not self._restoring:
-            self._session.choose(self.spans(), self.currentIndex().row())
+            self._state.selection.choose(self.spans(), self.currentIndex().row())
 
     def enter(self) -> None:
         """Take the focus from the search box, at the selected row if that is in view, else at the first."""
         self.setFocus()
 
         async def select() -> None:
-            await self._session.settled()
+            await self._state.search.settled()
             if self.records.rowCount() and not self.viewport().rect().intersects(self.visualRect(self.currentIndex())):
                 self.setCurrentIndex(self.records.index(0, 0))
             self._hand_over_selection()
 
-        self._session.tasks.restart("enter", select)
+        self._state.tasks.restart("enter", select)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
@@ -137,7 +137,7 @@ class PublicationTable(QuietTable):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
-            self._rows.paint(painter, event.rect(), self._session.selection)
+            self._rows.paint(painter, event.rect(), self._state.selection.spans)
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
@@ -145,29 +145,34 @@ class PublicationTable(QuietTable):
 
 
 class TablePane(QStackedWidget):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
-        self._session = session
-        self._commands = actions
-        self.table, self.placeholder = PublicationTable(session), Placeholder()
+        self._state = state
+        self.table, self.placeholder = PublicationTable(state), Placeholder()
         self.addWidget(self.table)
         self.addWidget(self.placeholder)
         self.setFocusProxy(self.table)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        session.result_changed.connect(self._choose_view)
+        state.search.result_changed.connect(self._choose_view)
         self._choose_view()
 
     def _choose_view(self) -> None:
-        session, offer = self._session, self._commands.offer
-        session.tasks.cancel(self)
-        if session.found and session.found.first_page:
+        state = self._state
+
+        def offer(name: str, text: str) -> Offer:
+            return text, state.commands.runner(name)
+
+        state.tasks.cancel(self)
+        if state.search.found and state.search.found.first_page:
             self.setCurrentWidget(self.table)
             return
-        if session.failure:
-            self.placeholder.say("The library cannot be opened", session.failure, offer("sources", "Show Sources"))
-        elif not session.found:
+        if state.library.failure:
+            self.placeholder.say(
+                "The library cannot be opened", state.library.failure, offer("sources", "Show Sources")
+            )
+        elif not state.search.found:
             self.placeholder.say("Opening the library…")
-        elif not session.found.library.size:
+        elif not state.search.found.library.size:
             self.placeholder.say(
                 "The library is empty",
                 "Drop dblp XML, RDF or BibTeX files here.",
@@ -175,7 +180,7 @@ class TablePane(QStackedWidget):
                 offer("add_sample", "Add the Sample"),
                 offer("get_dump", "Get All of dblp…"),
             )
-        elif session.found.library.manifest.has_only_samples:
+        elif state.search.found.library.manifest.has_only_samples:
             self.placeholder.say(
                 "No matches among the five samples",
                 "The library holds only five sample records so far. Get all of dblp to search it offline.",
@@ -186,9 +191,9 @@ class TablePane(QStackedWidget):
         else:
             offers = offer("clear", "Clear the Search"), offer("search_online", "Search dblp Online…")
             self.placeholder.say("No matches", " ", *offers)
-            session.tasks.restart(self, partial(self._explain, session.found))
+            state.tasks.restart(self, partial(self._explain, state.search.found))
         self.setCurrentWidget(self.placeholder)
 
     async def _explain(self, found: Found) -> None:
         await asyncio.sleep(SETTLING)
-        self.placeholder.detail.setText(await self._session.read(found.library.why_nothing, found.result.request))
+        self.placeholder.detail.setText(await self._state.tasks.read(found.library.why_nothing, found.result.request))

@@ -18,10 +18,9 @@ from offprint import __version__
 from offprint.core import limits
 from offprint.core.library import opening
 from offprint.core.library.folder import Folder
-from offprint.ui.shell.features import Wiring, log
+from offprint.ui.shell.failures import log
 from offprint.ui.shell.window import Window
 from offprint.ui.state.settings import Settings
-from offprint.ui.state.state import Session
 
 _SWITCH_SECONDS = 0.0002  # A repaint calls Python hundreds of times, and each call may wait this long for a worker.
 
@@ -42,15 +41,13 @@ def new_loop(application: QApplication) -> asyncio.AbstractEventLoop:
     return loop
 
 
-def open_window(folder: Folder, store: QSettings, log_file: Path) -> tuple[Window, Wiring]:
+def open_window(folder: Folder, store: QSettings, log_file: Path) -> Window:
     """The window is empty until the library has been opened."""
-    session = Session(folder, Settings(store))
-    window = Window(session)
-    session.setParent(window)
-    wiring = Wiring(window, log_file)
+    window = Window(folder, Settings(store), log_file)
     window.show()
-    session.open()
-    return window, wiring
+    window.state.library.open()
+    window.state.tasks.start(window.load_icons)
+    return window
 
 
 def _start_log() -> Path:
@@ -70,13 +67,13 @@ def launch(library: str | None, paths: Sequence[Path]) -> int:
     log_file = _start_log()
     with asyncio.Runner(loop_factory=lambda: new_loop(application)) as runner:
         loop = runner.get_loop()
-        window, wiring = open_window(opening.choose(library), store, log_file)
-        sys.excepthook = lambda _kind, error, _traceback: wiring.report(error)
+        window = open_window(opening.choose(library), store, log_file)
+        sys.excepthook = lambda _kind, error, _traceback: window.failures.report(error)
         loop.set_exception_handler(
-            lambda _, facts: wiring.report(facts.get("exception") or RuntimeError(facts["message"]))
+            lambda _, facts: window.failures.report(facts.get("exception") or RuntimeError(facts["message"]))
         )
         if paths:
-            wiring.adding.add(paths)
+            window.adding.add(paths)
         if sys.platform != "win32":
             for stop in (signal.SIGINT, signal.SIGTERM):
                 loop.add_signal_handler(stop, window.close)

@@ -1,13 +1,14 @@
 """The search syntax, the shortcut list, and About."""
 
+from functools import partial
 from html import escape
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from offprint import __version__, bundled
-from offprint.ui.state.commands import COMMANDS, Actions
-from offprint.ui.state.state import Session
+from offprint.ui.state.commands import Command, Section
+from offprint.ui.state.state import State
 from offprint.ui.widgets.dialogs import Dialog
 from offprint.ui.widgets.document import Document, Page, paragraphs, toned
 
@@ -27,24 +28,26 @@ def _show(parent: QWidget, title: str, characters: int, lines: int) -> Document:
     return document
 
 
-def show_search_help(parent: QWidget, session: Session) -> None:
+def show_search_help(parent: QWidget, state: State) -> None:
     async def show() -> None:
-        text = await session.read(bundled.SEARCH_HELP.read_text, "utf-8")
+        text = await state.tasks.read(bundled.SEARCH_HELP.read_text, "utf-8")
         document = _show(parent, "Search Syntax", 105, 38)
         document.setMarkdown(text.replace("\\|", "¦"))  # Qt would print the backslash that a table's cell needs.
         document.setHtml(document.toHtml().replace("¦", "|"))
 
-    session.tasks.start(show)
+    state.tasks.start(show)
 
 
-def show_shortcuts(parent: QWidget, actions: Actions) -> None:
-    keys = {own.text.replace("&", "").removesuffix("…"): actions[name].shortcut() for name, own in COMMANDS.items()}
-    keys |= {text: QKeySequence(own) for text, own in _OTHER_KEYS.items()}
-    rows = (
-        f"<tr><td>{escape(text)}</td><td>{toned(own.toString(own.SequenceFormat.NativeText), 'muted')}</td></tr>"
-        for text, own in keys.items()
-        if not own.isEmpty()
-    )
+def show_shortcuts(parent: QWidget, state: State) -> None:
+    shortcuts = {}
+    for section in Section:
+        for command in state.commands.declared:
+            if isinstance(command, Command) and command.section is section and command.keys:
+                shortcuts[command.label.replace("&", "").removesuffix("…")] = command.keys
+    rows = []
+    for text, keys in (shortcuts | _OTHER_KEYS).items():
+        shown = QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+        rows.append(f"<tr><td>{escape(text)}</td><td>{toned(shown, 'muted')}</td></tr>")
     _show(parent, "Keyboard Shortcuts", 55, 38).show_page(f"<table>{''.join(rows)}</table>")
 
 
@@ -59,3 +62,13 @@ def show_about(parent: QWidget) -> None:
         "project (CC BY-SA 3.0), and icons from Phosphor (MIT). Built with Qt for Python (LGPL) and rdflib.",
     )
     _show(parent, "About Offprint", 60, 18).show_page(text, page)
+
+
+def declare_commands(state: State, window: QWidget) -> None:
+    state.commands.declare(
+        Command("search_help", "&Search Syntax", Section.HELP, partial(show_search_help, window, state), "F1"),
+        Command("shortcuts", "&Keyboard Shortcuts", Section.HELP, partial(show_shortcuts, window, state), "Ctrl+/"),
+        Command(
+            "about", "&About Offprint", Section.ABOUT, partial(show_about, window), role=QAction.MenuRole.AboutRole
+        ),
+    )

@@ -6,10 +6,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
-from offprint.ui.state.state import Notice, Session
+from offprint.ui.state.notices import Notice
+from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.parts import CutLabel, button, holder, label, literal, named, row, tool
-from offprint.ui.widgets.rows_model import tooltip
+from offprint.ui.widgets.controls import button, tool
+from offprint.ui.widgets.labels import CutLabel, label, literal, named, tooltip
+from offprint.ui.widgets.layouts import holder, row
 
 _QUIET_MILLISECONDS = 500
 _SHOWN_MILLISECONDS = {"done": 5_000, "warning": 15_000}
@@ -19,14 +21,14 @@ _MOST_LINES, _LONGEST_LINE = 4, 400
 class Banner(QWidget):
     """A failure, which stays until it is dismissed."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
         self._accept: Callable[[], object] | None = None
         self.message, self._offer = label(wrap=True), button("", self._take_offer)
         self.message.setMinimumWidth(1)
         self.setLayout(row((self.message, 1), self._offer, tool("Dismiss", self.hide, "x"), margin=theme.SMALL))
         self.hide()
-        session.noticed.connect(self._show)
+        state.notices.told.connect(self._show)
 
     def _show(self, notice: Notice) -> None:
         if notice.level == "failure":
@@ -49,9 +51,9 @@ class Banner(QWidget):
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._tasks = session.tasks
+        self._tasks = state.tasks
         self._accept: Callable[[], object] | None = None
         self.message, self.offer, self.stage = CutLabel(), tool("Offer", self._take_offer), CutLabel()
         self._bar = named(QProgressBar(textVisible=False), "Progress")
@@ -65,7 +67,7 @@ class StatusBar(QStatusBar):
         self._fading, self._ticking = QTimer(self, singleShot=True), QTimer(self, interval=_QUIET_MILLISECONDS)
         self._fading.timeout.connect(lambda: self._show(Notice("")))
         self._ticking.timeout.connect(self._show_progress)
-        session.noticed.connect(self._show)
+        state.notices.told.connect(self._show)
         self._tasks.jobs_changed.connect(self._follow_jobs)
         self.offer.hide()
         self.progress.hide()

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QRadioButton, QWidget
 
 from offprint.core.online.services import DUMPS, Dump
-from offprint.ui.state.state import Session
+from offprint.ui.state.state import State
 from offprint.ui.widgets.dialogs import Dialog
-from offprint.ui.widgets.parts import label
+from offprint.ui.widgets.labels import label
 
 
 def _gigabytes(size: int) -> str:
@@ -16,9 +16,9 @@ def _gigabytes(size: int) -> str:
 
 
 class DumpChoice(Dialog):
-    def __init__(self, parent: QWidget, session: Session, chosen: Callable[[Dump], object]) -> None:
+    def __init__(self, parent: QWidget, state: State, chosen: Callable[[Dump], object]) -> None:
         super().__init__(parent, "Get All of dblp")
-        self._session = session
+        self._state = state
         self.choices = [QRadioButton(dump.label) for dump in DUMPS.values()]
         self._sizes = [label(muted=True) for _ in DUMPS]
         self._free = label(muted=True)
@@ -35,14 +35,14 @@ class DumpChoice(Dialog):
                 next(dump for dump, own in zip(DUMPS.values(), self.choices, strict=True) if own.isChecked())
             )
         )
-        self.restart(session.tasks, "show_sizes", self._show_sizes)
+        self.run_while_open(state.tasks.restart((self, "show_sizes"), self._show_sizes))
 
     async def _show_sizes(self) -> None:
-        session, folder = self._session, self._session.folder.path
+        state, folder = self._state, self._state.folder.path
         for dump, choice, size in zip(DUMPS.values(), self.choices, self._sizes, strict=True):
             text = f"About {_gigabytes(dump.download_bytes)} to download; needs {_gigabytes(dump.disk_bytes)} of disk"
-            if received := await session.read(dump.received_in, session.folder.downloads):
+            if received := await state.tasks.read(dump.received_in, state.folder.downloads):
                 text += f"; {_gigabytes(received)} are here already"
                 choice.setChecked(True)
             size.setText(text)
-        self._free.setText(f"{_gigabytes((await session.read(shutil.disk_usage, folder)).free)} are free.")
+        self._free.setText(f"{_gigabytes((await state.tasks.read(shutil.disk_usage, folder)).free)} are free.")

@@ -2,15 +2,17 @@
 
 from pathlib import PurePath
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from offprint.core.library.folder import Source
 from offprint.core.search import query
 from offprint.core.system.progress import counted
-from offprint.ui.state.state import Session
+from offprint.ui.sources.commands import Adding
+from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.parts import button, column, named, row
+from offprint.ui.widgets.controls import button
+from offprint.ui.widgets.labels import named
+from offprint.ui.widgets.layouts import column, row
 from offprint.ui.widgets.rows_model import Column
 from offprint.ui.widgets.rows_view import RowsView
 
@@ -38,14 +40,11 @@ _COLUMNS = (
 
 
 class SourcesPane(QWidget):
-    refresh_wanted = Signal(str)
-    replace_wanted = Signal(str)
-    remove_wanted = Signal(str)
-    release_wanted = Signal()
+    """A table of the sources, the remarks on the current one, and what can be done with it."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, state: State, adding: Adding) -> None:
         super().__init__()
-        self._session = session
+        self._state = state
         self.table = RowsView("Sources", _COLUMNS)
         self.table.setSelectionMode(RowsView.SelectionMode.SingleSelection)
         self.problems = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Problems of the source")
@@ -53,24 +52,24 @@ class SourcesPane(QWidget):
         self.problems.setAcceptDrops(False)
         self.buttons = [
             button("Show Its Records", lambda: self._filter(self.table.item)),
-            button("Read Again", lambda: self.refresh_wanted.emit(self.table.item.name)),
-            button("Replace…", lambda: self.replace_wanted.emit(self.table.item.name)),
-            button("Remove…", lambda: self.remove_wanted.emit(self.table.item.name)),
+            button("Read Again", lambda: adding.refresh(self.table.item.name)),
+            button("Replace…", lambda: adding.ask_for_files(replacing=self.table.item.name)),
+            button("Remove…", lambda: adding.ask_to_remove(self.table.item.name)),
         ]
-        self.release_button = button("Look for a Newer Release", self.release_wanted.emit)
+        self.release_button = button("Look for a Newer Release", adding.look_for_release)
         bar = row(*self.buttons, None, self.release_button, margin=theme.TINY, gap=theme.TINY)
         self.setLayout(column(bar, row((self.table, 3), (self.problems, 2), gap=1), gap=theme.NONE))
         self.setFocusProxy(self.table)
         self.table.moved.connect(self._show_current)
         self.table.opened.connect(self._filter)
-        session.library_changed.connect(self._show)
+        state.library.changed.connect(self._show)
         self._show()
 
     def _filter(self, source: Source) -> None:
-        self._session.go(text=query.with_values(self._session.text, "source", [source.name]))
+        self._state.navigation.go(text=query.with_values(self._state.search.text, "source", [source.name]))
 
     def _show(self) -> None:
-        sources, earlier = self._session.sources, {own.store for own in self.table.items.rows}
+        sources, earlier = self._state.library.sources, {own.store for own in self.table.items.rows}
         self.table.show_rows(sources)
         self.table.selectRow(next((place for place, own in enumerate(sources) if own.store not in earlier), 0))
         self._show_current()

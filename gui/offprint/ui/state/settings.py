@@ -26,9 +26,16 @@ class _Setting(Generic[T]):
             value: Any = json.loads(str(settings.store.value(self._name)))
         except ValueError:
             return self._default
-        sound = type(value) is type(self._default) and (value in self._choices or not self._choices)
-        items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-        return value if sound and all(isinstance(item, str) for item in items) else self._default
+        return value if self._is_sound(value) else self._default
+
+    def _is_sound(self, value: Any) -> bool:
+        if type(value) is not type(self._default):
+            return False
+        if isinstance(value, dict):
+            return all(isinstance(item, str) for item in value.values())
+        if isinstance(value, list):
+            return all(isinstance(item, str) for item in value)
+        return value in self._choices or not self._choices
 
     def __set__(self, settings: "Settings", value: T) -> None:
         if value != self.__get__(settings, Settings):
@@ -37,6 +44,8 @@ class _Setting(Generic[T]):
 
 
 class Settings(QObject):
+    """Each setting is stored under its attribute's name, which `changed` also gives."""
+
     changed = Signal(str)
 
     theme = _Setting("system", ("system", "light", "dark"))
@@ -61,4 +70,5 @@ class Settings(QObject):
 
 
 def most_recent(items: list[str], item: str, most: int) -> list[str]:
+    """`items` with `item` moved to the front, cut to `most`."""
     return list(dict.fromkeys([item, *items]))[:most]

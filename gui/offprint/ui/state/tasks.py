@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -44,6 +45,8 @@ async def imported(name: str) -> ModuleType:
 
 @dataclass(eq=False)
 class Job:
+    """Long work that the status bar shows."""
+
     task: asyncio.Task[Any]
     progress: Progress
     narrator: Narrator = field(default_factory=Narrator)
@@ -61,6 +64,17 @@ class Tasks(QObject):
         self.running: set[asyncio.Task[None]] = set()
         self._latest: dict[object, asyncio.Task[None]] = {}
         self._closed = False
+        self._searching = ThreadPoolExecutor(4, "search")  # One slow phrase must not hold up the next key.
+        self._reading = ThreadPoolExecutor(2, "details")
+        self.counting = ThreadPoolExecutor(1, "facets")  # Counts a result's facets while its first page is read.
+
+    async def read(self, work: Callable[..., T], *arguments: object) -> T:
+        """Run a short piece of reading off the GUI thread."""
+        return await asyncio.get_event_loop().run_in_executor(self._reading, work, *arguments)
+
+    async def read_rows(self, work: Callable[..., T], *arguments: object) -> T:
+        """Run a search, or read the table's rows, in threads that other reading cannot hold up."""
+        return await asyncio.get_event_loop().run_in_executor(self._searching, work, *arguments)
 
     def start(self, work: Work) -> asyncio.Task[None]:
         async def run() -> None:
@@ -76,14 +90,19 @@ class Tasks(QObject):
         """Start `work` in place of the task that last had this name."""
         self.cancel(name)
         task = self._latest[name] = self.start(work)
-        task.add_done_callback(lambda _: self._latest.pop(name) if self._latest.get(name) is task else None)
+        task.add_done_callback(partial(self._forget, name))
         return task
+
+    def _forget(self, name: object, task: asyncio.Task[None]) -> None:
+        if self._latest.get(name) is task:
+            del self._latest[name]
 
     def cancel(self, name: object) -> None:
         if task := self._latest.get(name):
             task.cancel()
 
     async def finished(self, name: object) -> None:
+        """Returns when no task of this name is running, also if it was restarted meanwhile."""
         while (task := self._latest.get(name)) and not task.done():
             await asyncio.wait([task])
 
@@ -113,3 +132,5 @@ class Tasks(QObject):
         self._closed = True
         for task in self.running:
             task.cancel()
+        for threads in (self._searching, self._reading, self.counting):
+            threads.shutdown(wait=False, cancel_futures=True)

@@ -1,50 +1,80 @@
 """Undo and redo for corrections and lists."""
 
 from dataclasses import dataclass
+from functools import partial
 
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QKeySequence
 
-from offprint.ui.state.state import Session
-from offprint.ui.state.tasks import Work
-from offprint.ui.widgets.parts import literal
+from offprint.ui.state.commands import Command, Commands, Section
+from offprint.ui.state.library import LibraryState
+from offprint.ui.state.notices import Notices
+from offprint.ui.state.tasks import Tasks, Work
+from offprint.ui.widgets.labels import literal
 
 _DEEPEST = 100
 
 
 @dataclass(frozen=True)
 class Step:
+    """A change that has been made, named as in the Edit menu."""
+
     name: str
     undo: Work
     redo: Work
 
 
-class Undoing:
-    def __init__(self, session: Session, undo: QAction, redo: QAction) -> None:
-        self._session = session
+class Undo:
+    """The steps that can be undone and redone, and the two commands for that."""
+
+    def __init__(self, library: LibraryState, tasks: Tasks, notices: Notices, commands: Commands) -> None:
+        self._library = library
+        self._notices = notices
+        self._commands = commands
         self._done: list[Step] = []
         self._undone: list[Step] = []
-        self._actions = ((undo, "&Undo", self._done), (redo, "&Redo", self._undone))
-        self._name_actions()
-
-    def _name_actions(self) -> None:
-        for action, verb, steps in self._actions:
-            action.setEnabled(bool(steps))
-            action.setText(f"{verb} {literal(steps[-1].name, 40)}" if steps else verb)
+        commands.declare(
+            Command(
+                "undo",
+                "&Undo",
+                Section.UNDO,
+                partial(tasks.start, self._undo),
+                "Ctrl+Z",
+                enabled=lambda: bool(self._done),
+            ),
+            Command(
+                "redo",
+                "&Redo",
+                Section.UNDO,
+                partial(tasks.start, self._redo),
+                "Ctrl+Shift+Z",
+                standard_keys=QKeySequence.StandardKey.Redo,
+                enabled=lambda: bool(self._undone),
+            ),
+        )
 
     def note(self, step: Step) -> None:
-        self._done[:] = [*self._done[-_DEEPEST:], step]
-        self._undone.clear()
-        self._name_actions()
+        """Remember a step that has just been made."""
+        self._done = [*self._done[-_DEEPEST:], step]
+        self._undone = []
+        self._name_commands()
 
-    def step(self, back: bool) -> None:
-        taken, given = (self._done, self._undone) if back else (self._undone, self._done)
+    def _name_commands(self) -> None:
+        for name, verb, steps in (("undo", "&Undo", self._done), ("redo", "&Redo", self._undone)):
+            self._commands[name].setText(f"{verb} {literal(steps[-1].name, 40)}" if steps else verb)
+        self._commands.refresh()
 
-        async def step() -> None:
-            async with self._session.turn:
-                if taken:
-                    await (taken[-1].undo if back else taken[-1].redo)()
-                    given.append(taken.pop())
-                    self._name_actions()
-                    self._session.tell(f"{'Undone' if back else 'Redone'}: {given[-1].name}")
+    async def _undo(self) -> None:
+        async with self._library.turn:
+            if self._done:
+                await self._done[-1].undo()
+                self._undone.append(self._done.pop())
+                self._name_commands()
+                self._notices.tell(f"Undone: {self._undone[-1].name}")
 
-        self._session.tasks.start(step)
+    async def _redo(self) -> None:
+        async with self._library.turn:
+            if self._undone:
+                await self._undone[-1].redo()
+                self._done.append(self._undone.pop())
+                self._name_commands()
+                self._notices.tell(f"Redone: {self._done[-1].name}")

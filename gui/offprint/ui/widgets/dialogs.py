@@ -2,34 +2,36 @@
 
 import asyncio
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFileDialog, QPushButton, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QPushButton, QRadioButton, QWidget
 
-from offprint.ui.state.settings import Settings
-from offprint.ui.state.tasks import Tasks, Work
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.parts import Part, column, label, text_box
+from offprint.ui.widgets.controls import text_box
+from offprint.ui.widgets.labels import label
+from offprint.ui.widgets.layouts import Part, column
 
 
 class Dialog(QDialog):
+    """A titled window with a row of buttons, which deletes itself when it closes."""
+
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
         self.buttons = QDialogButtonBox()
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
-    def restart(self, tasks: Tasks, name: str, work: Work) -> None:
-        """Work for this dialog, which ends when it closes."""
-        self._tasks[name] = tasks.restart((self, name), work)
+    def run_while_open(self, task: asyncio.Task[None]) -> None:
+        """Cancel this task when the dialog closes."""
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     def done(self, result: int) -> None:
-        for task in self._tasks.values():
+        for task in self._tasks:
             task.cancel()
         super().done(result)
 
@@ -64,51 +66,4 @@ def ask_for_text(
     box.setText(text)
     box.selectAll()
     dialog.accepted.connect(lambda: given(box.text().strip()))
-    dialog.open()
-
-
-def _file_dialog(
-    parent: QWidget, settings: Settings, title: str, chosen: Callable[[list[Path]], object]
-) -> QFileDialog:
-    dialog = QFileDialog(parent, title, settings.folder)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-
-    def finish() -> None:
-        paths = list(map(Path, dialog.selectedFiles()))
-        settings.folder = str(paths[0].parent)
-        chosen(paths)
-
-    dialog.accepted.connect(finish)
-    return dialog
-
-
-def ask_for_files(
-    parent: QWidget,
-    settings: Settings,
-    title: str,
-    chosen: Callable[[list[Path]], object],
-    folder: bool = False,
-    kind: str = "",
-) -> None:
-    """With a `kind`, such as `BibTeX (*.bib)`, one file of that kind."""
-    dialog, modes = _file_dialog(parent, settings, title, chosen), QFileDialog.FileMode
-    dialog.setFileMode(modes.Directory if folder else modes.ExistingFile if kind else modes.ExistingFiles)
-    if kind:
-        dialog.setNameFilters([kind, "All files (*)"])
-    dialog.open()
-
-
-def ask_where_to_save(
-    parent: QWidget,
-    settings: Settings,
-    title: str,
-    name: str,
-    chosen: Callable[[Path], object],
-    overwrites: bool = True,
-) -> None:
-    dialog = _file_dialog(parent, settings, title, lambda paths: chosen(paths[0]))
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not overwrites)
-    dialog.setDefaultSuffix(name.rpartition(".")[2])
-    dialog.selectFile(name)
     dialog.open()

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from offprint.core.records.identifiers import is_web_url
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.parts import browse
-from offprint.ui.widgets.rows_model import tooltip
+from offprint.ui.widgets.controls import browse
+from offprint.ui.widgets.labels import tooltip
 
 
 class Page:

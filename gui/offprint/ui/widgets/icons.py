@@ -1,51 +1,48 @@
-"""Phosphor's icons, from the font that QtAwesome ships. Importing QtAwesome itself would add 0.2 s to the launch."""
+"""Phosphor's icons from QtAwesome, tinted from the theme.
 
-import json
+QtAwesome takes a quarter of a second to load, so the window opens with blank icons, and `load` fills them in.
+"""
+
+import asyncio
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
+from importlib import import_module
+from types import ModuleType
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QColor, QFont, QFontDatabase, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QAction, QIcon, QPixmap
 from PySide6.QtWidgets import QAbstractButton
 
 from offprint.ui.widgets import theme
 
-_SIZES = (16, 20, 24, 32, 48)  # Sharp at each usual screen scale.
+_qtawesome: ModuleType | None = None
+
+
+async def load() -> None:
+    """Import QtAwesome without holding up the window. Call `recolour` afterwards."""
+    global _qtawesome
+    _qtawesome = await asyncio.to_thread(import_module, "qtawesome")
+    icon.cache_clear()
 
 
 @cache
-def _phosphor() -> tuple[str, dict[str, str]]:
-    package = find_spec("qtawesome")
-    assert package and package.origin
-    fonts = Path(package.origin).with_name("fonts")
-    number = QFontDatabase.addApplicationFont(str(next(fonts.glob("phosphor-*.ttf"))))
-    return QFontDatabase.applicationFontFamilies(number)[0], json.loads(
-        next(fonts.glob("phosphor-*.json")).read_bytes()
-    )
-
-
-def _draw(name: str) -> QIcon:
-    family, codes = _phosphor()
-    icon, font = QIcon(), QFont(family)
-    for size in _SIZES:
-        picture = QPixmap(size, size)
-        picture.fill(Qt.GlobalColor.transparent)
-        font.setPixelSize(size)
-        with QPainter(picture) as painter:
-            painter.setFont(font)
-            painter.setPen(QColor(theme.scheme().text))
-            painter.drawText(picture.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
-        icon.addPixmap(picture)
-    return icon
+def icon(name: str, colour: str) -> QIcon:
+    """The Phosphor icon of this name."""
+    if _qtawesome:
+        drawn: QIcon = _qtawesome.icon(f"ph.{name}", color=colour, color_disabled=theme.DISABLED)
+        return drawn
+    blank = QPixmap(theme.LARGE, theme.LARGE)
+    blank.fill(Qt.GlobalColor.transparent)
+    return QIcon(blank)
 
 
 def set_icon(owner: QAction | QAbstractButton, name: str) -> None:
+    """Give a button or action an icon that follows the theme."""
     owner.setProperty("icon_name", name)
-    owner.setIcon(_draw(name))
+    owner.setIcon(icon(name, theme.scheme().text))
 
 
 def recolour(root: QObject) -> None:
+    """Draw the icons of all buttons and actions under `root` again."""
     owners: list[QAction | QAbstractButton] = [*root.findChildren(QAction), *root.findChildren(QAbstractButton)]
     for owner in owners:
         if name := owner.property("icon_name"):

@@ -7,7 +7,9 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.parts import button, column, heading, label, row
+from offprint.ui.widgets.controls import button
+from offprint.ui.widgets.labels import heading, label
+from offprint.ui.widgets.layouts import column, row
 
 Offer = tuple[str, Callable[[], object]]
 _MOST_OFFERS = 3

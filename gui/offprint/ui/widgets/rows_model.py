@@ -1,6 +1,5 @@
 """Any sequence as a table, given how to read each column from an item."""
 
-import html
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 
 from offprint.ui.widgets import theme
+from offprint.ui.widgets.labels import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -18,11 +18,6 @@ _DISPLAY, _TIP, _CHECK, _ALIGN = _ROLE.DisplayRole, _ROLE.ToolTipRole, _ROLE.Che
 _COLOUR, _BACKGROUND, _FONT = _ROLE.ForegroundRole, _ROLE.BackgroundRole, _ROLE.FontRole
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LONGEST = 2_000  # Characters of a cell that are drawn.
-
-
-def tooltip(text: str) -> str:
-    """Qt guesses whether a tooltip is HTML; this one always is."""
-    return text and "<p>" + html.escape(text[:_LONGEST]).replace("\n", "<br>") + "</p>"
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 NONE, TINY, SMALL, MEDIUM, LARGE, HUGE = 0, 4, 8, 12, 16, 24
 ROW_PADDING = 6
+DISABLED = "#8c939e"  # Recedes in both schemes.
 FIRST_SIZE = QSize(1360, 860)
 
 

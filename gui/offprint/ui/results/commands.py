@@ -1,0 +1,38 @@
+"""The commands on the search and the table."""
+
+from offprint.ui.results.search_box import SearchBox
+from offprint.ui.results.table import PublicationTable
+from offprint.ui.state.commands import Command, Section, Submenu
+from offprint.ui.state.state import State
+
+
+def declare_commands(state: State, box: SearchBox, table: PublicationTable) -> None:
+    settings = state.settings
+
+    def start_typing() -> None:
+        box.setFocus()
+        box.selectAll()
+
+    def clear() -> None:
+        state.search.set_text("")
+        box.setFocus()
+
+    def toggle_folding() -> None:
+        settings.fold_preprints = not settings.fold_preprints
+
+    state.commands.declare(
+        Command(
+            "select_all", "Select A&ll", Section.COPY, table.selectAll, "Ctrl+A", enabled=state.selection.is_usable
+        ),
+        Submenu("sort", "&Sort By", Section.TABLE, table.fill_orders),
+        Submenu("columns", "&Columns", Section.TABLE, table.fill_columns),
+        Command(
+            "fold",
+            "&Fold Preprints into Published Versions",
+            Section.TABLE,
+            toggle_folding,
+            checked=lambda: settings.fold_preprints,
+        ),
+        Command("find", "&Search", Section.SEARCH, start_typing, "Ctrl+F", icon="magnifying-glass"),
+        Command("clear", "&Clear the Search", Section.SEARCH, clear, "Esc"),
+    )

@@ -1,0 +1,74 @@
+"""Where the user is, and the links that lead from one pane to another."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QObject, Signal
+
+from offprint.ui.state.history import History
+from offprint.ui.state.search import Search
+from offprint.ui.state.selection import Selection
+
+RECORD, PERSON, VENUE = "record", "person", "venue"
+
+
+@dataclass(frozen=True)
+class Visit:
+    """What the details pane shows, and the table beside it."""
+
+    kind: str = RECORD
+    handle: str = ""  # Of the person, or the venue's key.
+    text: str = ""  # The search.
+    key: str = ""  # Of the selected record.
+
+
+class Navigation(QObject):
+    """Follows links to records, people, venues and searches, with Back and Forward."""
+
+    visited = Signal()
+    field_chosen = Signal(str)  # The user asks where a field of the current record comes from.
+    resource_chosen = Signal(str)  # The user asks for the triples of an IRI.
+
+    def __init__(self, search: Search, selection: Selection) -> None:
+        super().__init__()
+        self.history = History(Visit())
+        self.offered = ""  # The handle of the likeliest person whose name is being typed.
+        self._search = search
+        self._selection = selection
+        selection.chosen.connect(self._show_chosen_record)
+
+    @property
+    def visit(self) -> Visit:
+        return self.history.now
+
+    def go(self, kind: str | None = None, handle: str = "", text: str | None = None, key: str = "") -> None:
+        """Follow a link: show another page, or with no `kind` the same; and perhaps search, and select a record."""
+        page = self.visit if kind is None else Visit(kind, handle)
+        self._leave()
+        self.history.go(replace(page, text=self._search.text if text is None else text, key=key))
+        self._arrive()
+
+    def step(self, steps: int) -> None:
+        """Go back with -1, or forward with 1."""
+        if self.history.can_step(steps):
+            self._leave()
+            self.history.step(steps)
+            self._arrive()
+
+    def _show_chosen_record(self) -> None:
+        if self.visit.kind != RECORD:
+            self.go(RECORD)
+
+    def _selected_key(self) -> str:
+        record = self._selection.record
+        return record.key if record else ""
+
+    def _leave(self) -> None:
+        self.history.now = replace(self.visit, text=self._search.text, key=self._selected_key())
+
+    def _arrive(self) -> None:
+        visit = self.visit
+        if visit.key and (visit.key, visit.text) != (self._selected_key(), self._search.text):
+            self._search.reveal(visit.text, visit.key)
+        else:
+            self._search.set_text(visit.text)
+        self.visited.emit()

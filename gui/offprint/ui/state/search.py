@@ -1,0 +1,139 @@
+"""The search text, and its result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from offprint.core.library.library import Library
+from offprint.core.records.model import Publication
+from offprint.core.search.engine import Request, Result
+from offprint.core.search.facets import Counts
+from offprint.core.search.rows import Ranges
+from offprint.ui.state.library import LibraryState
+from offprint.ui.state.settings import Settings
+from offprint.ui.state.tasks import Tasks
+
+Spans = list[tuple[int, int]]  # Runs of rows, each from its start up to its stop.
+Kept = Ranges | list[str] | None  # Records to find again in the next result, or their keys. None stands for all.
+
+PAGE = 40
+SETTLING = 0.2  # Seconds before the details follow a search, which leaves typing the whole processor.
+
+
+@dataclass(frozen=True)
+class Found:
+    """A result, with the library that it came from."""
+
+    library: Library
+    result: Result
+    counts: Counts
+    first_page: list[Publication]
+    kept_rows: Spans  # Where the records of `Search.kept` stand in it.
+    same_search: bool  # Only the library or the lists have changed.
+
+
+def _spans_of(rows: Sequence[int]) -> Spans:
+    spans: Spans = []
+    for row in rows:
+        if spans and spans[-1][1] == row:
+            spans[-1] = (spans[-1][0], row + 1)
+        else:
+            spans.append((row, row + 1))
+    return spans
+
+
+class Search(QObject):
+    """Answers the search text whenever it, the order or the library changes. Only the newest answer is shown."""
+
+    text_changed = Signal(str)
+    result_changed = Signal()
+
+    def __init__(self, library: LibraryState, settings: Settings, tasks: Tasks) -> None:
+        super().__init__()
+        self.text = ""
+        self.found: Found | None = None
+        self.kept: Kept = []  # What the user selected. It outlasts searches that hide it.
+        self._library = library
+        self._settings = settings
+        self._tasks = tasks
+        library.changed.connect(self._follow_library)
+        library.lists_changed.connect(self._follow_lists)
+        settings.changed.connect(self._follow_setting)
+
+    @property
+    def request(self) -> Request:
+        settings = self._settings
+        return Request(self.text, settings.order, settings.reverse, settings.fold_preprints, self._library.lists.keys)
+
+    @property
+    def pending(self) -> bool:
+        """Whether the text has not been answered yet."""
+        return not self._library.failure and (not self.found or self.found.result.request.text != self.text)
+
+    def set_text(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self.text_changed.emit(text)
+            self._search_unless_shown(same_search=False)
+
+    def reveal(self, text: str, key: str) -> None:
+        """Search for `text`, and select the record with this key in the result."""
+        self.kept = [key]
+        self.set_text(text)
+        self._search(same_search=True)
+
+    async def settled(self) -> None:
+        """Returns when the result and the selection belong to the text and the library as they are now."""
+        await self._library.opened()
+        await self._tasks.finished(self)
+
+    def _follow_library(self) -> None:
+        if self._library.current:
+            self._search(same_search=True)
+        else:
+            self._tasks.cancel(self)
+            self.found = None
+            self.result_changed.emit()
+
+    def _follow_lists(self) -> None:
+        if "list:" in self.text.lower():
+            self._search_unless_shown(same_search=True)
+
+    def _follow_setting(self, name: str) -> None:
+        if name in ("order", "reverse", "fold_preprints"):
+            self._search_unless_shown(same_search=False)
+
+    def _search_unless_shown(self, same_search: bool) -> None:
+        found = self.found
+        if found and found.library is self._library.current and found.result.request == self.request:
+            self._tasks.cancel(self)
+        else:
+            self._search(same_search)
+
+    def _search(self, same_search: bool) -> None:
+        library, request = self._library.current, self.request
+        if not library:
+            return
+
+        def answer(kept: Kept) -> tuple[Found, list[str] | None]:
+            result = library.search(request)
+            counting = self._tasks.counting.submit(result.count)
+            page = result.rows.page(0, PAGE)
+            keys = [record.key for record in kept] if isinstance(kept, Ranges) else kept
+            if keys is None:
+                kept_rows = [(0, len(result.rows))] if page else []
+            else:
+                kept_rows = _spans_of(result.rows.places(keys)) if keys else []
+            return Found(library, result, counting.result(), page, kept_rows, same_search), keys
+
+        async def search() -> None:
+            while True:  # Once more if the user selected something else meanwhile.
+                kept = self.kept
+                found, keys = await self._tasks.read_rows(answer, kept)
+                if kept is self.kept:
+                    break
+            self.found, self.kept = found, keys
+            self.result_changed.emit()
+
+        self._tasks.restart(self, search)

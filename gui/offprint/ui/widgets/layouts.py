@@ -1,0 +1,66 @@
+"""Rows, columns, dividers and splitters, spaced by the theme."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSplitter, QSplitterHandle, QWidget
+
+from offprint.ui.widgets import theme
+
+Part = QWidget | QLayout | tuple[QWidget, int] | None  # A number is a share of the spare room; None is that room.
+
+
+def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], margin: int, gap: int) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(gap)
+    for part in parts:
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        elif isinstance(part, tuple):
+            box.addWidget(*part)
+        else:
+            box.addWidget(part)
+    return box
+
+
+def column(*parts: Part, margin: int = theme.NONE, gap: int = theme.SMALL) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, margin, gap)
+
+
+def row(*parts: Part, margin: int = theme.NONE, gap: int = theme.SMALL) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, margin, gap)
+
+
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def divider() -> QFrame:
+    line = QFrame(frameShape=QFrame.Shape.HLine)
+    line.setForegroundRole(QPalette.ColorRole.Mid)
+    line.setFixedHeight(1)
+    return line
+
+
+class _Handle(QSplitterHandle):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.contentsRect(), self.palette().mid())
+
+
+class Splitter(QSplitter):
+    """Parts with their first sizes, a line between them, and the place of the one that takes spare room."""
+
+    def __init__(self, orientation: Qt.Orientation, stretching: int, *parts: tuple[QWidget, int]) -> None:
+        super().__init__(orientation, childrenCollapsible=False, handleWidth=1)
+        for widget, _ in parts:
+            self.addWidget(widget)
+        self.setStretchFactor(stretching, 1)
+        self.setSizes([size for _, size in parts])
+
+    def createHandle(self) -> QSplitterHandle:
+        return _Handle(self.orientation(), self)
