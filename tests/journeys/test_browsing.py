@@ -199,7 +199,7 @@ def test_sources_are_filtered_by_refreshed_and_removed(app, tmp_path):
     app.answer()
     assert (app.keys, app.window.results.placeholder.title.text(), len(app.state.library.sources)) == (
         [],
-        "No matches",
+        "No matches among the five samples",
         1,
     )
 
