@@ -10,6 +10,7 @@ NESTING = 100
 ENTITY_CHARACTERS = 200
 WHOLE_FILE_BYTES = 256 * MEGABYTE  # For the formats that cannot be streamed.
 QUERY_CHARACTERS = 2_000
+QUERY_NESTING = 20  # Brackets within brackets.
 SPARQL_RECORDS = 10_000
 COPIED_RECORDS = 50_000  # On the clipboard; an export has no limit.
 LISTED_RECORDS = 10_000  # Put in a list at once.

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from offprint.core import limits
+from offprint.core.errors import OffprintError
 from offprint.core.index.bitmaps import RowSet, complement, intersection, union
 from offprint.core.index.index import Index
 from offprint.core.index.names import outlet_name, venue_alias
 from offprint.core.index.people import People
 from offprint.core.index.segment import TEXT_FIELDS, Segment
 from offprint.core.records.model import TYPE_NAMES
-from offprint.core.search import query
+from offprint.core.search import query, syntax
 from offprint.core.search.facets import CellSet
 from offprint.core.search.query import FACETS, Clause, Term
 from offprint.core.storage.arrays import Array, Marks
@@ -55,10 +57,17 @@ class Matcher:
             if clause.field in FACETS:
                 filters.append((clause.terms, clause.negated))
             else:
-                found = union([self._term_rows(term, lists) for term in clause.terms])
-                before_facets = intersection([before_facets, complement(found) if clause.negated else found])
+                before_facets = intersection([before_facets, self._clause_rows(clause, lists)])
         facet_cells, passing = self._filters(tuple(filters))
         return Matches(intersection([before_facets, passing]), before_facets, facet_cells)
+
+    def _clause_rows(self, clause: Clause, lists: KeysByList) -> RowSet:
+        """The rows that match one clause, masked ones included."""
+        alternatives = [self._term_rows(term, lists) for term in clause.terms]
+        for group in clause.groups:
+            alternatives.append(intersection([self._clause_rows(member, lists) for member in group]))
+        found = union(alternatives)
+        return complement(found) if clause.negated else found
 
     def _apply_filters(self, filters: tuple[_Filter, ...]) -> tuple[dict[str, CellSet], RowSet]:
         """The cells that pass each facet's filter, and the rows that pass them all."""
@@ -101,6 +110,8 @@ class Matcher:
         match term.field:
             case "venue" | "year" | "type":
                 return self._rows_in(self._term_cells(term))
+            case syntax.TOO_DEEP:
+                raise OffprintError(f"A search may nest brackets at most {limits.QUERY_NESTING} deep.")
             case "key":
                 return index.row_set(index.identified(term.value))
             case "person":

@@ -1,26 +1,22 @@
 """The search language: parse any text, and edit it on behalf of the filters."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.records.identifiers import bare_doi, dblp_key, person_id, stream_key
 from offprint.core.records.model import TYPES
 from offprint.core.records.text import words
+from offprint.core.search.syntax import Alternative, Part, parts_of, values_in
 
 FACETS = ("venue", "year", "type")
 TEXT = ("", "title", "author")
-FIELDS = (*FACETS, "title", "author", "person", "source", "list", "is", "key", "doi")
 
-_QUOTED = r'["“”„](?:[^"“”\\]|\\.?)*+["“”]?'
-_TOKEN = re.compile(rf'(?:{_QUOTED}|\s*+\|\s*+|[^\s"“”„|]++)++')
-_ALTERNATIVE = re.compile(rf'(?:{_QUOTED}|[^"“”„|]++)++')
-_FIELD = re.compile(rf"({'|'.join(FIELDS)}):", re.IGNORECASE)
 _CLOSED_QUOTE = re.compile(r'.+(?<!\\)["“”]')
 _ESCAPED = re.compile(r"\\(.)")
-_NEEDS_NO_QUOTES = re.compile(r'[^\s"“”„|]*[^\s"“”„|:$]')
+_NEEDS_NO_QUOTES = re.compile(r'(?!-)[^\s"“”„|()]*[^\s"“”„|():$]')
 _YEARS = re.compile(r"([0-9]{0,4})(?:(-+|–|\.\.?)([0-9]{0,4}))?")
 _TYPE_ALIASES = {
     "journal": "article",
@@ -53,43 +49,114 @@ class Term:
 
 @dataclass(frozen=True)
 class Clause:
-    """A part of a search, from `start` to `end` in its text. It matches if any term does, or if negated, none."""
+    """A part of a search, from `start` to `end` in its text.
+
+    It matches if any of its terms or groups does, or if negated, none. A group matches if all of its clauses do.
+    """
 
     terms: tuple[Term, ...]
     negated: bool
     start: int
     end: int
+    groups: tuple[tuple["Clause", ...], ...] = ()
 
     @property
     def field(self) -> str | None:
-        """The field that all its terms share."""
-        return self.terms[0].field if all(term.field == self.terms[0].field for term in self.terms) else None
+        """The field that all its terms share; None if they differ, or if it has groups."""
+        fields = {term.field for term in self.terms}
+        return fields.pop() if len(fields) == 1 and not self.groups else None
 
 
 def parse(text: str) -> list[Clause]:
-    """The clauses, all of which must match. Whatever is still too unfinished to mean anything is left out."""
+    """The clauses, all of which must match. Whatever is still too unfinished to mean anything is left out.
+
+    Brackets that change nothing leave no group: `(a b)` is two clauses, and `venue:(a|b)` one with two terms.
+    """
     if len(text) > limits.QUERY_CHARACTERS:
         raise OffprintError(f"A search may have at most {limits.QUERY_CHARACTERS:,} characters.")
-    clauses = []
-    for token in _TOKEN.finditer(text):
-        negated = token[0].startswith("-")
-        if terms := _alternatives(token[0].removeprefix("-")):
-            clauses.append(Clause(tuple(terms), negated, token.start(), token.end()))
+    return _clauses(text, parts_of(text))
+
+
+def _clauses(text: str, parts: Sequence[Part]) -> list[Clause]:
+    clauses: list[Clause] = []
+    for part in parts:
+        clause = _clause(text, part)
+        sole_group = clause.groups[0] if len(clause.groups) == 1 and not clause.terms else ()
+        if len(sole_group) == 1:
+            (inner,) = sole_group
+            clauses.append(replace(inner, negated=inner.negated != part.negated, start=part.start, end=part.end))
+        elif sole_group and _is_bare_group(part):
+            clauses += sole_group
+        elif clause.terms or clause.groups:
+            clauses.append(clause)
     return clauses
 
 
-def _alternatives(token: str) -> list[Term]:
-    """The terms between the bars of `a|b|c`. A field, once named, holds for those that follow."""
-    terms = []
-    field = ""
-    for alternative in _ALTERNATIVE.findall(token):
-        alternative = alternative.strip()
-        if named := _FIELD.match(alternative):
-            field, alternative = named[1].lower(), alternative[named.end() :]
-        for value in alternative.split(",") if field == "year" else [alternative]:
-            if term := _term(field, value):
-                terms.append(term)
-    return terms
+def _is_bare_group(part: Part) -> bool:
+    """Whether a part is only brackets around others, each of which means the same when it is cut out of the text."""
+    first, *others = part.alternatives
+    return not (others or part.negated or first.negated or first.field)
+
+
+def _clause(text: str, part: Part) -> Clause:
+    terms: list[Term] = []
+    groups: list[tuple[Clause, ...]] = []
+    for alternative in part.alternatives:
+        required = _required_by(text, alternative)
+        if len(required) == 1 and not required[0].negated:
+            terms += required[0].terms
+            groups += required[0].groups
+        elif required:
+            groups.append(tuple(required))
+    return Clause(tuple(terms), part.negated, part.start, part.end, tuple(groups))
+
+
+def _required_by(text: str, alternative: Alternative) -> list[Clause]:
+    """The clauses that must all match for one alternative to."""
+    field, start, end = alternative.field, alternative.start, alternative.end
+    if alternative.group is None:
+        typed = text[start:end].rstrip()
+        values = typed.split(",") if field == "year" else [typed]
+        terms = tuple(term for value in values if (term := _term(field, value)))
+        return [Clause(terms, alternative.negated, start, end)] if terms else []
+    clauses = _clauses(text, alternative.group)
+    if not alternative.negated or not clauses:
+        return clauses
+    if len(clauses) == 1:
+        return [replace(clauses[0], negated=not clauses[0].negated)]
+    return [Clause((), True, start, end, (tuple(clauses),))]
+
+
+def sought_terms(clauses: Sequence[Clause], negated: bool = False) -> Iterator[Term]:
+    """The terms that a match may hold, at any depth: all but those that a minus rules out."""
+    for clause in clauses:
+        ruled_out = clause.negated != negated
+        if not ruled_out:
+            yield from clause.terms
+        for group in clause.groups:
+            yield from sought_terms(group, ruled_out)
+
+
+def in_words(clause: Clause) -> str:
+    """A clause as a chip names it, such as `not (sparse and tensor)` or `author: kipf or welling`."""
+    shared_field = clause.field
+    names = [term.value if shared_field else _field_label(term.field) + term.value for term in clause.terms]
+    for group in clause.groups:
+        members = [f"({in_words(member)})" if _is_choice(member) else in_words(member) for member in group]
+        names.append(f"({' and '.join(members)})" if len(members) > 1 else members[0])
+    text = _field_label(shared_field or "") + " or ".join(names)
+    if not clause.negated:
+        return text
+    return f"not ({text})" if len(names) > 1 else f"not {text}"
+
+
+def _is_choice(clause: Clause) -> bool:
+    return not clause.negated and len(clause.terms) + len(clause.groups) > 1
+
+
+def _field_label(field: str) -> str:
+    """Nothing for a field whose values speak for themselves."""
+    return "" if field in ("", "person", *FACETS) else f"{field}: "
 
 
 def _term(field: str, text: str) -> Term | None:
@@ -172,16 +239,20 @@ def without(text: str, clauses: Iterable[Clause]) -> str:
 
 
 def with_clause(text: str, clause: str) -> str:
-    """The text with a clause after it, closing a quote or `|` that would swallow it."""
-    text = text.rstrip("| \t")
-    if _ends_inside_quote(text):
-        text += '"'
+    """The text with a clause after it, ending first any quote, bracket, `|` or `OR` that would swallow it."""
+    text = text.rstrip()
+    for _ in range(len(text) + 2):  # Only text that is nested past the limit can never be ended.
+        *_, last_part = parts = parts_of(f"{text} x")
+        *_, last_value = values_in(parts)
+        if last_part.start > len(text):
+            break
+        if last_value.start < len(text):
+            text += '"'
+        elif last_part.alternatives[-1] is last_value or text.endswith(("|", " OR")):
+            text = (text[:-1] if text.endswith("|") else text.removesuffix("OR")).rstrip()
+        else:
+            text += ")"
     return f"{text} {clause}".strip()
-
-
-def _ends_inside_quote(text: str) -> bool:
-    """Whether a word that is typed next would become part of an open quote."""
-    return bool(_TOKEN.findall(text + " x")[-1] != "x")
 
 
 def with_values(text: str, field: str, values: Iterable[str]) -> str:
