@@ -8,7 +8,7 @@ import sys
 import time
 import traceback
 
-from offprint.core.citations.citation import Citation
+from offprint.core.citations.citation import DEFAULTS, Citation
 from offprint.core.citations.formats import FORMATS
 from offprint.core.errors import OffprintError
 from offprint.core.index.orders import ORDERS, sort_key
@@ -84,7 +84,7 @@ def exercise(read, text):
                 sort_key(order, claim)
             for name in ("bibtex", "biblatex", "ris", "markdown", "lncs"):
                 try:
-                    "".join(FORMATS[name].write([Citation(claim, "key")])).encode()
+                    "".join(FORMATS[name].write([Citation(claim, "key")], DEFAULTS)).encode()
                 except OffprintError as error:
                     raise AssertionError(error) from error
     recognise(text)

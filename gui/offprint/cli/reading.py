@@ -43,9 +43,11 @@ def _print(library: Library, records: Ranges | list[Publication], options: Names
     if options.format == "table":
         terminal.print_table(records)
         return
+    from offprint.core.citations.citation import Options
     from offprint.core.citations.output import Citing
 
-    citing = Citing(library, records, options.format, options.keys)
+    choices = Options(options.reference_list, options.short_venues, options.raw_links)
+    citing = Citing(library, records, options.format, options.keys, options=choices)
     sys.stdout.writelines(citing)
     if options.format in ("cite", "keys"):
         print()

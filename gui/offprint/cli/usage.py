@@ -67,6 +67,13 @@ class _Commands:
 def _add_citing_options(command: ArgumentParser, default_format: str) -> None:
     command.add_argument("--format", type=_format, default=default_format, metavar="F", help=_FORMAT_HELP)
     command.add_argument("--keys", choices=("dblp", "word", "short"), default="dblp", help="the style of citation keys")
+    command.add_argument(
+        "--reference-list", action="store_true", help="sort, number and disambiguate as the style says"
+    )
+    command.add_argument("--short-venues", action="store_true", help="name conferences briefly, with no city or dates")
+    command.add_argument(
+        "--raw-links", action="store_true", help="in BibTeX, leave _ and %% in DOIs and URLs unescaped"
+    )
 
 
 def _add_changing_commands(commands: _Commands) -> None:

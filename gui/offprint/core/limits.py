@@ -13,6 +13,7 @@ QUERY_CHARACTERS = 2_000
 QUERY_NESTING = 20  # Brackets within brackets.
 SPARQL_RECORDS = 10_000
 COPIED_RECORDS = 50_000  # On the clipboard; an export has no limit.
+LISTED_REFERENCES = 5_000  # Sorted as one reference list.
 LISTED_RECORDS = 10_000  # Put in a list at once.
 SPARQL_ROWS = 200_000
 REPLY_BYTES = 64 * MEGABYTE

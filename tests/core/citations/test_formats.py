@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+import subprocess
 
 import pytest
 
@@ -15,7 +16,7 @@ from offprint.core.readers.bibtex import read as read_bibtex
 from offprint.core.records.model import TYPES, Publication, Signature
 from offprint.core.search.engine import Request
 from offprint.core.system.progress import ignore
-from tests.places import BASTOUL, CASTRO
+from tests.places import BASTOUL, CASTRO, need
 from tests.samples import record, records, xml
 
 
@@ -242,3 +243,67 @@ def test_initials(given, written):
 
 def test_a_name_never_starts_a_markdown_list_of_its_own(cite):
     assert cite("markdown", authors=(Signature("3. Al Abel"),)).text.startswith(r"- 3\. Al Abel")
+
+
+@pytest.mark.parametrize("name", ["apa", "chicago", "mla", "ieee"])
+@pytest.mark.parametrize("kind", ["inproceedings", "incollection"])
+@pytest.mark.parametrize("more", [{}, {"volume": "7"}, {"series": "LNCS"}])
+def test_a_number_never_takes_the_place_of_the_pages(cite, name, kind, more):
+    text = cite(name, type=kind, book_title="Book", number="4", pages="11-29", **more).text
+    assert "Article" not in text
+    assert "11–29" in text or (name, kind) == ("chicago", "incollection")  # Chicago gives a chapter no pages.
+
+
+@pytest.mark.parametrize(
+    ("typed", "title"),
+    [("In the U.S.", "In the U.S."), ("In the U.S..", "In the U.S."), ("In the U.S", "In the U.S."),
+     ("A Ph.D.", "A Ph.D."), ("Cats, etc.", "Cats, etc."), ("And so...", "And so..."), ("And so....", "And so..."),
+     ("Plan B.", "Plan B"), ("Web 2.0.", "Web 2.0"), ("On Node.js.", "On Node.js"), ("IEEE 802.11a.", "IEEE 802.11a")],
+)  # fmt: skip
+def test_a_title_keeps_the_period_of_an_abbreviation(load, typed, title):
+    library = load(a=xml(record("conf/x/A", typed, "Al Abel")))
+    assert library.get("conf/x/A").title == title
+    assert f" {title.removesuffix('.')}. " in Citing(library, records(library), "apa").copy().text
+
+
+def test_formatted_references_keep_subscripts_and_superscripts(cite):
+    copied = cite("apa", title="CO2 in xk+1", markup="CO<sub>2</sub> in x<sup>k+1</sup>")
+    assert "CO₂ in x^(k+1)" in copied.text
+    assert "CO<sub>2</sub> in x<sup>k+1</sup>" in copied.html
+
+
+def test_pandoc_keeps_the_capitals_and_markup_of_our_csl_json(cite, tmp_path):
+    need("pandoc")
+    words = "3D GPT-4V L2 iOS GPUs U.S. N:M H.264 X11"
+    papers = [
+        Publication("conf/x/A", type="inproceedings", title=f"On {words} and <i>x", book_title="On 3D", year=2020),
+        Publication("conf/x/B", type="article", title="2D H2O & more", markup="2D H<sub>2</sub>O &amp; <i>more</i>"),
+    ]
+    (tmp_path / "ours.json").write_text(cite("csl-json", *papers).text, "utf-8")
+    command = ["pandoc", "--citeproc", "--wrap=none", "-f", "csljson", "-t", "html", tmp_path / "ours.json"]
+    page = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+    page = re.sub("</?span.*?>", "", page)
+    for part in (f"On {words} and &lt;i&gt;", "On 3D</em>", "2D H<sub>2</sub>O &amp; <em>"):
+        assert part in page
+
+
+def test_ris_has_the_tags_that_reference_managers_read(cite):
+    editors = (Signature("Ed Itor"),)
+    in_proceedings = cite("ris", venue="X", book_title="Proceedings of X", editors=editors).text
+    assert "A2  - Itor, Ed\nTI  - T\nT2  - X\nC3  - Proceedings of X\n" in in_proceedings
+    assert "A3  - Itor, Ed\nTI  - T\nT2  - LNCS\n" in cite("ris", type="book", editors=editors, series="LNCS").text
+    assert cite("ris", type="preprint").text.startswith("TY  - JOUR")
+    assert "M3  - Master's thesis" in cite("ris", type="mastersthesis").text
+
+
+def test_an_edited_book_is_a_collection_in_biblatex(cite):
+    edited = {"type": "book", "editors": (Signature("Ed Itor"),)}
+    assert cite("biblatex", authors=(), **edited).text.startswith("@collection{")
+    assert cite("biblatex", **edited).text.startswith("@book{")
+    assert cite("bibtex", authors=(), **edited).text.startswith("@book{")
+
+
+def test_bibtex_has_raw_links_when_asked(load, offprint):
+    load(a=xml(record("conf/x/A", "A_b", ee="https://doi.org/10.1007/978_3")))
+    text = offprint("cite", "conf/x/A", "--raw-links").out
+    assert ("{10.1007/978_3}" in text, "{https://doi.org/10.1007/978_3}" in text, r"A{\_}b" in text) == (True,) * 3

@@ -1,27 +1,25 @@
 """Our citations of the real records, as other programs read them."""
 
-import json
-import os
 import random
 import re
 import subprocess
-from pathlib import Path
 
-import citeproc
 import pytest
 import rispy
+from msgspec.structs import replace
 from pybtex.database import parse_string
 from pylatexenc.latex2text import LatexNodes2Text
 
-from offprint.core.citations import csl_json, latex
-from offprint.core.citations.formats import FORMATS, style_file
+from offprint.core.citations import latex
+from offprint.core.citations.formats import FORMATS
 from offprint.core.citations.output import Citing
 from offprint.core.inspection.provenance import shown
 from offprint.core.readers import bibtex
 from offprint.core.readers.batch import Batch
 from offprint.core.records.model import Origin, Publication, Signature
 from offprint.core.records.names import cited, split
-from tests.places import ROOT, SOURCES_DIFFER, need
+from tests import citeproc_js
+from tests.places import SOURCES_DIFFER, need
 from tests.samples import records
 
 EVERY_SYMBOL = (
@@ -178,31 +176,14 @@ def test_rispy_reads_back_what_was_cited(real, chosen):
 
 @pytest.mark.parametrize("name", [name for name, format_ in FORMATS.items() if format_.style])
 def test_the_menu_styles_match_citeproc_js(real, name):
-    modules = ROOT / ".venv" / "node_modules"
-    need("node")
-    if not (modules / "citeproc").is_dir():
-        pytest.skip("citeproc-js is not installed")
     sample = random.Random(name).sample(
         records(real, "source:data/xml|source:data/rdf|source:data/api|source:dblp-export"), 500
     )
-    job = {
-        "style": str(style_file(FORMATS[name].style)),
-        "locale": f"{citeproc.LOCALES_PATH}/locales-en-US.xml",
-        "items": list(map(csl_json.item, Citing(real, sample, name).citations())),
-    }
-    command = ["node", Path(__file__).with_name("citeproc.js")]
-    answer = subprocess.run(
-        command,
-        input=json.dumps(job).encode(),
-        capture_output=True,
-        env=os.environ | {"NODE_PATH": str(modules)},
-        check=True,
-    )
+    sample = [replace(record, markup="") for record in sample]  # Its plain text drops subscripts; ours keeps them.
+    expected = citeproc_js.reference_lists(real, [[record] for record in sample], name)
     different = []
-    for record, theirs in zip(sample, json.loads(answer.stdout), strict=True):
-        ours = Citing(real, [record], name).copy().text
-        if ":" in record.pages:  # The article-number form: pp. 72:1–72:14 for p. 72:1-72:14.
-            ours, theirs = (re.sub(r"\bpp\. ", "p. ", text).replace("–", "-") for text in (ours, theirs))
+    for record, (reference,) in zip(sample, expected, strict=True):
+        ours, theirs = map(citeproc_js.comparable, (Citing(real, [record], name).copy().text, reference))
         if ours != theirs:
             different.append((ours, theirs))
             for fact in [

@@ -74,7 +74,7 @@ def _name_list(people: Sequence[Signature], partial: bool = False) -> str:
 
 
 def _link(text: str, verbatim: bool) -> str:
-    """A URL or DOI. BibLaTeX reads these verbatim; BibTeX styles set them as text."""
+    """A URL or DOI. BibLaTeX reads these verbatim; most BibTeX styles set them as text."""
     text = re.sub(r"[{}\\^\s]|[^!-~]", lambda found: quote(found[0]), text)
     return text if verbatim else re.sub(r"[_%#&$]", r"\\\g<0>", text)
 
@@ -100,15 +100,16 @@ def _where_published(record: Publication, flavour: str) -> Fields:
     return {field: latex.protected(title), "series": latex.protected(record.series), "volume": latex.encode(volume)}
 
 
-def _identifiers(record: Publication, biblatex: bool) -> Fields:
+def _identifiers(record: Publication, biblatex: bool, raw_links: bool) -> Fields:
     url = record.url if biblatex and record.doi else record.link
+    verbatim = biblatex or raw_links
     archive = "arxiv" if biblatex else "arXiv"
     return {
-        "url": _link(url, verbatim=biblatex),
-        "doi": _link(record.doi, verbatim=biblatex),
+        "url": _link(url, verbatim),
+        "doi": _link(record.doi, verbatim),
         "isbn": latex.encode(record.isbn),
         "eprinttype": archive if record.eprint else "",
-        "eprint": _link(record.eprint, verbatim=biblatex),
+        "eprint": _link(record.eprint, verbatim),
     }
 
 
@@ -133,7 +134,7 @@ def _condensed(entry: Fields, record: Publication) -> Fields:
     return {field: text for field, text in entry.items() if field in kept}
 
 
-def fields(record: Publication, flavour: str = STANDARD) -> Fields:
+def fields(record: Publication, flavour: str = STANDARD, raw_links: bool = False) -> Fields:
     """Each field's LaTeX, in dblp's order, without the empty ones."""
     biblatex = flavour == BIBLATEX
     entry = {
@@ -148,7 +149,7 @@ def fields(record: Publication, flavour: str = STANDARD) -> Fields:
         "address": latex.encode(record.address),
         "type": _genre(record, biblatex),
         "year": str(record.year or ""),
-        **_identifiers(record, biblatex),
+        **_identifiers(record, biblatex, raw_links),
         **_remarks(record),
     }
     for extra in record.extras:
@@ -165,12 +166,14 @@ def fields(record: Publication, flavour: str = STANDARD) -> Fields:
 
 def entry_type(record: Publication, flavour: str = STANDARD) -> str:
     """The word after the `@`."""
+    if flavour == BIBLATEX and record.type == "book" and record.editors and not record.authors:
+        return "collection"
     types = _BIBLATEX_TYPES if flavour == BIBLATEX else _TYPES
     return types.get(record.type, record.type)
 
 
-def _entry(citation: Citation, flavour: str) -> str:
-    entry = fields(citation.record, flavour)
+def _entry(citation: Citation, flavour: str, raw_links: bool) -> str:
+    entry = fields(citation.record, flavour, raw_links)
     if flavour == CROSSREF and citation.parent:
         inherited = fields(citation.parent.record)
         for field in _FROM_CROSSREF:
@@ -194,14 +197,17 @@ def _with_parents(citations: Iterable[Citation]) -> Iterator[Citation]:
     yield from volumes.values()
 
 
-def write(citations: Iterable[Citation], flavour: str) -> Iterator[str]:
-    """The entries. Each `@preamble` comes once, before the first entry that needs it."""
+def write(citations: Iterable[Citation], flavour: str, raw_links: bool = False) -> Iterator[str]:
+    """The entries. Each `@preamble` comes once, before the first entry that needs it.
+
+    With `raw_links`, DOIs and URLs are not escaped, which suits a document that reads them verbatim.
+    """
     if flavour == CROSSREF:
         citations = _with_parents(citations)
     has_preamble = False
     declared: set[str] = set()
     for number, citation in enumerate(citations):
-        text = _entry(citation, flavour)
+        text = _entry(citation, flavour, raw_links)
         if flavour == BIBLATEX and (letters := set(latex.NEEDS_DECLARATION.findall(text)) - declared):
             declared |= letters
             text = f"{latex.declarations(sorted(letters))}\n{text}"

@@ -1,5 +1,6 @@
 """A record as it is cited: completed from its proceedings, and with its citation key."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,6 +17,18 @@ class Citation(NamedTuple):
     record: Publication
     key: str
     parent: "Citation | None" = None  # The proceedings or book that it is part of.
+
+
+@dataclass(frozen=True)
+class Options:
+    """Choices beside the format. Each is passed over by the formats that it means nothing to."""
+
+    reference_list: bool = False  # Formatted references are sorted, numbered and told apart as one list.
+    short_venues: bool = False  # A conference paper is `In NeurIPS`, with no city and dates.
+    raw_links: bool = False  # BibTeX leaves `_` and `%` in DOIs and URLs as they are.
+
+
+DEFAULTS = Options()
 
 
 def completed(record: Publication, parent: Publication | None) -> Publication:

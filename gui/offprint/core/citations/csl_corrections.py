@@ -14,12 +14,12 @@ from citeproc import model
 from citeproc.source import VariableError
 
 from offprint.core.citations import marked_text
-from offprint.core.citations.csl_values import initials, is_numeric, page_range
+from offprint.core.citations.csl_item import Item
+from offprint.core.citations.csl_names import NameList, Person
+from offprint.core.citations.csl_values import is_numeric, page_range
 
 _STYLES = ("font-style", "font-variant", "font-weight", "text-decoration", "vertical-align")
 _FALLBACK_FORMS = {"verb-short": "verb", "symbol": "short", "verb": None, "short": None}
-
-Person = dict[str, str]  # The parts of a name, as in CSL-JSON.
 
 
 @dataclass
@@ -27,48 +27,10 @@ class Lookups:
     """What the elements of a style ask of it again and again. citeproc-py would search with XPath each time."""
 
     macros: dict[str, Any]
-    section: Any  # The `bibliography` or `citation` element, whose options the names inherit.
     plain_name: Any  # For a `names` element that has no `name`.
     punctuation_in_quote: bool
+    places_year_suffix: bool  # If not, the suffix follows the first year that is printed.
     terms: dict[tuple[object, ...], Any] = field(default_factory=dict)
-
-
-@dataclass
-class Item:
-    """One reference being rendered, and what groups and substitutions must know of the rendering so far."""
-
-    reference: Any
-    partial: bool  # The work has more authors than are listed.
-    has_locator: bool = False
-    variables_asked: int = 0
-    parts_printed: int = 0  # Variables, and macros and groups that gave text.
-    substituting: list[Any] = field(default_factory=list)  # The `names` elements that found no one.
-    substituted: set[str] = field(default_factory=set)  # The variables that stood in for names.
-
-    def __contains__(self, _: str) -> bool:
-        return False  # citeproc-py asks this of a citation's locator.
-
-    def take(self, variable: str) -> Any:
-        """A variable's value for printing. One that stands in for the authors is printed only there."""
-        if variable != "year-suffix":
-            self.variables_asked += 1
-        name = variable.replace("-", "_")
-        value = self.reference[name]
-        if self.substituting:
-            self.substituted.add(name)
-        elif name in self.substituted:
-            raise VariableError
-        self.parts_printed += 1
-        return value
-
-    def pieces_of_group(self, element: Any, context: Any) -> list[str]:
-        """The texts of a group's or macro's children; none if it asks for variables and all of them are empty."""
-        asked, printed = self.variables_asked, self.parts_printed
-        pieces: list[str] = element.pieces(self, context=context)
-        if not pieces or (self.variables_asked > asked and self.parts_printed == printed):
-            return []
-        self.parts_printed += 1
-        return pieces
 
 
 class _Corrected:
@@ -176,7 +138,14 @@ class Date(_Corrected, model.Date):
     def render(self, item: Item, *arguments: Any, **options: Any) -> str | None:
         if self.get("variable"):
             item.take(self.get("variable"))
-        return str(self.process(item, *arguments, **options) or "")
+        text = str(self.process(item, *arguments, **options) or "")
+        suffix = item.reference.get("year_suffix")
+        if suffix and self.get("variable") == "issued" and not self._lookups.places_year_suffix:
+            year = str(item.reference["issued"]["year"])
+            if year in text and not item.has_year_suffix:
+                item.has_year_suffix = True
+                return text.replace(year, year + suffix, 1)
+        return text
 
 
 class Label(_Corrected, model.Label):
@@ -213,7 +182,7 @@ class Names(_Corrected, model.Names):
                 continue
             lists.append(self._people_and_label(item, role, people))
         if lists or self.substitute() is None:
-            return self.join(lists, self._lookups.section.get_option("names-delimiter"))
+            return self.join(lists, item.section.get_option("names-delimiter"))
         item.substituting.append(self)
         try:
             for child in self.substitute():
@@ -232,8 +201,8 @@ class Names(_Corrected, model.Names):
         pieces = []
         for child in children:
             if isinstance(child, Name):
-                pieces.append(child.markup(child.names(people, item.partial and role == "author")))
-            elif isinstance(child, Label):
+                pieces.append(child.markup(child.names(people, item, item.partial and role == "author")))
+            elif isinstance(child, Label) and not item.is_sort_key:
                 pieces.append(child.render(item, role, len(people) > 1))
         return self.glue(*filter(None, pieces))
 
@@ -246,60 +215,8 @@ class Names(_Corrected, model.Names):
 
 
 class Name(_Corrected, model.Name):
-    def option(self, name: str, default: Any = "") -> Any:
-        """An attribute of this element, else of the bibliography, else of the style."""
-        inherited = f"name-{name}" if name in ("form", "delimiter") else name
-        return self.get(name, self._lookups.section.get(inherited, self._style().get(inherited, default)))
-
-    def names(self, people: list[Person], partial: bool) -> str:
-        """The people as a list, cut short as the style says. `partial` says that some are missing already."""
-        least_cut, kept = int(self.option("et-al-min", 0)), int(self.option("et-al-use-first", 1))
-        is_cut = 0 < least_cut <= len(people) and kept < len(people)
-        shown = [self._person(person, place) for place, person in enumerate(people[:kept] if is_cut else people)]
-        if self.option("form") == "count":
-            return str(len(shown))
-        delimiter: str = self.option("delimiter", ", ")
-        if is_cut and not partial and self.option("et-al-use-last") == "true" and kept <= len(people) - 2:
-            return delimiter.join([*shown, f"… {self._person(people[-1], len(people))}"])
-        if is_cut or partial:
-            return f"{self._leading_up_to('et-al', shown)}{self.et_al() or ''}"
-        if len(shown) > 1 and self.option("and"):
-            word = "&" if self.option("and") == "symbol" else self.get_single_term("and")
-            return f"{self._leading_up_to('last', shown[:-1])}{word} {shown[-1]}"
-        return delimiter.join(shown)
-
-    def _leading_up_to(self, ending: str, names: list[str]) -> str:
-        """The names that stand before `et-al` or the `last` one, with a delimiter or a space after them."""
-        delimiter: str = self.option("delimiter", ", ")
-        rules = {"always": True, "contextual": len(names) > 1, "after-inverted-name": self._inverted(len(names) - 1)}
-        has_delimiter = rules.get(self.option(f"delimiter-precedes-{ending}", "contextual"))
-        return delimiter.join(names) + (delimiter if has_delimiter else " ")
-
-    def _inverted(self, place: int) -> bool:
-        """Whether the name at this place in the list has the family name first."""
-        which = self.option("name-as-sort-order")
-        return bool(which == "all" or (which == "first" and place == 0))
-
-    def _person(self, person: Person, place: int) -> str:
-        given, particle, family, suffix = (
-            person.get(part, "").replace("'", "’") for part in ("given", "non-dropping-particle", "family", "suffix")
-        )
-        mark = self.option("initialize-with", None)
-        if mark is not None:
-            hyphen = self.option("initialize-with-hyphen") != "false"
-            given = initials(given, mark, hyphen, whole_names=self.option("initialize") == "false")
-        inverted = self._inverted(place) and given and self.option("form") != "short"
-        if inverted and self.option("demote-non-dropping-particle", "display-and-sort") == "display-and-sort":
-            given = f"{given} {particle}".strip()
-        else:
-            family = f"{particle} {family}".strip()
-        for part in self:
-            given, family = part.format_part(given, family)
-        if self.option("form") == "short":
-            return family
-        separator: str = self.option("sort-separator", ", ") if inverted else " "
-        parts = (family, given, suffix) if inverted else (given, family, suffix)
-        return separator.join(filter(None, parts))
+    def names(self, people: list[Person], item: Item, partial: bool) -> str:
+        return NameList(self, item).text(people, partial)
 
 
 def _element_classes() -> dict[str | None, type]:

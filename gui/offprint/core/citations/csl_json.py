@@ -1,10 +1,12 @@
 """CSL-JSON, which is also what the citation styles are given."""
 
+import html
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from offprint.core.citations.citation import Citation, container, publisher
+from offprint.core.citations.citation import IN_BOOK, Citation, container, publisher
 from offprint.core.records.model import Publication, Signature
 from offprint.core.records.names import split
 
@@ -22,6 +24,11 @@ _TYPES = {
     "misc": "document",
 }
 _GENRES = {"phdthesis": "PhD thesis", "mastersthesis": "Master’s thesis"}
+_TITLES = ("title", "container-title", "collection-title")
+_TAG = re.compile(r"(</?\w+>)")
+_KEPT_TAG = re.compile(r"</?(?:i|sub|sup)>")
+_WORD = re.compile(r"\w+(?:[.:'’]\w+)*")
+_LOOKS_LIKE_TAG = re.compile(r"<(?=/?(?:i|b|sub|sup|sc|span)\b)")
 
 
 def _name(signature: Signature) -> dict[str, str]:
@@ -35,10 +42,19 @@ def _edition(record: Publication) -> str:
     return next(editions, "")
 
 
-def item(citation: Citation) -> dict[str, Any]:
-    """The CSL variables of a citation, without the empty ones."""
+def _volume_and_number(record: Publication) -> dict[str, str]:
+    """Styles take a paper's `number` for an article number, and print it in place of the pages."""
+    volume_variable = "collection-number" if record.series else "volume"
+    if record.series and not record.volume and record.type in (*IN_BOOK, "book", "proceedings"):
+        return {"collection-number": record.number}
+    is_issue = record.type == "article" or (record.type in IN_BOOK and record.pages)
+    return {volume_variable: record.volume, "issue" if is_issue else "number": record.number}
+
+
+def variables(citation: Citation) -> dict[str, Any]:
+    """The CSL variables of a citation, without the empty ones. Texts are plain."""
     record = citation.record
-    variables = {
+    values = {
         "id": citation.key,
         "type": _TYPES[record.type],
         "title": record.title,
@@ -47,8 +63,7 @@ def item(citation: Citation) -> dict[str, Any]:
         "issued": record.year and {"date-parts": [[record.year]]},
         "container-title": container(record),
         "collection-title": record.series,
-        "collection-number" if record.series else "volume": record.volume,
-        "issue" if record.type == "article" else "number": record.number,
+        **_volume_and_number(record),
         "page": record.pages,
         "publisher": publisher(record),
         "publisher-place": record.address,
@@ -59,10 +74,47 @@ def item(citation: Citation) -> dict[str, Any]:
         "URL": record.url,
     }
     if record.eprint:
-        variables |= {"container-title": "", "volume": "", "publisher": "arXiv", "number": f"arXiv:{record.eprint}"}
+        values |= {"container-title": "", "volume": "", "publisher": "arXiv", "number": f"arXiv:{record.eprint}"}
     elif record.type == "preprint":
-        variables["type"] = "article-journal"
-    return {variable: value for variable, value in variables.items() if value}
+        values["type"] = "article-journal"
+    return {variable: value for variable, value in values.items() if value}
+
+
+def _nocase(text: str) -> str:
+    return f'<span class="nocase">{text}</span>'
+
+
+def _protected(text: str) -> str:
+    """Plain text as CSL's rich text. Processors leave `GPU` and `iOS` alone, but would print `3D` as `3d`."""
+
+    def protected_word(word: re.Match[str]) -> str:
+        is_at_risk = word[0][1:].isupper() and word[0].isupper() and not word[0].isalpha()
+        return _nocase(word[0]) if is_at_risk else word[0]
+
+    pieces = _LOOKS_LIKE_TAG.split(text)
+    return _nocase("<").join(_WORD.sub(protected_word, piece) for piece in pieces)
+
+
+def _rich_title(markup: str) -> str:
+    """A title in HTML as CSL's rich text, which has the same tags but no entities."""
+    pieces = []
+    for piece in _TAG.split(markup):
+        if _KEPT_TAG.fullmatch(piece):
+            pieces.append(piece)
+        elif not _TAG.fullmatch(piece):
+            pieces.append(_protected(html.unescape(piece)))
+    return "".join(pieces)
+
+
+def item(citation: Citation) -> dict[str, Any]:
+    """A citation as CSL-JSON. Its titles keep their markup, and the capitals that a style must not change."""
+    values = variables(citation)
+    for name in _TITLES:
+        if name in values:
+            values[name] = _protected(values[name])
+    if citation.record.markup:
+        values["title"] = _rich_title(citation.record.markup)
+    return values
 
 
 def write(citations: Iterable[Citation]) -> Iterator[str]:

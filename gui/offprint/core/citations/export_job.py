@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from offprint.core.citations.citation import DEFAULTS, Options
 from offprint.core.citations.output import Citing, Copied
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import Folder, Manifest
@@ -22,13 +23,14 @@ class ExportJob:
     ranges: list[tuple[int, int]]
     format: str
     key_style: str
+    options: Options = DEFAULTS
 
     def citing(self, report: Report) -> Citing:
         library = Library(self.folder)
         if library.manifest != self.manifest:
             raise OffprintError("The library changed just now. Check the selection, and try again.")
         records = Ranges(library.search(self.request).rows, self.ranges)
-        return Citing(library, records, self.format, self.key_style, report)
+        return Citing(library, records, self.format, self.key_style, report, self.options)
 
 
 def copy(job: ExportJob, report: Report) -> Copied:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
+from offprint.core import limits
 from offprint.core.citations import bibtex, csl_json, marked_text, ris, styles, tabular
-from offprint.core.citations.citation import Citation
+from offprint.core.citations.citation import Citation, Options
 from offprint.core.errors import OffprintError
-
-Writer = Callable[[Iterable[Citation]], Iterator[str]]
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Format:
 
     label: str
     ending: str
-    write: Writer
+    write: Callable[[Iterable[Citation], Options], Iterator[str]]
     keyed: bool = False  # Whether it shows citation keys.
     style: str = ""  # The CSL style of a formatted reference.
 
@@ -30,15 +30,35 @@ def style_file(name: str) -> Path:
     raise OffprintError(f"{name}: no such format or CSL style. Formats: {', '.join(FORMATS)}")
 
 
+def references(citations: Iterable[Citation], style: str, options: Options) -> Iterator[str]:
+    """Formatted references in the style of this name, as marked text."""
+    if not options.reference_list:
+        return styles.references(citations, style_file(style))
+    from offprint.core.citations import reference_list  # It loads citeproc-py, which is slow.
+
+    listed = list(islice(citations, limits.LISTED_REFERENCES + 1))
+    if len(listed) > limits.LISTED_REFERENCES:
+        raise OffprintError(f"A reference list may hold at most {limits.LISTED_REFERENCES:,} works.")
+    return reference_list.references(listed, styles.load(style_file(style)))
+
+
 def _styled(label: str, style: str) -> Format:
-    def write(citations: Iterable[Citation]) -> Iterator[str]:
-        return (marked_text.plain(text) + "\n" for text in styles.references(citations, style_file(style)))
+    def write(citations: Iterable[Citation], options: Options) -> Iterator[str]:
+        return (marked_text.plain(text) + "\n" for text in references(citations, style, options))
 
     return Format(label, "txt", write, style=style)
 
 
 def _bibtex(label: str, flavour: str) -> Format:
-    return Format(label, "bib", partial(bibtex.write, flavour=flavour), keyed=True)
+    def write(citations: Iterable[Citation], options: Options) -> Iterator[str]:
+        return bibtex.write(citations, flavour, options.raw_links)
+
+    return Format(label, "bib", write, keyed=True)
+
+
+def _data(label: str, ending: str, write: Callable[[Iterable[Citation]], Iterator[str]], keyed: bool = False) -> Format:
+    """A format whose writer takes no options."""
+    return Format(label, ending, lambda citations, _: write(citations), keyed)
 
 
 def _keys(citations: Iterable[Citation], before: str, after: str) -> Iterator[str]:
@@ -53,11 +73,11 @@ FORMATS = {
     "bibtex-condensed": _bibtex("BibTeX, condensed", bibtex.CONDENSED),
     "bibtex-crossref": _bibtex("BibTeX with crossref", bibtex.CROSSREF),
     "biblatex": _bibtex("BibLaTeX", bibtex.BIBLATEX),
-    "ris": Format("RIS", "ris", ris.write, keyed=True),
-    "csl-json": Format("CSL-JSON", "json", csl_json.write, keyed=True),
-    "csv": Format("CSV", "csv", tabular.write_csv),
-    "jsonl": Format("JSON Lines", "jsonl", tabular.write_jsonl),
-    "markdown": Format("Markdown", "md", tabular.write_markdown),
+    "ris": _data("RIS", "ris", ris.write, keyed=True),
+    "csl-json": _data("CSL-JSON", "json", csl_json.write, keyed=True),
+    "csv": _data("CSV", "csv", tabular.write_csv),
+    "jsonl": _data("JSON Lines", "jsonl", tabular.write_jsonl),
+    "markdown": _data("Markdown", "md", tabular.write_markdown),
     "apa": _styled("APA", "apa"),
     "ieee": _styled("IEEE", "ieee"),
     "acm": _styled("ACM", "association-for-computing-machinery"),
@@ -65,8 +85,8 @@ FORMATS = {
     "mla": _styled("MLA", "modern-language-association"),
     "vancouver": _styled("Vancouver", "nlm-citation-sequence"),
     "lncs": _styled("LNCS", "springer-lecture-notes-in-computer-science"),
-    "cite": Format("\\cite{…}", "tex", partial(_keys, before="\\cite{", after="}"), keyed=True),
-    "keys": Format("Keys", "txt", partial(_keys, before="", after=""), keyed=True),
+    "cite": _data("\\cite{…}", "tex", partial(_keys, before="\\cite{", after="}"), keyed=True),
+    "keys": _data("Keys", "txt", partial(_keys, before="", after=""), keyed=True),
 }
 
 

@@ -6,6 +6,8 @@ Nothing is escaped until the end, so a record's own `<` can never be taken for m
 import html
 import re
 
+from offprint.core.readers.latex import script_as_text
+
 _TAGS = {
     "italic": ("<i>", "</i>"),
     "bold": ("<b>", "</b>"),
@@ -14,6 +16,8 @@ _TAGS = {
     "sup": ("<sup>", "</sup>"),
     "sub": ("<sub>", "</sub>"),
     "quote": ("", ""),
+    "title-sup": ("<sup>", "</sup>"),  # These two are part of a title's meaning, so plain text shows them too.
+    "title-sub": ("<sub>", "</sub>"),
 }
 _OPEN = {name: chr(0xFDD0 + number) for number, name in enumerate(_TAGS)}
 _CLOSE = {name: chr(0xFDE0 + number) for number, name in enumerate(_TAGS)}
@@ -21,6 +25,8 @@ _MARKS = "".join([*_OPEN.values(), *_CLOSE.values()])
 _HTML = {ord(_OPEN[name]): tag for name, (tag, _) in _TAGS.items()}
 _HTML |= {ord(_CLOSE[name]): tag for name, (_, tag) in _TAGS.items()}
 _PLAIN = dict.fromkeys(map(ord, _MARKS))
+_SCRIPT_OPENS, _SCRIPT_CLOSES = (marks["title-sup"] + marks["title-sub"] for marks in (_OPEN, _CLOSE))
+_SCRIPT = re.compile(f"([{_SCRIPT_OPENS}])([^{_SCRIPT_OPENS}{_SCRIPT_CLOSES}]*)[{_SCRIPT_CLOSES}]")
 _TAG_EDGE = "\ufdef"  # Stands for the < and > of a title's tags while its text is unescaped.
 # The punctuation that is dropped after each of these.
 _SWALLOWS = {".": ".", ",": ",", "!": "!.:", "?": "?.:", ":": ":.", ";": ";:.", " ": " "}
@@ -40,9 +46,19 @@ def marked(text: str, style: str) -> str:
     return _OPEN[style] + text + _CLOSE[style] if style in _TAGS and text else text
 
 
-def plain(text: str) -> str:
-    """Marked text without its formatting."""
+def unmarked(text: str) -> str:
+    """Marked text without any of its formatting."""
     return text.translate(_PLAIN)
+
+
+def _in_script(found: re.Match[str]) -> str:
+    tag = "sup" if found[1] == _OPEN["title-sup"] else "sub"
+    return script_as_text(tag, unmarked(found[2]), in_math=True)
+
+
+def plain(text: str) -> str:
+    """Marked text as plain text, which keeps only a title's subscripts and superscripts."""
+    return unmarked(_SCRIPT.sub(_in_script, text))
 
 
 def as_html(text: str) -> str:
@@ -52,14 +68,14 @@ def as_html(text: str) -> str:
 
 def typeset(text: str) -> str:
     """A record's own text, with its quotations marked and its apostrophes curled."""
-    return _QUOTATION.sub(lambda found: marked(found[1] or found[2], "quote"), plain(text)).replace("'", "’")
+    return _QUOTATION.sub(lambda found: marked(found[1] or found[2], "quote"), unmarked(text)).replace("'", "’")
 
 
 def from_markup(markup: str) -> str:
     """The marked text of a title in HTML, which has italics, subscripts or superscripts."""
     text = typeset(html.unescape(re.sub(r"<(/?\w+)>", rf"{_TAG_EDGE}\1{_TAG_EDGE}", markup)))
     marks = {}
-    for tag, style in (("i", "italic"), ("sub", "sub"), ("sup", "sup")):
+    for tag, style in (("i", "italic"), ("sub", "title-sub"), ("sup", "title-sup")):
         marks[tag], marks[f"/{tag}"] = _OPEN[style], _CLOSE[style]
     return re.sub(rf"{_TAG_EDGE}(/?\w+){_TAG_EDGE}", lambda tag: marks.get(tag[1], ""), text)
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
-from offprint.core.citations import marked_text, styles
-from offprint.core.citations.citation import IN_BOOK, Citation, completed
-from offprint.core.citations.formats import format_named, style_file
+from offprint.core.citations import marked_text, short_venues
+from offprint.core.citations.citation import DEFAULTS, IN_BOOK, Citation, Options, completed
+from offprint.core.citations.formats import FORMATS, format_named, references
 from offprint.core.citations.keys import MOST_REMEMBERED, Keys, keys_for
 from offprint.core.library.library import Library
 from offprint.core.records.model import GUESSED, Publication
@@ -54,14 +54,21 @@ class Citing:
     """One run of citing `records`. `warnings` is complete once the text has been read."""
 
     def __init__(
-        self, library: Library, records: Records, format_name: str, key_style: str = "dblp", report: Report = ignore
+        self,
+        library: Library,
+        records: Records,
+        format_name: str,
+        key_style: str = "dblp",
+        report: Report = ignore,
+        options: Options = DEFAULTS,
     ) -> None:
         self.format = format_named(format_name)
         self._library = library
         self._records = records
         self._key_style = key_style
         self._report = report
-        self._crossref = format_name.lower() == "bibtex-crossref"
+        self._options = options
+        self._crossref = self.format is FORMATS["bibtex-crossref"]
         self._parent = lru_cache(maxsize=4096)(library.get)
         self._keys: Keys | None = None
         self._guessed = _Tally()
@@ -92,10 +99,13 @@ class Citing:
             if record.withdrawn:
                 self._withdrawn.add(record)
             volume = Citation(parent, key_of(parent)) if parent and self._crossref else None
-            yield Citation(completed(record, parent), key_of(record), volume)
+            whole = completed(record, parent)
+            if self._options.short_venues:
+                whole = short_venues.shortened(whole)
+            yield Citation(whole, key_of(record), volume)
 
     def __iter__(self) -> Iterator[str]:
-        return self.format.write(self.citations())
+        return self.format.write(self.citations(), self._options)
 
     @property
     def warnings(self) -> list[str]:
@@ -116,8 +126,8 @@ class Citing:
         """The whole text; of formatted references, as HTML too."""
         if not self.format.style:
             return Copied("".join(self), "", len(self._records), self.warnings)
-        references = list(styles.references(self.citations(), style_file(self.format.style)))
-        return Copied("\n".join(map(marked_text.plain, references)), _html(references), len(references), self.warnings)
+        texts = list(references(self.citations(), self.format.style, self._options))
+        return Copied("\n".join(map(marked_text.plain, texts)), _html(texts), len(texts), self.warnings)
 
     def preview(self) -> Copied:
         """What `copy` would give. No made-up key is handed out."""
@@ -130,6 +140,6 @@ class Citing:
             stream.writelines(piece.encode() for piece in self)
 
 
-def _html(references: Iterable[str]) -> str:
-    texts = list(map(marked_text.as_html, references))
+def _html(marked: Iterable[str]) -> str:
+    texts = list(map(marked_text.as_html, marked))
     return texts[0] if len(texts) == 1 else "\n".join(f"<p>{text}</p>" for text in texts)

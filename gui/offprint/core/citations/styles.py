@@ -3,15 +3,19 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from offprint.core import limits
 from offprint.core.citations import csl_json, marked_text
 from offprint.core.citations.citation import Citation
 from offprint.core.errors import OffprintError
+
+if TYPE_CHECKING:  # citeproc-py is slow to import, so it is loaded only with the first style.
+    from offprint.core.citations.csl_item import Item
 
 _NAMESPACE = "http://purl.org/net/xbiblio/csl"
 _VERBATIM = ("id", "type", "DOI", "URL", "page")
@@ -101,13 +105,15 @@ def _punctuates_in_quotes(locales: list[Element]) -> bool:
     return False
 
 
-def _variables(citation: Citation, number: int) -> dict[str, Any]:
-    """A citation's CSL variables as citeproc-py takes them, with the texts marked."""
-    from citeproc.source import Date
+def item_of(citation: Citation, number: int, section: Element) -> "Item":
+    """A citation as the elements of a style take it. `number` is its place in the list."""
+    from citeproc.source import CustomDict, Date
+
+    from offprint.core.citations.csl_item import Item
 
     record = citation.record
     variables: dict[str, Any] = {"citation_number": number}
-    for name, value in csl_json.item(citation).items():
+    for name, value in csl_json.variables(citation).items():
         is_prose = isinstance(value, str) and name not in _VERBATIM
         variables[name.replace("-", "_")] = marked_text.typeset(value) if is_prose else value
     if record.year:
@@ -116,56 +122,69 @@ def _variables(citation: Citation, number: int) -> dict[str, Any]:
         variables["page_first"] = record.pages.partition("-")[0]
     if record.markup:
         variables["title"] = marked_text.from_markup(record.markup)
-    return variables
+    return Item(CustomDict(variables, optional=set(variables)), record.partial, section)
 
 
 class Style:
-    """A CSL style, loaded and ready to format references."""
+    """A CSL style, loaded and ready to format references.
+
+    `section` is the element that lays out references; `citation_section` lays out their citations in a text.
+    """
 
     def __init__(self, path: Path) -> None:
         from offprint.core.citations.csl_corrections import Lookups
 
         self._path = path
         root, language = _read_style(path)
-        layouts = root.xpath_search("cs:citation/cs:layout | cs:bibliography/cs:layout")
-        if not layouts:
+        sections = root.xpath_search("cs:citation[cs:layout] | cs:bibliography[cs:layout]")
+        if not sections:
             raise OffprintError(f"{path} has no layout for references")
-        self._layout = layouts[-1]
+        self.citation_section, self.section = sections[0], sections[-1]
         root.locales = _locales(root, language)
         for locale in root.locales:
             locale.style = root
-        plain_name = root.makeelement(f"{{{_NAMESPACE}}}name")
-        root.append(plain_name)
+        self._plain_name = root.makeelement(f"{{{_NAMESPACE}}}name")
+        root.append(self._plain_name)
         root.lookups = Lookups(
             macros={macro.get("name"): macro for macro in root.findall("{*}macro")},
-            section=self._layout.getparent(),
-            plain_name=plain_name,
+            plain_name=self._plain_name,
             punctuation_in_quote=_punctuates_in_quotes(root.locales),
+            places_year_suffix=bool(root.xpath_search("//cs:text[@variable='year-suffix']")),
         )
         self._alive = [root, *root.iter()]  # lxml forgets an element's attributes unless Python holds on to it.
         self._outer_quotes = self._term("open-quote"), self._term("close-quote")
         self._inner_quotes = self._term("open-inner-quote"), self._term("close-inner-quote")
 
     def _term(self, name: str) -> str:
-        return str(self._layout.get_single_term(name))
+        return str(self._plain_name.get_single_term(name))
 
-    def render(self, citation: Citation, number: int) -> str:
-        """The reference as marked text. `number` is its place in the list."""
-        from citeproc.source import CustomDict
-
-        from offprint.core.citations.csl_corrections import Item
-
-        record, layout = citation.record, self._layout
-        variables = _variables(citation, number)
+    @contextmanager
+    def _running(self, item: "Item") -> Iterator[Element]:
+        """Gives the layout to render with. A style is a program that citeproc-py does not check, so it can fail."""
         try:
-            item = Item(CustomDict(variables, optional=set(variables)), record.partial)
+            yield item.section.findall("{*}layout")[-1]
+        except Exception as error:
+            key = item.reference["id"]
+            raise OffprintError(f"The style {self._path.stem} cannot format {key}: {error!r}") from error
+
+    def render(self, item: "Item") -> str:
+        """The item as marked text, in the layout of its section."""
+        with self._running(item) as layout:
             pieces = layout.pieces(item, context=layout)
-            if layout.getparent().get("second-field-align") and len(pieces) > 1:
+            if item.section.get("second-field-align") and len(pieces) > 1:
                 pieces.insert(1, " ")
             text = layout.format(layout.wrap(layout.glue(*pieces)))
-        except Exception as error:  # A style is a program, and citeproc-py checks none of it.
-            raise OffprintError(f"The style {self._path.stem} cannot format {record.key}: {error!r}") from error
         return marked_text.with_quotes(re.sub("  +", " ", text).strip(), self._outer_quotes, self._inner_quotes)
+
+    def render_macro(self, name: str, item: "Item") -> str:
+        """What one of the style's macros makes of the item, as marked text."""
+        with self._running(item) as layout:
+            return str(layout.get_macro(name).render(item, context=layout))
+
+    def sortable_names(self, people: list[dict[str, str]], item: "Item") -> str:
+        """All of these people, with their whole given names, for an item that is a sort key."""
+        item.name_options = {"et-al-min": "0", "form": "long", "initialize": "false"}
+        return str(self._plain_name.names(people, item, partial=False))
 
 
 @lru_cache(maxsize=16)
@@ -173,7 +192,12 @@ def _load(path: Path, _modified: int) -> Style:
     return Style(path)
 
 
+def load(path: Path) -> Style:
+    """The style in a .csl file. It is read again only when the file has changed."""
+    return _load(path, path.stat().st_mtime_ns)
+
+
 def references(citations: Iterable[Citation], path: Path) -> Iterator[str]:
-    """Marked text for each citation, in the order given."""
-    style = _load(path, path.stat().st_mtime_ns)
-    return (style.render(citation, number) for number, citation in enumerate(citations, 1))
+    """Marked text for each citation on its own, in the order given."""
+    style = load(path)
+    return (style.render(item_of(citation, number, style.section)) for number, citation in enumerate(citations, 1))

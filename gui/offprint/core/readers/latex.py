@@ -87,7 +87,7 @@ def _bracketed(content: Printed) -> Printed:
     return content if content.text.isalnum() else _joined(_plain("("), content, _plain(")"))
 
 
-def _script_as_text(tag: str, text: str, in_math: bool) -> str:
+def script_as_text(tag: str, text: str, in_math: bool) -> str:
     """A subscript or superscript where there is no markup: ², or else ^(2+k)."""
     if not text.strip(_SCRIPT_CHARACTERS):
         return text.translate(_SCRIPTS[tag])
@@ -205,7 +205,7 @@ class _Typesetter:
             return _plain("°")
         if flat:
             return _tagged(tag, content, content.text)
-        text = _script_as_text(tag, content.text, self._in_math)
+        text = script_as_text(tag, content.text, self._in_math)
         if self._from_dblp and len(text) == 1:  # This is how dblp writes a character such as ².
             return _plain(text)
         return _tagged(tag, content, text)

@@ -12,6 +12,9 @@ _CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udff
 _WORD_BYTES = (string.ascii_letters + string.digits).encode()
 _FOLD = bytes(ord(chr(code).lower()) if code in _WORD_BYTES else 32 for code in range(256))
 _YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
+_ABBREVIATIONS = frozenset({"etc.", "al.", "Inc.", "Ltd.", "Jr."})
+_DOTTED = re.compile(r"(?:(?<!\.)\.\.|(?<![^(/-])(?:[A-Za-z]\.|Ph\.){1,6}[A-Za-z])\.$")  # An ellipsis, or as in U.S.
+_INITIALS_CUT_SHORT = re.compile(r"(?:[A-Z]\.)+[A-Z]")  # dblp's BibTeX drops the last period of U.S. too.
 _PAGE_DASH = re.compile(r"\s*[-‐-―−]+\s*")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
@@ -30,10 +33,13 @@ def clean(text: str) -> str:
 
 
 def clean_title(text: str) -> str:
-    """A cleaned title, without the period that dblp ends it with. An ellipsis stays."""
+    """A cleaned title, without the period that dblp ends it with. An ellipsis stays, and so does that of `U.S.`"""
     text = clean(text)
-    ends_in_ellipsis = text.endswith("...") and not text.endswith("....")
-    return text[:-1].rstrip() if text.endswith(".") and not ends_in_ellipsis else text
+    last_word = text.rpartition(" ")[2]
+    if "." in last_word[:2] and _INITIALS_CUT_SHORT.fullmatch(last_word):
+        return text + "."
+    keeps_period = last_word in _ABBREVIATIONS or (last_word.count(".") > 1 and _DOTTED.search(last_word))
+    return text[:-1].rstrip() if text.endswith(".") and not keeps_period else text
 
 
 def clean_pages(text: str) -> str:
