@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 
 from offprint.cli import terminal
+from offprint.core.errors import DamagedError
 from offprint.core.library import changes, opening
 from offprint.core.library.folder import Folder, Source
 from offprint.core.system.progress import counted
@@ -70,7 +71,10 @@ def run_repair(options: Namespace) -> int:
     folder = _folder(options)
     with terminal.progress() as report:
         changes.rebuild(folder, thorough=True, report=report)
-    print(f"The library is sound: {counted(opening.open_library(folder).size, 'record')}")
+    library = opening.open_library(folder)
+    if damage := library.warnings():
+        raise DamagedError("\n".join(damage))
+    print(f"The library is sound: {counted(library.size, 'record')}")
     return 0
 
 

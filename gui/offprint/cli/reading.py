@@ -22,7 +22,11 @@ _TABLE_ROWS = 50  # On a terminal, unless a limit is given.
 
 
 def open_library(options: Namespace) -> Library:
-    return opening.open_library(opening.choose(options.library))
+    """The library that the options name. Whatever is damaged in it is told."""
+    library = opening.open_library(opening.choose(options.library))
+    for warning in library.warnings():
+        terminal.warn(f"warning: {warning}")
+    return library
 
 
 def request(library: Library, text: str, order: str = "", reverse: bool = False) -> Request:

@@ -121,7 +121,7 @@ def test_a_damaged_index_is_rebuilt(sample, folder, part, damage):
 
 
 def test_a_newer_library_is_refused_untouched(sample, load, folder):
-    folder.manifest_path.write_text(folder.manifest_path.read_text().replace('"format": 1', '"format": 2'))
+    folder.manifest_path.write_text(folder.manifest_path.read_text().replace('"format": 2', '"format": 3'))
     before = contents_of(folder)
     for attempt in (
         lambda: opening.open_library(folder),
@@ -164,7 +164,61 @@ def flip_a_bit(path):
     path.write_bytes(data[:70] + bytes([data[70] ^ 1]) + data[71:])
 
 
-def test_repair_notices_a_damaged_store(sample, folder):
-    flip_a_bit(folder / sample.manifest.sources[0].store)
-    with pytest.raises(OffprintError, match="stored copy of Bundled records is damaged"):
-        changes.rebuild(folder, thorough=True)
+def test_repair_notices_a_damaged_store_and_one_that_was_restored(sample, folder, offprint):
+    store = folder / sample.manifest.sources[0].store
+    sound = store.read_bytes()
+    flip_a_bit(store)
+    repair = offprint("repair")
+    assert (repair.status, "stored copy of Bundled records is damaged" in repair.err) == (1, True)
+    store.write_bytes(sound)
+    assert offprint("repair").out == "The library is sound: 5 records\n"
+
+
+@pytest.mark.parametrize("damage", [flip_a_bit, os.unlink])
+def test_a_damaged_store_is_reported_on_opening_and_the_others_stay_usable(sample, load, folder, offprint, damage):
+    damage(folder / load(new=NEW).manifest.sources[0].store)
+    search = offprint("search", "--format", "jsonl")
+    assert (len(search.lines), "new is damaged" in search.err) == (5, True)
+    assert "new is damaged" in offprint("sources").out
+
+
+@pytest.mark.parametrize("large_from", [10, 1_000])
+def test_each_of_two_damaged_sources_can_be_removed_or_imported_again(load, folder, monkeypatch, large_from):
+    monkeypatch.setattr(importer, "LARGE_RECORDS", large_from)
+    others = {name: NEW.replace("conf/new", f"conf/{name}") for name in ("a", "b")}
+    for source in load(new=NEW, **others).manifest.sources:
+        flip_a_bit(folder / source.store)
+    changes.remove(folder, "a")
+    library = load(new=NEW)
+    assert (library.size, len(library.warnings())) == (40, 1)
+    library = load(b=others["b"])
+    assert (library.size, library.warnings()) == (80, [])
+
+
+@pytest.mark.parametrize("left", ["", '{"format": 2, "lis', '{"format": 2, "lists": 7}', "\0\0\0"])
+def test_damaged_lists_give_a_warning_and_their_last_good_copy(sample, folder, offprint, left):
+    lists.change(folder, lambda before: before.added("thesis", [CASTRO]))
+    (folder / lists.FILE).write_text(left)
+    search = offprint("search", "list:thesis", "--format", "jsonl")
+    assert ([found["key"] for found in search.lines], "last good copy is used" in search.err) == ([CASTRO], True)
+    lists.change(folder, lambda before: before.added("thesis", [BASTOUL]))
+    assert (lists.load(folder).keys, sample.warnings()) == ({"thesis": (CASTRO, BASTOUL)}, [])
+    assert [path.read_text() for path in (folder / "user").glob("*.damaged-*")] == ([left] if left else [])
+
+
+def test_a_damaged_file_with_no_copy_counts_as_empty(sample, folder, offprint):
+    (folder / "user/corrections.json").write_text("")
+    search = offprint("search", "--format", "jsonl")
+    assert (search.status, len(search.lines), "corrections.json is damaged and has no" in search.err) == (0, 5, True)
+
+
+def test_a_manifest_that_another_program_holds_open_is_tried_again(sample, load, monkeypatch):
+    real_replace, refusals = os.replace, iter(range(3))
+
+    def replace(source, target):
+        if next(refusals, None) is not None:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        real_replace(source, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+    assert (load(new=NEW).size, next(refusals, None)) == (45, None)

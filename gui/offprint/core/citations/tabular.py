@@ -40,7 +40,11 @@ def plain_fields(record: Publication) -> dict[str, Any]:
 
 
 def _marks(record: Publication) -> dict[str, Any]:
-    return {"withdrawn": record.withdrawn, "open_access_url": record.open_url or None}
+    return {
+        "withdrawn": record.withdrawn,
+        "open_access_url": record.open_url or None,
+        "abstract": record.abstract or None,
+    }
 
 
 def write_jsonl(citations: Iterable[Citation]) -> Iterator[str]:

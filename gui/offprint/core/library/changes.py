@@ -165,7 +165,10 @@ def correct(folder: Folder, key: str, correction: Correction | None, report: Rep
 
 
 def rebuild(folder: Folder, thorough: bool = False, report: Report = ignore) -> None:
-    """Build again whatever part of the index is missing, stale or damaged; `thorough` reads all of it to tell."""
+    """Build again whatever part of the index is missing, stale or damaged, and mark the damaged sources.
+
+    `thorough` reads every file whole to tell.
+    """
     with folder.job() as job:
         _publish(folder, job, _Change(), report, thorough)
 
@@ -185,10 +188,9 @@ def _is_usable(folder: Folder, part: Part | None, inputs: tuple[str, ...], thoro
     return all(_is_sound(folder / name, thorough) for name in part.files)
 
 
-def _refuse_damaged(folder: Folder, sources: Sequence[Source], thorough: bool) -> None:
-    for source in sources:
-        if not _is_sound(folder / source.store, thorough):
-            raise DamagedError(f"The stored copy of {source.name} is damaged. Import that source again, or remove it.")
+def _checked(folder: Folder, source: Source, thorough: bool) -> Source:
+    """The source, marked as damaged or not. Damage that was found once is only ruled out by reading the whole store."""
+    return replace(source, damaged=not _is_sound(folder / source.store, thorough or source.damaged))
 
 
 def _publish(folder: Folder, job: Job, change: _Change, report: Report, thorough: bool = False) -> None:
@@ -200,9 +202,8 @@ def _publish(folder: Folder, job: Job, change: _Change, report: Report, thorough
     while True:
         with folder.locked():
             manifest = folder.manifest()
-            sources = change.sources_after(manifest)
-            _refuse_damaged(folder, sources, thorough)
-            large = [source for source in sources if source.large]
+            sources = tuple(_checked(folder, source, thorough) for source in change.sources_after(manifest))
+            large = [source for source in sources if source.large and not source.damaged]
             stores = tuple(source.store for source in large)
             base = next((part for part in (built, manifest.base) if _is_usable(folder, part, stores, thorough)), None)
             if base or not large:
@@ -221,7 +222,9 @@ def _publish_overlay(
         corrected = corrected.with_record(key, correction)
     inputs = overlay_inputs(manifest, corrected)
     if not _is_usable(folder, manifest.overlay, inputs, thorough):
-        overlay = indexer.build_overlay(folder, job, manifest.sources, manifest.base, corrected.records, inputs, report)
+        overlay = indexer.build_overlay(
+            folder, job, manifest.sound_sources, manifest.base, corrected.records, inputs, report
+        )
         manifest = replace(manifest, overlay=overlay)
     if change.corrected:  # If the manifest is then never written, the next opening sees that the overlay is stale.
         folder.write(folder / corrections.FILE, corrected)

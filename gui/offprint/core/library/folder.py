@@ -20,19 +20,20 @@ import msgspec
 from filelock import FileLock, Timeout
 from msgspec import Struct
 
-from offprint.core.errors import OffprintError
+from offprint.core.errors import DamagedError, OffprintError
 from offprint.core.readers.batch import Problem
-from offprint.core.system.files import replacing
+from offprint.core.system.files import patiently, replacing
 from offprint.core.system.progress import counted
 from offprint.core.system.workers import Workers
 
-FORMAT = 1  # Of the manifest, the sources and the user's own files.
+FORMAT = 2  # Of the manifest, the sources and the user's own files.
 INDEX_VERSION = 2  # An index of any other version is rebuilt.
 READER_VERSION = 2  # Rises when the readers keep something that they dropped before.
 BUNDLED = "Bundled records"
 READ_AGAIN = (
     "Reading this source again would add dblp's marks, where it has them: withdrawn papers, "
-    "pages that pool namesakes, the venues of joint events, and open access."
+    "pages that pool namesakes, the venues of joint events, and open access. "
+    "Your own entries would be kept as you typed them."
 )
 
 _JOB_FILES = "[0-9a-f]" * 12 + "-[0-9]*.*"  # As a glob: the job's id, a number and an ending.
@@ -54,6 +55,7 @@ class Source(Struct, frozen=True):
     large: bool = False  # Whether it belongs to the base segment.
     fingerprint: str = ""
     reader_version: int = 1
+    damaged: bool = False  # Whether its store failed its checksum. Such a source is left out of the index.
 
     @property
     def outdated(self) -> bool:
@@ -75,9 +77,17 @@ class Source(Struct, frozen=True):
         return max((date.today() - self.release).days, 0) if self.release else 0
 
     @property
+    def damage(self) -> str:
+        """What to tell the user if the source is damaged."""
+        return (
+            f"The stored copy of {self.name} is damaged, so its records are left out. "
+            "Import that source again, or remove it."
+        )
+
+    @property
     def remarks(self) -> list[str]:
-        """Sentences on the source as a whole: how old its release is, and whether to read it again."""
-        remarks = []
+        """Sentences on the source as a whole: its damage, how old its release is, and whether to read it again."""
+        remarks = [self.damage] if self.damaged else []
         if self.release:
             remarks.append(f"This is dblp's release of {self.release}, {counted(self.days_old, 'day')} old.")
         if self.outdated:
@@ -131,6 +141,11 @@ class Manifest(Struct, frozen=True):
         return files
 
     @property
+    def sound_sources(self) -> list[Source]:
+        """The sources that the index is built from."""
+        return [source for source in self.sources if not source.damaged]
+
+    @property
     def has_only_samples(self) -> bool:
         return [source.name for source in self.sources] == [BUNDLED]
 
@@ -141,21 +156,49 @@ def default_library() -> Path:
     return user_data_path("offprint", appauthor=False) / "library"
 
 
-def read_versioned(path: Path, kind: type[Stored]) -> Stored:
-    """A JSON file of the library, or its default if there is none."""
+def _read(path: Path, kind: type[Stored]) -> Stored:
     try:
-        data = path.read_bytes()
-    except FileNotFoundError:
-        return kind()
-    try:
-        found = json.loads(data)
+        found = json.loads(patiently(path.read_bytes))
         if (version := found["format"]) > FORMAT:
             raise OffprintError(
                 f"{path} has format {version}, from a newer Offprint. Upgrade Offprint to open it; nothing was changed."
             )
         return msgspec.convert(found, kind)
+    except FileNotFoundError:
+        return kind()
     except (ValueError, KeyError, TypeError) as error:
-        raise OffprintError(f"{path} is damaged ({error}). Restore it from a backup; nothing was changed.") from error
+        raise DamagedError(f"{path} is damaged ({error}). Restore it from a backup; nothing was changed.") from error
+
+
+def _last_good_copy(path: Path) -> Path:
+    return path.with_name(f"{path.name}.copy")
+
+
+def read_versioned(path: Path, kind: type[Stored]) -> Stored:
+    """One of the user's JSON files; if that is damaged, its last good copy; failing both, the default."""
+    for candidate in (path, _last_good_copy(path)):
+        with suppress(DamagedError):
+            return _read(candidate, kind)
+    return kind()
+
+
+def is_damaged(path: Path, kind: type[Struct]) -> bool:
+    """Whether one of the user's JSON files is there, and cannot be read."""
+    try:
+        _read(path, kind)
+    except DamagedError:
+        return True
+    return False
+
+
+def damage_warning(path: Path, kind: type[Struct]) -> str:
+    """A sentence on what is used in place of one of the user's JSON files; empty if the file is sound."""
+    if not is_damaged(path, kind):
+        return ""
+    copy = _last_good_copy(path)
+    if copy.exists() and not is_damaged(copy, kind):
+        return f"{path} is damaged, so its last good copy is used."
+    return f"{path} is damaged and has no good copy, so it counts as empty. Restore it from a backup if you have one."
 
 
 class Job:
@@ -189,7 +232,7 @@ class Folder:
         return self.path / name
 
     def manifest(self) -> Manifest:
-        found = read_versioned(self.manifest_path, Manifest)
+        found = _read(self.manifest_path, Manifest)
         if not self.manifest_path.exists() and any((self.path / "sources").glob("*.store")):
             raise OffprintError(f"{self.manifest_path} is missing. Restore it from a backup; nothing was changed.")
         return found
@@ -209,9 +252,20 @@ class Folder:
             yield
 
     def write(self, path: Path, contents: Struct) -> None:
-        """Call with the lock held."""
+        """Replace the manifest, or one of the user's files and its copy. Call with the lock held.
+
+        A file of the user's that is damaged is kept beside the new one, since it may hold what its copy lacks.
+        """
+        data = json.dumps(msgspec.to_builtins(contents) | {"format": FORMAT}, indent=1).encode()
+        if path != self.manifest_path:
+            if is_damaged(path, type(contents)) and path.stat().st_size:
+                shutil.copy(path, path.with_name(f"{path.name}.damaged-{uuid.uuid4().hex[:8]}"))
+            self._replace(_last_good_copy(path), data)  # First, so that a failure here changes nothing that is read.
+        self._replace(path, data)
+
+    def _replace(self, path: Path, data: bytes) -> None:
         with replacing(path, self.path / "work" / f"{uuid.uuid4().hex[:12]}-0.draft") as stream:
-            stream.write(json.dumps(msgspec.to_builtins(contents), indent=1).encode())
+            stream.write(data)
 
     @contextmanager
     def job(self) -> Iterator[Job]:

@@ -4,13 +4,15 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from offprint.core import limits
 from offprint.core.errors import DamagedError
 from offprint.core.index.index import Index
 from offprint.core.index.names import title_hash
 from offprint.core.index.people import People
 from offprint.core.index.segment import Segment
-from offprint.core.library.folder import INDEX_VERSION, Folder, Manifest
+from offprint.core.library.folder import INDEX_VERSION, Folder, Manifest, damage_warning
 from offprint.core.library.user import corrections, lists
 from offprint.core.library.user.lists import UserLists
 from offprint.core.rdf.converted import convert
@@ -23,6 +25,11 @@ from offprint.core.storage.store import Store
 from offprint.core.storage.tables import hash_of
 
 _ALWAYS_VERIFIED = 128 * limits.MEGABYTE  # Reading this much takes some 20 ms.
+_USER_FILES: dict[str, type[Struct]] = {lists.FILE: UserLists, corrections.FILE: corrections.Corrections}
+
+
+class _OtherUserFile(Struct):
+    """Any of the user's files, whatever it holds."""
 
 
 class NeedsRebuild(DamagedError):
@@ -47,7 +54,7 @@ def verify(file: ArrayFile, thorough: bool = False) -> None:
 
 def overlay_inputs(manifest: Manifest, corrected: corrections.Corrections) -> tuple[str, ...]:
     """The names of all that an overlay is built from. When they change, it is out of date."""
-    stores = [source.store for source in manifest.sources]
+    stores = [source.store for source in manifest.sound_sources]
     return *stores, manifest.base.segment if manifest.base else "", corrected.digest
 
 
@@ -79,14 +86,25 @@ class Library:
                 *(segment.stores[0].file for segment in segments),
             ):
                 verify(file)
-            self._stores = [Store(folder / source.store) for source in manifest.sources]
+            self._stores = [Store(folder / source.store) for source in manifest.sound_sources]
+            for store in self._stores:
+                verify(store.file)
         except (DamagedError, FileNotFoundError) as error:
             raise NeedsRebuild(f"The index cannot be read: {error}") from error
         self._index = Index(segments, joins[-1], joins[0] if manifest.base else None)
         self.size = self._index.size
         self.venues = self._index.venues
         self.people = People(self._index)
-        self._engine = Engine(self._index, self.people, {source.name: source.store for source in manifest.sources})
+        self._engine = Engine(
+            self._index, self.people, {source.name: source.store for source in manifest.sound_sources}
+        )
+
+    def warnings(self) -> list[str]:
+        """Sentences on each damaged source, and on each of the user's files that is damaged now."""
+        warnings = [source.damage for source in self.manifest.sources if source.damaged]
+        for path in sorted((self.folder / "user").glob("*.json")):
+            warnings.append(damage_warning(path, _USER_FILES.get(f"user/{path.name}", _OtherUserFile)))
+        return list(filter(None, warnings))
 
     # Searching
 

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 from offprint.core import limits
 from offprint.core.readers.batch import Batch, Problem, local_key
 from offprint.core.readers.bibtex_entries import Definitions, Entry, entries
 from offprint.core.readers.bibtex_names import people
+from offprint.core.readers.bibtex_typed import TypedEntries
 from offprint.core.readers.latex import Printed, to_text, to_title, verbatim
 from offprint.core.readers.latex_macros import expand
+from offprint.core.readers.own_entries import ARXIV, FULL_TITLE, PREPRINT_SERVER, FileEntries, identified
 from offprint.core.records.identifiers import bare_doi, dblp_key, sort_links
 from offprint.core.records.model import HABILITATION, LOCAL, TYPES, Origin, Publication
-from offprint.core.records.text import MONTHS, clean_pages, clean_title, fold, month_in, year_in
+from offprint.core.records.text import MONTHS, clean_pages, clean_title, month_in, year_in
 
 _TYPES = {
     "conference": "inproceedings",
@@ -39,9 +39,6 @@ _INHERITED = frozenset({
 _EXTRAS = ("edition", "organization", "type")
 _NOT_INHERITED = frozenset({"title", "subtitle", "type", "note", "pages", "issue", "chapter", "howpublished"})
 _READ = (_INHERITED | _NOT_INHERITED).difference(_NAME_LISTS)
-_ARXIV = re.compile(r"(?i)(?:arxiv[:\s./]*+(?:org/(?:abs|pdf)/)?|^abs/)([0-9]{4}\.[0-9]{4,5}|[a-z.-]{1,30}/[0-9]{7})")
-_PREPRINT_SERVER = re.compile(r"(?i)corr\b|arxiv")
-_FULL_TITLE = re.compile(r"(?i),|\b(?:proc|proceedings|conference|symposium|international|annual|advances)\b|.{45}")
 _TIMESTAMP = re.compile(r"([0-9]{2}) ([A-Za-z]{3}) ([0-9]{4})")
 _YEAR_RANGE = re.compile(r"([0-9]{4})(?:-[0-9]{2}){0,2}\s*+(?:/|-++|–)\s*+([0-9]{4})(?:-[0-9]{2}){0,2}")
 
@@ -51,12 +48,11 @@ _repeated_text = lru_cache(maxsize=1024)(to_text)  # Most fields are the same th
 def read(text: str, file: str, neighbours: Definitions | None = None) -> Batch:
     """The records of a .bib file. `neighbours` is what the other files of its source define."""
     batch = Batch()
-    works_by_key: dict[str, dict[bytes, tuple[str, int]]] = {}
-    for entry, record in records(text, file, batch, neighbours):
-        if record.is_local:
-            record = replace(record, title=record.title or _stand_in_title(record))
-            record = _told_apart(entry, record, works_by_key.setdefault(record.key, {}), batch)
-        batch.add(record, entry.line, short=len(entry.text) < limits.AUTHORS and not (entry.strings or entry.parents))
+    found = [(entry, identified(record)) for entry, record in records(text, file, batch, neighbours)]
+    typed, added = TypedEntries(found, batch), FileEntries(batch)
+    for entry, record in found:
+        short = len(entry.text) < limits.AUTHORS and not (entry.strings or entry.parents)
+        added.add(typed.attach(entry, record), entry.line, short)
     return batch
 
 
@@ -72,23 +68,6 @@ def records(
             batch.skip(f"{entry.key} has a field of more than {limits.FIELD_CHARACTERS:,} characters", entry.line)
         else:
             yield entry, _record(entry, fields, file)
-
-
-def _stand_in_title(record: Publication) -> str:
-    """What a list shows for an entry that has no title."""
-    how_published = record.extra("howpublished")
-    return record.book_title or how_published or record.note or record.venue or record.link or "Untitled"
-
-
-def _told_apart(entry: Entry, record: Publication, works: dict[bytes, tuple[str, int]], batch: Batch) -> Publication:
-    """The record, under a new key if its own is taken by another work. `works` has each one's key and line by title."""
-    title = fold(record.title)
-    if works and title not in works:
-        _, first_line = next(iter(works.values()))
-        cause = f"the key {entry.key} is used for different works, on lines {first_line} and {entry.line}"
-        batch.problems.append(Problem(f"{cause}; both were kept", entry.line, warning=True))
-    key, _ = works.setdefault(title, (f"{record.key}~{len(works) + 1}" if works else record.key, entry.line))
-    return replace(record, key=key)
 
 
 def _field_values(entry: Entry) -> dict[str, str]:
@@ -153,10 +132,10 @@ def _record(entry: Entry, fields: dict[str, str], file: str) -> Publication:
     urls = _urls(fields)
     doi, url, links = sort_links(urls, bare_doi(verbatim(fields["doi"])) if "doi" in fields else "")
     venue, book_title = text("journal") or text("journaltitle", ""), text("booktitle", "")
-    if book_title and not venue and not _FULL_TITLE.search(book_title):
+    if book_title and not venue and not FULL_TITLE.search(book_title):
         venue, book_title = book_title, ""
     volume = text("volume", "")
-    if kind in ("article", "misc") and (not venue or _PREPRINT_SERVER.match(venue)):
+    if kind in ("article", "misc") and (not venue or PREPRINT_SERVER.match(venue)):
         eprint = arxiv_number(fields)
         if eprint or venue:
             kind, venue, volume = "preprint", "CoRR", f"abs/{eprint}" if eprint else volume
@@ -193,7 +172,7 @@ def _record(entry: Entry, fields: dict[str, str], file: str) -> Publication:
         links=links,
         extras=tuple(f"{name}={value}" for name, value in extras.items() if value),
         modified=_iso_date(fields.get("timestamp", "")),
-        cite_key="" if dblp_key(entry.key) == key else entry.key,
+        cite_key="" if from_dblp and dblp_key(entry.key) == key else entry.key,
         withdrawn=text("note", "").rstrip(".").lower() == "withdrawn",
         genre=HABILITATION if kind == "phdthesis" and "habil" in text("type", "").lower() else "",
     )
@@ -231,7 +210,7 @@ def arxiv_number(fields: dict[str, str]) -> str:
         if name in fields and len(fields[name]) <= limits.FIELD_CHARACTERS:
             places += [fields[name], to_text(fields[name])]  # The address in \href is not printed.
     for place in places:
-        if found := _ARXIV.search(place):
+        if found := ARXIV.search(place):
             return found[1]
     return ""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pyoxigraph import RdfFormat
 
 from offprint.core.errors import OffprintError
-from offprint.core.readers import bibtex, d2r_pages, search_results
+from offprint.core.readers import bibtex, csl_json, d2r_pages, ris, search_results
 from offprint.core.readers.batch import Batch
 from offprint.core.readers.bibtex_entries import Definitions
 from offprint.core.readers.contents import Contents
@@ -112,6 +112,8 @@ FORMATS = (
         holding(r'"hits"\s*:|"info"\s*:\s*\{'),
     ),
     Format("JSON-LD", _JSON, confirms=holding(r'"@(?:context|graph|id)"\s*:'), rdf_syntax=RdfFormat.JSON_LD),
+    Format("CSL-JSON", _JSON, lambda document: csl_json.read(document.data()), csl_json.confirms),
+    Format("RIS", ris.OPENING, lambda document: ris.read(document.text())),
     Format("BibTeX", _ENTRY, lambda document: bibtex.read(document.text(), document.file, document.bibtex_definitions)),
     D2R,
 )
@@ -138,4 +140,6 @@ def recognise(head: str) -> tuple[Format, int]:
         raise NotData("this is a zip archive; unpack it and add the folder")
     if "\x00" in head:
         raise NotData("this is not UTF-8 text, and not dblp data in a form that Offprint reads")
-    raise NotData("this is not dblp data: Offprint reads RDF, D2R pages, dblp XML, search results and BibTeX")
+    raise NotData(
+        "this is not dblp data: Offprint reads RDF, D2R pages, dblp XML, search results, BibTeX, RIS and CSL-JSON"
+    )

@@ -27,12 +27,13 @@ TYPES = {
 TYPE_NAMES = sorted(TYPES, key=TYPES.__getitem__)  # By label. An index holds a type as its place here.
 HABILITATION = "Habilitation thesis"
 LOCAL = "local/"  # Begins the key of a record that has no dblp key.
+BIBTEX, RIS, CSL_JSON = "bibtex", "ris", "csl-json"  # The formats in which the user's own entries are typed.
 
 
 class Origin(IntEnum):
     """The kind of source; the greater one wins where two disagree."""
 
-    BIBTEX = 1
+    BIBTEX = 1  # RIS and CSL-JSON too.
     D2R = 2
     DBLP = 3
 
@@ -47,6 +48,25 @@ class Signature(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
     family: str = ""  # The family name with its particles, where a source or the user states it.
     position: int = 0  # Counted from 1, where a source states it and the whole order is not stated.
     uncertain: bool = False
+
+
+class OwnEntry(Struct, frozen=True, array_like=True, gc=False):
+    """An entry of the user's as it was typed, and what it holds that dblp has no place for."""
+
+    format: str = ""  # `BIBTEX`, `RIS` or `CSL_JSON`; empty, like `text`, for an entry that dblp exported.
+    text: str = ""
+    definitions: tuple[str, ...] = ()  # The `@string` and `@preamble` blocks that it needs, in their order.
+    parents: tuple["Publication", ...] = ()  # What it inherits from, with only `key`, `cite_key` and `entry` set.
+    repeats_key: bool = False  # An earlier entry of its file has the same key.
+    abstract: str = ""
+    keywords: tuple[str, ...] = ()
+    file: str = ""  # The path of the work's own file, as the entry gives it.
+
+    def without_text(self) -> "OwnEntry | None":
+        """Only the abstract, keywords and file; None if it has none of them."""
+        if self.abstract or self.keywords or self.file:
+            return OwnEntry(abstract=self.abstract, keywords=self.keywords, file=self.file)
+        return None
 
 
 class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False, tag=1, tag_field="kind"):
@@ -87,6 +107,14 @@ class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     open_url: str = ""  # Where the work can be read for free.
     joint_venues: tuple[str, ...] = ()  # The keys of the other venues of a joint event, sorted.
     genre: str = ""  # What a thesis is, where that is not what its type says: `HABILITATION`.
+    entry: OwnEntry | None = None
+    linked: tuple["Publication", ...] = ()  # The user's own entries that are this dblp record. No source sets this.
+
+    @property
+    def abstract(self) -> str:
+        """The abstract that one of the user's entries gives."""
+        entries = [record.entry for record in (self, *self.linked) if record.entry]
+        return next((entry.abstract for entry in entries if entry.abstract), "")
 
     @property
     def creators(self) -> tuple[Signature, ...]:

@@ -2,11 +2,29 @@
 
 import os
 import shutil
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
+
+Outcome = TypeVar("Outcome")
+
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)  # In seconds.
+
+
+def patiently(action: Callable[[], Outcome]) -> Outcome:
+    """Do something to a file, and try again for a second if access is denied.
+
+    Windows denies it for as long as another program, such as a virus scanner, has the file open.
+    """
+    for pause in _PAUSES:
+        try:
+            return action()
+        except PermissionError:
+            time.sleep(pause)
+    return action()
 
 
 def draft_of(path: Path) -> Path:
@@ -18,20 +36,20 @@ def draft_of(path: Path) -> Path:
 @contextmanager
 def replacing(path: Path, draft: Path | None = None) -> Iterator[BinaryIO]:
     """A stream whose contents take the place of `path` if the block ends without an error."""
-    draft = draft or draft_of(path)
+    written = draft or draft_of(path)
     try:
-        with draft.open("xb") as stream:
+        with written.open("xb") as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
         if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path.resolve())
+            shutil.copymode(path, written)
+        patiently(lambda: written.replace(path.resolve()))
     except OSError as error:
         error.filename = str(path)
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        written.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:

@@ -23,7 +23,7 @@ from offprint.core.storage.tables import distinct, firsts
 from offprint.core.system.progress import Report, counted
 
 LARGE_RECORDS = 100_000
-_DATA_ENDINGS = {".nt", ".nq", ".ttl", ".rdf", ".jsonld", ".xml", ".bib"}
+_DATA_ENDINGS = {".nt", ".nq", ".ttl", ".rdf", ".jsonld", ".xml", ".bib", ".ris"}
 _PROSE_ENDINGS = {".md", ".rst", ".tex", ".py", ".sty", ".cls", ".bst"}  # These may quote an entry as an example.
 
 
