@@ -14,7 +14,7 @@ from offprint.core.search.engine import Request
 from offprint.core.search.rows import Ranges
 from offprint.core.system.progress import counted
 
-_ONLY_SAMPLES = (
+ONLY_SAMPLES = (
     "The library holds only five sample records. "
     "`offprint get` downloads all of dblp, and `offprint fetch WORDS` adds what a search finds there."
 )
@@ -30,7 +30,7 @@ def open_library(options: Namespace) -> Library:
 
 
 def request(library: Library, text: str, order: str = "", reverse: bool = False) -> Request:
-    return Request(text, order, reverse, lists=library.lists().keys)
+    return Request(text, order, reverse, lists=library.lists().keys, literal=True)
 
 
 def one_record(library: Library, text: str) -> Publication:
@@ -43,7 +43,7 @@ def one_record(library: Library, text: str) -> Publication:
     return found[0]
 
 
-def _print(library: Library, records: Ranges | list[Publication], options: Namespace) -> None:
+def print_records(library: Library, records: Ranges | list[Publication], options: Namespace) -> None:
     if options.format == "table":
         terminal.print_table(records)
         return
@@ -67,13 +67,13 @@ def run_search(options: Namespace) -> int:
     if not matches:
         terminal.warn(f"no matches. {library.why_nothing(asked)}")
     if library.manifest.has_only_samples and (not matches or sys.stdout.isatty()):
-        terminal.warn(_ONLY_SAMPLES)
+        terminal.warn(ONLY_SAMPLES)
     is_table_on_terminal = options.format == "table" and sys.stdout.isatty()
     limit = options.limit
     if limit is None:
         limit = _TABLE_ROWS if is_table_on_terminal else matches
     shown = min(matches, limit)
-    _print(library, Ranges(rows, [(0, shown)]), options)
+    print_records(library, Ranges(rows, [(0, shown)]), options)
     if is_table_on_terminal:
         print(f"{shown:,} of {counted(matches, 'match', 'matches')}", file=sys.stderr)
     return 0
@@ -106,7 +106,7 @@ def run_cite(options: Namespace) -> int:
             withdrawn = ", which has been withdrawn" if versions[0].withdrawn else ""
             terminal.warn(f"{record.key} is a preprint; it was published as {versions[0].key}{withdrawn}")
     if records:
-        _print(library, list(records.values()), options)
+        print_records(library, list(records.values()), options)
     return status
 
 

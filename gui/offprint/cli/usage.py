@@ -9,7 +9,7 @@ from pathlib import Path
 from offprint import __version__
 
 _ORDERS = ("title", "authors", "venue", "year", "type", "key", "doi", "pages")
-_TAKING_A_SEARCH = ("search", "facets", "sparql")
+_TAKING_A_SEARCH = ("search", "find", "facets", "sparql")
 _FORMAT_HELP = (
     "table, jsonl, csv, bibtex, bibtex-condensed, bibtex-crossref, biblatex, ris, csl-json, markdown, cite, keys, "
     "apa, ieee, acm, chicago, mla, vancouver, lncs, the name of any CSL style, or a .csl file"
@@ -103,9 +103,17 @@ def _add_reading_commands(commands: _Commands) -> None:
     command = commands.add("search", "reading", "print the matching records")
     command.add_argument("query", nargs="*", metavar="QUERY")
     _add_citing_options(command, "table")
-    command.add_argument("--sort", choices=_ORDERS, default="")
+    command.add_argument("--sort", choices=(*_ORDERS, "relevance"), default="")
     command.add_argument("--reverse", action="store_true")
     command.add_argument("--limit", type=_count, metavar="N")
+
+    command = commands.add("find", "finding", "find a paper from memory or a reference, or resolve a list of them")
+    command.add_argument("query", nargs="*", metavar="TEXT")
+    _add_citing_options(command, "table")
+    command.add_argument("--limit", type=_count, default=10, metavar="N")
+    command.add_argument("--each", metavar="FILE", help="resolve each reference of a list (- is standard input)")
+    command.add_argument("--json", action="store_true", help="with --each, print every verdict as JSON")
+    command.set_defaults(refuse=command.error)
 
     command = commands.add("facets", "reading", "count matches by venue, year and type")
     command.add_argument("query", nargs="*", metavar="QUERY")

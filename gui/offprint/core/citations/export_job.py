@@ -29,7 +29,7 @@ class ExportJob:
         library = Library(self.folder)
         if library.manifest != self.manifest:
             raise OffprintError("The library changed just now. Check the selection, and try again.")
-        records = Ranges(library.search(self.request).rows, self.ranges)
+        records = Ranges(library.find(self.request).rows, self.ranges)
         return Citing(library, records, self.format, self.key_style, report, self.options)
 
 

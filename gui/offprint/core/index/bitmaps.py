@@ -58,6 +58,14 @@ def ids(bits: Bitmap) -> RowIds:
     return np.asarray(used[places >> 6] << 6 | places & 63)
 
 
+def first_ids(bits: Bitmap, most: int) -> RowIds:
+    """The smallest ids in the set, ascending, and at most this many."""
+    used = np.flatnonzero(bits != 0)[:most]
+    used = used[: np.cumsum(np.bitwise_count(bits[used])).searchsorted(most) + 1]
+    places = np.flatnonzero(marks(bits[used]))[:most]
+    return np.asarray(used[places >> 6] << 6 | places & 63)
+
+
 def holds(bits: Bitmap, wanted: RowIds) -> Marks:
     """For each wanted id, whether it is in the set."""
     return np.asarray(bits.view(np.uint8)[wanted >> 3] >> (wanted & 7).astype(np.uint8) & 1, bool)

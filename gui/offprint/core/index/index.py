@@ -7,9 +7,10 @@ import numpy as np
 
 from offprint.core.index import bitmaps
 from offprint.core.index.bitmaps import RowSet
+from offprint.core.index.names import arxiv_hash
 from offprint.core.index.segment import Segment
 from offprint.core.index.venues import Venues
-from offprint.core.records.identifiers import bare_doi, dblp_key
+from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key
 from offprint.core.records.model import Publication
 from offprint.core.storage.arrays import Array, ArrayFile, Marks, RowIds
 from offprint.core.storage.tables import NO_IDS, HashIndex, hash_of, offsets_of
@@ -106,10 +107,12 @@ class Index:
         return next(iter(self.records(self.by_keys([key]))), None)
 
     def identified(self, text: str) -> RowIds:
-        """The rows that a key, a DOI, or a URL of either names."""
-        if doi := bare_doi(text):
-            return self.by_hash("dois", [hash_of(doi.lower())])
-        return self.by_keys([dblp_key(text) or text])
+        """The rows that a key, a DOI, an arXiv number, or a URL of any of them names."""
+        doi = bare_doi(text)
+        rows = self.by_hash("dois", [hash_of(doi.lower())]) if doi else self.by_keys([dblp_key(text) or text])
+        if not len(rows) and (number := bare_arxiv(text)):
+            return self.by_hash("dois", [arxiv_hash(number)])
+        return rows
 
     def find(self, text: str) -> list[Publication]:
         """The records that a key, a DOI or a URL of either names, or else a citation key."""

@@ -6,7 +6,10 @@ from xxhash import xxh3_64_intdigest
 
 from offprint.core.index.segment import Segment
 from offprint.core.records.text import fold
+from offprint.core.storage.tables import hash_of
 
+SIGN_TAGS = ("sign ++", "sign +", "sign #", "sign *")
+_SIGNED = re.compile(r"(?<![A-Za-z0-9])([A-Za-z0-9]++)(\+\+|[+#*](?![\w*]))")
 _VOLUME_NUMBER = re.compile(r" \([0-9]+\)$")
 
 
@@ -19,6 +22,18 @@ def outlet_name(segment: Segment, outlet: int) -> tuple[str, list[str]]:
     """An outlet's short name, less any volume number, and its venues' keys: the main one, then a joint event's."""
     name, *keys = segment.outlets[outlet].decode().split("\n")
     return _VOLUME_NUMBER.sub("", name), keys
+
+
+def arxiv_hash(number: str) -> int:
+    """What an arXiv number is filed under, in the table of DOIs."""
+    return hash_of(f"arxiv:{number}")
+
+
+def signed_words(text: str) -> list[tuple[bytes, str]]:
+    """Each word of a title or a search that ends in a sign, as C++, C#, DeepLabv3+ and A* do, and that sign's tag."""
+    if "+" not in text and "#" not in text and "*" not in text:
+        return []
+    return [(word.lower().encode(), f"sign {sign}") for word, sign in _SIGNED.findall(text)]
 
 
 def title_hash(title_words: list[bytes]) -> int:

@@ -12,6 +12,7 @@ from offprint.core.storage.tables import NO_IDS, Lists, Strings
 
 Span = tuple[int, int]  # Of word numbers. The vocabulary is sorted, so a prefix is one span.
 WORD_LETTERS = b"0123456789abcdefghijklmnopqrstuvwxyz"
+_ALPHABET = [bytes([letter]) for letter in WORD_LETTERS if chr(letter).isalpha()]
 _PHRASE_STEP = 1 << 22  # Tokens scanned at a time, which keeps temporary arrays small.
 
 
@@ -37,6 +38,29 @@ class WordIndex:
         """The words that begin with `word`, or if `whole`, just that one. Empty if there is none."""
         first = bisect_left(self.vocabulary, word)
         return first, bisect_left(self.vocabulary, word + (b"\0" if whole else b"\xff"), first)
+
+    def frequency(self, span: Span) -> int:
+        """How many texts hold a word of the span, counting a text once for each such word."""
+        return int(self.postings.offsets[span[1]]) - int(self.postings.offsets[span[0]])
+
+    def one_edit_away(self, word: bytes) -> list[bytes]:
+        """The words that differ from `word` by one letter added, dropped or changed, or by two neighbours swapped."""
+        found = set()
+        first, end = 0, len(self.vocabulary)  # The words that begin as `word` does, up to the edit.
+        for place in range(len(word) + 1):
+            head, tail = word[:place], word[place:]
+            first = bisect_left(self.vocabulary, head, first, end)
+            end = bisect_left(self.vocabulary, head + b"\xff", first, end)
+            if first == end:
+                break
+            endings = [tail[1:], tail[1:2] + tail[:1] + tail[2:]]
+            for letter in _ALPHABET:
+                endings += [letter + tail, letter + tail[1:]]
+            for ending in endings:
+                token = bisect_left(self.vocabulary, head + ending, first, end)
+                if token < end and self.vocabulary[token] == head + ending:
+                    found.add(head + ending)
+        return sorted(found - {word})
 
     def holding(self, span: Span) -> Array:
         """The texts with a word in the span; one may be listed more than once."""
@@ -70,7 +94,8 @@ class WordIndex:
         return list(dict.fromkeys(found))
 
 
-def _within(tokens: Array, span: Span) -> Marks:
+def within(tokens: Array, span: Span) -> Marks:
+    """For each token, whether it is in the span."""
     return np.less(tokens - np.uint32(span[0]), span[1] - span[0])  # Smaller numbers wrap around.
 
 
@@ -78,11 +103,11 @@ def _scan(texts: Lists, phrase: Sequence[Span], anchor: int) -> Array:
     """The numbers of the texts that hold the phrase. Its word at `anchor` is looked for first."""
     found = [NO_IDS.astype(np.intp)]
     for offset in range(0, len(texts.values), _PHRASE_STEP):
-        anchors = offset + np.flatnonzero(_within(texts.values[offset : offset + _PHRASE_STEP], phrase[anchor]))
+        anchors = offset + np.flatnonzero(within(texts.values[offset : offset + _PHRASE_STEP], phrase[anchor]))
         starts = anchors - anchor
         starts = starts[(starts >= 0) & (starts + len(phrase) <= len(texts.values))]
         for place, span in enumerate(phrase):
-            starts = starts[_within(texts.values[starts + place], span)]
+            starts = starts[within(texts.values[starts + place], span)]
         holders = texts.offsets.searchsorted(starts.astype(np.uint32), "right") - 1
         ends_inside = starts + len(phrase) <= texts.offsets[holders + 1]
         found.append(holders[ends_inside])

@@ -114,7 +114,8 @@ def build_segment(
         writer.add("tags", np.array([bitmaps.from_ids(ids, size) for ids in tags.values()]))
         tag_names = list(tags)
         del keys, tags
-        for name in ("titles", "dois", "cite_keys", "parents"):
+        _write_identifiers(writer, columns.take("dois")[order], columns.take("arxiv")[order])
+        for name in ("titles", "cite_keys", "parents"):
             HashIndex.of(columns.take(name)[order]).save(writer, name)
 
         step(0.6)
@@ -142,6 +143,13 @@ def build_segment(
         )
         stores_used = [f"{chosen.store.parent.name}/{chosen.store.name}" for chosen in selections]
         writer.finish({"size": size, "stores": stores_used, "tags": tag_names, "common": common})
+
+
+def _write_identifiers(writer: ArrayWriter, dois: Array, arxiv_numbers: Array) -> None:
+    """Write the table of DOIs, which holds arXiv numbers too. Each array has a hash, or 0, for every row."""
+    on_arxiv = np.flatnonzero(arxiv_numbers)
+    rows = np.concatenate([np.arange(len(dois), dtype=np.uint32), on_arxiv.astype(np.uint32)])
+    HashIndex.of(np.concatenate([dois, arxiv_numbers[on_arxiv]]), rows).save(writer, "dois")
 
 
 def _write_orders(writer: ArrayWriter, columns: _Columns, outlets: TextCollector) -> Array:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from offprint.core.index.names import title_hash
+from offprint.core.index.names import SIGN_TAGS, arxiv_hash, signed_words, title_hash
 from offprint.core.index.orders import TEXT_ORDERS, outlet_of, type_rank
 from offprint.core.indexing.texts import Texts
 from offprint.core.records.model import DERIVED, GUESSED, Person, Signature, person_key
@@ -15,7 +15,7 @@ from offprint.core.storage.store import Store
 from offprint.core.storage.tables import hash_of, hashes_of
 
 NO_PID, LOOSE = 0, 1  # In place of the hash of a person's id.
-FLAGS = ("guessed", "derived", "corrected", "edited", "withdrawn", "open")
+FLAGS = ("guessed", "derived", "corrected", "edited", "withdrawn", "open", *SIGN_TAGS)
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,11 @@ def record_columns(task: tuple[Path, Array]) -> RecordColumns:
         "withdrawn": np.array([record.withdrawn for record in records]),
         "open": np.array([bool(record.open_url) for record in records]),
     }
+    numbers = [record.arxiv_number for record in records]
+    columns["arxiv"] = np.array([arxiv_hash(number) if number else 0 for number in numbers], np.uint64)
+    signs = [[tag for _, tag in signed_words(record.title)] for record in records]
+    for tag in SIGN_TAGS:
+        columns[tag] = np.array([tag in tags for tags in signs])
     for order, (width, text) in TEXT_ORDERS.items():
         keys = map(b" ".join, titles) if order == "title" else map(text, records)
         columns[f"by {order}"] = np.array(list(keys), f"S{width}")

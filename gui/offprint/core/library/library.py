@@ -20,6 +20,8 @@ from offprint.core.rdf.terms import Triple
 from offprint.core.records.model import Claim, Publication
 from offprint.core.search.engine import Engine, Request, Result
 from offprint.core.search.near_titles import near_titles
+from offprint.core.search.references import CITATION_KEY, Reference
+from offprint.core.search.resolver import Resolution, View
 from offprint.core.storage.arrays import Array, ArrayFile, Marks, RowIds
 from offprint.core.storage.store import Store
 from offprint.core.storage.tables import hash_of
@@ -111,6 +113,27 @@ class Library:
     def search(self, request: Request) -> Result:
         """The records that match a search, in order, with the counts for each facet."""
         return self._engine.search(request)
+
+    def with_close_matches(self, result: Result) -> Result:
+        """A search's result with close matches after its exact ones, if those are few. Slower than the search."""
+        return self._engine.with_close_matches(result)
+
+    def find(self, request: Request) -> Result:
+        """All that the search box shows: the exact matches and, if those are few, the close ones."""
+        return self.with_close_matches(self.search(request))
+
+    def resolve(self, reference: str | Reference, view: View | None = None) -> Resolution:
+        """The record that a reference means, and whether that is sure.
+
+        `view` may give another reading of each record before it is compared, or hide it by giving None.
+        """
+        if isinstance(reference, str) and CITATION_KEY.fullmatch(reference.strip()):
+            return self.resolve_key(reference, view)
+        return self._engine.resolver.resolve(reference, view)
+
+    def resolve_key(self, key: str, view: View | None = None) -> Resolution:
+        """The paper that a key such as `he2016deep` describes; found only if just one fits."""
+        return self._engine.key_resolver.resolve(key, view)
 
     def why_nothing(self, request: Request) -> str:
         """A sentence on why a search has no match."""

@@ -17,6 +17,12 @@ _DOI_HOST = re.compile(
     r"(?:https?://)?(?:(?:dx\.|www\.)?doi\.org|doi\.acm\.org|doi\.ieeecomputersociety\.org|dl\.acm\.org/doi(?:/abs|/pdf)?)/",
     re.IGNORECASE,
 )
+_ARXIV_NUMBER = r"[0-9]{2}(?:0[1-9]|1[0-2])\.[0-9]{4,5}|[a-z]{2,9}(?:-[a-z]{2,4})?(?:\.[a-z]{2})?/[0-9]{7}"
+_ARXIV_LEAD = (
+    r"(?:https?://)?(?:(?:www\.|export\.)?arxiv\.org/(?:abs|pdf|html)/|(?:(?:dx\.)?doi\.org/|doi:)?10\.48550/arxiv\.)"
+    r"|arxiv[:/ ]\s?|abs/"
+)
+_ARXIV = re.compile(rf"(?:{_ARXIV_LEAD})?({_ARXIV_NUMBER})(?:v[0-9]+)?(?:\.pdf)?/?(?:[?#].*)?", re.IGNORECASE)
 _ORCID = re.compile(r"[0-9]{4}-[0-9]{4}-[0-9]{4}-[0-9]{3}[0-9X]")
 _URL_SAFE = re.compile(r"[A-Za-z0-9/._:;()-]*")
 _RESOLVER = "https://doi.org/"
@@ -59,6 +65,12 @@ def bare_doi(text: str) -> str:
         while host := _DOI_HOST.match(text):
             text = text[host.end() :]
     return text if _DOI.fullmatch(text) else ""
+
+
+def bare_arxiv(text: str) -> str:
+    """The arXiv number in `1412.6980v9`, `arXiv:1412.6980`, or a link or DOI of the preprint; else empty."""
+    found = _ARXIV.fullmatch(text)
+    return re.sub(r"\.[a-z]{2}/", "/", found[1].lower()) if found else ""
 
 
 def doi_url(doi: str) -> str:

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from offprint.core.records.identifiers import doi_url
+from offprint.core.records.identifiers import bare_arxiv, doi_url
 
 STATED, DERIVED, GUESSED = "stated", "derived", "guessed"
 
@@ -164,6 +164,16 @@ class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     def eprint(self) -> str:
         """The arXiv number."""
         return self.volume[4:] if self.type == "preprint" and self.volume.startswith("abs/") else ""
+
+    @property
+    def arxiv_number(self) -> str:
+        """The number of this preprint on arXiv, or of the copy there that a published paper links to."""
+        if self.eprint:
+            return bare_arxiv(self.eprint) or self.eprint
+        for address in (self.doi, self.url, *self.links):
+            if "arxiv" in address.lower() and (number := bare_arxiv(address)):
+                return number
+        return ""
 
     @property
     def link(self) -> str:

@@ -1,23 +1,30 @@
 """Answer a search: its rows in order, and the counts for each facet."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from offprint.core.index import bitmaps
-from offprint.core.index.bitmaps import RowSet, complement, intersection
+from offprint.core.index.bitmaps import RowSet, complement, intersection, union
 from offprint.core.index.index import Index
-from offprint.core.index.orders import TEXT_ORDERS
+from offprint.core.index.names import signed_words
 from offprint.core.index.people import People
-from offprint.core.index.segment import Segment
-from offprint.core.records.text import fold
-from offprint.core.search import facets, query
-from offprint.core.search.matches import KeysByList, Matcher
+from offprint.core.records.text import fold, words
+from offprint.core.search import facets, query, typed
+from offprint.core.search.citation_keys import KeyResolver
+from offprint.core.search.close_matches import CloseMatcher
+from offprint.core.search.lexicon import Lexicon
+from offprint.core.search.matches import KeysByList, Matcher, Matches
+from offprint.core.search.ranking import best_matches, titles_beginning
+from offprint.core.search.resolver import Resolver
 from offprint.core.search.rows import Rows
-from offprint.core.storage.arrays import Bitmap
+from offprint.core.search.typed import Typed
+from offprint.core.storage.arrays import RowIds
 
+RELEVANCE = "relevance"
+FEW_MATCHES = 10  # Fewer exact matches than this are followed by close ones.
 _MOST_EXPLAINED = 12
+_TRIED_FIRST = 3
 
 
 @dataclass(frozen=True)
@@ -25,10 +32,11 @@ class Request:
     """A search as typed, and how to list its matches."""
 
     text: str = ""
-    order: str = ""  # One of `orders.ORDERS`, or empty for the default.
+    order: str = ""  # One of `orders.ORDERS`, `RELEVANCE`, or empty for the default.
     reverse: bool = False
     fold_preprints: bool = False  # Leave out a preprint whose published version also matches.
     lists: KeysByList = field(default_factory=dict)  # The keys behind `list:NAME`.
+    literal: bool = False  # Under `RELEVANCE`, still take a bare year, venue name or citation key only as a word.
 
 
 @dataclass(frozen=True)
@@ -36,8 +44,10 @@ class Result:
     """The answer to a request."""
 
     request: Request
-    rows: Rows
+    rows: Rows  # The exact matches, and then any close ones.
     count: Callable[[], facets.Counts]  # Not every caller needs these, and they can be made beside the first page.
+    exact: int  # How many of the rows are exact matches.
+    corrected: tuple[str, ...] = ()  # The words that close matches have in place of typos.
 
 
 class Engine:
@@ -47,26 +57,100 @@ class Engine:
         """`source_ids` gives each source's id by its name."""
         self._index = index
         self._matcher = Matcher(index, people, source_ids)
+        self._lexicon = Lexicon(index)
+        self.resolver = Resolver(index, self._lexicon)
+        self.key_resolver = KeyResolver(index, self._matcher, self._lexicon)
+        self._close_matcher = CloseMatcher(index, self._lexicon, self.resolver)
 
     def search(self, request: Request) -> Result:
-        """The records that match the request, in its order."""
-        clauses = query.parse(request.text)
-        matches = self._matcher.matches(clauses, request.lists)
-        if request.fold_preprints:
-            matches = matches.within(complement(self._superseded_preprints(matches.rows)))
+        """The records that match the request exactly, in its order."""
+        if request.order == RELEVANCE:
+            text = typed.read(request.text, self._lexicon)
+            matches = self._matches(request, request.text if request.literal else self._search_meant(text))
+            rows = Rows(self._index, self._best_first(matches.rows, text, request.text), reverse=request.reverse)
+        else:
+            matches = self._matches(request, request.text)
+            groups = [matches.rows] if request.order else self._likeliest_first(matches.rows, request.text)
+            rows = Rows(self._index, groups, request.order, request.reverse)
+        return Result(request, rows, self._counter(matches), len(rows))
 
-        groups = [matches.rows]
-        if not request.order and (typed := _typed_title(clauses)):
-            beginning = [_titles_beginning(segment, typed) for segment in self._index.segments]
-            leading = intersection([matches.rows, beginning])
-            groups = [leading, intersection([matches.rows, complement(leading)])]
-        rows = Rows(self._index, groups, request.order, request.reverse)
-        return Result(request, rows, partial(facets.count, self._index, matches.before_facets, matches.facet_cells))
+    def with_close_matches(self, result: Result) -> Result:
+        """The result itself if its exact matches are not few; else one in which close matches follow them."""
+        request = result.request
+        if len(result.rows) >= FEW_MATCHES or len(result.rows) > result.exact:
+            return result
+        text = typed.read(request.text, self._lexicon)
+        if not text.loose_words:
+            return result
+        allowed = self._matcher.matches(query.parse(text.strict), request.lists)
+        close, corrected = self._close_matcher.find(text, request.text, allowed.rows)
+        close = close[~self._index.holds(result.rows.bits, close)]
+        if request.fold_preprints:
+            listed = union([result.rows.bits, self._index.row_set(close)])
+            close = close[~self._index.holds(self._superseded_preprints(listed), close)]
+        if not len(close):
+            return result
+        count = result.count if result.exact else self._counter(allowed.within(self._index.row_set(close)))
+        return Result(request, result.rows.followed_by(close), count, result.exact, corrected)
+
+    def _matches(self, request: Request, text: str) -> Matches:
+        matches = self._matcher.matches(query.parse(text), request.lists)
+        if request.fold_preprints:
+            return matches.within(complement(self._superseded_preprints(matches.rows)))
+        return matches
+
+    def _counter(self, matches: Matches) -> Callable[[], facets.Counts]:
+        return partial(facets.count, self._index, matches.before_facets, matches.facet_cells)
+
+    def _search_meant(self, text: Typed) -> str:
+        """The search that a person means by the text. A long one is cut to its rarest words if those match nothing."""
+        if len(text.loose) > 2 * _TRIED_FIRST:
+            rarest = sorted(text.loose, key=self._rarity)[:_TRIED_FIRST]
+            shorter = typed.widened(Typed(tuple(rarest), ""), self._index.venues)
+            if not any(bits.any() for bits in self._matcher.matches(query.parse(shorter), {}).rows):
+                return shorter
+        return typed.widened(text, self._index.venues)
+
+    def _rarity(self, piece: str) -> int:
+        return min((self._lexicon.frequency(word, "", False) for word in words(piece)), default=self._index.size)
+
+    def _best_first(self, matches: RowSet, text: Typed, as_typed: str) -> list[RowSet | RowIds]:
+        """The matches as groups of rows: the best in order, and the rest newest first."""
+        if not text.ranked_words or not any(bits.any() for bits in matches):
+            return [matches]
+        sought = typed.weighed(text.ranked_words, self._lexicon, self._index.venues, prefixes=True, typos=False)
+        groups: list[RowSet | RowIds] = []
+        for part in self._signed_first(matches, as_typed):
+            best = best_matches(self._index, part, sought)
+            groups += [best, intersection([part, complement(self._index.row_set(best))])]
+        return groups
+
+    def _likeliest_first(self, matches: RowSet, text: str) -> list[RowSet]:
+        """The groups of the default order: titles that begin with the typed words come first."""
+        groups = self._signed_first(matches, text)
+        if typed_title := _typed_title(query.parse(text)):
+            beginning = [
+                bitmaps.from_ids(titles_beginning(segment, typed_title), segment.size)
+                for segment in self._index.segments
+            ]
+            groups = [part for group in groups for part in _divided(group, beginning)]
+        return groups
+
+    def _signed_first(self, matches: RowSet, text: str) -> list[RowSet]:
+        """The matches, divided if the text has a sign as in C++: those with the sign after that word come first."""
+        signed = signed_words(text)[:_MOST_EXPLAINED]
+        if not signed:
+            return [matches]
+        having = [self._index.rows_tagged(tag) for _, tag in signed]
+        having += [self._matcher.phrase_rows("title", ((word, True),)) for word, _ in signed]
+        return _divided(matches, intersection(having))
 
     def why_nothing(self, request: Request) -> str:
         """A sentence on why a search has no match."""
         if not self._index.size:
             return "The library is empty."
+        if typed.is_pasted_reference(request.text):
+            return "No record has all the words of this reference."
         parts = [request.text[clause.start : clause.end] for clause in query.parse(request.text)][:_MOST_EXPLAINED]
         unmatched = [part for part in parts if not len(self.search(replace(request, text=part)).rows)]
         if unmatched:
@@ -88,11 +172,6 @@ def _typed_title(clauses: Sequence[query.Clause]) -> bytes:
     return fold(" ".join(values))
 
 
-def _titles_beginning(segment: Segment, typed: bytes) -> Bitmap:
-    """The rows whose title begins with the typed words."""
-    sorted_width, _ = TEXT_ORDERS["title"]
-    typed = typed[:sorted_width]
-    order, titles = segment.file["order.title"], segment.words["title"]
-    first = bisect_left(order, typed, key=titles.text)
-    end = bisect_left(order, typed + b"\xff", first, key=titles.text)
-    return bitmaps.from_ids(order[first:end], segment.size)
+def _divided(rows: RowSet, leading: RowSet) -> list[RowSet]:
+    """Those of the rows that are in `leading`, and the others."""
+    return [intersection([rows, leading]), intersection([rows, complement(leading)])]

@@ -1,7 +1,7 @@
 """Work out which rows a search's clauses match, as bitmaps. Their order is the engine's job."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from offprint.core.index.people import People
 from offprint.core.index.segment import TEXT_FIELDS, Segment
 from offprint.core.records.model import TYPE_NAMES
 from offprint.core.search import query, syntax
+from offprint.core.search import compounds, query
 from offprint.core.search.facets import CellSet
 from offprint.core.search.query import FACETS, Clause, Term
 from offprint.core.storage.arrays import Array, Marks
@@ -47,6 +48,7 @@ class Matcher:
         self._source_ids = source_ids
         # While one word is being typed, the others stay the same.
         self.phrase_rows = lru_cache(maxsize=24)(self._find_phrase)
+        self._other_hyphenation = lru_cache(maxsize=24)(partial(compounds.other_hyphenation, index))
         self._filters = lru_cache(maxsize=4)(self._apply_filters)
 
     def matches(self, clauses: Sequence[Clause], lists: KeysByList) -> Matches:
@@ -125,7 +127,10 @@ class Matcher:
                 return self._tagged([tag for tag in _IS_TAGS if tag.startswith(wanted)])
         if term.phrase:
             return self.phrase_rows(term.field, tuple(term.words))
-        return intersection([self.phrase_rows(term.field, (word,)) for word in term.words])
+        found = intersection([self.phrase_rows(term.field, (word,)) for word in term.words])
+        if term.field == "author" or term.whole:
+            return found
+        return union([found, *self._other_hyphenation(term.value)])
 
     def _sources_named(self, text: str) -> list[str]:
         """The source with exactly this name, or else those whose name holds the text."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.records.identifiers import bare_doi, dblp_key, person_id, stream_key
+from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key, person_id, stream_key
 from offprint.core.records.model import TYPES
 from offprint.core.records.text import words
 from offprint.core.search.syntax import Alternative, Part, parts_of, values_in
@@ -161,7 +161,7 @@ def _field_label(field: str) -> str:
 
 def _term(field: str, text: str) -> Term | None:
     """What `text` asks for in `field`; nothing if it is too unfinished to mean anything."""
-    if field in ("key", "doi") or (not field and (bare_doi(text) or dblp_key(text))):
+    if field in ("key", "doi") or (not field and (bare_doi(text) or dblp_key(text) or bare_arxiv(text))):
         return Term("key", text.strip('"')) if text.strip('"') else None
     if not field and person_id(text):
         return Term("person", text)

@@ -111,6 +111,10 @@ class _Merged:
     def __len__(self) -> int:
         return sum(map(len, self.runs))
 
+    @property
+    def bits(self) -> RowSet:
+        return [run.bits for run in self.runs]
+
     def _precedes(self, first: SortKey, second: SortKey) -> bool:
         return first > second if self._reverse else first < second
 
@@ -157,16 +161,51 @@ class _Merged:
         return bisect_left(range(_HEAD if near else len(run)), True, key=after)
 
 
-class Rows:
-    """A search's records in order. They are made of groups that follow one another, each sorted by itself."""
+class _Listed:
+    """Some rows in an order that was worked out for them."""
 
-    def __init__(self, index: Index, groups: Sequence[RowSet], order: str = "", reverse: bool = False) -> None:
+    def __init__(self, index: Index, rows: RowIds) -> None:
         self._index = index
-        self._groups = []
+        self._rows = rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @property
+    def bits(self) -> RowSet:
+        return self._index.row_set(self._rows)
+
+    def page(self, start: int, stop: int) -> list[Publication]:
+        return self._index.records(self._rows[start:stop])
+
+    def places(self, segment: int, ids: RowIds) -> list[int]:
+        """Where those of a segment's ids that are listed stand."""
+        return list(map(int, np.flatnonzero(np.isin(self._rows, ids + self._index.starts[segment]))))
+
+
+class Rows:
+    """A search's records in order. They are made of groups that follow one another.
+
+    A group is a set of rows, which is sorted by `order`, or an array of rows, which stands as it is.
+    """
+
+    def __init__(self, index: Index, groups: Sequence[RowSet | RowIds], order: str = "", reverse: bool = False) -> None:
+        self._index = index
+        self._groups: list[_Merged | _Listed] = []
         for group in reversed(groups) if reverse else groups:
-            runs = [_Run(segment, bits, order, reverse) for segment, bits in zip(index.segments, group, strict=True)]
-            self._groups.append(_Merged(runs, order, reverse))
+            if isinstance(group, list):
+                runs = [_Run(part, bits, order, reverse) for part, bits in zip(index.segments, group, strict=True)]
+                self._groups.append(_Merged(runs, order, reverse))
+            else:
+                self._groups.append(_Listed(index, group[::-1] if reverse else group))
         self._size = sum(map(len, self._groups))
+
+    def followed_by(self, rows: RowIds) -> "Rows":
+        """These records, and then some other rows in the order given."""
+        longer = Rows(self._index, [rows])
+        longer._groups[:0] = self._groups
+        longer._size += self._size
+        return longer
 
     def __len__(self) -> int:
         return self._size
@@ -177,8 +216,7 @@ class Rows:
     @cached_property
     def bits(self) -> RowSet:
         """All the matches, one bitmap a segment."""
-        by_segment = zip(*(group.runs for group in self._groups), strict=True)
-        return [np.bitwise_or.reduce([run.bits for run in runs]) for runs in by_segment]
+        return bitmaps.union([group.bits for group in self._groups])
 
     def page(self, start: int, stop: int) -> list[Publication]:
         found: list[Publication] = []

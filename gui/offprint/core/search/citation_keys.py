@@ -1,0 +1,118 @@
+"""Guess the paper behind a citation key such as `he2016deep`: first author, year, and first word of the title."""
+
+from offprint.core.index.index import Index
+from offprint.core.records.model import Publication
+from offprint.core.records.names import split
+from offprint.core.records.text import words
+from offprint.core.search import query
+from offprint.core.search.agreement import people_agree, without_label
+from offprint.core.search.lexicon import SMALL_WORDS, Lexicon
+from offprint.core.search.matches import Matcher
+from offprint.core.search.references import CITATION_KEY
+from offprint.core.search.resolver import MOST_CANDIDATES, Resolution, View
+from offprint.core.search.scoring import Word, score
+from offprint.core.storage.arrays import RowIds
+
+_READ = 1_000
+_LONGEST_KEY = 80
+_SKIPPED = SMALL_WORDS | {b"can", b"do", b"does", b"how", b"what", b"when", b"why", b"you", b"not", b"it", b"its"}
+
+
+class KeyResolver:
+    """Resolves citation keys against one index."""
+
+    def __init__(self, index: Index, matcher: Matcher, lexicon: Lexicon) -> None:
+        self._index = index
+        self._matcher = matcher
+        self._lexicon = lexicon
+
+    def resolve(self, key: str, view: View | None = None) -> Resolution:
+        """The paper that a key describes; `found` only if it has all three parts and just one work fits them."""
+        parts = CITATION_KEY.fullmatch(key.strip()) if len(key) <= _LONGEST_KEY else None
+        if not parts:
+            return Resolution("none", reason="The key is not made of a name, a year and a word.")
+        name, year, word = _joined(parts[1]), int(parts[2]), _joined(parts[3] or "")
+        if len(word) == 1:  # A letter, as in `he2016a`, only tells two keys apart.
+            word = b""
+        rows = self._rows(name, year, word)
+        fitting = []
+        for stored in self._index.records(rows[:_READ]):
+            record = view(stored) if view else stored
+            if record and name in _family_forms(record) and (not word or word in _openings(record)):
+                fitting.append(record)
+        if not fitting:
+            return Resolution("none", reason="No paper has this first author, year and first word.")
+        fitting.sort(key=lambda record: (record.is_local, record.type == "preprint", record.year != year))
+        possible = [record for record in fitting if _may_be_of_year(record, year)]
+        fitting = possible + [record for record in fitting if record not in possible]
+
+        if not possible:
+            doubt = f"The nearest paper is from {fitting[0].year}, not {year}."
+        elif not word:
+            doubt = "The key has no word of the title."
+        elif len(rows) > _READ or not _are_one_paper(possible):
+            doubt = "Several papers fit this key."
+        else:
+            return Resolution("found", possible[0], tuple(fitting[:MOST_CANDIDATES]))
+        return Resolution("unsure", None, tuple(fitting[:MOST_CANDIDATES]), doubt)
+
+    def _rows(self, name: bytes, year: int, word: bytes) -> RowIds:
+        """The rows of about that year whose first author may have the name, and whose title may have the word.
+
+        Either may be several words run together, so the ends of the name and the beginnings of the word are tried.
+        """
+        endings = [name] + [name[cut:] for cut in range(1, len(name) - 2)]
+        endings = [ending for ending in endings if self._lexicon.frequency(ending, "author")] or [name]
+        text = f"year:{year - 1}-{year + 1} author:{_any_whole(endings)}"
+        if word:
+            beginnings = [word[:cut] for cut in range(len(word), 0, -1)]
+            beginnings = [beginning for beginning in beginnings if self._lexicon.frequency(beginning, "title")]
+            text += f" title:{_any_whole(beginnings or [word])}"
+        rows = self._index.rows_in(self._matcher.matches(query.parse(text), {}).rows)
+        if len(rows) <= _READ:
+            return rows
+        return rows[score(self._index, [Word(ending, 1.0) for ending in endings], rows).first_author > 0]
+
+
+def _joined(text: str) -> bytes:
+    return b"".join(words(text))
+
+
+def _any_whole(alternatives: list[bytes]) -> str:
+    return "|".join(f"{word.decode()}$" for word in alternatives)
+
+
+def _family_forms(record: Publication) -> set[bytes]:
+    """How a key may give the first author: van den Oord as `oord`, `vandenoord` or `van`."""
+    if not record.creators:
+        return set()
+    name = split(record.creators[0])
+    return {_joined(name.last), _joined(name.family), *words(name.family)[:1], *words(name.last)[-1:]}
+
+
+def _openings(record: Publication) -> set[bytes]:
+    """The words that a key may take from the title: any up to the first telling one, alone or with what follows."""
+    openings = set()
+    for title in (record.title, without_label(record.title)):
+        title_words = words(title)
+        for place, word in enumerate(title_words):
+            openings |= {b"".join(title_words[place : place + count]) for count in (1, 2, 3)}
+            if word not in _SKIPPED and len(word) > 1:
+                break
+    return openings
+
+
+def _may_be_of_year(record: Publication, year: int) -> bool:
+    """A key is often made from a paper's preprint, which is a year older, or for a preprint's later paper."""
+    return record.year in (year, year - 1 if record.type == "preprint" else year + 1)
+
+
+def _are_one_paper(records: list[Publication]) -> bool:
+    """Whether the records are one paper, with its preprints and the user's copies."""
+    first = records[0]
+    published = [record for record in records if record.type != "preprint" and not record.is_local]
+    if len(published) > 1 and published[0].year == published[1].year:
+        return False
+    return all(
+        _joined(other.title) == _joined(first.title) and people_agree(other.creators, first) for other in records
+    )

@@ -1,0 +1,52 @@
+"""Pick the best of a search's exact matches, quickly enough for every key press."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+import numpy as np
+
+from offprint.core.index import bitmaps
+from offprint.core.index.bitmaps import RowSet
+from offprint.core.index.index import Index
+from offprint.core.index.orders import TEXT_ORDERS
+from offprint.core.index.segment import Segment
+from offprint.core.search.scoring import Word, score
+from offprint.core.storage.arrays import Bitmap, RowIds
+from offprint.core.storage.tables import distinct
+
+_SCORED = 400  # Of each segment's matches.
+_MEASURED = 20_000  # Of more matches than this, only the newest are looked through for short titles.
+_BEGINNING = 100
+
+
+def best_matches(index: Index, matches: RowSet, words: Sequence[Word]) -> RowIds:
+    """The matches that fit the words best, best first: all of them if they are few."""
+    typed = b" ".join(word.text for word in words)
+    shortlists = [_shortlist(segment, bits, typed) for segment, bits in zip(index.segments, matches, strict=True)]
+    rows = index.join(shortlists)
+    scores = score(index, words, rows)
+    order = np.argsort(-scores.total, kind="stable")
+    if len(rows) < sum(map(bitmaps.count, matches)):
+        order = order[scores.title_typed[order] > 0]  # The others were listed for a short title, which says nothing.
+    return rows[order]
+
+
+def _shortlist(segment: Segment, matches: Bitmap, typed: bytes) -> RowIds:
+    """The matches worth scoring: those whose title is shortest, and so most nearly typed, or begins as typed."""
+    ids = bitmaps.first_ids(matches, _MEASURED)
+    if len(ids) <= _SCORED:
+        return ids
+    lengths = segment.words["title"].texts.lengths(ids)
+    shortest = ids[np.argsort(np.minimum(lengths, 255).astype(np.uint8), kind="stable")[:_SCORED]]
+    beginning = titles_beginning(segment, typed)[:_MEASURED]
+    beginning = beginning[bitmaps.holds(matches, beginning)][:_BEGINNING]
+    return distinct(np.concatenate([shortest, beginning]))
+
+
+def titles_beginning(segment: Segment, typed: bytes) -> RowIds:
+    """The rows whose title begins with the typed words, by title, so with the very title first."""
+    sorted_width, _ = TEXT_ORDERS["title"]
+    typed = typed[:sorted_width]
+    order, titles = segment.file["order.title"], segment.words["title"]
+    first = bisect_left(order, typed, key=titles.text)
+    return order[first : bisect_left(order, typed + b"\xff", first, key=titles.text)]
