@@ -1,11 +1,13 @@
 """Which texts hold which words, and in what order."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from offprint.core.storage.arrays import Array, ArrayFile, ArrayWriter, Marks
 from offprint.core.storage.tables import NO_IDS, Lists, Strings
@@ -13,6 +15,7 @@ from offprint.core.storage.tables import NO_IDS, Lists, Strings
 Span = tuple[int, int]  # Of word numbers. The vocabulary is sorted, so a prefix is one span.
 WORD_LETTERS = b"0123456789abcdefghijklmnopqrstuvwxyz"
 _ALPHABET = [bytes([letter]) for letter in WORD_LETTERS if chr(letter).isalpha()]
+_HEAD = 8
 _PHRASE_STEP = 1 << 22  # Tokens scanned at a time, which keeps temporary arrays small.
 
 
@@ -34,33 +37,53 @@ class WordIndex:
         self.texts.save(writer, f"{name}.texts")
         self.postings.save(writer, f"{name}.postings")
 
+    @cached_property
+    def _heads(self) -> Sequence[int]:
+        """Each word's first eight bytes as one number. These sort as the words do, and are bisected far faster."""
+        text = np.concatenate([self.vocabulary.lists.values, np.zeros(_HEAD, np.uint8)])
+        offsets = self.vocabulary.lists.offsets
+        from_each_byte = np.ndarray(len(text) - _HEAD + 1, ">u8", text, strides=(1,))
+        spare_bits = (_HEAD - np.minimum(np.diff(offsets), _HEAD)).astype(np.uint8) * 8
+        heads: Array = from_each_byte[offsets[:-1]].astype(np.uint64)
+        heads >>= spare_bits
+        heads <<= spare_bits
+        return heads.data
+
+    def _place(self, word: bytes) -> int:
+        """How many words of the vocabulary sort before this one."""
+        head = int.from_bytes(word[:_HEAD].ljust(_HEAD, b"\0"))
+        first = bisect_left(self._heads, head)
+        if len(word) <= _HEAD:
+            return first
+        return bisect_left(self.vocabulary, word, first, bisect_right(self._heads, head, first))
+
     def span(self, word: bytes, whole: bool = False) -> Span:
         """The words that begin with `word`, or if `whole`, just that one. Empty if there is none."""
-        first = bisect_left(self.vocabulary, word)
-        return first, bisect_left(self.vocabulary, word + (b"\0" if whole else b"\xff"), first)
+        first = self._place(word)
+        if not whole:
+            return first, self._place(word + b"\xff")
+        is_known = first < len(self._heads) and self.vocabulary[first] == word
+        return first, first + 1 if is_known else first
 
     def frequency(self, span: Span) -> int:
         """How many texts hold a word of the span, counting a text once for each such word."""
-        return int(self.postings.offsets[span[1]]) - int(self.postings.offsets[span[0]])
+        first, end = span
+        return self.postings.offsets.item(end) - self.postings.offsets.item(first) if first < end else 0
 
     def one_edit_away(self, word: bytes) -> list[bytes]:
         """The words that differ from `word` by one letter added, dropped or changed, or by two neighbours swapped."""
-        found = set()
-        first, end = 0, len(self.vocabulary)  # The words that begin as `word` does, up to the edit.
+        edits: set[bytes] = set()
         for place in range(len(word) + 1):
             head, tail = word[:place], word[place:]
-            first = bisect_left(self.vocabulary, head, first, end)
-            end = bisect_left(self.vocabulary, head + b"\xff", first, end)
-            if first == end:
+            first, end = self.span(head)
+            if end - first <= len(_ALPHABET):  # So few words begin as this one does that they are simply compared.
+                edits.update(self.vocabulary[token] for token in range(first, end))
                 break
             endings = [tail[1:], tail[1:2] + tail[:1] + tail[2:]]
             for letter in _ALPHABET:
                 endings += [letter + tail, letter + tail[1:]]
-            for ending in endings:
-                token = bisect_left(self.vocabulary, head + ending, first, end)
-                if token < end and self.vocabulary[token] == head + ending:
-                    found.add(head + ending)
-        return sorted(found - {word})
+            edits.update(head + ending for ending in endings if self.frequency(self.span(head + ending, whole=True)))
+        return sorted(edit for edit in edits if OSA.distance(edit, word) == 1)
 
     def holding(self, span: Span) -> Array:
         """The texts with a word in the span; one may be listed more than once."""

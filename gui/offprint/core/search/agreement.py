@@ -212,9 +212,10 @@ def spells_venue(stated: Sequence[str], record: Publication) -> bool:
     """Whether the stated words hold the record's venue: in full, abbreviated, or with its acronym spelled out."""
     kept = _significant(stated)
     short_name = _significant(texts(record.venue_name))
-    acronyms = short_name if len(short_name) == 1 else []
+    acronyms = list(short_name) if len(short_name) == 1 else []
     if not record.is_local:
-        acronyms = acronyms + texts(record.venue_key.rpartition("/")[2])
+        acronyms += texts(record.venue_key.rpartition("/")[2])
+    acronyms += [token.text for token in tokens(record.book_title) if _is_acronym(token)]
     if any(word.rstrip("0123456789") in acronyms for word in stated):
         return True
     every_initial = "".join(word[0] for word in stated if word not in ("of", "the", "on", "and", "in", "for"))
@@ -225,6 +226,10 @@ def spells_venue(stated: Sequence[str], record: Publication) -> bool:
         return True
     full_name = _significant(texts(record.book_title.partition(",")[0]))
     return any(_has_run(kept, full_name[start : start + 3]) for start in range(len(full_name) - 2))
+
+
+def _is_acronym(token: Token) -> bool:
+    return len(token.text) > 2 and token.written.isupper() and token.text not in {*_FILLER, "usa"}
 
 
 def _significant(words: Sequence[str]) -> list[str]:

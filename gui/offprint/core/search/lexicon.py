@@ -1,7 +1,6 @@
 """What a library's words say about a typed word: how telling it is, and what it may be a slip for."""
 
 import math
-from collections.abc import Iterator
 from functools import lru_cache
 
 from offprint.core.index.index import Index
@@ -10,6 +9,7 @@ SMALL_WORDS = frozenset(b"a an and are as at by for from in is of on or the to t
 SHORTEST_MISTYPED = 4  # Nearly every shorter word is one edit from many others.
 _LONGEST_MISTYPED = 30
 _RECORDS_PER_SLIP = 500_000  # Titles have typos too: about one title in this many repeats any given one.
+_COMMONEST_SLIP = 10  # The commonest typos are repeated this many times as often.
 _COMMONER_BY = 20  # A word that the library holds is a slip only for one that is this many times commoner.
 _MOST_CORRECTIONS = 4
 
@@ -19,7 +19,9 @@ class Lexicon:
 
     def __init__(self, index: Index) -> None:
         self._index = index
+        self._slips = max(1, index.size // _RECORDS_PER_SLIP)
         self.frequency = lru_cache(maxsize=4096)(self._frequency)
+        self.halves = lru_cache(maxsize=1024)(self._halves)
         self.corrections = lru_cache(maxsize=256)(self._corrections)
 
     def _frequency(self, word: bytes, field: str = "", whole: bool = True) -> int:
@@ -37,15 +39,15 @@ class Lexicon:
 
     def is_title_word(self, word: bytes) -> bool:
         """Whether titles use the word too often for it to be a typo."""
-        return self.frequency(word, "title") > max(1, self._index.size // _RECORDS_PER_SLIP)
+        return self.frequency(word, "title") > self._slips
 
     def _corrections(self, word: bytes) -> list[bytes]:
         """The words of titles and names that `word` may be a typo of, the commonest first."""
         if not SHORTEST_MISTYPED <= len(word) <= _LONGEST_MISTYPED or word.isdigit():
             return []
-        least = _COMMONER_BY * self.frequency(word)
-        if least > self._index.size // _COMMONER_BY + _COMMONER_BY:
+        if self.frequency(word) > _COMMONEST_SLIP * self._slips:
             return []
+        least = _COMMONER_BY * self.frequency(word)
         neighbours = set()
         for segment in self._index.segments:
             for field in ("title", "author"):
@@ -53,10 +55,8 @@ class Lexicon:
         likely = [neighbour for neighbour in sorted(neighbours) if self.frequency(neighbour) > least]
         return sorted(likely, key=self.frequency, reverse=True)[:_MOST_CORRECTIONS]
 
-    def halves(self, word: bytes) -> Iterator[tuple[bytes, bytes]]:
-        """Each way to read a word as two words of titles that were run together."""
-        if len(word) <= _LONGEST_MISTYPED:
-            for cut in range(1, len(word) - 1):
-                head, tail = word[:cut], word[cut:]
-                if self.frequency(tail, "title") and self.frequency(head, "title"):
-                    yield head, tail
+    def _halves(self, word: bytes) -> tuple[tuple[bytes, bytes], ...]:
+        """Each way to read a word as two known words that were run together."""
+        cuts = range(1, len(word) - 2) if len(word) <= _LONGEST_MISTYPED else ()
+        pairs = [(word[:cut], word[cut:]) for cut in cuts]
+        return tuple(pair for pair in pairs if self.frequency(pair[1]) and self.frequency(pair[0]))

@@ -14,8 +14,7 @@ from offprint.core.index.names import outlet_name, venue_alias
 from offprint.core.index.people import People
 from offprint.core.index.segment import TEXT_FIELDS, Segment
 from offprint.core.records.model import TYPE_NAMES
-from offprint.core.search import query, syntax
-from offprint.core.search import compounds, query
+from offprint.core.search import compounds, query, syntax
 from offprint.core.search.facets import CellSet
 from offprint.core.search.query import FACETS, Clause, Term
 from offprint.core.storage.arrays import Array, Marks

@@ -216,11 +216,15 @@ class Resolver:
             return f"The record is from {record.year}, not {(record.year or 0) - off}."
         if same_venue or "preprint" in (record.type, reading.kind) or not record.venue_name:
             return ""
-        other_kind = {reading.kind, record.type} == {"article", "inproceedings"} and bool(reading.venue)
+        other_page = bool(reading.first_page and record.pages) and _first_page(record) != reading.first_page
         is_journal_of_conference = record.type == "inproceedings" and any(
             token.text in ("journal", "transactions", "trans") for token in reading.venue
         )
-        if self._venues_named(reading, only_acronyms=True) or is_journal_of_conference or (off and other_kind):
+        if (
+            self._venues_named(reading, only_acronyms=True)
+            or is_journal_of_conference
+            or (reading.venue and (off or other_page))
+        ):
             return f"The record appeared in {record.venue_name}, and the reference names another venue."
         return ""
 

@@ -25,7 +25,9 @@ _AS_GIVEN_NAME = 0.8
 _ALL_WORDS_FOUND = 4.0
 _WHOLE_TITLE_TYPED = 2.0
 _IN_TITLE_ORDER = 0.5
-_TITLE_BEGUN = 0.25
+_SIDE_BY_SIDE = 0.05
+_TITLE_BEGUN = 0.05
+_TITLE_BEGUN_AS_IN_KEY = 0.6  # Beside a year, a word is mostly the title's first.
 _FIRST_AUTHOR = 0.5
 _PROLIFIC_AUTHOR = 0.01  # For each factor of e in the number of papers.
 _PUBLISHED = 0.02
@@ -77,7 +79,8 @@ def _score_segment(index: Index, number: int, words: Sequence[Word], ids: RowIds
         _ALL_WORDS_FOUND * found
         + _WHOLE_TITLE_TYPED * titles.typed_share**2
         + _IN_TITLE_ORDER * titles.order_kept
-        + _TITLE_BEGUN * titles.begun
+        + _SIDE_BY_SIDE * titles.side_by_side
+        + (_TITLE_BEGUN_AS_IN_KEY if any(word.year for word in words) else _TITLE_BEGUN) * titles.begun
         + _FIRST_AUTHOR * authors.first_named
         + _PROLIFIC_AUTHOR * np.log1p(authors.most_papers)
         + _PUBLISHED * (segment.cell_type[cells] != type_rank("preprint"))
@@ -130,12 +133,18 @@ class _Titles:
         typed = token_credit.max(axis=0, initial=0)
         self.typed_share = by_row(token_weights * typed) / np.maximum(by_row(token_weights), 1e-9)
 
-        # The share of neighbouring typed words that are neighbours in the title too.
+        # Of the pairs of neighbouring typed words, the share that stand in that order in the title, and side by side.
+        word_places, token_places = np.nonzero(token_credit)
+        first = np.full(self.credit.shape, len(tokens))
+        last = np.full(self.credit.shape, -1)
+        np.minimum.at(first, (word_places, token_rows[token_places]), token_places)
+        np.maximum.at(last, (word_places, token_rows[token_places]), token_places)
         is_word = token_credit > 0
         follows = np.zeros(len(tokens), bool)
         follows[1:] = (is_word[:-1, :-1] & is_word[1:, 1:]).any(axis=0) & (token_rows[:-1] == token_rows[1:])
         pairs = np.maximum(np.minimum(len(words), lengths) - 1, 1)
-        self.order_kept = np.minimum(by_row(follows) / pairs, 1)
+        self.order_kept = np.minimum(np.count_nonzero(first[:-1] < last[1:], axis=0) / pairs, 1)
+        self.side_by_side = np.minimum(by_row(follows) / pairs, 1)
 
         # Whether the title's first word was typed, or its second after a small first one such as "a" or "on".
         self.begun = np.zeros(len(ids))

@@ -115,6 +115,6 @@ def weighed(texts: list[bytes], lexicon: Lexicon, venues: Venues, prefixes: bool
         weight = lexicon.weight(frequency)
         if year or named:
             weight = min(weight, _FILTER_WEIGHT)
-        halves = tuple(lexicon.halves(text)) if len(text) > 3 else ()
+        halves = lexicon.halves(text) if prefixes or not frequency else ()
         found.append(Word(text, weight, prefixes, tuple(variants), halves, year, named))
     return found
