@@ -138,10 +138,14 @@ class Date(_Corrected, model.Date):
     def render(self, item: Item, *arguments: Any, **options: Any) -> str | None:
         if self.get("variable"):
             item.take(self.get("variable"))
+            shows_year = self.get("form") or any(part.get("name") == "year" for part in self)
+            if not shows_year and "year" not in item.reference[self.get("variable").replace("-", "_")]:
+                return ""  # Words such as "in press" stand for the year, not for the month too.
         text = str(self.process(item, *arguments, **options) or "")
         suffix = item.reference.get("year_suffix")
         if suffix and self.get("variable") == "issued" and not self._lookups.places_year_suffix:
-            year = str(item.reference["issued"]["year"])
+            issued = item.reference["issued"]
+            year = str(issued["year"]) if "year" in issued else issued.text
             if year in text and not item.has_year_suffix:
                 item.has_year_suffix = True
                 return text.replace(year, year + suffix, 1)

@@ -51,6 +51,14 @@ def _volume_and_number(record: Publication) -> dict[str, str]:
     return {volume_variable: record.volume, "issue" if is_issue else "number": record.number}
 
 
+def _issued(record: Publication) -> dict[str, object]:
+    """A year, a range of years, or words such as "in press"."""
+    years = record.year_label.split("–")
+    if all(year.isdecimal() and len(year) <= 4 for year in years):
+        return {"date-parts": [[int(year)] for year in years]}
+    return {"literal": record.year_label} if record.year_label else {}
+
+
 def variables(citation: Citation) -> dict[str, Any]:
     """The CSL variables of a citation, without the empty ones. Texts are plain."""
     record = citation.record
@@ -60,7 +68,7 @@ def variables(citation: Citation) -> dict[str, Any]:
         "title": record.title,
         "author": list(map(_name, record.authors)),
         "editor": list(map(_name, record.editors)),
-        "issued": record.year and {"date-parts": [[record.year]]},
+        "issued": _issued(record),
         "container-title": container(record),
         "collection-title": record.series,
         **_volume_and_number(record),

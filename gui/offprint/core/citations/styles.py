@@ -107,7 +107,7 @@ def _punctuates_in_quotes(locales: list[Element]) -> bool:
 
 def item_of(citation: Citation, number: int, section: Element) -> "Item":
     """A citation as the elements of a style take it. `number` is its place in the list."""
-    from citeproc.source import CustomDict, Date
+    from citeproc.source import CustomDict, Date, LiteralDate
 
     from offprint.core.citations.csl_item import Item
 
@@ -116,8 +116,10 @@ def item_of(citation: Citation, number: int, section: Element) -> "Item":
     for name, value in csl_json.variables(citation).items():
         is_prose = isinstance(value, str) and name not in _VERBATIM
         variables[name.replace("-", "_")] = marked_text.typeset(value) if is_prose else value
-    if record.year:
+    if record.year_label == str(record.year):
         variables["issued"] = Date(year=record.year)
+    elif record.year_label:
+        variables["issued"] = LiteralDate(marked_text.typeset(record.year_label))
     if record.pages:
         variables["page_first"] = record.pages.partition("-")[0]
     if record.markup:
