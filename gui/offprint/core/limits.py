@@ -9,6 +9,7 @@ AUTHORS = 20_000
 NESTING = 100
 ENTITY_CHARACTERS = 200
 WHOLE_FILE_BYTES = 256 * MEGABYTE  # For the formats that cannot be streamed.
+MANUSCRIPT_BYTES = 32 * MEGABYTE  # With all that it includes, but not its .bib files.
 QUERY_CHARACTERS = 2_000
 QUERY_NESTING = 20  # Brackets within brackets.
 REFERENCE_CHARACTERS = 10_000

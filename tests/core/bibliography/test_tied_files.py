@@ -5,6 +5,7 @@ import pytest
 from offprint.core.bibliography import tied_files
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes, opening
+from offprint.core.storage.tables import hash_of
 from tests.samples import record, xml
 
 SUMS, TREES = "conf/x/Abel21", "conf/x/Moss22"
@@ -56,3 +57,38 @@ def test_a_key_that_the_user_has_is_not_written_again(library, path):
     path.write_text(f"@misc{{dblp:{SUMS}, title={{Mine}}}}\n")
     tied_files.update(library, [SUMS, TREES], path)
     assert keys_in(path) == [f"dblp:{SUMS}", f"DBLP:{TREES}"]
+
+
+def test_a_key_once_written_stays_when_the_style_changes(library, path):
+    tied_files.update(library, [SUMS], path, "word")
+    tied_files.update(library, [SUMS, TREES], path, "short")
+    assert keys_in(path) == ["abel2021sums", "Moss22"]
+
+
+def test_a_new_entry_never_takes_a_written_key(load, path):
+    library = load(a=xml(record("conf/x/Yang21", "Sums", "Al Yang"), record("conf/x/YanG21", "Trees", "Bo Yan")))
+    for first, second in (("conf/x/Yang21", "conf/x/YanG21"), ("conf/x/YanG21", "conf/x/Yang21")):
+        path.unlink(missing_ok=True)
+        tied_files.update(library, [first], path)
+        tied_files.update(library, [first, second], path)
+        old, new = keys_in(path)
+        assert old == f"DBLP:{first}"
+        assert new.lower() != old.lower()
+
+
+def test_an_entry_that_is_commented_out_is_written_but_a_broken_one_gets_no_rival(library, path):
+    path.write_text(f"%@inproceedings{{DBLP:{SUMS},\n%title={{x}}}}\n@misc{{DBLP:{TREES}, title={{Open\n")
+    tied_files.update(library, [SUMS, TREES], path)
+    assert keys_in(path) == [f"DBLP:{TREES}", f"DBLP:{SUMS}"]
+
+
+def test_a_file_of_the_first_release_keeps_its_keys(library, path):
+    body = f"\n\n% record {SUMS}\n@misc{{Abel21,\n  title = {{Sums}}\n}}\n\n"
+    begin = "% Offprint keeps the entries from here to its end mark up to date. Write yours outside."
+    text = f"{begin}{body}% End of Offprint's entries, checksum {hash_of(' '.join(body.split())):016x}\n"
+    path.write_text(text.replace("Sums", "Edited"))
+    with pytest.raises(OffprintError, match="edited"):
+        tied_files.update(library, [SUMS], path)
+    path.write_text(text)
+    tied_files.update(library, [SUMS, TREES], path)
+    assert keys_in(path) == ["Abel21", f"DBLP:{TREES}"]

@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from string import ascii_lowercase
 
 import numpy as np
@@ -47,6 +47,13 @@ def usual_key(record: Publication, style: str) -> str:
         return name[0].upper() + name[1:] + year[2:]
     word = next((word for word in words(record.title) if word not in _SMALL_WORDS), b"")
     return name.lower() + year + word[:30].decode()
+
+
+def with_letters(key: str, record_key: str, is_taken: Callable[[str], bool]) -> str:
+    """`key`, with letters after it until it is free. The letters depend on the record, not on its rivals."""
+    while is_taken(key):
+        key += ascii_lowercase[hash_of(record_key + key) % 26]
+    return key
 
 
 def _rank(record: Publication) -> int:
@@ -97,20 +104,23 @@ class Keys:
         elif self._winning_rank(key) in (None, _rank(record)):
             return key
         if record.key not in self._lettered:
-            self._lettered[record.key] = self._take_with_letters(key, record)
+            self._lettered[record.key] = with_letters(key, record.key, self._is_taken)
+            self._taken.add(self._lettered[record.key].lower())
         return self._lettered[record.key]
 
-    def _take_with_letters(self, key: str, record: Publication) -> str:
-        """`key` with letters after it until it is free. The letters depend on the record, not on its rivals."""
-        while self._winning_rank(key) is not None or key.lower() in self._taken:
-            key += ascii_lowercase[hash_of(record.key + key) % 26]
-        self._taken.add(key.lower())
-        return key
+    def _is_taken(self, key: str) -> bool:
+        return self._winning_rank(key) is not None or key.lower() in self._taken
 
     @property
     def lettered(self) -> list[str]:
         """The keys that got letters so far."""
         return list(self._lettered.values())
+
+
+def given_keys(folder: Folder) -> dict[str, str]:
+    """The key of the record that each made-up key was handed out for, in any style."""
+    styles = read_versioned(folder / FILE, GivenKeys).styles
+    return {key: record_key for given in styles.values() for record_key, key in given.items()}
 
 
 def keys_for(folder: Folder, records: Iterable[Publication], style: str, remember: bool) -> Keys:

@@ -1,0 +1,216 @@
+"""Offprint's part of a user's .bib file: the entries between two marks. No other text is ever changed.
+
+A comment above each entry names its record, so the file itself remembers which paper a key means. Each entry has
+a checksum of its own, which shows an edit by hand and lets two people's additions merge.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from offprint.core.bibliography.bib_file import BibFile
+from offprint.core.bibliography.bib_keys import BibKeys, keys_needed_by
+from offprint.core.citations import bibtex
+from offprint.core.citations.citation import Citation
+from offprint.core.errors import OffprintError
+from offprint.core.readers.decoding import with_line_feeds
+from offprint.core.storage.tables import hash_of
+from offprint.core.system.files import replacing
+
+GUESSED, PARENT = "guessed", "parent"  # An entry's key only describes its paper; it is there for another entry's sake.
+
+_BEGIN = "% Offprint keeps the entries from here to its end mark up to date. Write yours outside."
+_END = "% End of Offprint's entries"
+_END_MARK = re.compile(rf"{_END}(?:, checksum (?P<checksum>[0-9a-f]{{16}})|\.)")  # Older files have one checksum.
+_HEADING = re.compile(
+    rf"^% record (?P<record>.+?)(?:, (?P<role>{GUESSED}|{PARENT}))?(?:, checksum (?P<checksum>[0-9a-f]{{8}}))?[ \t]*$",
+    re.MULTILINE,
+)
+_MANUSCRIPT = re.compile(r"% cited by (.+)")
+_RETIRED = re.compile(r"% no longer cited: (?P<key>[0-9a-f]{16}) was (?P<record>.+?)(?:, (?P<role>guessed))?")
+_FIRST_KEY = re.compile(r"@\w+\{([^\s,]+),")
+_CONFLICT = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
+
+
+def _checksum(text: str) -> str:
+    """Line ends and indentation do not count, since editors and git change them."""
+    return f"{hash_of(' '.join(text.split())):016x}"
+
+
+@dataclass(frozen=True)
+class ManagedEntry:
+    """An entry between the marks, with any `@preamble` or `@string` that it needs."""
+
+    key: str  # Empty if the user has deleted the entry, or commented it out.
+    record_key: str
+    text: str
+    role: str = ""  # `GUESSED`, `PARENT` or nothing.
+    checksum: str = ""  # Of the text as it was written, if it has been edited since.
+    line: int = 0
+
+    @property
+    def is_edited(self) -> bool:
+        return bool(self.checksum)
+
+    @property
+    def with_heading(self) -> str:
+        remarks = filter(None, (self.record_key, self.role, f"checksum {self.checksum or _checksum(self.text)[:8]}"))
+        return f"% record {', '.join(remarks)}\n{self.text}\n"
+
+
+def _key_in(text: str) -> str:
+    first = _FIRST_KEY.match(text)
+    return first[1] if first else next(iter(BibKeys(text).lines), "")
+
+
+def entries_for(citation: Citation, flavour: str, raw_links: bool = False, role: str = "") -> list[ManagedEntry]:
+    """A citation's entry, and then those that it inherits from, if it is one of the user's with a `crossref`."""
+    record = citation.record
+    text = "".join(bibtex.write([citation], flavour, raw_links))
+    parents = []
+    if record.entry and record.entry.parents:
+        for key, entry in BibKeys(text).entries.items():
+            if key != citation.key:
+                parents.append(ManagedEntry(key, record.key, entry.text, PARENT))
+                text = text.replace(entry.text, "")
+    return [ManagedEntry(citation.key, record.key, with_line_feeds(text).strip(), role), *parents]
+
+
+def _with_parents_last(entries: Sequence[ManagedEntry], parents: Iterable[ManagedEntry]) -> list[ManagedEntry]:
+    """The entries, then those of `parents` that they need. BibTeX wants a parent after all that refer to it."""
+    by_key = {entry.key.lower(): entry for entry in (*parents, *entries)}
+    needed: dict[str, ManagedEntry] = {}
+    waiting = [entry for entry in entries if re.search("(?i)crossref|xdata", entry.text)]
+    for child in waiting:
+        for parsed in BibKeys(child.text).entries.values():
+            for key in map(str.lower, keys_needed_by(parsed)):
+                if key in by_key and key not in needed:
+                    needed[key] = by_key[key]
+                    waiting.append(by_key[key])
+    return [*(entry for entry in entries if entry.key.lower() not in needed), *needed.values()]
+
+
+class ManagedPart:
+    """A .bib file as it was read, which need not exist or have marks yet.
+
+    `entries` are those between the marks, and `manuscripts` the paths, from the file's folder, of those that cite them.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file = self._read()
+        self.entries: list[ManagedEntry] = []
+        self.manuscripts: list[str] = []
+        self._retired: dict[str, tuple[str, str]] = {}  # A record's key and role, by the checksum of a citation key.
+        self._remarks: list[str] = []  # What the user typed above the first entry.
+        self.users_text = ""  # All that the user typed, edited entries too, on the lines that it has in the file.
+        self._before, self._body, self._after = self._split_at_marks()
+        self._read_body()
+
+    def _read(self) -> BibFile:
+        if self.path.exists() and not self.path.is_file():
+            raise OffprintError(f"{self.path} is not a file")
+        return BibFile.read(self.path) if self.path.exists() else BibFile(self.path)
+
+    def _split_at_marks(self) -> tuple[str, str, str]:
+        """The user's text before the marks, ours between them, and the user's after them."""
+        text, line_end = self._file.text, self._file.line_end
+        if _BEGIN not in text and _END not in text:
+            return text + line_end * 2 if text else "", "", line_end
+        before, _, rest = text.partition(_BEGIN)
+        end = _END_MARK.search(rest)
+        if not end or text.count(_BEGIN) > 1 or text.count(_END) > 1:
+            raise self.edited_error()
+        body = with_line_feeds(rest[: end.start()])
+        if end["checksum"] not in (None, _checksum(body)):
+            raise self.edited_error()
+        if _CONFLICT.search(body):
+            raise OffprintError(
+                f"{self.path} has a merge conflict, so it was not updated. Keep the lines of both sides."
+            )
+        return before, body, rest[end.end() :]
+
+    def edited_error(self) -> OffprintError:
+        return OffprintError(
+            f"{self.path} was edited between Offprint's marks, so it was not updated. "
+            "Move your changes outside the marks, and delete the marks with what is left between them."
+        )
+
+    def _read_body(self) -> None:
+        """Fill in `entries` and the notes above them, and gather what the user typed among them."""
+        headings = list(_HEADING.finditer(self._body))
+        starts = [heading.start() for heading in headings] + [len(self._body)]
+        top_lines = []
+        for line in self._body[: starts[0]].split("\n"):
+            is_typed = not self._read_note(line) and line.strip()
+            top_lines.append(line if is_typed else "")
+        self._remarks = list(filter(None, top_lines))
+        users_pieces = [with_line_feeds(self._before), "\n".join(top_lines)]
+        line_number = "".join(users_pieces).count("\n") + 1
+        for heading, end in zip(headings, starts[1:], strict=True):
+            section = self._body[heading.end() : end]
+            text = section.strip()
+            is_edited = text and heading["checksum"] not in (None, _checksum(text)[:8])
+            checksum = heading["checksum"] if is_edited else ""
+            role = heading["role"] or ""
+            self.entries.append(ManagedEntry(_key_in(text), heading["record"], text, role, checksum, line_number + 1))
+            users_pieces.append(section if is_edited else "\n" * section.count("\n"))
+            line_number += section.count("\n")
+        self.users_text = "".join(users_pieces) + with_line_feeds(self._after)
+
+    def _read_note(self, line: str) -> bool:
+        """Take in one of our comments above the entries. Returns False for any other line."""
+        if manuscript := _MANUSCRIPT.fullmatch(line):
+            self.manuscripts.append(manuscript[1])
+        elif retired := _RETIRED.fullmatch(line):
+            self._retired[retired["key"]] = retired["record"], retired["role"] or ""
+        else:
+            return False
+        return True
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether the user has typed anything between the marks."""
+        return bool(self._remarks) or any(entry.is_edited for entry in self.entries)
+
+    def former_meaning(self, key: str) -> tuple[str, str] | None:
+        """The record's key and the role that a key had when its entry was last here."""
+        return self._retired.get(_checksum(key))
+
+    def retire(self, entry: ManagedEntry) -> None:
+        """Remember the paper of an entry that is dropped, in case its key is cited again."""
+        self._retired[_checksum(entry.key)] = entry.record_key, entry.role
+
+    def text_with(self, entries: Iterable[ManagedEntry], users_keys: Iterable[str] = ()) -> str:
+        """The whole file with these entries between the marks. A parent is left out if it is among `users_keys`."""
+        given, taken = list(entries), {key.lower() for key in users_keys}
+        cited = [entry for entry in given if entry.role != PARENT or entry.is_edited]
+        parents = [
+            entry for entry in (*self.entries, *given) if entry.role == PARENT and entry.key.lower() not in taken
+        ]
+        written = _with_parents_last(cited, parents)
+        in_use = {_checksum(entry.key) for entry in written}
+        lines = [f"% cited by {path}" for path in self.manuscripts]
+        for key, meaning in sorted(self._retired.items()):
+            if key not in in_use:
+                lines.append(f"% no longer cited: {key} was {', '.join(filter(None, meaning))}")
+        top = "".join(f"{line}\n" for line in (_BEGIN, *lines, *self._remarks))
+        part = "\n".join([top, *(entry.with_heading for entry in written), f"{_END}."])
+        return self._before + part.replace("\n", self._file.line_end) + self._after
+
+    def differs(self, text: str) -> bool:
+        return text != self._file.text
+
+    def save(self, text: str) -> None:
+        """Put what `text_with` gave in place of the file, unless that is no change."""
+        if not self.differs(text):
+            return
+        encoding = self._file.encoding
+        if text.encode(encoding, "replace").decode(encoding) != text:
+            raise OffprintError(f"{self.path} is in {encoding.upper()}, which lacks some letters. Save it as UTF-8.")
+        data = self._file.encode(text)
+        with replacing(self.path) as stream:
+            stream.write(data)
+            if self._read() != self._file:
+                raise OffprintError(f"{self.path} changed just now, so it was not updated. Try again.")

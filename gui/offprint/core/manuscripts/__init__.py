@@ -1,0 +1,1 @@
+"""Read what a manuscript cites, and supply the entries that its bibliography lacks. Nothing in it is run."""

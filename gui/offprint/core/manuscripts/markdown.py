@@ -1,0 +1,127 @@
+"""Read a manuscript in pandoc's Markdown, R Markdown or Quarto."""
+
+import re
+from pathlib import Path
+
+import yaml
+from markdown_it import MarkdownIt
+
+from offprint.core.manuscripts import metadata
+from offprint.core.manuscripts.manuscript import Manuscript, Place, SourceFile, Syntax
+
+KEY = r"\w(?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*+"  # One that needs no braces.
+_METADATA = re.compile(r"(?:\A\s*+|\n\n)---[ \t]*+\n(?=[\w\"'#])((?:(?!---|\.\.\.)[^\n]*+\n)*+)(?:---|\.\.\.)")
+_NOTE_OR_DEFINITION = re.compile(
+    r"^(?:\[\^[^\]\s]{1,100}+\]:|[:~](?=[ \t])|\(?(?:@[\w-]*+|#|[a-z]{1,4})[.)](?= ))", re.M
+)
+_EXAMPLE_LABEL = re.compile(r"^[ \t]*+\(?@([\w-]++)\)[ \t]", re.MULTILINE)
+_SPAN = r"(?:[^\n]|\n(?![ \t]*+\n)){1,2000}?"  # Within a paragraph.
+_INLINE = re.compile(
+    rf"""
+      \{{\{{<\s*+include\s++(?P<include>"[^"\n]++"|[^\s>]++)
+    | \\.
+    | (?P<comment><!--)
+    | (?P<ticks>`++)(?:{_SPAN}(?<!`)(?P=ticks)(?!`))?
+    | \$\${_SPAN}\$\$ | \$(?=\S)[^$\n]{{1,2000}}+(?<=\S)\$(?![0-9])
+    | \]\([^()\n]{{0,2000}}+\) | <[A-Za-z][^<>\n]{{0,2000}}+> | ^[ ]{{0,3}}\[[^\]^@\n][^\]\n]{{0,999}}+\]:[ ]*+\S++
+    | (?<![\w@/])(?<!\w\.)@(?:\{{(?P<braced>[^\s{{}}]++)\}}|(?P<key>{KEY}|\*(?![\w*])))
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_CROSS_REFERENCE = re.compile(  # Of Quarto, then of pandoc-crossref.
+    r"(?i)(?:fig|tbl|lst|tip|nte|wrn|imp|cau|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|eq|sec)-|(?:fig|tbl|lst|eq|sec):"
+)
+_PROJECT_FILES = ("_quarto.yml", "_quarto.yaml")
+
+
+def _without_code_blocks(text: str) -> str:
+    """The text with the lines of its code blocks emptied."""
+    # What is indented under a footnote or a definition is prose, as it is under an item of a list.
+    as_commonmark = _NOTE_OR_DEFINITION.sub("- ", text)
+    lines = text.split("\n")
+    for token in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(as_commonmark):
+        if token.type in ("fence", "code_block") and token.map:
+            start, end = token.map
+            lines[start:end] = [""] * (end - start)
+    return "\n".join(lines)
+
+
+class _Reader:
+    """Reads the files of one manuscript. `root` is the folder of its Quarto project, or else its own."""
+
+    def __init__(self, manuscript: Manuscript, root: Path) -> None:
+        self._manuscript = manuscript
+        self._root = root
+        self.example_labels: set[str] = set()
+
+    def read_file(self, file: SourceFile, within: list[Path]) -> None:
+        prose = _without_code_blocks(file.text)
+        self.example_labels.update(_EXAMPLE_LABEL.findall(prose))
+        for block in _METADATA.finditer(file.text):
+            start = file.place(block.start(1))
+            document = metadata.parse(block[1], self._manuscript, start)
+            self.read_metadata(document, start, self._manuscript.folder)
+        self._read_prose(SourceFile(file.path, prose), [*within, file.path])
+
+    def read_metadata(self, document: yaml.Node | None, start: Place, folder: Path) -> None:
+        manuscript = self._manuscript
+        for name, place in metadata.texts(metadata.child(document, "bibliography"), start).items():
+            manuscript.load_bibliography(name, [folder / name, start.file.parent / name], place)
+        manuscript.inline_keys |= metadata.reference_keys(metadata.child(document, "references"), start)
+
+    def _read_prose(self, file: SourceFile, within: list[Path]) -> None:
+        position, last_comment_end = 0, file.text.rfind("-->")
+        while found := _INLINE.search(file.text, position):
+            position = found.end()
+            if found["comment"] and position <= last_comment_end:
+                position = file.text.index("-->", position)
+            elif found["include"]:
+                self.include(found["include"].strip('"'), file.place(found.start()), within)
+            elif (key := found["braced"] or found["key"]) and not _CROSS_REFERENCE.match(key):
+                self._manuscript.cite(key, file.place(found.start()))
+
+    def include(self, name: str, place: Place, within: list[Path]) -> None:
+        candidates = [self._manuscript.folder / name, place.file.parent / name]
+        if name.startswith("/"):
+            candidates.insert(0, self._root / name.lstrip("/"))
+        if file := self._manuscript.include(name, candidates, place, within):
+            self.read_file(file, within)
+
+    def read_chapters(self, project: yaml.Node | None, start: Place) -> None:
+        """Read the files that a Quarto book lists."""
+        book = metadata.child(project, "book")
+        for name in ("chapters", "appendices"):
+            for listed in metadata.members(metadata.child(book, name)):
+                for files in (listed, metadata.child(listed, "part"), metadata.child(listed, "chapters")):
+                    for file_name, place in metadata.texts(files, start).items():
+                        if file_name.endswith("md"):
+                            self.include(file_name, place, [start.file])
+
+
+def _project_file(manuscript: Manuscript) -> Path | None:
+    """The _quarto.yml of the project that the manuscript is in, or is."""
+    if manuscript.main.name in _PROJECT_FILES:
+        return manuscript.main
+    if manuscript.main.suffix.lower() != ".qmd":
+        return None
+    depth = len(manuscript.main.absolute().parents)
+    folders = [manuscript.folder.joinpath(*[".."] * level) for level in range(depth)]
+    return manuscript.first_file(folder / name for folder in folders for name in _PROJECT_FILES)
+
+
+def read(main: Path) -> Manuscript:
+    """`main` is a Markdown file, or the _quarto.yml of a book."""
+    manuscript = Manuscript(main, Syntax.PANDOC)
+    project_file = _project_file(manuscript)
+    reader = _Reader(manuscript, project_file.parent if project_file else main.parent)
+    if project_file:
+        start = Place(project_file, 1)
+        project = metadata.parse(manuscript.read(project_file).text, manuscript, start)
+        reader.read_metadata(project, start, project_file.parent)
+        if project_file == main:
+            reader.read_chapters(project, start)
+    if project_file != main:
+        reader.read_file(manuscript.read(main), [])
+    for label in reader.example_labels:
+        manuscript.cited.pop(label, None)
+    return manuscript

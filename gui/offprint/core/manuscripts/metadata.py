@@ -1,0 +1,59 @@
+"""Read YAML: a Markdown file's metadata, a Quarto project, or a bibliography."""
+
+import yaml
+
+from offprint.core.manuscripts.manuscript import Manuscript, Place
+
+
+def parse(text: str, manuscript: Manuscript, start: Place) -> yaml.Node | None:
+    """The first document, as nodes that know their line; None, with a warning, if it is not YAML."""
+    try:
+        node: yaml.Node | None = next(yaml.compose_all(text, yaml.SafeLoader), None)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = getattr(error, "problem", None) or "it is nested too deeply, or is not text"
+        manuscript.warn(
+            f"this YAML cannot be read: {cause}", Place(start.file, start.line + (mark.line if mark else 0))
+        )
+        return None
+    return node
+
+
+def place_of(node: yaml.Node, start: Place) -> Place:
+    """Where a node stands, in a document that begins at `start`."""
+    return Place(start.file, start.line + node.start_mark.line)
+
+
+def child(node: yaml.Node | None, name: str) -> yaml.Node | None:
+    """The value under this name in a mapping."""
+    if isinstance(node, yaml.MappingNode):
+        return next((value for key, value in node.value if key.value == name), None)
+    return None
+
+
+def members(node: yaml.Node | None) -> list[yaml.Node]:
+    """The members of a list. Any other value is a list of one."""
+    if node is None:
+        return []
+    return list(node.value) if isinstance(node, yaml.SequenceNode) else [node]
+
+
+def texts(node: yaml.Node | None, start: Place) -> dict[str, Place]:
+    """A text, or the texts of a list, each with its place."""
+    scalars = [member for member in members(node) if isinstance(member, yaml.ScalarNode) and member.value]
+    return {scalar.value: place_of(scalar, start) for scalar in scalars}
+
+
+def reference_keys(document: yaml.Node | None, start: Place) -> dict[str, Place]:
+    """The ids of CSL items, in a list or under `references`."""
+    keys: dict[str, Place] = {}
+    for item in members(child(document, "references") or document):
+        keys |= texts(child(item, "id"), start)
+    return keys
+
+
+def bibliography_keys(document: yaml.Node | None, start: Place) -> dict[str, Place]:
+    """The keys of a bibliography in CSL's YAML, or in Typst's, which is a mapping from keys to entries."""
+    if isinstance(document, yaml.MappingNode) and not child(document, "references"):
+        return {key.value: place_of(key, start) for key, _ in document.value if isinstance(key, yaml.ScalarNode)}
+    return reference_keys(document, start)
