@@ -45,7 +45,7 @@ SortKey = tuple[object, ...]
 
 def outlet_of(record: Publication) -> tuple[str, ...]:
     """The record's short venue name, its venue's key, and the keys of the other venues of a joint event."""
-    return record.venue_name, record.venue_key, *record.joint_venues
+    return record.venue_name, record.venue_key, *record.other_venues
 
 
 @lru_cache(maxsize=4096)

@@ -1,7 +1,13 @@
-"""Number a library's venues, choose the label of each, and list the names that find it."""
+"""Number a library's venues, choose the label of each, and list the names that find it.
 
+A name that a venue as a whole has had, as NeurIPS had NIPS, finds all its records and ticks its facet.
+Any other name, such as a workshop's, finds only the records that bear it.
+"""
+
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,86 +15,164 @@ import numpy as np
 from offprint.core.index import bitmaps
 from offprint.core.index.names import outlet_name, venue_alias
 from offprint.core.index.segment import Segment
-from offprint.core.records.model import LOCAL
-from offprint.core.storage.arrays import ArrayWriter, RowIds
-from offprint.core.storage.tables import HashIndex, Strings, hashes_of
+from offprint.core.records.model import LOCAL, TYPE_NAMES
+from offprint.core.records.venues import SERIALS, SHELVES, acronym, stand_in_name
+from offprint.core.storage.arrays import Array, ArrayWriter, RowIds
+from offprint.core.storage.tables import HashIndex, Strings, firsts, hashes_of
+
+_JOURNAL_TYPES = [TYPE_NAMES.index(kind) for kind in ("article", "preprint")]
+_FEW_ROWS = 30
+_SIDE_EVENT = re.compile(
+    r"(?i)@|\b(?:workshops?|companion|adjunct|findings|posters?|demos?|demonstrations?|tutorials?|doctoral|student"
+    r"|abstracts|short papers|tiny papers|track|challenges?|addendum|supplement)\b"
+)
 
 
 class _Outlet(NamedTuple):
     name: str
     venue_keys: list[str]  # Its main venue, then the others of a joint event.
-    live_rows: int
+
+
+class _Cells(NamedTuple):
+    """Columns over the cells of all segments that have live rows."""
+
+    outlets: Array
+    years: Array
+    types: Array
+    sizes: Array
+
+
+class _Reign(NamedTuple):
+    """The first and last year in which a name dominates its venue, and its rows in all such years."""
+
+    name: str
+    first: int
+    last: int
+    rows: int
 
 
 def write_venues(writer: ArrayWriter, segments: Sequence[Segment], masked: RowIds) -> None:
     """Write the arrays that `index.Venues` reads. `masked` are the base's rows that the overlay replaces."""
-    outlets = _outlets(segments, masked)
-    uses = _name_uses(outlets)
+    outlets = []
+    for segment in segments:
+        outlets += [_Outlet(*outlet_name(segment, number)) for number in range(len(segment.outlets))]
+    cells = _live_cells(segments, masked)
+    uses = _name_uses(outlets, cells)
     keys = sorted(uses)
     numbers = {key: number for number, key in enumerate(keys)}
-    names = {key: _commonest_name(key, uses[key]) for key in keys}
+    past_names = _names_of_whole_venues(outlets, cells)
+    names = {key: _main_name(key, uses[key], past_names[key]) for key in keys}
     labels = _labels(names)
 
-    aliases, alias_outlets, alias_venues = [], [], []
-    joint_outlets = []
+    aliases_by_key = {}
+    for key in keys:
+        spellings = {key, acronym(key), names[key], labels[key], *past_names[key]}
+        aliases_by_key[key] = {key, *map(venue_alias, spellings)}
+    outlet_aliases, joint_outlets = [], []
     for number, outlet in enumerate(outlets):
-        for place, key in enumerate(outlet.venue_keys):
-            spellings = {key, _acronym(key), names[key], labels[key]}
-            if place == 0:
-                spellings.add(outlet.name)
-            else:
-                joint_outlets.append((number, numbers[key]))
-            for alias in {key, *map(venue_alias, spellings)} - {""}:
-                aliases.append(alias)
-                alias_outlets.append(number)
-                alias_venues.append(numbers[key])
+        aliases = {venue_alias(outlet.name)}.union(*(aliases_by_key[key] for key in outlet.venue_keys))
+        outlet_aliases.append(aliases)
+        joint_outlets += [(number, numbers[key]) for key in outlet.venue_keys[1:]]
 
     Strings.of([key.encode() for key in keys]).lists.save(writer, "venue_keys")
     Strings.of([labels[key].encode() for key in keys]).lists.save(writer, "venue_labels")
     writer.add("outlet_venue", np.array([numbers[outlet.venue_keys[0]] for outlet in outlets], np.uint32))
     writer.add("joint_outlets", np.array(joint_outlets, np.uint32))
-    hashes = hashes_of(aliases)
-    HashIndex.of(hashes, np.array(alias_outlets)).save(writer, "outlet_aliases")
-    HashIndex.of(hashes, np.array(alias_venues)).save(writer, "venue_aliases")
+    _by_alias(outlet_aliases).save(writer, "outlet_aliases")
+    _by_alias([aliases_by_key[key] for key in keys]).save(writer, "venue_aliases")
 
 
-def _acronym(venue_key: str) -> str:
-    return venue_key.rpartition("/")[2]
+def _by_alias(alias_sets: Sequence[set[str]]) -> HashIndex:
+    """The place of each set, under each of its aliases."""
+    aliases, places = [], []
+    for place, alias_set in enumerate(alias_sets):
+        for alias in alias_set - {""}:
+            aliases.append(alias)
+            places.append(place)
+    return HashIndex.of(hashes_of(aliases), np.array(places))
 
 
-def _outlets(segments: Sequence[Segment], masked: RowIds) -> list[_Outlet]:
-    """Every outlet, numbered through the segments."""
-    outlets = []
+def _live_cells(segments: Sequence[Segment], masked: RowIds) -> _Cells:
+    columns = []
+    first_outlet = 0
     for segment in segments:
         live = bitmaps.full(segment.size)
         if segment is not segments[-1]:
             live &= ~bitmaps.from_ids(masked, segment.size)
-        sizes = np.bincount(segment.cell_outlet, segment.count_cells(live), len(segment.outlets))
-        for number, size in enumerate(sizes.tolist()):
-            outlets.append(_Outlet(*outlet_name(segment, number), int(size)))
-    return outlets
+        sizes = segment.count_cells(live)
+        outlets = segment.cell_outlet_wide + first_outlet
+        columns.append(np.array([outlets, segment.cell_year, segment.cell_type, sizes])[:, sizes > 0])
+        first_outlet += len(segment.outlets)
+    return _Cells(*np.concatenate(columns, axis=1))
 
 
-def _name_uses(outlets: Sequence[_Outlet]) -> dict[str, Counter[str]]:
+def _name_uses(outlets: Sequence[_Outlet], cells: _Cells) -> dict[str, Counter[str]]:
     """For each venue's key, how many rows call it by each name."""
     uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for outlet in outlets:
-        uses[outlet.venue_keys[0]][outlet.name] += outlet.live_rows
+    sizes = np.bincount(cells.outlets, cells.sizes, len(outlets))
+    for outlet, size in zip(outlets, sizes.tolist(), strict=True):
+        uses[outlet.venue_keys[0]][outlet.name] += int(size)
     for outlet in outlets:
         for key in outlet.venue_keys[1:]:
             if not uses[key].total():  # The library knows this venue only from joint events.
-                uses[key][_acronym(key).upper()] = 1
+                uses[key][stand_in_name(key)] = 1
     return uses
 
 
-def _commonest_name(key: str, uses: Counter[str]) -> str:
-    """The name with most rows. One that only repeats the key in capitals yields to a stated one, such as RecSys."""
+def _names_of_whole_venues(outlets: Sequence[_Outlet], cells: _Cells) -> defaultdict[str, set[str]]:
+    """For each conference or journal, the names that most of some year's records bear.
+
+    A few records in between years of another name are a workshop's, in a year whose other papers the library lacks.
+    """
+    names = defaultdict(set)
+    for key, reigns in _reigns(outlets, cells).items():
+        for reign in reigns:
+            is_interlude = any(other.first < reign.first and reign.last < other.last for other in reigns)
+            if reign.rows >= _FEW_ROWS or not is_interlude:
+                names[key].add(reign.name)
+    return names
+
+
+def _reigns(outlets: Sequence[_Outlet], cells: _Cells) -> dict[str, list[_Reign]]:
+    """For each venue, the names that dominate it in some year. Side events and a journal's guests do not count."""
+    names = sorted({(outlet.venue_keys[0], outlet.name) for outlet in outlets if _may_name_venue(outlet)})
+    numbers = {name: number for number, name in enumerate(names)}
+    cell_names = np.array([numbers.get((keys[0], name), -1) for name, keys in outlets], np.int64)[cells.outlets]
+    in_journal = np.array([outlet.venue_keys[0].startswith("journals/") for outlet in outlets], bool)[cells.outlets]
+    counted = (cell_names >= 0) & (~in_journal | np.isin(cells.types, _JOURNAL_TYPES))
+
+    # A name or a venue and a year make one number, by which rows are summed.
+    name_years, groups = np.unique(cell_names[counted] << 16 | cells.years[counted], return_inverse=True)
+    rows = np.bincount(groups, cells.sizes[counted])
+    used, years = name_years >> 16, name_years & 0xFFFF
+    venue_of_name = np.cumsum(firsts(np.array([key for key, _ in names], object)))
+    _, groups = np.unique(venue_of_name[used] << 16 | years, return_inverse=True)
+    dominant = 2 * rows > np.bincount(groups, rows)[groups]
+    used, years, rows = used[dominant], years[dominant], rows[dominant]
+
+    reigns = defaultdict(list)
+    for start, end in pairwise([*np.flatnonzero(firsts(used)).tolist(), len(used)]):
+        key, name = names[used[start]]
+        reigns[key].append(_Reign(name, int(years[start]), int(years[end - 1]), int(rows[start:end].sum())))
+    return reigns
+
+
+def _may_name_venue(outlet: _Outlet) -> bool:
+    return outlet.venue_keys[0].startswith(SERIALS) and not _SIDE_EVENT.search(outlet.name)
+
+
+def _main_name(key: str, uses: Counter[str], past_names: set[str]) -> str:
+    """The name with most rows, of those that the whole venue has had if there are any; empty if none will do."""
     counts = {name: count for name, count in uses.items() if count}
-    stand_in = _acronym(key).upper()
-    stated = [name for name in counts if name != stand_in and name.upper() == stand_in]
-    if stated:
-        counts[min(stated)] += counts.pop(stand_in, 0)
-    return min(counts, key=lambda name: (-counts[name], name), default="")
+    if key.startswith(SHELVES) and len(counts) > 1:
+        return ""  # Such as the theses of one country, which are no venue.
+    stand_in = stand_in_name(key)
+    if spellings := [name for name in counts if name != stand_in and name.upper() == stand_in]:
+        stated = min(spellings)  # Such as RecSys, to which RECSYS yields.
+        counts[stated] += counts.pop(stand_in, 0)
+        if stand_in in past_names:
+            past_names = past_names | {stated}
+    return min(counts, key=lambda name: (name not in past_names, -counts[name], name), default="")
 
 
 def _labels(names: dict[str, str]) -> dict[str, str]:

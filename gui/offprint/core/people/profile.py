@@ -100,7 +100,9 @@ def _top_venues(library: Library, venues: Array, most: int) -> list[tuple[int, i
 
 def _share(library: Library, number: int, papers: int) -> VenueShare:
     venues = library.venues
-    return VenueShare(venues.key(number), venues.label(number), venues.search_value(number), papers)
+    return VenueShare(
+        venues.key(number), venues.label(number) or venues.key(number), venues.search_value(number), papers
+    )
 
 
 def authors_of(library: Library, rows: RowIds, but: int = -1, most: int | None = None) -> list[Coauthor]:

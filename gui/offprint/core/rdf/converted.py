@@ -80,7 +80,7 @@ def _publication(record: Publication) -> list[Triple]:
     if record.part_of:
         said.append(("dblp:publishedAsPartOf", record_iri(record.part_of)))
     if not record.is_local:
-        for venue_key in (record.venue_key, *record.joint_venues):
+        for venue_key in (record.venue_key, *record.other_venues):
             said.append(("dblp:publishedInStream", expand(f"streams:{venue_key}")))
     triples = [(subject, expand(name), term) for name, term in said]
     for role, link, people in (("Author", "authoredBy", record.authors), ("Editor", "editedBy", record.editors)):

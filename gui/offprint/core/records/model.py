@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from msgspec import Struct
 
+from offprint.core.records import venues
 from offprint.core.records.identifiers import bare_arxiv, doi_url
 
 STATED, DERIVED, GUESSED = "stated", "derived", "guessed"
@@ -109,6 +110,7 @@ class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     genre: str = ""  # What a thesis is, where that is not what its type says: `HABILITATION`.
     entry: OwnEntry | None = None
     linked: tuple["Publication", ...] = ()  # The user's own entries that are this dblp record. No source sets this.
+    venue_spelling: str = ""  # What the other entries of its file call its venue, where it has no name for it.
 
     @property
     def abstract(self) -> str:
@@ -146,19 +148,39 @@ class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
 
     @property
     def venue_key(self) -> str:
-        """The first two parts of the key; without a dblp key, the venue's name stands in."""
+        """The first two parts of the key; without a dblp key, the venue's name stands in.
+
+        A conference paper that is keyed under a journal, as ICLR's first were under CoRR, has its conference's key.
+        """
         if self.key.startswith(LOCAL):
             name = self.venue or self.book_title
             return LOCAL + name.casefold() if name else ""
+        if self.type == "inproceedings" and self.key.startswith("journals/"):
+            conference = venues.conference_key(self.part_of, self.joint_venues, self.venue, self.book_title)
+            if conference:
+                return conference
         parts = self.key.split("/", 2)
         return f"{parts[0]}/{parts[1]}" if len(parts) == 3 else parts[0]
 
     @property
     def venue_name(self) -> str:
-        """The record's own short venue name, else the key's part in capitals."""
+        """The venue as people write it: its short name, or for a thesis or book, the school or publisher."""
         if self.venue or self.key.startswith(LOCAL):
             return self.venue or self.book_title
-        return self.venue_key.rpartition("/")[2].upper()
+        if self.key.startswith(venues.SHELVES):
+            return self.book_title if self.type in ("incollection", "inproceedings") else self.school or self.publisher
+        return self.given_venue_name or self.venue_spelling or venues.stand_in_name(self.venue_key)
+
+    @property
+    def given_venue_name(self) -> str:
+        """The short name that the record states, or that stands in the title of its proceedings; else empty."""
+        title = self.title if self.type == "proceedings" else self.book_title
+        return self.venue or venues.name_in_title(title, self.venue_key)
+
+    @property
+    def other_venues(self) -> tuple[str, ...]:
+        """The keys of the venues of a joint event, apart from `venue_key`."""
+        return tuple(key for key in self.joint_venues if key != self.venue_key) if self.joint_venues else ()
 
     @property
     def eprint(self) -> str:

@@ -22,6 +22,7 @@ from offprint.core.rdf.graph import by_subject
 from offprint.core.readers import dblp_xml, guards, ntriples, rdf_syntaxes, resources, xml_elements
 from offprint.core.readers.batch import Problem
 from offprint.core.readers.formats import Document, Format
+from offprint.core.readers.venue_spellings import with_shared_spellings
 from offprint.core.storage.store import Kind, StoreWriter
 from offprint.core.system.progress import Progress, Report
 from offprint.core.system.workers import Workers
@@ -58,7 +59,9 @@ class FileReading:
     def read(self, kind: Format) -> None:
         try:
             if kind.read:
-                self._keep(Parcel.of(kind.read(self._document)))
+                batch = kind.read(self._document)
+                batch.claims = with_shared_spellings(batch.claims)
+                self._keep(Parcel.of(batch))
                 self._report_progress()
             elif kind.rdf_syntax:
                 self._read_rdf(kind.rdf_syntax)
