@@ -3,7 +3,8 @@
     python -m tests.release.record CHECKOUT
 
 Run it from the project's root, with a checkout of the first release, commit 2dee2a6, after adding a command or an
-input. Recording from a later checkout would hide the very changes that the test is there to find.
+input. Recording from a later checkout would hide the very changes that the test is there to find. The lines that
+were changed by hand for corrected faults are overwritten, so restore them from the diff.
 """
 
 import argparse

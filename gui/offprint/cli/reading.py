@@ -86,7 +86,10 @@ def run_facets(options: Namespace) -> int:
     used = np.flatnonzero(counts.venues)
     used = used[np.argsort(-counts.venues[used], kind="stable")]
     venues = {library.venues.label(number): int(counts.venues[number]) for number in used.tolist()}
-    terminal.print_json({"total": len(result.rows), "venue": venues, "year": counts.years, "type": counts.types})
+    facets = {"total": len(result.rows), "venue": venues, "year": counts.years, "type": counts.types}
+    if options.authors is not None:
+        facets["author"] = [author._asdict() for author in library.top_authors(result, options.authors)]
+    terminal.print_json(facets)
     return 0
 
 

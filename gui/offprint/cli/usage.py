@@ -117,6 +117,7 @@ def _add_reading_commands(commands: _Commands) -> None:
 
     command = commands.add("facets", "reading", "count matches by venue, year and type")
     command.add_argument("query", nargs="*", metavar="QUERY")
+    command.add_argument("--authors", type=_count, metavar="N", help="also list the N people with most matches")
 
     command = commands.add("cite", "reading", "print citations")
     command.add_argument("records", nargs="+", metavar="KEY", help="a dblp key, a DOI, or a URL of either")

@@ -13,8 +13,9 @@ from offprint.core.records.model import Signature, person_key
 from offprint.core.records.names import cited
 from offprint.core.records.text import fold, words
 from offprint.core.storage.arrays import Array, PersonIds, RowIds
-from offprint.core.storage.tables import NO_IDS, distinct, hash_of, hashes_of
+from offprint.core.storage.tables import NO_IDS, distinct, firsts, hash_of, hashes_of, offsets_of
 
+_SAMPLED_PAPERS = 15  # That are read in search of a person's id and ORCID.
 _HOMONYMS = 2_000  # dblp's commonest names have some hundreds of numbers.
 
 
@@ -67,6 +68,46 @@ class People:
             places.append(np.repeat(segment_places, signers.lengths(ids)))
             people.append(self._from_segment(number, signers.gather(ids)))
         return np.concatenate(places), np.concatenate(people)
+
+    def paper_totals(self) -> Array:
+        """For each person, at least as many as they have papers: masked rows count too."""
+        totals = np.zeros(self.size, np.uint32)
+        if self._overlay:
+            totals[: self._in_base] = np.diff(self._segments[0].papers.offsets)
+        np.add.at(totals, self._of_overlay, np.diff(self._segments[-1].papers.offsets))
+        return totals
+
+    def papers_among(self, people: PersonIds, rows: RowSet) -> Array:
+        """For each of these distinct people, how many of `rows` they signed."""
+        counts = np.zeros(len(people), np.int64)
+        order = np.argsort(people)
+        for number, segment in enumerate(self._segments):
+            local = self._in_segment(number, people)
+            lengths = segment.papers.lengths(local)
+            held_before = offsets_of(bitmaps.holds(rows[number], segment.papers.gather(local)))
+            places = order[people.searchsorted(self._from_segment(number, local), sorter=order)]
+            np.add.at(counts, places, np.diff(held_before[offsets_of(lengths)]))
+        return counts
+
+    def signature_counts(self, rows: RowSet) -> tuple[PersonIds, Array]:
+        """Everyone who signed some of `rows`, and how often."""
+        signers = []
+        for number, segment in enumerate(self._segments):
+            signers.append(self._from_segment(number, segment.signers.gather(bitmaps.ids(rows[number]))))
+        ordered = np.sort(np.concatenate(signers))
+        starts = np.flatnonzero(firsts(ordered))
+        return ordered[starts], np.diff(starts, append=len(ordered))
+
+    def signatures(self, person: int) -> list[Signature]:
+        """How a person signed a few of their papers."""
+        rows = self.papers(person)
+        rows = distinct(np.concatenate([rows[:_SAMPLED_PAPERS], rows[-2:]]))  # The newest, and the overlay's.
+        places, people = self.signers(rows)
+        signatures = []
+        for place, record in enumerate(self._index.records(rows)):
+            for position in np.flatnonzero(people[places == place] == person).tolist():
+                signatures.append(record.creators[position])
+        return signatures
 
     def name(self, person: int) -> str:
         """The person's main name, with its homonym number."""

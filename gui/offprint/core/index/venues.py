@@ -46,6 +46,11 @@ class Venues:
         place = bisect_left(self._keys, key.encode())
         return place if place < len(self) and self.key(place) == key else None
 
+    def with_key_beginning(self, prefix: str) -> Array:
+        """The numbers of the venues whose key begins so."""
+        start = prefix.encode(errors="replace")
+        return np.arange(bisect_left(self._keys, start), bisect_left(self._keys, start + b"\xff"))
+
     def outlets(self, text: str) -> Array:
         """The numbers of the outlets that `venue:text` stands for."""
         return distinct(_look_up(self._outlet_aliases, text))

@@ -17,11 +17,16 @@ from offprint.core.library.user import corrections, lists
 from offprint.core.library.user.lists import UserLists
 from offprint.core.rdf.converted import convert
 from offprint.core.rdf.terms import Triple
-from offprint.core.records.model import Claim, Publication
+from offprint.core.records.merge import merge_people
+from offprint.core.records.model import Claim, Person, Publication, person_key
+from offprint.core.search.author_counts import AuthorCount, AuthorCounter
+from offprint.core.search.completion import Choice, Slot, Suggestion, listed_values
 from offprint.core.search.engine import Engine, Request, Result
 from offprint.core.search.near_titles import near_titles
+from offprint.core.search.query import quoted
 from offprint.core.search.references import CITATION_KEY, Reference
 from offprint.core.search.resolver import Resolution, View
+from offprint.core.search.venue_choices import VenueChoices
 from offprint.core.storage.arrays import Array, ArrayFile, Marks, RowIds
 from offprint.core.storage.store import Store
 from offprint.core.storage.tables import hash_of
@@ -100,6 +105,8 @@ class Library:
         self._engine = Engine(
             self._index, self.people, {source.name: source.store for source in manifest.sound_sources}
         )
+        self._author_counter = AuthorCounter(self.people)
+        self._venue_choices = VenueChoices(self._index)
 
     def warnings(self) -> list[str]:
         """Sentences on each damaged source, and on each of the user's files that is damaged now."""
@@ -139,9 +146,58 @@ class Library:
         """A sentence on why a search has no match."""
         return self._engine.why_nothing(request)
 
+    def top_authors(self, result: Result, limit: int) -> list[AuthorCount]:
+        """The people with most papers among a result's rows, the most first. Slower than the other facets."""
+        top = self._author_counter.top(result.rows.bits, limit)
+        return [
+            AuthorCount(self.people.name(person), self.handle(person), papers, self.described(person).pooled)
+            for person, papers in top
+        ]
+
+    def suggest(self, text: str, cursor: int, limit: int = 8) -> list[Suggestion]:
+        """Ways to complete the filter whose value the cursor is in; none anywhere else."""
+        slot = Slot.at(text, cursor)
+        return [slot.filled(choice) for choice in self._choices(slot.field, slot.typed, limit)] if slot else []
+
+    def _choices(self, field: str, typed: str, limit: int) -> list[Choice]:
+        if field == "venue":
+            return self._venue_choices.beginning(typed, limit)
+        if field in ("author", "person"):
+            return [self._person_choice(person, papers) for person, papers in self.people.suggest(typed, limit)]
+        keys = self.lists().keys if field == "list" else {}
+        sources = [source.name for source in self.manifest.sound_sources]
+        choices = []
+        for value, label in listed_values(field, typed, list(keys), sources):
+            found = self.search(Request(f"{field}:{quoted(value)}", lists=keys)).rows
+            choices.append(Choice(value, label, len(found), value if field == "source" and value != label else ""))
+        return sorted(choices, key=lambda choice: -choice.records)[:limit]
+
+    def _person_choice(self, person: int, papers: int) -> Choice:
+        description = self.described(person)
+        detail = "several people of this name" if description.pooled else next(iter(description.affiliations), "")
+        return Choice(self.handle(person), self.people.name(person), papers, detail)
+
     def lists(self) -> UserLists:
         """The user's lists and saved searches, as they are on disk now."""
         return lists.load(self.folder)
+
+    # People
+
+    def described(self, person: int) -> Person:
+        """What the sources say of a person, apart from their papers."""
+        descriptions = []
+        for key_hash in self.people.key_hashes(person):
+            descriptions += [claim for _, claim in self.claims(key_hash) if isinstance(claim, Person)]
+        name = self.people.name(person)
+        return merge_people(descriptions or [Person(person_key("", name), (name,))])
+
+    def handle(self, person: int) -> str:
+        """What finds this person after `person:`: their full dblp name or, if others share that, their dblp id."""
+        name = self.people.name(person)
+        if self.people.find(name).tolist() == [person]:
+            return name
+        signed_pids = (signature.pid for signature in self.people.signatures(person))
+        return self.described(person).pid or max(signed_pids, default="") or name
 
     # Records
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from offprint.core.citations.tabular import csv_line
 from offprint.core.library.library import Library
-from offprint.core.people.identity import described
 from offprint.core.records.model import Publication
 from offprint.core.records.names import cited
 
@@ -30,7 +29,7 @@ def conflicts(library: Library, person: int, since: int) -> list[Conflict]:
             shared.setdefault(other, set()).add(place)
     found = []
     for coauthor, shared_places in shared.items():
-        affiliations = described(library, coauthor).affiliations
+        affiliations = library.described(coauthor).affiliations
         papers = [records[place] for place in shared_places]
         papers.sort(key=lambda paper: (-(paper.year or 0), paper.key))
         found.append(Conflict(library.people.name(coauthor), affiliations[0] if affiliations else "", papers))

@@ -2,18 +2,12 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
 from offprint.core.records.identifiers import bare_orcid
-from offprint.core.records.merge import merge_people
-from offprint.core.records.model import Person, Signature, person_key
 from offprint.core.search.query import quoted
-from offprint.core.storage.tables import distinct
 
 POOLED = "This page pools several people of this name, whom dblp has not yet told apart."
-_MOST_PAPERS = 15  # That are read in search of a person's id and ORCID.
 
 
 @dataclass(frozen=True)
@@ -36,41 +30,16 @@ def search_for(handle: str) -> str:
     return f"person:{quoted(handle)}"
 
 
-def described(library: Library, person: int) -> Person:
-    """What the sources say of a person, apart from their papers."""
-    descriptions = []
-    for key_hash in library.people.key_hashes(person):
-        descriptions += [claim for _, claim in library.claims(key_hash) if isinstance(claim, Person)]
-    name = library.people.name(person)
-    return merge_people(descriptions or [Person(person_key("", name), (name,))])
-
-
-def _signatures(library: Library, person: int) -> list[Signature]:
-    """How a person signed a few of their papers."""
-    rows = library.people.papers(person)
-    rows = distinct(np.concatenate([rows[:_MOST_PAPERS], rows[-2:]]))  # The newest, and the overlay's.
-    places, people = library.people.signers(rows)
-    signatures = []
-    for place, record in enumerate(library.records(rows)):
-        for position in np.flatnonzero(people[places == place] == person).tolist():
-            signatures.append(record.creators[position])
-    return signatures
-
-
-def _is_only_one_called(library: Library, person: int, name: str) -> bool:
-    return bool(library.people.find(name).tolist() == [person])
-
-
 def identify(library: Library, person: int) -> Identity:
     """Gather who a person is from their own record and from their signatures."""
-    description, signatures = described(library, person), _signatures(library, person)
+    description, signatures = library.described(person), library.people.signatures(person)
     name = library.people.name(person)
     pid = description.pid or max((signature.pid for signature in signatures), default="")
     orcids = {signature.orcid for signature in signatures} - {""}
     names = dict.fromkeys([*library.people.names(person), *description.names, *description.other_names])
     return Identity(
         person,
-        name if not pid or _is_only_one_called(library, person, name) else pid,
+        library.handle(person),
         name,
         pid,
         description.orcid or (orcids.pop() if len(orcids) == 1 else ""),
@@ -83,8 +52,7 @@ def identify(library: Library, person: int) -> Identity:
 
 def handle_of(library: Library, person: int) -> str:
     """The text that finds this person, and no other, after `person:`."""
-    name = library.people.name(person)
-    return name if _is_only_one_called(library, person, name) else identify(library, person).handle
+    return library.handle(person)
 
 
 def suggestions(library: Library, text: str, most: int) -> list[tuple[str, str, int]]:

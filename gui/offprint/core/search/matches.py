@@ -19,7 +19,7 @@ from offprint.core.search.facets import CellSet
 from offprint.core.search.query import FACETS, Clause, Term
 from offprint.core.storage.arrays import Array, Marks
 
-_IS_TAGS = ("corrected", "derived", "guessed", "open", "withdrawn")  # What may follow `is:`.
+IS_TAGS = ("corrected", "derived", "guessed", "open", "withdrawn")  # What may follow `is:`.
 
 KeysByList = Mapping[str, Sequence[str]]
 _Filter = tuple[tuple[Term, ...], bool]  # A facet's terms, and whether they are negated.
@@ -123,7 +123,7 @@ class Matcher:
             case "source":
                 return self._tagged([f"source {self._source_ids[name]}" for name in self._sources_named(term.value)])
             case "is":
-                return self._tagged([tag for tag in _IS_TAGS if tag.startswith(wanted)])
+                return self._tagged([tag for tag in IS_TAGS if tag.startswith(wanted)])
         if term.phrase:
             return self.phrase_rows(term.field, tuple(term.words))
         found = intersection([self.phrase_rows(term.field, (word,)) for word in term.words])

@@ -14,6 +14,7 @@ from offprint.core.search.syntax import Alternative, Part, parts_of, values_in
 FACETS = ("venue", "year", "type")
 TEXT = ("", "title", "author")
 
+_QUOTES = ('"', "“", "”", "„")
 _CLOSED_QUOTE = re.compile(r'.+(?<!\\)["“”]')
 _ESCAPED = re.compile(r"\\(.)")
 _NEEDS_NO_QUOTES = re.compile(r'(?!-)[^\s"“”„|()]*[^\s"“”„|():$]')
@@ -168,11 +169,10 @@ def _term(field: str, text: str) -> Term | None:
     if field in ("", "venue") and stream_key(text):
         return Term("venue", stream_key(text))
     text = text.removesuffix(":")
-    phrase = text[:1] in ('"', "“", "”", "„")
+    phrase = text.startswith(_QUOTES)
     if phrase:
-        whole = bool(_CLOSED_QUOTE.fullmatch(text))
-        inside = text[1:-1] if whole else text[1:]
-        text = _ESCAPED.sub(r"\1", inside)
+        whole = not is_open_quote(text)
+        text = unquoted(text)
     else:
         whole = text.endswith("$")
         if field not in ("source", "list"):
@@ -220,6 +220,18 @@ def quoted(value: str) -> str:
         return value
     escaped = re.sub(r'(["“”\\])', r"\\\1", value)
     return f'"{escaped}"'
+
+
+def unquoted(typed: str) -> str:
+    """A value without the quotes that it was typed in, which need not be closed yet."""
+    if not typed.startswith(_QUOTES):
+        return typed
+    return _ESCAPED.sub(r"\1", typed[1:] if is_open_quote(typed) else typed[1:-1])
+
+
+def is_open_quote(typed: str) -> bool:
+    """Whether a value begins with a quote and does not end with one."""
+    return typed.startswith(_QUOTES) and not _CLOSED_QUOTE.fullmatch(typed)
 
 
 def _clauses_asking(text: str, field: str) -> list[Clause]:
