@@ -7,20 +7,20 @@ is left around the title is searched for the record's people, venue and year.
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from rapidfuzz import fuzz
 
 from offprint.core.records.model import Publication
 from offprint.core.search import agreement
 from offprint.core.search.agreement import Person, TitleFit, Token, squeezed, tokens, without_label
-from offprint.core.search.references import YEAR, Reference, identifiers_in, without_links
+from offprint.core.search.references import ET_AL, YEAR, Reference, identifiers_in, without_links
 
 IsWord = Callable[[str], bool]
 
 _SIMILAR = 80  # Of 100, by rapidfuzz's measure.
 _MOST_PEOPLE = 100  # Of a record's, who are looked for in a text.
-_JOINING = frozenset({"and", "et", "al", "by", "others", "with", "jr"})
+_JOINING = frozenset({"and", "by", "others", "with", "jr"})
 _PUBLISHING = frozenset(
     [
         "in",
@@ -126,7 +126,7 @@ class FreeText:
         self._is_word = is_word
         plain = without_links(text)
         self.title_text = self.search_text = re.sub(r"(?<=[a-z])- (?=[a-z])", "", plain)
-        self._tokens = tokens(plain)
+        self._tokens = tokens(ET_AL.sub("and others.", plain))
         self._squeezed = squeezed(self._tokens)
         self._edges = [0, *accumulate(len(token.text) for token in self._tokens)]  # Of the words, in `_squeezed`.
         pages = _PAGES.search(plain)
@@ -134,23 +134,23 @@ class FreeText:
 
     def reading(self, record: Publication) -> Reading:
         people = [Person.of(signature) for signature in record.creators[:_MOST_PEOPLE]]
-        names = {word for person in people for word in person.words if len(word) > 1}
+        names = _name_words(people)
         known = names | agreement.venue_words(record) - set(agreement.texts(record.title))
         fit, start, end = self._find_title(record.title)
-        if fit > TitleFit.SIMILAR and not self._stands_apart(start, end, names, known):
+        if fit > TitleFit.SIMILAR and not self._stands_apart(start, end, people, known):
             fit = TitleFit.SIMILAR
         after = [token._replace(before=". ") for token in self._tokens[end : end + 1]] + self._tokens[end + 1 :]
         rest = self._tokens[:start] + after if end else self._tokens
         others = [token for token in rest if token.text not in names]
         unexplained = [token for token in others if not _is_explained(token, known)]
-        other_text = " ".join(token.text for token in others)
+        rest_text = " ".join(token.text for token in rest)
         return Reading(
             None if fit == TitleFit.DIFFERENT and not unexplained else fit,
             _people_in(rest, people, bool(unexplained)),
             _years_in(rest),
             [token for token in others if len(token.text) > 1 and not token.text.isdigit()],
-            next((kind for kind, words in _KINDS.items() if words.search(" ".join(t.text for t in rest))), ""),
-            self._first_page if other_text else "",
+            next((kind for kind, words in _KINDS.items() if words.search(rest_text)), ""),
+            self._first_page,
         )
 
     def _find_title(self, title: str) -> tuple[TitleFit, int, int]:
@@ -172,12 +172,25 @@ class FreeText:
     def _nearest_edge(self, offset: int) -> int:
         return min(range(len(self._edges)), key=lambda place: abs(self._edges[place] - offset))
 
-    def _stands_apart(self, start: int, end: int, names: set[str], known: set[str]) -> bool:
+    def _stands_apart(self, start: int, end: int, people: Sequence[Person], known: set[str]) -> bool:
         """Whether these words are a whole title, and not part of a longer one."""
-        words = self._tokens
+        words, names = self._tokens, _name_words(people)
         begins = start == 0 or _is_border(words[start].before, _phrase_before(words, start), names, known)
         ends = end == len(words) or _is_border(words[end].before, _phrase_after(words, end), names, known)
-        return begins and ends
+        return begins and (ends or _begins_with_initials(words[end : end + 4], people))
+
+
+def _name_words(people: Sequence[Person]) -> set[str]:
+    return {word for person in people for word in person.words if len(word) > 1}
+
+
+def _begins_with_initials(words: Sequence[Token], people: Sequence[Person]) -> bool:
+    """Whether the words begin with the first person's initials and family name, as in "TN Kipf"."""
+    initials = list(takewhile(lambda token: len(token.text) <= 3 and token.written.isupper(), words))
+    if not people or not initials or len(initials) == len(words):
+        return False
+    is_family = words[len(initials)].text in people[0].words
+    return is_family and agreement.given_names_agree(list(squeezed(initials)), people[0].given)
 
 
 def _is_pause(gap: str) -> bool:
@@ -205,7 +218,7 @@ def _is_border(gap: str, phrase: Sequence[Token], names: set[str], known: set[st
     if ":" not in gap and re.search(r'\.\s|\."|"|[\[\]*|;]|\(', gap):
         return True
     nearest = phrase[0].text
-    if nearest in names or nearest == "al" or YEAR.fullmatch(nearest):
+    if nearest in names or nearest == "others" or YEAR.fullmatch(nearest):
         return True
     if not _is_pause(gap):
         return gap == " " and len(phrase) > 1 and nearest == "by" and any(token.text in names for token in phrase)
@@ -255,7 +268,7 @@ def _people_in(words: Sequence[Token], people: Sequence[Person], has_unexplained
         return True
     if places[0] is None:
         return False
-    et_al = next((place for place, token in enumerate(words) if token.text in ("al", "others")), None)
+    et_al = next((place for place, token in enumerate(words) if token.text == "others"), None)
     if et_al is not None:
         last_named = max(place for place in places if place is not None)
         if agreeing > 1 or all(_is_explained(token, set(people[0].words)) for token in words[last_named:et_al]):

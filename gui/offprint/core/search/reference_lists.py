@@ -1,28 +1,45 @@
-"""Split a pasted list into its references: one a line, numbered, bulleted, or in paragraphs."""
+"""Split a pasted list into its references: one a line, numbered, bulleted, in a table, or in paragraphs."""
 
 import re
+from itertools import groupby, pairwise
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.search.references import CITATION_KEY, YEAR, identifiers_in
 
-_NUMBER = re.compile(r"(?:\[([0-9]{1,4})\]|\(([0-9]{1,3})\)\s|([0-9]{1,3})[.)](?![0-9]))\s*")
-_LABEL = re.compile(r"\[[A-Za-z][A-Za-z+-]{1,12} ?[0-9]{2,4}[a-z]?\]\s+")  # As in [KW17].
-_BULLET = re.compile(r"(?:[-*+]\s+|[•▪◦‣]\s*)(?:\[[ xX]\]\s+)?")
-_HEADING = re.compile(
-    r"#{1,6}\s.*|[-=*_|:\s]+|(?:[0-9]+\.?\s+)?(?:references|bibliography|works cited|reading list):?", re.I
+_MARK = re.compile(
+    r"\[[0-9]{1,4}\](?!\()\s*"
+    r"|\(?(?P<number>[0-9]{1,3})(?:[.)](?:\s+|(?=[^\W\d]))|\t)"
+    r"|\[[A-Za-z][A-Za-z+-]{1,12} ?[0-9]{2,4}[a-z]?\]\s+"  # As in [KW17].
+    r"|(?:[-*+]\s+|[•▪◦‣]\s*)(?:\[[ xX]\]\s+)?"
+    r"|\|\s*(?=.*\|$)"  # A row of a table.
 )
-_LINK_TARGET = re.compile(r"\]\([^\s()]*\)|https?://\S+")
-_LINE_END = re.compile(r"(?:[0-9)\]]|[0-9a-z)\]]\.)[\s.]*$")
-_SENTENCE_START = re.compile(r"[\"“*\[]*[^\W\d_a-z]|(?:van|von|de|di|da|del|le) ")
-_CARRIES_ON = re.compile(r"(?:In|Proc|Proceedings|Advances|Springer|ACM|IEEE|PMLR|URL|DOI|Curran|Association|ISBN)\b")
+_HEADING = re.compile(
+    r"#{1,6}\s.*|[-=*_|:\s]+|(?:[0-9]+\.?\s+)?(?:references|bibliography|works cited|literature|reading list):?"
+    r"|(?:[-*+]|[0-9]+\.) \[[^\]]*\]\(#.*",  # A line of a table of contents.
+    re.IGNORECASE,
+)
+_UNDERLINE = re.compile(r"={3,}|\|?\s?:?-{2,}:?\s?\|[-|: ]*")  # Under a heading, or under the head of a table.
+_FAMILY = r"(?:(?:van|von|de[lnr]?|d[aiu]|le) ){0,2}[^\W\d_a-z][\w'’-]*"
+_NAMES = re.compile(
+    rf"(?:[A-Z]\.[ -]?){{1,4}}{_FAMILY}"  # T. N. Kipf
+    rf"|(?:{_FAMILY} )?{_FAMILY},? [A-Z]{{1,3}}[.,]"  # Kipf, T. N. and Kipf TN,
+    rf"|{_FAMILY}, {_FAMILY}[ ,.]"  # Kipf, Thomas
+    rf"|{_FAMILY}(?:\.? {_FAMILY}){{0,3}}(?: et al| and {_FAMILY}\.? {_FAMILY}[ .]|, {_FAMILY}\.? {_FAMILY})"
+    rf"|{_FAMILY}(?:\.? {_FAMILY}){{1,3}}[.,] \S+ "  # Thomas N. Kipf. Title
+)
+_CARRIES_ON = re.compile(
+    r"(?:In|Proc|Proceedings|Advances|Journal|Springer|ACM|IEEE|PMLR|URL|DOI|Curran|Association|ISBN|Available)\b"
+)
+_ENDS_IN_YEAR_OF_PEOPLE = re.compile(r"(?:[A-Z]\.|al\.),? \(?[0-9]{4}[a-f]?\)?\.?$|^[^0-9]*[a-z]\. [0-9]{4}[a-f]?\.$")
+_OPEN_END = re.compile(r"(?:[,:;&-]|\b(?:and|of|the|in|for|on|with|a|an|to|pp\.|vol\.|pages))$", re.IGNORECASE)
+_LONGEST_WRAPPED = 130  # Characters in a line that was wrapped.
+_SHORT_HEADING = 4  # Words.
 
 
 def split_references(text: str) -> list[str]:
-    """The references in a text, each without its number or bullet. Headings are left out."""
-    lines = [line.rstrip() for line in text.removeprefix("\ufeff").splitlines()]
-    lines = ["" if _HEADING.fullmatch(line.strip()) else line for line in lines]
-    entries = _marked_entries(lines) or _unmarked_entries(lines)
+    """The references in a text, each on one line and without its number or bullet. Headings are left out."""
+    entries = _entries(text)
     if len(entries) > limits.RESOLVED_REFERENCES:
         raise OffprintError(f"A list may have at most {limits.RESOLVED_REFERENCES:,} references.")
     return [_joined(entry) for entry in entries]
@@ -30,7 +47,24 @@ def split_references(text: str) -> list[str]:
 
 def is_reference_list(text: str) -> bool:
     """Whether pasted text holds several references, and not one that runs over several lines."""
-    return len(split_references(text[: 2 * limits.REFERENCE_CHARACTERS])) > 1
+    return len(_entries(text[: 2 * limits.REFERENCE_CHARACTERS])) > 1
+
+
+def _entries(text: str) -> list[list[str]]:
+    """The lines of each reference."""
+    written = [line.rstrip() for line in text.removeprefix("\ufeff").splitlines()]
+    lines = []
+    for line, following in pairwise([*written, ""]):
+        is_heading = _HEADING.fullmatch(line.strip()) or _UNDERLINE.fullmatch(following.strip())
+        lines.append("" if is_heading else line)
+    filled = [line.lstrip() for line in lines if line]
+    marks = [mark for line in filled if (mark := _MARK.match(line))]
+    # A wrapped line may begin with a volume or a page, so bare numbers must start the text or count from one.
+    if any(mark["number"] in (None, "1") or mark.string is filled[0] for mark in marks[:2]):
+        return _marked_entries(lines)
+    paragraphs = [list(group) for is_filled, group in groupby(lines, bool) if is_filled]
+    entries = [entry for paragraph in paragraphs for entry in _unmarked_entries(paragraph)]
+    return entries[1:] if _has_title_on_top(entries) else entries
 
 
 def _joined(lines: list[str]) -> str:
@@ -40,135 +74,121 @@ def _joined(lines: list[str]) -> str:
         last_word = line.rpartition(" ")[2]
         is_broken_link = re.search(r"https?:|\b10\.[0-9]{4}", last_word) and last_word[-1] in "/-_:"
         pieces.append(line if is_broken_link else f"{line} ")
-    return "".join(pieces).strip()
-
-
-def _marked_entries(lines: list[str]) -> list[list[str]]:
-    """The entries of a list whose items begin with numbers, labels or bullets; none if it is no such list."""
-    filled = [line for line in lines if line]
-    marks = [mark for line in filled if (mark := _mark_of(line))]
-    if not marks or (len(marks) < 2 and not _mark_of(filled[0])):
-        return []
-    top_mark = next(mark for mark in (_NUMBER, _LABEL, _BULLET) if mark is marks[0])
-    entries: list[list[str]] = []
-    is_open = False  # Whether a line without a mark carries the last entry on.
-    number, indent = 0, 0
-    for line in lines:
-        text = line.lstrip()
-        depth = len(line) - len(text)
-        mark = _mark_of(line)
-        found = mark.match(text) if mark else None
-        if found and mark is _NUMBER:
-            stated = int(next(filter(None, found.groups())))
-            # A line of a PDF may begin with a volume or page, which does not follow the last number.
-            if is_open and top_mark is _NUMBER and text[0] != "[" and stated not in (1, number, number + 1):
-                found = None if _is_dated(text) is False or not _is_dated(" ".join(entries[-1])) else found
-            number = stated if found else number
-        if found and text[found.end() :]:
-            text = text[found.end() :]
-            is_detail = bool(entries) and depth > indent + 1 and not _is_group(entries[-1])
-            if not is_detail:
-                if entries and depth > indent + 1:
-                    entries.pop()
-                entries.append([])
-                indent = depth
-            entries[-1].append(f". {text}" if is_detail else text)
-            is_open = True
-        elif not text:
-            is_open = False
-        elif is_open or (entries and depth > indent):
-            entries[-1].append(text)
-        elif _is_dated(text):
-            entries.append([text])
-            is_open = True
-    return entries
-
-
-def _mark_of(line: str) -> re.Pattern[str] | None:
-    return next((mark for mark in (_NUMBER, _LABEL, _BULLET) if mark.match(line.lstrip())), None)
-
-
-def _is_group(entry: list[str]) -> bool:
-    """Whether an item is only the name of a topic, with references indented under it."""
-    return len(entry) == 1 and len(entry[0].split()) <= 4 and not _is_dated(entry[0]) and "**" not in entry[0]
+    return "".join(pieces).strip("| ")
 
 
 def _is_dated(text: str) -> bool:
     """Whether the text has a year or an identifier, as nearly every whole reference does."""
+    if any(YEAR.fullmatch(number) for number in re.findall("[0-9]+", text)):
+        return True
     stated = identifiers_in(text[: limits.REFERENCE_CHARACTERS])
-    has_year = any(YEAR.fullmatch(number) for number in re.findall("[0-9]+", text))
-    return has_year or bool(stated.doi or stated.arxiv or stated.key)
+    return bool(stated.doi or stated.arxiv or stated.key)
 
 
-def _unmarked_entries(lines: list[str]) -> list[list[str]]:
-    """The entries of a list without marks. A blank line always ends one."""
-    paragraphs: list[list[str]] = [[]]
+def _has_title_on_top(entries: list[list[str]]) -> bool:
+    """Whether the first entry is a few plain words above whole references."""
+    if len(entries) < 2 or len(entries[0]) > 1:
+        return False
+    first, second = entries[0][0], " ".join(entries[1])
+    is_plain = len(first.split()) <= _SHORT_HEADING and not re.search(r"[./]|[a-z][0-9]|[0-9] [a-z]", first)
+    return first.endswith(":") or (is_plain and _is_dated(second) and len(second.split()) > 2 * _SHORT_HEADING)
+
+
+# Lists with numbers or bullets
+
+
+def _marked_entries(lines: list[str]) -> list[list[str]]:
+    """The entries of a list whose items are marked. What is indented under an item belongs to it."""
+    entries: list[list[str]] = []
+    is_open = False  # Whether a line without a mark carries the last entry on.
+    number = indent = 0  # Those of the last entry.
     for line in lines:
-        if line:
-            paragraphs[-1].append(line)
-        elif paragraphs[-1]:
-            paragraphs.append([])
-    entries = []
-    for paragraph in filter(None, paragraphs):
-        entries += [[line] for line in paragraph] if _is_one_a_line(paragraph) else _wrapped_entries(paragraph)
+        text = line.lstrip()
+        depth = len(line.expandtabs()) - len(text.expandtabs())
+        is_indented = bool(entries) and depth > indent + 1
+        mark = _MARK.match(text)
+        if mark and mark["number"]:
+            is_next = int(mark["number"]) in (1, number, number + 1)
+            if is_next or not is_open or (entries[-1][-1].endswith(".") and not _OPEN_END.search(entries[-1][-1])):
+                number = int(mark["number"])
+            else:
+                mark = None
+        if mark and (text := text[mark.end() :]):
+            if is_indented and not _is_topic(entries[-1]):
+                entries[-1][-1] += ";"
+                entries[-1].append(text)
+            else:
+                if is_indented:
+                    entries.pop()
+                entries.append([text])
+                indent = depth
+        elif text and (is_open or is_indented):
+            entries[-1].append(text)
+        elif _is_dated(text) and len(text.split()) > _SHORT_HEADING:
+            entries.append([text])
+        is_open = bool(text) and bool(entries) and entries[-1][-1] is text
     return entries
 
 
-def _is_one_a_line(lines: list[str]) -> bool:
-    """Whether the lines are references, titles or identifiers by themselves, and not wrapped."""
-    whole = sum(_is_whole_reference(line.strip()) for line in lines)
-    if len(lines) > 1 and whole >= 0.75 * len(lines):
-        return True
-    are_titles = not any(_is_dated(line) or line.endswith((",", "-", " and")) for line in lines[-1:])
-    return are_titles and len(lines) > 1 and not any(map(_is_dated, lines)) and not any(map(_runs_on, lines, lines[1:]))
+def _is_topic(entry: list[str]) -> bool:
+    """Whether an item only names a topic, with references indented under it."""
+    return len(entry) == 1 and len(entry[0].split()) <= _SHORT_HEADING and not re.search(r"\*\*|\]\(|\.", entry[0])
 
 
-def _is_whole_reference(line: str) -> bool:
-    if " " not in line:
-        return _is_dated(line) or bool(CITATION_KEY.fullmatch(line))
-    return (
-        _is_dated(line) and len(line.split()) >= 3 and not _CARRIES_ON.match(line) and not line.endswith(("-", " and"))
-    )
+# Lists without marks
 
 
-def _runs_on(line: str, following: str) -> bool:
-    return line.endswith((",", "-", ":", " and")) or (line[:1].isupper() and following[:1].islower())
-
-
-def _wrapped_entries(lines: list[str]) -> list[list[str]]:
-    """The references in lines that were wrapped, as in a PDF: by hanging indents, or by where each seems to end."""
+def _unmarked_entries(lines: list[str]) -> list[list[str]]:
+    """The entries of a paragraph: by its hanging indents, one a line, or by where each seems to end."""
     if not lines[0][0].isspace() and any(line[0].isspace() for line in lines):
         starts = [place for place, line in enumerate(lines) if not line[0].isspace()]
     else:
-        starts = [0]
-        is_dated = False
-        for place in range(1, len(lines)):
-            is_dated = is_dated or _is_dated(lines[place - 1])
-            if is_dated and _ends_reference(lines[place - 1]) and _begins_reference(lines[place : place + 4]):
-                starts.append(place)
-                is_dated = False
-    return [lines[start:end] for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)]
+        lines = [line.strip() for line in lines]
+        starts = _wrapped_starts(lines) if _is_wrapped(lines) else list(range(len(lines)))
+    return [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
 
 
-def _ends_reference(line: str) -> bool:
-    """Whether a reference can end with this line. One that ends in the year after its authors goes on."""
-    is_year_after_people = re.search(r"(?:[A-Z]\.|al\.),? \(?[0-9]{4}[a-f]?\)?\.?$", line)
-    return bool(_LINE_END.search(line) or _LINK_TARGET.search(line[-200:])) and not is_year_after_people
-
-
-def _begins_reference(lines: list[str]) -> bool:
-    """Whether a reference can begin with the first of these lines: with names or a title, and a date to follow."""
-    first = lines[0].strip()
-    if not _SENTENCE_START.match(first) or _CARRIES_ON.match(first):
+def _is_wrapped(lines: list[str]) -> bool:
+    """Whether references run over several of these lines, as they do in a PDF."""
+    longest = max(map(len, lines))
+    breaks = list(pairwise(lines))
+    if longest > _LONGEST_WRAPPED and not any(line.endswith("-") for line in lines):
         return False
-    for line in lines:
-        if _is_dated(line):
-            return len(first.split()) > 3
-        if (
-            _CARRIES_ON.match(line.strip())
-            and line is lines[1 % len(lines)]
-            and first.endswith(".")
-            and "," not in first
-        ):
-            return False
-    return bool(re.match(r"(?:[^,.]{2,30}, |[A-Z]\. )", first))
+    if not any(re.search(r"[.,:] |-$", line) for line in lines):  # Bare titles, keys or remembered words.
+        return any(line[0].isupper() and following[0].islower() and " " in following for line, following in breaks)
+    broken = sum(not (_stands_alone(line) and _stands_alone(following)) for line, following in breaks)
+    # A wrapped line is full: the next word would not have fitted on it.
+    full = sum(len(line) + len(following.split()[0]) >= 0.8 * longest for line, following in breaks)
+    return 4 * broken > len(breaks) and (2 * full >= len(breaks) or len(lines) <= 3)
+
+
+def _stands_alone(line: str) -> bool:
+    """Whether a line can be a whole reference."""
+    if " " not in line:
+        return bool(CITATION_KEY.fullmatch(line)) or (("/" in line or "." in line[:-1]) and _is_dated(line))
+    is_whole = _is_dated(line) and (line[0].isupper() or _NAMES.match(line) or line[0] in '"“*[')
+    has_parts = len(re.findall(r"[a-z)][.,] ", line)) >= 2 and re.search(r"[.\])0-9]$", line)
+    return bool(is_whole and has_parts) and not _CARRIES_ON.match(line) and not _OPEN_END.search(line)
+
+
+def _wrapped_starts(lines: list[str]) -> list[int]:
+    """Where references begin among wrapped lines: with names, after one that has a date and has come to an end."""
+    starts = [0]
+    is_dated = False
+    last_mark = r"\." if lines[-1].endswith(".") else r"[.)\]0-9]"
+    last_dated = max((place for place, line in enumerate(lines) if _is_dated(line)), default=0)
+    for place in range(1, last_dated + 1):
+        before = lines[place - 1]
+        is_dated = is_dated or _is_dated(before)
+        has_ended = re.search(rf"{last_mark}$|(?:https?://|\b10\.[0-9]+/)\S+$", before) and not _OPEN_END.search(before)
+        if not is_dated or not has_ended or _CARRIES_ON.match(lines[place]):
+            continue
+        if _NAMES.match(" ".join(lines[place : place + 2])) and not _awaits_title(lines[starts[-1] : place][-4:]):
+            starts.append(place)
+            is_dated = False
+    return starts
+
+
+def _awaits_title(lines: list[str]) -> bool:
+    """Whether the lines end in the year that some styles put straight after the people."""
+    return bool(_ENDS_IN_YEAR_OF_PEOPLE.search(" ".join(lines)))

@@ -12,6 +12,7 @@ YEAR = re.compile(r"(?:19[3-9][0-9]|20[0-9]{2})[a-f]?")
 CITATION_KEY = re.compile(
     r"([^\W\d_][^\W\d]*(?:-[^\W\d]+)*?)[:-]?(19[3-9][0-9]|20[0-9]{2})[_:-]?([0-9]?[^\W\d][\w-]*)?"
 )
+ET_AL = re.compile(r"\bet\.? al\b\.?", re.IGNORECASE)
 
 _FEWEST_WORDS = 6
 _LINK = re.compile(r"(?:https?://|www\.|\b10\.[0-9]{4,9}/|\bDBLP:|\barxiv\.org/)[^\s<>\"“”{}\]]+", re.IGNORECASE)

@@ -150,7 +150,8 @@ class Resolver:
         reading = stated.reading(record)
         is_identified = any(record.key == other.key for records in named.values() for other in records)
         same_venue = self._same_venue(reading, record)
-        doubt = _doubt_of_title_and_people(reading, record, is_identified)
+        is_version = bool(reading.title) and any(_are_one_work(other, record) for other in named.get("arxiv", ()))
+        doubt = _doubt_of_title_and_people(reading, record, is_identified or is_version)
         title_and_people = not doubt
         doubt = doubt or _doubt_of_kind(reading, record)
         contradiction = ""

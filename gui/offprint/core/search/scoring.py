@@ -23,11 +23,12 @@ _AS_GIVEN_NAME = 0.8
 
 # What each reason adds to a score.
 _ALL_WORDS_FOUND = 4.0
-_WHOLE_TITLE_TYPED = 2.0
+_TITLE_WEIGHT_TYPED = 1.0
+_TITLE_WORDS_TYPED = 1.0
 _IN_TITLE_ORDER = 0.5
-_SIDE_BY_SIDE = 0.05
-_TITLE_BEGUN = 0.05
-_TITLE_BEGUN_AS_IN_KEY = 0.6  # Beside a year, a word is mostly the title's first.
+_SIDE_BY_SIDE = 0.1
+_TYPED_FROM_START = 0.3
+_FIRST_WORD_BESIDE_YEAR = 0.6  # As in a citation key.
 _FIRST_AUTHOR = 0.5
 _PROLIFIC_AUTHOR = 0.01  # For each factor of e in the number of papers.
 _PUBLISHED = 0.02
@@ -77,14 +78,17 @@ def _score_segment(index: Index, number: int, words: Sequence[Word], ids: RowIds
     found = weights @ credit / weights.sum()
     total = (
         _ALL_WORDS_FOUND * found
-        + _WHOLE_TITLE_TYPED * titles.typed_share**2
+        + _TITLE_WEIGHT_TYPED * titles.typed_share**2
+        + _TITLE_WORDS_TYPED * titles.words_typed
         + _IN_TITLE_ORDER * titles.order_kept
         + _SIDE_BY_SIDE * titles.side_by_side
-        + (_TITLE_BEGUN_AS_IN_KEY if any(word.year for word in words) else _TITLE_BEGUN) * titles.begun
+        + _TYPED_FROM_START * titles.begun * (titles.side_by_side == 1)
         + _FIRST_AUTHOR * authors.first_named
         + _PROLIFIC_AUTHOR * np.log1p(authors.most_papers)
         + _PUBLISHED * (segment.cell_type[cells] != type_rank("preprint"))
     )
+    if any(word.year for word in words):
+        total += _FIRST_WORD_BESIDE_YEAR * titles.begun
     return Scores(total, found, np.count_nonzero(credit == 0, axis=0), titles.typed_share, authors.first_named)
 
 
@@ -131,6 +135,7 @@ class _Titles:
 
         token_weights = np.log(2 + segment.size / titles.postings.lengths(tokens))
         typed = token_credit.max(axis=0, initial=0)
+        self.words_typed = by_row(typed) / np.maximum(lengths, 1)
         self.typed_share = by_row(token_weights * typed) / np.maximum(by_row(token_weights), 1e-9)
 
         # Of the pairs of neighbouring typed words, the share that stand in that order in the title, and side by side.

@@ -9,7 +9,7 @@ from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key, pe
 from offprint.core.records.text import words
 from offprint.core.search import query, syntax
 from offprint.core.search.lexicon import SMALL_WORDS, Lexicon
-from offprint.core.search.references import CITATION_KEY, YEAR, looks_like_reference, without_links
+from offprint.core.search.references import CITATION_KEY, ET_AL, YEAR, looks_like_reference, without_links
 from offprint.core.search.scoring import Word
 
 MOST_WORDS = 80
@@ -18,7 +18,6 @@ _FILTER_WEIGHT = 4.0  # A year or a venue holds for many records, however few ti
 _FIELDS = "|".join(syntax.FIELDS)
 _SYNTAX = re.compile(rf'["“”„|$]|\sOR\s|(?:^|[\s(])(?:-\S|(?i:{_FIELDS}):)')
 _FILTER = re.compile(rf"(?:^|[\s(|])-?(?!doi:)(?:{_FIELDS}):\S")
-_ET_AL = re.compile(r"\bet\.? al\b\.?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def is_pasted_reference(text: str) -> bool:
 def read(text: str, lexicon: Lexicon) -> Typed:
     """Take a search's text apart. "et al." is dropped, and a citation key becomes its name, year and word."""
     if is_pasted_reference(text):
-        pasted = words(_ET_AL.sub(" ", without_links(text[: limits.REFERENCE_CHARACTERS])))
+        pasted = words(ET_AL.sub(" ", without_links(text[: limits.REFERENCE_CHARACTERS])))
         return Typed(tuple(word.decode() for word in pasted), "", is_reference=True)
     loose: list[str] = []
     strict = []
@@ -59,7 +58,7 @@ def read(text: str, lexicon: Lexicon) -> Typed:
         else:
             loose.append(part)
     pieces: list[str] = []
-    for piece in re.findall(r"[^\s()]+", _ET_AL.sub(" ", " ".join(loose))):
+    for piece in re.findall(r"[^\s()]+", ET_AL.sub(" ", " ".join(loose))):
         key = CITATION_KEY.fullmatch(piece)
         if key and not lexicon.frequency(piece.lower().encode(), "", False):
             pieces += filter(None, key.groups())

@@ -1,0 +1,112 @@
+import textwrap
+
+import pytest
+
+from offprint.core import limits
+from offprint.core.errors import OffprintError
+from offprint.core.search.reference_lists import is_reference_list, split_references
+
+YEAR_LAST = [
+    "Al Oak, Bo Elm, and Cy Ash. Supervised ranking of rivers. In Proceedings of the Water Workshop, pages 1-9, 2017.",
+    "D. Fir and E. Pine. Counting lakes: a survey of the methods. Journal of Lakes, 12(3):100-120, 2019.",
+    "Flo van Teak. Deep streams and shallow brooks. PhD thesis, University of the Valley, 2021.",
+]
+YEAR_EARLY = [
+    "Oak, A., Elm, B., & Ash, C. (2017). Supervised ranking of rivers. In Proceedings of the Water Workshop (pp. 1-9).",
+    "Di Fir and Ed Pine. 2019. Counting Lakes and Ponds. In Proceedings of the 2019 Lake Workshop. Pond Press.",
+    "van Teak, F. (2021). Deep streams and shallow brooks. Journal of Lakes, 12(3), 100-120.",
+]
+LAYOUTS = {
+    "lines": lambda texts: "\n".join(texts),
+    "paragraphs": lambda texts: "\n\n".join(texts),
+    "brackets": lambda texts: "\n".join(f"[{number}] {text}" for number, text in enumerate(texts, 7)),
+    "numbers": lambda texts: "\n".join(f"{number}. {text}" for number, text in enumerate(texts, 1)),
+    "labels": lambda texts: "\n".join(f"[OEA1{number}] {text}" for number, text in enumerate(texts)),
+    "bullets": lambda texts: "\n".join(f"- {text}" for text in texts),
+    "hanging": lambda texts: "\n".join(text.replace("\n", "\n    ") for text in texts),
+}
+
+
+@pytest.mark.parametrize("references", [YEAR_LAST, YEAR_EARLY])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_list_is_split_the_same_however_it_is_laid_out_and_wrapped(references, layout):
+    for width in (*range(35, 100, 3), 1000):
+        text = LAYOUTS[layout]([textwrap.fill(text, width, break_on_hyphens=False) for text in references])
+        assert split_references(text) == references, width
+        assert split_references(f"\ufeffReferences\n{text}\n\n".replace("\n", "\r\n")) == references, width
+
+
+@pytest.mark.parametrize("reference", YEAR_LAST + YEAR_EARLY)
+def test_one_wrapped_reference_is_no_list(reference):
+    for width in range(30, 120):
+        assert not is_reference_list(textwrap.fill(reference, width)), width
+        assert not is_reference_list(textwrap.fill(f"[12] {reference}", width)), width
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Supervised Ranking of Rivers", "Counting Lakes", "Deep Streams"],
+        ["ranking of rivers", "oak 2017 counting", "deep streams"],
+        ["1412.6980", "oak2017supervised", "https://doi.org/10.1000/a", "conf/x/Oak17"],
+        [YEAR_LAST[0], "Counting Lakes and Ponds", "1412.6980", "oak2017supervised", YEAR_LAST[1]],
+        ["Al Oak, Bo Elm, Ranking Rivers, ICLR 2016, ]", "Cy Ash, Counting Lakes, arXiv:1411.2539"],
+    ],
+)
+def test_titles_identifiers_and_keys_may_stand_one_a_line(lines):
+    assert split_references("\n".join(lines)) == lines
+
+
+@pytest.mark.parametrize("title", ["My reading list", "Papers to read:", "Thesis sources, 2024"])
+@pytest.mark.parametrize("layout", ["lines", "paragraphs", "numbers"])
+def test_a_title_on_top_is_left_out(title, layout):
+    assert split_references(f"{title}\n\n{LAYOUTS[layout](YEAR_LAST)}") == YEAR_LAST
+
+
+def test_a_markdown_reading_list():
+    text = textwrap.dedent("""
+        # Rivers
+        Papers that I like.
+        - [Surveys](#surveys)
+
+        ## Surveys
+        1. **Ranking Rivers.**
+        *Al Oak.* WW 2017.
+
+        1. **Counting Lakes.**
+
+            *Di Fir.* WW 2019.
+        * Streams
+          * [x] [Deep Streams](https://example.org/a)
+            - Flo Teak, 2021
+          * [ ] Shallow Brooks
+
+        | Title | Year |
+        |---|---|
+        | Ponds | 2020 |
+        | Pools | 2021 |
+    """)
+    assert split_references(text) == [
+        "**Ranking Rivers.** *Al Oak.* WW 2017.",
+        "**Counting Lakes.** *Di Fir.* WW 2019.",
+        "[Deep Streams](https://example.org/a); Flo Teak, 2021",
+        "Shallow Brooks",
+        "Ponds | 2020",
+        "Pools | 2021",
+    ]
+
+
+def test_a_volume_that_begins_a_line_is_no_number_and_a_broken_link_is_mended():
+    text = (
+        "1. Al Oak. Rivers. 2017. Lakes, vol.\n12. Pond Press. https://doi.org/10.1000/\nabc\n2. Di Fir. Lakes. 2019."
+    )
+    assert split_references(text) == [
+        "Al Oak. Rivers. 2017. Lakes, vol. 12. Pond Press. https://doi.org/10.1000/abc",
+        "Di Fir. Lakes. 2019.",
+    ]
+
+
+def test_a_list_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "RESOLVED_REFERENCES", 2)
+    with pytest.raises(OffprintError, match="at most 2"):
+        split_references("\n".join(YEAR_LAST))
