@@ -14,16 +14,17 @@ def _typo(title, chance):
     return title[:place] + slip + title[place + 1 :]
 
 
-def damaged(record, key, chance):
+def damaged(record, key, chance, keep_given_names=False):
     """Each kind of damage has about one chance in three, so most entries have several."""
 
     def happens():
         return chance.random() < 0.35
 
-    form = chance.choice(
-        [lambda own: cited(own.name), lambda own: f"{own.name[0]}. {split(own).family}", lambda own: split(own).last]
-    )
-    people = [latex.encode(form(own)) for own in record.authors]
+    forms = [lambda author: cited(author.name), lambda author: f"{author.name[0]}. {split(author).family}"]
+    if not keep_given_names:
+        forms.append(lambda author: split(author).last)
+    form = chance.choice(forms)
+    people = [latex.encode(form(author)) for author in record.authors]
     people = [*people[: chance.choice([1, 2])], "others"] if len(people) > 2 and happens() else people
     title = _typo(record.title, chance) if happens() else record.title
     kind = "inproceedings" if record.type == "inproceedings" else "article"

@@ -83,10 +83,8 @@ def test_wrong_usage_is_exit_2(offprint, arguments):
 def test_check_exits_0_only_if_all_is_ok_or_once_the_fix_is_written(offprint, sample, tmp_path):
     (path := tmp_path / "paper.bib").write_text(offprint("cite", CASTRO).out.replace("{2023}", "{2022}"))
     checked = offprint("check", path, "--json")
-    assert (checked.status, checked.json) == (
-        1,
-        [{"key": f"DBLP:{CASTRO}", "status": "differs", "match": CASTRO, "withdrawn": False}],
-    )
+    finding = {"key": f"DBLP:{CASTRO}", "status": "differs", "match": CASTRO, "withdrawn": False}
+    assert (checked.status, checked.json) == (1, [finding | {"line": 1, "reason": "", "candidates": []}])
     assert offprint("check", path, "--fix", tmp_path / "fixed.bib").status == 0
     assert offprint("check", tmp_path / "fixed.bib").status == 0
 

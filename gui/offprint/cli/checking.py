@@ -5,7 +5,8 @@ from argparse import Namespace
 
 from offprint.cli import terminal
 from offprint.cli.reading import open_library
-from offprint.core.bibliography.check import OK, check
+from offprint.core.bibliography.check import check
+from offprint.core.bibliography.findings import OK, Finding
 from offprint.core.bibliography.fixing import save_fixed
 from offprint.core.system.progress import counted
 
@@ -21,25 +22,37 @@ def run_check(options: Namespace) -> int:
             terminal.warn(f"warning: {finding.entry.key} cites {finding.match}, which has been withdrawn")
     terminal.warn(review.summary)
     if options.fix:
-        accepted = [(finding.entry, finding.differences) for finding in findings if finding.differences]
+        accepted = [(finding.entry, finding.fixes) for finding in findings if finding.fixes]
         save_fixed(review.file, accepted, options.fix)
         print(f"{options.fix}: {counted(len(accepted), 'entry', 'entries')} fixed", file=sys.stderr)
     if options.json:
-        terminal.print_json(
-            [
-                {
-                    "key": finding.entry.key,
-                    "status": finding.status,
-                    "match": finding.match,
-                    "withdrawn": finding.withdrawn,
-                }
-                for finding in findings
-            ]
-        )
+        terminal.print_json([_as_json(finding) for finding in findings])
     else:
         for finding in findings:
-            print(f"{finding.status:<9}  {finding.entry.key}  {finding.match or ''}  {finding.remark}".rstrip())
-            for change in finding.differences:
-                print(f"    {change.field}: {change.theirs or '(none)'} -> {change.ours or '(none)'}")
+            _print(finding)
     sound = all(finding.status == OK for finding in findings) and all(problem.warning for problem in review.problems)
     return 0 if options.fix or sound else 1
+
+
+def _as_json(finding: Finding) -> dict[str, object]:
+    return {
+        "key": finding.entry.key,
+        "status": finding.status,
+        "match": finding.match,
+        "withdrawn": finding.withdrawn,
+        "line": finding.line,
+        "reason": finding.remark,
+        "candidates": [candidate.record.key for candidate in finding.candidates],
+    }
+
+
+def _print(finding: Finding) -> None:
+    remark = finding.remark
+    if finding.candidates:
+        remark += f" May be {' or '.join(candidate.record.key for candidate in finding.candidates)}."
+    print(f"{finding.status:<9}  {finding.entry.key}  {finding.match or ''}  {remark}".rstrip())
+    fixes = finding.fixes
+    for change in finding.differences:
+        if change in fixes or not change.optional:
+            held_back = f"  (left to you: {change.caution})" if change.caution else ""
+            print(f"    {change.field}: {change.theirs or '(none)'} -> {change.ours or '(none)'}{held_back}")

@@ -1,92 +1,91 @@
 """Check each entry of a bibliography against the library."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Hashable
+from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
 from offprint.core.bibliography.bib_file import BibFile
-from offprint.core.bibliography.differences import Difference, differences
-from offprint.core.bibliography.matching import Matcher
+from offprint.core.bibliography.dialect import Dialect
+from offprint.core.bibliography.differences import compare
+from offprint.core.bibliography.findings import AMBIGUOUS, DUPLICATE, NOT_FOUND, Candidate, Finding, Review
+from offprint.core.bibliography.identifying import Identifier
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import Folder
 from offprint.core.library.library import Library
 from offprint.core.readers import bibtex
-from offprint.core.readers.batch import Batch, Problem
+from offprint.core.readers.batch import Batch
 from offprint.core.readers.bibtex_entries import Entry
 from offprint.core.records.model import Publication
 from offprint.core.records.names import short_name
 from offprint.core.records.text import fold
-from offprint.core.system.progress import Progress, Report, counted, ignore
+from offprint.core.system.progress import Progress, Report, ignore
 
-OK, DIFFERS, PUBLISHED = "ok", "differs", "published"
-DUPLICATE, AMBIGUOUS, NOT_FOUND = "duplicate", "ambiguous", "not-found"
-
-
-@dataclass(frozen=True)
-class Finding:
-    entry: Entry
-    title: str
-    status: str
-    match: str | None = None
-    differences: list[Difference] = field(default_factory=list)
-    remark: str = ""
-    withdrawn: bool = False  # Whether dblp marks the matched record so.
-
-
-@dataclass(frozen=True)
-class Review:
-    file: BibFile
-    findings: list[Finding]
-    problems: list[Problem]  # Such as entries that could not be read.
-
-    @property
-    def summary(self) -> str:
-        counts = Counter(finding.status for finding in self.findings)
-        counts["unreadable"] = sum(not problem.warning for problem in self.problems)
-        text = ", ".join(f"{count:,} {status}" for status, count in counts.most_common() if count)
-        if withdrawn := sum(finding.withdrawn for finding in self.findings):
-            text += f"; {counted(withdrawn, 'entry cites', 'entries cite')} a withdrawn paper"
-        return text
-
-
-def _finding(matcher: Matcher, entry: Entry, typed: Publication, earlier: dict[object, str]) -> Finding:
-    records = matcher.candidates(typed)
-    record = records[0] if len(records) == 1 else None
-    people = tuple(short_name(person.name) for person in typed.creators[:1])
-    marks = [
-        ("key", entry.key.lower()),
-        record.key if record else (fold(typed.title) or entry.start, people, typed.year),
-    ]
-    twin = next((earlier[mark] for mark in marks if mark in earlier), None)
-    earlier.update({mark: f"{entry.key} on line {entry.line}" for mark in marks if mark not in earlier})
-    if twin:
-        match, withdrawn = (record.key, record.withdrawn) if record else (None, False)
-        return Finding(entry, typed.title, DUPLICATE, match, remark=f"Repeats {twin}.", withdrawn=withdrawn)
-    if not record:
-        remark = f"May be any of {', '.join(own.key for own in records[:5])}." if records else ""
-        return Finding(entry, typed.title, AMBIGUOUS if records else NOT_FOUND, remark=remark)
-    record = matcher.published(record) or record
-    upgrade = record.type != "preprint" and "preprint" in (typed.type, records[0].type)
-    found = differences(entry, typed, record, upgrade)
-    status = PUBLISHED if upgrade else DIFFERS if found else OK
-    remark = "This paper has been withdrawn." if record.withdrawn else ""
-    return Finding(entry, typed.title, status, record.key, found, remark, record.withdrawn)
+_INHERITED = "Other entries inherit from this one."
 
 
 def check(library: Library, path: Path, report: Report = ignore) -> Review:
+    """Raises OffprintError if the file has no entry that can be read."""
     file, batch = BibFile.read(path), Batch()
     entries = list(bibtex.records(file.text, str(path), batch))
-    problems = [Problem(own.cause, own.line, str(path), own.warning) for own in batch.problems]
+    problems = [msgspec.structs.replace(problem, file=str(path)) for problem in batch.problems]
+    problems.sort(key=lambda problem: problem.line)
     if not entries:
         raise OffprintError(str(problems[0]) if problems else f"{path}: this file has no BibTeX entries")
-    matcher = Matcher(library, path)
-    earlier: dict[object, str] = {}
+    checker = _Checker(Identifier(library, path), file, [entry for entry, _ in entries])
     findings = []
     for number, (entry, typed) in enumerate(entries):
         report(Progress("Checking", number / len(entries), number, "entries"))
-        findings.append(_finding(matcher, entry, typed, earlier))
+        findings.append(checker.check(entry, typed))
     return Review(file, findings, problems)
 
 
 def check_in(folder: Folder, path: Path, report: Report) -> Review:
+    """`check`, for a process that has not opened the library."""
     return check(Library(folder), path, report)
+
+
+class _Checker:
+    """Checks the entries of one file, in order."""
+
+    def __init__(self, identifier: Identifier, file: BibFile, entries: list[Entry]) -> None:
+        self._identifier = identifier
+        self._dialect = Dialect.of_file(file, entries)
+        self._parents = {parent.start for entry in entries for parent in entry.parents}
+        self._first_by_key: dict[str, Entry] = {}
+        self._first_by_work: dict[Hashable, Entry] = {}
+
+    def check(self, entry: Entry, typed: Publication) -> Finding:
+        """The verdict on an entry, which was read as `typed`."""
+        identity = self._identifier.identify(entry, typed)
+        record = identity.record
+        same_work = self._first_by_work.setdefault(record.key if record else _work(entry, typed), entry)
+        same_key = self._first_by_key.setdefault(entry.key.lower(), entry) if entry.key else entry
+        if same_work is not entry:
+            remark = f"Repeats {same_work.key} on line {same_work.line}."
+            return Finding(entry, typed.title, DUPLICATE, record, remark=remark, repeats=same_work)
+        if same_key is not entry:
+            remark = f"Repeats the key {same_key.key} on line {same_key.line}, for another work."
+            return Finding(entry, typed.title, DUPLICATE, record, remark=remark)
+        if not record:
+            candidates = [self._compare(entry, typed, candidate) for candidate in identity.candidates]
+            status = AMBIGUOUS if candidates else NOT_FOUND
+            return Finding(entry, typed.title, status, remark=identity.reason, candidates=candidates)
+        match = self._compare(entry, typed, record)
+        remark = "This paper has been withdrawn." if record.withdrawn else ""
+        return Finding(entry, typed.title, match.status, record, match.differences, remark)
+
+    def _compare(self, entry: Entry, typed: Publication, record: Publication) -> Candidate:
+        candidate = compare(entry, typed, record, self._identifier.same_venue(typed, record), self._dialect)
+        if entry.start not in self._parents:
+            return candidate
+        return replace(candidate, differences=[replace(change, caution=_INHERITED) for change in candidate.differences])
+
+
+def _work(entry: Entry, typed: Publication) -> Hashable:
+    """What the entries for one work share, where the library does not have it."""
+    if not fold(typed.title):
+        return entry.start
+    first_author = short_name(typed.creators[0].name) if typed.creators else b""
+    return fold(typed.title), first_author, typed.year, typed.type == "phdthesis", typed.chapter

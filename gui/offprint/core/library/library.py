@@ -9,7 +9,6 @@ from msgspec import Struct
 from offprint.core import limits
 from offprint.core.errors import DamagedError
 from offprint.core.index.index import Index
-from offprint.core.index.names import title_hash
 from offprint.core.index.people import People
 from offprint.core.index.segment import Segment
 from offprint.core.library.folder import INDEX_VERSION, Folder, Manifest, damage_warning
@@ -22,7 +21,6 @@ from offprint.core.records.model import Claim, Person, Publication, person_key
 from offprint.core.search.author_counts import AuthorCount, AuthorCounter
 from offprint.core.search.completion import Choice, Slot, Suggestion, listed_values
 from offprint.core.search.engine import Engine, Request, Result
-from offprint.core.search.near_titles import near_titles
 from offprint.core.search.query import quoted
 from offprint.core.search.references import CITATION_KEY, Reference
 from offprint.core.search.resolver import Resolution, View
@@ -138,6 +136,10 @@ class Library:
             return self.resolve_key(reference, view)
         return self._engine.resolver.resolve(reference, view)
 
+    def is_venue_of(self, venue: str, record: Publication) -> bool:
+        """Whether a text names the record's venue, by any of that venue's names."""
+        return self._engine.resolver.is_venue_of(venue, record)
+
     def resolve_key(self, key: str, view: View | None = None) -> Resolution:
         """The paper that a key such as `he2016deep` describes; found only if just one fits."""
         return self._engine.key_resolver.resolve(key, view)
@@ -242,14 +244,6 @@ class Library:
     def rows_in_volume(self, key: str) -> RowIds:
         """The rows of the papers in the proceedings or book with this key."""
         return self._index.by_hash("parents", [hash_of(key)])
-
-    def rows_titled(self, title: list[bytes]) -> RowIds:
-        """The rows whose title is these words."""
-        return self._index.by_hash("titles", [title_hash(title)] if title else [])
-
-    def rows_nearly_titled(self, title: list[bytes]) -> RowIds:
-        """Some rows whose title has nearly all of these words."""
-        return self._index.join([near_titles(segment, title) for segment in self._index.segments])
 
     # What each source says
 

@@ -64,13 +64,13 @@ def records(
         if entry.type in _NO_WORKS:
             cause = f"{entry.key} {_NO_WORKS[entry.type]}, so it is no record"
             batch.problems.append(Problem(cause, entry.line, warning=True))
-        elif _is_too_long(fields := _field_values(entry)):
+        elif _is_too_long(fields := field_values(entry)):
             batch.skip(f"{entry.key} has a field of more than {limits.FIELD_CHARACTERS:,} characters", entry.line)
         else:
             yield entry, _record(entry, fields, file)
 
 
-def _field_values(entry: Entry) -> dict[str, str]:
+def field_values(entry: Entry) -> dict[str, str]:
     """The LaTeX of each field, with what the entry inherits and the file's own commands filled in."""
     values = {name: field.latex for name, field in entry.fields.items()}
     if entry.repeats:

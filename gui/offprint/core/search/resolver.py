@@ -46,6 +46,7 @@ class Resolution:
     candidates: tuple[Publication, ...] = ()  # Up to five, best first. Under `none`, merely the nearest.
     reason: str = ""  # A sentence on why nothing was found for sure.
     contradiction: str = ""  # `doi` or `arxiv`, if that alone speaks against the first candidate.
+    plausible: tuple[Publication, ...] = ()  # Of an unsure one's candidates, those that are more than merely near.
 
 
 class _Fit(NamedTuple):
@@ -105,6 +106,10 @@ class Resolver:
         if not is_settled and (sought := self._words(stated)):
             judge(self._records(nearest(self._index, sought, self._index.live, _POSTINGS, _SCORED)[0], view))
         return self._conclude(sorted(judged.values(), key=lambda found: found.fit, reverse=True))
+
+    def is_venue_of(self, venue: str, record: Publication) -> bool:
+        """Whether a text names the record's venue, by any of that venue's names."""
+        return self._same_venue(Structured(Reference(record.title, venue=venue), self._is_word).reading(record), record)
 
     def _is_word(self, word: str) -> bool:
         return self._lexicon.is_title_word(word.encode())
@@ -259,11 +264,12 @@ class Resolver:
         candidates = tuple(found.record for found in judged[:MOST_CANDIDATES])
         if not judged or not judged[0].fit.is_plausible:
             return Resolution("none", None, candidates, "No record in the library has this title.")
+        plausible = tuple(found.record for found in judged[:MOST_CANDIDATES] if found.fit.is_plausible)
         best, rivals = judged[0], judged[1:]
         if best.doubt:
-            return Resolution("unsure", None, candidates, best.doubt, best.contradiction)
+            return Resolution("unsure", None, candidates, best.doubt, best.contradiction, plausible)
         if any(rival.fit == best.fit for rival in rivals):
-            return Resolution("unsure", None, candidates, "Several records fit equally well.")
+            return Resolution("unsure", None, candidates, "Several records fit equally well.", plausible=plausible)
         return Resolution("found", best.record, candidates)
 
 

@@ -6,8 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QHeaderView, QWidget
 
-from offprint.core.bibliography.check import NOT_FOUND, OK, Finding, Review
-from offprint.core.bibliography.differences import TYPE, Difference
+from offprint.core.bibliography.findings import NOT_FOUND, OK, TYPE, Difference, Finding, Review
 from offprint.core.bibliography.fixing import save_fixed
 from offprint.core.errors import OffprintError, explain
 from offprint.core.system.progress import counted
@@ -120,7 +119,7 @@ class ReviewDialog(Dialog):
 
     def accept_all(self, accepted: bool) -> None:
         for finding in self._review.findings:
-            self._accepted[finding.entry.start] = {own.field for own in finding.differences if accepted}
+            self._accepted[finding.entry.start] = {own.field for own in finding.fixes if accepted}
         self._show_accepted()
 
     def _ask_to_save(self) -> None:

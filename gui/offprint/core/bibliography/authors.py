@@ -1,0 +1,139 @@
+"""Mend the authors of an entry. No one is ever dropped, and a name that is right stays as it was typed."""
+
+import operator
+import re
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from anyascii import anyascii
+from msgspec.structs import replace
+from rapidfuzz.distance import OSA
+
+from offprint.core.bibliography.dialect import Dialect
+from offprint.core.citations import bibtex, latex
+from offprint.core.readers.bibtex_names import people, split_names
+from offprint.core.records.model import GUESSED, Publication, Signature
+from offprint.core.records.names import cited, split
+from offprint.core.search.agreement import Person, same_person
+
+_WORD = re.compile(r"[^\W\d_]+")
+_SHORTEST_WITH_TYPO = 5
+_MOST_COMPARED = 200  # Of the authors who are not yet paired, how many are tried for one name.
+
+
+class AuthorList(NamedTuple):
+    """A new value for `author`."""
+
+    latex: str
+    caution: str = ""
+
+
+def mended(typed_latex: str, record: Publication, dialect: Dialect) -> AuthorList | None:
+    """The list that the entry should have; None if the typed one is right."""
+    typed, abridged = people(typed_latex)
+    paired = pair_up(typed, record.authors)
+    as_typed = _latex_by_person(typed_latex)
+    family_first = any("," in name for name in as_typed.values())
+
+    def written(person: Signature) -> str:
+        return as_typed.get(person.name) or dialect.spelled(_name_latex(person, family_first))
+
+    respelled = [
+        person if place is None else _respelled(person, record.authors[place])
+        for person, place in zip(typed, paired, strict=True)
+    ]
+    strangers = [person.name for person, place in zip(typed, paired, strict=True) if place is None]
+    order_is_known = record.order != GUESSED and not record.partial
+    caution = ""
+    if typed and not order_is_known:
+        authors = respelled
+    else:
+        by_place = dict(zip(paired, respelled, strict=True))
+        authors = [by_place.get(place, author) for place, author in enumerate(record.authors)]
+        if strangers:
+            caution = f"dblp does not list {', '.join(strangers[:3])}."
+        elif abridged and typed:
+            authors = authors[: max(place or 0 for place in paired) + 1]
+    if [person.name for person in authors] == [person.name for person in typed]:
+        return None
+    names = list(map(written, authors))
+    if (abridged and (len(authors) < len(record.authors) or not order_is_known)) or (record.partial and not typed):
+        names.append("others")
+    return AuthorList(" and ".join(names), caution)
+
+
+def pair_up(typed: Sequence[Signature], authors: Sequence[Signature]) -> list[int | None]:
+    """For each typed name, the place of the author whom it means. Closer likenesses are paired first."""
+    paired: list[int | None] = [None] * len(typed)
+    names = list(map(Person.of, typed))
+    unpaired = dict(enumerate(map(Person.of, authors)))
+    for fits in (operator.eq, _has_same_family, same_person, _is_informal):
+        for number, name in enumerate(names):
+            if paired[number] is not None:
+                continue
+            places = [number] if number in unpaired else []
+            places += islice(unpaired, _MOST_COMPARED)
+            place = next((place for place in places if fits(name, unpaired[place])), None)
+            if place is not None:
+                paired[number] = place
+                del unpaired[place]
+    return paired
+
+
+def _has_same_family(typed: Person, author: Person) -> bool:
+    return typed.family == author.family and same_person(typed, author)
+
+
+def _is_informal(typed: Person, author: Person) -> bool:
+    """Whether a name is the author's with a typo, a nickname such as Mike, or only a middle name."""
+    given, known = "".join(typed.given), "".join(author.given)
+    if typed.family[-1] == author.family[-1]:
+        return given[:2] == known[:2] or _is_typo(given, known) or not set(typed.given).isdisjoint(author.given)
+    return given[:1] == known[:1] and _is_typo(typed.family[-1], author.family[-1])
+
+
+def _is_typo(one: str, other: str) -> bool:
+    longer = max(len(one), len(other))
+    return longer >= _SHORTEST_WITH_TYPO and OSA.distance(one, other) <= (2 if longer > 8 else 1)
+
+
+def _respelled(person: Signature, author: Signature) -> Signature:
+    """The typed name with dblp's accents and without typos. dblp lacks some accents, so typed ones stay."""
+    if " " not in person.name and " " in cited(author.name):  # Only a family name was typed.
+        return author
+    right = {_folded(word): word for word in _WORD.findall(author.name)}
+    typed = {_folded(word) for word in _WORD.findall(person.name)}
+    absent = [word for word in right if word not in typed]
+
+    def corrected(found: re.Match[str]) -> str:
+        word, folded = found[0], _folded(found[0])
+        if not word.isascii():
+            return word
+        if folded in right:
+            return word if right[folded].isascii() or len(word) == 1 else right[folded]
+        is_part = any(other.startswith(folded) or folded.startswith(other) for other in absent)
+        return next((right[other] for other in absent if not is_part and _is_typo(folded, other)), word)
+
+    return replace(person, name=_WORD.sub(corrected, person.name), family=_WORD.sub(corrected, split(person).family))
+
+
+def _folded(word: str) -> str:
+    return anyascii(word).lower()
+
+
+def _latex_by_person(typed_latex: str) -> dict[str, str]:
+    as_typed = {}
+    for name in split_names(typed_latex):
+        found, abridged = people(name)
+        if len(found) == 1 and not abridged:
+            as_typed[found[0].name] = name
+    return as_typed
+
+
+def _name_latex(person: Signature, family_first: bool) -> str:
+    usual = bibtex.name(person)
+    parts = split(person)
+    if "," in usual or " and " in usual or not (family_first and parts.given):
+        return usual
+    return f"{latex.encode(parts.family)}, {latex.encode(parts.given)}"

@@ -1,0 +1,152 @@
+"""Ask the finder which record an entry cites, and hold its answer to what a change of the entry needs."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from offprint.core.bibliography.authors import pair_up
+from offprint.core.bibliography.differences import PAPERS, is_same_edition, names_venue, pages_agree
+from offprint.core.bibliography.titles import same_words
+from offprint.core.citations.citation import IN_BOOK, completed, container
+from offprint.core.library.library import Library
+from offprint.core.readers.bibtex_entries import Entry
+from offprint.core.records.merge import correct, merge
+from offprint.core.records.model import Publication
+from offprint.core.search.agreement import people_agree, without_label
+from offprint.core.search.references import Reference
+from offprint.core.search.resolver import Resolution
+
+_NUMBER = re.compile(r"[0-9]+|\b[IVX]{1,4}\b")
+_SIDE_EVENT = re.compile(r"(?i)workshop|companion|@")
+
+
+@dataclass(frozen=True)
+class Identity:
+    """The record that an entry surely cites; or else why there is none, and the records that it may cite."""
+
+    record: Publication | None = None
+    reason: str = ""
+    candidates: tuple[Publication, ...] = ()
+
+
+class Identifier:
+    """Identifies entries in the library as it would be without the checked file."""
+
+    def __init__(self, library: Library, checked: Path) -> None:
+        self._library = library
+        self._checked = checked
+        self._is_checked: Callable[[str], bool] = lru_cache(maxsize=None)(self._is_same_file)
+        self._volume = lru_cache(maxsize=4096)(lambda key: self._without_checked_file(library.get(key)))
+
+    def identify(self, entry: Entry, typed: Publication) -> Identity:
+        """A preprint that has been published is identified as its published version."""
+        resolution = self._library.resolve(Reference.of(typed), self._without_checked_file)
+        if not resolution.record:
+            return self._in_doubt(typed, resolution)
+        record = self._completed(resolution.record)
+        if record.type == "preprint":
+            record = self._published(record, typed) or record
+        if record.type == "preprint" and typed.type != "preprint" and (names_venue(typed) or typed.pages):
+            return Identity(reason=f"The library has only its preprint, {record.key}.")
+        if typed.type == "preprint" or record.type not in PAPERS or is_same_edition(typed, record):
+            return Identity(record)
+        editions = [other for other in resolution.candidates if _is_other_edition(other, record)]
+        if doubt := _doubt_of_edition(entry, typed, record, self.same_venue(typed, record), editions):
+            return Identity(reason=doubt, candidates=(record, *map(self._completed, editions)))
+        return Identity(record)
+
+    def same_venue(self, typed: Publication, record: Publication) -> bool | None:
+        """Whether the entry names the record's venue; None if either names none."""
+        if not names_venue(typed) or not record.venue_name:
+            return None
+        venue = Reference.of(typed).venue
+        return same_words(venue, container(record)) or self._library.is_venue_of(venue, record)
+
+    def _in_doubt(self, typed: Publication, resolution: Resolution) -> Identity:
+        if resolution.verdict == "none":
+            return Identity()
+        named = self._library.named(typed.doi) if typed.doi else []
+        named += self._library.named(typed.eprint) if typed.eprint else []
+        reason = resolution.reason
+        if not resolution.contradiction and any(resolution.candidates[0].key == record.key for record in named):
+            reason = f"{typed.doi or typed.eprint} identifies {resolution.candidates[0].key}. {reason}"
+        plausible = [record for record in resolution.plausible if not _is_another_work(typed, record)]
+        return Identity(reason=reason, candidates=tuple(map(self._completed, plausible)))
+
+    def _published(self, preprint: Publication, typed: Publication) -> Publication | None:
+        versions = filter(None, map(self._without_checked_file, self._library.versions(preprint)))
+        for version in sorted(versions, key=lambda version: version.is_local):
+            is_paper = version.type in PAPERS and not version.withdrawn
+            if is_paper and version.creators and people_agree(preprint.creators, version):
+                version = self._completed(version)
+                if typed.type == "preprint" or self.same_venue(typed, version) is not False:
+                    return version
+        return None
+
+    def _completed(self, record: Publication) -> Publication:
+        return completed(record, self._volume(record.part_of)) if record.type in IN_BOOK and record.part_of else record
+
+    def _is_same_file(self, file: str) -> bool:
+        try:
+            return self._checked.samefile(file)
+        except OSError:
+            return False
+
+    def _without_checked_file(self, record: Publication | None) -> Publication | None:
+        """The record as the other sources give it; None if they do not."""
+        if not record:
+            return None
+        claims = self._library.claims(record.key)
+        others = [claim for file, claim in claims if not self._is_checked(file) and isinstance(claim, Publication)]
+        if len(others) == len(claims):
+            return record
+        if not any(claim.title for claim in others):
+            return None
+        correction = self._library.corrections.get(record.key)
+        return correct(merge(others), correction) if correction else merge(others)
+
+
+def _doubt_of_edition(
+    entry: Entry, typed: Publication, record: Publication, same_venue: bool | None, editions: list[Publication]
+) -> str:
+    """Why the entry may cite another publication of the record's work; empty if nothing suggests so.
+
+    One work may appear as an abstract, at a workshop, at a conference and in a journal. `editions` are such others.
+    """
+    appeared = f"The record appeared in {record.venue_name} {record.year or ''}".strip()
+    other_year = bool(typed.year) and typed.year != record.year
+    other_pages = typed.pages and record.pages and not pages_agree(typed.pages, record.pages)
+    is_elsewhere = entry.type not in ("misc", "unpublished") or typed.link or typed.extra("howpublished")
+    if typed.type == "misc" and is_elsewhere and not same_venue:
+        return f"The record is a paper, and this @{entry.type} may be another kind of work, such as its software."
+    if without_label(typed.title) != typed.title and without_label(record.title) == record.title:
+        return f"The record's title is “{record.title}”, so it may be the full paper."
+    if _is_side_event(typed) and not _is_side_event(record) and (other_year or other_pages):
+        return f"{appeared}, and the entry names a workshop."
+    if same_venue is False and (other_year or other_pages or typed.type != record.type):
+        return f"{appeared}, and the entry names another venue."
+    if other_pages and not same_venue:
+        return f"{appeared}, on other pages."
+    if not same_venue and any(abs((other.year or 0) - (typed.year or 0)) <= 1 for other in editions):
+        return "The work appeared more than once, and the entry does not say where."
+    return ""
+
+
+def _is_side_event(record: Publication) -> bool:
+    return bool(_SIDE_EVENT.search(f"{record.venue} {record.book_title}"))
+
+
+def _is_other_edition(other: Publication, record: Publication) -> bool:
+    if other.key == record.key or other.type not in PAPERS or other.is_local or not record.creators:
+        return False
+    return same_words(without_label(other.title), without_label(record.title)) and people_agree(other.creators, record)
+
+
+def _is_another_work(typed: Publication, record: Publication) -> bool:
+    """Whether a record is not even worth offering: it is by other people, or is another part of a series."""
+    if typed.creators and record.creators and set(pair_up(typed.creators, record.creators)) == {None}:
+        return True
+    numbers, record_numbers = _NUMBER.findall(typed.title), _NUMBER.findall(record.title)
+    return numbers != record_numbers and _NUMBER.sub("", typed.title).lower() == _NUMBER.sub("", record.title).lower()
