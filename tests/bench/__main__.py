@@ -24,7 +24,7 @@ from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.engine import Request
 from offprint.core.storage.arrays import ArrayFile
-from tests.bench import baselines, desktop, window
+from tests.bench import baselines, desktop, finding, window
 from tests.bench.generate import generate
 from tests.bench.measuring import OFFPRINT, disk_megabytes, median_seconds, run_measured, say, timed
 from tests.damage import damaged
@@ -36,6 +36,7 @@ SEED = 1
 RDFLIB_RECORDS = 20_000  # Its graph takes 1.3 KB a triple.
 FTS5_RECORDS = 200_000
 JABREF_RECORDS = 100_000
+QUALITY_PAPERS = 500
 QUERIES = ["s", "n n", "learn", "neural net", "wang", "data an", "of the", "graph", "a", "wireless sensor"]
 
 
@@ -193,6 +194,18 @@ class Bench:
         say(f"Check {len(papers)} damaged entries", timed(lambda: findings.extend(check(library, path).findings)), "s")
         matched = sum(finding.match == paper.key for finding, paper in zip(findings, papers, strict=True))
         say("  matched to their record", matched, "")
+
+    def finding(self):
+        """Time the finder without a window: ranking on each key, close matches, and references."""
+        library = opening.open_library(self._library())
+        finding.report_speed(library, min(self.records // 50, 1_000))
+
+    def quality(self):
+        """Judge the finder beside BM25 on the real corpus, on the half of the queries that it was not tuned on."""
+        folder = Folder(self.folder / "library-real")
+        if not folder.manifest().sources:
+            changes.add(folder, [SHARED / "corpus", SHARED / "bibtex" / "venues"])
+        finding.report_quality(opening.open_library(folder), "held-out", QUALITY_PAPERS)
 
     def jabref(self):
         """Open and search one BibTeX file. JabRef parses it at every launch; Offprint imports it once."""

@@ -48,6 +48,10 @@ class Query(NamedTuple):
     text: str
     title: bytes  # Of the paper that it means, as `work` gives it.
 
+    def without_paper(self, record):
+        """A view of the library from which the paper that is meant has been taken out."""
+        return None if work(record) == self.title else record
+
 
 def work(record):
     """What a paper has in common with its preprint and its other versions."""
@@ -166,7 +170,7 @@ def finder(library):
 
 
 class Bm25:
-    """SQLite's FTS5 over titles, authors, venues and years, asked for any of the words and ordered by BM25."""
+    """SQLite's FTS5 over titles, authors, venues and years, asked for any telling word and ordered by BM25."""
 
     def __init__(self, records):
         self._database = sqlite3.connect(":memory:")
@@ -179,7 +183,7 @@ class Bm25:
             self._works.append(work(record))
 
     def __call__(self, text):
-        any_word = " OR ".join(f'"{word.decode()}"' for word in words(text))
+        any_word = " OR ".join(f'"{word.decode()}"' for word in words(text) if word.decode() not in SMALL_WORDS)
         best = self._database.execute("SELECT rowid FROM papers(?) ORDER BY rank LIMIT 5", [any_word])
         return [self._works[rowid - 1] for (rowid,) in best]
 
@@ -203,9 +207,5 @@ def certainty_counts(library, queries):
     for query in queries:
         if record := library.resolve(query.text).record:
             counts["right" if work(record) == query.title else "wrong"] += 1
-
-        def without_paper(record, title=query.title):
-            return None if work(record) == title else record
-
-        counts["absent"] += library.resolve(query.text, without_paper).verdict == "found"
+        counts["absent"] += library.resolve(query.text, query.without_paper).verdict == "found"
     return counts

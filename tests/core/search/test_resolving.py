@@ -173,7 +173,8 @@ def test_a_paper_that_the_library_lacks_is_not_even_unsure(resolve):
         f"**{GCN}**. *Thomas N. Kipf, Max Welling.* ICLR 2017. [paper](https://arxiv.org/pdf/1609.02907.pdf)",
         f"[{GCN}](https://arxiv.org/abs/1609.02907) (ICLR 2017)",
         f"{GCN} kipf 2017".lower(),
-        "Thomas N. Kipf and Max Wel-\nling. 2017. Semi-\nsupervised classiﬁcation with graph convo-\nlutional networks. ICLR.",
+        "Thomas N. Kipf and Max Wel-\nling. 2017. Semi-\nsupervised classiﬁcation "
+        "with graph convo-\nlutional networks. ICLR.",
         "https://dblp.org/rec/conf/iclr/Kipf.html",
     ],
 )

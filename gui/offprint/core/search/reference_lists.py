@@ -175,13 +175,15 @@ def _wrapped_starts(lines: list[str]) -> list[int]:
     """Where references begin among wrapped lines: with names, after one that has a date and has come to an end."""
     starts = [0]
     is_dated = False
+    longest = max(map(len, lines))
     last_mark = r"\." if lines[-1].endswith(".") else r"[.)\]0-9]"
     last_dated = max((place for place, line in enumerate(lines) if _is_dated(line)), default=0)
     for place in range(1, last_dated + 1):
         before = lines[place - 1]
         is_dated = is_dated or _is_dated(before)
         has_ended = re.search(rf"{last_mark}$|(?:https?://|\b10\.[0-9]+/)\S+$", before) and not _OPEN_END.search(before)
-        if not is_dated or not has_ended or _CARRIES_ON.match(lines[place]):
+        is_last_line = lines[place].endswith(".") and len(lines[place]) < longest / 2
+        if not is_dated or not has_ended or is_last_line or _CARRIES_ON.match(lines[place]):
             continue
         if _NAMES.match(" ".join(lines[place : place + 2])) and not _awaits_title(lines[starts[-1] : place][-4:]):
             starts.append(place)

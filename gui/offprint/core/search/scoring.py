@@ -20,6 +20,7 @@ _AS_HALVES = 0.95
 _AS_NEXT_YEAR = 0.6  # A paper is often cited by the year of its preprint.
 _AS_YEAR_BEFORE = 0.3
 _AS_GIVEN_NAME = 0.8
+_AS_LATER_NAME = 0.8  # Of several typed names, the first is most likely the first author's.
 
 # What each reason adds to a score.
 _ALL_WORDS_FOUND = 4.0
@@ -192,6 +193,7 @@ class _Authors:
         in_first_family = (token_signatures == first_signatures[token_rows]) & ~is_given
         is_name = np.array([len(word.text) > 1 for word in words])
         family_credit = token_credit[:, in_first_family][is_name]
+        family_credit[1:] *= _AS_LATER_NAME
         self.first_named = _best_by_row(family_credit, token_rows[in_first_family], len(ids)).max(axis=0, initial=0)
 
 
