@@ -39,7 +39,9 @@ def report_speed(library, count):
     find = quality.finder(library)
     for kind in ("the title with a typo", "an author and two words", REFERENCE):
         queries = quality.generated(papers[: count // 10 + 1], kind)
-        _say_spread(f"Exact and close matches of {kind}", [processor_milliseconds(find, query.text) for query in queries])
+        _say_spread(
+            f"Exact and close matches of {kind}", [processor_milliseconds(find, query.text) for query in queries]
+        )
 
     references = quality.generated(papers, REFERENCE)
     present = sum(processor_milliseconds(library.resolve, query.text) for query in references)
