@@ -47,7 +47,7 @@ def _own_home(tmp_path, monkeypatch):
     for kind in ("DATA", "CONFIG", "STATE", "CACHE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / "home" / kind.lower()))
     monkeypatch.delenv("OFFPRINT_LIBRARY", raising=False)
-    for service in ("DBLP", "DUMPS", "SPARQL"):
+    for service in ("DBLP", "DUMPS", "SPARQL", "DOI"):
         monkeypatch.setenv(f"OFFPRINT_{service}_URL", "unset")
     monkeypatch.setenv("no_proxy", f"127.0.0.1,{os.environ.get('no_proxy', '')}")
 
@@ -138,18 +138,19 @@ def dblp(monkeypatch):
         monkeypatch.setenv("OFFPRINT_DBLP_URL", server.url)
         monkeypatch.delenv("OFFPRINT_DUMPS_URL")
         monkeypatch.delenv("OFFPRINT_SPARQL_URL")
+        monkeypatch.delenv("OFFPRINT_DOI_URL")
         yield server
 
 
 @pytest.fixture
 def services(monkeypatch):
-    """The archive and the endpoint, beside a dblp.org that shows its bot check. Nothing waits between requests."""
+    """The archive, the endpoint and doi.org, beside a dblp.org that shows its bot check. No request waits."""
     hasty = Patience(pause=0, between_answers=0)
-    for name in ("releases.PATIENCE", "dumps.PATIENCE", "endpoints.DBLP_PATIENCE"):
+    for name in ("releases.PATIENCE", "dumps.PATIENCE", "endpoints.DBLP_PATIENCE", "dois.PATIENCE"):
         monkeypatch.setattr(f"offprint.core.online.{name}", hasty)
     monkeypatch.setattr("offprint.core.online.endpoints.PACE_SECONDS", 0)
     with running_services() as server:
-        for service, path in (("DBLP", ""), ("DUMPS", "/archive"), ("SPARQL", "/sparql")):
+        for service, path in (("DBLP", ""), ("DUMPS", "/archive"), ("SPARQL", "/sparql"), ("DOI", "/doi")):
             monkeypatch.setenv(f"OFFPRINT_{service}_URL", server.url + path)
         yield server
 

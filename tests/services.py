@@ -1,4 +1,4 @@
-"""A loopback stand-in for dblp's services as they are described: the bot check, the archive and the endpoint."""
+"""A loopback stand-in for the services as they are described: dblp's bot check, archive and endpoint, and doi.org."""
 
 import gzip
 import hashlib
@@ -8,6 +8,7 @@ import threading
 from contextlib import contextmanager, suppress
 from datetime import date, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
 
 import pyoxigraph
 
@@ -17,6 +18,7 @@ LAST_MONTH = (date.today().replace(day=1) - timedelta(days=1)).replace(day=3)
 THROTTLED = Reply(429, b"Too many requests", {"Retry-After": 0})
 OUT_OF_TIME = Reply(429, b'{"exception": "Operation timed out", "status": "ERROR"}')
 BOT_CHECK = Reply(200, ROBOT_CHECK, {"Content-Type": "text/html"})
+CSL_JSON = "application/vnd.citationstyles.csl+json"
 
 _WORD_SEARCH = re.compile(r'\?t ql:contains-entity \?title \. \?t ql:contains-word "([^"]*)" \.')
 _STREAMS = """
@@ -45,6 +47,7 @@ class Services(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.store = pyoxigraph.Store()
         self.files = {}
+        self.works = {}  # What doi.org has, by DOI in lower case: a CSL item, or a Reply.
         self.script = []
         self.lasting = None
         self.requests = []  # Of the method, the path and the Range header.
@@ -87,6 +90,11 @@ class _Handler(BaseHTTPRequestHandler):
     def _usual(self, body):
         if self.path == "/sparql" and self.headers["Content-Type"] == "application/sparql-query":
             return self.server.answer(body.decode())
+        if self.path.startswith("/doi/"):
+            is_known = unquote(self.path.removeprefix("/doi/")).lower() in self.server.works
+            return Reply(302, headers={"Location": f"/agency{self.path}"}) if is_known else Reply(404, ROBOT_CHECK)
+        if self.path.startswith("/agency/doi/"):
+            return self._work(self.server.works[unquote(self.path.removeprefix("/agency/doi/")).lower()])
         if not self.path.startswith("/archive/"):
             return BOT_CHECK
         file = self.server.files.get(self.path, Reply(404))
@@ -96,6 +104,14 @@ class _Handler(BaseHTTPRequestHandler):
             return Reply(200, file)
         start = int(self.headers["Range"].removeprefix("bytes=").rstrip("-"))
         return Reply(206, file[start:], {"Content-Range": f"bytes {start}-{len(file) - 1}/{len(file)}"})
+
+    def _work(self, item):
+        """A DOI's agency sends those who do not ask for CSL-JSON on to the publisher's page."""
+        if isinstance(item, Reply):
+            return item
+        if self.headers["Accept"] != CSL_JSON:
+            return BOT_CHECK
+        return Reply(200, json.dumps(item).encode(), {"Content-Type": CSL_JSON})
 
     def do_GET(self):
         server = self.server

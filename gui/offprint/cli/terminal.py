@@ -19,6 +19,11 @@ def warn(message: object) -> None:
         print(f"offprint: {line}", file=sys.stderr)
 
 
+def show(line: str) -> None:
+    """Print a line that holds text from a file, which may have a terminal's control characters."""
+    print(_CONTROLS.sub("?", line))
+
+
 def print_json(document: object) -> None:
     print(json.dumps(document, ensure_ascii=False, indent=2))
 

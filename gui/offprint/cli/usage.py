@@ -89,9 +89,11 @@ def _add_changing_commands(commands: _Commands) -> None:
 
     commands.add("repair", "changing", "check the whole library, and rebuild a damaged index")
 
-    command = commands.add("fetch", "changing", "add a record, person, venue or search from dblp")
+    command = commands.add(
+        "fetch", "changing", "add a record, person, venue or search from dblp, or a DOI from doi.org"
+    )
     command.add_argument(
-        "query", nargs="+", metavar="QUERY", help="words of a title, a name, a key, or an address on dblp"
+        "query", nargs="+", metavar="QUERY", help="title words, a name, a key, an address on dblp, a DOI or an arXiv id"
     )
 
     command = commands.add("get", "changing", "download dblp's newest release, and add it in place of the last")
@@ -148,12 +150,27 @@ def _add_checking_commands(commands: _Commands) -> None:
     command.add_argument("--fix", type=Path, metavar="OUT.bib", help="write a fixed copy")
 
 
+def _add_writing_commands(commands: _Commands) -> None:
+    command = commands.add("bib", "writing", "supply the entries that a manuscript cites")
+    command.add_argument("main", type=Path, metavar="MAIN", help="a .tex, .aux, .bcf, .md, .qmd or .typ file")
+    command.add_argument("--output", type=Path, metavar="FILE", help="by default offprint.bib beside MAIN")
+    command.add_argument("--dry-run", action="store_true", help="only report; write no .bib")
+    command.add_argument("--watch", action="store_true", help="run again after each save")
+    command.add_argument("--online", action="store_true", help="fetch unknown DOIs and arXiv numbers from doi.org")
+    command.add_argument(
+        "--use", nargs=2, action="append", default=[], metavar=("KEY", "RECORD"), help="make a cited key mean a record"
+    )
+    command.add_argument("--short-venues", action="store_true", help="name conferences briefly, with no city or dates")
+    command.add_argument("--json", action="store_true")
+
+
 def _commands() -> _Commands:
     commands = _Commands()
     _add_changing_commands(commands)
     _add_reading_commands(commands)
     _add_triples_commands(commands)
     _add_checking_commands(commands)
+    _add_writing_commands(commands)
     return commands
 
 

@@ -170,6 +170,10 @@ class ManagedPart:
         return True
 
     @property
+    def has_marks(self) -> bool:
+        return _BEGIN in self._file.text
+
+    @property
     def is_edited(self) -> bool:
         """Whether the user has typed anything between the marks."""
         return bool(self._remarks) or any(entry.is_edited for entry in self.entries)

@@ -15,6 +15,10 @@ from offprint.core import limits
 from offprint.core.errors import OffprintError, explain
 from offprint.core.readers.decoding import text_of
 
+# The keys that can follow an `@` as they are.
+MARKDOWN_KEY = r"\w(?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*+"
+TYPST_KEY = r"\w(?:[\w:.-]*[\w-])?"
+
 Stamp = tuple[int, int, int] | None  # Changes whenever a file does. None if there is no such file.
 
 
@@ -25,6 +29,14 @@ class Syntax(Enum):
     BIBLATEX = "LaTeX with BibLaTeX"
     PANDOC = "Markdown"
     TYPST = "Typst"
+
+    def folded(self, key: str) -> str:
+        """A key in the form in which keys are compared. Only BibTeX ignores case."""
+        return key.lower() if self is Syntax.BIBTEX else key
+
+    def allows(self, key: str) -> bool:
+        """Whether an entry can have this key. One that biber cannot read would cost the whole file."""
+        return not re.search(r"""[\s,{}%#\\"()=]""" if self is Syntax.BIBLATEX else r'[\s,{}%#\\"]', key)
 
 
 class Place(NamedTuple):

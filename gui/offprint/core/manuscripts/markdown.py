@@ -7,9 +7,8 @@ import yaml
 from markdown_it import MarkdownIt
 
 from offprint.core.manuscripts import metadata
-from offprint.core.manuscripts.manuscript import Manuscript, Place, SourceFile, Syntax
+from offprint.core.manuscripts.manuscript import MARKDOWN_KEY, Manuscript, Place, SourceFile, Syntax
 
-KEY = r"\w(?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*+"  # One that needs no braces.
 _METADATA = re.compile(r"(?:\A\s*+|\n\n)---[ \t]*+\n(?=[\w\"'#])((?:(?!---|\.\.\.)[^\n]*+\n)*+)(?:---|\.\.\.)")
 _NOTE_OR_DEFINITION = re.compile(
     r"^(?:\[\^[^\]\s]{1,100}+\]:|[:~](?=[ \t])|\(?(?:@[\w-]*+|#|[a-z]{1,4})[.)](?= ))", re.M
@@ -24,7 +23,7 @@ _INLINE = re.compile(
     | (?P<ticks>`++)(?:{_SPAN}(?<!`)(?P=ticks)(?!`))?
     | \$\${_SPAN}\$\$ | \$(?=\S)[^$\n]{{1,2000}}+(?<=\S)\$(?![0-9])
     | \]\([^()\n]{{0,2000}}+\) | <[A-Za-z][^<>\n]{{0,2000}}+> | ^[ ]{{0,3}}\[[^\]^@\n][^\]\n]{{0,999}}+\]:[ ]*+\S++
-    | (?<![\w@/])(?<!\w\.)@(?:\{{(?P<braced>[^\s{{}}]++)\}}|(?P<key>{KEY}|\*(?![\w*])))
+    | (?<![\w@/])(?<!\w\.)@(?:\{{(?P<braced>[^\s{{}}]++)\}}|(?P<key>{MARKDOWN_KEY}|\*(?![\w*])))
     """,
     re.VERBOSE | re.MULTILINE,
 )

@@ -3,13 +3,12 @@
 import re
 from pathlib import Path
 
-from offprint.core.manuscripts.manuscript import Manuscript, SourceFile, Syntax
+from offprint.core.manuscripts.manuscript import TYPST_KEY, Manuscript, SourceFile, Syntax
 
-KEY = r"\w(?:[\w:.-]*[\w-])?"  # One that can follow an `@`.
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _ANYWHERE = rf"""
       https?://[^\s<>\[\]()"]*+ | //[^\n]*+ | (?P<comment>/\*) | (?P<raw>```++|``|`)
-    | @(?P<key>{KEY})
+    | @(?P<key>{TYPST_KEY})
     | (?P<opener>\[) | (?P<closer>\])
 """
 _IN_MARKUP = re.compile(

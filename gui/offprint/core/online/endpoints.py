@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
@@ -99,11 +100,13 @@ class Endpoint:
 
 
 @asynccontextmanager
-async def open_endpoint(url: str, report: Report = ignore) -> AsyncIterator[Endpoint]:
-    """dblp's endpoint is asked at its pace and tried again after trouble; any other is asked once."""
+async def open_endpoint(url: str, report: Report = ignore, only_once: bool = False) -> AsyncIterator[Endpoint]:
+    """dblp's endpoint is asked at its pace, and again after trouble unless `only_once`; any other is asked once."""
     dblp_url = services.endpoint_url()
     is_dblp = checked_url(url).rstrip("/") == dblp_url.rstrip("/")
     patience, server = (DBLP_PATIENCE, "dblp") if is_dblp else (OTHER_PATIENCE, url)
+    if only_once:
+        patience = replace(patience, attempts=1)
     async with connect(report, patience, server) as connection:
         if is_dblp:
             connection.turn = partial(_paced, dblp_url, report)

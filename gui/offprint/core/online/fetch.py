@@ -7,13 +7,14 @@ from contextlib import suppress
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import Folder
-from offprint.core.online import descriptions, mirror, patterns, services
+from offprint.core.online import descriptions, dois, mirror, patterns, services
 from offprint.core.online.connection import OutOfTime
 from offprint.core.online.endpoints import Endpoint, open_endpoint
 from offprint.core.online.fetched import Fetched, keep_record, keep_result
 from offprint.core.online.wanted import Kind, Wanted, wanted_by
 from offprint.core.rdf.converted import person_iri, record_iri
 from offprint.core.rdf.graph import Graph
+from offprint.core.records.identifiers import bare_arxiv
 from offprint.core.system.progress import Progress, Report, counted, ignore
 
 NOTHING_FOUND = "dblp found nothing for this search."
@@ -22,13 +23,29 @@ _FEWEST_A_REQUEST = 20  # If even so few run out of time, the endpoint is in tro
 
 
 async def fetch(folder: Folder, text: str, report: Report = ignore) -> Fetched:
-    """Fetch what `text` names: a search, a record's key, or an address on dblp."""
+    """Fetch what `text` names: a search, a record's key, an address on dblp, a DOI or an arXiv number."""
+    if dois.doi_of(text.strip()) and not services.mirror_url(unless="OFFPRINT_DOI_URL"):
+        return await _fetch_work(folder, text.strip(), report)
+    return await _fetch_from_dblp(folder, text, report)
+
+
+async def _fetch_work(folder: Folder, identifier: str, report: Report) -> Fetched:
+    """dblp's record of a DOI, if it can be had at once. Else doi.org's, which has arXiv's abstracts too."""
+    if not bare_arxiv(identifier):
+        with suppress(OffprintError):
+            fetched = await _fetch_from_dblp(folder, identifier, report, only_once=True)
+            if fetched.path:
+                return fetched
+    return await dois.fetch_works(folder, [identifier], report)
+
+
+async def _fetch_from_dblp(folder: Folder, text: str, report: Report, only_once: bool = False) -> Fetched:
     wanted = wanted_by(text)
     if wanted.kind is Kind.RECORD:
         return await fetch_records(folder, [wanted.value], report)
     if mirror_url := services.mirror_url(unless="OFFPRINT_SPARQL_URL"):
         return await mirror.fetch(mirror_url, folder, wanted, report)
-    async with open_endpoint(services.endpoint_url(), report) as endpoint:
+    async with open_endpoint(services.endpoint_url(), report, only_once) as endpoint:
         graph, shortfall = await _gather(endpoint, wanted, report)
     if not graph and wanted.kind is Kind.SEARCH and not shortfall:
         return Fetched()

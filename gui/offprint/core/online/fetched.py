@@ -55,3 +55,10 @@ async def keep_record(folder: Folder, key: str, data: bytes, ending: str) -> Pat
     for other_ending in set(_ENDINGS) - {ending}:
         await asyncio.to_thread((records / f"{_stem(key)}{other_ending}").unlink, missing_ok=True)
     return records
+
+
+async def keep_work(folder: Folder, doi: str, data: bytes) -> Path:
+    """Save a work from doi.org in place of its earlier copy. Returns the folder of all such, which is one source."""
+    works = folder / "online" / "dois"
+    await asyncio.to_thread(_write, works / f"{_stem(doi.lower())}.json", data)
+    return works

@@ -7,6 +7,7 @@ from pathlib import Path
 
 _ARCHIVE = "https://drops.dagstuhl.de/storage/artifacts/dblp"
 _ENDPOINT = "https://sparql.dblp.org/sparql"
+_RESOLVER = "https://doi.org"
 
 
 def archive_url() -> str:
@@ -17,6 +18,11 @@ def archive_url() -> str:
 def endpoint_url() -> str:
     """The address of dblp's SPARQL endpoint."""
     return os.environ.get("OFFPRINT_SPARQL_URL") or _ENDPOINT
+
+
+def resolver_url() -> str:
+    """The base address of the service that resolves DOIs."""
+    return (os.environ.get("OFFPRINT_DOI_URL") or _RESOLVER).rstrip("/")
 
 
 def mirror_url(unless: str) -> str:

@@ -70,6 +70,13 @@ def records(
             yield entry, _record(entry, fields, file)
 
 
+def record_of(entry: Entry, file: str) -> Publication | None:
+    """The record of one entry; None if it describes no work, or has a field past the limit."""
+    if entry.type in _NO_WORKS or _is_too_long(fields := field_values(entry)):
+        return None
+    return _record(entry, fields, file)
+
+
 def field_values(entry: Entry) -> dict[str, str]:
     """The LaTeX of each field, with what the entry inherits and the file's own commands filled in."""
     values = {name: field.latex for name, field in entry.fields.items()}

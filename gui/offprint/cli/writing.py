@@ -1,0 +1,149 @@
+"""The command that supplies what a manuscript cites."""
+
+import sys
+from argparse import Namespace
+from time import sleep
+
+from offprint.cli import terminal
+from offprint.core.errors import OffprintError, explain
+from offprint.core.library import changes, opening
+from offprint.core.library.folder import Folder
+from offprint.core.manuscripts.manuscript import stamp_of
+from offprint.core.manuscripts.meanings import can_be_fetched
+from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Status
+from offprint.core.manuscripts.supply import BibJob, supply_from
+from offprint.core.records.model import Publication
+from offprint.core.records.names import byline
+from offprint.core.system.progress import Report
+
+WATCH_SECONDS = 0.25
+_RETRY_SECONDS = 2  # After a failure, when it is not known which file has to change.
+_MOST_UNUSED_SHOWN = 50
+
+
+def _fetch(folder: Folder, identifiers: list[str], progress: Report) -> bool:
+    """Add these works from doi.org to the library. Returns whether any came."""
+    import asyncio
+
+    from offprint.core.online.dois import fetch_works
+
+    fetched = asyncio.run(fetch_works(folder, identifiers, progress))
+    for shortfall in fetched.shortfalls:
+        terminal.warn(shortfall)
+    if not fetched.path:
+        return False
+    for cause in changes.add_fetched(folder, fetched.path, (), progress).refused:
+        terminal.warn(cause)
+    return True
+
+
+def _described(record: Publication) -> str:
+    where = " ".join(filter(None, (record.venue_name, str(record.year or ""))))
+    return f"{record.key}  “{record.marked_title}”, {', '.join(filter(None, (byline(record, 2), where)))}"
+
+
+def _print_key(key: KeyReport) -> None:
+    detail = _described(key.record) if key.record else key.reason or key.match
+    terminal.show(f"{key.places[0]}: {key.status} {key.key}" + (f": {detail}" if detail else ""))
+    for candidate in key.candidates:
+        terminal.show(f"    {_described(candidate)}")
+
+
+def _json_fields(key: KeyReport) -> dict[str, object]:
+    return {
+        "key": key.key,
+        "status": key.status,
+        "match": key.match or None,
+        "title": key.record.title if key.record else None,
+        "candidates": [candidate.key for candidate in key.candidates],
+        "places": [{"file": str(place.file), "line": place.line} for place in key.places],
+    }
+
+
+def _print_keys(report: ManuscriptReport) -> None:
+    """The keys that need a look: those that were guessed, are open, or are unused."""
+    unused = [key for key in report.keys if key.status is Status.UNUSED]
+    for key in unused[:_MOST_UNUSED_SHOWN]:
+        _print_key(key)
+    if len(unused) > _MOST_UNUSED_SHOWN:
+        print(f"{len(unused) - _MOST_UNUSED_SHOWN:,} more are unused; --json lists them all")
+    for key in report.keys:
+        if key.status is Status.GUESSED or key.is_open:
+            _print_key(key)
+
+
+class _Command:
+    """`offprint bib`, which under --watch runs many times."""
+
+    def __init__(self, options: Namespace) -> None:
+        self._options = options
+        self._folder = opening.choose(options.library)
+        self._job = BibJob(options.main, options.output, options.dry_run, dict(options.use), options.short_venues)
+        self._asked_for: set[str] = set()
+
+    def _supply(self) -> tuple[ManuscriptReport, bool]:
+        """The report, and whether the output changed."""
+        with terminal.progress() as progress:
+            report = supply_from(self._folder, self._job, progress)
+            if not self._options.online:
+                return report, report.changed
+            lacking = [key.key for key in report.open_keys if not key.candidates and can_be_fetched(key.key)]
+            new = [key for key in lacking if key not in self._asked_for]
+            self._asked_for.update(new)
+            if not new or not _fetch(self._folder, new, progress):
+                return report, report.changed
+            second = supply_from(self._folder, self._job, progress)
+            return second, report.changed or second.changed
+
+    def _tell(self, report: ManuscriptReport, changed: bool) -> None:
+        if self._options.json:
+            terminal.print_json(list(map(_json_fields, report.keys)))
+        else:
+            _print_keys(report)
+        sys.stdout.flush()
+        for problem in report.problems:
+            terminal.warn(f"warning: {problem.place}: {problem.text}")
+        statuses = {key.key: key.status for key in report.keys}
+        for key in self._job.choices:
+            if statuses.get(key) in (None, Status.PRESENT, Status.UNUSED):
+                terminal.warn(f"warning: --use {key} did nothing: the key is not cited, or your own entry has it")
+        if not self._options.online and any(can_be_fetched(key.key) and not key.candidates for key in report.open_keys):
+            terminal.warn("--online fetches the DOIs and arXiv numbers that the library lacks")
+        if any(key.status is Status.AMBIGUOUS for key in report.keys):
+            terminal.warn("--use KEY RECORD settles which paper a key means")
+        if report.advice:
+            terminal.warn(report.advice)
+        verb = "would change" if self._job.dry_run else "was written"
+        terminal.warn(f"{report.summary}; {report.output} {verb if changed else 'needs no change'}")
+
+    def once(self) -> ManuscriptReport:
+        report, changed = self._supply()
+        self._tell(report, changed)
+        return report
+
+    def watch(self) -> None:
+        """Run after each save and each change of the library. A failure, as of a file half saved, does not end it."""
+        manifest = self._folder.manifest_path
+        report, library_stamp = self.once(), stamp_of(manifest)
+        last_failure = ""
+        while True:
+            sleep(_RETRY_SECONDS if last_failure else WATCH_SECONDS)
+            if not last_failure and not report.is_stale() and stamp_of(manifest) == library_stamp:
+                continue
+            try:
+                library_stamp = stamp_of(manifest)
+                report, last_failure = self.once(), ""
+            except BrokenPipeError:
+                raise
+            except (OffprintError, OSError) as error:
+                if explain(error) != last_failure:
+                    terminal.warn(explain(error))
+                last_failure = explain(error)
+
+
+def run_bib(options: Namespace) -> int:
+    command = _Command(options)
+    if not options.watch:
+        return 1 if command.once().open_keys else 0
+    command.watch()
+    return 0

@@ -1,0 +1,127 @@
+"""The entries that a manuscript has without Offprint: those of its bibliographies, and those in its text."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from offprint.core.bibliography.bib_file import BibFile
+from offprint.core.bibliography.bib_keys import BibKeys, keys_needed_by
+from offprint.core.bibliography.managed_part import ManagedPart
+from offprint.core.errors import OffprintError, explain
+from offprint.core.manuscripts.manuscript import Manuscript, Place, SourceFile, Syntax
+from offprint.core.readers import bibtex, csl_json, ris
+from offprint.core.readers.bibtex_entries import Entry, definitions
+from offprint.core.readers.decoding import with_line_feeds
+from offprint.core.records.model import Publication
+
+_STRINGS_OF_TEX_ITSELF = re.compile(r"IEEE(?:abrv|full)|mrabbrev")  # These hold no entries.
+_ID = re.compile(r'^ID  - (\S+)|"id"\s*+:\s*+"([^"\n]++)"', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class UsersEntry:
+    """An entry of the user's. `parsed` is set for one of a .bib file, `read` for one in CSL-JSON or RIS."""
+
+    key: str
+    place: Place
+    parsed: Entry | None = None
+    read: Publication | None = None
+
+    def record(self) -> Publication | None:
+        """What the entry says, if it can be read as a work."""
+        return bibtex.record_of(self.parsed, str(self.place.file)) if self.parsed else self.read
+
+
+class UsersEntries:
+    """All entries that a manuscript can cite without our part of the output. Failures become its notices."""
+
+    def __init__(self, manuscript: Manuscript, output: ManagedPart) -> None:
+        self._manuscript = manuscript
+        self._entries: list[UsersEntry] = []
+        self._by_key: dict[str, UsersEntry] = {}
+        self._add_places(manuscript.inline_keys)
+        bib_texts = {}
+        for path, named_at in manuscript.bibliographies.items():
+            if is_same_file(path, output.path) or (text := self._text_of(path, named_at)) is None:
+                continue
+            if path.suffix.lower() in (".json", ".ris"):
+                self._add_records(SourceFile(path, text))
+            elif path.suffix.lower() in (".yaml", ".yml"):
+                self._add_yaml(text, Place(path, 1))
+            else:
+                bib_texts[path] = text
+        bib_texts[output.path] = output.users_text
+        self._add_bib_files(bib_texts)
+
+    def _text_of(self, path: Path, named_at: Place) -> str | None:
+        if not os.path.isfile(path):
+            is_made_by_latex = path.stem == self._manuscript.main.stem and self._manuscript.inline_keys
+            if not _STRINGS_OF_TEX_ITSELF.fullmatch(path.stem) and not is_made_by_latex:
+                self._manuscript.warn(f"the bibliography {path} was not found", named_at)
+            return None
+        try:
+            return with_line_feeds(BibFile.read(path).text)
+        except OSError as error:  # It may have any key, so none can be supplied safely.
+            raise OffprintError(explain(error)) from error
+
+    def _add(self, entry: UsersEntry, aliases: Iterable[str] = ()) -> None:
+        self._entries.append(entry)
+        for key in (entry.key, *aliases):
+            self._by_key.setdefault(self._manuscript.syntax.folded(key), entry)
+
+    def _add_places(self, places: dict[str, Place]) -> None:
+        for key, place in places.items():
+            self._add(UsersEntry(key, place))
+
+    def _add_yaml(self, text: str, start: Place) -> None:
+        from offprint.core.manuscripts import metadata
+
+        self._add_places(metadata.bibliography_keys(metadata.parse(text, self._manuscript, start), start))
+
+    def _add_records(self, file: SourceFile) -> None:
+        batch = ris.read(file.text) if file.path.suffix.lower() == ".ris" else csl_json.read(file.text)
+        records = {}
+        for claim in batch.claims:
+            if isinstance(claim, Publication):
+                records[claim.cite_key or f"DBLP:{claim.key}"] = claim
+        for found in _ID.finditer(file.text):
+            key = found[1] or found[2]
+            self._add(UsersEntry(key, file.place(found.start()), read=records.get(key)))
+
+    def _add_bib_files(self, texts: dict[Path, str]) -> None:
+        has_several = sum(map(bool, map(str.strip, texts.values()))) > 1
+        strings = definitions(texts.values()) if has_several else None
+        for path, text in texts.items():
+            keys = BibKeys(text, strings)
+            for error in keys.errors:
+                self._manuscript.warn(error.cause.removesuffix("; the record was skipped"), Place(path, error.line))
+            for key, line in keys.lines.items():
+                parsed = keys.entries.get(key)
+                has_aliases = parsed and "ids" in parsed.fields and self._manuscript.syntax is Syntax.BIBLATEX
+                aliases = parsed.latex("ids").split(",") if parsed and has_aliases else []
+                self._add(UsersEntry(key, Place(path, line), parsed), map(str.strip, aliases))
+
+    def get(self, key: str) -> UsersEntry | None:
+        """The entry that the manuscript's tools would take for this key."""
+        return self._by_key.get(self._manuscript.syntax.folded(key))
+
+    def keys(self) -> list[str]:
+        return list(self._by_key)
+
+    def unused(self, cited: Iterable[str]) -> list[UsersEntry]:
+        """The entries that are neither cited nor needed by a cited one, as a `crossref` is."""
+        used = set()
+        waiting = list(cited)
+        for key in waiting:
+            entry = self.get(key)
+            if entry and entry.key not in used:
+                used.add(entry.key)
+                waiting += keys_needed_by(entry.parsed) if entry.parsed else []
+        return list({entry.key: entry for entry in self._entries if entry.key not in used}.values())
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    """Whether two paths lead to one file, which need not exist."""
+    return "\0" not in str(one) and os.path.realpath(one) == os.path.realpath(other)

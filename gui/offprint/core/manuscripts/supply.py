@@ -1,0 +1,228 @@
+"""Supply the entries that a manuscript cites and its own bibliographies lack."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from offprint.core.bibliography.bib_file import BibFile
+from offprint.core.bibliography.bib_keys import BibKeys
+from offprint.core.bibliography.managed_part import GUESSED, PARENT, ManagedEntry, ManagedPart, entries_for
+from offprint.core.citations import bibtex
+from offprint.core.citations.citation import Options
+from offprint.core.citations.output import Citing
+from offprint.core.errors import OffprintError
+from offprint.core.library import opening
+from offprint.core.library.folder import Folder
+from offprint.core.library.library import Library
+from offprint.core.manuscripts import reading, source_text
+from offprint.core.manuscripts.bibliographies import UsersEntries, is_same_file
+from offprint.core.manuscripts.manuscript import Place, Syntax, stamp_of
+from offprint.core.manuscripts.meanings import Meanings, is_identifier
+from offprint.core.manuscripts.problems import problems_of
+from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Problem, Status
+from offprint.core.system.progress import Progress, Report, ignore
+
+DEFAULT_OUTPUT = "offprint.bib"
+_KEYS_A_REPORT = 50
+_MOST_UNUSED_MATCHED = 2_000  # A larger bibliography is a shared one, of which few entries will ever be cited.
+
+
+@dataclass(frozen=True)
+class BibJob:
+    """A manuscript to supply, and how."""
+
+    main: Path
+    output: Path | None = None  # By default `offprint.bib` beside the main file.
+    dry_run: bool = False
+    choices: Mapping[str, str] = field(default_factory=dict)  # The user's choice of record for some citation keys.
+    short_venues: bool = False
+    match_unused: bool = False  # Find the records of unused entries too, so that `cite_command` can use their keys.
+
+    def settling(self, key: str, record_key: str) -> "BibJob":
+        """The job that makes this key mean this record. Once it has run, the output remembers that."""
+        return replace(self, choices={**self.choices, key: record_key})
+
+
+def _checked_output(library: Library, output: Path) -> Path:
+    if output.suffix.lower() != ".bib":
+        raise OffprintError(f"{output}: the output must be a .bib file")
+    for name, record_list in library.lists().lists.items():
+        if record_list.file and is_same_file(Path(record_list.file), output):
+            raise OffprintError(f"{output} is tied to the list {name}. Choose another file for the manuscript.")
+    return output
+
+
+class _Run:
+    """One pass over a manuscript and its output."""
+
+    def __init__(self, library: Library, job: BibJob) -> None:
+        self._library = library
+        self._job = job
+        self._meanings = Meanings(library)
+        self._manuscript = manuscript = reading.read(job.main)
+        self._syntax = manuscript.syntax
+        output = _checked_output(library, job.output or manuscript.folder / DEFAULT_OUTPUT)
+        manuscript.stamps[output] = stamp_of(output)
+        self._part = ManagedPart(output)
+        self._users = UsersEntries(manuscript, self._part)
+        self._written = {entry.key: entry for entry in self._part.entries if entry.key and entry.role != PARENT}
+        self._supplied_keys: dict[str, str] = {}  # Those that the output is to hold, by their folded form.
+
+    def _meaning(self, key: str) -> KeyReport:
+        """The meaning of a key that the user's own entries lack. What the output says comes before the library."""
+        if key in self._job.choices:
+            return self._meanings.chosen(key, self._job.choices[key])
+        if written := self._written.get(key):
+            status = Status.GUESSED if written.role == GUESSED else Status.ADDED
+            report = self._meanings.of_record(key, written.record_key, status)
+            return report if report.record else KeyReport(key, status, match=written.record_key)
+        if former := self._part.former_meaning(key):
+            record_key, role = former
+            return self._meanings.of_record(key, record_key, Status.GUESSED if role == GUESSED else Status.ADDED)
+        return self._meanings.of_key(key)
+
+    def _why_unwritable(self, key: str) -> str:
+        if not self._syntax.allows(key):
+            return f"It has a character that {self._syntax.value} does not allow in a key."
+        if rival := self._supplied_keys.get(self._syntax.folded(key)):
+            return f"BibTeX ignores case, so it would take this key for {rival}."
+        return ""
+
+    def _cited(self, key: str) -> KeyReport:
+        """What a cited key means, and whether it can be supplied."""
+        if entry := self._users.get(key):
+            record = self._meanings.of_entry(entry)
+            return KeyReport(key, Status.PRESENT, match=record.key if record else "", record=record)
+        report = self._meaning(key)
+        if report.is_open:
+            return report
+        if reason := self._why_unwritable(key):
+            return KeyReport(key, Status.MISSING, candidates=(report.record,) if report.record else (), reason=reason)
+        self._supplied_keys[self._syntax.folded(key)] = key
+        return report
+
+    def _fresh_entries(self, cited: list[KeyReport]) -> dict[str, list[ManagedEntry]]:
+        """The entries, with any parents, of the supplied keys whose records the library has."""
+        supplied = [key for key in cited if key.status in (Status.ADDED, Status.GUESSED) and key.record]
+        flavour = bibtex.STANDARD if self._syntax is Syntax.BIBTEX else bibtex.BIBLATEX
+        records = [key.record for key in supplied if key.record]
+        citing = Citing(self._library, records, "bibtex", options=Options(short_venues=self._job.short_venues))
+        entries = {}
+        for key, citation in zip(supplied, citing.citations(), strict=True):
+            role = GUESSED if key.status is Status.GUESSED else ""
+            renamed = citation._replace(key=key.key)
+            entries[key.key] = entries_for(renamed, flavour, self._manuscript.reads_links_verbatim, role)
+        return entries
+
+    def _keys_of_other_manuscripts(self) -> set[str] | None:
+        """What the other manuscripts that share the output cite; None if that may be anything.
+
+        One that is gone is struck off the output's list, and this one is put on it.
+        """
+        folder, main = self._part.path.parent, self._manuscript.main
+        sharing: set[str] = set()
+        keys: set[str] = set()
+        is_known = True
+        for name in self._part.manuscripts:
+            path = folder / name
+            if not os.path.isfile(path) or is_same_file(path.with_suffix(""), main.with_suffix("")):
+                continue
+            sharing.add(name)
+            try:
+                other = reading.read(path)
+            except (OffprintError, OSError):
+                is_known = False
+                continue
+            keys |= other.cited.keys()
+            is_known = is_known and other.is_whole
+        source = main.with_suffix(".tex") if main.suffix in (".aux", ".bcf") else main
+        self._part.manuscripts = sorted({*sharing, Path(os.path.relpath(source, folder)).as_posix()})
+        return keys if is_known else None
+
+    def _keep_or_drop_uncited(self) -> list[KeyReport]:
+        """Drop the entries that nothing cites, if they can be made again. Returns those that stay, unused."""
+        manuscript, unused = self._manuscript, []
+        cited_elsewhere = self._keys_of_other_manuscripts()
+        keeps_all = cited_elsewhere is None or manuscript.cites_everything or not manuscript.is_whole
+        for key, entry in self._written.items():
+            if entry.is_edited or self._users.get(key) or self._syntax.folded(key) in self._supplied_keys:
+                continue
+            if keeps_all or key in (cited_elsewhere or ()):
+                self._supplied_keys[self._syntax.folded(key)] = key
+            elif not self._library.get(entry.record_key):
+                self._supplied_keys[self._syntax.folded(key)] = key
+                unused.append(KeyReport(key, Status.UNUSED, (Place(self._part.path, entry.line),), entry.record_key))
+            elif not is_identifier(key):
+                self._part.retire(entry)
+        return unused
+
+    def _unused_of_users(self) -> list[KeyReport]:
+        if self._manuscript.cites_everything:
+            return []
+        entries, reports = self._users.unused(self._manuscript.cited), []
+        is_matched = self._job.match_unused and len(entries) <= _MOST_UNUSED_MATCHED
+        for entry in entries:
+            record = self._meanings.of_entry(entry) if is_matched else None
+            reports.append(KeyReport(entry.key, Status.UNUSED, (entry.place,), record.key if record else "", record))
+        return reports
+
+    def _write(self, cited: list[KeyReport], is_loaded: bool) -> bool:
+        """Returns whether the output changes. None is made just to be empty, unless the manuscript needs the file."""
+        part, fresh = self._part, self._fresh_entries(cited)
+        groups = [fresh.get(key) or [self._written[key]] for key in self._supplied_keys.values()]
+        groups += [[entry] for entry in part.entries if entry.is_edited]
+        if not groups and not part.has_marks and (part.path.exists() or not is_loaded):
+            return False
+        groups.sort(key=lambda group: (group[0].key.lower(), group[0].key))
+        text = part.text_with((entry for group in groups for entry in group), self._users.keys())
+        if not self._job.dry_run and part.differs(text):
+            part.save(text)
+            self._manuscript.stamps[part.path] = stamp_of(part.path)
+        return part.differs(text)
+
+    def _on_their_new_lines(self, unused: list[KeyReport]) -> list[KeyReport]:
+        """Writing our part moves the entries in it and below it."""
+        output = self._part.path
+        moved = {key.key for key in unused if key.places[0].file == output}
+        lines = BibKeys(BibFile.read(output).text).lines if moved else {}
+        return [
+            replace(key, places=(Place(output, lines.get(key.key, 0)),)) if key.key in moved else key for key in unused
+        ]
+
+    def run(self, report: Report) -> ManuscriptReport:
+        manuscript, output = self._manuscript, self._part.path
+        cited = {}
+        # A key that has its entry goes first, so that it wins against a new one that differs only in case.
+        for number, key in enumerate(sorted(manuscript.cited, key=lambda key: key not in self._written)):
+            if number % _KEYS_A_REPORT == 0:
+                report(Progress("Looking up keys", number / len(manuscript.cited), number, "keys"))
+            cited[key] = replace(self._cited(key), places=tuple(manuscript.cited[key]))
+        in_order = [cited[key] for key in manuscript.cited]
+        unused = self._unused_of_users() + self._keep_or_drop_uncited()
+        is_loaded = any(is_same_file(path, output) for path in manuscript.bibliographies)
+        is_needed = any(key.status in (Status.ADDED, Status.GUESSED) for key in in_order)
+        changed = self._write(in_order, is_loaded)
+        if changed and not self._job.dry_run:
+            unused = self._on_their_new_lines(unused)
+        return ManuscriptReport(
+            main=manuscript.main,
+            output=output,
+            syntax=self._syntax,
+            keys=(*in_order, *unused),
+            problems=(*map(Problem.unread, manuscript.notices), *problems_of(self._library, in_order)),
+            advice=source_text.how_to_load(manuscript, output) if is_needed and not is_loaded else "",
+            changed=changed,
+            stamps=manuscript.stamps,
+            usual_command=source_text.usual_command(manuscript),
+        )
+
+
+def supply(library: Library, job: BibJob, report: Report = ignore) -> ManuscriptReport:
+    """Bring the job's output in step with its manuscript; in a dry run, only say what would come of that."""
+    return _Run(library, job).run(report)
+
+
+def supply_from(folder: Folder, job: BibJob, report: Report = ignore) -> ManuscriptReport:
+    """`supply` for another process, which opens the library for itself."""
+    return supply(opening.open_library(folder), job, report)

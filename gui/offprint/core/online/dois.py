@@ -1,0 +1,71 @@
+"""Fetch works that dblp lacks from doi.org, by DOI or arXiv number."""
+
+import json
+from collections.abc import Sequence
+from functools import partial
+from urllib.parse import quote
+
+import httpx
+
+from offprint.core import limits
+from offprint.core.errors import OffprintError
+from offprint.core.library.folder import Folder
+from offprint.core.online import services
+from offprint.core.online.connection import Connection, NotFound, Patience, Refused, connect, is_web_page
+from offprint.core.online.fetched import Fetched, keep_work
+from offprint.core.readers import csl_json
+from offprint.core.records.identifiers import bare_arxiv, bare_doi
+from offprint.core.system.progress import Progress, Report, counted, ignore
+
+PATIENCE = Patience(between_answers=0.25)  # doi.org allows five requests a second.
+_HEADERS = {"Accept": "application/vnd.citationstyles.csl+json"}
+_DROPPED = ("id", "reference")  # The first is no citation key, and the second, the work's own references, is long.
+
+
+def doi_of(text: str) -> str:
+    """The DOI that a text is, or that arXiv gives the preprint with this number; else empty."""
+    number = bare_arxiv(text)
+    return f"10.48550/arXiv.{number}" if number else bare_doi(text)
+
+
+async def _read_item(connection: Connection, doi: str, response: httpx.Response) -> bytes:
+    """The reply as a CSL-JSON file that holds the work under this DOI."""
+    if is_web_page(response):
+        raise Refused(f"doi.org has no data for {doi}: it answered with a web page.")
+    body = await connection.body_of(response)
+    try:
+        item = {name: value for name, value in json.loads(body).items() if name not in _DROPPED}
+    except (ValueError, AttributeError, RecursionError) as error:
+        raise httpx.DecodingError("its reply is not a whole CSL item") from error
+    if not item.get("title"):
+        raise Refused(f"doi.org has no title for {doi}.")
+    if str(item.get("DOI")).lower() != doi.lower():  # It is an alias, by which the work must be found too.
+        item["DOI"] = doi
+    text = json.dumps([{"type": "document"} | item], indent=1)
+    if not csl_json.read(text).claims:
+        raise Refused(f"doi.org's data for {doi} cannot be read.")
+    return text.encode()
+
+
+async def fetch_works(folder: Folder, identifiers: Sequence[str], report: Report = ignore) -> Fetched:
+    """Fetch the works with these DOIs or arXiv numbers. All such works gather in one folder, which is one source."""
+    dois = list(dict.fromkeys(map(doi_of, identifiers)))
+    fetched = Fetched()
+    if len(dois) > limits.FETCHED_RECORDS:
+        dois = dois[: limits.FETCHED_RECORDS]
+        fetched.shortfalls.append(f"Only {len(dois)} works are fetched at once; ask again for the rest.")
+    async with connect(report, PATIENCE, "doi.org") as connection:
+        for number, doi in enumerate(dois):
+            report(Progress("Fetching from doi.org", number / len(dois), number, "works"))
+            url = f"{services.resolver_url()}/{quote(doi, safe='/:;()')}"
+            try:
+                data = await connection.request(url, partial(_read_item, connection, doi), _HEADERS.copy)
+                fetched.path = await keep_work(folder, doi, data)
+            except NotFound:
+                fetched.shortfalls.append(f"doi.org knows no DOI {doi}")
+            except Refused as error:
+                fetched.shortfalls.append(str(error))
+            except OffprintError as error:
+                fetched.shortfalls.append(f"{error} {counted(len(dois) - number, 'work')} could not be fetched.")
+                break
+    return fetched

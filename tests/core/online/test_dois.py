@@ -1,0 +1,83 @@
+import json
+
+import pytest
+
+from offprint.core.library import opening
+from tests.places import shared
+from tests.samples import records
+from tests.server import Reply
+from tests.services import BOT_CHECK
+
+WATER = "10.1126/science.169.3946.635"
+PREPRINT = {
+    "id": "https://doi.org/10.48550/arxiv.2101.00001",
+    "type": "article",
+    "title": "Quiet Sums",
+    "author": [{"family": "Abel", "given": "Al"}],
+    "issued": {"date-parts": [[2021]]},
+    "abstract": "We add quietly.",
+    "DOI": "10.48550/ARXIV.2101.00001",
+    "publisher": "arXiv",
+    "URL": "https://arxiv.org/abs/2101.00001",
+}
+
+
+@pytest.fixture
+def resolver(services):
+    services.works[WATER] = json.loads(shared("own/crossref-reply.json").read_bytes())
+    services.works["10.48550/arxiv.2101.00001"] = PREPRINT
+    return services
+
+
+def test_a_doi_that_dblp_lacks_comes_from_doi_org_with_its_abstract(resolver, offprint, folder):
+    for spelling in (WATER, f"https://doi.org/{WATER.upper()}"):
+        assert offprint("fetch", spelling).status == 0
+    (work,) = offprint("cite", WATER, "--format", "jsonl").lines
+    assert (work["type"], work["venue"], work["year"]) == ("article", "Science", 1970)
+    assert work["abstract"].startswith("The train of thought")
+    assert len(records(opening.open_library(folder))) == 1
+
+
+@pytest.mark.parametrize("spelling", ["2101.00001", "arXiv:2101.00001v2", "https://arxiv.org/abs/2101.00001"])
+def test_an_arxiv_number_is_fetched_as_a_preprint(resolver, offprint, spelling):
+    assert (offprint("fetch", spelling).status, resolver.queries) == (0, [])
+    assert offprint("cite", "2101.00001").out.startswith("@article{abel2021quiet,")
+    assert offprint("cite", "2101.00001", "--format", "jsonl").lines[0]["abstract"] == "We add quietly."
+
+
+def test_an_outage_of_dblp_does_not_hold_up_doi_org(resolver, offprint):
+    resolver.script = [Reply(503)]
+    assert offprint("fetch", WATER).status == 0
+    assert [path for _, path, _ in resolver.requests] == ["/sparql", f"/doi/{WATER}", f"/agency/doi/{WATER}"]
+
+
+def test_a_doi_stays_text_in_the_address_and_an_alias_still_finds_its_work(resolver, offprint):
+    doi = "10.1002/(sici)1<3::aid>3.0.co;2-#?x"
+    resolver.works[doi] = {"type": "book", "title": "Odd", "DOI": "10.1002/prime"}
+    assert offprint("fetch", doi).status == 0
+    assert "Odd" in offprint("cite", doi).out
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [(None, "knows no DOI"), (BOT_CHECK, "web page"), (Reply(503), "unavailable"), (Reply(200, b'{"ti'), "not a whole"),
+     (Reply(200, b"[1]"), "not a whole"), (Reply(200, b"{}"), "no title")],
+)  # fmt: skip
+def test_a_bad_reply_is_named_and_adds_nothing(services, offprint, folder, reply, cause):
+    if reply:
+        services.works["10.1000/x"] = reply
+    run = offprint("fetch", "10.1000/x")
+    assert (run.status, cause in run.err, folder.manifest().sources) == (1, True, ())
+
+
+def test_bib_goes_online_only_when_asked(resolver, offprint, tmp_path):
+    (main := tmp_path / "main.md").write_text(f"[@{WATER}; @arXiv:2101.00001; @10.1000/absent]")
+    assert ("--online" in offprint("bib", main).err, resolver.requests) == (True, [])
+    run = offprint("bib", main, "--online", "--json")
+    assert (run.status, [key["status"] for key in run.json]) == (1, ["added", "added", "missing"])
+    assert f"@article{{{WATER}," in (tmp_path / "offprint.bib").read_text()
+
+
+def test_a_mirror_is_still_asked_for_a_doi(dblp, offprint):
+    assert offprint("fetch", WATER).status == 0
+    assert dblp.requests[0][0].startswith("/search/publ/api?q=10.1126")
