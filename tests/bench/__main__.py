@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import json
 import os
 import platform
 import random
@@ -24,7 +25,7 @@ from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.engine import Request
 from offprint.core.storage.arrays import ArrayFile
-from tests.bench import baselines, desktop, finding, window
+from tests.bench import baselines, desktop, finding, thesis, window
 from tests.bench.generate import generate
 from tests.bench.measuring import OFFPRINT, disk_megabytes, median_seconds, run_measured, say, timed
 from tests.damage import damaged
@@ -206,6 +207,22 @@ class Bench:
         if not folder.manifest().sources:
             changes.add(folder, [SHARED / "corpus", SHARED / "bibtex" / "venues"])
         finding.report_quality(opening.open_library(folder), "held-out", QUALITY_PAPERS)
+
+    def manuscript(self):
+        """Supply a thesis's bibliography with `offprint bib`, and run it again with nothing changed."""
+        folder = self._library()
+        papers = self._sample(opening.open_library(folder), 500)
+        main = thesis.write(self.scratch, papers, random.Random(SEED))
+        command = [*OFFPRINT, "--library", folder.path, "bib", main, "--json"]
+
+        def first_run():
+            main.with_name("offprint.bib").unlink(missing_ok=True)
+            return subprocess.run(command, capture_output=True, check=False)
+
+        say(f"offprint bib, a thesis with {len(papers)} citations", median_seconds(first_run), "s")
+        say("  again, with nothing changed", median_seconds(subprocess.run, command, capture_output=True), "s")
+        keys = json.loads(first_run().stdout)
+        say("  keys that mean their paper", sum(key["match"] in {paper.key for paper in papers} for key in keys), "")
 
     def jabref(self):
         """Open and search one BibTeX file. JabRef parses it at every launch; Offprint imports it once."""
