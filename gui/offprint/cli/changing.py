@@ -4,9 +4,11 @@ import sys
 from argparse import Namespace
 
 from offprint.cli import terminal
-from offprint.core.errors import DamagedError
+from offprint.core import limits
+from offprint.core.errors import DamagedError, OffprintError
 from offprint.core.library import changes, opening
 from offprint.core.library.folder import Folder, Source
+from offprint.core.library.user import lists
 from offprint.core.system.progress import counted
 
 
@@ -28,9 +30,24 @@ def _tell(outcome: changes.Outcome) -> int:
 
 
 def run_import(options: Namespace) -> int:
+    folder = _folder(options)
+    list_name = None if options.list is None else lists.load(folder).name_for(options.list)
     with terminal.progress() as report:
-        outcome = changes.add(_folder(options), options.paths, options.replace, report)
-    return _tell(outcome)
+        outcome = changes.add(folder, options.paths, options.replace, report)
+    status = _tell(outcome)
+    if not outcome.added:
+        return status
+    imported = opening.open_library(folder).imported(outcome.added)
+    if imported.linked:
+        print(imported.summary)
+    if list_name:
+        if len(imported.keys) > limits.LISTED_RECORDS:
+            raise OffprintError(f"At most {limits.LISTED_RECORDS:,} records can be put in a list at once.")
+        if not imported.keys:
+            raise OffprintError(f"No BibTeX, RIS or CSL-JSON entries were read, so nothing was put in {list_name}.")
+        lists.change(folder, lambda before: before.added(list_name, imported.keys))
+        print(f"Put {counted(len(imported.keys), 'record')} in the list {list_name}")
+    return status
 
 
 def _source_fields(source: Source) -> dict[str, object]:

@@ -79,6 +79,7 @@ def _add_citing_options(command: ArgumentParser, default_format: str) -> None:
 def _add_changing_commands(commands: _Commands) -> None:
     command = commands.add("import", "changing", "add files or folders")
     command.add_argument("--replace", metavar="SOURCE", default="", help="a source that they take the place of")
+    command.add_argument("--list", metavar="NAME", help="put their BibTeX, RIS and CSL-JSON entries in this list")
     command.add_argument("paths", nargs="+", type=Path, metavar="PATH")
 
     command = commands.add("sources", "changing", "list the sources")

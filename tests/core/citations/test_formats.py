@@ -5,6 +5,7 @@ import re
 import subprocess
 
 import pytest
+from msgspec.structs import replace
 
 from offprint.core.citations import bibtex, export_job, latex
 from offprint.core.citations.citation import completed
@@ -188,10 +189,11 @@ def test_row_numbers_are_never_applied_to_a_changed_library(sample, load):
         export_job.copy(job, ignore)
 
 
-def test_a_users_own_entry_keeps_what_styles_print(load):
+def test_a_users_own_entry_that_is_written_anew_keeps_what_styles_print(load):
     text = r"@inbook{own, title={In $O(n \log n)$}, editor={Al Abel}, editor={Bo Moss}, edition=2, year={in press}}"
     library = load(a=text)
-    cited = " ".join("".join(Citing(library, records(library), "bibtex")).split())
+    written_anew = [replace(record, entry=None) for record in records(library)]
+    cited = " ".join("".join(Citing(library, written_anew, "bibtex")).split())
     for part in ("@book{own", "log n)", "{Al Abel and Bo Moss}", "edition = {2}", "year = {in press}"):
         assert part in cited
 

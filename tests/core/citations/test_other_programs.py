@@ -79,7 +79,7 @@ def test_bibtex_and_pdflatex_set_every_title_whole(real, chosen, tmp_path, flavo
     items = dict(
         re.findall(r"\\bibitem\{(\S+)\}(.*?)\n\n", (tmp_path / "paper.bbl").read_text().replace("%\n", ""), re.DOTALL)
     )
-    for record, key, _ in citing.citations():
+    for record, key, *_ in citing.citations():
         assert last_word(record.title) in re.sub(r"\\text\w+|[{}]", "", items[key]).lower(), key
     assert "Missing character" not in (tmp_path / "paper.log").read_text("latin-1")
 
@@ -108,7 +108,7 @@ def test_biber_and_pdflatex_set_every_title_whole(real, chosen, tmp_path, everyt
             r"\\entry\{(\S+?)\}\{(?s:.*?)\\field\{title\}\{(.*)\}\n", (tmp_path / "paper.bbl").read_text("utf-8")
         )
     )
-    for record, key, _ in citing.citations():
+    for record, key, *_ in citing.citations():
         assert last_word(record.title) in re.sub(r"\\text\w+|[{}]", "", titles[key]).lower(), key
 
 
@@ -116,7 +116,7 @@ def test_pybtex_reads_back_what_was_cited(real, chosen):
     decode = LatexNodes2Text().latex_to_text
     citing = Citing(real, chosen[1::3], "bibtex")
     entries = parse_string("".join(citing), "bibtex").entries
-    for record, key, _ in citing.citations():
+    for record, key, *_ in citing.citations():
         entry = entries[key]
         if re.fullmatch(r"[\w .,:;()?/&%#-]*", record.title, re.ASCII):
             assert decode(entry.fields["title"]) == record.title

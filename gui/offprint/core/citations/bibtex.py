@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from urllib.parse import quote
 
-from offprint.core.citations import latex
+from offprint.core.citations import as_typed, latex
 from offprint.core.citations.citation import IN_BOOK, Citation, container, publisher
 from offprint.core.records.identifiers import record_url
-from offprint.core.records.model import Publication, Signature
+from offprint.core.records.model import BIBTEX, OwnEntry, Publication, Signature
 from offprint.core.records.names import split
 
 CONDENSED, STANDARD, CROSSREF, BIBLATEX = "condensed", "standard", "crossref", "biblatex"
@@ -40,6 +40,7 @@ _CONDENSED |= {"institution", "howpublished", "year"}
 _KEPT_FOR_DBLP = {"note", "type"}  # They say that a work was withdrawn, or is a habilitation.
 _SOURCE_FIELDS = {"biburl", "bibsource"}
 _FROM_CROSSREF = ("editor", "series", "volume", "publisher", "address")
+_WORDED_FIELDS = ("venue", "book_title", "publisher", "series", "school")
 _NAME_WIDTH = 12
 _AND = " and\n" + " " * (_NAME_WIDTH + 6)
 _LOWER_CASE_PART = re.compile(r"(?:^|[ ~-])(?![A-Z]|\{\\\W\{[A-Z])")
@@ -184,6 +185,25 @@ def _entry(citation: Citation, flavour: str, raw_links: bool) -> str:
     return f"@{entry_type(citation.record, flavour)}{{{citation.key},\n" + ",\n".join(lines) + "\n}\n"
 
 
+def _typed_entry(citation: Citation, typed: OwnEntry, flavour: str, raw_links: bool) -> str:
+    record = citation.record
+    corrected = {}
+    if record.corrected:
+        corrected = {field: latex.protected(getattr(record, field)) for field in _WORDED_FIELDS}
+        corrected |= {
+            "authors": " and ".join(_name_list(record.authors, record.partial).split(_AND)),
+            "title": latex.title(record.title, record.markup),
+            "year": str(record.year or ""),
+            "volume": latex.encode(record.volume),
+            "number": latex.encode(record.number),
+            "pages": latex.encode(record.pages).replace("-", "--"),
+            "doi": _link(record.doi, verbatim=raw_links or flavour == BIBLATEX),
+            "url": _link(record.url, verbatim=True),
+            "type": entry_type(record, flavour),
+        }
+    return as_typed.bibtex(citation, typed, {field: corrected[field] for field in record.corrected})
+
+
 def _with_parents(citations: Iterable[Citation]) -> Iterator[Citation]:
     """BibTeX wants a cross-referenced entry after all that refer to it, so volumes go last."""
     volumes: dict[str, Citation] = {}
@@ -204,14 +224,19 @@ def write(citations: Iterable[Citation], flavour: str, raw_links: bool = False) 
     """
     if flavour == CROSSREF:
         citations = _with_parents(citations)
+    definitions = as_typed.Definitions()
     has_preamble = False
     declared: set[str] = set()
-    for number, citation in enumerate(citations):
-        text = _entry(citation, flavour, raw_links)
-        if flavour == BIBLATEX and (letters := set(latex.NEEDS_DECLARATION.findall(text)) - declared):
+    for number, citation in enumerate(as_typed.with_ancestors_last(citations)):
+        typed = as_typed.typed_in(citation.record, BIBTEX) if flavour != CONDENSED else None
+        text = _typed_entry(citation, typed, flavour, raw_links) if typed else _entry(citation, flavour, raw_links)
+        written_by_us = text if not typed or citation.record.corrected else ""
+        if typed:
+            text = definitions.lacking(typed) + text
+        if flavour == BIBLATEX and (letters := set(latex.NEEDS_DECLARATION.findall(written_by_us)) - declared):
             declared |= letters
             text = f"{latex.declarations(sorted(letters))}\n{text}"
-        if not has_preamble and latex.NEEDS_PREAMBLE.search(text):
+        if not has_preamble and latex.NEEDS_PREAMBLE.search(written_by_us):
             has_preamble = True
             text = f"{latex.PREAMBLE}\n{text}"
         yield f"\n{text}" if number else text

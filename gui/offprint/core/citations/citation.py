@@ -17,6 +17,8 @@ class Citation(NamedTuple):
     record: Publication
     key: str
     parent: "Citation | None" = None  # The proceedings or book that it is part of.
+    ancestors: tuple["Citation", ...] = ()  # What an entry that is written as typed inherits from.
+    is_ancestor: bool = False  # Whether another entry of the same text inherits from this one.
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from offprint.core.citations import as_typed
 from offprint.core.citations.citation import IN_BOOK, Citation, container, publisher
-from offprint.core.records.model import Publication, Signature
+from offprint.core.records.model import CSL_JSON, Publication, Signature
 from offprint.core.records.names import split
 
 _TYPES = {
@@ -130,5 +131,8 @@ def write(citations: Iterable[Citation]) -> Iterator[str]:
     yield "["
     for number, citation in enumerate(citations):
         separator = ",\n" if number else "\n"
-        yield separator + json.dumps(item(citation), ensure_ascii=False, indent=2)
+        if typed := as_typed.typed_in(citation.record, CSL_JSON):
+            yield separator + as_typed.csl_json(citation, typed, item(citation))
+        else:
+            yield separator + json.dumps(item(citation), ensure_ascii=False, indent=2)
     yield "\n]\n"

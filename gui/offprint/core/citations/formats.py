@@ -10,6 +10,7 @@ from offprint.core import limits
 from offprint.core.citations import bibtex, csl_json, marked_text, ris, styles, tabular
 from offprint.core.citations.citation import Citation, Options
 from offprint.core.errors import OffprintError
+from offprint.core.records.model import BIBTEX, CSL_JSON, RIS
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Format:
     write: Callable[[Iterable[Citation], Options], Iterator[str]]
     keyed: bool = False  # Whether it shows citation keys.
     style: str = ""  # The CSL style of a formatted reference.
+    typed_as: str = ""  # The user's entries of this format are written as they were typed.
 
 
 def style_file(name: str) -> Path:
@@ -53,12 +55,18 @@ def _bibtex(label: str, flavour: str) -> Format:
     def write(citations: Iterable[Citation], options: Options) -> Iterator[str]:
         return bibtex.write(citations, flavour, options.raw_links)
 
-    return Format(label, "bib", write, keyed=True)
+    return Format(label, "bib", write, keyed=True, typed_as="" if flavour == bibtex.CONDENSED else BIBTEX)
 
 
-def _data(label: str, ending: str, write: Callable[[Iterable[Citation]], Iterator[str]], keyed: bool = False) -> Format:
+def _data(
+    label: str,
+    ending: str,
+    write: Callable[[Iterable[Citation]], Iterator[str]],
+    keyed: bool = False,
+    typed_as: str = "",
+) -> Format:
     """A format whose writer takes no options."""
-    return Format(label, ending, lambda citations, _: write(citations), keyed)
+    return Format(label, ending, lambda citations, _: write(citations), keyed, typed_as=typed_as)
 
 
 def _keys(citations: Iterable[Citation], before: str, after: str) -> Iterator[str]:
@@ -73,8 +81,8 @@ FORMATS = {
     "bibtex-condensed": _bibtex("BibTeX, condensed", bibtex.CONDENSED),
     "bibtex-crossref": _bibtex("BibTeX with crossref", bibtex.CROSSREF),
     "biblatex": _bibtex("BibLaTeX", bibtex.BIBLATEX),
-    "ris": _data("RIS", "ris", ris.write, keyed=True),
-    "csl-json": _data("CSL-JSON", "json", csl_json.write, keyed=True),
+    "ris": _data("RIS", "ris", ris.write, keyed=True, typed_as=RIS),
+    "csl-json": _data("CSL-JSON", "json", csl_json.write, keyed=True, typed_as=CSL_JSON),
     "csv": _data("CSV", "csv", tabular.write_csv),
     "jsonl": _data("JSON Lines", "jsonl", tabular.write_jsonl),
     "markdown": _data("Markdown", "md", tabular.write_markdown),

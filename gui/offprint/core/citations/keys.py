@@ -10,6 +10,7 @@ from anyascii import anyascii
 from msgspec import Struct
 
 from offprint.core.library.folder import FORMAT, Folder, read_versioned
+from offprint.core.library.user import moves
 from offprint.core.records.model import Publication
 from offprint.core.records.names import split
 from offprint.core.records.text import words
@@ -22,9 +23,10 @@ MOST_REMEMBERED = 10_000  # Of one copy. A larger export is no paper's bibliogra
 _SMALL_WORDS = frozenset(b"a an and for from in of on the to towards toward with".split())
 _NOT_IN_KEY = re.compile(r"""[^!-~]|[,{}%#"\\~^$&]""")
 
-# Of the records that want one key, the least rank gets it: a key from the user's own file, then a key that was
-# handed out before, then any other. Below these two bits stands a hash of the record, which settles a tie.
-_RANK_TYPED, _RANK_GIVEN, _RANK_NEW = 0, 1 << 62, 1 << 63
+# Of the records that want one key, the least rank gets it: a key from the user's own file, then one that an earlier
+# entry there has too, then a key that was handed out before, then any other. Below these three bits stands a hash of
+# the record, which settles a tie.
+_RANK_TYPED, _RANK_REPEATED, _RANK_GIVEN, _RANK_NEW = 0, 1 << 61, 1 << 62, 1 << 63
 
 
 class GivenKeys(Struct, frozen=True):
@@ -57,7 +59,9 @@ def with_letters(key: str, record_key: str, is_taken: Callable[[str], bool]) -> 
 
 
 def _rank(record: Publication) -> int:
-    return (_RANK_TYPED if record.cite_key else _RANK_NEW) | hash_of(record.key) >> 2
+    if record.entry and record.entry.repeats_key:
+        return _RANK_REPEATED | hash_of(record.key) >> 3
+    return (_RANK_TYPED if record.cite_key else _RANK_NEW) | hash_of(record.key) >> 3
 
 
 class Keys:
@@ -128,11 +132,12 @@ def keys_for(folder: Folder, records: Iterable[Publication], style: str, remembe
     if style == "dblp":
         return Keys(records, style, {})
     if not remember:
-        return Keys(records, style, read_versioned(folder / FILE, GivenKeys).styles.get(style, {}))
+        given = read_versioned(folder / FILE, GivenKeys).styles.get(style, {})
+        return Keys(records, style, moves.load(folder).carried(given))
     chosen = list(records)
     with folder.locked():
         styles = read_versioned(folder / FILE, GivenKeys).styles
-        given = styles.get(style, {})
+        given = moves.load(folder).carried(styles.get(style, {}))
         keys = Keys(chosen, style, given)
         made_up = {record.key: keys(record) for record in chosen if not record.cite_key and record.key not in given}
         if made_up:

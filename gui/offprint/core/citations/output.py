@@ -1,17 +1,17 @@
 """From chosen records to the text that is copied, printed or saved."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
-from offprint.core.citations import marked_text, short_venues
+from offprint.core.citations import as_typed, marked_text, short_venues
 from offprint.core.citations.citation import DEFAULTS, IN_BOOK, Citation, Options, completed
 from offprint.core.citations.formats import FORMATS, format_named, references
 from offprint.core.citations.keys import MOST_REMEMBERED, Keys, keys_for
 from offprint.core.library.library import Library
-from offprint.core.records.model import GUESSED, Publication
+from offprint.core.records.model import GUESSED, OwnEntry, Publication
 from offprint.core.system.files import replacing
 from offprint.core.system.progress import Progress, Report, counted, ignore
 
@@ -71,41 +71,77 @@ class Citing:
         self._crossref = self.format is FORMATS["bibtex-crossref"]
         self._parent = lru_cache(maxsize=4096)(library.get)
         self._keys: Keys | None = None
+        self._ancestors: dict[str, Publication] = {}  # What the typed BibTeX entries inherit from, by key.
         self._guessed = _Tally()
         self._withdrawn = _Tally()
         self._remember = len(records) <= MOST_REMEMBERED
 
-    def _with_parents(self, stage: str) -> Iterator[tuple[Publication, Publication | None]]:
-        for number, record in enumerate(self._records):
+    def _with_parents(self, stage: str, every_version: bool) -> Iterator[tuple[Publication, Publication | None]]:
+        for number, row in enumerate(self._records):
             if number % _RECORDS_A_REPORT == 0:
                 self._report(Progress(stage, number / len(self._records), number))
-            has_parent = record.part_of and record.type in IN_BOOK
-            yield record, self._parent(record.part_of) if has_parent else None
+            versions = as_typed.versions_to_cite(row, self.format.typed_as) if row.linked else [row]
+            for record in versions if every_version else versions[:1]:
+                has_parent = record.part_of and record.type in IN_BOOK and not self._typed(record)
+                yield record, self._parent(record.part_of) if has_parent else None
 
-    def _records_needing_keys(self) -> Iterator[Publication]:
-        for record, parent in self._with_parents("Choosing keys"):
+    def _typed(self, record: Publication) -> OwnEntry | None:
+        return as_typed.typed_in(record, self.format.typed_as) if record.entry else None
+
+    def _records_needing_keys(self, every_version: bool) -> Iterator[Publication]:
+        for record, parent in self._with_parents("Choosing keys", every_version):
             yield record
             if parent and self._crossref:
                 yield parent
+            typed = self._typed(record)
+            for ancestor in typed.parents if typed else ():
+                if ancestor.key not in self._ancestors:
+                    self._ancestors[ancestor.key] = self._with_corrections(ancestor)
+                    yield self._ancestors[ancestor.key]
 
-    def citations(self) -> Iterator[Citation]:
-        """Each record, completed from its proceedings, with its key."""
+    def _with_corrections(self, ancestor: Publication) -> Publication:
+        """An entry carries the text of what it inherits from. The library's copy of that has the user's corrections."""
+        for entry in self._library.named(ancestor.key):
+            if entry.key == ancestor.key and entry.corrected and self._typed(entry):
+                return entry
+        return ancestor
+
+    def _volume(self, parent: Publication, key_of: Callable[[Publication], str]) -> Citation:
+        """A volume that typed entries inherit from is written as their file has it, and only once."""
+        if ancestor := self._ancestors.get(parent.key):
+            return Citation(ancestor, key_of(ancestor), is_ancestor=True)
+        return Citation(parent, key_of(parent))
+
+    def citations(self, every_version: bool = False) -> Iterator[Citation]:
+        """Each record, completed from its proceedings, with its key.
+
+        With `every_version`, a row that stands for several of the user's entries gives a citation for each.
+        """
         if self.format.keyed:
-            self._keys = keys_for(self._library.folder, self._records_needing_keys(), self._key_style, self._remember)
+            needing_keys = self._records_needing_keys(every_version)
+            self._keys = keys_for(self._library.folder, needing_keys, self._key_style, self._remember)
         key_of = self._keys or (lambda record: record.key)
-        for record, parent in self._with_parents("Writing"):
+        for record, parent in self._with_parents("Writing", every_version):
             if record.order == GUESSED:
                 self._guessed.add(record)
             if record.withdrawn:
                 self._withdrawn.add(record)
-            volume = Citation(parent, key_of(parent)) if parent and self._crossref else None
+            volume = self._volume(parent, key_of) if parent and self._crossref else None
             whole = completed(record, parent)
             if self._options.short_venues:
                 whole = short_venues.shortened(whole)
-            yield Citation(whole, key_of(record), volume)
+            is_ancestor = record.key in self._ancestors
+            if typed := self._typed(record):
+                ancestors = [self._ancestors[ancestor.key] for ancestor in typed.parents]
+                cited = tuple(Citation(ancestor, key_of(ancestor)) for ancestor in ancestors)
+                yield Citation(whole, key_of(record), None, cited, is_ancestor)
+            elif is_ancestor:
+                yield self._volume(record, key_of)
+            else:
+                yield Citation(whole, key_of(record), volume)
 
     def __iter__(self) -> Iterator[str]:
-        return self.format.write(self.citations(), self._options)
+        return self.format.write(self.citations(every_version=True), self._options)
 
     @property
     def warnings(self) -> list[str]:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from offprint.core.citations import as_typed
 from offprint.core.citations.citation import Citation, container, publisher
-from offprint.core.records.model import Publication, Signature
+from offprint.core.records.model import RIS, Publication, Signature
 from offprint.core.records.names import split
 
 _TYPES = {
@@ -68,7 +69,9 @@ def _entry(citation: Citation) -> str:
         ("UR", record.link),
     ]
     lines = [f"{tag}  - {' '.join(text.splitlines())}\n" for tag, text in tags if text]
-    return "".join(lines) + "ER  - \n"
+    text = "".join(lines) + "ER  - \n"
+    typed = as_typed.typed_in(record, RIS)
+    return as_typed.ris(citation, typed, text) if typed else text
 
 
 def write(citations: Iterable[Citation]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The whole index: at most one large base segment, and the overlay that masks some of its rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,7 @@ from offprint.core.index.names import arxiv_hash
 from offprint.core.index.segment import Segment
 from offprint.core.index.venues import Venues
 from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key
-from offprint.core.records.model import Publication
+from offprint.core.records.model import LOCAL, Publication
 from offprint.core.storage.arrays import Array, ArrayFile, Marks, RowIds
 from offprint.core.storage.tables import NO_IDS, HashIndex, hash_of, offsets_of
 
@@ -19,7 +19,11 @@ from offprint.core.storage.tables import NO_IDS, HashIndex, hash_of, offsets_of
 class Index:
     """A library's rows, numbered through its segments. Methods that return rows leave the masked ones out."""
 
-    def __init__(self, segments: Sequence[Segment], joins: ArrayFile, links: ArrayFile | None) -> None:
+    def __init__(
+        self, segments: Sequence[Segment], joins: ArrayFile, links: ArrayFile | None, current_key: Callable[[str], str]
+    ) -> None:
+        """`current_key` gives the key of the row that an entry's `local/` key leads to."""
+        self._current_key = current_key
         self.segments = segments
         self.joins = joins
         self._links = links
@@ -101,6 +105,7 @@ class Index:
         return self.join([table.ids_under(wanted) for table in tables])
 
     def by_keys(self, keys: Sequence[str]) -> RowIds:
+        keys = [self._current_key(key) if key.startswith(LOCAL) else key for key in keys]
         return self.by_hash("keys", [hash_of(key) for key in keys]) if keys else NO_IDS
 
     def get(self, key: str) -> Publication | None:
@@ -113,11 +118,6 @@ class Index:
         if not len(rows) and (number := bare_arxiv(text)):
             return self.by_hash("dois", [arxiv_hash(number)])
         return rows
-
-    def find(self, text: str) -> list[Publication]:
-        """The records that a key, a DOI or a URL of either names, or else a citation key."""
-        rows = self.identified(text)
-        return self.records(rows if len(rows) else self.by_hash("cite_keys", [hash_of(text)]))
 
     @cached_property
     def preprints(self) -> tuple[RowIds, RowIds]:

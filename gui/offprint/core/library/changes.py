@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from offprint import bundled
 from offprint.core.errors import DamagedError, OffprintError, explain
+from offprint.core.library import overlay
 from offprint.core.library.folder import BUNDLED, INDEX_VERSION, Folder, Job, Manifest, Part, Source
 from offprint.core.library.importing import indexer
 from offprint.core.library.library import overlay_inputs, verify
-from offprint.core.library.user import corrections
+from offprint.core.library.user import corrections, moves
 from offprint.core.readers.batch import Problem
 from offprint.core.records.merge import Correction
 from offprint.core.storage.arrays import ArrayFile
@@ -159,7 +160,8 @@ def correct(folder: Folder, key: str, correction: Correction | None, report: Rep
         fields = {name: corrections.checked(name, text) for name, text in correction.fields.items()}
         correction = replace(correction, fields=fields)
     with folder.job() as job:
-        before = corrections.load(folder).records.get(key)
+        moved = moves.load(folder)
+        before = corrections.load(folder).following(moved).records.get(moved.current(key))
         _publish(folder, job, _Change(corrected={key: correction}), report)
     return before
 
@@ -217,15 +219,15 @@ def _publish_overlay(
     folder: Folder, job: Job, manifest: Manifest, change: _Change, report: Report, thorough: bool
 ) -> None:
     """Write `manifest`, with a new overlay if the one that it names no longer serves. Call with the lock held."""
-    corrected = corrections.load(folder)
+    corrected, moved = corrections.load(folder), moves.load(folder)
     for key, correction in change.corrected.items():
-        corrected = corrected.with_record(key, correction)
-    inputs = overlay_inputs(manifest, corrected)
-    if not _is_usable(folder, manifest.overlay, inputs, thorough):
-        overlay = indexer.build_overlay(
-            folder, job, manifest.sound_sources, manifest.base, corrected.records, inputs, report
-        )
-        manifest = replace(manifest, overlay=overlay)
-    if change.corrected:  # If the manifest is then never written, the next opening sees that the overlay is stale.
+        corrected = corrected.with_record(key, correction, moved)
+    # If the manifest is never written after one of the user's files, the next opening sees that the overlay is stale.
+    if not _is_usable(folder, manifest.overlay, overlay_inputs(manifest, corrected, moved), thorough):
+        part, moved_now = overlay.build(folder, job, folder.manifest(), manifest, corrected, moved, report)
+        manifest = replace(manifest, overlay=part)
+        if moved_now != moved:
+            folder.write(folder / moves.FILE, moved_now)
+    if change.corrected:
         folder.write(folder / corrections.FILE, corrected)
     folder.write(folder.manifest_path, manifest)

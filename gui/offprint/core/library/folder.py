@@ -117,10 +117,11 @@ class Part(Struct, frozen=True):
     joins: str
     inputs: tuple[str, ...]
     version: int = INDEX_VERSION
+    links: str = ""  # Of an overlay that has entries of the user's: which of them are dblp's records.
 
     @property
     def files(self) -> tuple[str, ...]:
-        return self.segment, self.merged, self.joins
+        return tuple(filter(None, (self.segment, self.merged, self.joins, self.links)))
 
 
 class Manifest(Struct, frozen=True):

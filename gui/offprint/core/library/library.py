@@ -1,6 +1,5 @@
 """A library as it was at one moment. It stays whole and usable while other processes change the folder."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -11,8 +10,9 @@ from offprint.core.errors import DamagedError
 from offprint.core.index.index import Index
 from offprint.core.index.people import People
 from offprint.core.index.segment import Segment
-from offprint.core.library.folder import INDEX_VERSION, Folder, Manifest, damage_warning
-from offprint.core.library.user import corrections, lists
+from offprint.core.library.folder import INDEX_VERSION, Folder, Manifest, Source, damage_warning
+from offprint.core.library.own_entries import Imported, OwnEntries, SourcedEntry
+from offprint.core.library.user import corrections, lists, moves
 from offprint.core.library.user.lists import UserLists
 from offprint.core.rdf.converted import convert
 from offprint.core.rdf.terms import Triple
@@ -30,7 +30,11 @@ from offprint.core.storage.store import Store
 from offprint.core.storage.tables import hash_of
 
 _ALWAYS_VERIFIED = 128 * limits.MEGABYTE  # Reading this much takes some 20 ms.
-_USER_FILES: dict[str, type[Struct]] = {lists.FILE: UserLists, corrections.FILE: corrections.Corrections}
+_USER_FILES: dict[str, type[Struct]] = {
+    lists.FILE: UserLists,
+    corrections.FILE: corrections.Corrections,
+    moves.FILE: moves.Moves,
+}
 
 
 class _OtherUserFile(Struct):
@@ -57,10 +61,10 @@ def verify(file: ArrayFile, thorough: bool = False) -> None:
         file.verify()
 
 
-def overlay_inputs(manifest: Manifest, corrected: corrections.Corrections) -> tuple[str, ...]:
+def overlay_inputs(manifest: Manifest, corrected: corrections.Corrections, moved: moves.Moves) -> tuple[str, ...]:
     """The names of all that an overlay is built from. When they change, it is out of date."""
     stores = [source.store for source in manifest.sound_sources]
-    return *stores, manifest.base.segment if manifest.base else "", corrected.digest
+    return *stores, manifest.base.segment if manifest.base else "", corrected.digest, moved.digest
 
 
 class Library:
@@ -69,18 +73,17 @@ class Library:
     The numbers of rows, people and venues hold only within this object; keys and handles hold in any.
     """
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: Folder, unpublished: Manifest | None = None) -> None:
+        """`unpublished` names an index that a running job has built, to be opened in place of the folder's own."""
         self.folder = folder
-        manifest = self.manifest = folder.manifest()
+        manifest = self.manifest = unpublished or folder.manifest()
         corrected = corrections.load(folder)
-        self.corrections = corrected.records
+        self.moves = moves.Moves() if unpublished else moves.load(folder)
+        self.corrections = corrected.following(self.moves).records
         parts = [part for part in (manifest.base, manifest.overlay) if part]
         overlay = manifest.overlay
-        if (
-            not overlay
-            or overlay.inputs != overlay_inputs(manifest, corrected)
-            or any(part.version != INDEX_VERSION for part in parts)
-        ):
+        is_current = unpublished or (overlay and overlay.inputs == overlay_inputs(manifest, corrected, self.moves))
+        if not is_current or any(part.version != INDEX_VERSION for part in parts):
             raise NeedsRebuild("The index is out of date.")
         try:
             segments = [Segment(folder / part.segment) for part in parts]
@@ -96,7 +99,10 @@ class Library:
                 verify(store.file)
         except (DamagedError, FileNotFoundError) as error:
             raise NeedsRebuild(f"The index cannot be read: {error}") from error
-        self._index = Index(segments, joins[-1], joins[0] if manifest.base else None)
+        self._index = Index(segments, joins[-1], joins[0] if manifest.base else None, self.moves.current)
+        self._entries = OwnEntries(
+            self._index, dict(zip(manifest.sound_sources, self._stores, strict=True)), self.moves
+        )
         self.size = self._index.size
         self.venues = self._index.venues
         self.people = People(self._index)
@@ -212,8 +218,19 @@ class Library:
         return self._index.records(self._index.by_keys(keys))
 
     def named(self, text: str) -> list[Publication]:
-        """The records that a key, a DOI or a URL of either names, or else a citation key."""
-        return self._index.find(text)
+        """What to cite for a key, a DOI or a URL of either, or for the key that an entry was typed with.
+
+        Of a linked row, dblp's key and the DOI give dblp's version, and the entry's keys give the entry.
+        """
+        return self._entries.named(text)
+
+    def own_entries(self, row: Publication) -> list[SourcedEntry]:
+        """The user's entries behind a row, one for each file that has one."""
+        return self._entries.behind(row)
+
+    def imported(self, sources: Sequence[Source]) -> Imported:
+        """What became of the BibTeX, RIS and CSL-JSON entries of these sources. A large source is passed over."""
+        return self._entries.imported(sources)
 
     def versions(self, record: Publication) -> list[Publication]:
         """A preprint's published versions, the nearest in time first; or a published paper's preprints."""
@@ -251,9 +268,8 @@ class Library:
         """Where the sources hold something under a key, or under its hash, and the file that it came from."""
         code = hash_of(key) if isinstance(key, str) else key
         for store in self._stores:
-            files = store.file.facts["files"]
             for item in store.keys.find_hash(code).tolist():
-                yield store, item, files[bisect_right(files, item, key=lambda entry: entry[0]) - 1][1]
+                yield store, item, store.file_of(item)
 
     def claims(self, key: str | int) -> list[tuple[str, Claim]]:
         """Each file that says something under this key, and what."""

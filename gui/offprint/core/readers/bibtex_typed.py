@@ -23,6 +23,7 @@ class TypedEntries:
 
     def __init__(self, found: Sequence[tuple[Entry, Publication]], batch: Batch) -> None:
         self._keys = {entry.start: record.key for entry, record in found}
+        self._is_kept_by_hand = any(record.is_local for _, record in found)  # Then dblp's entries are the user's too.
         self._batch = batch
         self._parents: dict[int, Publication] = {}
         self._allowance = limits.WHOLE_FILE_BYTES  # For the text that is stored again with each entry that needs it.
@@ -32,7 +33,7 @@ class TypedEntries:
         if record.part_of.startswith(LOCAL):
             record = replace(record, part_of=self._keys.get(entry.parents[-1].start, "") if entry.parents else "")
         if not record.is_local and _PERSONAL_FIELDS.isdisjoint(entry.fields):
-            return record
+            return replace(record, entry=OwnEntry()) if self._is_kept_by_hand else record
         kept = OwnEntry(
             abstract=own_entries.abstract_in(_text(entry, "abstract")),
             keywords=own_entries.keywords_in([_text(entry, "keywords"), _text(entry, "keyword")]),

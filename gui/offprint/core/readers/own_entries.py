@@ -17,6 +17,7 @@ from offprint.core.records.text import clean, fold
 ARXIV = re.compile(r"(?i)(?:arxiv[:\s./]*+(?:org/(?:abs|pdf)/)?|^abs/)([0-9]{4}\.[0-9]{4,5}|[a-z.-]{1,30}/[0-9]{7})")
 PREPRINT_SERVER = re.compile(r"(?i)corr\b|arxiv")
 FULL_TITLE = re.compile(r"(?i),|\b(?:proc|proceedings|conference|symposium|international|annual|advances)\b|.{45}")
+_UNFIT_FOR_BIBTEX = re.compile(r"""[\s,{}%#"\\~^$&]""")
 _ISBN = re.compile(r"(?<![0-9-])(?:97[89]-?)?(?:[0-9]-?){9}[0-9X](?![0-9-])")
 
 
@@ -78,7 +79,7 @@ def keyed(record: Publication, typed_key: str) -> Publication:
     key = dblp_key(typed_key)
     if key and not key.startswith(LOCAL):
         return replace(record, key=key, entry=record.entry.without_text() if record.entry else None)
-    return identified(replace(record, cite_key=typed_key))
+    return identified(replace(record, cite_key="" if _UNFIT_FOR_BIBTEX.search(typed_key) else typed_key))
 
 
 def placed(record: Publication, container: str, genre: str, number: str) -> Publication:

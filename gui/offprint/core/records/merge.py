@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from offprint.core.records.author_order import arrange
-from offprint.core.records.model import STATED, Person, Publication, Signature
+from offprint.core.records.model import STATED, OwnEntry, Person, Publication, Signature
 from offprint.core.records.names import cited
 from offprint.core.records.text import fold
 
@@ -175,3 +175,18 @@ def merge_people(claims: Sequence[Person]) -> Person:
         lists[field] = tuple(dict.fromkeys(values))
     orcid = next((claim.orcid for claim in ranked if claim.orcid), "")
     return replace(ranked[0], orcid=orcid, pooled=any(claim.pooled for claim in ranked), **lists)
+
+
+def with_entries(record: Publication, entries: Iterable[Publication]) -> Publication:
+    """A dblp record as one row with the user's own entries of it. It is cited by their key."""
+    linked = tuple(sorted(entries, key=lambda entry: (not entry.cite_key, entry.cite_key, entry.key)))
+    return replace(record, linked=linked, cite_key=record.cite_key or linked[0].cite_key)
+
+
+def dblp_version(row: Publication) -> Publication:
+    """A row as dblp has it, to be cited by dblp's key though the user has an entry of it. It keeps the abstract."""
+    if not row.linked:
+        return row
+    is_users_key = any(row.cite_key == entry.cite_key for entry in row.linked)
+    entry = OwnEntry(abstract=row.abstract) if row.abstract else None
+    return replace(row, linked=(), cite_key="" if is_users_key else row.cite_key, entry=entry)

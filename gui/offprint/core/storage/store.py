@@ -171,6 +171,11 @@ class Store(_Blocks):
     def claim(self, item: int) -> Claim:
         return next(self.claims((item,)))
 
+    def file_of(self, item: int) -> str:
+        """The file that an item of a source's store was read from."""
+        files = self.file.facts["files"]
+        return str(files[bisect_right(files, item, key=itemgetter(0)) - 1][1])
+
     def records(self, items: Iterable[int]) -> Iterator[Publication]:
         return (claim for claim in self.claims(items) if isinstance(claim, Publication))
 

@@ -4,7 +4,7 @@ The base holds the large sources. The overlay holds, merged, every record that a
 correction touches, so a small change never rebuilds the base.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +13,8 @@ from offprint.core.index.segment import Segment
 from offprint.core.indexing.build import Selection, build_segment
 from offprint.core.indexing.joins import write_joins, write_links
 from offprint.core.library.folder import Folder, Job, Part, Source
-from offprint.core.records.merge import Correction, correct, merge
+from offprint.core.records.merge import merge
 from offprint.core.records.model import Claim, Publication
-from offprint.core.records.order_evidence import improve_guesses
 from offprint.core.storage.arrays import Array, ArrayWriter
 from offprint.core.storage.store import Kind, Packed, Store, StoreWriter, pack
 from offprint.core.storage.tables import NO_IDS, distinct, firsts, hashes_of, spans
@@ -89,37 +88,71 @@ def build_base(folder: Folder, job: Job, sources: Sequence[Source], report: Repo
     return part
 
 
-def build_overlay(
-    folder: Folder,
+class OverlaySources:
+    """The stores of a library's sources, as the overlay reads them: the small ones whole, the large ones by key."""
+
+    def __init__(self, folder: Folder, sources: Sequence[Source]) -> None:
+        self.folder = folder
+        self._small = {source.store: Store(folder / source.store) for source in sources if not source.large}
+        self._large = {source.store: Store(folder / source.store) for source in sources if source.large}
+
+    def _in_large(self, hashes: Array) -> list[tuple[Store, Array]]:
+        return [(store, store.keys.join(hashes)[1]) for store in self._large.values()]
+
+    def small_records(self) -> list[Publication]:
+        """Every record that a small source speaks of, merged with what the large ones say of it."""
+        claims = [(store, store.of_kind(*_PUBLICATIONS)) for store in self._small.values()]
+        hashes = distinct(np.concatenate([hashes_of(()), *(found.hashes for _, found in claims)]))
+        return _merged([*((store, found.ids) for store, found in claims), *self._in_large(hashes)])
+
+    def large_records(self, keys: set[str], besides: Sequence[Publication]) -> list[Publication]:
+        """The records that the large sources have under these keys, without those among `besides`."""
+        wanted = keys.difference(record.key for record in besides)
+        return _merged(self._in_large(distinct(hashes_of(wanted))))
+
+    def people(self) -> list[Claim]:
+        """What the small sources say of people."""
+        people: list[Claim] = []
+        for store in self._small.values():
+            people += store.claims(_items(store, Kind.PERSON).tolist())
+        return people
+
+    def holding(self, keys: set[str]) -> set[str]:
+        """Those of the keys under which some source has a record."""
+        listed = list(keys)
+        hashes = hashes_of(listed)
+        held: set[str] = set()
+        for store in (*self._small.values(), *self._large.values()):
+            places, items = store.keys.join(hashes)
+            held.update(listed[place] for place in places[store.kinds[items] == Kind.RECORD].tolist())
+        return held
+
+    def entries_with_files(self) -> Iterator[tuple[str, Publication]]:
+        """Each record of a small source that has no dblp key, after the file that it was read from."""
+        for store in self._small.values():
+            items = _items(store, Kind.RECORD).tolist()
+            for item, record in zip(items, store.records(items), strict=True):
+                if record.is_local:
+                    yield store.file_of(item), record
+
+    def keys_by_source(self, rows: Sequence[Publication]) -> dict[str, Array]:
+        """For each store, the hashes of the rows that it speaks of: under their own key, or a linked entry's."""
+        claimed = hashes_of([record.key for row in rows for record in (row, *row.linked)])
+        row_hashes = np.repeat(hashes_of([row.key for row in rows]), [1 + len(row.linked) for row in rows])
+        stores = self._small | self._large
+        return {name: distinct(row_hashes[store.keys.join(claimed)[0]]) for name, store in stores.items()}
+
+
+def write_overlay(
     job: Job,
-    sources: Sequence[Source],
+    sources: OverlaySources,
     base: Part | None,
-    corrections: Mapping[str, Correction],
+    records: Sequence[Publication],
     inputs: tuple[str, ...],
     report: Report,
 ) -> Part:
-    """Index, merged and corrected, every record that a small source or a correction touches."""
-    stores = {source: Store(folder / source.store) for source in sources}
-    small = [store for source, store in stores.items() if not source.large]
-    keys = distinct(
-        np.concatenate([hashes_of(corrections), *(store.of_kind(*_PUBLICATIONS).hashes for store in small)])
-    )
-    wanted, touched = [], {}
-    for source, store in stores.items():
-        if source.large:
-            places, items = store.keys.join(keys)
-            touched[source.store] = distinct(keys[places])
-        else:
-            claims = store.of_kind(*_PUBLICATIONS)
-            items = claims.ids
-            touched[source.store] = claims.hashes
-        wanted.append((store, items))
-    records = improve_guesses(_merged(wanted))
-    records = [correct(record, corrections[record.key]) if record.key in corrections else record for record in records]
-    people: list[Claim] = []
-    for store in small:
-        people += store.claims(_items(store, Kind.PERSON).tolist())
-
+    """Index these records, which mask those of the same keys in the base, and the people of the small sources."""
+    folder, people, touched = sources.folder, sources.people(), sources.keys_by_source(records)
     part = _new_part(job, inputs)
     path = _write_store(folder / part.merged, iter([pack([*records, *people])])).store
     everything = np.arange(len(records) + len(people), dtype=np.uint32)

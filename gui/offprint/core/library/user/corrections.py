@@ -6,6 +6,7 @@ from xxhash import xxh3_64_hexdigest
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import FORMAT, Folder, read_versioned
+from offprint.core.library.user.moves import Moves
 from offprint.core.records.identifiers import bare_doi
 from offprint.core.records.merge import EDITABLE, Correction
 from offprint.core.records.model import TYPES
@@ -25,16 +26,31 @@ class Corrections(Struct, frozen=True):
         """Changes whenever a correction does, which tells that the overlay is stale."""
         return xxh3_64_hexdigest(json.encode(self, order="sorted"))
 
-    def with_record(self, key: str, correction: Correction | None) -> "Corrections":
-        """A copy with this correction for the record. None, or an empty correction, withdraws the one it has."""
-        records = dict(self.records)
-        records.pop(key, None)
+    def following(self, moves: Moves) -> "Corrections":
+        """The corrections by the keys that their rows have now. Where two meet, the row's own has the last word."""
+        records: dict[str, Correction] = {}
+        for key in sorted(self.records, key=lambda key: (key not in moves.moved, key)):
+            correction, row_key = self.records[key], moves.current(key)
+            if earlier := records.get(row_key):
+                fields, families = earlier.fields | correction.fields, earlier.families | correction.families
+                correction = Correction(fields, correction.order or earlier.order, families)
+            records[row_key] = correction
+        return Corrections(records=records)
+
+    def with_record(self, key: str, correction: Correction | None, moves: Moves | None = None) -> "Corrections":
+        """A copy with this correction for the record, in place of any under a key that leads to its row.
+
+        None, or an empty correction, only withdraws those.
+        """
+        current = (moves or Moves()).current
+        records = {other: kept for other, kept in self.records.items() if current(other) != current(key)}
         if correction and correction != Correction():
             records[key] = correction
         return Corrections(records=records)
 
 
 def load(folder: Folder) -> Corrections:
+    """The corrections under the keys that they were made with."""
     return read_versioned(folder / FILE, Corrections)
 
 

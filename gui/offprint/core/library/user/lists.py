@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import FORMAT, Folder, read_versioned
+from offprint.core.library.user import moves
 from offprint.core.records.text import clean
 
 FILE = "user/lists.json"
@@ -32,6 +33,11 @@ class UserLists(Struct, frozen=True):
         """The keys of each list's records, by the list's name."""
         return {name: record_list.keys for name, record_list in self.lists.items()}
 
+    @property
+    def all_keys(self) -> set[str]:
+        """The keys that are in any list."""
+        return {key for keys in self.keys.values() for key in keys}
+
     def _get(self, name: str) -> RecordList:
         return self.lists.get(name, RecordList())
 
@@ -46,6 +52,11 @@ class UserLists(Struct, frozen=True):
         if name.casefold() in {other.casefold() for other in (*self.lists, STARRED)}:
             raise OffprintError(f"There is already a list named {name}.")
         return name
+
+    def name_for(self, text: str) -> str:
+        """The name of the list that `text` names in any case, or else `text` as the name of a new one."""
+        existing = [name for name in (*self.lists, STARRED) if name.casefold() == clean(text).casefold()]
+        return existing[0] if existing else self.new_name(text)
 
     def added(self, name: str, keys: Iterable[str]) -> "UserLists":
         """With these keys at the end of a list, unless it has them. A list that does not exist is made."""
@@ -103,14 +114,40 @@ class UserLists(Struct, frozen=True):
         return self.removed(name, put_in).added(name, taken_out)
 
 
-def load(folder: Folder) -> UserLists:
+def stored(folder: Folder) -> UserLists:
+    """The lists with the keys that their records had when they were added."""
     return read_versioned(folder / FILE, UserLists)
 
 
+def _following(user_lists: UserLists, moved: moves.Moves) -> UserLists:
+    lists = {}
+    for name, record_list in user_lists.lists.items():
+        lists[name] = replace(record_list, keys=tuple(dict.fromkeys(map(moved.current, record_list.keys))))
+    return replace(user_lists, lists=lists)
+
+
+def load(folder: Folder) -> UserLists:
+    """The lists with the keys that their records have now."""
+    return _following(stored(folder), moves.load(folder))
+
+
+def _with_stored_keys(edited: UserLists, on_disk: UserLists, moved: moves.Moves) -> UserLists:
+    """The edited lists, in which what was there before has the key that it was stored under."""
+    lists = {}
+    for name, record_list in edited.lists.items():
+        stored_keys: dict[str, list[str]] = {}
+        for key in on_disk.lists.get(name, RecordList()).keys:
+            stored_keys.setdefault(moved.current(key), []).append(key)
+        keys = [stored_key for key in record_list.keys for stored_key in stored_keys.get(key, [key])]
+        lists[name] = replace(record_list, keys=tuple(keys))
+    return replace(edited, lists=lists)
+
+
 def change(folder: Folder, edit: Callable[[UserLists], UserLists]) -> tuple[UserLists, UserLists]:
-    """Apply `edit` to the lists as they are now on disk. Returns them before and after."""
+    """Apply `edit` to the lists as they are now on disk. Returns them before and after, with today's keys."""
     with folder.locked():
-        before = load(folder)
-        after = edit(before)
-        folder.write(folder / FILE, after)
+        on_disk, moved = stored(folder), moves.load(folder)
+        before = _following(on_disk, moved)
+        after = _following(edit(before), moved)
+        folder.write(folder / FILE, _with_stored_keys(after, on_disk, moved))
     return before, after
