@@ -31,6 +31,7 @@ def only(fields, before=""):
         ("Eli ben Oak and Hung-yi Lee and Al {De Elm}", ["Eli|ben Oak", "Hung-yi|Lee", "Al|De Elm"]),
         ("Al Oak, Bo Elm, Cy Ash, and Di Fir", ["Al|Oak", "Bo|Elm", "Cy|Ash", "Di|Fir"]),
         ("{Oak and Sons, Ltd.} and Al Oak {III} and Bo Elm, Jr.", ["|Oak and Sons, Ltd.", "Al|Oak", "Bo|Elm"]),
+        ("Prado, Luis M and Luis Prado M. and Al B. C.", ["Luis M|Prado", "Luis|Prado M.", "Al B.|C."]),
         ("Al Oak and and Bo Elm and", ["Al|Oak", "Bo|Elm"]),
     ],
 )
@@ -167,10 +168,18 @@ def test_fields_are_inherited_through_crossref_and_xdata():
     assert (part.book_title or part.venue, part.publisher, part.year, len(part.authors)) == ("Whole", "P", 2001, 1)
 
 
-@pytest.mark.parametrize("piece", ["@a{k,t={", '@a(k,t="', "@comment(", "@comment{\n", "@a{k,\n", "@ ", "@a{%"])
+@pytest.mark.parametrize(
+    "piece", ["@a{k,t={", '@a(k,t="', "@comment(", "@comment{\n", "@a{k,\n", "@ ", "@a{%", "@a{k,% "]
+)
 def test_a_file_of_broken_blocks_is_read_to_its_end(piece):
     found, _ = read(f"{piece * 3_000}\n\n@misc{{last, title={{End}}}}")
     assert found[-1].title == "End"
+
+
+def test_a_chain_of_strings_past_the_limit_is_refused():
+    chain = "".join(f"@string{{s{number + 1} = s{number}}}\n" for number in range(150))
+    _, problems = read("@string{s0 = {x}}" + chain)
+    assert "more than 100 other strings" in problems[0][2]
 
 
 @pytest.mark.parametrize("piece", ['\\"', "$^", "\\emph", "\\it ", "\\(", "\\loop "])

@@ -4,6 +4,7 @@ import re
 from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from offprint.core import limits
@@ -18,7 +19,7 @@ _OPENING = r"@\s*+(?P<kind>[A-Za-z][\w:.+-]*+)\s*+(?=[{(])"
 _ENTRY_OPENING = re.compile(r"@[ \t]*+[A-Za-z]++\s*+[{(]\s*+(?P<key>[^\s,{}()=@]++)\s*+,")
 # An `@` within a word is most often part of an address, so there it must be followed by a key as well.
 _NEXT_BLOCK = re.compile(rf"%[^\r\n]*+|(?=@)(?:(?<!\w)|(?=@\w++[{{(][^\s,@]*+,)){_OPENING}|(?<!\S)@(?P<stray>\w++)")
-_NEXT_LINE_WITH_BLOCK = re.compile(r"[\r\n][ \t%]*+@[ \t]*+[A-Za-z]|(?<!\w)@\w++\{[^\s,@]*+,")
+_AFTER_BROKEN_BLOCK = re.compile(r"(?<!\\)%|[\r\n][ \t]*+@[ \t]*+[A-Za-z]|(?<!\w)@\w++\{[^\s,@]*+,")
 _IN_PARENTHESES = re.compile(r"\((?:[^()]++|\([^()]*+\))*+\)")
 
 
@@ -28,6 +29,7 @@ class StringDefinition(NamedTuple):
     latex: str
     text: str  # The block as typed.
     uses: tuple["StringDefinition", ...] = ()
+    size: int = 1  # How many strings it is made of, with itself.
 
 
 class Preamble(NamedTuple):
@@ -127,21 +129,30 @@ def _attach_preambles(found: list[Entry], in_file: list[Preamble], nearby: list[
     defining = {name: place for place, preamble in enumerate(preambles) for name in preamble.macros}
     macros = {name: preambles[place].macros[name] for name, place in defining.items()}
     always = {place for place in range(len(nearby), len(preambles)) if not preambles[place].only_defines}
-    for entry in found:
-        places = set(always)
-        commands = [name for value in entry.fields.values() for name in commands_in(value.latex)]
-        seen = set()
-        while commands:
-            name = commands.pop()
-            if name in macros and name not in seen:
-                seen.add(name)
-                places.add(defining[name])
-                commands += commands_in(macros[name].body)
-        needed = [preambles[place] for place in sorted(places)]
+
+    @cache
+    def typed_text(places: frozenset[int]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        needed = [preambles[place] for place in sorted(always | places)]
         strings = _typed_strings(string for preamble in needed for string in preamble.uses)
-        entry.preambles = tuple(dict.fromkeys(preamble.text for preamble in needed))
-        entry.strings = tuple(dict.fromkeys(strings + entry.strings))
-        entry.macros = macros if seen else None
+        return strings, tuple(dict.fromkeys(preamble.text for preamble in needed))
+
+    for entry in found:
+        used = _macros_used(entry, macros)
+        strings, entry.preambles = typed_text(frozenset(defining[name] for name in used))
+        entry.strings = tuple(dict.fromkeys(strings + entry.strings)) if entry.strings else strings
+        entry.macros = macros if used else None
+
+
+def _macros_used(entry: Entry, macros: Mapping[str, Macro]) -> set[str]:
+    """The names of those that the entry uses, also through one another."""
+    used: set[str] = set()
+    commands = [name for value in entry.fields.values() for name in commands_in(value.latex)]
+    while commands and len(used) < limits.NESTING:
+        name = commands.pop()
+        if name in macros and name not in used:
+            used.add(name)
+            commands += commands_in(macros[name].body)
+    return used
 
 
 def _attach_parents(found: list[Entry], batch: Batch) -> None:
@@ -174,6 +185,7 @@ class _FileReader:
         self._line_end = "\n" if "\n" in text else "\r"
         self._line = 1
         self._counted_to = 0
+        self._expanded = 0  # Characters in all the values that use strings.
 
     def read(self) -> None:
         position = 0
@@ -238,7 +250,7 @@ class _FileReader:
             error_line = self._line_at(error.position)
             place = f" (line {error_line})" if error_line != line else ""
             self._batch.skip(f"{heading}: {error}{place}", line)
-            following = _NEXT_LINE_WITH_BLOCK.search(self._text, opening)
+            following = _AFTER_BROKEN_BLOCK.search(self._text, opening)
             return following.start() if following else len(self._text)
         for slip in block.slips:
             self._warn(f"{block.key[:200] or '@' + kind} was read, but {slip}", slip.position)
@@ -252,8 +264,11 @@ class _FileReader:
             if not self._expand(block.fields[place], pieces, used):
                 undefined.append(block.fields[place].name)
         if kind == "string":
+            size = 1 + sum(string.size for string in used)
+            if size > limits.NESTING:
+                raise BibSyntaxError(f"it is made of more than {limits.NESTING} other strings", start)
             for value in block.fields:
-                self.defined.strings[value.name] = StringDefinition(value.latex, typed, tuple(used))
+                self.defined.strings[value.name] = StringDefinition(value.latex, typed, tuple(used), size)
         elif kind == "preamble":
             macros, only_defines = definitions_in(block.fields[0].latex)
             self.defined.preambles.append(Preamble(typed, tuple(used), macros, only_defines))
@@ -278,8 +293,12 @@ class _FileReader:
             elif piece.is_string_name:
                 all_defined = False
                 self._warn(f"the string `{piece.text[:200]}` is not defined; its name stands in for it", value.start)
-        if sum(map(len, texts)) > max(limits.FIELD_CHARACTERS, value.end - value.start):
+        length = sum(map(len, texts))
+        if length > max(limits.FIELD_CHARACTERS, value.end - value.start):
             raise BibSyntaxError(f"its strings expand to more than {limits.FIELD_CHARACTERS:,} characters", value.start)
+        self._expanded += length
+        if self._expanded > limits.WHOLE_FILE_BYTES:
+            raise BibSyntaxError(f"the file's strings expand to over {limits.WHOLE_FILE_BYTES >> 20} MB", value.start)
         value.latex = "".join(texts)
         return all_defined
 

@@ -123,6 +123,7 @@ def _name_and_family(latex: str, family_is_marked: bool) -> tuple[str, str]:
     parts = name_parts(latex)
     name = " ".join(filter(None, parts))
     family = f"{parts.particle} {parts.last}".strip()
-    if not family_is_marked and (homonym_number(name) or name.islower() or split(Signature(name)).family == family):
+    misleads_bibtex = homonym_number(name) or name.islower() or parts.last[1:] == "."
+    if not family_is_marked and (misleads_bibtex or split(Signature(name)).family == family):
         return name, ""
     return name, family

@@ -12,6 +12,7 @@ _PARTICLES = """
     la las le les lo los op 't te ten ter van vanden vander vom von zu zum zur
 """
 PARTICLES = frozenset(_PARTICLES.split())
+_INITIAL = re.compile(r"[A-Z]\.")
 _NUMBER = re.compile(r" ([0-9]{4})$")
 
 
@@ -62,7 +63,10 @@ def split(signature: Signature) -> Name:
     if ends_with_stated:
         start = len(parts) - len(stated)
     else:
-        start = next((place for place in range(1, last) if parts[place] in PARTICLES), last)
+        # In Luis Prado M., the initial stands for a second surname.
+        ends_in_initial = last > 1 and _INITIAL.fullmatch(parts[last]) and not _INITIAL.fullmatch(parts[last - 1])
+        surname = last - 1 if ends_in_initial else last
+        start = next((place for place in range(1, last) if parts[place] in PARTICLES), surname)
     end = start
     while end < last and parts[end].islower():
         end += 1
