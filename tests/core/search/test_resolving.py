@@ -132,6 +132,23 @@ def test_another_work_is_never_found_and_the_reason_is_given(resolve, reference)
     assert resolution.reason.endswith(".")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ash, C.: Abacuses. In: Ash, C. (ed.) Deep Counting. Springer (2018)",
+        "C. Ash. Why counting large flocks remains difficult. Deep Counting, 2018.",
+    ],
+)
+def test_the_book_or_journal_that_a_work_appeared_in_is_not_that_work(library, text):
+    assert library.resolve(text).record is None
+
+
+def test_a_preprint_does_not_stand_in_for_a_paper_whose_doi_is_contradicted(load):
+    paper = record("conf/x/Oak", "Ranking Rivers", "Al Oak", ee="https://doi.org/10.1000/a")
+    library = load(a=xml(paper, preprint("2001.00001", "Ranking Rivers", "Al Oak", year=2020)))
+    assert library.resolve(stated("Ranking Rivers", "Al Oak", doi="10.1000/z")).contradiction == "doi"
+
+
 def test_a_book_is_not_the_paper_with_its_title(library):
     assert library.resolve(stated("Deep Counting", "Cy Ash", year=2018, kind="book")).verdict == "unsure"
 

@@ -99,6 +99,10 @@ class WordIndex:
         candidates = self.holding(phrase[rarest])
         if len(candidates) > len(self.texts) // 16:  # Scanning everything is then faster than gathering.
             return _scan(self.texts, phrase, rarest)
+        for span in phrase:
+            if span != phrase[rarest] and span[1] - span[0] == 1:  # One word's postings are sorted.
+                holding = self.holding(span)
+                candidates = candidates[holding.take(holding.searchsorted(candidates), mode="clip") == candidates]
         return candidates[_scan(self.texts.select(candidates), phrase, rarest)]
 
     def common_spans(self, weights: Array, least: int) -> list[Span]:

@@ -7,60 +7,31 @@ is left around the title is searched for the record's people, venue and year.
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, takewhile
+from itertools import accumulate
 
 from rapidfuzz import fuzz
 
 from offprint.core.records.model import Publication
+from offprint.core.records.text import words as search_words
 from offprint.core.search import agreement
 from offprint.core.search.agreement import Person, TitleFit, Token, squeezed, tokens, without_label
+from offprint.core.search.mentions import PUBLISHING, begins_with_initials, is_explained, name_words, people_in
 from offprint.core.search.references import ET_AL, YEAR, Reference, identifiers_in, without_links
 
 IsWord = Callable[[str], bool]
 
 _SIMILAR = 80  # Of 100, by rapidfuzz's measure.
 _MOST_PEOPLE = 100  # Of a record's, who are looked for in a text.
-_JOINING = frozenset({"and", "by", "others", "with", "jr"})
-_PUBLISHING = frozenset(
-    [
-        "in",
-        "proc",
-        "proceedings",
-        "journal",
-        "conference",
-        "conf",
-        "symposium",
-        "workshop",
-        "transactions",
-        "trans",
-        "advances",
-        "arxiv",
-        "corr",
-        "preprint",
-        "ieee",
-        "acm",
-        "springer",
-        "vol",
-        "volume",
-        "no",
-        "pp",
-        "pages",
-        "doi",
-        "url",
-        "pdf",
-        "paper",
-        "code",
-        "link",
-        "online",
-        "available",
-    ]
-)
 _KINDS = {
     "phdthesis": re.compile(r"\b(?:ph ?d (?:thesis|diss)|doctoral|dissertation|habilitation)"),
     "mastersthesis": re.compile(r"\b(?:master|msc|m s|m sc|bachelor|diploma)(?: ?s)? thesis"),
     "techreport": re.compile(r"\btech(?:nical)? rep(?:ort)?\b"),
     "preprint": re.compile(r"\b(?:arxiv|corr|preprint)\b"),
 }
+_BROKEN_WORD = re.compile(r"(?<=[a-z])- (?=[a-z])")
+_PUNCTUATION = re.compile(r"[^\w\s'’-]|\s-+\s")
+_MOST_PHRASES = 8  # In one title.
+_TITLE_LIKE = 5  # So many unexplained words in a row are a title, not a name.
 _PAGES = re.compile(r"(?<![\w.-])([0-9]{1,6})\s?[-–—]{1,2}\s?[0-9]{1,6}(?![\w-])")
 
 
@@ -82,7 +53,7 @@ class Structured:
     def __init__(self, reference: Reference, is_word: IsWord) -> None:
         self.identifiers = self._reference = reference
         self._is_word = is_word
-        self.title_text = reference.title
+        self.possible_titles = [search_words(reference.title)]
         names = [Person.of(signature).family[-1] for signature in reference.people[:4]]
         self.search_text = " ".join([reference.title, *names, str(reference.year or "")])
 
@@ -90,7 +61,8 @@ class Structured:
         reference = self._reference
         people = None
         if reference.people:
-            people = bool(record.creators) and agreement.people_agree(reference.people[:_MOST_PEOPLE], record)
+            fewest = 2 if reference.et_al and not record.partial else 1
+            people = len(record.creators) >= fewest and agreement.people_agree(reference.people[:_MOST_PEOPLE], record)
         kind = reference.kind
         if kind in ("", "misc", "article") and _KINDS["preprint"].search(reference.venue.lower()):
             kind = "preprint"
@@ -125,7 +97,8 @@ class FreeText:
         self.identifiers = identifiers_in(text)
         self._is_word = is_word
         plain = without_links(text)
-        self.title_text = self.search_text = re.sub(r"(?<=[a-z])- (?=[a-z])", "", plain)
+        self.search_text = _BROKEN_WORD.sub("", plain)
+        self.possible_titles = _runs_of_phrases(plain)
         self._tokens = tokens(ET_AL.sub("and others.", plain))
         self._squeezed = squeezed(self._tokens)
         self._edges = [0, *accumulate(len(token.text) for token in self._tokens)]  # Of the words, in `_squeezed`.
@@ -133,20 +106,22 @@ class FreeText:
         self._first_page = pages[1] if pages else ""
 
     def reading(self, record: Publication) -> Reading:
+        """What the text says if the words that are most like the record's title are its title."""
         people = [Person.of(signature) for signature in record.creators[:_MOST_PEOPLE]]
-        names = _name_words(people)
-        known = names | agreement.venue_words(record) - set(agreement.texts(record.title))
+        names = name_words(people)
+        known = names | (agreement.venue_words(record) - set(agreement.texts(record.title)))
         fit, start, end = self._find_title(record.title)
         if fit > TitleFit.SIMILAR and not self._stands_apart(start, end, people, known):
             fit = TitleFit.SIMILAR
-        after = [token._replace(before=". ") for token in self._tokens[end : end + 1]] + self._tokens[end + 1 :]
-        rest = self._tokens[:start] + after if end else self._tokens
+        rest = self._tokens[:start] + self._tokens[end:]
+        if start < end < len(self._tokens):  # What stood on the two sides of the title must not run together.
+            rest[start] = rest[start]._replace(before="; ")
         others = [token for token in rest if token.text not in names]
-        unexplained = [token for token in others if not _is_explained(token, known)]
+        unexplained = [token for token in others if not is_explained(token, known)]
         rest_text = " ".join(token.text for token in rest)
         return Reading(
             None if fit == TitleFit.DIFFERENT and not unexplained else fit,
-            _people_in(rest, people, bool(unexplained)),
+            people_in(rest, people, bool(unexplained)),
             _years_in(rest),
             [token for token in others if len(token.text) > 1 and not token.text.isdigit()],
             next((kind for kind, words in _KINDS.items() if words.search(rest_text)), ""),
@@ -174,23 +149,35 @@ class FreeText:
 
     def _stands_apart(self, start: int, end: int, people: Sequence[Person], known: set[str]) -> bool:
         """Whether these words are a whole title, and not part of a longer one."""
-        words, names = self._tokens, _name_words(people)
+        words, names = self._tokens, name_words(people)
         begins = start == 0 or _is_border(words[start].before, _phrase_before(words, start), names, known)
         ends = end == len(words) or _is_border(words[end].before, _phrase_after(words, end), names, known)
-        return begins and (ends or _begins_with_initials(words[end : end + 4], people))
+        if _follows_a_title(words[:start], names):
+            return False
+        return begins and (ends or begins_with_initials(words[end : end + 4], people))
 
 
-def _name_words(people: Sequence[Person]) -> set[str]:
-    return {word for person in people for word in person.words if len(word) > 1}
+def _runs_of_phrases(text: str) -> list[list[bytes]]:
+    """The words of each stretch of the text that begins and ends at punctuation."""
+    phrases = [words for phrase in _PUNCTUATION.split(text) if (words := search_words(phrase))]
+    runs: list[list[bytes]] = []
+    for first in range(len(phrases)):
+        runs += accumulate(phrases[first : first + _MOST_PHRASES])
+    return runs
 
 
-def _begins_with_initials(words: Sequence[Token], people: Sequence[Person]) -> bool:
-    """Whether the words begin with the first person's initials and family name, as in "TN Kipf"."""
-    initials = list(takewhile(lambda token: len(token.text) <= 3 and token.written.isupper(), words))
-    if not people or not initials or len(initials) == len(words):
-        return False
-    is_family = words[len(initials)].text in people[0].words
-    return is_family and agreement.given_names_agree(list(squeezed(initials)), people[0].given)
+def _follows_a_title(before: Sequence[Token], known: set[str]) -> bool:
+    """Whether the words before a title hold another, as those of a chapter do before the title of its book."""
+    run = 0
+    for place, token in enumerate(before):
+        if _is_pause(token.before):
+            run = 0
+            if place and token.written == "In" and "in" not in known:
+                return True
+        run += not is_explained(token, known)
+        if run >= _TITLE_LIKE:
+            return True
+    return False
 
 
 def _is_pause(gap: str) -> bool:
@@ -222,19 +209,12 @@ def _is_border(gap: str, phrase: Sequence[Token], names: set[str], known: set[st
         return True
     if not _is_pause(gap):
         return gap == " " and len(phrase) > 1 and nearest == "by" and any(token.text in names for token in phrase)
-    if all(_is_explained(token, known) for token in phrase) or any(token.text in names for token in phrase):
+    if all(is_explained(token, known) for token in phrase) or any(token.text in names for token in phrase):
         return True
     if ":" in gap or "-" in gap:  # A subtitle may be a single word.
         return any(YEAR.fullmatch(token.text) for token in phrase) and len(phrase) <= 3
     is_name_or_acronym = len(phrase) <= 2 and all(token.written[0].isupper() for token in phrase)
-    return is_name_or_acronym or any(token.text in _PUBLISHING - {"in"} or token.text.isdigit() for token in phrase)
-
-
-def _is_explained(token: Token, known: set[str]) -> bool:
-    """Whether a word is an initial, a number, a part of any reference, or one of the record's `known` words."""
-    word = token.text
-    is_initials = len(word) == 1 or (len(word) == 2 and token.written.isupper())
-    return is_initials or word[0].isdigit() or word in known or word in _JOINING or word in _PUBLISHING
+    return is_name_or_acronym or any(token.text in PUBLISHING - {"in"} or token.text.isdigit() for token in phrase)
 
 
 def _years_in(words: Sequence[Token]) -> list[int]:
@@ -248,71 +228,3 @@ def _years_in(words: Sequence[Token]) -> list[int]:
         if year and not begins_range and not ends_range:
             years.append(int(year[1][:4]))
     return years
-
-
-def _people_in(words: Sequence[Token], people: Sequence[Person], has_unexplained: bool) -> bool | None:
-    """Whether the words name these people: most of them, or the first for all. None if they name none of them."""
-    free = set(range(len(words)))
-    mentioned = False
-    places: list[int | None] = []
-    for person in people:
-        spelled = [place for place in sorted(free) if _is_family_name(words, place, person)]
-        mentioned = mentioned or bool(spelled)
-        place = next((place for place in spelled if _given_names_fit(words, place, person)), None)
-        places.append(place)
-        free -= {place}
-    if not mentioned:
-        return None
-    agreeing = sum(place is not None for place in places)
-    if 2 * agreeing > len(people) or agreeing >= 3:
-        return True
-    if places[0] is None:
-        return False
-    et_al = next((place for place, token in enumerate(words) if token.text == "others"), None)
-    if et_al is not None:
-        last_named = max(place for place in places if place is not None)
-        if agreeing > 1 or all(_is_explained(token, set(people[0].words)) for token in words[last_named:et_al]):
-            return True
-    return not has_unexplained or (agreeing == 2 and len(people) == 4)
-
-
-def _is_family_name(words: Sequence[Token], place: int, person: Person) -> bool:
-    family = person.family[-1] if len(person.family[-1]) > 1 or not person.given else person.given[-1]
-    word = words[place].text
-    is_broken = place > 0 and "-" in words[place].before and words[place - 1].text + word == family
-    return is_broken or agreement.same_name_word(word, family) or word == "".join(person.family)
-
-
-def _given_names_fit(words: Sequence[Token], place: int, person: Person) -> bool:
-    """Whether the given names beside a family name, before it or else after it, can be the person's."""
-    start = place
-    while start > max(place - 4, 0) and _continues_name(words[start - 1], words[start].before):
-        start -= 1
-    before = [token for token in words[start:place] if token.text not in person.family]
-    stated = [
-        token.text for token in before if not "".join(person.family).startswith(token.text) or len(token.text) < 3
-    ]
-    particles = [word for word in person.given if word in stated and words[place - 1].written.islower()]
-    if stated and stated != particles[-len(stated) :]:
-        return any(agreement.given_names_agree(stated[first:], person.given) for first in _name_starts(stated))
-    after = words[place + 1 : place + 2]
-    if not after or after[0].before.strip() not in ("", ",") or after[0].text in _JOINING:
-        return True
-    following = after[0]
-    if following.text[0].isdigit() or following.text in _PUBLISHING:
-        return True
-    if len(following.text) <= 3 and following.written.isupper():
-        return agreement.given_names_agree(list(following.text), person.given)
-    return agreement.given_names_agree([following.text], person.given)
-
-
-def _name_starts(stated: Sequence[str]) -> list[int]:
-    """Where a name may begin among the words before its last: at the first, or at any word that is no initial."""
-    return [place for place, word in enumerate(stated) if place == 0 or len(word) > 1]
-
-
-def _continues_name(word: Token, gap: str) -> bool:
-    """Whether a word and the one after `gap` can be parts of one name."""
-    if word.text in _JOINING or word.text[0].isdigit():
-        return False
-    return gap in (" ", "-", "- ", "'") or (len(word.text) == 1 and gap in (".", ". ", ".-"))

@@ -12,7 +12,7 @@ from offprint.core.search.lexicon import SMALL_WORDS, Lexicon
 from offprint.core.search.references import CITATION_KEY, ET_AL, YEAR, looks_like_reference, without_links
 from offprint.core.search.scoring import Word
 
-MOST_WORDS = 80
+_MOST_WORDS = 80
 _SHORTEST_VENUE = 3
 _FILTER_WEIGHT = 4.0  # A year or a venue holds for many records, however few titles have that word.
 _FIELDS = "|".join(syntax.FIELDS)
@@ -30,13 +30,18 @@ class Typed:
 
     @property
     def loose_words(self) -> list[bytes]:
-        return words(" ".join(self.loose))[:MOST_WORDS]
+        return ends_of(words(" ".join(self.loose)))
 
     @property
     def ranked_words(self) -> list[bytes]:
         """The words that matches are ranked by: the loose ones, and those sought strictly in titles and names."""
         sought = [term.value for term in query.sought_terms(query.parse(self.strict)) if term.field in query.TEXT]
-        return (words(" ".join(sought)) + self.loose_words)[-MOST_WORDS:]
+        return ends_of(words(" ".join(sought)) + self.loose_words)
+
+
+def ends_of(texts: list[bytes]) -> list[bytes]:
+    """Too many words without their middle: a title stands before or after a long list of people."""
+    return texts if len(texts) <= _MOST_WORDS else texts[: _MOST_WORDS // 2] + texts[-_MOST_WORDS // 2 :]
 
 
 def is_pasted_reference(text: str) -> bool:
@@ -74,7 +79,7 @@ def _is_identifier(text: str) -> bool:
 def widened(typed: Typed, venues: Venues) -> str:
     """The search in which each bare year and venue name is tried both as a word and as a filter."""
     parts = []
-    for piece in typed.loose[:MOST_WORDS]:
+    for piece in typed.loose:
         piece_words = words(piece)
         word = b"-".join(piece_words).decode()
         if year_of(word.encode()):
