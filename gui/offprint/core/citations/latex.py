@@ -8,6 +8,8 @@ from functools import cache
 
 from anyascii import anyascii
 
+from offprint.core.readers.latex import script_as_text, to_text
+
 # These are missing from LaTeX's default font encoding. A document that loads T1 keeps the real ones.
 _STAND_INS = {"k": "[1]{\\c{#1}}", "TH": "{Th}", "th": "{th}", "DH": "{D}", "dh": "{d}", "DJ": "{D}", "dj": "{d}"}
 PREAMBLE = (
@@ -60,6 +62,8 @@ _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=[`!?])(?=`)|(?<=')(?=')|(?<=@)(?=[ ]*[{
 _WORD = re.compile(r"[^\s/‐-—-]+")
 _TAG = re.compile(r"<(/?)(\w+)>")
 _TAGS = {"i": "textit", "sub": "textsubscript", "sup": "textsuperscript"}
+_SYMBOL_MACRO = re.compile(r"\{\\\((?:\\[A-Za-z]++(?:\{[A-Z]\})?|[<>|])\\\)\}|\{\\text[a-z]++\}")
+_STYLE_MACRO = re.compile(r"\\text(?P<style>it|subscript|superscript)\{(?P<text>(?:[^{}]|\{[^{}]*+\})*+)\}")
 
 
 def _with_accents(letter: str, marks: list[str]) -> str:
@@ -112,6 +116,25 @@ def for_biber(latex: str) -> str:
     for character in "<>|":
         latex = latex.replace(_SYMBOLS[character], rf"{{\({character}\)}}")
     return _ACCENTED.sub(accented, latex)
+
+
+def for_typst(latex: str) -> str:
+    """Encoded text with symbols and scripts in Unicode, and no italics: Typst would print their macros."""
+
+    def symbol(found: re.Match[str]) -> str:
+        character = to_text(found[0])
+        return found[0] if character in "\\{}~^" else character
+
+    def styled(found: re.Match[str]) -> str:
+        if found["style"] == "it":
+            return found["text"]
+        script = script_as_text(found["style"][:3], re.sub("[{}]", "", found["text"]), in_math=True)
+        return re.sub(r"^[_^]", lambda sign: _SYMBOLS[sign[0]], script)
+
+    text = _SYMBOL_MACRO.sub(symbol, latex)
+    for _ in _TAGS:  # They may stand within one another.
+        text = _STYLE_MACRO.sub(styled, text)
+    return text
 
 
 def _stacked(letter: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.bibliography.bib_keys import BibKeys
 from offprint.core.bibliography.managed_part import GUESSED, PARENT, ManagedEntry, ManagedPart, entries_for
-from offprint.core.citations import bibtex
+from offprint.core.citations import bibtex, latex
 from offprint.core.citations.citation import Options
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
@@ -113,6 +113,8 @@ class _Run:
             role = GUESSED if key.status is Status.GUESSED else ""
             renamed = citation._replace(key=key.key)
             entries[key.key] = entries_for(renamed, flavour, self._manuscript.reads_links_verbatim, role)
+            if self._syntax is Syntax.TYPST and not citation.record.entry:
+                entries[key.key] = [replace(entry, text=latex.for_typst(entry.text)) for entry in entries[key.key]]
         return entries
 
     def _keys_of_other_manuscripts(self) -> set[str] | None:

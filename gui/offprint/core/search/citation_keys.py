@@ -44,6 +44,9 @@ class KeyResolver:
             return Resolution("none", reason="No paper has this first author, year and first word.")
         fitting.sort(key=lambda record: (record.is_local, record.type == "preprint", record.year != year))
         possible = [record for record in fitting if _may_be_of_year(record, year)]
+        if of_year := [record for record in possible if record.year == year]:  # Other papers of near years yield.
+            titles = {_joined(record.title) for record in of_year}
+            possible = [record for record in possible if _joined(record.title) in titles]
         fitting = possible + [record for record in fitting if record not in possible]
 
         if not possible:
