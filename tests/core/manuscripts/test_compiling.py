@@ -27,6 +27,10 @@ def run(folder, *command):
     return done
 
 
+def statuses(keys):
+    return {key["key"]: key["status"] for key in keys}
+
+
 def assert_has_titles(text):
     flat = " ".join(text.lower().split())
     assert [title for title in TITLES if title not in flat] == []
@@ -64,9 +68,7 @@ def test_latex_has_no_undefined_citation(offprint, write, tool, preamble, ending
 
     for name in {run_file, "main.aux"}:
         from_run = offprint("bib", main.with_name(name), "--json").json
-        assert [(key["key"], key["status"]) for key in from_run] == [
-            (key["key"], key["status"]) for key in from_source.json
-        ]
+        assert statuses(from_run).items() >= statuses(from_source.json).items()  # The .bbl may cite a volume too.
 
 
 def test_pandoc_has_no_undefined_citation(offprint, write):

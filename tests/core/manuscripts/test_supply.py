@@ -1,6 +1,7 @@
 import pickle
 import re
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -12,7 +13,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.library import opening
 from offprint.core.library.folder import Folder
 from offprint.core.manuscripts.source_text import cite_command
-from offprint.core.manuscripts.supply import BibJob, supply
+from offprint.core.manuscripts.supply import BibJob, supply, supply_from
 from tests.places import need
 from tests.samples import record, xml
 
@@ -266,6 +267,36 @@ def test_the_command_reports_with_file_and_line(library, offprint, write):
         ("wang2020learning", "added", TREES),
     ]
     assert "No such file" in offprint("bib", main.with_stem("absent")).err
+
+
+def test_a_run_with_nothing_changed_does_no_work_and_any_change_is_noticed(library, load, write, output, monkeypatch):
+    write("refs.bib", "@misc{mine, title={Mine}}")
+    job = BibJob(write("main.tex", r"\cite{mine,1512.00001,wang2020learning,later}\input{part}\bibliography{refs}"))
+    first = supply_from(library.folder, job)
+    with monkeypatch.context() as patch:
+        patch.delattr(opening, "open_library")
+        assert supply_from(library.folder, job) == replace(first, changed=False)
+
+    def statuses():
+        return [key.status for key in supply_from(library.folder, job).keys]
+
+    write("refs.bib", "@misc{MINF, title={Mine}}")
+    assert statuses() == ["missing", "added", "ambiguous", "missing", "unused"]
+    load(more="@misc{later, title={Later}}")
+    assert statuses()[3] == "added"
+    write("part.tex", rf"\cite{{{DEEP}}}")
+    assert statuses()[4] == "added"
+    output.unlink()
+    assert (supply_from(library.folder, job).changed, len(keys_in(output))) == (True, 3)
+
+
+def test_an_entry_that_is_linked_to_dblp_is_still_written_as_typed(library, load, run, output):
+    typed = "@inproceedings{sums,\n title={Deep Sums of Residues}, author={Kai Hale and Bo Moss}, year=2016, mine={1}}"
+    library = load(mine=typed)
+    for _ in range(2):
+        report = run(f"sums,DBLP:{DEEP}", library)
+        assert ([key.match for key in report.keys], report.problems[0].kind) == ([DEEP, DEEP], "duplicate")
+        assert (typed in output.read_text(), output.read_text().count("mine={1}")) == (True, 1)
 
 
 def test_watching_follows_saves_and_outlasts_a_failure(library, offprint, write, output, monkeypatch):

@@ -215,8 +215,8 @@ class _Reader:
             if name in self._packages:
                 continue
             self._packages.add(name)
-            path = self._manuscript.folder / f"{name}{ending}"
-            if os.path.isfile(path) and (file := self._manuscript.include(name, [path], place, within)):
+            path = self._manuscript.first_file([self._manuscript.folder / f"{name}{ending}"])
+            if path and (file := self._manuscript.include(name, [path], place, within)):
                 self._source.push_file(file, self._manuscript.folder, is_package=True)
 
     def _bibliography(self) -> None:

@@ -10,6 +10,7 @@ from offprint.core.library.library import Library
 from offprint.core.manuscripts.bibliographies import UsersEntry
 from offprint.core.manuscripts.report import KeyReport, Status
 from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key
+from offprint.core.records.merge import dblp_version
 from offprint.core.records.model import Publication
 from offprint.core.search.references import CITATION_KEY, Reference
 
@@ -65,7 +66,7 @@ class Meanings:
             return KeyReport(key, Status.MISSING, reason="Neither the bibliography nor the library has this key.")
         resolution = self._library.resolve_key(key)
         if resolution.record:
-            return self.of_record(key, resolution.record.key, Status.GUESSED)
+            return self._found(key, dblp_version(resolution.record), Status.GUESSED)
         status = Status.AMBIGUOUS if resolution.verdict == "unsure" else Status.MISSING
         return KeyReport(key, status, candidates=resolution.candidates, reason=resolution.reason)
 

@@ -17,6 +17,7 @@ from offprint.core.library.folder import Folder
 from offprint.core.library.library import Library
 from offprint.core.manuscripts import reading, source_text
 from offprint.core.manuscripts.bibliographies import UsersEntries, is_same_file
+from offprint.core.manuscripts.last_run import LastRun
 from offprint.core.manuscripts.manuscript import Place, Syntax, stamp_of
 from offprint.core.manuscripts.meanings import Meanings, is_identifier
 from offprint.core.manuscripts.problems import problems_of
@@ -123,12 +124,13 @@ class _Run:
         One that is gone is struck off the output's list, and this one is put on it.
         """
         folder, main = self._part.path.parent, self._manuscript.main
+        source = main.with_suffix(".tex") if main.suffix in (".aux", ".bcf") else main
         sharing: set[str] = set()
         keys: set[str] = set()
         is_known = True
         for name in self._part.manuscripts:
             path = folder / name
-            if not os.path.isfile(path) or is_same_file(path.with_suffix(""), main.with_suffix("")):
+            if not self._manuscript.first_file([path]) or is_same_file(path, source):
                 continue
             sharing.add(name)
             try:
@@ -137,8 +139,8 @@ class _Run:
                 is_known = False
                 continue
             keys |= other.cited.keys()
+            self._manuscript.stamps = other.stamps | self._manuscript.stamps
             is_known = is_known and other.is_whole
-        source = main.with_suffix(".tex") if main.suffix in (".aux", ".bcf") else main
         self._part.manuscripts = sorted({*sharing, Path(os.path.relpath(source, folder)).as_posix()})
         return keys if is_known else None
 
@@ -194,6 +196,8 @@ class _Run:
 
     def run(self, report: Report) -> ManuscriptReport:
         manuscript, output = self._manuscript, self._part.path
+        for warning in self._library.warnings():
+            manuscript.warn(warning, Place(self._library.folder.path))
         cited = {}
         # A key that has its entry goes first, so that it wins against a new one that differs only in case.
         for number, key in enumerate(sorted(manuscript.cited, key=lambda key: key not in self._written)):
@@ -226,5 +230,10 @@ def supply(library: Library, job: BibJob, report: Report = ignore) -> Manuscript
 
 
 def supply_from(folder: Folder, job: BibJob, report: Report = ignore) -> ManuscriptReport:
-    """`supply` for another process, which opens the library for itself."""
-    return supply(opening.open_library(folder), job, report)
+    """`supply` for a command or another process. The library is opened only if something has changed."""
+    last_run = LastRun(folder, job.main, job)
+    if unchanged := last_run.report():
+        return unchanged
+    result = supply(opening.open_library(folder), job, report)
+    last_run.keep(result if job.dry_run else replace(result, changed=False))
+    return result

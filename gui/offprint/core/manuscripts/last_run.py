@@ -1,0 +1,58 @@
+"""Keep the report of a manuscript's last run in the user's cache, so that a run with nothing changed does no work."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+from platformdirs import user_cache_path
+from xxhash import xxh3_128_hexdigest
+
+from offprint import __version__
+from offprint.core.library.folder import Folder
+from offprint.core.manuscripts.manuscript import stamp_of
+from offprint.core.manuscripts.report import ManuscriptReport
+from offprint.core.system.files import replacing
+
+
+class _Kept(msgspec.Struct):
+    circumstances: str
+    contents: list[str]  # The digest of each file that the report rests on.
+    report: ManuscriptReport
+
+
+def _digest(path: Path) -> str:
+    """Of a file's contents, since two quick saves may leave the same date and size. Empty if it is no file."""
+    return xxh3_128_hexdigest(path.read_bytes()) if os.path.isfile(path) else ""
+
+
+class LastRun:
+    """The kept report of one job. Make it before the library is opened, so that it never vouches for an older one."""
+
+    def __init__(self, folder: Folder, main: Path, job: object) -> None:
+        name = xxh3_128_hexdigest(os.fsencode(main.absolute()))
+        self._path = user_cache_path("offprint", appauthor=False) / "manuscripts" / name
+        library = [_digest(path) for path in (folder.manifest_path, *sorted((folder / "user").glob("*.json")))]
+        surroundings = [Path.cwd(), os.environ.get("TEXINPUTS"), os.environ.get("BIBINPUTS")]
+        program = [__version__, stamp_of(Path(__file__))]
+        self._circumstances = ascii([job, folder.path, library, surroundings, program])
+
+    def report(self) -> ManuscriptReport | None:
+        """The report, if the job, the library and every file are as they were."""
+        try:
+            kept = msgspec.msgpack.decode(self._path.read_bytes(), type=_Kept, dec_hook=lambda _, text: Path(text))
+            stamps = {path: stamp_of(path) for path in kept.report.stamps}
+            is_current = kept.circumstances == self._circumstances and kept.contents == list(map(_digest, stamps))
+        except (OSError, msgspec.DecodeError):
+            return None
+        return replace(kept.report, stamps=stamps) if is_current else None
+
+    def keep(self, report: ManuscriptReport) -> None:
+        """`report` is what another run would give now. If it cannot be kept, that run only takes longer."""
+        with suppress(OSError, UnicodeError):
+            kept = _Kept(self._circumstances, list(map(_digest, report.stamps)), report)
+            if not report.is_stale():
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                with replacing(self._path) as stream:
+                    stream.write(msgspec.msgpack.encode(kept, enc_hook=str))
