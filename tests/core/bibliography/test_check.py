@@ -10,6 +10,8 @@ from tests.bench import checking
 from tests.core.bibliography.papers import PREPRINT, RIGHT, TITLE, all_fixed
 from tests.samples import records
 
+FIR_TREES, DEEP = "journals/corr/abs-1901-00004", "conf/kdd/Fir18"
+
 
 def entry(title, author, rest="booktitle={XCONF}, year=2021", kind="inproceedings"):
     return f"@{kind}{{a, title={{{title}}}, author={{{author}}}, {rest}}}"
@@ -24,8 +26,11 @@ def entry(title, author, rest="booktitle={XCONF}, year=2021", kind="inproceeding
         ("@misc{a, doi={10.1000/X}}", "differs", "conf/x/AbelM21"),
         ("@misc{DBLP:conf/x/Zorn19, title={Sums of squares, part I}}", "differs", "conf/x/Zorn19"),
         (PREPRINT, "published", "conf/x/AbelM21"),
+        (PREPRINT.replace("article", "inproceedings").replace("journal", "booktitle"), "published", "conf/x/AbelM21"),
         (r"@misc{a, note={\href{https://arxiv.org/abs/2001.00001}{Online}}}", "published", "conf/x/AbelM21"),
         (entry("Nets for fish", "Fir, Ed", "journal={NeurIPS}, year=2014", "article"), "ok", "conf/nips/Fir14"),
+        (entry("Fir trees", "Ed Fir and Flo Gum", "eprint={1901.00004}, year=2019", "misc"), "ok", FIR_TREES),
+        (entry("Deep Counting", "Ed Fir", "journal={Data Days}, pages={5--9}", "inproceedings"), "differs", DEEP),
         (entry("All you need is gossip", "Flo Gum"), "differs", "conf/x/Gum21"),
         (entry("Kernels galore", "Smola, Alexander and others"), "ok", "conf/x/Smola21"),
         (entry("Kernels galore", "A. Smola and A. Abel and B. Möss"), "ok", "conf/x/Smola21"),
@@ -46,6 +51,11 @@ def test_a_sure_entry_has_its_status_and_is_ok_once_fixed(review, text, status, 
     ("text", "status", "reason"),
     [
         (entry("Twice told tales", "Marr", "year=2018"), "ambiguous", "equally well"),
+        (entry("Told again", "Di Marr", "year=2016"), "ambiguous", "more than once"),
+        (entry("Deep Counting (Extended Abstract)", "Ed Fir", "year=2019"), "ambiguous", "full paper"),
+        (entry("Deep Counting", "Ed Fir", "pages={70--79}, year=2018"), "ambiguous", "other pages"),
+        (entry("Deep Counting", "Ed Fir", "url={https://x.org/code}", "misc"), "ambiguous", "kind of work"),
+        (entry(TITLE, "Al Abel and Bo Möss", "note={arXiv:2001.00001}", "software"), "ambiguous", "kind of work"),
         (entry("Unsupervised Ranking of Rivers", "Ed Fir"), "ambiguous", "Supervised Ranking"),
         (entry("Supervised Ranking of Rivers and Lakes", "Ed Fir"), "ambiguous", "Supervised Ranking"),
         (entry("Sparse Graph Learning", "Sam Lo"), "ambiguous", "Layered Priors"),
@@ -80,6 +90,12 @@ def test_an_entry_in_doubt_is_untouched_and_has_the_reason(review, text, status,
     assert finding.status in status.split("|")
     assert reason in finding.remark
     assert bool(finding.candidates) == (finding.status == "ambiguous")
+
+
+def test_two_works_without_a_record_are_duplicates_only_if_title_author_and_year_agree(review):
+    texts = [entry("Unknown", "Al Oak"), entry("UNKNOWN", "Oak, A."), entry("Unknown", "Bo Elm")]
+    found = review("\n".join(text.replace("{a,", f"{{k{number},") for number, text in enumerate(texts))).findings
+    assert [finding.status for finding in found] == ["not-found", "duplicate", "not-found"]
 
 
 def test_choosing_a_candidate_gives_its_differences_even_in_another_process(review):

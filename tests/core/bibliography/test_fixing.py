@@ -96,6 +96,13 @@ def test_authors_are_mended_but_never_dropped(fields_after_fix, typed, wanted):
     assert fields_after_fix(text)["author"] == wanted
 
 
+@pytest.mark.parametrize(
+    ("typed", "wanted"), [("48", "48"), ("1--27", "1--27"), ("48:1-48:27", "48:1-48:27"), ("1--28", "48:1--48:27")]
+)
+def test_other_ways_to_write_the_same_pages_are_no_error(fields_after_fix, typed, wanted):
+    assert fields_after_fix(FOR_EITHER.replace("year", f"pages={{{typed}}}, year"))["pages"] == wanted
+
+
 def test_acronyms_are_mended_whole_and_a_stated_family_name_stays(fields_after_fix):
     text = f"@inproceedings{{a, title={{Quick r-cnn on rgb-d data}}, author={{Prado, Luis M}}, {AT_XCONF}}}"
     fields = fields_after_fix(text)
@@ -111,7 +118,9 @@ def test_a_guessed_order_never_replaces_the_users(review, sample):
 
 
 def test_only_a_preprint_becomes_another_kind_unasked(review, fields_after_fix):
-    assert fields_after_fix(PREPRINT).keys() == {"@", "title", "author", "booktitle", "year", "pages", "doi"}
+    preprint = PREPRINT.replace("year", "month=jan, url={https://arxiv.org/abs/2001.00001}, year")
+    assert fields_after_fix(preprint).keys() - {"url"} == {"@", "title", "author", "booktitle", "year", "pages", "doi"}
+    assert fields_after_fix(preprint)["url"] == "https://doi.org/10.1000/x"
     as_article = "@article{a, title={Deep Counting}, author={Ed Fir}, journal={KDD}, year=2017}"
     fields = fields_after_fix(as_article)
     assert (fields["@"], fields["journal"], fields["year"]) == ("article", "KDD", "2018")

@@ -72,7 +72,7 @@ class _Comparison:
         if self._record.type == "preprint" == self._typed.type:
             self._compare_preprint()
         elif self.supersedes_preprint:
-            self._move(caution="" if self._record.type in PAPERS else self._other_kind())
+            self._move(caution="" if self._record.type in PAPERS else self._caution_of_kind())
         elif self._record.type in (self._typed.type, "misc"):
             self._compare_same_kind()
         else:
@@ -88,7 +88,9 @@ class _Comparison:
 
     def _propose(self, name: str, optional: bool = False, caution: str = "") -> None:
         """The record's value, if it has one, in whichever field the entry uses for it."""
-        for field in self._dialect.fields_for(self._entry, name) if self._values.get(name) else ():
+        if not self._values.get(name):
+            return
+        for field in self._dialect.fields_for(self._entry, name):
             if field not in self._entry.undefined or self.supersedes_preprint:
                 self._set_field(field, self._values[name], optional, caution)
 
@@ -122,6 +124,7 @@ class _Comparison:
         self._set_field("title", title, caution=caution)
 
     def _compare_preprint(self) -> None:
+        """Both are preprints, so only the arXiv number and the year can be wrong."""
         typed, record = self._typed, self._record
         if typed.eprint and record.eprint and typed.eprint != record.eprint:
             for name, field in self._entry.fields.items():
@@ -144,7 +147,7 @@ class _Comparison:
 
     def _compare_other_kind(self) -> None:
         """An entry's type is changed unasked only where it keeps the entry from printing where the work appeared."""
-        typed, record, caution = self._typed, self._record, self._other_kind()
+        typed, record, caution = self._typed, self._record, self._caution_of_kind()
         venue = "journal" if typed.type == "article" else "booktitle"
         prints_venue = typed.type in PAPERS and self._has_field_for(venue)
         is_paper = typed.type in PAPERS or self._entry.type in ("misc", "unpublished")
@@ -160,7 +163,7 @@ class _Comparison:
             self._move(caution)
             self._found = {field: replace(change, caution=caution) for field, change in self._found.items()}
 
-    def _other_kind(self) -> str:
+    def _caution_of_kind(self) -> str:
         return f"Yours is @{self._entry.type}, and dblp's is @{bibtex.entry_type(self._record)}."
 
     def _has_field_for(self, venue: str) -> bool:
@@ -174,8 +177,9 @@ class _Comparison:
         if entry_type != self._entry.type and not is_synonym:
             self._found[TYPE] = Difference(TYPE, entry_type, self._entry.type, entry_type, optional, caution)
         for name in ("journal", "booktitle", "school", "institution"):
-            for field in self._dialect.fields_for(self._entry, name) if name in self._values else ():
-                self._set_field(field, self._values[name], optional, caution)
+            if name in self._values:
+                for field in self._dialect.fields_for(self._entry, name):
+                    self._set_field(field, self._values[name], optional, caution)
 
     def _move(self, caution: str = "") -> None:
         """Cite the record's venue, and leave nothing that belonged to the other."""
@@ -187,7 +191,13 @@ class _Comparison:
         self._remove(stale, caution=caution)
         if not self._typed.publisher:
             self._propose("publisher", optional=True, caution=caution)
-        for field in ("url", "doi", "biburl", "publisher", "howpublished", "pages") if self.supersedes_preprint else ():
+        if self.supersedes_preprint:
+            self._leave_arxiv(caution)
+
+    def _leave_arxiv(self, caution: str) -> None:
+        """Replace what points to the preprint. `eprint` stays, since it says where the paper is free to read."""
+        self._remove(["month"], caution=caution)
+        for field in ("url", "doi", "biburl", "publisher", "howpublished", "pages"):
             if _NAMES_ARXIV.search(self._entry.latex(field)):
                 self._set_field(field, self._values.get(field, ""), caution=caution)
 
@@ -204,7 +214,8 @@ class _Comparison:
             self._propose("year", caution=caution)
         for name in _DETAILS:
             value, right = getattr(typed, name), getattr(record, name)
-            if value and right and not (pages_agree(value, right) if name == "pages" else words(value) == words(right)):
+            agree = pages_agree(value, right) if name == "pages" else words(value) == words(right)
+            if value and right and not agree:
                 self._propose(name, caution=caution)
         for name in _DETAILS:
             is_of_series = name == "volume" and record.series  # That means nothing without the series.

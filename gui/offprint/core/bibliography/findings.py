@@ -20,7 +20,7 @@ _KINDS = {
     "Authors": ("author", "editor"),
     "Title": ("title", "subtitle"),
     "Venue": (TYPE, "journal", "journaltitle", "booktitle", "howpublished"),
-    "Year": ("year", "date"),
+    "Year": ("year", "date", "month"),
     "Volume and pages": ("volume", "number", "issue", "pages"),
     "Links": ("doi", "url", "eprint", "biburl"),
 }

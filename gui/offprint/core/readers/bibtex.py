@@ -30,6 +30,7 @@ _TYPES = {
     "report": "techreport",
     "dataset": "data",
 }
+_PREPRINT_TYPES = ("article", "misc", "online", "unpublished", "electronic", "www", "preprint")
 _NO_WORKS = {"xdata": "holds fields for other entries", "set": "is a set of other entries"}
 _NAME_LISTS = ("author", "editor")
 _INHERITED = frozenset({
@@ -84,8 +85,9 @@ def field_values(entry: Entry) -> dict[str, str]:
         for name in values.keys() & _NAME_LISTS:  # Some exports give each person a field.
             lists = [values[name], *(repeat.latex for repeat in entry.repeats if repeat.name == name)]
             values[name] = " and ".join(dict.fromkeys(lists))
-    for ancestor in entry.ancestors() if entry.parents else ():
-        _inherit(values, entry, ancestor)
+    if entry.parents:
+        for ancestor in entry.ancestors():
+            _inherit(values, entry, ancestor)
     if entry.macros:
         for name in values.keys() & _READ.union(_NAME_LISTS):
             values[name] = expand(values[name], entry.macros)
@@ -142,7 +144,7 @@ def _record(entry: Entry, fields: dict[str, str], file: str) -> Publication:
     if book_title and not venue and not FULL_TITLE.search(book_title):
         venue, book_title = book_title, ""
     volume = text("volume", "")
-    if kind in ("article", "misc") and (not venue or PREPRINT_SERVER.match(venue)):
+    if _may_be_preprint(entry.type, venue):
         eprint = arxiv_number(fields)
         if eprint or venue:
             kind, venue, volume = "preprint", "CoRR", f"abs/{eprint}" if eprint else volume
@@ -183,6 +185,13 @@ def _record(entry: Entry, fields: dict[str, str], file: str) -> Publication:
         withdrawn=text("note", "").rstrip(".").lower() == "withdrawn",
         genre=HABILITATION if kind == "phdthesis" and "habil" in text("type", "").lower() else "",
     )
+
+
+def _may_be_preprint(entry_type: str, venue: str) -> bool:
+    """Software or a thesis that mentions arXiv is no preprint."""
+    if venue:
+        return entry_type in (*_PREPRINT_TYPES, "inproceedings") and bool(PREPRINT_SERVER.match(venue))
+    return entry_type in _PREPRINT_TYPES
 
 
 def _kind(entry_type: str, type_field: str, has_book_title: bool) -> str:
