@@ -99,3 +99,13 @@ def test_a_thesis_shows_its_school_and_a_book_its_publisher(load):
     assert [paper.venue_name for paper in records(library, order="title")] == ["MIT", "CMU", "", "Springer"]
     assert facet(library) == {"Springer": 1}
     assert (keys(library, "venue:mit"), len(keys(library, "venue:phd/us"))) == (["phd/us/A"], 2)
+
+
+def test_names_that_run_side_by_side_stay_apart(load):
+    names = [(year, name) for year in (2018, 2019, 2020) for name in ("Toy Spring", "Toy Fall")]
+    names += [(2020, "Toy Spring"), (2020, "Toy Spring"), (2021, "Toy Fall"), (2022, "Toy (Industry)"), (2023, "TOYW")]
+    library = load(
+        a=xml(*(record(f"conf/toy/{n}", "T", year=year, booktitle=name) for n, (year, name) in enumerate(names)))
+    )
+    for name, rows in (("Toy Fall", 4), ("Toy (Industry)", 1), ("TOYW", 1)):
+        assert (ticked(library, name), len(keys(library, f'venue:"{name}"'))) == ([], rows)

@@ -22,8 +22,10 @@ from offprint.core.storage.tables import HashIndex, Strings, firsts, hashes_of
 
 _JOURNAL_TYPES = [TYPE_NAMES.index(kind) for kind in ("article", "preprint")]
 _FEW_ROWS = 30
+_DOMINANT_SHARE = 2 / 3  # Of a year's rows. The larger of a spring and a fall meeting stays below it.
+# A name such as `CoCo@NIPS`, `ICSE (SEIP)` or `CVPR Workshops`.
 _SIDE_EVENT = re.compile(
-    r"(?i)@|\b(?:workshops?|companion|adjunct|findings|posters?|demos?|demonstrations?|tutorials?|doctoral|student"
+    r"(?i)@|\)$|\b(?:workshops?|companion|adjunct|findings|posters?|demos?|demonstrations?|tutorials?|doctoral|student"
     r"|abstracts|short papers|tiny papers|track|challenges?|addendum|supplement)\b"
 )
 
@@ -61,7 +63,7 @@ def write_venues(writer: ArrayWriter, segments: Sequence[Segment], masked: RowId
     keys = sorted(uses)
     numbers = {key: number for number, key in enumerate(keys)}
     past_names = _names_of_whole_venues(outlets, cells)
-    names = {key: _main_name(key, uses[key], past_names[key]) for key in keys}
+    names = {key: _main_name(key, uses[key]) for key in keys}
     labels = _labels(names)
 
     aliases_by_key = {}
@@ -120,7 +122,7 @@ def _name_uses(outlets: Sequence[_Outlet], cells: _Cells) -> dict[str, Counter[s
 
 
 def _names_of_whole_venues(outlets: Sequence[_Outlet], cells: _Cells) -> defaultdict[str, set[str]]:
-    """For each conference or journal, the names that most of some year's records bear.
+    """For each conference or journal, the names that it has had as a whole.
 
     A few records in between years of another name are a workshop's, in a year whose other papers the library lacks.
     """
@@ -134,8 +136,12 @@ def _names_of_whole_venues(outlets: Sequence[_Outlet], cells: _Cells) -> default
 
 
 def _reigns(outlets: Sequence[_Outlet], cells: _Cells) -> dict[str, list[_Reign]]:
-    """For each venue, the names that dominate it in some year. Side events and a journal's guests do not count."""
-    names = sorted({(outlet.venue_keys[0], outlet.name) for outlet in outlets if _may_name_venue(outlet)})
+    """For each venue, the names that have most of their rows in years that they dominate.
+
+    Side events, and proceedings that a journal printed, do not count.
+    """
+    serial_names = {(keys[0], name) for name, keys in outlets if keys[0].startswith(SERIALS)}
+    names = sorted((key, name) for key, name in serial_names if not _is_side_event(key, name))
     numbers = {name: number for number, name in enumerate(names)}
     cell_names = np.array([numbers.get((keys[0], name), -1) for name, keys in outlets], np.int64)[cells.outlets]
     in_journal = np.array([outlet.venue_keys[0].startswith("journals/") for outlet in outlets], bool)[cells.outlets]
@@ -147,7 +153,8 @@ def _reigns(outlets: Sequence[_Outlet], cells: _Cells) -> dict[str, list[_Reign]
     used, years = name_years >> 16, name_years & 0xFFFF
     venue_of_name = np.cumsum(firsts(np.array([key for key, _ in names], object)))
     _, groups = np.unique(venue_of_name[used] << 16 | years, return_inverse=True)
-    dominant = 2 * rows > np.bincount(groups, rows)[groups]
+    dominant = rows >= _DOMINANT_SHARE * np.bincount(groups, rows)[groups]
+    dominant &= (2 * np.bincount(used, rows * dominant) > np.bincount(used, rows))[used]
     used, years, rows = used[dominant], years[dominant], rows[dominant]
 
     reigns = defaultdict(list)
@@ -157,22 +164,20 @@ def _reigns(outlets: Sequence[_Outlet], cells: _Cells) -> dict[str, list[_Reign]
     return reigns
 
 
-def _may_name_venue(outlet: _Outlet) -> bool:
-    return outlet.venue_keys[0].startswith(SERIALS) and not _SIDE_EVENT.search(outlet.name)
+def _is_side_event(key: str, name: str) -> bool:
+    """Whether a name is that of a conference's workshop, track or the like."""
+    return key.startswith("conf/") and (bool(_SIDE_EVENT.search(name)) or name == stand_in_name(key) + "W")
 
 
-def _main_name(key: str, uses: Counter[str], past_names: set[str]) -> str:
-    """The name with most rows, of those that the whole venue has had if there are any; empty if none will do."""
+def _main_name(key: str, uses: Counter[str]) -> str:
+    """The name with most rows, and a side event's only if there is no other; empty if none will do."""
     counts = {name: count for name, count in uses.items() if count}
     if key.startswith(SHELVES) and len(counts) > 1:
         return ""  # Such as the theses of one country, which are no venue.
     stand_in = stand_in_name(key)
     if spellings := [name for name in counts if name != stand_in and name.upper() == stand_in]:
-        stated = min(spellings)  # Such as RecSys, to which RECSYS yields.
-        counts[stated] += counts.pop(stand_in, 0)
-        if stand_in in past_names:
-            past_names = past_names | {stated}
-    return min(counts, key=lambda name: (name not in past_names, -counts[name], name), default="")
+        counts[min(spellings)] += counts.pop(stand_in, 0)  # RECSYS yields to RecSys.
+    return min(counts, key=lambda name: (_is_side_event(key, name), -counts[name], name), default="")
 
 
 def _labels(names: dict[str, str]) -> dict[str, str]:
