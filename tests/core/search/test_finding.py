@@ -71,6 +71,7 @@ def found(library, text, **options):
         ("pointers c#", "conf/x/Sharp", True),
         ("pointers c", "conf/x/C", True),
         ("semisupervised", "conf/iclr/Kipf", True),
+        ("CoRR preprint arXiv:1412.6980", "journals/corr/Kingma", False),
         ("kipf2016semi", "conf/iclr/Kipf", False),
         ("attention is all we need", "conf/nips/Vaswani", False),
         ("batch nromalization", "conf/icml/Ioffe", False),
@@ -104,6 +105,10 @@ def test_titles_with_a_typed_sign_come_first_in_the_default_order_too(library):
 
 def test_with_no_words_the_newest_is_first(library):
     assert found(library, "year:2000-2020") == keys(library, "year:2000-2020")
+
+
+def test_for_a_name_alone_the_newest_is_first(library):
+    assert found(library, "ed pine") == keys(library, "ed pine")
 
 
 def test_a_literal_request_takes_a_year_only_as_a_word(library):

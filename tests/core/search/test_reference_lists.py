@@ -16,6 +16,11 @@ YEAR_EARLY = [
     "Di Fir and Ed Pine. 2019. Counting Lakes and Ponds. In Proceedings of the 2019 Lake Workshop. Pond Press.",
     "van Teak, F. (2021). Deep streams and shallow brooks. Journal of Lakes, 12(3), 100-120.",
 ]
+TITLE_FIRST = [
+    "Supervised Ranking of Rivers and Their Many Tributaries. Al Oak,Bo Elm,Cy Ash. WW 2017.",
+    "Counting Lakes: A Survey of the Methods. Di Fir, Ed Pine. Journal of Lakes 2019.",
+    "Deep Streams and Shallow Brooks, Revisited Once More. Flo van Teak, Al Oak. arxiv 2021.",
+]
 LAYOUTS = {
     "lines": lambda texts: "\n".join(texts),
     "paragraphs": lambda texts: "\n\n".join(texts),
@@ -27,7 +32,7 @@ LAYOUTS = {
 }
 
 
-@pytest.mark.parametrize("references", [YEAR_LAST, YEAR_EARLY])
+@pytest.mark.parametrize("references", [YEAR_LAST, YEAR_EARLY, TITLE_FIRST])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_list_is_split_the_same_however_it_is_laid_out_and_wrapped(references, layout):
     for width in (*range(35, 100, 3), 1000):
@@ -36,7 +41,7 @@ def test_a_list_is_split_the_same_however_it_is_laid_out_and_wrapped(references,
         assert split_references(f"\ufeffReferences\n{text}\n\n".replace("\n", "\r\n")) == references, width
 
 
-@pytest.mark.parametrize("reference", YEAR_LAST + YEAR_EARLY)
+@pytest.mark.parametrize("reference", YEAR_LAST + YEAR_EARLY + TITLE_FIRST)
 def test_one_wrapped_reference_is_no_list(reference):
     for width in range(30, 120):
         assert not is_reference_list(textwrap.fill(reference, width)), width
@@ -47,6 +52,7 @@ def test_one_wrapped_reference_is_no_list(reference):
     "lines",
     [
         ["Supervised Ranking of Rivers", "Counting Lakes", "Deep Streams"],
+        ["RIVER: Supervised Ranking", "Lakes, Ponds, and Pools", "word2lake Explained"],
         ["ranking of rivers", "oak 2017 counting", "deep streams"],
         ["1412.6980", "oak2017supervised", "https://doi.org/10.1000/a", "conf/x/Oak17"],
         [YEAR_LAST[0], "Counting Lakes and Ponds", "1412.6980", "oak2017supervised", YEAR_LAST[1]],

@@ -27,6 +27,9 @@ def nearest(index: Index, words: Sequence[Word], allowed: RowSet, postings: int,
     """
     shortlists = []
     for number, segment in enumerate(index.segments):
+        if bitmaps.count(allowed[number]) <= scored:
+            shortlists.append(bitmaps.ids(allowed[number]))
+            continue
         ids, sums = _long_list(segment, words, allowed[number], postings)
         sums = sums + _year_and_venue_sums(index, number, ids, words)
         lengths = segment.words["title"].texts.lengths(ids)

@@ -32,6 +32,7 @@ _CARRIES_ON = re.compile(
     r"(?:In|Proc|Proceedings|Advances|Journal|Springer|ACM|IEEE|PMLR|URL|DOI|Curran|Association|ISBN|Available)\b"
 )
 _ENDS_IN_YEAR_OF_PEOPLE = re.compile(r"(?:[A-Z]\.|al\.),? \(?[0-9]{4}[a-f]?\)?\.?$|^[^0-9]*[a-z]\. [0-9]{4}[a-f]?\.$")
+_YEAR_AT_END = re.compile(rf"(?<![0-9–-]){YEAR.pattern}\)?\.?$")
 _OPEN_END = re.compile(r"(?:[,:;&-]|\b(?:and|of|the|in|for|on|with|a|an|to|pp\.|vol\.|pages))$", re.IGNORECASE)
 _LONGEST_WRAPPED = 130  # Characters in a line that was wrapped.
 _SHORT_HEADING = 4  # Words.
@@ -152,40 +153,52 @@ def _is_wrapped(lines: list[str]) -> bool:
     """Whether references run over several of these lines, as they do in a PDF."""
     longest = max(map(len, lines))
     breaks = list(pairwise(lines))
+    dated = sum(map(_is_dated, lines))
     if longest > _LONGEST_WRAPPED and not any(line.endswith("-") for line in lines):
         return False
-    if not any(re.search(r"[.,:] |-$", line) for line in lines):  # Bare titles, keys or remembered words.
-        return any(line[0].isupper() and following[0].islower() and " " in following for line, following in breaks)
+    if dated > 2 and dated >= 0.8 * len(lines):
+        return False
+    has_sentences = any(re.search(r",|\. |-$" if dated else r"\. |[,-]$", line) for line in lines)
+    if not has_sentences:  # Bare titles, keys or remembered words.
+        return any(line[0].isupper() and re.match("[a-z]+ ", following) for line, following in breaks[:1])
     broken = sum(not (_stands_alone(line) and _stands_alone(following)) for line, following in breaks)
-    # A wrapped line is full: the next word would not have fitted on it.
-    full = sum(len(line) + len(following.split()[0]) >= 0.8 * longest for line, following in breaks)
+    full = sum(_is_full(line, following, longest) for line, following in breaks)
     return 4 * broken > len(breaks) and (2 * full >= len(breaks) or len(lines) <= 3)
+
+
+def _is_full(line: str, following: str, longest: int) -> bool:
+    """Whether the next line's first word would hardly have fitted on this one."""
+    return len(line) + len(following.split()[0]) >= 0.8 * longest
 
 
 def _stands_alone(line: str) -> bool:
     """Whether a line can be a whole reference."""
     if " " not in line:
-        return bool(CITATION_KEY.fullmatch(line)) or (("/" in line or "." in line[:-1]) and _is_dated(line))
-    is_whole = _is_dated(line) and (line[0].isupper() or _NAMES.match(line) or line[0] in '"“*[')
-    has_parts = len(re.findall(r"[a-z)][.,] ", line)) >= 2 and re.search(r"[.\])0-9]$", line)
-    return bool(is_whole and has_parts) and not _CARRIES_ON.match(line) and not _OPEN_END.search(line)
+        is_identifier = ("/" in line or "." in line[:-1]) and _is_dated(line)
+        return is_identifier or bool(CITATION_KEY.fullmatch(line))
+    begins = line[0].isupper() or line[0] in '"“*[' or _NAMES.match(line)
+    has_parts = len(re.findall(r"[a-z)\"”][.,]", line[:-1])) >= 2 and re.search(r"[.\])0-9]$", line)
+    return bool(begins and has_parts) and _is_dated(line) and not (_CARRIES_ON.match(line) or _OPEN_END.search(line))
 
 
 def _wrapped_starts(lines: list[str]) -> list[int]:
-    """Where references begin among wrapped lines: with names, after one that has a date and has come to an end."""
-    starts = [0]
-    is_dated = False
+    """Where references begin among wrapped lines: after one that has a date and has come to an end."""
     longest = max(map(len, lines))
     last_mark = r"\." if lines[-1].endswith(".") else r"[.)\]0-9]"
+    years_stand_last = bool(_YEAR_AT_END.search(lines[-1]))
     last_dated = max((place for place, line in enumerate(lines) if _is_dated(line)), default=0)
+    starts = [0]
+    is_dated = False
     for place in range(1, last_dated + 1):
-        before = lines[place - 1]
+        before, line = lines[place - 1], lines[place]
         is_dated = is_dated or _is_dated(before)
         has_ended = re.search(rf"{last_mark}$|(?:https?://|\b10\.[0-9]+/)\S+$", before) and not _OPEN_END.search(before)
-        is_last_line = lines[place].endswith(".") and len(lines[place]) < longest / 2
-        if not is_dated or not has_ended or is_last_line or _CARRIES_ON.match(lines[place]):
+        is_last_line = line.endswith(".") and len(line) < longest / 2
+        if not is_dated or not has_ended or is_last_line or _CARRIES_ON.match(line):
             continue
-        if _NAMES.match(" ".join(lines[place : place + 2])) and not _awaits_title(lines[starts[-1] : place][-4:]):
+        may_begin_with_title = line[0].isupper() and years_stand_last and _YEAR_AT_END.search(before)
+        may_begin = may_begin_with_title or _NAMES.match(" ".join(lines[place : place + 2]))
+        if may_begin and (years_stand_last or not _awaits_title(lines[max(starts[-1], place - 4) : place])):
             starts.append(place)
             is_dated = False
     return starts

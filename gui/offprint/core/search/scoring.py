@@ -85,11 +85,13 @@ def _score_segment(index: Index, number: int, words: Sequence[Word], ids: RowIds
         + _SIDE_BY_SIDE * titles.side_by_side
         + _TYPED_FROM_START * titles.begun * (titles.side_by_side == 1)
         + _FIRST_AUTHOR * authors.first_named
-        + _PROLIFIC_AUTHOR * np.log1p(authors.most_papers)
-        + _PUBLISHED * (segment.cell_type[cells] != type_rank("preprint"))
     )
-    if any(word.year for word in words):
+    if has_year := any(word.year for word in words):
         total += _FIRST_WORD_BESIDE_YEAR * titles.begun
+    # Whoever types only a name seeks no one paper, and is best served by the newest.
+    renown = _PROLIFIC_AUTHOR * np.log1p(authors.most_papers)
+    renown[segment.cell_type[cells] != type_rank("preprint")] += _PUBLISHED
+    total += renown if has_year else np.where(titles.typed_share > 0, renown, 0)
     return Scores(total, found, np.count_nonzero(credit == 0, axis=0), titles.typed_share, authors.first_named)
 
 
