@@ -92,3 +92,26 @@ def test_a_file_of_the_first_release_keeps_its_keys(library, path):
     path.write_text(text)
     tied_files.update(library, [SUMS, TREES], path)
     assert keys_in(path) == ["Abel21", f"DBLP:{TREES}"]
+
+
+def test_keys_stay_when_entries_are_edited_and_linked_to_one_record(load, path):
+    entry = "@inproceedings{%s, author={Abel, Al}, title={Sums of sparse things}, year=2021}\n"
+    library = load(mine=entry % "sums" + entry % "again")
+    listed = [library.named(key)[0].key for key in ("sums", "again")]
+    tied_files.update(library, listed, path)
+    tied_files.update(load(mine=entry % "renamed" + entry % "again"), listed, path)
+    assert keys_in(path) == ["sums", "again"]
+    library = load(a=xml(record(SUMS, "Sums of Sparse Things", "Al Abel")))
+    tied_files.update(library, [SUMS], path)
+    assert (library.size, keys_in(path)) == (1, ["sums", "again"])
+
+
+def test_typed_entries_share_their_parent_and_preamble(load, path):
+    library = load(
+        mine='@preamble{"\\newcommand{\\x}{X}"}\n@string{p = "Press"}\n'
+        "@inproceedings{a, title={\\x{} A}, crossref={v}}\n@inproceedings{b, title={\\x{} B}, crossref={v}}\n"
+        "@proceedings{v, title={V}, publisher=p}\n"
+    )
+    tied_files.update(library, [library.named(key)[0].key for key in "ab"], path)
+    text = path.read_text()
+    assert (keys_in(path), text.count("@preamble"), text.index("@string") < text.index("=p}")) == (list("abv"), 1, True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from offprint.core.bibliography.bib_keys import BibKeys
-from offprint.core.bibliography.managed_part import PARENT, ManagedPart, entries_for
+from offprint.core.bibliography.managed_part import PARENT, ManagedEntry, ManagedPart, entries_for
 from offprint.core.citations import bibtex
 from offprint.core.citations.keys import with_letters
 from offprint.core.citations.output import Citing
@@ -24,17 +24,22 @@ def update(library: Library, keys: Sequence[str], path: Path, key_style: str = "
         raise part.edited_error()
     if part.manuscripts:
         raise OffprintError(f"{path} holds what {part.manuscripts[0]} cites. Tie the list to another file.")
-    written = {entry.record_key: [entry] for entry in part.entries if entry.key and entry.role != PARENT}
-    taken = {entry.key.lower() for entry, *_ in written.values()}
+    written: dict[str, list[ManagedEntry]] = {}  # By the key of the row, which two entries may have come to share.
+    for entry in part.entries:
+        if entry.key and entry.role != PARENT:
+            written.setdefault(library.moves.current(entry.record_key), []).append(entry)
+    taken = {entry.key.lower() for entries in written.values() for entry in entries}
+    keys = list(dict.fromkeys(map(library.moves.current, keys)))
     records = {key: record for key in keys if (record := library.get(key))}
     for key, citation in zip(records, Citing(library, records.values(), "bibtex", key_style).citations(), strict=True):
-        if key in written:
-            citation_key = written[key][0].key
-        else:
-            citation_key = with_letters(citation.key, key, lambda rival: rival.lower() in taken)
-            taken.add(citation_key.lower())
-        first, *parents = entries_for(citation._replace(key=citation_key), bibtex.STANDARD)
-        written[key] = [replace(first, record_key=key), *parents]
+        citation_keys = [entry.key for entry in written.get(key, ())]
+        if not citation_keys:
+            citation_keys = [with_letters(citation.key, key, lambda rival: rival.lower() in taken)]
+            taken.add(citation_keys[0].lower())
+        written[key] = []
+        for citation_key in citation_keys:
+            first, *parents = entries_for(citation._replace(key=citation_key), bibtex.STANDARD)
+            written[key] += [replace(first, record_key=key), *parents]
     users_keys = {key.lower() for key in BibKeys(part.users_text).lines}
     entries = [entry for key in keys for entry in written.get(key, ()) if entry.key.lower() not in users_keys]
     part.save(part.text_with(entries, users_keys))
