@@ -48,6 +48,8 @@ FORMS = {
     "ris under a title, with CRLF": "My references\r\n\r\n" + ENTRY.replace("\n", "\r\n"),
     "ris with one space": ENTRY.replace("  - ", " - "),
     "ris without its end": ENTRY.removesuffix("ER  - \n"),
+    "ris from a word processor": ENTRY.replace("  - ", "  – "),
+    "a list in a Markdown fence": f"```json\n{json.dumps([ITEM])}\n```\n",
     "a list": json.dumps([ITEM], indent=1),
     "one item": json.dumps(ITEM),
     "a wrapped list": json.dumps({"version": 1, "items": [ITEM], "more": [{"title": "No item"}]}),
@@ -94,6 +96,11 @@ def test_our_own_exports_are_read_as_the_records_that_they_came_from(sample, off
         for field in ("key", "type", "title", "year", "pages", "doi"):
             assert getattr(back, field) == getattr(ours, field)
         assert (len(back.authors), back.entry) == (len(ours.authors), None)
+
+
+def test_entries_with_no_key_and_one_title_stay_apart_by_where_they_appeared(load):
+    editorial = "TY  - JOUR\nAU  - Oak, Al\nTI  - Editorial\nPY  - 2020\nIS  - {}\nER  - \n"
+    assert sorted(record.number for record in records(load(file="".join(map(editorial.format, "121"))))) == ["1", "2"]
 
 
 def test_kinds_of_work():

@@ -6,7 +6,7 @@ a checksum of its own, which shows an edit by hand and lets two people's additio
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from offprint.core.bibliography.bib_file import BibFile
@@ -14,6 +14,7 @@ from offprint.core.bibliography.bib_keys import BibKeys, keys_needed_by
 from offprint.core.citations import bibtex
 from offprint.core.citations.citation import Citation
 from offprint.core.errors import OffprintError
+from offprint.core.readers.bibtex_entries import definitions
 from offprint.core.readers.decoding import with_line_feeds
 from offprint.core.storage.tables import hash_of
 from offprint.core.system.files import replacing
@@ -89,6 +90,19 @@ def _with_parents_last(entries: Sequence[ManagedEntry], parents: Iterable[Manage
                     needed[key] = by_key[key]
                     waiting.append(by_key[key])
     return [*(entry for entry in entries if entry.key.lower() not in needed), *needed.values()]
+
+
+def _with_each_preamble_once(entries: Iterable[ManagedEntry], users_text: str) -> list[ManagedEntry]:
+    """The entries without the preambles that the file has already. LaTeX stops at a second `\\newcommand`."""
+    seen = {preamble.text for preamble in definitions([users_text]).preambles}
+    kept = []
+    for entry in entries:
+        for preamble in () if entry.is_edited else definitions([entry.text]).preambles:
+            if preamble.text in seen:
+                entry = replace(entry, text=entry.text.replace(preamble.text, "", 1).strip())
+            seen.add(preamble.text)
+        kept.append(entry)
+    return kept
 
 
 class ManagedPart:
@@ -193,7 +207,7 @@ class ManagedPart:
         parents = [
             entry for entry in (*self.entries, *given) if entry.role == PARENT and entry.key.lower() not in taken
         ]
-        written = _with_parents_last(cited, parents)
+        written = _with_each_preamble_once(_with_parents_last(cited, parents), self.users_text)
         in_use = {_checksum(entry.key) for entry in written}
         lines = [f"% cited by {path}" for path in self.manuscripts]
         for key, meaning in sorted(self._retired.items()):

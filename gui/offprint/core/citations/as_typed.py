@@ -7,12 +7,13 @@ from typing import Any
 
 from offprint.core.citations.citation import IN_BOOK, Citation
 from offprint.core.readers.bibtex_syntax import Field, read_block
+from offprint.core.readers.ris import TAG
 from offprint.core.records.merge import dblp_version
 from offprint.core.records.model import OwnEntry, Publication
 
 _BIBTEX_HEAD = re.compile(r"@\s*+(?P<type>[^\s{(]++)\s*+(?P<opening>[{(])")
 _STRING_NAME = re.compile(r"(?i)@\s*+string\s*+[{(]\s*+([^\s=]++)")
-_RIS_FIELD = re.compile(r"(?m)^(?=[ \t]*+[A-Z][A-Z0-9][ \t\xa0]++-(?:\s|$|(?<=  -))|[ \t]*+ER\s*+\Z)")
+
 
 # For each field of a record that can be corrected, what holds it in a format. In BibTeX, the first is the usual name.
 _BIBTEX_FIELDS: dict[str, tuple[str, ...]] = {
@@ -168,13 +169,19 @@ def ris(citation: Citation, entry: OwnEntry, written_anew: str) -> str:
     groups = {_RIS_TAGS[field] for field in record.corrected}
     if record.cite_key and citation.key != record.cite_key:
         groups.add(("ID",))
-    typed = list(filter(None, _RIS_FIELD.split(f"{entry.text}\n")))
+    *lines, end = entry.text.split("\n")
+    typed: list[str] = []  # Each tag with all of its lines.
+    for line in lines:
+        if typed and not TAG.match(line):
+            typed[-1] += f"{line}\n"
+        else:
+            typed.append(f"{line}\n")
     for tags in sorted(groups):
         new = [line for line in written_anew.splitlines(keepends=True) if line.startswith(tags)]
         places = [place for place, field in enumerate(typed) if field.lstrip().startswith(tags)]
-        first = places[0] if places else len(typed) - 1
+        first = places[0] if places else len(typed)
         typed[first:] = new + [field for field in typed[first:] if not field.lstrip().startswith(tags)]
-    return "".join(typed)
+    return "".join(typed) + f"{end}\n"
 
 
 def csl_json(citation: Citation, entry: OwnEntry, written_anew: Mapping[str, Any]) -> str:

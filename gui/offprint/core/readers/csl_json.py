@@ -65,7 +65,11 @@ def _items(text: str, batch: Batch) -> Iterator[tuple[int, object, str]]:
     wrapper = _WRAPPER.match(text, len(text) - len(text.lstrip()))
     end = wrapper.end() if wrapper else 0
     line, start = 1, 0
-    while (gap := _BETWEEN_ITEMS.match(text, end)) and not (wrapper and "]" in gap[0]) and gap.end() < len(text):
+    while gap := _BETWEEN_ITEMS.match(text, end):
+        rest = text[gap.end() : gap.end() + 3]
+        is_after_list = "]" in gap[0] and (wrapper or not rest.startswith("{"))  # Two lists may be joined.
+        if is_after_list or rest in ("", "```"):
+            return
         line += text.count("\n", start, gap.end())
         start = gap.end()
         try:

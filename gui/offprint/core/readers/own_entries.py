@@ -29,8 +29,10 @@ def identified(record: Publication) -> Publication:
     if not record.is_local:
         return record
     title = record.title or _stand_in_title(record)
-    work = xxh3_64_hexdigest(b"%s\n%s\n%d" % (fold(title), _first_name(record), record.year or 0))[:10]
-    return replace(record, key=f"{LOCAL}{work}/{record.cite_key or 'entry'}", title=title)
+    work = b"%s\n%s\n%d" % (fold(title), _first_name(record), record.year or 0)
+    if not record.cite_key:  # Nothing else tells apart one editor's editorials of one year.
+        work += fold(record.doi or f"{record.venue} {record.volume} {record.number} {record.pages} {record.url}")
+    return replace(record, key=f"{LOCAL}{xxh3_64_hexdigest(work)[:10]}/{record.cite_key or 'entry'}", title=title)
 
 
 def _stand_in_title(record: Publication) -> str:
@@ -50,7 +52,7 @@ class FileEntries:
         self._batch.add(self._told_apart(record, line) if record.is_local else record, line, short=short)
 
     def _told_apart(self, record: Publication, line: int) -> Publication:
-        first = self._works.setdefault((record.cite_key, fold(record.title)), record)
+        first = self._works.setdefault((record.cite_key or record.key, fold(record.title)), record)
         if first is not record and not _differ(first, record):
             return replace(record, key=first.key, entry=None)  # It adds to the record, but the first text is cited.
         if record.cite_key not in self._first_lines:

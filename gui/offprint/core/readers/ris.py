@@ -13,10 +13,12 @@ from offprint.core.records.model import LOCAL, RIS, Origin, OwnEntry, Publicatio
 from offprint.core.records.names import SUFFIXES
 from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
 
-OPENING = r"TY[ \t]++-[ \t]*+[A-Za-z]"
-TAG = re.compile(r"(?m)^[ \t]*+([A-Z][A-Z0-9])[ \t\xa0]++-(?:[ \t\xa0]++|$|(?<=  -))")
+_DASH = r"[ \t\xa0]++[-–—]"  # A word processor lengthens it.
+OPENING = rf"TY{_DASH}[ \t\xa0]*+[A-Za-z]"
+TAG = re.compile(rf"(?m)^[ \t]*+([A-Z][A-Z0-9]){_DASH}(?:[ \t\xa0]++|$|(?<=  -))")
 
-_BOUNDARY = re.compile(r"(?m)^[ \t\ufeff]*+(?P<tag>TY(?=[ \t\xa0]++-)|ER(?=[ \t\xa0]*+(?:-|$))).*")
+_BOUNDARY = re.compile(rf"(?m)^[ \t\ufeff]*+(?P<tag>TY(?={_DASH})|ER(?={_DASH}|-|[ \t]*+$)).*")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
 _TYPES = {
     **dict.fromkeys(("JOUR", "JFULL", "EJOUR", "MGZN", "NEWS", "INPR", "ABST"), "article"),
     **dict.fromkeys(("CONF", "CPAPER"), "inproceedings"),
@@ -43,7 +45,7 @@ def read(text: str) -> Batch:
     """The records of a RIS file."""
     batch = Batch()
     entries = own_entries.FileEntries(batch)
-    for line, typed in _split(text, batch):
+    for line, typed in _split(_COLOUR_CODE.sub("", text), batch):
         if typed.count("\n") > limits.AUTHORS * 2 or len(typed) > 20 * limits.FIELD_CHARACTERS:
             batch.skip("the entry is too long", line)
         else:
