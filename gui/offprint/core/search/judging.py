@@ -176,7 +176,8 @@ def _is_plausible(reading: Reading, record: Publication) -> bool:
         return False
     says_little_else = reading.people is None and len(reading.venue) < _FEW_WORDS
     # A short title, such as "Machine Learning", also stands in references to other works.
-    return says_little_else or (reading.title > TitleFit.SIMILAR and len(record.title.split()) > 2)
+    is_telling = reading.people is False or len(record.title.split()) > 2
+    return says_little_else or (reading.title > TitleFit.SIMILAR and is_telling)
 
 
 def _doubt_of_title_and_people(reading: Reading, record: Publication, is_identified: bool) -> str:
