@@ -13,7 +13,7 @@ from offprint.core.records.model import Signature, person_key
 from offprint.core.records.names import cited
 from offprint.core.records.text import fold, words
 from offprint.core.storage.arrays import Array, PersonIds, RowIds
-from offprint.core.storage.tables import NO_IDS, distinct, firsts, hash_of, hashes_of, offsets_of
+from offprint.core.storage.tables import NO_IDS, distinct, firsts, hash_of, hashes_of, largest, offsets_of
 
 _SAMPLED_PAPERS = 15  # That are read in search of a person's id and ORCID.
 _HOMONYMS = 2_000  # dblp's commonest names have some hundreds of numbers.
@@ -45,7 +45,10 @@ class People:
         """A segment's numbers for those of `people` that it has."""
         wanted = np.atleast_1d(people)
         if segment == self._overlay:
-            return np.flatnonzero(np.isin(self._of_overlay, wanted))
+            # `isin` takes many times as long for one person, which is the usual case.
+            return np.flatnonzero(
+                self._of_overlay == int(wanted[0]) if len(wanted) == 1 else np.isin(self._of_overlay, wanted)
+            )
         return np.compress(wanted < self._in_base, wanted)
 
     @cached_property
@@ -207,7 +210,7 @@ class People:
             for names in others:
                 rarest = rarest[bitmaps.holds(bitmaps.from_ids(names, len(segment.names)), rarest)]
             people = distinct(segment.bearers.gather(rarest))
-            best = np.argsort(-segment.papers.lengths(people).astype(np.int64), kind="stable")[:most]
+            best = largest(segment.papers.lengths(people), most)
             candidates += self._from_segment(number, people[best]).tolist()
         counted = [(person, count) for person in set(candidates) if (count := len(self.papers(person)))]
         return sorted(counted, key=lambda entry: (-entry[1], self.name(entry[0])))[:most]

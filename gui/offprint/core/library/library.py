@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -17,11 +18,11 @@ from offprint.core.library.user.lists import UserLists
 from offprint.core.rdf.converted import convert
 from offprint.core.rdf.terms import Triple
 from offprint.core.records.merge import merge_people
-from offprint.core.records.model import Claim, Person, Publication, person_key
+from offprint.core.records.model import TYPES, Claim, Person, Publication, person_key
 from offprint.core.search.author_counts import AuthorCount, AuthorCounter
 from offprint.core.search.completion import Choice, Slot, Suggestion, listed_values
 from offprint.core.search.engine import Engine, Request, Result
-from offprint.core.search.query import quoted
+from offprint.core.search.query import quoted, type_names
 from offprint.core.search.references import CITATION_KEY, Reference
 from offprint.core.search.resolver import Resolution, View
 from offprint.core.search.venue_choices import VenueChoices
@@ -172,6 +173,10 @@ class Library:
             return self._venue_choices.beginning(typed, limit)
         if field in ("author", "person"):
             return [self._person_choice(person, papers) for person, papers in self.people.suggest(typed, limit)]
+        if field == "type":
+            counts = self._type_counts
+            kinds = sorted(type_names(typed) & counts.keys(), key=lambda kind: (-counts[kind], kind))
+            return [Choice(kind, TYPES[kind], counts[kind]) for kind in kinds[:limit]]
         keys = self.lists().keys if field == "list" else {}
         sources = [source.name for source in self.manifest.sound_sources]
         choices = []
@@ -179,6 +184,10 @@ class Library:
             found = self.search(Request(f"{field}:{quoted(value)}", lists=keys)).rows
             choices.append(Choice(value, label, len(found), value if field == "source" and value != label else ""))
         return sorted(choices, key=lambda choice: -choice.records)[:limit]
+
+    @cached_property
+    def _type_counts(self) -> dict[str, int]:
+        return self.search(Request()).count().types
 
     def _person_choice(self, person: int, papers: int) -> Choice:
         description = self.described(person)

@@ -9,6 +9,7 @@ from offprint.core.index import bitmaps
 from offprint.core.index.bitmaps import RowSet
 from offprint.core.index.people import People
 from offprint.core.storage.arrays import Array, PersonIds
+from offprint.core.storage.tables import largest
 
 _PROLIFIC = 500  # The people who are counted first when the rows are many.
 _FEW_ROWS = 50_000  # The signatures of this many rows are simply all counted.
@@ -50,7 +51,7 @@ class AuthorCounter:
                 return rivals
         signers, signatures = self._people.signature_counts(rows)
         # A paper that lists a person twice counts once, so signatures are only an upper bound too.
-        return signers[signatures >= self._least_needed(signers[_largest(signatures, limit)], rows, limit)]
+        return signers[signatures >= self._least_needed(signers[largest(signatures, limit)], rows, limit)]
 
     def _least_needed(self, people: PersonIds, rows: RowSet, limit: int) -> int:
         """A number of papers among `rows` that `limit` of these people reach; 1 if there is no such number."""
@@ -64,13 +65,4 @@ class AuthorCounter:
 
     @cached_property
     def _prolific(self) -> PersonIds:
-        return _largest(self._totals, _PROLIFIC)
-
-
-def _largest(values: Array, most: int) -> Array:
-    """The places of the largest values, in no order."""
-    if len(values) <= most:
-        return np.arange(len(values))
-    threshold = np.sort(values)[-most]  # Sorting is vectorised; `argpartition` is slow where most values tie.
-    above = np.flatnonzero(values > threshold)
-    return np.concatenate([above, np.flatnonzero(values == threshold)[: most - len(above)]])
+        return largest(self._totals, _PROLIFIC)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from offprint.core import limits
-from offprint.core.records.model import TYPES
 from offprint.core.search import query, syntax
 from offprint.core.search.matches import IS_TAGS
 
@@ -70,12 +69,9 @@ class Slot:
 
 
 def listed_values(field: str, typed: str, lists: Sequence[str], sources: Sequence[str]) -> list[tuple[str, str]]:
-    """The values, with their labels, that fit what is typed in a field that has only a few."""
+    """The values, with their labels, that fit what is typed after `is:`, `list:` or `source:`."""
     wanted = typed.casefold()
     match field:
-        case "type":
-            kinds = query.type_names(typed)
-            fitting = [(kind, label) for kind, label in TYPES.items() if kind in kinds]
         case "is":
             fitting = [(tag, tag) for tag in IS_TAGS if tag.startswith(wanted)]
         case "list":

@@ -44,6 +44,15 @@ def distinct(values: Array) -> Array:
     return ordered[firsts(ordered)]
 
 
+def largest(values: Array, most: int) -> Array:
+    """The places of the largest values, in no order. Of equal ones, the first are taken."""
+    if len(values) <= most:
+        return np.arange(len(values))
+    threshold = np.sort(values)[-most]  # Sorting is vectorised; `argpartition` is slow where most values tie.
+    above = np.flatnonzero(values > threshold)
+    return np.concatenate([above, np.flatnonzero(values == threshold)[: most - len(above)]])
+
+
 def offsets_of(lengths: Array) -> Array:
     offsets = np.zeros(len(lengths) + 1, np.uint32)
     np.cumsum(lengths, out=offsets[1:])
