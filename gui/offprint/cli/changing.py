@@ -8,7 +8,7 @@ from offprint.core import limits
 from offprint.core.errors import DamagedError, OffprintError
 from offprint.core.library import changes, opening
 from offprint.core.library.folder import Folder, Source
-from offprint.core.library.user import lists
+from offprint.core.library.user import files, lists, moves
 from offprint.core.system.progress import counted
 
 
@@ -29,13 +29,20 @@ def _tell(outcome: changes.Outcome) -> int:
     return int(outcome.failed)
 
 
+def _tell_damage(folder: Folder) -> None:
+    for source in folder.manifest().sources:
+        if source.damaged:
+            terminal.warn(f"warning: {source.damage}")
+
+
 def run_import(options: Namespace) -> int:
     folder = _folder(options)
     list_name = None if options.list is None else lists.load(folder).name_for(options.list)
     with terminal.progress() as report:
         outcome = changes.add(folder, options.paths, options.replace, report)
     status = _tell(outcome)
-    if not outcome.added:
+    _tell_damage(folder)
+    if not outcome.added or not (list_name or moves.load(folder).moved):
         return status
     imported = opening.open_library(folder).imported(outcome.added)
     if imported.linked:
@@ -66,7 +73,7 @@ def _source_fields(source: Source) -> dict[str, object]:
 
 
 def run_sources(options: Namespace) -> int:
-    sources = _folder(options).manifest().sources
+    sources = changes.checked_sources(_folder(options))
     if options.json:
         terminal.print_json(list(map(_source_fields, sources)))
         return 0
@@ -78,19 +85,25 @@ def run_sources(options: Namespace) -> int:
 
 
 def run_remove(options: Namespace) -> int:
+    folder = _folder(options)
     with terminal.progress() as report:
-        name = changes.remove(_folder(options), options.source, report)
+        name = changes.remove(folder, options.source, report)
     print(f"Removed {name}")
+    _tell_damage(folder)
     return 0
 
 
 def run_repair(options: Namespace) -> int:
     folder = _folder(options)
+    found_damaged = files.warnings(folder)
+    files.restore(folder)
     with terminal.progress() as report:
         changes.rebuild(folder, thorough=True, report=report)
     library = opening.open_library(folder)
     if damage := library.warnings():
         raise DamagedError("\n".join(damage))
+    for warning in found_damaged:
+        terminal.warn(warning)
     print(f"The library is sound: {counted(library.size, 'record')}")
     return 0
 

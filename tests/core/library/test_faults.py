@@ -17,6 +17,7 @@ from offprint.core.library.folder import Folder
 from offprint.core.library.importing import importer
 from offprint.core.library.user import lists
 from offprint.core.readers import contents
+from offprint.core.records.merge import Correction
 from offprint.core.storage.arrays import ArrayWriter
 from tests.places import BASTOUL, CASTRO, ROOT
 from tests.samples import keys, record, records, xml
@@ -177,9 +178,9 @@ def test_repair_notices_a_damaged_store_and_one_that_was_restored(sample, folder
 @pytest.mark.parametrize("damage", [flip_a_bit, os.unlink])
 def test_a_damaged_store_is_reported_on_opening_and_the_others_stay_usable(sample, load, folder, offprint, damage):
     damage(folder / load(new=NEW).manifest.sources[0].store)
+    assert "new is damaged" in offprint("sources").out
     search = offprint("search", "--format", "jsonl")
     assert (len(search.lines), "new is damaged" in search.err) == (5, True)
-    assert "new is damaged" in offprint("sources").out
 
 
 @pytest.mark.parametrize("large_from", [10, 1_000])
@@ -204,6 +205,14 @@ def test_damaged_lists_give_a_warning_and_their_last_good_copy(sample, folder, o
     lists.change(folder, lambda before: before.added("thesis", [BASTOUL]))
     assert (lists.load(folder).keys, sample.warnings()) == ({"thesis": (CASTRO, BASTOUL)}, [])
     assert [path.read_text() for path in (folder / "user").glob("*.damaged-*")] == ([left] if left else [])
+
+
+def test_repair_restores_a_damaged_file_from_its_copy(sample, folder, offprint):
+    changes.correct(folder, CASTRO, Correction({"pages": "1-2"}))
+    (folder / "user/corrections.json").write_text("")
+    repair = offprint("repair")
+    assert (repair.status, "last good copy" in repair.err, sample.warnings()) == (0, True, [])
+    assert opening.open_library(folder).get(CASTRO).pages == "1-2"
 
 
 def test_a_damaged_file_with_no_copy_counts_as_empty(sample, folder, offprint):

@@ -152,6 +152,18 @@ def test_a_wholly_new_title_is_followed_under_the_same_key_and_authors(load, fol
     assert starred(folder) == [("Hedges", "7-8")]
 
 
+def test_an_entry_that_gains_dblps_address_is_followed(load, folder):
+    star_and_correct(folder, keys(load(mine=NOTES))[0])
+    library = load(mine=NOTES.replace("year", "biburl={https://dblp.org/rec/conf/x/Ash13.bib}, year"))
+    assert (keys(library), starred(folder)) == (["conf/x/Ash13"], [("Notes on garden networks", "7-8")])
+
+
+def test_citing_an_entry_warns_if_its_record_was_withdrawn(load, offprint):
+    load(dblp=DBLP.replace(f'key="{KEY}"', f'key="{KEY}" publtype="withdrawn"'), mine=ENTRY)
+    cited = offprint("cite", "oak20")
+    assert (cited.out, "has been withdrawn" in cited.err) == (ENTRY, True)
+
+
 def test_an_edit_that_is_taken_back_is_followed_too(load, folder):
     load(mine=NOTES)
     star_and_correct(folder, keys(load(mine=NOTES.replace("2013", "2014")))[0])

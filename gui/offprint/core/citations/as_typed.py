@@ -9,7 +9,7 @@ from offprint.core.citations.citation import IN_BOOK, Citation
 from offprint.core.readers.bibtex_syntax import Field, read_block
 from offprint.core.readers.ris import TAG
 from offprint.core.records.merge import dblp_version
-from offprint.core.records.model import OwnEntry, Publication
+from offprint.core.records.model import BIBTEX, OwnEntry, Publication
 
 _BIBTEX_HEAD = re.compile(r"@\s*+(?P<type>[^\s{(]++)\s*+(?P<opening>[{(])")
 _STRING_NAME = re.compile(r"(?i)@\s*+string\s*+[{(]\s*+([^\s=]++)")
@@ -67,6 +67,8 @@ def typed_in(record: Publication, format_name: str) -> OwnEntry | None:
 def versions_to_cite(row: Publication, format_name: str) -> list[Publication]:
     """What stands for a row in a format: the user's linked entries that were typed in it, or else the row itself."""
     entries = [entry for entry in row.linked if typed_in(entry, format_name)]
+    if format_name == BIBTEX:  # A library of format 1 holds BibTeX entries without their text.
+        entries += [entry for entry in row.linked if entry.cite_key and not entry.entry]
     if not entries:
         return [row]
     unlinked = dblp_version(row)

@@ -190,6 +190,11 @@ def _is_usable(folder: Folder, part: Part | None, inputs: tuple[str, ...], thoro
     return all(_is_sound(folder / name, thorough) for name in part.files)
 
 
+def checked_sources(folder: Folder) -> list[Source]:
+    """The library's sources, each marked as damaged or not as it is now."""
+    return [_checked(folder, source, thorough=False) for source in folder.manifest().sources]
+
+
 def _checked(folder: Folder, source: Source, thorough: bool) -> Source:
     """The source, marked as damaged or not. Damage that was found once is only ruled out by reading the whole store."""
     return replace(source, damaged=not _is_sound(folder / source.store, thorough or source.damaged))

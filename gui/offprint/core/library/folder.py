@@ -192,12 +192,21 @@ def is_damaged(path: Path, kind: type[Struct]) -> bool:
     return False
 
 
+def _has_good_copy(path: Path, kind: type[Struct]) -> bool:
+    copy = _last_good_copy(path)
+    return copy.exists() and not is_damaged(copy, kind)
+
+
+def _keep_damaged(path: Path) -> None:
+    if path.stat().st_size:
+        shutil.copy(path, path.with_name(f"{path.name}.damaged-{uuid.uuid4().hex[:8]}"))
+
+
 def damage_warning(path: Path, kind: type[Struct]) -> str:
     """A sentence on what is used in place of one of the user's JSON files; empty if the file is sound."""
     if not is_damaged(path, kind):
         return ""
-    copy = _last_good_copy(path)
-    if copy.exists() and not is_damaged(copy, kind):
+    if _has_good_copy(path, kind):
         return f"{path} is damaged, so its last good copy is used."
     return f"{path} is damaged and has no good copy, so it counts as empty. Restore it from a backup if you have one."
 
@@ -259,10 +268,16 @@ class Folder:
         """
         data = json.dumps(msgspec.to_builtins(contents) | {"format": FORMAT}, indent=1).encode()
         if path != self.manifest_path:
-            if is_damaged(path, type(contents)) and path.stat().st_size:
-                shutil.copy(path, path.with_name(f"{path.name}.damaged-{uuid.uuid4().hex[:8]}"))
+            if is_damaged(path, type(contents)):
+                _keep_damaged(path)
             self._replace(_last_good_copy(path), data)  # First, so that a failure here changes nothing that is read.
         self._replace(path, data)
+
+    def restore(self, path: Path, kind: type[Struct]) -> None:
+        """Put its last good copy, if it has one, in place of a damaged file of the user's. Call with the lock held."""
+        if is_damaged(path, kind) and _has_good_copy(path, kind):
+            _keep_damaged(path)
+            self._replace(path, _last_good_copy(path).read_bytes())
 
     def _replace(self, path: Path, data: bytes) -> None:
         with replacing(path, self.path / "work" / f"{uuid.uuid4().hex[:12]}-0.draft") as stream:

@@ -4,16 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from msgspec import Struct
-
 from offprint.core import limits
 from offprint.core.errors import DamagedError
 from offprint.core.index.index import Index
 from offprint.core.index.people import People
 from offprint.core.index.segment import Segment
-from offprint.core.library.folder import INDEX_VERSION, Folder, Manifest, Source, damage_warning
+from offprint.core.library.folder import INDEX_VERSION, Folder, Manifest, Source
 from offprint.core.library.own_entries import Imported, OwnEntries, SourcedEntry
-from offprint.core.library.user import corrections, lists, moves
+from offprint.core.library.user import corrections, files, lists, moves
 from offprint.core.library.user.lists import UserLists
 from offprint.core.rdf.converted import convert
 from offprint.core.rdf.terms import Triple
@@ -31,15 +29,6 @@ from offprint.core.storage.store import Store
 from offprint.core.storage.tables import hash_of
 
 _ALWAYS_VERIFIED = 128 * limits.MEGABYTE  # Reading this much takes some 20 ms.
-_USER_FILES: dict[str, type[Struct]] = {
-    lists.FILE: UserLists,
-    corrections.FILE: corrections.Corrections,
-    moves.FILE: moves.Moves,
-}
-
-
-class _OtherUserFile(Struct):
-    """Any of the user's files, whatever it holds."""
 
 
 class NeedsRebuild(DamagedError):
@@ -115,10 +104,7 @@ class Library:
 
     def warnings(self) -> list[str]:
         """Sentences on each damaged source, and on each of the user's files that is damaged now."""
-        warnings = [source.damage for source in self.manifest.sources if source.damaged]
-        for path in sorted((self.folder / "user").glob("*.json")):
-            warnings.append(damage_warning(path, _USER_FILES.get(f"user/{path.name}", _OtherUserFile)))
-        return list(filter(None, warnings))
+        return [source.damage for source in self.manifest.sources if source.damaged] + files.warnings(self.folder)
 
     # Searching
 

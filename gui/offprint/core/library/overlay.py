@@ -32,7 +32,8 @@ def build(
     entries = [record for record in records if record.is_local]
     links = _links(folder, job, before, after, sources, records, report)
     marked = {*corrected.records, *lists.stored(folder).all_keys}
-    moves = _moves(moves, sources, entries, _entries_before(folder, before, after, entries), links.targets, marked)
+    heirs = [record for record in records if record.is_local or record.cite_key]  # An edit may add a `biburl`.
+    moves = _moves(moves, sources, heirs, _entries_before(folder, before, after, entries), links.targets, marked)
 
     corrections = corrected.following(moves).records
     records += sources.large_records({*corrections, *links.targets.values()}, besides=records)
@@ -71,6 +72,7 @@ def _links(
     records: list[Publication],
     report: Report,
 ) -> Links:
+    """Which entries among `records` are dblp's records, going by the old overlay's answers where they still hold."""
     known = Links()
     if before.overlay and before.overlay.links and before.overlay.version == INDEX_VERSION:
         with suppress(DamagedError, FileNotFoundError):
@@ -97,15 +99,23 @@ def _entries_before(folder: Folder, before: Manifest, after: Manifest, now: list
     """The user's entries as they were before the change: as the old overlay has them, or else the old stores."""
     if before.sources == after.sources:
         return now
-    small_stores = [source.store for source in before.sound_sources if not source.large]
-    for names in ([before.overlay.merged] if before.overlay else small_stores, small_stores):
+    if before.format > 1 and before.overlay and not before.overlay.links:  # It had none.
+        return []
+    if before.overlay:
         with suppress(DamagedError, FileNotFoundError):
-            entries: list[Publication] = []
-            for store in map(Store, map(folder.path.joinpath, names)):
-                for record in store.records(range(len(store.kinds))):
-                    entries += [record] if record.is_local else record.linked
-            return entries
-    return []
+            return _entries_in(Store(folder / before.overlay.merged))
+    entries = []
+    for source in before.sound_sources:
+        with suppress(DamagedError, FileNotFoundError):
+            entries += [] if source.large else _entries_in(Store(folder / source.store))
+    return entries
+
+
+def _entries_in(store: Store) -> list[Publication]:
+    entries: list[Publication] = []
+    for record in store.records(range(len(store.kinds))):
+        entries += [record] if record.is_local else record.linked
+    return entries
 
 
 def _moves(
@@ -116,12 +126,16 @@ def _moves(
     targets: Mapping[str, str],
     marked: set[str],
 ) -> Moves:
+    """Where keys lead now that `entries` stand in place of `earlier`. `marked` are those in lists and corrections."""
     known = {entry.key: entry for entry in (*moves.departed, *earlier)}
     present = sources.holding({*known, *marked, *moves.moved, *moves.moved.values()})
     gone = [entry for entry in known.values() if entry.key not in present]
     followed = following.successors(gone, entries, {entry.key for entry in earlier})
-    lost = {key for key in (*known, *marked) if key.startswith(LOCAL) and key not in present and key not in followed}
-    lost -= {key for key in lost if moves.moved.get(key, "").startswith(LOCAL)}
+    lost = set()
+    for key in {*known, *marked} - present - followed.keys():
+        has_successor = moves.moved.get(key, "").startswith(LOCAL)
+        if key.startswith(LOCAL) and not has_successor:
+            lost.add(key)
     if lost:  # In format 1, a key was made of the file's path and the entry's key there.
         for file, entry in sources.entries_with_files():
             if (key := local_key(file, entry.cite_key)) in lost:

@@ -179,7 +179,8 @@ def merge_people(claims: Sequence[Person]) -> Person:
 
 def with_entries(record: Publication, entries: Iterable[Publication]) -> Publication:
     """A dblp record as one row with the user's own entries of it. It is cited by their key."""
-    linked = tuple(sorted(entries, key=lambda entry: (not entry.cite_key, entry.cite_key, entry.key)))
+    marked = [replace(entry, withdrawn=True) if record.withdrawn else entry for entry in entries]
+    linked = tuple(sorted(marked, key=lambda entry: (not entry.cite_key, entry.cite_key, entry.key)))
     return replace(record, linked=linked, cite_key=record.cite_key or linked[0].cite_key)
 
 

@@ -137,8 +137,9 @@ class OverlaySources:
 
     def keys_by_source(self, rows: Sequence[Publication]) -> dict[str, Array]:
         """For each store, the hashes of the rows that it speaks of: under their own key, or a linked entry's."""
-        claimed = hashes_of([record.key for row in rows for record in (row, *row.linked)])
-        row_hashes = np.repeat(hashes_of([row.key for row in rows]), [1 + len(row.linked) for row in rows])
+        linked = [(entry.key, row.key) for row in rows if row.linked for entry in row.linked]
+        row_hashes = hashes_of([row.key for row in rows] + [row_key for _, row_key in linked])
+        claimed = np.concatenate([row_hashes[: len(rows)], hashes_of([key for key, _ in linked])])
         stores = self._small | self._large
         return {name: distinct(row_hashes[store.keys.join(claimed)[0]]) for name, store in stores.items()}
 
