@@ -1,13 +1,17 @@
-"""Photograph the window's states on the real files.
+"""Photograph the window's states on the real corpus, light and dark.
 
-    xvfb-run -s "-screen 0 2600x1800x24" .venv/bin/python -m tests.screenshots FOLDER
+    xvfb-run -s "-screen 0 2600x1800x24" .venv/bin/python -m tests.screenshots FOLDER [--size 1920x1080] [--font 1.5]
 
-`docs/window.png` and `docs/author.png` are `record-light.png` and `author-dark.png`.
+The corpus is imported into FOLDER/library once. The pictures in docs/ are `record-light.png` and `author-dark.png`.
 """
 
-import sys
+import argparse
+import csv
+import shutil
 import tempfile
 from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
 
 from offprint import bundled
 from offprint.core.library import changes
@@ -17,6 +21,12 @@ from tests.places import SHARED
 from tests.ui.driver import Driver, event_loop
 
 
+def _dialog(app, name):
+    yield name, app.dialog()
+    app.dialog().reject()
+    app.activate()
+
+
 def _crowded(path):
     authors = " and ".join(f"Given{number} Family{number}" for number in range(300))
     title = "On <b>Very</b> Long Titles & 中文: " + "a further qualification of the claim, " * 14
@@ -24,81 +34,142 @@ def _crowded(path):
     return path
 
 
-def states(app, scratch):
-    """Yields each state's name, with the widget to photograph."""
+def first_steps(app, scratch):
+    """Starts from an empty library. Each scene yields the name of each state, with the widget to photograph."""
     window = app.window
-
-    def dialog(name):
-        yield name, app.dialog()
-        app.dialog().reject()
-        app.activate()
-
     yield "empty", window
     app.add(bundled.DATA)
+    yield "samples", window
+    app.search("nothing like this")
+    yield "not-in-samples", window
     app.search("bastoul")
-    app.follow(window.record, "Trace the names")
+    app.click(window.record.fold.heading)
+    app.follow(window.record, "Authors")
     yield "repair", window
     app.press("F2")
-    yield from dialog("correction")
-    app.follow(window.record, "Adilla")
-    yield "one-paper-author", window
-    app.add(SHARED / "xml/person", SHARED / "rdf", SHARED / "bibtex/systems", _crowded(scratch / "crowd.bib"))
-    app.search("sparse matri year:2012-")
-    app.press("Down", "Down")
-    yield "record", window
-    persons = app.state.library.current.people
-    prolific = persons.name(max(range(persons.size), key=lambda person: len(persons.papers(person))))
-    app.state.navigation.go("person", prolific, f'person:"{prolific}"')
-    app.settle()
-    yield "author", window
-    window.author.ensureWidgetVisible(window.author.map)
-    yield "map", window
-    app.follow(window.author.top, "Conflicts")
-    app.dialog().years.setValue(8)
-    app.settle()
-    yield from dialog("conflicts")
-    app.follow(window.author.top, "Path")
-    app.dialog().find_box.setText("wei")
-    app.settle()
-    yield from dialog("path")
-    app.state.navigation.go("venue", "conf/pldi", "venue:pldi")
-    app.press("Ctrl+4", "Ctrl+Return")
-    yield "venue-and-sparql", window
+    yield from _dialog(app, "correction")
+    app.add(_crowded(scratch / "crowd.bib"))
     app.search("given299")
     app.press("Down", "Ctrl+D", "Ctrl+5")
     yield "crowded", window
     app.pick(app.state.commands.submenus["copy_as"], "Other Style")
     app.dialog().find_box.setText("nature")
     app.settle()
-    yield from dialog("styles")
-    check(app.state, window, SHARED / "bibtex/hand-kept/polyhedral.bib")
-    app.settle()
-    yield from dialog("check")
-    for name in ("get_dump", "preferences", "export", "search_help", "shortcuts", "about"):
-        window.state.commands[name].trigger()
-        app.settle()
-        yield from dialog(name)
+    yield from _dialog(app, "styles")
+    for name in ("get_dump", "preferences", "export", "search_help", "shortcuts", "about", "command_search"):
+        app.give(name)
+        yield from _dialog(app, name)
     (scratch / "dblp.rdf.gz").write_text("<html><body>Are you a robot?</body></html>")
     app.add(scratch / "dblp.rdf.gz")
-    app.search("nothing like this")
+    app.search("zzzzqq")
     yield "failure", window
 
 
-def main(out, width=1280, height=720):
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as name, event_loop() as runner:
-        scratch = Path(name)
-        changes.rebuild(Folder(scratch / "library"))
+def finding(app, scratch):
+    window = app.window
+    app.search("graph neural year:2018-")
+    app.press("Down", "Down", "Ctrl+D", "Ctrl+A")
+    app.pick(app.state.commands.submenus["to_list"], "New List")
+    app.answer("Thesis")
+    app.press("Home", "Down")
+    yield "record", window
+    app.give("compact")
+    yield "compact", window
+    app.give("compact")
+    app.search("ioffe batch normalizaton 2015")
+    yield "close", window
+    app.search("polosukhin")
+    app.press("Ctrl+I")
+    yield "folded", window
+    app.press("Ctrl+I")
+    app.search("transformer author:ben")
+    yield "suggestions", window
+    with (SHARED / "references/pasted.tsv").open(encoding="utf-8") as file:
+        references = [line["reference"] for line in csv.DictReader(file, delimiter="\t")]
+    app.search("")
+    app.paste("\n".join(references[::8]))
+    yield "references", window
+    app.press("Ctrl+W")
+
+
+def people(app, scratch):
+    window = app.window
+    app.search("yoshua bengio")
+    app.click(window.summary.people.buttons[0])
+    yield "author", window
+    app.click_cell(window.author.people.list, 1)
+    window.author.ensureWidgetVisible(window.author.map)
+    yield "small-map", window
+    app.give("map")
+    yield "map", window
+    app.press("Ctrl+W")
+    app.give("conflicts")
+    app.dialog().years.setValue(8)
+    app.settle()
+    yield from _dialog(app, "conflicts")
+    app.give("path")
+    app.dialog().find_box.setText("wei")
+    app.settle()
+    yield from _dialog(app, "path")
+    app.state.navigation.go("venue", "conf/iclr", "venue:iclr year:2015")
+    app.press("Ctrl+4", "Ctrl+Return", "Ctrl+Shift+I")
+    yield "venue-and-sparql", window
+    app.press("Ctrl+Shift+I", "Ctrl+3")
+
+
+def checking(app, scratch):
+    parts = [(SHARED / "own" / name).read_text("utf-8") for name in ("ml-paper.bib", "nlp-paper.bib")]
+    (scratch / "thesis.bib").write_text("\n".join([*parts, "@article{broken, title = {Open, year = 2020}"]), "utf-8")
+    check(app.state, scratch / "thesis.bib")
+    app.settle()
+    for tab in range(app.sheet.tabs.count()):
+        app.sheet.tabs.setCurrentIndex(tab)
+        yield f"check-{app.sheet.tabs.tabData(tab)}", app.window
+    app.press("Ctrl+W")
+    app.add(scratch / "thesis.bib")
+    app.search("source:thesis")
+    yield "own-entries", app.window
+
+
+SCENES = {scene.__name__: scene for scene in (first_steps, finding, people, checking)}
+
+
+def photograph(scene, runner, options):
+    with tempfile.TemporaryDirectory() as name:
+        scratch, corpus = Path(name), Folder(options.folder / "library")
+        if scene is first_steps:
+            changes.rebuild(Folder(scratch / "library"))
+        else:
+            if not corpus.manifest().sources:
+                changes.add(corpus, [SHARED / "corpus", SHARED / "bibtex/venues"])
+            shutil.copytree(corpus.path, scratch / "library")
         app = Driver(runner, scratch / "library", scratch)
-        app.window.resize(int(width), int(height))
-        for state, widget in states(app, scratch):
-            for scheme in ("dark", "light"):
+        app.window.resize(*map(int, options.size.split("x")))
+        for state, widget in scene(app, scratch):
+            for scheme in options.schemes:
                 app.state.settings.theme = scheme
                 app.settle()
-                widget.grab().save(str(out / f"{state}-{scheme}.png"))
+                widget.grab().save(str(options.folder / f"{state}-{scheme}.png"))
         app.close()
-        print(*app.faults, sep="\n")
+        print(*app.faults, sep="\n", end="")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--size", default="1280x720")
+    parser.add_argument("--font", type=float, default=1, help="times the usual size")
+    parser.add_argument("--scenes", nargs="+", choices=SCENES, default=list(SCENES))
+    parser.add_argument("--schemes", nargs="+", choices=("dark", "light"), default=("dark", "light"))
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    with event_loop() as runner:
+        font = QApplication.font()
+        font.setPointSizeF(font.pointSizeF() * options.font)
+        QApplication.setFont(font)
+        for name in options.scenes:
+            photograph(SCENES[name], runner, options)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), *sys.argv[2:])
+    main()

@@ -137,9 +137,12 @@ class Bench:
         with event_loop() as runner:
             app = launched(runner, library.path, self.scratch)
             window.typing(app, window.searches(app, min(self.records // 500, 63)), "Key to painted rows")
+            window.painting(app, window.searches(app, 30))
             window.actions(app)
             app.search("year:2020")
-            export = partial(app.window.copying.export, self.scratch / "all.bib", "bibtex", everything=True)
+            export = partial(
+                app.window.copying.export, self.scratch / "all.bib", "bibtex", everything=True, as_list=False
+            )
             window.stalls(app, "during an export", export)
             app.close()
 
@@ -172,7 +175,7 @@ class Bench:
 
             report("Add a small file", app.window.adding.add, paths[:1])
             report("Remove it", app.window.adding.remove, paths[0].name)
-            report("Correct a record", app.window.correcting.correct, papers[0].key, Correction({"title": "New"}))
+            report("Correct a record", app.window.record_commands.correct, papers[0].key, Correction({"title": "New"}))
 
             queries = window.searches(app, min(self.records // 500, 18))
             with_one = window.typing(app, queries, "Keys with one source")

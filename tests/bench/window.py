@@ -77,19 +77,59 @@ def searches(app, count):
     return queries
 
 
+def _key(app, letter):
+    """Milliseconds from a key until its first rows are painted."""
+
+    async def measure():
+        answered = asyncio.Event()
+        app.state.search.result_changed.connect(answered.set)
+        start = time.perf_counter()
+        QTest.keyClicks(app.window.search, letter)
+        await answered.wait()
+        QApplication.sendPostedEvents()
+        end = time.perf_counter()
+        app.state.search.result_changed.disconnect(answered.set)
+        return 1000 * (end - start)
+
+    return app.run(measure())
+
+
 def typing(app, queries, name):
-    """Type the queries key by key, taking the sort orders in turn. Returns the median milliseconds a key."""
-    times, settings = [], app.state.settings
-    for text, order in zip(queries, itertools.cycle(("", *ORDERS)), strict=False):
-        settings.order = order
-        app.search("")
-        for letter in text:
-            times.append(painted(app, partial(QTest.keyClicks, app.window.search, letter)))
-            app.run(asyncio.sleep(max(0.1 - times[-1] / 1000, 0)))  # Ten keys a second.
+    """Type the queries key by key: all by best match, then taking the other orders in turn.
+
+    A key with no exact match waits for close ones, and is counted apart. Returns the median for best match.
+    """
+    settings, medians = app.state.settings, []
+    for label, orders, texts in (("best match", [""], queries), ("other orders", ORDERS, queries[: len(queries) // 3])):
+        times, close_times = [], []
+        for text, order in zip(texts, itertools.cycle(orders), strict=False):
+            settings.order = order
+            app.search("")
+            for letter in text:
+                milliseconds = _key(app, letter)
+                (times if app.state.search.found.result.exact else close_times).append(milliseconds)
+                app.run(asyncio.sleep(max(0.1 - milliseconds / 1000, 0)))  # Ten keys a second.
+        if times:
+            medians.append(say(f"{name}, {label}, median", statistics.median(times), "ms"))
+            say(f"  p99 of {len(times):,} keys", float(np.percentile(times, 99)), "ms")
+        if close_times:
+            say(f"  slowest of {len(close_times):,} keys with no exact match", max(close_times), "ms")
     settings.order = ""
     app.search("")
-    say(f"{name}, p99 of {len(times):,} keys", float(np.percentile(times, 99)), "ms")
-    return say(f"{name}, median", statistics.median(times), "ms")
+    return medians[0]
+
+
+def painting(app, queries):
+    """Report how long the panes that change on a key take to paint, each time with new rows."""
+    window, times = app.window, []
+    for text in queries:
+        app.state.search.set_text(text)
+        app.run(app.state.search.settled())
+        start = time.perf_counter()
+        for pane in (window.search, window.summary, window.table, window.filters):
+            pane.repaint()
+        times.append(1000 * (time.perf_counter() - start))
+    say("Painting the table, its summary and the filters, median", statistics.median(times), "ms")
 
 
 def actions(app):

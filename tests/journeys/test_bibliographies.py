@@ -1,9 +1,10 @@
-"""Corrections, lists, dblp online, and fixing a bibliography."""
+"""Corrections, lists, and dblp online."""
 
 import gzip
 
+from PySide6.QtCore import Qt
+
 from offprint.core.records.merge import Correction
-from offprint.ui.lists import commands as listing
 from tests.places import BASTOUL, CASTRO
 from tests.samples import names, record, xml
 from tests.server import ROBOT_CHECK, Reply
@@ -24,11 +25,8 @@ def test_a_correction_is_cited_marked_and_undone(app):
     app.answer()
     app.press("Ctrl+Shift+C")
     assert app.clipboard.startswith("Zhen, Z., Bastoul, C.")
-    assert ("(2020)" in app.clipboard, app.notices[-1].level, app.window.table.records.index(0, 0).data()[0]) == (
-        True,
-        "done",
-        "✎",
-    )
+    assert ("(2020)" in app.clipboard, app.notices[-1].level) == (True, "done")
+    assert "You have corrected this record" in app.window.table.records.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
     app.press("Ctrl+Z")
     assert app.state.selection.record == before
     app.press("Ctrl+Shift+Z")
@@ -53,40 +51,13 @@ def test_stars_lists_a_tied_file_and_saved_searches(app, tmp_path, launch):
     assert path.read_text().count("@inproceedings") == 2
 
     again = launch()
-    assert [own[:2] for own in again.window.filters.lists.items.rows] == [
-        ("My thesis", 2),
-        (listing.STARRED, 1),
-        ("Sparse", None),
-    ]
-    again.click_cell(again.window.filters.lists, 0)
-    assert (again.window.search.text(), len(again.keys)) == ('list:"My thesis"', 2)
-    again.click_cell(again.window.filters.lists, 2)
+    places = again.window.places
+    shown = [(place.label, place.total) for place in again.state.places.all]
+    assert shown == [("All papers", 5), ("Starred", 1), ("My thesis", 2), ("Sparse", 0)]
+    again.click_cell(places, 2)
+    assert (again.window.search.text(), len(again.keys), places.items.rows[2].checked) == ('list:"My thesis"', 2, True)
+    again.click_cell(places, 3)
     assert again.keys == [CASTRO]
-
-
-def test_a_bibliography_is_reviewed_and_fixed(app, tmp_path):
-    app.search("venom")
-    app.press("Ctrl+C")
-    right = app.clipboard
-    (tmp_path / "paper.bib").write_text(wrong := right.replace("{2023}", "{2022}").replace("72:14", "72:9"))
-    app.press("Ctrl+B")
-    app.answer(tmp_path / "paper.bib")
-    review = app.dialog()
-    assert [(own.theirs, own.ours) for own in review.differences.items.rows] == [
-        ("2022", "2023"),
-        ("72:1–72:9", "72:1–72:14"),
-    ]
-    app.click_cell(review.differences, 0)
-    app.push("Save a Fixed Copy")
-    app.answer(tmp_path / "year.bib")
-    app.push("Accept All")
-    app.push("Save a Fixed Copy")
-    app.answer(tmp_path / "all.bib")
-    assert [(tmp_path / f"{name}.bib").read_text() for name in ("paper", "year", "all")] == [
-        wrong,
-        right.replace("72:14", "72:9"),
-        right,
-    ]
 
 
 def test_searching_online_is_offered_and_happens_only_on_request(app, dblp):

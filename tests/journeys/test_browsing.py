@@ -33,7 +33,7 @@ def test_filters_and_the_search_text_follow_each_other(app):
     app.click_cell(filters.venues, 4)
     app.click_cell(filters.venues, 0)
     assert (app.window.search.text(), len(app.keys), len(filters.venues.items.rows)) == ("venue:SC|CGO", 2, 5)
-    app.click(app.window.summary.chips[0])
+    app.click(app.window.summary.filters.buttons[0])
     QTest.mousePress(filters.years, LEFT, PLAIN, filters.years.bar(2021).center().toPoint())
     QTest.mouseRelease(filters.years, LEFT, PLAIN, filters.years.bar(2022).center().toPoint())
     app.settle()
@@ -43,13 +43,13 @@ def test_filters_and_the_search_text_follow_each_other(app):
         "3 of 5",
     )
     app.search("venue:pldi")
-    assert [own.label for own in filters.venues.items.rows if own.checked] == ["PLDI"]
+    assert [one.label for one in filters.venues.items.rows if one.checked] == ["PLDI"]
 
 
 def test_filters_by_keyboard(app):
-    app.press("F6", "Left", "Shift+Left", "Space", "Tab")
+    app.press("F6", "F6", "Left", "Shift+Left", "Space", "Tab")
     app.type("os")
-    assert [own.label for own in app.window.filters.venues.items.rows] == ["OSDI"]
+    assert [one.label for one in app.window.filters.venues.items.rows] == ["OSDI"]
     app.press("Return")
     assert (app.window.search.text(), len(app.keys)) == ("year:2021-2022 venue:OSDI", 1)
 
@@ -86,7 +86,7 @@ def test_every_way_to_copy_gives_text_as_text(load, launch):
         copy()
         assert app.clipboard == "Tan, M. (2021). Fast <T> Lists. X."
         assert "Fast &lt;T&gt; Lists. <i>X</i>" in QApplication.clipboard().mimeData().html()
-    assert "Fast <T> Lists" in app.window.record.toPlainText()
+    assert "Fast <T> Lists" in app.text(app.window.record)
     app.click(app.window.copy_button, QPoint(10, 10))
     assert (app.clipboard[:14], QApplication.clipboard().mimeData().hasHtml()) == ("@inproceedings", False)
     app.press("Ctrl+K")
@@ -98,7 +98,7 @@ def test_every_way_to_copy_gives_text_as_text(load, launch):
 def test_a_guessed_order_is_marked_and_warned_of(app, browsed):
     app.search("bastoul")
     app.press("Down", "Ctrl+C", "F3")
-    assert ("guessed" in app.told, app.notices[-1].level, "Javier de Juan?" in app.window.record.toPlainText()) == (
+    assert ("guessed" in app.told, app.notices[-1].level, "Javier de Juan?" in app.text(app.window.record)) == (
         True,
         "warning",
         True,
@@ -125,7 +125,7 @@ def test_select_all_copy_and_export_any_number(load, launch, tmp_path):
     app.press("Ctrl+A", "Ctrl+Shift+K")
     assert (len(app.clipboard.split(",")), app.window.summary.count.text()) == (
         3_000,
-        "3,000 selected · 3,000 of 3,000",
+        "3,000 selected · 3,000 papers",
     )
     app.search("title 1")
     app.press("Ctrl+Shift+E")
@@ -139,7 +139,7 @@ def test_dragging_rows_carries_their_citations(app, monkeypatch):
     monkeypatch.setattr(QDrag, "exec", lambda drag, _: dragged.append(drag.mimeData().text()))
     monkeypatch.setattr(copying.QGuiApplication, "mouseButtons", lambda: LEFT)
     app.press("Down", "Shift+Down")
-    QTest.mousePress(app.window.table.viewport(), LEFT, PLAIN, QPoint(20, 10))
+    QTest.mousePress(app.window.table.viewport(), LEFT, PLAIN, QPoint(60, 10))
     QTest.mouseMove(app.window.table.viewport(), QPoint(120, 10))
     app.wait_for(lambda: dragged)
     QTest.mouseRelease(app.window.table.viewport(), LEFT, PLAIN, QPoint(120, 10))
@@ -168,7 +168,7 @@ def test_the_layout_and_choices_survive_a_restart(app, launch):
     again = launch()
     again.press("Ctrl+C")
     assert (again.keys[0], again.clipboard[:6]) == (BASTOUL, "TY  - ")
-    assert (again.window.table.isColumnHidden(6), again.window.inspector.isHidden()) == (False, True)
+    assert (again.window.table.isColumnHidden(6), again.window.centre.folded) == (False, True)
 
 
 @pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # Newer Qt deprecates the constructor that takes a QPoint.

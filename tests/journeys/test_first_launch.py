@@ -1,5 +1,7 @@
 """From a new install to a citation from a downloaded release, while dblp.org shows its bot check."""
 
+from PySide6.QtCore import Qt
+
 from tests.samples import record, xml
 from tests.services import LAST_MONTH
 
@@ -27,8 +29,8 @@ def test_in_the_window(app, services):
     assert "Proceedings of {PLDI} in Full" in app.clipboard
     app.search("moss")
     app.press("Down", "Ctrl+C")
-    assert ("withdrawn" in app.told, "withdrawn" in window.record.toPlainText()) == (True, True)
-    assert "Withdrawn" in window.table.model().index(0, 0).data()
+    assert ("withdrawn" in app.told, "withdrawn" in app.text(window.record)) == (True, True)
+    assert "withdrawn" in window.table.model().index(0, 0).data(Qt.ItemDataRole.AccessibleTextRole)
 
 
 def test_sources_tell_a_releases_age_and_look_for_a_newer_one(app, services):

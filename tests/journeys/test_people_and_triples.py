@@ -17,7 +17,7 @@ def prolific(load, launch):
     load(shared("xml/person/76_440.xml"))
     app = launch()
     app.type("dusit niy")
-    app.click(app.window.summary.chips[0])
+    app.click(app.window.summary.people.buttons[0])
     return app
 
 
@@ -25,17 +25,18 @@ def test_from_a_record_to_an_author_a_coauthor_and_back(app):
     window = app.window
     app.search("venom")
     app.follow(window.record, "Hoefler")
-    assert (window.details.currentWidget(), window.author.top.toPlainText().split("\n")[0].strip()) == (
+    assert (window.details.currentWidget(), window.author.head.toPlainText().split("\n")[0].strip()) == (
         window.author,
         "Torsten Hoefler",
     )
     assert "Torsten Hoefler" in window.triples.title.text()
-    app.click_cell(window.author.people, 0)
-    assert (window.search.text(), app.keys) == ('person:"Torsten Hoefler" person:"Andrei Ivanov"', [CASTRO])
+    window.author.people.list.setFocus()
+    app.press("Ctrl+Home", "Return")
+    assert (window.search.text(), app.keys) == ('person:"Andrei Ivanov"', [CASTRO])
     app.press("Alt+Left", "Alt+Left")
     assert (window.details.currentWidget(), window.search.text()) == (window.record, "venom")
     app.press("Alt+Right", "Alt+Right")
-    assert window.author.top.toPlainText().startswith("Andrei Ivanov")
+    assert window.author.head.toPlainText().startswith("Andrei Ivanov")
 
 
 def test_links_work_by_keyboard(app):
@@ -46,54 +47,64 @@ def test_links_work_by_keyboard(app):
 
 def test_the_author_tab_opens_on_the_first_author_and_a_venue_has_a_page(app):
     app.press("Ctrl+2")
-    assert app.window.author.top.toPlainText().startswith("Shixun Wu")
+    assert app.window.author.head.toPlainText().startswith("Shixun Wu")
     app.search("hoefl")
     app.press("Down", "Ctrl+2")
-    assert app.window.author.top.toPlainText().startswith("Torsten Hoefler")
+    assert app.window.author.head.toPlainText().startswith("Torsten Hoefler")
     app.search("gemm")
     app.press("Ctrl+1")
     app.follow(app.window.record, "ICS")
-    assert (app.window.details.tabText(1), len(app.window.author.people.items.rows)) == ("Venue", 7)
+    assert (app.window.details.tabText(1), len(app.window.author.people.list.items.rows)) == ("Venue", 7)
 
 
 def test_bars_venues_and_coauthors_filter_the_table(prolific):
     app, pane = prolific, prolific.window.author
     assert len(app.keys) == 758
     app.click(pane.years, pane.years.bar(2010).center().toPoint())
-    assert {own.year for own in app.state.search.found.result.rows} == {2010}
-    app.follow(pane.middle, "GLOBECOM")
+    assert {one.year for one in app.state.search.found.result.rows} == {2010}
+    globecom = [choice.label for choice in pane.venues.list.items.rows].index("GLOBECOM")
+    app.click_cell(pane.venues.list, globecom)
+    assert {(paper.year, paper.venue_name) for paper in app.state.search.found.result.rows} == {(2010, "GLOBECOM")}
+    app.click(pane.years, pane.years.bar(2010).center().toPoint())
     assert len(app.keys) == 70
-    app.click_cell(pane.people, 0, column=1)
-    assert (len(app.keys), app.state.navigation.visit.handle) == (pane.people.items.rows[0].papers, "Dusit Niyato")
+    app.click_cell(pane.venues.list, globecom)
+    app.click_cell(pane.people.list, 0)
+    assert (len(app.keys), app.state.navigation.visit.handle) == (pane.people.list.items.rows[0].total, "Dusit Niyato")
+    app.click(pane.people.more)
+    assert len(pane.people.list.items.rows) == 40
 
 
 def test_the_map_leads_to_a_coauthor_by_mouse_and_by_key(prolific):
     app, pane = prolific, prolific.window.author
-    labels = [pane.map._label(place) for place in range(28)]
+    app.give("map")
+    large = app.sheet.map
+    labels = [large.label_box(place) for place in range(28)]
     assert not any(
         one.adjusted(0, 1, 0, -1).intersects(other) for one in labels for other in labels if one is not other
     )
-    app.click(pane.map, pane.map.centre(0).toPoint())
+    app.click(large, large.centre(0).toPoint())
     first = app.state.navigation.visit.handle
     app.press("Alt+Left")
-    pane.map.setFocus()
+    app.press("Ctrl+Tab")
+    large.setFocus()
     app.press("Down", "Return")
     assert app.state.navigation.visit.handle == first != "Dusit Niyato"
+    assert (app.sheet.isAncestorOf(pane), pane.map.isVisible()) == (True, True)
 
 
 def test_conflicts_the_publication_list_and_a_path(prolific):
-    app, top = prolific, prolific.window.author.top
-    app.follow(top, "Conflicts")
+    app = prolific
+    app.give("conflicts")
     dialog = app.dialog()
     dialog.years.setValue(99)
     app.settle()
     app.push("Copy as Lines")
-    assert len(app.clipboard.splitlines()) == len(app.window.author.people.items.rows) > 400
+    assert len(app.clipboard.splitlines()) == int(app.window.author.people.caption.text().partition("(")[2][:-1]) > 400
     dialog.reject()
-    app.follow(top, "Copy the list")
+    app.give("person_list")
     app.answer()
     assert len(app.clipboard.splitlines()) == 758
-    app.follow(top, "Path")
+    app.give("path")
     dialog = app.dialog()
     app.type("ekram")
     assert dialog.path.toPlainText().startswith("1 step")
@@ -102,7 +113,8 @@ def test_conflicts_the_publication_list_and_a_path(prolific):
 def test_a_field_leads_to_its_triples_and_its_repair(app):
     pane = app.window.triples
     app.search("bastoul")
-    app.follow(app.window.record, "Trace the names")
+    app.click(app.window.record.fold.heading)
+    app.follow(app.window.record, "Authors")
     assert "C√©dric Bastoul → Cédric Bastoul" in pane.origin.toPlainText()
     app.follow(app.window.record, "Pages")
     model = pane.table.items
@@ -143,7 +155,9 @@ def test_only_web_addresses_reach_the_browser(load, launch, browsed):
     load(a=xml(record("conf/x/A", "T", ee="file:///etc/hostname")))
     app = launch()
     app.press("F3")
-    assert (browsed, "file:///etc/hostname" in app.links(app.window.record)) == (
+    app.click(app.window.record.fold.heading)
+    assert "file:///etc/hostname" in app.text(app.window.record)
+    assert (browsed, "file:///etc/hostname" in app.links(app.window.record.particulars)) == (
         ["https://dblp.org/rec/conf/x/A"],
         False,
     )
@@ -157,8 +171,9 @@ def test_the_console_runs_shows_errors_links_and_exports(app, tmp_path):
     pane._ask_to_save("json")
     app.answer(tmp_path / "out.json")
     assert len(json.loads((tmp_path / "out.json").read_text())["results"]["bindings"]) == 2
+    assert pane.table.items.index(0, 1).data().startswith("AKG")  # The title, beside the IRI.
     app.click_cell(pane.table, 0)
-    assert (app.window.inspector.currentWidget(), app.window.triples.description.title[:3]) == (
+    assert (app.window.centre.panes.currentWidget(), app.window.triples.description.title[:3]) == (
         app.window.triples,
         "AKG",
     )

@@ -20,9 +20,10 @@ from tests.samples import record, xml
 ACTIONS = int(os.environ.get("OFFPRINT_SOAK", "400"))
 WORDS = ["tensor", "graph", "sparse", "sums", "gpu", "<b>", "möller", "kernel"]
 TYPED = ["t", "gr", " s", " venue:v1", " year:202", " -gpu", '"', "|", " list:starred", " type:pre", "al n", " is:"]
-KEYS = """Down Down Up PgDown End Home Shift+Down Backspace Esc Esc Ctrl+A Ctrl+C Ctrl+K Ctrl+Shift+C Ctrl+Shift+P
-    Ctrl+D F3 F6 Tab Space Return Alt+Left Alt+Right Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+5 Ctrl+I Ctrl+F Left Right"""
-DIALOGS = ["correct", "export", "preferences", "shortcuts", "get_dump", "save_search", "search_online"]
+KEYS = """Down Down Up PgDown End Home Shift+Down Backspace Esc Esc Ctrl+A Ctrl+C Ctrl+K Ctrl+Shift+C Ctrl+Alt+P
+    Ctrl+D F3 F6 Tab Space Return Alt+Left Alt+Right Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+5 Ctrl+I Ctrl+F Left Right
+    Ctrl+Shift+I Ctrl+Shift+L Ctrl+Tab Ctrl+W Ctrl+V"""
+DIALOGS = ["correct", "export", "preferences", "shortcuts", "get_dump", "save_search", "search_online", "map"]
 
 
 def source(chance, path):
@@ -43,8 +44,10 @@ def moves(app, chance, scratch):
         window.table,
         window.filters.venues,
         window.filters.types,
-        window.filters.lists,
-        window.author.people,
+        window.filters.authors,
+        window.places,
+        window.author.people.list,
+        window.author.venues.list,
         window.triples.table,
     )
 
@@ -55,7 +58,8 @@ def moves(app, chance, scratch):
                 window.filters.years,
                 window.author.years,
                 window.author.map,
-                *window.summary.chips[:2],
+                *window.summary.filters.buttons[:2],
+                *window.summary.people.buttons[:1],
             ]
         )
         point = QPoint(chance.randrange(max(widget.width(), 1)), chance.randrange(max(min(widget.height(), 120), 1)))
@@ -65,7 +69,9 @@ def moves(app, chance, scratch):
             )
 
     def follow():
-        document = chance.choice([window.record, window.author.top, window.author.middle, window.author.bottom])
+        document = chance.choice(
+            [window.record.head, window.record.particulars, window.author.head, window.author.foot]
+        )
         if hrefs := [href for text, href in app.links(document).items() if "complete" not in text]:
             document.anchorClicked.emit(QUrl(chance.choice(hrefs)))
 
@@ -80,7 +86,7 @@ def moves(app, chance, scratch):
             "copy_format": ["bibtex", "mla"],
             "key_style": ["dblp", "short"],
         }
-        choices |= {name: [False, True] for name in ("reverse", "fold_preprints", "full_iris")}
+        choices |= {name: [False, True] for name in ("reverse", "fold_preprints", "full_iris", "compact_rows")}
         name = chance.choice(sorted(choices))
         setattr(state.settings, name, chance.choice(choices[name]))
 
@@ -110,20 +116,20 @@ def assert_nothing_is_stale(app):
     library, rows, shown = state.library.current, state.search.found.result.rows, state.selection.record
     assert state.search.found.library is library
     assert window.search.text() == state.search.text == state.search.found.result.request.text
-    assert window.table.model().rowCount() == len(rows) == len(library.search(state.search.request).rows)
+    assert window.table.model().rowCount() == len(rows) == len(library.find(state.search.request).rows)
     assert window.table.spans() == state.selection.spans
-    assert window.summary.count.text().endswith(f"{len(rows):,} of {library.size:,}")
+    assert f"{state.search.found.result.exact or len(rows):,} " in window.summary.count.text()
     assert [shown] == (
         rows.page(state.selection.current_row, state.selection.current_row + 1) if state.selection.spans else [None]
     )
-    assert window.record.toPlainText().startswith(shown.title if shown else "No record selected")
+    assert app.text(window.record).startswith(shown.title if shown else "No paper selected")
     assert (window.details.currentWidget() is window.record) == (state.navigation.visit.kind == "record")
     if state.navigation.visit.kind == "person" and (
         papers := len(library.search(Request(f'person:"{state.navigation.visit.handle}"')).rows)
     ):
-        assert f"\n{papers} publication" in window.author.top.toPlainText()
-    if (described := window.triples.description) and (own := library.get(library_key(described.place.term))):
-        assert described.title == own.title
+        assert f"\n{papers} paper" in window.author.head.toPlainText()
+    if (described := window.triples.description) and (one := library.get(library_key(described.place.term))):
+        assert described.title == one.title
 
 
 @pytest.mark.timeout(600 + ACTIONS)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QPu
 
 from offprint.core.library.folder import Folder
 from offprint.ui.shell.application import new_loop, open_window
+from offprint.ui.widgets.document import Document
 
 
 @contextmanager
@@ -40,9 +41,9 @@ class Driver:
             self.faults.append(error)
 
     def activate(self, widget=None):
-        own = widget or self.window
-        own.activateWindow()
-        self.wait_for(own.isActiveWindow)
+        widget = widget or self.window
+        widget.activateWindow()
+        self.wait_for(widget.isActiveWindow)
 
     def close(self):
         self.window.close()
@@ -113,6 +114,17 @@ class Driver:
         view.scrollTo(index)
         self.click(view.viewport(), view.visualRect(index).center(), modifiers)
 
+    def documents(self, pane):
+        return (
+            [pane]
+            if isinstance(pane, Document)
+            else [part for part in pane.findChildren(Document) if part.isVisibleTo(pane)]
+        )
+
+    def text(self, pane):
+        """All that the documents of a pane say."""
+        return "\n".join(document.toPlainText() for document in self.documents(pane))
+
     def links(self, document):
         found, block = {}, document.document().begin()
         while block.isValid():
@@ -122,9 +134,27 @@ class Driver:
             block = block.next()
         return found
 
-    def follow(self, document, text):
-        document.anchorClicked.emit(QUrl(next(href for own, href in self.links(document).items() if text in own)))
+    def follow(self, pane, text):
+        """Click the pane's first link that holds this text."""
+        for document in self.documents(pane):
+            for label, href in self.links(document).items():
+                if text in label:
+                    document.anchorClicked.emit(QUrl(href))
+                    self.settle()
+                    return
+        raise LookupError(text)
+
+    def give(self, command):
+        self.state.commands[command].trigger()
         self.settle()
+
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        self.press("Ctrl+V")
+
+    @property
+    def sheet(self):
+        return self.window.sheets.currentWidget()
 
     def pick(self, menu, text):
         menu.aboutToShow.emit()
@@ -133,13 +163,13 @@ class Driver:
 
     def dialog(self, kind=QDialog):
         """The newest open one, made active."""
-        dialog = [own for own in self.window.findChildren(kind) if own.isVisible()][-1]
+        dialog = [shown for shown in self.window.findChildren(kind) if shown.isVisible()][-1]
         self.activate(dialog)
         return dialog
 
     def push(self, text):
         """A button of the open dialog."""
-        self.click(next(own for own in self.dialog().findChildren(QPushButton) if text in own.text().replace("&", "")))
+        self.click(next(one for one in self.dialog().findChildren(QPushButton) if text in one.text().replace("&", "")))
 
     def answer(self, text=None):
         """Fill in the open dialog's text box or file name, and accept it."""

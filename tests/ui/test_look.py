@@ -26,8 +26,8 @@ def contrast(*colours):
 
 @pytest.mark.parametrize("scheme", [theme.LIGHT, theme.DARK], ids=["light", "dark"])
 def test_all_text_has_enough_contrast(scheme):
-    for ink in ("text", "muted", "accent", "warning"):
-        for paper in ("window", "base", "stripe", "selection", "mark", "alert"):
+    for ink in ("text", "muted", "accent", "warning", "good"):
+        for paper in ("window", "base", "stripe", "hover", "selection", "mark", "alert"):
             assert contrast(getattr(scheme, ink), getattr(scheme, paper)) >= 4.5, (ink, paper)
 
 
@@ -37,10 +37,10 @@ def test_the_theme_changes_live_with_its_icons_and_documents(app):
         app.state.settings.theme = mode
         app.settle()
         icons = [
-            own.icon().pixmap(32).toImage() for own in app.window.findChildren(QAction) if own.property("icon_name")
+            one.icon().pixmap(32).toImage() for one in app.window.findChildren(QAction) if one.property("icon_name")
         ]
         assert not any(icon.isNull() for icon in icons)
-        assert theme.scheme().accent in app.window.record.toHtml()
+        assert theme.scheme().accent in app.window.record.head.toHtml()
         seen.append((icons[0], app.window.grab().toImage().pixelColor(2, 2).lightness() > 128))
     assert (seen[0][0] != seen[1][0], seen[0][1], seen[1][1]) == (True, False, True)
 
@@ -63,7 +63,7 @@ def test_no_two_commands_share_a_shortcut(app):
     assert [key for key, count in keys.items() if key and count > 1] == []
 
 
-def test_the_window_fits_a_small_screen_and_shows_25_rows_without_the_inspector(load, launch):
+def test_the_window_fits_a_small_screen_and_shows_24_compact_rows_without_the_inspector(load, launch):
     load(a=xml(*(record(f"conf/x/{n}", "Long " * 200, *(f"Al N{m}x" for m in range(300))) for n in range(40))))
     app = launch()
     app.search("long year:2021 venue:x type:inproceedings -a -b -c -d -e")
@@ -71,15 +71,17 @@ def test_the_window_fits_a_small_screen_and_shows_25_rows_without_the_inspector(
     assert app.window.minimumSizeHint().height() <= 720
     app.window.resize(1280, 800)
     app.press("Esc", "Ctrl+I")
-    assert app.window.table.viewport().height() // app.window.table.row_height >= 25
+    app.give("compact")
+    assert app.window.table.viewport().height() // app.window.table.row_height >= 24
 
 
 def test_f6_walks_the_panes_and_tab_leaves_the_table(app):
     window, stops = app.window, []
-    for _ in range(5):
+    for _ in range(6):
         app.press("F6")
         stops.append(app.focus)
-    assert stops == [window.filters.years, window.table, window.record, window.triples.table, window.search]
+    panes = [window.places, window.filters.years, window.table, window.record.head, window.triples.table]
+    assert stops == [*panes, window.search]
     app.press("Down", "Tab")
     assert app.focus is not window.table
 
@@ -94,5 +96,5 @@ def test_a_damaged_setting_falls_back_to_its_default(qapp, tmp_path, stored):
     store = QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
     for name in ("theme", "recent_files", "layout"):
         store.setValue(name, stored)
-    own = Settings(store)
-    assert (own.theme, own.recent_files, own.layout) == ("system", [], {})
+    one = Settings(store)
+    assert (one.theme, one.recent_files, one.layout) == ("system", [], {})

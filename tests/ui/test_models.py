@@ -2,7 +2,7 @@ import pytest
 
 from offprint.core.inspection.resources import Fact
 from offprint.ui.inspector import triple_lines
-from offprint.ui.results.row_painter import matches, sought
+from offprint.ui.results.highlights import Highlights
 from offprint.ui.widgets.labels import tooltip
 from offprint.ui.widgets.rows_model import Column, RowsModel
 from tests.samples import record, xml
@@ -11,7 +11,7 @@ from tests.samples import record, xml
 @pytest.mark.parametrize("rows", [[], [("a", 1), ("b", 2)]])
 def test_the_rows_model_passes_the_model_tester(qapp, qtmodeltester, rows):
     columns = [
-        Column("A", lambda own: own[0], checked=lambda _: True, mono=True),
+        Column("A", lambda one: one[0], checked=lambda _: True, mono=True),
         Column("B", str, number=True, tone=lambda _: "muted"),
     ]
     model = RowsModel(columns)
@@ -49,7 +49,7 @@ def test_far_rows_are_read_only_when_asked_for(load, launch):
 
 def test_matches_are_marked_as_the_search_finds_them():
     text = "Tensor Größe intense graphs"
-    found = matches(text, sought("tens grosse graph$ -intense author:graphs", "title"))
+    found = Highlights("tens grosse graph$ -intense author:graphs").stretches(text, "title")
     assert [text[start:end] for start, end in found] == ["Tens", "Größe"]
 
 

@@ -6,15 +6,12 @@ from pathlib import Path
 
 from offprint.cli import terminal
 from offprint.cli.reading import ONLY_SAMPLES, open_library, print_records
-from offprint.core import limits
-from offprint.core.errors import OffprintError
+from offprint.core.bibliography.reference_lists import Resolved, read_references, resolve_each
 from offprint.core.library.library import Library
-from offprint.core.readers.decoding import text_of
 from offprint.core.search.engine import RELEVANCE, Request
-from offprint.core.search.reference_lists import split_references
 from offprint.core.search.resolver import Resolution
 from offprint.core.search.rows import Ranges
-from offprint.core.system.progress import Progress, counted
+from offprint.core.system.progress import counted
 
 _QUOTED_CHARACTERS = 70
 
@@ -44,27 +41,12 @@ def _find_one(options: Namespace) -> int:
     return 0
 
 
-def _read_list(name: str) -> list[str]:
-    with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-        data = file.read(limits.REFERENCE_LIST_BYTES + 1)
-    if len(data) > limits.REFERENCE_LIST_BYTES:
-        raise OffprintError(
-            f"A list of references may have at most {limits.REFERENCE_LIST_BYTES // limits.MEGABYTE} MB."
-        )
-    references = split_references(text_of(data))
-    if not references:
-        raise OffprintError(f"{'Standard input' if name == '-' else name} holds no references.")
-    return references
-
-
 def _find_each(options: Namespace) -> int:
-    references = _read_list(options.each)
+    with sys.stdin.buffer if options.each == "-" else Path(options.each).open("rb") as file:
+        references = read_references(file, "Standard input" if options.each == "-" else options.each)
     library = open_library(options)
-    resolved = []
     with terminal.progress() as report:
-        for done, text in enumerate(references):
-            report(Progress("Finding", done / len(references), done))
-            resolved.append((text, library.resolve(text)))
+        resolved = resolve_each(library, references, report)
     if options.json:
         terminal.print_json([_as_json(text, resolution) for text, resolution in resolved])
     else:
@@ -82,7 +64,7 @@ def _as_json(text: str, resolution: Resolution) -> dict[str, object]:
     }
 
 
-def _print_found(library: Library, resolved: list[tuple[str, Resolution]], options: Namespace) -> None:
+def _print_found(library: Library, resolved: list[Resolved], options: Namespace) -> None:
     """Print each record that was found once, and warn of every other reference."""
     found = {resolution.record.key: resolution.record for _, resolution in resolved if resolution.record}
     if found:

@@ -57,3 +57,11 @@ def update_all(library: Library, user_lists: UserLists, key_style: str) -> None:
             failures.append(explain(error))
     if failures:
         raise OffprintError("\n".join(failures))
+
+
+def cite_command(path: Path, record_keys: Sequence[str]) -> str | None:
+    """The command that cites these records by their keys in a tied file; None unless the file has them all."""
+    written = {entry.record_key: entry.key for entry in ManagedPart(path).entries if entry.key and entry.role != PARENT}
+    if not all(key in written for key in record_keys):
+        return None
+    return f"\\cite{{{','.join(written[key] for key in record_keys)}}}"

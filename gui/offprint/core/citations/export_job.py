@@ -8,6 +8,7 @@ from offprint.core.citations.output import Citing, Copied
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import Folder, Manifest
 from offprint.core.library.library import Library
+from offprint.core.records.model import Publication
 from offprint.core.search.engine import Request
 from offprint.core.search.rows import Ranges
 from offprint.core.system.progress import Report
@@ -36,6 +37,13 @@ class ExportJob:
 def copy(job: ExportJob, report: Report) -> Copied:
     """The job's citations, for the clipboard."""
     return job.citing(report).copy()
+
+
+def copy_records(
+    folder: Folder, records: list[Publication], format_name: str, key_style: str, options: Options, report: Report
+) -> Copied:
+    """The citations of records that are not rows of a search, for the clipboard."""
+    return Citing(Library(folder), records, format_name, key_style, report, options).copy()
 
 
 def export(job: ExportJob, path: Path, draft: Path, report: Report) -> list[str]:

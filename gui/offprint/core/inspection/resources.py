@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -18,6 +19,7 @@ from offprint.core.storage.tables import hash_of
 
 PAGE = 50  # Records whose links are listed at a time.
 _SCANNED = 1_000  # In a library of at most this many records, links to any IRI are found by reading them all.
+_MOST_NAMED = 3_000
 _VENUE = re.compile(r"/streams/(\w+/[^/]+)$|/d2r/resource/(conferences|journals)/([^/]+)$")
 
 
@@ -151,3 +153,18 @@ def look_up(library: Library, place: Place, page: int | None = None) -> Descript
     rows = resource.linking_rows[page * page_size :][:page_size]
     incoming = list(_linking(library, rows, points_here))
     return Description(place, resource.title, facts_of(statements), incoming, page, pages, resource.complete)
+
+
+def names_of(library: Library, terms: Iterable[str]) -> dict[str, str]:
+    """The title or name of each term that is a record or a person of the library, for the first few thousand IRIs."""
+    iris = dict.fromkeys(term for term in terms if term.startswith("<"))
+    keys = {term: library_key(term) for term in islice(iris, _MOST_NAMED)}
+    titles = {record.key: record.marked_title for record in library.get_all(list(keys.values()))}
+    names = {}
+    for term, key in keys.items():
+        if key in titles:
+            names[term] = titles[key]
+        elif key.startswith(("homepages/", "names/")):
+            for person in library.people.find(key.partition("/")[2])[:1].tolist():
+                names[term] = library.people.name(person)
+    return names

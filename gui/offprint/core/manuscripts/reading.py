@@ -37,3 +37,10 @@ def read(main: Path) -> Manuscript:
     module, function = reader
     manuscript: Manuscript = getattr(import_module(f"offprint.core.manuscripts.{module}"), function)(main)
     return manuscript
+
+
+def is_for_writing(path: Path) -> bool:
+    """Whether a file is a manuscript. Markdown that cites nothing is not, since it may be a reading list."""
+    if not is_manuscript(path) or not path.is_file():
+        return False
+    return path.suffix.lower() not in (".md", ".markdown") or bool(read(path).cited)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
 from offprint.core.records.identifiers import bare_orcid
-from offprint.core.search.query import quoted
+from offprint.core.search.query import parse, quoted
 
 POOLED = "This page pools several people of this name, whom dblp has not yet told apart."
 
@@ -59,6 +59,15 @@ def suggestions(library: Library, text: str, most: int) -> list[tuple[str, str, 
     """The name, handle and number of papers of the people whom a half-typed name may mean."""
     found = library.people.suggest(text, most)
     return [(library.people.name(person), handle_of(library, person), papers) for person, papers in found]
+
+
+def people_named(library: Library, search: str, most: int) -> list[tuple[str, str, int]]:
+    """The `suggestions` for the words of a search that may be a name."""
+    typed = []
+    for clause in parse(search):
+        if clause.field in ("", "author") and not clause.negated:
+            typed += [term.value for term in clause.terms]
+    return suggestions(library, " ".join(typed), most) if typed else []
 
 
 def find_person(library: Library, text: str) -> int:

@@ -11,20 +11,23 @@ from offprint.ui.state.state import State
 from offprint.ui.state.tasks import imported
 
 
-def check(state: State, window: QWidget, path: Path) -> None:
+def check(state: State, path: Path) -> None:
+    """Check a .bib file against the library, and show what was found."""
+
     async def run() -> None:
         checker = await imported("offprint.core.bibliography.check")  # The BibTeX parser takes long to import.
+        await state.library.opened()
         review = await state.tasks.in_process("Checking", checker.check_in, state.folder, path)
-        from offprint.ui.bibliography.review import ReviewDialog
+        from offprint.ui.bibliography.sheet import CheckSheet
 
-        ReviewDialog(window, state, review).show()
+        state.navigation.open_sheet(CheckSheet(state, review))
 
     state.tasks.start(run)
 
 
 def ask_to_check(state: State, window: QWidget) -> None:
     title = "Check a Bibliography"
-    ask_for_files(window, state.settings, title, lambda paths: check(state, window, paths[0]), kind="BibTeX (*.bib)")
+    ask_for_files(window, state.settings, title, lambda paths: check(state, paths[0]), kind="BibTeX (*.bib)")
 
 
 def declare_commands(state: State, window: QWidget) -> None:

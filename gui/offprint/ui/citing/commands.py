@@ -1,7 +1,7 @@
 """Copy, drag and export citations."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,25 +11,31 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint.core import limits
 from offprint.core.citations import export_job
+from offprint.core.citations.citation import Options
+from offprint.core.citations.export_job import ExportJob
 from offprint.core.citations.formats import FORMATS, label_of
 from offprint.core.citations.output import Citing, Copied
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
+from offprint.core.records.merge import dblp_version
 from offprint.core.records.model import Publication
 from offprint.core.search.engine import Request
-from offprint.core.search.rows import Ranges
 from offprint.core.system.files import draft_of
 from offprint.core.system.progress import counted
 from offprint.ui.citing.export_dialog import ExportDialog
 from offprint.ui.citing.style_picker import StylePicker
 from offprint.ui.state.commands import Command, Section, Submenu
+from offprint.ui.state.format_choice import is_styled, options_of
 from offprint.ui.state.search import Spans
 from offprint.ui.state.state import State
 from offprint.ui.widgets.labels import literal
 from offprint.ui.widgets.menus import entry, live_menu
 
-# Above these counts, another process does the work, since a busy thread slows each repaint.
 _IN_THREAD, _STYLED_IN_THREAD = 1_500, 40
+_MOST_KEYS_TOLD = 2
+
+# Gives the command that cites some records in a file of the user's, or None if it has no say.
+CiteCommand = Callable[[list[Publication]], Awaitable[str | None]]
 
 
 def _mime(copied: Copied) -> QMimeData:
@@ -40,11 +46,26 @@ def _mime(copied: Copied) -> QMimeData:
     return data
 
 
-def _published(library: Library, records: Ranges | list[Publication]) -> tuple[list[Publication], int]:
-    """The records with each preprint's published version in its place, and how many those are."""
-    pairs = [(own, library.versions(own)[:1] if own.type == "preprint" else []) for own in records]
-    swapped = {record.key: record for own, versions in pairs for record in versions or [own]}
-    return list(swapped.values()), sum(bool(versions) for _, versions in pairs)
+def _published(library: Library, records: list[Publication]) -> tuple[list[Publication], int]:
+    """The records with each preprint's published version in its place, and how many of them have one."""
+    by_key, replaced = {}, 0
+    for record in records:
+        if record.type == "preprint" and (versions := library.versions(record)):
+            record = versions[0]
+            replaced += 1
+        by_key[record.key] = record
+    return list(by_key.values()), replaced
+
+
+def _group_of(format_name: str) -> str:
+    if format_name in ("cite", "keys"):
+        return "keys"
+    return "styles" if is_styled(format_name) else "data"
+
+
+def _fits_a_thread(count: int, format_name: str) -> bool:
+    """Larger work is for another process, since a busy thread slows each repaint."""
+    return count <= (_STYLED_IN_THREAD if is_styled(format_name) else _IN_THREAD)
 
 
 class Copying:
@@ -53,6 +74,7 @@ class Copying:
     def __init__(self, state: State, window: QWidget) -> None:
         self._state = state
         self._window = window
+        self.cite_commands: list[CiteCommand] = []  # Asked in turn, before the usual `\cite` is written.
         on_selection = partial(Command, section=Section.COPY, enabled=state.selection.is_usable)
         state.commands.declare(
             on_selection("copy", "&Copy", run=self.copy, keys="Ctrl+C", icon="copy", on_rows=True),
@@ -64,13 +86,20 @@ class Copying:
                 keys="Ctrl+Shift+C",
                 on_rows=True,
             ),
+            on_selection(
+                "copy_list",
+                "Copy as a Reference &List",
+                run=self._copy_reference_list,
+                keys="Ctrl+Shift+L",
+                on_rows=True,
+            ),
             on_selection("copy_cite", "Copy \\cite{…}", run=partial(self.copy, "cite"), keys="Ctrl+K", on_rows=True),
             on_selection("copy_keys", "Copy the &Keys", run=partial(self.copy, "keys"), keys="Ctrl+Shift+K"),
             on_selection(
                 "copy_published",
                 "Copy the &Published Version",
                 run=partial(self.copy, published=True),
-                keys="Ctrl+Shift+P",
+                keys="Ctrl+Alt+P",
                 on_rows=True,
             ),
             on_selection(
@@ -83,6 +112,13 @@ class Copying:
                 on_rows=True,
             ),
         )
+        state.commands.declare(
+            on_selection(
+                "copy_dblp",
+                "Copy dblp's Version of Your Entr&y",
+                run=partial(state.tasks.start, self._copy_dblp_version),
+            )
+        )
         self.format_menu = live_menu(
             "Format", window, lambda menu: self.fill_formats(menu, self.choose_format, state.settings.copy_format)
         )
@@ -93,90 +129,119 @@ class Copying:
         self._state.commands["copy"].setText(f"&Copy {literal(label_of(self._state.settings.copy_format), 30)}")
 
     def fill_formats(self, menu: QMenu, chosen: Callable[[str], object], current: str | None = None) -> None:
-        """With `current`, the menu shows which format is in use."""
-        settings, group = self._state.settings, ""
-        extra = [
-            name for name in dict.fromkeys((settings.copy_format, settings.reference_style)) if name not in FORMATS
-        ]
-        for name in (*FORMATS, *extra):
-            own = "keys" if name in ("cite", "keys") else "styled" if name in extra or FORMATS[name].style else "data"
-            if group not in ("", own):
+        """An entry for each format. With `current`, the menu shows which is in use."""
+        settings, last_group = self._state.settings, ""
+        for name in dict.fromkeys([*FORMATS, settings.copy_format, settings.reference_style]):
+            if last_group not in ("", _group_of(name)):
                 menu.addSeparator()
-            group = own
-            entry(menu, label_of(name), partial(chosen, name), None if current is None else name == current)
+            last_group = _group_of(name)
+            entry(menu, literal(label_of(name)), partial(chosen, name), None if current is None else name == current)
         menu.addSeparator()
         entry(menu, "Other Style…", lambda: StylePicker(self._window, self._state, chosen).open())
 
     def choose_format(self, name: str) -> None:
         settings = self._state.settings
         settings.copy_format = name
-        if name not in FORMATS or FORMATS[name].style:
+        if is_styled(name):
             settings.reference_style = name
 
-    def _order(self, library: Library, request: Request, spans: Spans, name: str) -> export_job.ExportJob:
-        return export_job.ExportJob(
-            library.folder, library.manifest, request, spans, name, self._state.settings.key_style
+    def _job(self, library: Library, request: Request, spans: Spans, name: str, options: Options) -> ExportJob:
+        return ExportJob(
+            library.folder, library.manifest, request, spans, name, self._state.settings.key_style, options
         )
 
-    async def _cited(self, name: str, published: bool = False) -> tuple[Copied, int] | None:
-        """The selection in a format, and how many of its preprints have a published version."""
-        state = self._state
+    async def _cite(self, library: Library, records: list[Publication], name: str, options: Options) -> Copied:
+        tasks, key_style = self._state.tasks, self._state.settings.key_style
+        if _fits_a_thread(len(records), name):
+            copied = await tasks.read(lambda: Citing(library, records, name, key_style, options=options).copy())
+            return await self._for_the_users_file(records, copied) if name == "cite" else copied
+        return await tasks.in_process(
+            "Copying", export_job.copy_records, library.folder, records, name, key_style, options
+        )
+
+    async def _for_the_users_file(self, records: list[Publication], usual: Copied) -> Copied:
+        """The cite command in the syntax and with the keys of the file that the user is citing for, if there is one."""
+        for cite_command in self.cite_commands:
+            if command := await cite_command(records):
+                return Copied(command, "", usual.count, usual.warnings)
+        return usual
+
+    async def _cited(self, name: str, published: bool = False, as_list: bool = False) -> tuple[Copied, int] | None:
+        """The selection in a format, and how many of the preprints in that have a published version."""
+        state, options = self._state, options_of(self._state.settings, as_list)
         async with state.library.turn:  # A correction that is under way belongs in the copy.
             await state.search.settled()
         await state.tasks.finished("enter")
-        found, records = state.search.found, state.selection.records
-        if not found or not len(records):
+        found, selected = state.search.found, state.selection.records
+        if not found or not len(selected):
             return None
-        most = _IN_THREAD if name in FORMATS and not FORMATS[name].style else _STYLED_IN_THREAD
-        if len(records) > (_IN_THREAD if published else limits.COPIED_RECORDS):
-            limit = (
-                f"{_IN_THREAD:,} records in their published versions"
-                if published
-                else f"{limits.COPIED_RECORDS:,} records"
-            )
-            raise OffprintError(f"At most {limit} can be copied at once. File > Export writes any number.")
-        if len(records) > most and not published:
-            order = self._order(found.library, found.result.request, state.selection.spans, name)
-            return await state.tasks.in_process("Copying", export_job.copy, order), 0
+        most = _IN_THREAD if published else limits.COPIED_RECORDS
+        if len(selected) > most:
+            raise OffprintError(f"At most {most:,} records can be copied like this. File > Export writes any number.")
+        if len(selected) > _IN_THREAD:
+            job = self._job(found.library, found.result.request, state.selection.spans, name, options)
+            return await state.tasks.in_process("Copying", export_job.copy, job), 0
+        records = await state.tasks.read(lambda: list(selected))
+        versions, replaceable = await state.tasks.read(_published, found.library, records)
+        if published:
+            return await self._cite(found.library, versions, name, options), 0
+        return await self._cite(found.library, records, name, options), replaceable
 
-        def cite(key_style: str) -> tuple[Copied, int]:
-            chosen = list(records)
-            swapped, count = _published(found.library, chosen)
-            return Citing(
-                found.library, swapped if published else chosen, name, key_style
-            ).copy(), 0 if published else count
-
-        return await state.tasks.read(cite, state.settings.key_style)
-
-    def _put(self, copied: Copied, name: str, preprints: int = 0) -> None:
+    def _put(
+        self, copied: Copied, name: str, replaceable: int = 0, replace: Callable[[], object] | None = None
+    ) -> None:
+        """Fill the clipboard, and say so. If some preprints are `replaceable`, offer to call `replace`."""
         QGuiApplication.clipboard().setMimeData(_mime(copied))
-        text = " ".join([f"Copied {counted(copied.count, 'record')} as {label_of(name)}.", *copied.warnings])
-        if preprints:
-            text += f" {counted(preprints, 'preprint has', 'preprints have')} been published."
-            self._state.notices.tell(
-                text, "warning", "Copy the Published Version", partial(self.copy, name, published=True)
-            )
+        what = (
+            copied.text
+            if name == "cite" and copied.count <= _MOST_KEYS_TOLD
+            else f"{counted(copied.count, 'record')} as {label_of(name)}"
+        )
+        text = " ".join([f"Copied {what}.", *copied.warnings])
+        if replaceable:
+            text += f" {counted(replaceable, 'preprint has', 'preprints have')} been published."
+            self._state.notices.tell(text, "warning", "Copy the Published Version", replace)
         else:
             self._state.notices.tell(text, "warning" if copied.warnings else "done")
 
-    def copy(self, name: str = "", published: bool = False) -> None:
+    def copy(self, name: str = "", published: bool = False, as_list: bool = False) -> None:
+        """Copy the selection, by default in the format on the Copy button."""
         name = name or self._state.settings.copy_format
 
         async def copy() -> None:
-            if cited := await self._cited(name, published):
-                self._put(cited[0], name, cited[1])
+            if cited := await self._cited(name, published, as_list):
+                copied, replaceable = cited
+                self._put(copied, name, replaceable, partial(self.copy, name, True, as_list))
 
         self._state.tasks.restart("copy", copy)
 
+    def _copy_reference_list(self) -> None:
+        self.copy(self._state.settings.reference_style, as_list=True)
+
+    async def _copy_dblp_version(self) -> None:
+        if record := await self._state.selection.settled_record():
+            self.copy_records([dblp_version(record)])
+
+    def copy_records(self, records: list[Publication]) -> None:
+        """Copy these records, in the format on the Copy button."""
+        state, name = self._state, self._state.settings.copy_format
+
+        async def copy() -> None:
+            if library := state.library.current:
+                self._put(await self._cite(library, records, name, options_of(state.settings)), name)
+
+        state.tasks.restart("copy", copy)
+
     def copy_search(self, text: str, name: str) -> None:
-        """All that a search finds, the newest first."""
+        """Copy all that the table would show for a search, the newest first."""
         state, library = self._state, self._state.library.current
+        request = Request(text, fold_preprints=state.settings.fold_preprints)
 
         async def copy() -> None:
             if library:
-                count = len((await state.tasks.read(library.search, Request(text))).rows)
-                order = self._order(library, Request(text), [(0, count)], name)
-                self._put(await state.tasks.in_process("Copying", export_job.copy, order), name)
+                count = len((await state.tasks.read(library.search, request)).rows)
+                job = self._job(library, request, [(0, count)], name, options_of(state.settings))
+                self._put(await state.tasks.in_process("Copying", export_job.copy, job), name)
 
         state.tasks.restart("copy", copy)
 
@@ -189,9 +254,8 @@ class Copying:
 
         async def prepare() -> None:
             if cited := await self._cited(self._state.settings.copy_format):
-                QTimer.singleShot(
-                    0, self._window, partial(start, cited[0])
-                )  # A drag's event loop must not run in a task.
+                # A drag's event loop must not run in a task.
+                QTimer.singleShot(0, self._window, partial(start, cited[0]))
 
         self._state.tasks.restart("drag", prepare)
 
@@ -204,17 +268,18 @@ class Copying:
 
         self._state.tasks.start(ask)
 
-    def export(self, path: Path, name: str, everything: bool) -> None:
+    def export(self, path: Path, name: str, everything: bool, as_list: bool) -> None:
+        """Write the selection, or with `everything` all exact matches, to a file."""
         state, found = self._state, self._state.search.found
         if not found:
             return
-        spans = [(0, len(found.result.rows))] if everything else state.selection.spans
-        order = self._order(found.library, found.result.request, spans, name)
+        spans = [(0, found.result.exact or len(found.result.rows))] if everything else state.selection.spans
+        job = self._job(found.library, found.result.request, spans, name, options_of(state.settings, as_list))
 
         async def export() -> None:
             draft = await state.tasks.read(draft_of, path)
             try:
-                warnings = await state.tasks.in_process("Exporting", export_job.export, order, path, draft)
+                warnings = await state.tasks.in_process("Exporting", export_job.export, job, path, draft)
             finally:
                 await asyncio.to_thread(draft.unlink, missing_ok=True)
             text = f"Exported {counted(sum(stop - start for start, stop in spans), 'record')} to {path.name}."

@@ -18,12 +18,16 @@ from offprint.ui.widgets.rows_view import RowsView
 
 
 class StylePicker(Dialog):
+    """Calls `chosen` with a style's name or file. Each row of its table is such a name, and a title."""
+
     def __init__(self, parent: QWidget, state: State, chosen: Callable[[str], object]) -> None:
         super().__init__(parent, "Citation Style")
         self._state = state
         self._styles: dict[str, str] = {}
         self.find_box, self.preview = text_box("Find a style or a journal"), Document("Preview")
-        self.table = RowsView("Styles", [Column("Style", lambda own: own[1], tip=lambda own: own[0])], headings=False)
+        self.table = RowsView(
+            "Styles", [Column("Style", lambda style: style[1], tip=lambda style: style[0])], headings=False
+        )
         self.table.setSelectionMode(RowsView.SelectionMode.SingleSelection)
         self.buttons.addButton(button("Open a .csl File…", self._ask_for_file), QDialogButtonBox.ButtonRole.ActionRole)
         self.arrange(self.find_box, (self.table, 2), (self.preview, 1), verb="Use This Style", characters=80, lines=32)
@@ -43,11 +47,14 @@ class StylePicker(Dialog):
 
     def _list(self) -> None:
         sought = self.find_box.text().casefold().split()
-        texts = ((own, " ".join(own).casefold()) for own in self._styles.items())
-        found = [own for own, text in texts if all(word in text for word in sought)]
+        found = []
+        for name, title in self._styles.items():
+            text = f"{name} {title}".casefold()
+            if all(word in text for word in sought):
+                found.append((name, title))
         self.go.setEnabled(False)
         self.preview.show_page("" if found else toned("No style matches.", "muted"))
-        self.table.show_rows(sorted(found, key=lambda own: len(own[1])) if sought else found)
+        self.table.show_rows(sorted(found, key=lambda style: len(style[1])) if sought else found)
         self.table.selectRow(0)
 
     def use_file(self, path: Path) -> None:
@@ -60,14 +67,14 @@ class StylePicker(Dialog):
         )
 
     async def _show_preview(self) -> None:
-        library, record, own = self._state.library.current, self._state.selection.record, self.table.item
-        self.go.setEnabled(own is not None)
-        if own and library and record:
+        library, record, style = self._state.library.current, self._state.selection.record, self.table.item
+        self.go.setEnabled(style is not None)
+        if style and library and record:
             try:
-                html = (await self._state.tasks.read(lambda: Citing(library, [record], own[0]).preview())).html
+                html = (await self._state.tasks.read(lambda: Citing(library, [record], style[0]).preview())).html
             except (OffprintError, OSError) as error:
                 html = toned(explain(error), "warning")
                 self.go.setEnabled(False)
             self.preview.show_page(paragraphs(html))
-        elif own:
+        elif style:
             self.preview.show_page(toned("Select a record to see a preview.", "muted"))

@@ -1,150 +1,155 @@
-"""Years, venues, types and lists, with live counts. Each only edits the search text."""
+"""Years, venues, authors and types, with live counts. Each only edits the search text."""
 
+import asyncio
 from collections.abc import Sequence
 
-import numpy as np
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from offprint.core.library.library import Library
+from offprint.core.people.identity import search_for
 from offprint.core.records.model import TYPES
 from offprint.core.search import query
-from offprint.core.storage.arrays import Array
-from offprint.ui.filters.choice_list import Choice, ChoiceList
+from offprint.ui.filters.venue_choices import VenueChoices
+from offprint.ui.state.search import SETTLING
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
+from offprint.ui.widgets.choice_list import Choice, ChoiceList
 from offprint.ui.widgets.controls import text_box
-from offprint.ui.widgets.labels import heading
-from offprint.ui.widgets.layouts import column
+from offprint.ui.widgets.labels import caption
+from offprint.ui.widgets.layouts import column, padded, row
 from offprint.ui.widgets.year_chart import YearChart
 
-_IN_VIEW = 6  # A ticked venue further down than this moves to the top.
-
-
-class _VenueChoices(Sequence[Choice]):
-    """Makes only the choices that are drawn, of up to tens of thousands."""
-
-    def __init__(self, library: Library, counts: Array, ticked: set[int], sought: str) -> None:
-        venues = library.venues
-        self._venues, self._counts, self._ticked = venues, counts, ticked
-        order = np.flatnonzero((counts > 0) & venues.containing(sought))
-        order = order[np.argsort(-counts[order], kind="stable")]
-        first = sorted({*ticked, *venues.named(sought.strip()).tolist()} - {*order[:_IN_VIEW].tolist()})
-        self._order = np.concatenate([np.array(first, np.intp), order[~np.isin(order, first)]]).tolist()
-
-    def __len__(self) -> int:
-        return len(self._order)
-
-    def __getitem__(self, place: int) -> Choice:  # type: ignore[override]
-        number = self._order[place]
-        return Choice(self._venues.label(number), int(self._counts[number]), number in self._ticked, number)
+_FEWEST_ROWS = 3
+_MOST_TYPES = 3
+_MOST_AUTHORS = 30
 
 
 class FilterPane(QWidget):
-    list_menu_wanted = Signal(str, bool, QPoint)  # The name, whether it is a saved search, and where.
+    """The filters on the present result."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self.years, self.find_box = YearChart(lines=5), text_box("Find a venue")
-        self.venues, self.types, self.lists = ChoiceList("Venues"), ChoiceList("Types"), ChoiceList("Lists")
-        self._lists_heading = heading("Lists")
-        self.setLayout(
-            column(
-                *(heading("Year"), self.years, heading("Venue"), self.find_box, (self.venues, 1)),
-                *(heading("Type"), self.types, self._lists_heading, self.lists),
-                margin=theme.SMALL,
+        self._search = state.search
+        self.years, self.find_box = YearChart(lines=4), text_box("Find a venue", quiet=True)
+        self.find_box.setPlaceholderText("Find…")
+        self.venues, self.authors, self.types = ChoiceList("Venues"), ChoiceList("Authors"), ChoiceList("Types")
+        for choices in (self.venues, self.authors):
+            choices.setMinimumHeight(_FEWEST_ROWS * choices.row_height)
+        self.types.setFixedHeight(_MOST_TYPES * self.types.row_height)
+        layout = column(gap=theme.MEDIUM)
+        for heading, content, stretch in (
+            (row(caption("Year")), self.years, 0),
+            (row(caption("Venue"), (self.find_box, 1), gap=theme.MEDIUM), self.venues, 1),
+            (row(caption("Author")), self.authors, 1),
+            (row(caption("Type")), self.types, 0),
+        ):
+            content.setSizePolicy(
+                QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored if stretch else QSizePolicy.Policy.Fixed
             )
-        )
+            layout.addLayout(column(padded(heading, theme.TINY), (content, 1), gap=theme.TINY), stretch)
+        self.setLayout(padded(layout, theme.SMALL, theme.SMALL))
         self.setFocusProxy(self.years)
         self.years.years_chosen.connect(self._choose_years)
         self.find_box.textChanged.connect(self._show_venues)
         self.find_box.returnPressed.connect(self._tick_first_venue)
-        for view, toggle in (
-            (self.venues, self._toggle_venue),
-            (self.types, self._toggle_type),
-            (self.lists, self._toggle_list),
-        ):
-            view.chosen.connect(toggle)
-        self.lists.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.lists.customContextMenuRequested.connect(self._ask_for_list_menu)
+        self.venues.chosen.connect(self._toggle_venue)
+        self.authors.chosen.connect(self._toggle_author)
+        self.types.chosen.connect(self._toggle_type)
         state.search.result_changed.connect(self._show_result)
-        state.library.lists_changed.connect(self._show_lists)
         self._show_result()
 
     def _asked(self, field: str) -> list[str]:
-        return query.values_of(self._state.search.text, field)
+        return query.values_of(self._search.text, field)
 
     def _ask(self, field: str, values: list[str]) -> None:
-        self._state.search.set_text(query.with_values(self._state.search.text, field, values))
+        self._search.set_text(query.with_values(self._search.text, field, values))
 
     def _show_result(self) -> None:
-        found = self._state.search.found
-        years, counts = (found.counts.years, found.counts.types) if found else ({}, {})
-        self.years.show_years(
-            {year: {"": n} for year, n in years.items()}, list(map(query.year_range, self._asked("year")))
-        )
-        ticked = {kind for value in self._asked("type") for kind in query.type_names(value)}
-        kinds = sorted(counts.keys() | ticked, key=lambda kind: (-counts.get(kind, 0), kind))
-        self.types.show_rows(
-            [Choice(TYPES[kind], counts.get(kind, 0), kind in ticked, kind) for kind in kinds], stay=True
-        )
-        self.types.fit(5)
+        self._show_years()
         self._show_venues()
-        self._show_lists()
+        self._show_types()
+        self._state.tasks.restart(self, self._show_authors)
 
-    def _show_venues(self) -> None:
-        choices: Sequence[Choice] = ()
-        if found := self._state.search.found:
-            venues = found.library.venues
-            ticked = {number for value in self._asked("venue") for number in venues.named(value).tolist()}
-            choices = _VenueChoices(found.library, found.counts.venues, ticked, self.find_box.text())
-        self.venues.show_rows(choices, stay=self.venues.hasFocus())
+    # Years
 
-    def _show_lists(self) -> None:
-        shelf, text = self._state.library.lists, self._state.search.text
-        ticked = {value.casefold() for value in self._asked("list")}
-        choices = [
-            Choice(name, len(keys), name.casefold() in ticked, name) for name, keys in sorted(shelf.keys.items())
-        ]
-        choices += [Choice(name, None, own == text, own) for name, own in sorted(shelf.searches.items())]
-        if choices != self.lists.items.rows:
-            self.lists.show_rows(choices, stay=True)
-            self.lists.fit(4)
-            for own in (self.lists, self._lists_heading):
-                own.setVisible(bool(choices))
+    def _show_years(self) -> None:
+        counts = self._search.found.counts.years if self._search.found else {}
+        spans = [query.year_range(value) for value in self._asked("year")]
+        self.years.show_years({year: {"": count} for year, count in counts.items()}, spans)
 
     def _choose_years(self, first: int, last: int) -> None:
         value = str(first) if first == last else f"{first}-{last}"
         self._ask("year", [] if self._asked("year") == [value] else [value])
 
+    # Venues
+
+    def _show_venues(self) -> None:
+        choices: Sequence[Choice] = ()
+        if found := self._search.found:
+            ticked: set[int] = set()
+            for value in self._asked("venue"):
+                ticked.update(found.library.venues.named(value).tolist())
+            choices = VenueChoices(found.library, found.counts.venues, ticked, self.find_box.text())
+        self.venues.show_rows(choices, stay=self.venues.hasFocus())
+
     def _toggle_venue(self, choice: Choice) -> None:
-        if found := self._state.search.found:
-            venues, number = found.library.venues, int(choice.value)
-            named = {value: venues.named(value).tolist() for value in self._asked("venue")}
-            kept = [value for value, numbers in named.items() if number not in numbers]
-            twins = [other for numbers in named.values() if number in numbers for other in numbers if other != number]
-            self._ask("venue", kept + list(map(venues.search_value, twins if len(kept) < len(named) else [number])))
+        if not self._search.found:
+            return
+        venues, number = self._search.found.library.venues, int(choice.value)
+        values, was_ticked = [], False
+        for value in self._asked("venue"):
+            named = venues.named(value).tolist()
+            if number in named:  # One name can stand for several venues; the others stay ticked.
+                was_ticked = True
+                values += [venues.search_value(other) for other in named if other != number]
+            else:
+                values.append(value)
+        if not was_ticked:
+            values.append(venues.search_value(number))
+        self._ask("venue", values)
 
     def _tick_first_venue(self) -> None:
-        if self.find_box.text() and (choice := next((own for own in self.venues.items.rows if not own.checked), None)):
-            self._toggle_venue(choice)
+        unticked = next((choice for choice in self.venues.items.rows if not choice.checked), None)
+        if self.find_box.text() and unticked:
+            self._toggle_venue(unticked)
             self.find_box.clear()
 
-    def _toggle_type(self, choice: Choice) -> None:
-        self._ask(
-            "type",
-            sorted({kind for value in self._asked("type") for kind in query.type_names(value)} ^ {str(choice.value)}),
+    # Authors
+
+    async def _show_authors(self) -> None:
+        """Counting people takes longer than the other facets, so it waits for a pause in the typing."""
+        found, authors = self._search.found, []
+        if found and found.first_page:
+            await asyncio.sleep(SETTLING if self.authors.items.rows else 0)
+            authors = await self._state.tasks.read(found.library.top_authors, found.result, _MOST_AUTHORS)
+        ticked = self._asked("person")
+        choices = []
+        for author in authors:
+            name = f"{author.name} (several)" if author.pooled else author.name
+            choices.append(Choice(name, author.papers, author.handle in ticked, author.handle))
+        self.authors.show_rows(choices, stay=self.authors.hasFocus())
+
+    def _toggle_author(self, choice: Choice) -> None:
+        """Each ticked author narrows the result further, to the papers that all of them wrote."""
+        text, handle = self._search.text, str(choice.value)
+        asking = []
+        for clause in query.parse(text):
+            if clause.field == "person" and not clause.negated and handle in [term.value for term in clause.terms]:
+                asking.append(clause)
+        self._search.set_text(query.without(text, asking) if asking else query.with_clause(text, search_for(handle)))
+
+    # Types
+
+    def _ticked_types(self) -> set[str]:
+        return {kind for value in self._asked("type") for kind in query.type_names(value)}
+
+    def _show_types(self) -> None:
+        counts = self._search.found.counts.types if self._search.found else {}
+        ticked = self._ticked_types()
+        kinds = sorted(counts.keys() | ticked, key=lambda kind: (-counts.get(kind, 0), kind))
+        self.types.show_rows(
+            [Choice(TYPES[kind], counts.get(kind, 0), kind in ticked, kind) for kind in kinds], stay=True
         )
 
-    def _toggle_list(self, choice: Choice) -> None:
-        if choice.total is None:
-            self._state.search.set_text("" if choice.checked else str(choice.value))
-        else:
-            others = [value for value in self._asked("list") if value.casefold() != choice.label.casefold()]
-            self._ask("list", others if choice.checked else [*others, choice.label])
-
-    def _ask_for_list_menu(self, point: QPoint) -> None:
-        index = self.lists.indexAt(point)
-        if choice := self.lists.items.rows[index.row()] if index.isValid() else self.lists.item:
-            self.list_menu_wanted.emit(choice.label, choice.total is None, self.lists.mapToGlobal(point))
+    def _toggle_type(self, choice: Choice) -> None:
+        self._ask("type", sorted(self._ticked_types() ^ {str(choice.value)}))

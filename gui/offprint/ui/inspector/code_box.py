@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import QEvent
-from PySide6.QtGui import QColor, QSyntaxHighlighter
+from PySide6.QtGui import QSyntaxHighlighter
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from offprint.ui.widgets import theme
@@ -25,10 +25,12 @@ class _Colours(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         scheme = theme.scheme()
         for found in _TOKEN.finditer(text[:_LONGEST_LINE]):
-            self.setFormat(found.start(), len(found[0]), QColor(getattr(scheme, found.lastgroup or "text")))
+            self.setFormat(found.start(), len(found[0]), scheme.colour(found.lastgroup or "text"))
 
 
 class CodeBox(QPlainTextEdit):
+    """Tab leaves it, as it does any other field."""
+
     def __init__(self, name: str, read_only: bool = False) -> None:
         super().__init__(tabChangesFocus=True, readOnly=read_only)
         self.setAccessibleName(name)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 from offprint import bundled
 from offprint.core.errors import OffprintError
 from offprint.core.inspection import sparql
+from offprint.core.inspection.resources import names_of
 from offprint.core.online.services import endpoint_url
 from offprint.core.rdf.answers import Answer
 from offprint.core.rdf.terms import PREFIXES, value
@@ -26,7 +27,7 @@ from offprint.ui.state.tasks import imported, in_process
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import button, tool
 from offprint.ui.widgets.labels import CutLabel, literal, named, tooltip
-from offprint.ui.widgets.layouts import Splitter, column, row
+from offprint.ui.widgets.layouts import Splitter, column, divider, row
 from offprint.ui.widgets.menus import entry, live_menu
 from offprint.ui.widgets.placeholder import Placeholder
 from offprint.ui.widgets.rows_model import Column
@@ -34,6 +35,7 @@ from offprint.ui.widgets.rows_view import RowsView
 
 LOCAL = "The current search result"
 _REMEMBERED = 30
+_ROWS_SAMPLED = 200
 
 
 def _examples() -> dict[str, str]:
@@ -42,29 +44,36 @@ def _examples() -> dict[str, str]:
     return {text.partition("\n")[0].removeprefix("# "): text for text in texts}
 
 
-def _column(name: str, place: int, full_iris: bool) -> Column:
+def _term_column(heading: str, place: int, full_iris: bool) -> Column:
     return Column(
-        name,
-        lambda own: shown(own[place], full_iris),
-        tone=lambda own: tone(own[place]),
-        tip=lambda own: own[place] and value(own[place]),
+        heading,
+        lambda terms: shown(terms[place], full_iris),
+        tone=lambda terms: tone(terms[place]),
+        tip=lambda terms: terms[place] and value(terms[place]),
     )
 
 
+def _name_column(place: int, names: dict[str, str]) -> Column:
+    return Column("(name)", lambda terms: names.get(terms[place], ""))
+
+
 class SparqlPane(QWidget):
+    """A query beside its answer. It runs on the triples of the search result, or at an endpoint."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
         self.examples: dict[str, str] = {}
         self.answer: Answer | None = None
         self._running = False
+        self._variables: list[int] = []  # For each column of the table, its place in the answer's rows.
         self.editor, self.table, self.notice = CodeBox("SPARQL query"), RowsView("Answer", []), Placeholder()
         self.target = named(QComboBox(editable=True), "Where the query runs: here, or an endpoint's address")
         self.target.addItems([LOCAL, *dict.fromkeys([endpoint_url(), *state.settings.endpoints])])
         self.target.setToolTip("Type the address of any SPARQL 1.1 endpoint")
         self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.target.setMinimumContentsLength(20)
-        self.run_button, self.status = button("Run", self.run_or_cancel), CutLabel()
+        self.run_button, self.status = button("Run", self.run_or_cancel, primary=True), CutLabel(muted=True)
         self.run_button.setToolTip(
             tooltip(f"{QKeySequence('Ctrl+Return').toString(QKeySequence.SequenceFormat.NativeText)} runs the query")
         )
@@ -73,9 +82,9 @@ class SparqlPane(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.notice)
         self._stack.addWidget(self.table)
-        split = Splitter(Qt.Orientation.Horizontal, 1, (self.editor, 380), (self._stack, 380))
+        split = Splitter(Qt.Orientation.Horizontal, 1, (self.editor, 320), (self._stack, 440))
         bar = row(self.run_button, self.target, (self.status, 1), *tools, margin=theme.TINY, gap=theme.TINY)
-        self.setLayout(column(bar, (split, 1), gap=theme.NONE))
+        self.setLayout(column(bar, divider(), (split, 1), gap=theme.NONE))
         self.setFocusProxy(self.editor)
         for keys in ("Ctrl+Return", "Ctrl+Enter"):
             QShortcut(QKeySequence(keys), self, self.run, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
@@ -106,9 +115,10 @@ class SparqlPane(QWidget):
                 self.answer is not None
             )
 
-    def _follow(self, terms: tuple[str, ...], place: int) -> None:
-        if terms[place][:1] == "<":
-            self._state.navigation.resource_chosen.emit(terms[place])
+    def _follow(self, terms: tuple[str, ...], column: int) -> None:
+        term = terms[self._variables[column]]
+        if term.startswith("<"):
+            self._state.navigation.resource_chosen.emit(term)
 
     def run_or_cancel(self) -> None:
         if self._running:
@@ -136,6 +146,22 @@ class SparqlPane(QWidget):
         state.settings.endpoints = most_recent(state.settings.endpoints, target, _REMEMBERED)
         return answer
 
+    async def _show_answer(self, answer: Answer) -> None:
+        """A variable that holds records or people gets a second column, for their titles and names."""
+        state, names = self._state, {}
+        if state.library.current:
+            terms = (term for terms in answer.rows for term in terms)
+            names = await state.tasks.read(names_of, state.library.current, terms)
+        columns, self._variables = [], []
+        for place, heading in enumerate(answer.columns):
+            columns.append(_term_column(heading, place, state.settings.full_iris))
+            self._variables.append(place)
+            if any(terms[place] in names for terms in answer.rows[:_ROWS_SAMPLED]):
+                columns.append(_name_column(place, names))
+                self._variables.append(place)
+        self.table.show_rows(answer.rows, columns)
+        self._stack.setCurrentWidget(self.table)
+
     async def _run(self) -> None:
         settings, text, task = self._state.settings, self.editor.toPlainText(), asyncio.current_task()
         settings.queries = most_recent(settings.queries, text, _REMEMBERED)
@@ -147,10 +173,7 @@ class SparqlPane(QWidget):
         outcome = "Cancelled"
         try:
             answer = self.answer = await self._answer(text, self.target.currentText().strip() or LOCAL)
-            self.table.show_rows(
-                answer.rows, [_column(name, n, settings.full_iris) for n, name in enumerate(answer.columns)]
-            )
-            self._stack.setCurrentWidget(self.table)
+            await self._show_answer(answer)
             outcome = counted(len(answer.rows), "row")
         except OffprintError as error:
             outcome = ""
@@ -172,7 +195,7 @@ class SparqlPane(QWidget):
         async def save(path: Path) -> None:
             if answer:
                 await state.tasks.read(lambda: write_text(path, sparql.export(answer, form)))
-                state.notices.tell(f"Saved {counted(len(answer.rows), 'row')} to {path.name}")
+                state.notices.tell(f"Saved {counted(len(answer.rows), 'row')} to {path.name}.")
 
         ask_where_to_save(
             self,

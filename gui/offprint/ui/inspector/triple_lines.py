@@ -7,8 +7,12 @@ from offprint.core.inspection.resources import Fact
 from offprint.core.rdf.terms import annotation, is_blank, is_literal, prefixed, value
 from offprint.ui.widgets.rows_model import Column
 
+_DEEPEST_INDENT = 8
+
 
 class Line(NamedTuple):
+    """A fact, and how many blank nodes deep it stands."""
+
     fact: Fact
     depth: int = 0
 
@@ -29,36 +33,51 @@ def nested(facts: list[Fact]) -> list[Line]:
 
 
 def shown(term: str, full_iris: bool) -> str:
+    """A term on one line: an IRI in full or by its prefix, a literal without its quotes."""
     return term and (value(term) if full_iris else prefixed(term)).replace("\n", " ")
 
 
 def tone(term: str) -> str:
+    """The colour of a term: that of a link, if it can be followed."""
     return "accent" if term and not is_literal(term) else "text"
 
 
-def columns(full_iris: bool, incoming: bool) -> list[Column]:
-    def term(heading: str, place: int, width: int) -> Column:
+def _file_name(line: Line) -> str:
+    return PurePath(line.fact.file).name
+
+
+def _file_tip(line: Line) -> str:
+    if line.fact.converted:
+        return f"{line.fact.file}\nThis file is not RDF; its triples are converted."
+    return line.fact.file
+
+
+def columns(full_iris: bool, incoming: bool, names: dict[str, str]) -> list[Column]:
+    """The columns for a resource's own triples, or for the `incoming` links to it. `names` stand beside their IRIs."""
+
+    def term_column(heading: str, place: int) -> Column:
+        def text(line: Line) -> str:
+            term = line.fact.triple[place]
+            return f"{names[term]}  ({shown(term, full_iris)})" if term in names else shown(term, full_iris)
+
         return Column(
             heading,
-            lambda line: "  " * min(line.depth, 8) * (place == 1) + shown(line.fact.triple[place], full_iris),
-            width,
-            mono=place == 1,
-            tone=None if place == 1 else lambda line: tone(line.fact.triple[place]),
+            text,
+            tone=lambda line: tone(line.fact.triple[place]),
             tip=lambda line: value(line.fact.triple[place]),
         )
 
+    def indented_predicate(line: Line) -> str:
+        return "  " * min(line.depth, _DEEPEST_INDENT) + shown(line.fact.triple[1], full_iris)
+
     def datatype(line: Line) -> str:
         note = annotation(line.fact.triple[2])
-        return shown(note, full_iris) if note[:1] == "<" else note
+        return shown(note, full_iris) if note.startswith("<") else note
 
-    source = Column(
-        "Source",
-        lambda line: "converted: " * line.fact.converted + PurePath(line.fact.file).name,
-        22,
-        tone=lambda _: "muted",
-        tip=lambda line: line.fact.file + "\nThis file is not RDF; its triples are converted." * line.fact.converted,
+    predicate = Column(
+        "Predicate", indented_predicate, 46 if full_iris else 26, mono=True, tip=lambda line: value(line.fact.triple[1])
     )
-    predicate = term("Predicate", 1, 46 if full_iris else 28)
+    source = Column("Source", _file_name, 16, tone=lambda _: "muted", tip=_file_tip)
     if incoming:
-        return [term("Subject", 0, 0), predicate, source]
-    return [predicate, term("Object", 2, 0), Column("Datatype", datatype, 12, tone=lambda _: "muted"), source]
+        return [term_column("Subject", 0), predicate, source]
+    return [predicate, term_column("Object", 2), Column("Datatype", datatype, 11, tone=lambda _: "muted"), source]

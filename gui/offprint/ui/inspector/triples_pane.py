@@ -10,8 +10,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 
 from offprint.core.inspection.provenance import Trace, trace
-from offprint.core.inspection.resources import Description, Place, look_up
+from offprint.core.inspection.resources import Description, Place, look_up, names_of
 from offprint.core.inspection.serialise import SYNTAXES, serialise
+from offprint.core.library.library import Library
 from offprint.core.rdf.converted import person_iri, record_iri
 from offprint.core.rdf.terms import Triple, expand, is_blank, is_literal, value
 from offprint.core.records.identifiers import is_web_url
@@ -31,6 +32,7 @@ from offprint.ui.widgets.labels import CutLabel, named
 from offprint.ui.widgets.layouts import column, row
 from offprint.ui.widgets.menus import entry, live_menu
 from offprint.ui.widgets.placeholder import Placeholder
+from offprint.ui.widgets.rows_model import Column
 from offprint.ui.widgets.rows_view import RowsView
 
 _TRIPLES, _INCOMING = "triples", "incoming"
@@ -38,39 +40,56 @@ _NOWHERE = Place("")
 _MOST_WITNESSES = 3
 
 
-def _explained(own: Trace) -> str:
-    lines = [toned("You corrected this field; the sources say:", "warning")] if own.corrected else []
-    for witness in sorted(own.witnesses, key=lambda witness: witness.agrees)[:_MOST_WITNESSES]:
+def _explained(origin: Trace) -> str:
+    """What each source says of a field, with those that disagree first, as HTML."""
+    lines = [toned("You corrected this field; the sources say:", "warning")] if origin.corrected else []
+    for witness in sorted(origin.witnesses, key=lambda witness: witness.agrees)[:_MOST_WITNESSES]:
         said = (
             f"{toned(PurePath(witness.file).name, 'heading')}: {escape(shorten(witness.value, 100, placeholder='…'))}"
         )
-        said += "" if witness.agrees else toned(" (differs from what is shown)", "warning")
-        repairs = witness.repairs[:3]
-        lines.append(said + (f"<br>{toned('Repaired: ' + '; '.join(repairs), 'warning')}" if repairs else ""))
-    return "<br>".join(lines) or toned(
-        "No triple of this record states it: it comes from the key or the proceedings.", "muted"
-    )
+        lines.append(said if witness.agrees else said + toned(" (differs from what is shown)", "warning"))
+        if witness.repairs:
+            lines.append(toned("Repaired: " + "; ".join(witness.repairs[:3]), "warning"))
+    if not lines:
+        return toned("No triple of this record states it: it comes from the key or the proceedings.", "muted")
+    return "<br>".join(lines)
+
+
+def _describe(library: Library, place: Place, view: str, page: int) -> tuple[Description, dict[str, str], str]:
+    """A resource, the names of the IRIs in its triples, and its source text if the view is a syntax."""
+    found = look_up(library, place, page if view == _INCOMING else None)
+    if not found.facts and view == _TRIPLES:  # What links here is then all there is to see.
+        found = look_up(library, place, page)
+    terms = [fact.triple[2] for fact in found.facts] + [fact.triple[0] for fact in found.incoming]
+    text = serialise([fact.triple for fact in found.facts], view) if view in SYNTAXES else ""
+    return found, names_of(library, terms), text
+
+
+def _mentions(line: Line, columns: list[Column], words: list[str]) -> bool:
+    text = " ".join([*line.fact.triple, *(shown.text(line) for shown in columns)]).casefold()
+    return all(word in text for word in words)
 
 
 class TriplesPane(QWidget):
+    """Follows the selected record or person, and has a history of its own for the links followed from there."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
         self._history = History(_NOWHERE)
         self._page = 0
+        self._names: dict[str, str] = {}
         self._trace: Trace | None = None
         self.description: Description | None = None
         self._back = tool("Previous resource", partial(self._step, -1), "caret-left")
         self._forward = tool("Next resource", partial(self._step, 1), "caret-right")
-        self.title, self.filter = CutLabel(), text_box("Filter")
+        self.title, self.filter = CutLabel(muted=True), text_box("Filter")
         self.filter.setMaximumWidth(18 * self.fontMetrics().averageCharWidth())
         self.view = named(QComboBox(), "What to show")
-        for text, name in (
-            ("Triples", _TRIPLES),
-            ("Incoming links", _INCOMING),
-            *((own[0], name) for name, own in SYNTAXES.items()),
-        ):
-            self.view.addItem(text, name)
+        self.view.addItem("Triples", _TRIPLES)
+        self.view.addItem("Incoming links", _INCOMING)
+        for name, (label, _) in SYNTAXES.items():
+            self.view.addItem(label, name)
         self.pagers = [
             tool(text, partial(self._turn, step), icon)
             for text, step, icon in (("Previous page", -1, "caret-up"), ("Next page", 1, "caret-down"))
@@ -110,15 +129,15 @@ class TriplesPane(QWidget):
         self.table.opened.connect(self._follow_line)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(self._pop_up)
-        state.selection.record_changed.connect(self._follow_session)
-        state.navigation.visited.connect(self._follow_session)
+        state.selection.record_changed.connect(self._follow_selection)
+        state.navigation.visited.connect(self._follow_selection)
         state.library.changed.connect(self._load)
         state.navigation.resource_chosen.connect(lambda term: self.go(Place(term)))
         state.navigation.field_chosen.connect(self._trace_field)
         state.settings.changed.connect(lambda name: self._show_lines() if name == "full_iris" else None)
         self._show(None, "")
 
-    def _follow_session(self) -> None:
+    def _follow_selection(self) -> None:
         visit, record = self._state.navigation.visit, self._state.selection.record
         if visit.kind == RECORD:
             place = Place(record_iri(record.key)) if record else _NOWHERE
@@ -170,18 +189,9 @@ class TriplesPane(QWidget):
         )
 
         async def load() -> None:
-            found = (
-                await state.tasks.read(look_up, library, place, self._page if view == _INCOMING else None)
-                if library and place.term
-                else None
-            )
-            if found and not found.facts and view == _TRIPLES:  # What links here is then all there is to see.
-                found = await state.tasks.read(look_up, library, place, self._page)
-            text = (
-                await state.tasks.read(serialise, [fact.triple for fact in found.facts], view)
-                if found and view in SYNTAXES
-                else ""
-            )
+            found, text = None, ""
+            if library and place.term:
+                found, self._names, text = await state.tasks.read(_describe, library, place, view, self._page)
             self._show(found, text)
 
         state.tasks.restart((self, "load"), load)
@@ -211,17 +221,16 @@ class TriplesPane(QWidget):
             self._empty.say("No triples to show", "Select a record or an author.")
             self._stack.setCurrentWidget(self._empty)
             return
-        columns = triple_lines.columns(self._state.settings.full_iris, self._incoming)
+        columns = triple_lines.columns(self._state.settings.full_iris, self._incoming, self._names)
         lines = [Line(fact) for fact in found.incoming] if self._incoming else triple_lines.nested(found.facts)
         total = counted(len(lines), "incoming link" if self._incoming else "triple")
-        total += f", page {found.page + 1:,} of {found.pages:,}" * (found.pages > 1)
-        total += ", converted" * (not self._incoming and all(line.fact.converted for line in lines))
+        if found.pages > 1:
+            total += f", page {found.page + 1:,} of {found.pages:,}"
+        if not self._incoming and all(line.fact.converted for line in lines):
+            total += ", converted"
         self.title.setText(f"{total} · {found.title}")
         if sought := self.filter.text().casefold().split():
-            texts = (
-                (line, " ".join([*line.fact.triple, *(own.text(line) for own in columns)]).casefold()) for line in lines
-            )
-            lines = [line for line, text in texts if all(word in text for word in sought)]
+            lines = [line for line in lines if _mentions(line, columns, sought)]
         if 0 <= (section := header.sortIndicatorSection()) < len(columns):
             backwards = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
             lines = sorted((Line(line.fact) for line in lines), key=columns[section].text, reverse=backwards)
@@ -232,9 +241,10 @@ class TriplesPane(QWidget):
             self.table.scrollTo(self.table.items.index(first, 0), self.table.ScrollHint.PositionAtTop)
         unknown = "In a library this large, links are listed only for records, people and venues."
         self._empty.say("Nothing matches the filter" if sought else "Nothing here", "" if found.complete else unknown)
-        self._stack.setCurrentWidget(
-            self.source if self.view.currentData() in SYNTAXES else self.table if lines else self._empty
-        )
+        if self.view.currentData() in SYNTAXES:
+            self._stack.setCurrentWidget(self.source)
+        else:
+            self._stack.setCurrentWidget(self.table if lines else self._empty)
 
     def _triples(self) -> list[Triple]:
         found = self.description
@@ -255,11 +265,11 @@ class TriplesPane(QWidget):
                 entry(menu, verb.format(label), partial(act, name)).setEnabled(bool(self._triples()))
         menu.addSeparator()
         header = self.table.horizontalHeader()
-        for place, own in enumerate(self.table.items.columns):
+        for place, shown in enumerate(self.table.items.columns):
             sorts = header.sortIndicatorSection() == place
             entry(
                 menu,
-                f"Sort by {own.heading}",
+                f"Sort by {shown.heading}",
                 partial(header.setSortIndicator, -1 if sorts else place, Qt.SortOrder.AscendingOrder),
                 sorts,
             )
@@ -273,7 +283,7 @@ class TriplesPane(QWidget):
 
         async def copy() -> None:
             QGuiApplication.clipboard().setText(await state.tasks.read(serialise, chosen, syntax))
-            state.notices.tell(f"Copied {counted(len(set(chosen)), 'triple')} as {SYNTAXES[syntax][0]}")
+            state.notices.tell(f"Copied {counted(len(set(chosen)), 'triple')} as {SYNTAXES[syntax][0]}.")
 
         state.tasks.start(copy)
 
@@ -282,7 +292,7 @@ class TriplesPane(QWidget):
 
         async def save(path: Path) -> None:
             await state.tasks.read(lambda: write_text(path, serialise(chosen, syntax)))
-            state.notices.tell(f"Saved {counted(len(set(chosen)), 'triple')} to {path.name}")
+            state.notices.tell(f"Saved {counted(len(set(chosen)), 'triple')} to {path.name}.")
 
         name = f"triples.{SYNTAXES[syntax][1]}"
         ask_where_to_save(

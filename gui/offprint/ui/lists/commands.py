@@ -5,11 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint.core.library.user import lists
 from offprint.core.library.user.lists import STARRED, UserLists
+from offprint.core.records.model import Publication
+from offprint.core.search.query import quoted, values_of
 from offprint.core.system.progress import counted
 from offprint.ui.state.commands import Command, Section, Submenu
 from offprint.ui.state.file_choice import ask_where_to_save
@@ -19,6 +20,8 @@ from offprint.ui.state.undo import Step
 from offprint.ui.widgets.dialogs import ask_for_text
 from offprint.ui.widgets.labels import literal
 from offprint.ui.widgets.menus import entry
+
+_TIED_FILES = "offprint.core.bibliography.tied_files"
 
 Edit = Callable[[UserLists], UserLists]
 
@@ -53,19 +56,23 @@ class Listing:
         self._state.library.set_lists(after)
         return before, after
 
-    async def _edit(self, name: str, edit: Edit) -> None:
-        async def revert(old: UserLists, new: UserLists) -> None:
-            await self._apply(lambda shelf: shelf.reverted(old, new))
+    async def _revert(self, old: UserLists, new: UserLists) -> None:
+        await self._apply(lambda user_lists: user_lists.reverted(old, new))
 
+    async def _edit(self, step_name: str, message: str, edit: Edit) -> None:
         before, after = await self._apply(edit)
         if before != after:
-            self._state.undo.note(Step(name, partial(revert, before, after), partial(revert, after, before)))
-        self._state.notices.tell(f"{name}: done")
+            self._state.undo.note(
+                Step(step_name, partial(self._revert, before, after), partial(self._revert, after, before))
+            )
+        self._state.notices.tell(message)
 
-    def edit(self, name: str, edit: Edit) -> None:
+    def edit(self, step_name: str, message: str, edit: Edit) -> None:
+        """Change the lists on disk, as a step that can be undone, and then tell the user `message`."""
+
         async def run() -> None:
             async with self._state.library.turn:
-                await self._edit(name, edit)
+                await self._edit(step_name, message, edit)
 
         self._state.tasks.start(run)
 
@@ -75,14 +82,34 @@ class Listing:
 
         async def toggle() -> None:
             keys = await state.selection.keys()
-            async with self._state.library.turn:
-                own, many = state.library.lists.new_name(name) if new else name, counted(len(keys), "Record")
-                if keys and set(keys) <= set(state.library.lists.keys.get(own, ())):
-                    await self._edit(f"Take {many} out of {own}", lambda shelf: shelf.removed(own, keys))
+            async with state.library.turn:
+                target = state.library.lists.new_name(name) if new else name
+                papers, starring = counted(len(keys), "paper"), target == STARRED
+                if keys and set(keys) <= set(state.library.lists.keys.get(target, ())):
+                    message = f"Unstarred {papers}." if starring else f"Took {papers} out of “{target}”."
+                    step_name = "Unstar" if starring else f"Take out of {target}"
+                    await self._edit(step_name, message, lambda user_lists: user_lists.removed(target, keys))
                 elif keys or new:
-                    await self._edit(f"Add {many} to {own}", lambda shelf: shelf.added(own, keys))
+                    message = f"Starred {papers}." if starring else f"Added {papers} to “{target}”."
+                    step_name = "Star" if starring else f"Add to {target}"
+                    await self._edit(step_name, message, lambda user_lists: user_lists.added(target, keys))
 
         state.tasks.start(toggle)
+
+    def ask_to_make_list(self, keys: list[str], proposed: str) -> None:
+        """Ask for a name, make a list of these records, and go to it."""
+        state = self._state
+
+        async def make(typed: str) -> None:
+            async with state.library.turn:
+                name = state.library.lists.new_name(typed)
+                message = f"Made the list “{name}”, with {counted(len(keys), 'paper')}."
+                await self._edit(f"Make {name}", message, lambda user_lists: user_lists.added(name, keys))
+            state.navigation.go(text=f"list:{quoted(name)}")
+
+        ask_for_text(
+            self._window, "New List", "Name:", proposed, "Create", lambda typed: state.tasks.start(partial(make, typed))
+        )
 
     def fill_targets(self, menu: QMenu) -> None:
         record = self._state.selection.record
@@ -95,56 +122,78 @@ class Listing:
         text = self._state.search.text
 
         def save(name: str) -> None:
-            self.edit(f"Save the Search {name}", lambda shelf: shelf.with_search(name, text))
+            message = f"Saved the search as “{name}”."
+            self.edit("Save the Search", message, lambda user_lists: user_lists.with_search(name, text))
 
         ask_for_text(self._window, "Save the Search", "Name:", text, "Save", save)
 
     def tie(self, name: str, path: Path | None) -> None:
+        """Keep a .bib file in step with a list, or with no `path`, stop doing so."""
+        message = f"{path.name} will follow “{name}”." if path else f"“{name}” is no longer tied to a file."
         self.edit(
-            f"Tie {name} to {path.name}" if path else f"Untie {name}", lambda shelf: shelf.tied(name, str(path or ""))
+            f"Tie {name}" if path else f"Untie {name}",
+            message,
+            lambda user_lists: user_lists.tied(name, str(path or "")),
         )
 
-    def _fill_one(self, menu: QMenu, name: str, is_search: bool) -> None:
-        if is_search:
-            forget = partial(self.edit, f"Delete the Search {name}", lambda shelf: shelf.with_search(name, None))
-            entry(menu, f"Delete the Search {literal(name)}", forget)
-            return
+    def fill_search_menu(self, name: str, menu: QMenu) -> None:
+        def forget() -> None:
+            message = f"Deleted the search “{name}”."
+            self.edit("Delete the Search", message, lambda user_lists: user_lists.with_search(name, None))
+
+        entry(menu, f"Delete the Search {literal(name)}", forget)
+
+    def fill_list_menu(self, name: str, menu: QMenu) -> None:
+        state, shown = self._state, literal(name)
 
         def rename(text: str) -> None:
-            self.edit(f"Rename {name}", lambda shelf: shelf.renamed(name, text))
+            self.edit(
+                f"Rename {name}", f"Renamed “{name}” to “{text}”.", lambda user_lists: user_lists.renamed(name, text)
+            )
 
-        state, shown = self._state, literal(name)
+        def ask_to_tie() -> None:
+            tie = partial(self.tie, name)
+            ask_where_to_save(self._window, state.settings, "Tie to a File", f"{name}.bib", tie, overwrites=False)
+
+        def delete() -> None:
+            message = f"Deleted the list “{name}”. Its papers stay in the library."
+            self.edit(f"Delete {name}", message, lambda user_lists: user_lists.deleted(name))
+
         entry(
             menu,
             f"Rename {shown}…",
             partial(ask_for_text, self._window, "Rename the List", "Name:", name, "Rename", rename),
         )
-        if file := state.library.lists.lists[name].file:
+        if file := state.library.lists.lists.get(name, lists.RecordList()).file:
             entry(menu, f"Untie {shown} from {literal(Path(file).name)}", partial(self.tie, name, None))
         else:
-            ask = partial(
-                ask_where_to_save, self._window, state.settings, "Tie to a File", f"{name}.bib", overwrites=False
-            )
-            entry(menu, f"Tie {shown} to a .bib File…", partial(ask, partial(self.tie, name)))
-        entry(menu, f"Delete {shown}", partial(self.edit, f"Delete {name}", lambda shelf: shelf.deleted(name)))
+            entry(menu, f"Tie {shown} to a .bib File…", ask_to_tie)
+        entry(menu, f"Delete {shown}", delete)
 
     def fill_all(self, menu: QMenu) -> None:
-        for names, is_search in ((self._state.library.lists.lists, False), (self._state.library.lists.searches, True)):
-            for name in sorted(names):
-                self._fill_one(menu, name, is_search)
-                menu.addSeparator()
+        user_lists = self._state.library.lists
+        for name in sorted(user_lists.lists):
+            self.fill_list_menu(name, menu)
+            menu.addSeparator()
+        for name in sorted(user_lists.searches):
+            self.fill_search_menu(name, menu)
 
-    def pop_up(self, name: str, is_search: bool, point: QPoint) -> None:
-        menu = QMenu(self._window)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._fill_one(menu, name, is_search)
-        menu.popup(point)
+    async def cite_command(self, records: list[Publication]) -> str | None:
+        """While the table shows a tied list, the command that cites these records by their keys in its file."""
+        state, asked = self._state, [name.casefold() for name in values_of(self._state.search.text, "list")]
+        for name, record_list in state.library.lists.lists.items():
+            if record_list.file and asked == [name.casefold()]:
+                tied_files, keys = await imported(_TIED_FILES), [record.key for record in records]
+                async with self._writing:
+                    command: str | None = await state.tasks.read(tied_files.cite_command, Path(record_list.file), keys)
+                return command
+        return None
 
     async def _update_files(self) -> None:
         state = self._state
         async with self._writing:
-            if state.library.current and any(own.file for own in state.library.lists.lists.values()):
-                tied_files = await imported("offprint.core.bibliography.tied_files")
+            if state.library.current and any(tied.file for tied in state.library.lists.lists.values()):
+                tied_files = await imported(_TIED_FILES)
                 await asyncio.to_thread(
                     tied_files.update_all, state.library.current, state.library.lists, state.settings.key_style
                 )

@@ -25,11 +25,13 @@ from offprint.ui.widgets.rows_view import RowsView
 _SUGGESTIONS = 20
 
 
-def _evidence(own: conflicts.Conflict) -> list[str]:
-    return [f"{paper.year} {paper.marked_title}" for paper in own.papers]
+def _evidence(conflict: conflicts.Conflict) -> list[str]:
+    return [f"{paper.year} {paper.marked_title}" for paper in conflict.papers]
 
 
 class ConflictsDialog(Dialog):
+    """A person's coauthors of the last years, with the papers that show it."""
+
     def __init__(self, parent: QWidget, state: State, who: Identity) -> None:
         super().__init__(parent, f"Conflicts of {who.name}")
         self._state, self._who = state, who
@@ -38,11 +40,13 @@ class ConflictsDialog(Dialog):
         self.table = RowsView(
             "Conflicts",
             (
-                Column("Name", lambda own: own.name, 24),
-                Column("Affiliation", lambda own: own.affiliation, 24),
-                Column("Papers", lambda own: str(len(own.papers)), 8, number=True),
+                Column("Name", lambda conflict: conflict.name, 24),
+                Column("Affiliation", lambda conflict: conflict.affiliation, 24),
+                Column("Papers", lambda conflict: str(len(conflict.papers)), 8, number=True),
                 Column(
-                    "Shared papers", lambda own: "; ".join(_evidence(own)), tip=lambda own: "\n".join(_evidence(own))
+                    "Shared papers",
+                    lambda conflict: "; ".join(_evidence(conflict)),
+                    tip=lambda conflict: "\n".join(_evidence(conflict)),
                 ),
             ),
         )
@@ -68,7 +72,7 @@ class ConflictsDialog(Dialog):
 
     def copy(self, write: Callable[[list[conflicts.Conflict]], str]) -> None:
         QGuiApplication.clipboard().setText(write(list(self.table.items.rows)))
-        self._state.notices.tell(f"Copied {counted(len(self.table.items.rows), 'conflict')}")
+        self._state.notices.tell(f"Copied {counted(len(self.table.items.rows), 'conflict')}.")
 
 
 def ask_to_copy_list(parent: QWidget, state: State, copy: Callable[[str, str], object], who: Identity) -> None:
@@ -84,11 +88,16 @@ def ask_to_copy_list(parent: QWidget, state: State, copy: Callable[[str, str], o
 
 
 class PathDialog(Dialog):
+    """The shortest chain of shared papers from one person to another, whom the user names."""
+
     def __init__(self, parent: QWidget, state: State, who: Identity) -> None:
         super().__init__(parent, f"Coauthor Path from {who.name}")
         self._state, self._who = state, who
         self.find_box, self.path = text_box("The other person's name"), Document("Path")
-        columns = (Column("Name", lambda own: own[0]), Column("Papers", lambda own: f"{own[2]:,}", 8, number=True))
+        columns = (
+            Column("Name", lambda person: person[0]),
+            Column("Papers", lambda person: f"{person[2]:,}", 8, number=True),
+        )
         self.people = RowsView("People", columns)
         self.people.setSelectionMode(RowsView.SelectionMode.SingleSelection)
         self.arrange(self.find_box, row((self.people, 2), (self.path, 3)), characters=100, lines=26)

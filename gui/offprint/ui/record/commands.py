@@ -73,6 +73,8 @@ class RecordCommands:
             async with self._state.library.turn:
                 before = await self._state.library.change("Correcting", changes.correct, key, correction)
                 self._state.undo.note(Step("Correction", partial(apply, before), partial(apply, correction)))
-                self._state.notices.tell(f"Corrected {key}" if correction else f"{key} is as its sources give it")
+                self._state.notices.tell(
+                    "Saved your correction." if correction else "The record is again as its sources give it."
+                )
 
         self._state.tasks.start(correct)

@@ -33,6 +33,8 @@ _LABELS = {"book_title": "Book title", "doi": "DOI", "url": "URL"}
 
 
 class CorrectionDialog(Dialog):
+    """Calls `save` with the correction to keep in place of `earlier`, or with None to go back to the sources."""
+
     def __init__(
         self, parent: QWidget, record: Publication, earlier: Correction, save: Callable[[Correction | None], object]
     ) -> None:
@@ -56,7 +58,7 @@ class CorrectionDialog(Dialog):
         self.authors, self.family = named(QListWidget(), "Authors, in order"), named(QComboBox(), "Family name")
         self.authors.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         for place, author in enumerate(record.authors):
-            item = QListWidgetItem(author.name + " ?" * author.uncertain, self.authors)
+            item = QListWidgetItem(f"{author.name} ?" if author.uncertain else author.name, self.authors)
             item.setData(_PLACE, place)
         self.confirmed = QCheckBox("I have &checked this order")
         up, down = button("Move Up", lambda: self.move_author(-1)), button("Move Down", lambda: self.move_author(1))
@@ -118,11 +120,9 @@ class CorrectionDialog(Dialog):
             self.complaint.setText(f"⚠ {error}")
             return
         authors = tuple(map(self._author, range(self.authors.count())))
-        order = (
-            tuple(own.name for own in authors)
-            if authors != record.authors or self.confirmed.isChecked()
-            else earlier.order
-        )
+        order = earlier.order
+        if authors != record.authors or self.confirmed.isChecked():
+            order = tuple(author.name for author in authors)
         correction = Correction(earlier.fields | fields, order, earlier.families | self._families)
         if correction != earlier:
             self._save(correction)

@@ -1,5 +1,8 @@
 """The commands on the search and the table."""
 
+from functools import partial
+
+from offprint.ui.results.orders import fill_orders
 from offprint.ui.results.search_box import SearchBox
 from offprint.ui.results.table import PublicationTable
 from offprint.ui.state.commands import Command, Section, Submenu
@@ -20,12 +23,16 @@ def declare_commands(state: State, box: SearchBox, table: PublicationTable) -> N
     def toggle_folding() -> None:
         settings.fold_preprints = not settings.fold_preprints
 
+    def toggle_compact() -> None:
+        settings.compact_rows = not settings.compact_rows
+
     state.commands.declare(
         Command(
             "select_all", "Select A&ll", Section.COPY, table.selectAll, "Ctrl+A", enabled=state.selection.is_usable
         ),
-        Submenu("sort", "&Sort By", Section.TABLE, table.fill_orders),
+        Submenu("sort", "&Sort By", Section.TABLE, partial(fill_orders, settings)),
         Submenu("columns", "&Columns", Section.TABLE, table.fill_columns),
+        Command("compact", "Co&mpact Rows", Section.TABLE, toggle_compact, checked=lambda: settings.compact_rows),
         Command(
             "fold",
             "&Fold Preprints into Published Versions",

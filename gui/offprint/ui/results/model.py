@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 
 from offprint.core.library.user.lists import STARRED
-from offprint.core.records.model import Publication
+from offprint.core.records.model import GUESSED, Publication
 from offprint.core.records.names import byline
 from offprint.ui.state.search import PAGE
 from offprint.ui.state.state import State
@@ -14,50 +15,84 @@ from offprint.ui.widgets.labels import tooltip
 from offprint.ui.widgets.rows_model import ROOT, Index
 
 _DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
+_SPOKEN = Qt.ItemDataRole.AccessibleTextRole
 _KEPT_PAGES = 40
+_PAGES_AWAITED = 4  # Earlier ones were only scrolled past.
+_SPOKEN_NAMES = 30
 
 
 @dataclass(frozen=True)
 class Field:
+    """A column of the table."""
+
     heading: str
     name: str  # Also that of its sort order.
     text: Callable[[Publication], str]
-    width: int  # In characters.
-    offered: bool = False  # Hidden until the user asks for it.
+    width: int  # In characters; 0 takes the spare room.
 
 
 FIELDS = (
-    Field("Title", "title", lambda record: record.marked_title, 0),
+    Field("Title", "title", lambda record: record.title, 0),
     Field("Authors", "authors", lambda record: byline(record, doubt="?"), 24),
     Field("Venue", "venue", lambda record: record.venue_name, 12),
     Field("Year", "year", lambda record: str(record.year or ""), 7),
     Field("Type", "type", lambda record: record.type_label, 12),
-    Field("Pages", "pages", lambda record: record.pages, 12, offered=True),
-    Field("DOI", "doi", lambda record: record.doi, 26, offered=True),
-    Field("Key", "key", lambda record: record.key, 26, offered=True),
+    Field("Pages", "pages", lambda record: record.pages, 12),
+    Field("DOI", "doi", lambda record: record.doi, 26),
+    Field("Key", "key", lambda record: record.key, 26),
 )
+COLUMN_OF = {field.name: column for column, field in enumerate(FIELDS)}
+
+
+class Mark(NamedTuple):
+    """A small label on a row."""
+
+    text: str
+    tone: str
+    meaning: str
+
+
+_WITHDRAWN = Mark("Withdrawn", "warning", "This paper has been withdrawn")
+_PREPRINT = Mark("Preprint", "muted", "A preprint")
+_GUESSED = Mark("Order?", "warning", "The order of the authors is a guess where a name has a ?")
+_CORRECTED = Mark("Edited", "muted", "You have corrected this record")
+
+
+def marks_of(record: Publication) -> list[Mark]:
+    """What a reader should know before citing this record."""
+    applies = (
+        (_WITHDRAWN, record.withdrawn),
+        (_PREPRINT, record.type == "preprint"),
+        (_GUESSED, record.order == GUESSED),
+        (_CORRECTED, bool(record.corrected)),
+    )
+    return [mark for mark, holds in applies if holds]
 
 
 class PublicationModel(QAbstractTableModel):
+    """Holds the pages that have been in view. `RowPainter` draws them; `data` serves tooltips and screen readers."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
+        self.starred: set[str] = set()
         self._state = state
         self._size = 0
         self._pages: dict[int, list[Publication]] = {}
-        self._asked: list[int] = []
-        self._starred: set[str] = set()
+        self._awaited: list[int] = []
         state.library.lists_changed.connect(self._follow_stars)
 
     def reset(self) -> None:
+        """Show the search's latest result."""
         found = self._state.search.found
         self.beginResetModel()
         self._state.tasks.cancel(self)
         self._size = len(found.result.rows) if found else 0
-        self._pages, self._asked = {0: found.first_page} if found else {}, []
+        self._pages = {0: found.first_page} if found else {}
+        self._awaited = []
         self.endResetModel()
 
     def _follow_stars(self) -> None:
-        self._starred = set(self._state.library.lists.keys.get(STARRED, ()))
+        self.starred = set(self._state.library.lists.keys.get(STARRED, ()))
         self._changed(0, self._size)
 
     def _changed(self, start: int, stop: int) -> None:
@@ -69,22 +104,28 @@ class PublicationModel(QAbstractTableModel):
         number, place = divmod(row, PAGE)
         if number in self._pages:
             return self._pages[number][place]
-        if number not in self._asked:
-            self._asked = [*self._asked[-3:], number]  # Pages that were only scrolled past are forgotten.
+        if number not in self._awaited:
+            self._awaited = [*self._awaited, number][-_PAGES_AWAITED:]
             self._state.tasks.restart(self, self._read_pages)
         return None
 
     async def _read_pages(self) -> None:
-        while self._asked and (found := self._state.search.found):
-            number = self._asked[-1]
+        while self._awaited and (found := self._state.search.found):
+            number = self._awaited[-1]
             page = await self._state.tasks.read_rows(found.result.rows.page, number * PAGE, (number + 1) * PAGE)
-            self._asked.remove(number)
-            self._pages = dict(list(self._pages.items())[-_KEPT_PAGES:]) | {number: page}
+            self._awaited.remove(number)
+            self._pages[number] = page
+            if len(self._pages) > _KEPT_PAGES:
+                del self._pages[next(iter(self._pages))]
             self._changed(number * PAGE, number * PAGE + len(page))
 
-    def text(self, record: Publication, column: int) -> str:
-        marks = "" if column else "★ " * (record.key in self._starred) + "✎ " * bool(record.corrected)
-        return marks + FIELDS[column].text(record)
+    def _description(self, record: Publication) -> list[str]:
+        """All that a row shows, in words."""
+        lines = [record.title, byline(record, _SPOKEN_NAMES, "?"), f"{record.venue_name} {record.year or ''}".strip()]
+        lines += [mark.meaning for mark in marks_of(record)]
+        if record.key in self.starred:
+            lines.append(STARRED)
+        return [line for line in lines if line]
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self._size
@@ -93,14 +134,18 @@ class PublicationModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(FIELDS)
 
     def data(self, index: Index, role: int = _DISPLAY) -> str | None:
-        if role not in (_DISPLAY, _TIP) or not index.isValid():
+        if role not in (_DISPLAY, _TIP, _SPOKEN) or not index.isValid():
             return None
         record = self.record(index.row())
-        text = self.text(record, index.column()) if record else ""
-        if record and role == _TIP and FIELDS[index.column()].name == "authors":
-            doubt = "\n? marks an author whose position is guessed" * any(own.uncertain for own in record.authors)
-            text = byline(record, 30, "?") + doubt
-        return tooltip(text) if role == _TIP else text
+        if not record:
+            return ""
+        field = FIELDS[index.column()]
+        lines = (
+            self._description(record)
+            if field.name in ("title", "authors") and role != _DISPLAY
+            else [field.text(record)]
+        )
+        return tooltip("\n".join(lines)) if role == _TIP else ". ".join(lines)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> str | None:
         return FIELDS[section].heading if role == _DISPLAY and orientation is Qt.Orientation.Horizontal else None

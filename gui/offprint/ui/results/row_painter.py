@@ -1,91 +1,174 @@
 """Paints the publication table's rows, with the search's words marked."""
 
-import re
 from functools import lru_cache
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter
 
 from offprint.core.records.model import Publication
-from offprint.core.records.names import byline
-from offprint.core.records.text import words
-from offprint.core.search import query
-from offprint.ui.results.model import FIELDS, PublicationModel
-from offprint.ui.widgets import theme
+from offprint.core.records.names import cited
+from offprint.ui.results.highlights import Highlights
+from offprint.ui.results.model import FIELDS, PublicationModel, marks_of
+from offprint.ui.state.search import Spans
+from offprint.ui.widgets import icons, theme
+from offprint.ui.widgets.choice_list import fill_rounded
 from offprint.ui.widgets.rows_view import QuietTable
 
 _CUT = Qt.TextElideMode.ElideRight
-_SEARCHED = {"title": ("", "title"), "authors": ("", "author"), "venue": ("",)}
-_WORD = re.compile(r"[^\W_]+")
-_AUTHORS = [field.name for field in FIELDS].index("authors")
 _LONGEST = 400  # Characters; no column shows more.
-
-Sought = list[tuple[bytes, bool]]
-
-
-def sought(text: str, column: str) -> Sought:
-    terms = [term for clause in query.parse(text) if not clause.negated for term in clause.terms]
-    return [word for term in terms if term.field in _SEARCHED.get(column, ()) for word in term.words]
-
-
-def matches(text: str, wanted: Sought) -> list[tuple[int, int]]:
-    """The stretches of the text that the search's words account for."""
-    found = []
-    for word in _WORD.finditer(text):
-        folded = word[0].lower().encode() if word[0].isascii() else b"".join(words(word[0]))
-        lengths = [len(own) for own, whole in wanted if (folded == own if whole else folded.startswith(own))]
-        if lengths:
-            found.append((word.start(), word.start() + max(lengths) if len(folded) == len(word[0]) else word.end()))
-    return found
+_MOST_NAMES = 40  # Likewise.
 
 
 class RowPainter:
-    """Qt's own painting calls Python ten times a cell, which takes longer than a search of all of dblp."""
+    """Draws whole rows. Qt's own painting calls Python ten times a cell, which is slower than any search."""
 
     def __init__(self, model: PublicationModel, view: QuietTable) -> None:
+        self.highlights = Highlights()
+        self.compact = False  # One line a row, with the authors in a column of their own.
+        self.divider: tuple[int, str] | None = None  # The row above which a caption stands, and its text.
         self._model = model
         self._view = view
         self._metrics = view.fontMetrics()
-        self._fitted = lru_cache(maxsize=2_000)(lambda text, width: self._metrics.elidedText(text, _CUT, width))
-        self.mark("")
+        self._line = self._metrics.height()
+        self._small_font = theme.small_font()
+        self._small_metrics = QFontMetrics(self._small_font)
+        self._letter_width = lru_cache(maxsize=4_096)(QFontMetricsF(view.font()).horizontalAdvance)
 
-    def mark(self, search: str) -> None:
-        self._sought = [sought(search, field.name) for field in FIELDS]
+    @property
+    def row_height(self) -> int:
+        return self._line + theme.ROW_PADDING if self.compact else 2 * self._line + theme.SMALL + 3
 
-    def _text(self, record: Publication, column: int, width: int) -> str:
-        if column != _AUTHORS:
-            return self._fitted(self._model.text(record, column)[:_LONGEST], width)
-        names = (byline(record, most, "?")[:_LONGEST] for most in (3, 2))  # Fewer names, rather than no count.
-        room = width / self._metrics.averageCharWidth() + 4
-        whole = (text for text in names if len(text) < room and self._fitted(text, width) == text)
-        return next(whole, "") or self._fitted(byline(record, 1, "?")[:_LONGEST], width)
+    @property
+    def divider_height(self) -> int:
+        return self._line + theme.MEDIUM
 
-    def paint(self, painter: QPainter, area: QRect, selection: list[tuple[int, int]]) -> None:
-        view, scheme, height = self._view, theme.scheme(), self._view.row_height
-        first, current = view.rowAt(area.top()), view.currentIndex().row() if view.hasFocus() else -1
+    @property
+    def gutter(self) -> int:
+        """The room for the star, left of the title."""
+        return self._line + theme.SMALL
+
+    def _width(self, text: str) -> float:
+        """Nearly what Qt would measure, many times sooner."""
+        return sum(map(self._letter_width, text))
+
+    def fitted(self, text: str, room: int) -> str:
+        """The text, cut with an ellipsis if it is wider than `room`."""
+        text = text[:_LONGEST]
+        return text if self._width(text) < room - 2 else self._metrics.elidedText(text, _CUT, room)
+
+    def names(self, record: Publication, room: int) -> str:
+        """As many creators as fit, then how many more there are. One whom the search names is always among them."""
+        people = record.creators
+
+        def name(place: int) -> str:
+            return cited(people[place].name)[:_LONGEST] + ("?" if people[place].uncertain else "")
+
+        names = [name(place) for place in range(min(len(people), _MOST_NAMES))]
+        whole = ", ".join(names) + (" et al." if record.partial else "")
+        if len(people) <= _MOST_NAMES and self._width(whole) < room:
+            return whole
+
+        shown = set(self.highlights.best_named(people))
+        spare = room - self._width(f", …, +{len(people)}") - sum(self._width(f"{name(place)}, ") for place in shown)
+        for place, text in enumerate(names):
+            if place not in shown:
+                spare -= self._width(f"{text}, ")
+                if spare < 0 and shown:
+                    break
+                shown.add(place)
+        parts = []
+        for place in sorted(shown):
+            if place and place - 1 not in shown:
+                parts.append("…")
+            parts.append(name(place))
+        more = f" +{len(people) - len(shown)}" if len(people) > len(shown) else ""
+        return self.fitted(", ".join(parts), room - int(self._width(more))) + more
+
+    def paint(self, painter: QPainter, area: QRect, selection: Spans) -> None:
+        view, scheme = self._view, theme.scheme()
+        first = view.rowAt(area.top())
         if first < 0:
             return
-        rows = range(first, min(first + area.height() // height + 2, self._model.rowCount()))
-        tops = {row: view.rowViewportPosition(first) + (row - first) * height for row in rows}
-        chosen = {row for start, stop in selection for row in range(max(start, first), min(stop, rows.stop))}
-        for row, top in tops.items():
-            if row in chosen or row % 2:
-                painter.fillRect(
-                    0, top, view.width(), height, QColor(scheme.selection if row in chosen else scheme.stripe)
-                )
-            if row == current:
-                painter.fillRect(0, top, 2, height, QColor(scheme.accent))
-        records = [(top, record) for row, top in tops.items() if (record := self._model.record(row))]
-        advance, mark = self._metrics.horizontalAdvance, QColor(scheme.mark)
-        baseline = (height - self._metrics.height()) // 2 + self._metrics.ascent()
-        for column, field in enumerate(FIELDS):
-            if view.isColumnHidden(column):
-                continue
-            left, width = view.columnViewportPosition(column) + theme.TINY, view.columnWidth(column) - theme.SMALL
-            painter.setPen(QColor(scheme.text if field.name in ("title", "authors") else scheme.muted))
-            for top, record in records:
-                text = self._text(record, column, width)
-                for start, end in matches(text, self._sought[column]) if self._sought[column] else ():
-                    before = advance(text[:start])
-                    painter.fillRect(left + before, top + 2, advance(text[:end]) - before, height - 4, mark)
-                painter.drawText(left + (width - advance(text) if field.name == "year" else 0), top + baseline, text)
+        focused = view.currentIndex().row() if view.hasFocus() else -1
+        columns = {
+            field.name: (view.columnViewportPosition(column) + theme.TINY, view.columnWidth(column) - theme.SMALL)
+            for column, field in enumerate(FIELDS)
+            if not view.isColumnHidden(column)
+        }
+        selection = [(start, stop) for start, stop in selection if stop > first]
+        box = QRect(0, view.rowViewportPosition(first), view.viewport().width(), self.row_height)
+        for row in range(first, self._model.rowCount()):
+            if box.top() > area.bottom():
+                break
+            if self.divider and self.divider[0] == row:
+                self._paint_divider(painter, box, self.divider[1])
+                box.translate(0, self.divider_height)
+            if any(start <= row < stop for start, stop in selection):
+                painter.fillRect(box, QColor(scheme.selection))
+            elif self.compact and row % 2:
+                painter.fillRect(box, QColor(scheme.stripe))
+            if not self.compact:
+                painter.fillRect(0, box.bottom(), box.width(), 1, QColor(scheme.line))
+            if row == focused:
+                painter.fillRect(0, box.top(), 3, box.height(), QColor(scheme.accent))
+            if record := self._model.record(row):
+                self._paint_record(painter, box, record, columns, scheme)
+            box.translate(0, self.row_height)
+
+    def _paint_divider(self, painter: QPainter, row_box: QRect, text: str) -> None:
+        scheme, box = theme.scheme(), QRect(0, row_box.top(), row_box.width(), self.divider_height)
+        painter.fillRect(box, QColor(scheme.window))
+        painter.setPen(QColor(scheme.muted))
+        box.setLeft(theme.TINY + self.gutter)
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, self.fitted(text, box.width()))
+
+    def _paint_record(
+        self,
+        painter: QPainter,
+        box: QRect,
+        record: Publication,
+        columns: dict[str, tuple[int, int]],
+        scheme: theme.Scheme,
+    ) -> None:
+        """`columns` gives the left edge and the width of each field that is shown."""
+        top = box.top() + (theme.ROW_PADDING // 2 if self.compact else theme.TINY)
+        left, room = columns["title"]
+        if record.key in self._model.starred:
+            icons.draw(painter, "star-fill", scheme.star, left + 2, top + self._line // 2)
+        left, room = left + self.gutter, room - self.gutter
+        if self.compact:
+            room = self._paint_marks(painter, record, left + room, top, scheme) - left
+        else:
+            below = top + self._line + 1
+            names_end = self._paint_marks(painter, record, box.right() - theme.SMALL, below, scheme)
+            painter.setPen(QColor(scheme.muted))
+            self._paint_text(painter, self.names(record, min(names_end - left, room)), "authors", left, below, scheme)
+        painter.setPen(QColor(scheme.text))
+        self._paint_text(painter, self.fitted(record.title, room), "title", left, top, scheme)
+
+        painter.setPen(QColor(scheme.muted))
+        for field in FIELDS[1:]:
+            if field.name in columns:
+                left, room = columns[field.name]
+                text = self.names(record, room) if field.name == "authors" else self.fitted(field.text(record), room)
+                self._paint_text(painter, text, field.name, left, top, scheme)
+
+    def _paint_text(self, painter: QPainter, text: str, column: str, left: int, top: int, scheme: theme.Scheme) -> None:
+        advance = self._metrics.horizontalAdvance
+        for start, end in self.highlights.stretches(text, column):
+            before = advance(text[:start])
+            painter.fillRect(left + before, top, advance(text[:end]) - before, self._line, QColor(scheme.mark))
+        painter.drawText(left, top + self._metrics.ascent(), text)
+
+    def _paint_marks(self, painter: QPainter, record: Publication, right: int, top: int, scheme: theme.Scheme) -> int:
+        """Draw the record's marks leftwards from `right`, and return where they begin."""
+        for mark in reversed(marks_of(record)):
+            width = self._small_metrics.horizontalAdvance(mark.text) + theme.MEDIUM
+            box = QRect(right - width, top, width, self._line)
+            fill_rounded(painter, box, QColor(scheme.alert if mark.tone == "warning" else scheme.hover))
+            painter.setFont(self._small_font)
+            painter.setPen(scheme.colour(mark.tone))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, mark.text)
+            painter.setFont(self._view.font())
+            right -= width + theme.TINY
+        return right

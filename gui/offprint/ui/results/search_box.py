@@ -10,19 +10,35 @@ from offprint.ui.widgets.rows_view import ENTER
 
 
 class SearchBox(QLineEdit):
+    """Leaves to the window the keys that have nothing to act on here."""
+
+    typed = Signal(str)
+    lines_pasted = Signal(str)  # Or more than a search may hold. The box keeps what it had.
     left_downwards = Signal()
 
     def __init__(self) -> None:
-        super().__init__(clearButtonEnabled=True, maxLength=limits.QUERY_CHARACTERS)
-        self.setPlaceholderText("Search titles, authors, venues, or type venue:pldi year:2019-2023")
+        super().__init__(clearButtonEnabled=True, maxLength=limits.REFERENCE_LIST_BYTES + 1)
+        self._before = ""
+        self.textChanged.connect(self._hand_over)
+        self.setPlaceholderText("Search by title, author or venue, or paste a reference")
         self.setAccessibleName("Search")
         self.setAcceptDrops(False)  # A dropped file is for the window.
         self.setTextMargins(theme.TINY, theme.TINY // 2, theme.TINY, theme.TINY // 2)
         for clear in self.findChildren(QToolButton):
             clear.setAccessibleName("Clear the search")
 
+    def _hand_over(self, text: str) -> None:
+        if len(text) <= limits.QUERY_CHARACTERS and len(text.splitlines()) <= 1:
+            self._before = text
+            self.typed.emit(text)
+            return
+        pasted = text.removeprefix(self._before) if text.startswith(self._before) else text.removesuffix(self._before)
+        self.setText(self._before)
+        self.lines_pasted.emit(pasted)
+
     def follow(self, text: str) -> None:
         """Show a search that was made elsewhere; Undo brings the typed one back."""
+        self._before = text
         if text != self.text():
             self.blockSignals(True)
             self.selectAll()

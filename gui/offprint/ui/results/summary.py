@@ -1,116 +1,142 @@
-"""The line above the table: the active filters as chips, people whose names match, and the count."""
+"""The line above the table: the active filters as chips, people whose names match, the count and the order."""
 
 import asyncio
 from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
+from typing import NamedTuple
 
-from PySide6.QtCore import QEvent
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
-from offprint.core.people.identity import search_for, suggestions
+from offprint.core.people.identity import people_named, search_for
 from offprint.core.search import query
+from offprint.core.search.typed import is_pasted_reference
+from offprint.core.system.progress import counted
+from offprint.ui.results.orders import fill_orders, order_name
 from offprint.ui.state.navigation import PERSON
 from offprint.ui.state.search import SETTLING
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import tool
 from offprint.ui.widgets.labels import label, literal, tooltip
-from offprint.ui.widgets.layouts import holder, row
+from offprint.ui.widgets.layouts import holder, padded, row
+from offprint.ui.widgets.menus import live_menu
 
-_MOST_CHIPS = 8
+_MOST_FILTERS = 8
 _MOST_PEOPLE = 3
-_FEW = 3  # With fewer matches, dblp's online search is offered.
+_LONGEST_CHIP = 28
 
-Chip = tuple[str, str, Callable[[], object]]  # Its text, its tooltip, and what a click does.
+
+class _Chip(NamedTuple):
+    text: str
+    tip: str
+    pressed: Callable[[], object]
+
+
+def _filter_name(clause: query.Clause) -> str:
+    if clause.field == "source" and not clause.negated:
+        return "source: " + " or ".join(PurePath(term.value).name for term in clause.terms)
+    return query.in_words(clause)
+
+
+class _Chips:
+    """A fixed set of buttons of one look, as many of them shown as there are chips."""
+
+    def __init__(self, look: str, most: int) -> None:
+        self._chips: list[_Chip] = []
+        self.buttons: list[QToolButton] = [tool("", partial(self._press, place)) for place in range(most)]
+        for chip_button in self.buttons:
+            chip_button.setProperty("chip", look)
+            chip_button.hide()
+
+    def _press(self, place: int) -> None:
+        self._chips[place].pressed()
+
+    def show(self, chips: list[_Chip], room: int) -> int:
+        """Show the first chips that fit in `room` pixels, and return the room that is left."""
+        self._chips = chips
+        for place, chip_button in enumerate(self.buttons):
+            if place < len(chips):
+                chip_button.setText(chips[place].text)
+                chip_button.setAccessibleName(chips[place].tip)
+                chip_button.setToolTip(tooltip(chips[place].tip))
+                room -= chip_button.sizeHint().width() + theme.TINY
+            chip_button.setVisible(place < len(chips) and room >= 0)
+        return room
 
 
 class SummaryBar(QWidget):
+    """Says what the table holds. A filter's chip removes it, and a person's leads to their page."""
+
     def __init__(self, state: State) -> None:
-        super().__init__()
+        super().__init__(autoFillBackground=True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
         self._state = state
-        self._chips: list[Chip] = []
-        self._filters: list[Chip] = []
-        self.chips = [tool("", partial(self._press, place)) for place in range(_MOST_CHIPS)]
+        self._filter_chips: list[_Chip] = []
+        self._people_chips: list[_Chip] = []
+        self.filters, self.people = _Chips("filter", _MOST_FILTERS), _Chips("link", _MOST_PEOPLE)
         self.count = label(muted=True)
-        self._online = tool("Search dblp Online…", state.commands.runner("search_online"))
-        self._strip = holder(row(*self.chips, None, gap=theme.TINY))
+        self.order = tool("Order", live_menu("Order", self, partial(fill_orders, state.settings)))
+        self._strip = holder(row(*self.filters.buttons, *self.people.buttons, None, gap=theme.TINY))
         self._strip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        layout = row((self._strip, 1), self._online, self.count)
-        layout.setContentsMargins(theme.SMALL, theme.NONE, theme.SMALL, theme.NONE)
-        self.setLayout(layout)
-        self.setFixedHeight(self.fontMetrics().height() + theme.LARGE)
+        self.setLayout(padded(row((self._strip, 1), self.count, self.order), theme.SMALL))
+        self.setFixedHeight(self.fontMetrics().height() + theme.LARGE + 1)
         state.search.result_changed.connect(self._show_result)
-        state.selection.changed.connect(self._show_count)
-        self._colour_chips()
+        state.search.text_changed.connect(self._offer_people)
+        state.library.changed.connect(self._offer_people)
+        state.selection.chosen.connect(self._show_count)
         self._show_result()
-
-    def _press(self, place: int) -> None:
-        self._chips[place][2]()
-
-    def _colour_chips(self) -> None:
-        own = self._scheme = theme.scheme()
-        self._strip.setStyleSheet(
-            f"QToolButton {{ background: {own.selection}; color: {own.text}; border: 1px solid {own.selection};"
-            f" border-radius: {theme.SMALL}px; padding: 1px {theme.TINY}px }}"
-            f" QToolButton:hover, QToolButton:focus {{ border-color: {own.accent} }}"
-        )
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and getattr(self, "_scheme", theme.scheme()) != theme.scheme():
-            self._colour_chips()
 
     def _show_count(self) -> None:
         found, selected = self._state.search.found, len(self._state.selection.records)
-        chosen = f"{selected:,} selected · " if selected > 1 else ""
-        self.count.setText(f"{chosen}{len(found.result.rows):,} of {found.library.size:,}" if found else "")
+        if not found:
+            self.count.setText("")
+            return
+        exact, close = found.result.exact, len(found.result.rows) - found.result.exact
+        if close:
+            text = f"{exact:,} exact, {close:,} close" if exact else counted(close, "close match", "close matches")
+        elif exact == found.library.size:
+            text = counted(exact, "paper")
+        else:
+            text = f"{exact:,} of {found.library.size:,}"
+        self.count.setText(f"{selected:,} selected · {text}" if selected > 1 else text)
 
-    def _show_chips(self, chips: list[Chip]) -> None:
-        self._chips = chips
-        for place, own in enumerate(self.chips):
-            if place < len(chips):
-                self._dress(own, *chips[place][:2])
-            own.setVisible(place < len(chips))
-
-    @staticmethod
-    def _dress(chip: QToolButton, text: str, tip: str) -> None:
-        chip.setText(text)
-        chip.setAccessibleName(tip)
-        chip.setToolTip(tooltip(tip))
+    def _show_chips(self) -> None:
+        room = self.width() - self.count.sizeHint().width() - self.order.sizeHint().width() - theme.HUGE
+        self.people.show(self._people_chips, self.filters.show(self._filter_chips, room))
 
     def _show_result(self) -> None:
-        state, found = self._state, self._state.search.found
-        text = found.result.request.text if found else ""
+        search = self._state.search
+        text = search.found.result.request.text if search.found else ""
         clauses = query.parse(text)
-        self._filters = []
+        self._filter_chips = []
         for clause in clauses:
-            if clause.field != "":
-                values = " or ".join(term.value for term in clause.terms)
-                field = "" if clause.field in (*query.FACETS, "person", None) else f"{clause.field}: "
-                name = "not " * clause.negated + field + (PurePath(values).name if clause.field == "source" else values)
-                remove = partial(state.search.set_text, query.without(text, [clause]))
-                self._filters.append(
-                    (f"{literal(name, 28)}  ×", f"Remove the filter {text[clause.start : clause.end]}", remove)
-                )
-        self._show_chips(self._filters)
+            if clause.field != "" and not is_pasted_reference(text):
+                tip = f"Remove the filter {text[clause.start : clause.end]}"
+                remove = partial(search.set_text, query.without(text, [clause]))
+                self._filter_chips.append(_Chip(f"{literal(_filter_name(clause), _LONGEST_CHIP)}  ×", tip, remove))
+        has_words = any(term.field in query.TEXT for term in query.sought_terms(clauses))
+        self.order.setText(order_name(self._state.settings, has_words))
         self._show_count()
-        typed = [term.value for own in clauses if own.field in ("", "author") and not own.negated for term in own.terms]
-        self._online.setVisible(bool(found and typed and 0 < len(found.result.rows) < _FEW))
-        state.tasks.restart(self, partial(self._offer_people, " ".join(typed)))
+        self._show_chips()
 
-    async def _offer_people(self, typed: str) -> None:
-        state = self._state
-        state.navigation.offered = ""
-        if typed and state.library.current:
+    def _offer_people(self) -> None:
+        state, library = self._state, self._state.library.current
+        self._people_chips = []
+
+        async def offer() -> None:
             await asyncio.sleep(SETTLING)
-            people = await state.tasks.read(suggestions, state.library.current, typed, _MOST_PEOPLE)
-            state.navigation.offered = people[0][1] if people else ""
-            offers: list[Chip] = [
-                (
-                    f"{literal(name, 28)} ({papers:,})  ›",
-                    f"Show the person {name}",
-                    partial(state.navigation.go, PERSON, handle, search_for(handle)),
-                )
-                for name, handle, papers in people
-            ]
-            self._show_chips(self._filters + offers)
+            if not library:
+                return
+            self._people_chips = []
+            for name, handle, papers in await state.tasks.read(people_named, library, state.search.text, _MOST_PEOPLE):
+                visit = partial(state.navigation.go, PERSON, handle, search_for(handle))
+                tip = f"Show {name}, with {counted(papers, 'paper')}"
+                self._people_chips.append(_Chip(f"{literal(name, _LONGEST_CHIP)}  ›", tip, visit))
+            self._show_chips()
+
+        state.tasks.restart(self, offer)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_chips()

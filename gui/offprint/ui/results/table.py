@@ -1,88 +1,140 @@
-"""The publication table, and what stands in for it when it is empty."""
+"""The publication table."""
 
-import asyncio
 from functools import partial
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtCore import QByteArray, QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMenu
 
-from offprint.ui.results.model import FIELDS, PublicationModel
+from offprint.core.search.engine import Result
+from offprint.core.search.typed import is_pasted_reference
+from offprint.ui.results.highlights import Highlights
+from offprint.ui.results.model import COLUMN_OF, FIELDS, PublicationModel
 from offprint.ui.results.row_painter import RowPainter
-from offprint.ui.state.search import SETTLING, Found, Spans
+from offprint.ui.state.search import Spans
 from offprint.ui.state.state import State
+from offprint.ui.widgets import theme
 from offprint.ui.widgets.menus import entry
-from offprint.ui.widgets.placeholder import Offer, Placeholder
 from offprint.ui.widgets.rows_model import Index
 from offprint.ui.widgets.rows_view import QuietTable
 
 _FLAG = QItemSelectionModel.SelectionFlag
-_NAMES = [field.name for field in FIELDS]
+_HIDDEN_AT_FIRST = ("pages", "doi", "key")
+_HIDDEN_BESIDE_TWO_LINES = ("authors", "type")  # The second line and the marks say as much.
+
+
+def _divider(result: Result) -> tuple[int, str] | None:
+    """The first row of close matches, and the caption above it."""
+    if result.exact == len(result.rows):
+        return None
+    caption = "Close matches" if result.exact else "No exact match. These are close"
+    if result.corrected and not is_pasted_reference(result.request.text):
+        caption += ", reading " + ", ".join(f"“{word}”" for word in result.corrected)
+    return result.exact, caption
 
 
 class PublicationTable(QuietTable):
+    """Shows the search's result, and hands the user's selection to the state."""
+
     drag_begun = Signal()
     left_upwards = Signal()
 
     def __init__(self, state: State) -> None:
         self.records = PublicationModel(state)
         super().__init__("Publications", self.records)
+        self.rows = RowPainter(self.records, self)
         self._state = state
         self._restoring = False
         self._pressed: QPoint | None = None
-        self._rows = RowPainter(self.records, self)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.size_columns([field.width for field in FIELDS])
-        for number, field in enumerate(FIELDS):
-            self.setColumnHidden(number, field.offered)
+        for name in _HIDDEN_AT_FIRST:
+            self.hideColumn(COLUMN_OF[name])
         header = self.horizontalHeader()
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
-        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        header.customContextMenuRequested.connect(
-            lambda point: state.commands.submenus["columns"].popup(header.mapToGlobal(point))
-        )
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._offer_columns)
         header.sectionClicked.connect(self._sort)
+        header.setStyleSheet(f"QHeaderView::section:first {{ padding-left: {theme.TINY + self.rows.gutter}px }}")
+        self.saved_columns = {"table": header.saveState()}  # The header's state for each look of the rows.
+        self.restore_columns({})
         self.selectionModel().selectionChanged.connect(self._hand_over_selection)
+        self.doubleClicked.connect(state.commands.runner("open_link"))
         state.search.result_changed.connect(self._show_result)
+        state.settings.changed.connect(self._follow_setting)
+
+    # Columns and the height of rows
+
+    @property
+    def _look(self) -> str:
+        return "table" if self.rows.compact else "two_line_table"
+
+    def save_columns(self) -> dict[str, QByteArray]:
+        """The columns' widths and visibility in each look, to keep until the next launch."""
+        self.saved_columns[self._look] = self.horizontalHeader().saveState()
+        return self.saved_columns
+
+    def restore_columns(self, saved: dict[str, QByteArray]) -> None:
+        """Take on the look that the settings ask for, with its columns as `save_columns` gave them."""
+        self.saved_columns |= {look: saved[look] for look in ("table", "two_line_table") if look in saved}
+        self.rows.compact = self._state.settings.compact_rows
+        self.horizontalHeader().restoreState(self.saved_columns.get(self._look, self.saved_columns["table"]))
+        if self._look not in self.saved_columns:
+            for name in _HIDDEN_BESIDE_TWO_LINES:
+                self.hideColumn(COLUMN_OF[name])
+        self.row_height = self.rows.row_height
+        self.verticalHeader().setDefaultSectionSize(self.row_height)
+
+    def _follow_setting(self, name: str) -> None:
+        if name == "compact_rows":
+            self.restore_columns(self.save_columns())
+            self._show_result()
+            self.scrollTo(self.currentIndex())
+
+    def _offer_columns(self, point: QPoint) -> None:
+        self._state.commands.submenus["columns"].popup(self.horizontalHeader().mapToGlobal(point))
 
     def fill_columns(self, menu: QMenu) -> None:
-        for number, field in list(enumerate(FIELDS))[1:]:
-            shown = not self.isColumnHidden(number)
-            entry(menu, field.heading, partial(self.setColumnHidden, number, shown), shown)
-
-    def fill_orders(self, menu: QMenu) -> None:
-        own = self._state.settings
-        for name, heading in (("", "Newest First"), *((field.name, field.heading) for field in FIELDS)):
-            entry(menu, heading, partial(setattr, own, "order", name), own.order == name)
-        menu.addSeparator()
-        entry(menu, "Reversed", partial(setattr, own, "reverse", not own.reverse), own.reverse)
+        for column, field in enumerate(FIELDS):
+            if field.name != "title":
+                shown = not self.isColumnHidden(column)
+                entry(menu, field.heading, partial(self.setColumnHidden, column, shown), shown)
 
     def _sort(self) -> None:
-        header, own = self.horizontalHeader(), self._state.settings
-        section = header.sortIndicatorSection()
-        own.order = _NAMES[section] if section >= 0 else ""
-        own.reverse = section >= 0 and header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        header, settings = self.horizontalHeader(), self._state.settings
+        column = header.sortIndicatorSection()
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        settings.order = FIELDS[column].name if column >= 0 else ""
+        settings.reverse = column >= 0 and descending
+
+    # The result and the selection
 
     def _show_result(self) -> None:
-        state, found, own = self._state, self._state.search.found, self._state.settings
+        state, found, settings = self._state, self._state.search.found, self._state.settings
         top, stays = self.verticalScrollBar().value(), bool(found and found.same_search)
         self._restoring = True
-        self._rows.mark(found.result.request.text if found else "")
+        self.rows.highlights = Highlights(found.result.request.text, found.result.corrected) if found else Highlights()
+        if self.rows.divider:
+            self.setRowHeight(self.rows.divider[0], self.row_height)
         self.records.reset()
-        direction = Qt.SortOrder.DescendingOrder if own.reverse else Qt.SortOrder.AscendingOrder
-        self.horizontalHeader().setSortIndicator(_NAMES.index(own.order) if own.order else -1, direction)
-        self._mark(state.selection.spans, state.selection.current_row)
+        self.rows.divider = _divider(found.result) if found else None
+        if self.rows.divider:  # Only a short result has one. In a long one, a row of another height takes much memory.
+            self.setRowHeight(self.rows.divider[0], self.row_height + self.rows.divider_height)
+        direction = Qt.SortOrder.DescendingOrder if settings.reverse else Qt.SortOrder.AscendingOrder
+        self.horizontalHeader().setSortIndicator(COLUMN_OF.get(settings.order, -1), direction)
+        self._select(state.selection.spans, state.selection.current_row)
         self.verticalScrollBar().setValue(top if stays else 0)
         if stays and state.selection.current_row and state.navigation.visit.key:
             self.scrollTo(self.currentIndex())
         self._restoring = False
 
-    def _mark(self, spans: Spans, current: int) -> None:
+    def _select(self, spans: Spans, current_row: int) -> None:
         selection = QItemSelection()
         for start, stop in spans:
             selection.select(self.records.index(start, 0), self.records.index(stop - 1, len(FIELDS) - 1))
-        self.selectionModel().setCurrentIndex(self.records.index(current, 0), _FLAG.NoUpdate)
+        self.selectionModel().setCurrentIndex(self.records.index(current_row, 0), _FLAG.NoUpdate)
         self.selectionModel().select(selection, _FLAG.ClearAndSelect)
 
     def _hand_over_selection(self) -> None:
@@ -91,13 +143,19 @@ class PublicationTable(QuietTable):
 
     def enter(self) -> None:
         """Take the focus from the search box, at the selected row if that is in view, else at the first."""
-        self.setFocus()
+        if not self.isVisible() and not self._state.search.pending:
+            return
+        if self.isVisible():
+            self.setFocus()
 
         async def select() -> None:
+            text = self._state.search.text
             await self._state.search.settled()
-            if self.records.rowCount() and not self.viewport().rect().intersects(self.visualRect(self.currentIndex())):
-                self.setCurrentIndex(self.records.index(0, 0))
-            self._hand_over_selection()
+            if self.records.rowCount() and text == self._state.search.text:
+                self.setFocus()
+                if not self.viewport().rect().intersects(self.visualRect(self.currentIndex())):
+                    self.setCurrentIndex(self.records.index(0, 0))
+                self._hand_over_selection()
 
         self._state.tasks.restart("enter", select)
 
@@ -108,7 +166,7 @@ class PublicationTable(QuietTable):
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):  # Qt's own go to the first and last column.
             row = 0 if key == Qt.Key.Key_Home else self.records.rowCount() - 1
             start = self.currentIndex().row() if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else row
-            self._mark([(min(start, row), max(start, row) + 1)], row)
+            self._select([(min(start, row), max(start, row) + 1)], row)
         else:
             super().keyPressEvent(event)
 
@@ -116,6 +174,11 @@ class PublicationTable(QuietTable):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
+        in_gutter = point.x() < self.columnViewportPosition(0) + theme.TINY + self.rows.gutter
+        if plain and in_gutter and self.indexAt(point).isValid():
+            self.setCurrentIndex(self.indexAt(point))
+            self._state.commands["star"].trigger()
+            return
         self._pressed = point if plain and self.indexAt(point).isValid() else None
         if self._pressed is None or not self.selectionModel().isSelected(self.indexAt(point)):
             super().mousePressEvent(event)
@@ -137,63 +200,8 @@ class PublicationTable(QuietTable):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
-            self._rows.paint(painter, event.rect(), self._state.selection.spans)
+            self.rows.paint(painter, event.rect(), self._state.selection.spans)
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         self.viewport().update()  # The focus mark is at the row's edge, outside the cell that Qt would repaint.
-
-
-class TablePane(QStackedWidget):
-    def __init__(self, state: State) -> None:
-        super().__init__()
-        self._state = state
-        self.table, self.placeholder = PublicationTable(state), Placeholder()
-        self.addWidget(self.table)
-        self.addWidget(self.placeholder)
-        self.setFocusProxy(self.table)
-        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        state.search.result_changed.connect(self._choose_view)
-        self._choose_view()
-
-    def _choose_view(self) -> None:
-        state = self._state
-
-        def offer(name: str, text: str) -> Offer:
-            return text, state.commands.runner(name)
-
-        state.tasks.cancel(self)
-        if state.search.found and state.search.found.first_page:
-            self.setCurrentWidget(self.table)
-            return
-        if state.library.failure:
-            self.placeholder.say(
-                "The library cannot be opened", state.library.failure, offer("sources", "Show Sources")
-            )
-        elif not state.search.found:
-            self.placeholder.say("Opening the library…")
-        elif not state.search.found.library.size:
-            self.placeholder.say(
-                "The library is empty",
-                "Drop dblp XML, RDF or BibTeX files here.",
-                offer("add_files", "Add Files…"),
-                offer("add_sample", "Add the Sample"),
-                offer("get_dump", "Get All of dblp…"),
-            )
-        elif state.search.found.library.manifest.has_only_samples:
-            self.placeholder.say(
-                "No matches among the five samples",
-                "The library holds only five sample records so far. Get all of dblp to search it offline.",
-                offer("get_dump", "Get All of dblp…"),
-                offer("search_online", "Search dblp Online…"),
-                offer("clear", "Clear the Search"),
-            )
-        else:
-            offers = offer("clear", "Clear the Search"), offer("search_online", "Search dblp Online…")
-            self.placeholder.say("No matches", " ", *offers)
-            state.tasks.restart(self, partial(self._explain, state.search.found))
-        self.setCurrentWidget(self.placeholder)
-
-    async def _explain(self, found: Found) -> None:
-        await asyncio.sleep(SETTLING)
-        self.placeholder.detail.setText(await self._state.tasks.read(found.library.why_nothing, found.result.request))

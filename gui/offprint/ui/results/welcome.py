@@ -19,7 +19,7 @@ class Welcome(QWidget):
         self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
         self.title = heading("These are five sample records")
         advice = "Next, get all of dblp: over 8 million records, about 1 GB to download, then yours to search offline."
-        self.get_button = button("Get All of dblp…", state.commands.runner("get_dump"))
+        self.get_button = button("Get All of dblp…", state.commands.runner("get_dump"), primary=True)
         others = (
             button("Search dblp Online…", state.commands.runner("search_online")),
             button("Add Files…", state.commands.runner("add_files")),

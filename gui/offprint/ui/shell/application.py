@@ -73,7 +73,7 @@ def launch(library: str | None, paths: Sequence[Path]) -> int:
             lambda _, facts: window.failures.report(facts.get("exception") or RuntimeError(facts["message"]))
         )
         if paths:
-            window.adding.add(paths)
+            window.open_files(paths)
         if sys.platform != "win32":
             for stop in (signal.SIGINT, signal.SIGTERM):
                 loop.add_signal_handler(stop, window.close)

@@ -1,6 +1,8 @@
 """The few choices that are made once. Each takes effect at once."""
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
 from offprint.core.citations.keys import KEY_STYLES
 from offprint.ui.state.format_choice import format_choice
@@ -18,23 +20,38 @@ def _choice(options: dict[str, str], current: str) -> QComboBox:
 
 
 class PreferencesDialog(Dialog):
+    """`choices` and `ticks` hold the box for each setting, by the setting's name."""
+
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, "Preferences")
-        own, form = state.settings, QFormLayout()
+        settings, form = state.settings, QFormLayout()
         self.choices: dict[str, QComboBox] = {}
+        self.ticks: dict[str, QCheckBox] = {}
         for name, text, box in (
-            ("theme", "Colours", _choice({"system": "Follow the system", "light": "Light", "dark": "Dark"}, own.theme)),
-            ("copy_format", "Copy as", format_choice(state.settings, own.copy_format)),
+            (
+                "theme",
+                "Colours",
+                _choice({"system": "Follow the system", "light": "Light", "dark": "Dark"}, settings.theme),
+            ),
+            ("copy_format", "Copy as", format_choice(state.settings, settings.copy_format)),
             (
                 "reference_style",
                 "Formatted references",
-                format_choice(state.settings, own.reference_style, styled_only=True),
+                format_choice(state.settings, settings.reference_style, styled_only=True),
             ),
-            ("key_style", "Citation keys", _choice(KEY_STYLES, own.key_style)),
+            ("key_style", "Citation keys", _choice(KEY_STYLES, settings.key_style)),
         ):
             self.choices[name] = box
             box.setAccessibleName(text)
-            box.currentIndexChanged.connect(lambda _, name=name, box=box: setattr(own, name, box.currentData()))
+            box.currentIndexChanged.connect(lambda _, name=name, box=box: setattr(settings, name, box.currentData()))
             form.addRow(text, box)
+        for name, text in (
+            ("short_venues", "Short venue names, without city and dates"),
+            ("raw_links", "Leave _ and % in BibTeX links, for pandoc and natbib"),
+        ):
+            tick = self.ticks[name] = QCheckBox(text)
+            tick.setChecked(getattr(settings, name))
+            tick.toggled.connect(partial(setattr, settings, name))
+            form.addRow("", tick)
         form.addRow("Library", label(str(state.folder.path), wrap=True))
         self.arrange(form)

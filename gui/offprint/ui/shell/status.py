@@ -14,7 +14,7 @@ from offprint.ui.widgets.labels import CutLabel, label, literal, named, tooltip
 from offprint.ui.widgets.layouts import holder, row
 
 _QUIET_MILLISECONDS = 500
-_SHOWN_MILLISECONDS = {"done": 5_000, "warning": 15_000}
+_SHOWN_MILLISECONDS = {"done": 5_000, "warning": 15_000, "question": 60_000}
 _MOST_LINES, _LONGEST_LINE = 4, 400
 
 
@@ -51,13 +51,15 @@ class Banner(QWidget):
 
 
 class StatusBar(QStatusBar):
+    """The latest message, for a few seconds; and any job that has taken more than a moment, with Cancel."""
+
     def __init__(self, state: State) -> None:
         super().__init__(sizeGripEnabled=False)
         self._tasks = state.tasks
         self._accept: Callable[[], object] | None = None
         self.message, self.offer, self.stage = CutLabel(), tool("Offer", self._take_offer), CutLabel()
         self._bar = named(QProgressBar(textVisible=False), "Progress")
-        self._bar.setFixedSize(6 * theme.HUGE, theme.MEDIUM)
+        self._bar.setFixedSize(6 * theme.HUGE, theme.TINY)
         self.cancel = tool("Cancel", self._cancel)
         self.progress = holder(row(self._bar, (self.stage, 1), self.cancel))
         line = holder(row(self.offer, (self.message, 1), (self.progress, 2)))
@@ -69,17 +71,17 @@ class StatusBar(QStatusBar):
         self._ticking.timeout.connect(self._show_progress)
         state.notices.told.connect(self._show)
         self._tasks.jobs_changed.connect(self._follow_jobs)
+        self.offer.setProperty("chip", "link")
         self.offer.hide()
         self.progress.hide()
 
     def _show(self, notice: Notice) -> None:
         if notice.level != "failure":
-            self.message.setText("⚠ " * (notice.level == "warning") + notice.text)
+            self.message.setText(f"⚠ {notice.text}" if notice.level == "warning" else notice.text)
             self.message.setToolTip(tooltip(notice.text))
             self._accept = notice.accept
             self.offer.setText(literal(notice.offer))
             self.offer.setAccessibleName(notice.offer)
-            self.offer.setAutoRaise(False)
             self.offer.setVisible(bool(notice.offer))
             if notice.text:
                 self._fading.start(_SHOWN_MILLISECONDS[notice.level])
@@ -98,7 +100,8 @@ class StatusBar(QStatusBar):
     def _show_progress(self) -> None:
         if jobs := self._tasks.jobs:
             job = jobs[-1]
-            self.stage.setText(job.narrator.line(job.progress) + f" (and {len(jobs) - 1} more)" * (len(jobs) > 1))
+            others = f" (and {len(jobs) - 1} more)" if len(jobs) > 1 else ""
+            self.stage.setText(job.narrator.line(job.progress) + others)
             self._bar.setRange(0, 0 if job.progress.fraction is None else 1_000)
             self._bar.setValue(int(1_000 * (job.progress.fraction or 0)))
             self.progress.show()
@@ -106,4 +109,4 @@ class StatusBar(QStatusBar):
     def _cancel(self) -> None:
         if jobs := self._tasks.jobs:
             jobs[-1].task.cancel()
-            self._show(Notice("Cancelled"))
+            self._show(Notice("Cancelled."))

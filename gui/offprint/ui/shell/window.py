@@ -1,11 +1,12 @@
 """The main window: where the panes stand, and how its layout is kept."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QPoint, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QLayout, QMainWindow, QToolButton, QWidget
 
 from offprint import bundled
 from offprint.core.library.folder import Folder
@@ -15,37 +16,39 @@ from offprint.ui.filters.pane import FilterPane
 from offprint.ui.inspector.sparql_pane import SparqlPane
 from offprint.ui.inspector.triples_pane import TriplesPane
 from offprint.ui.lists.commands import Listing
+from offprint.ui.lists.places import offer_places
+from offprint.ui.manuscripts.commands import Manuscripts
 from offprint.ui.people.pane import AuthorPane
 from offprint.ui.record.commands import RecordCommands
 from offprint.ui.record.pane import RecordPane
+from offprint.ui.references.commands import FINDING, References
 from offprint.ui.results import commands as results
+from offprint.ui.results.pane import TablePane
 from offprint.ui.results.search_box import SearchBox
+from offprint.ui.results.suggestions import SuggestionList
 from offprint.ui.results.summary import SummaryBar
-from offprint.ui.results.table import TablePane
 from offprint.ui.results.welcome import Welcome
 from offprint.ui.shell import help as help_pages
+from offprint.ui.shell.centre import Centre
+from offprint.ui.shell.command_search import CommandSearch
+from offprint.ui.shell.details_tabs import DetailsTabs
 from offprint.ui.shell.failures import Failures
 from offprint.ui.shell.menus import fill_menu_bar, row_menu
+from offprint.ui.shell.place_list import PlaceList
 from offprint.ui.shell.preferences import PreferencesDialog
+from offprint.ui.shell.sheets import Sheets
 from offprint.ui.shell.status import Banner, StatusBar
 from offprint.ui.sources.commands import Adding
 from offprint.ui.sources.pane import SourcesPane
 from offprint.ui.state.commands import Command, Section
-from offprint.ui.state.navigation import PERSON, RECORD, VENUE
 from offprint.ui.state.settings import Settings
 from offprint.ui.state.state import State
+from offprint.ui.state.tasks import imported
 from offprint.ui.widgets import icons, theme
-from offprint.ui.widgets.controls import tool
-from offprint.ui.widgets.labels import named
-from offprint.ui.widgets.layouts import Splitter, column, divider, holder, row
+from offprint.ui.widgets.controls import outlined, tool
+from offprint.ui.widgets.layouts import ScrollingPage, Splitter, column, divider, holder, padded, row
 
-
-def _tabs(name: str, **pages: QWidget) -> QTabWidget:
-    tabs = named(QTabWidget(documentMode=True), name)
-    tabs.tabBar().setAccessibleName(name)
-    for title, page in pages.items():
-        tabs.addTab(page, title)
-    return tabs
+_SIDEBAR_WIDTH, _CENTRE_WIDTH, _DETAILS_WIDTH = 200, 750, 330
 
 
 class Window(QMainWindow):
@@ -57,195 +60,248 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowTitle("Offprint")
         self.setWindowIcon(QIcon(str(bundled.RESOURCES / "offprint.svg")))
-        state = self.state = State(folder, settings, self)
-        actions = state.commands
+        self.state = State(folder, settings, self)
+        self._make_features(log_file)
+        self._declare_commands()
+        self._lay_out()
+        self._join_features()
+        self.suggestions = SuggestionList(self.state, self.search, self)
+        fill_menu_bar(self.menuBar(), self.state.commands)
+        self.row_menu = row_menu(self, self.state.commands)
+        self.resize(self.screen().availableSize().boundedTo(self.size().expandedTo(theme.FIRST_SIZE)))
+        self._restore_layout()
+        self.search.setFocus()
+
+    def _make_features(self, log_file: Path) -> None:
+        """Their commands stand in the menus in this order."""
+        state = self.state
         self.failures = Failures(state, log_file)
         bibliography.declare_commands(state, self)
         self.copying = Copying(state, self)
+        self.references = References(state, self)
         self.listing = Listing(state, self)
+        offer_places(state, self.listing)
+        self.manuscripts = Manuscripts(state, self)
         self.record_commands = RecordCommands(state, self)
         self.adding = Adding(state, self)
         self.search, self.banner, self.status = SearchBox(), Banner(state), StatusBar(state)
-        self.filters, self.summary = FilterPane(state), SummaryBar(state)
-        self.results = TablePane(state)
-        self.table, self.welcome = self.results.table, Welcome(state)
+        self.places, self.filters = PlaceList(state), FilterPane(state)
+        self.summary, self.results, self.welcome = SummaryBar(state), TablePane(state), Welcome(state)
+        self.table = self.results.table
         self.record, self.author = RecordPane(state), AuthorPane(state)
         self.triples, self.sparql, self.sources = TriplesPane(state), SparqlPane(state), SourcesPane(state, self.adding)
         results.declare_commands(state, self.search, self.table)
         help_pages.declare_commands(state, self)
-        self._declare_commands()
-        fill_menu_bar(self.menuBar(), actions)
-        self.row_menu = row_menu(self, actions)
-        self.details = _tabs("Details", Record=self.record, Author=self.author)
-        self.inspector = _tabs("Inspector", Triples=self.triples, SPARQL=self.sparql, Sources=self.sources)
-        self.dump_button, self.copy_button = tool("Get all of dblp", actions["get_dump"]), tool("Copy", actions["copy"])
-        for own in (self.dump_button, self.copy_button):
-            own.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.copy_button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
-        self.copy_button.setAutoRaise(False)
-        self.copy_button.setMenu(self.copying.format_menu)
-
-        above = holder(column(self.summary, divider(), (self.results, 1), self.welcome, gap=theme.NONE))
-        self._rows = Splitter(Qt.Orientation.Vertical, 0, (above, 430), (self.inspector, 230))
-        self._columns = Splitter(
-            Qt.Orientation.Horizontal, 1, (self.filters, 200), (self._rows, 740), (self.details, 340)
-        )
-        history = row(tool("Back", actions["back"]), tool("Forward", actions["forward"]), gap=theme.NONE)
-        bar = row(history, (self.search, 1), self.dump_button, self.copy_button, margin=theme.SMALL)
-        self.setCentralWidget(
-            holder(column(bar, divider(), self.banner, (self._columns, 1), divider(), gap=theme.NONE))
-        )
-        self.setStatusBar(self.status)
-        self.resize(self.screen().availableSize().boundedTo(self.size().expandedTo(theme.FIRST_SIZE)))
-        self._restore_layout()
-
-        self.search.textChanged.connect(state.search.set_text)
-        self.search.left_downwards.connect(self.table.enter)
-        self.table.left_upwards.connect(self.search.setFocus)
-        actions["undo"].changed.connect(self.search.forget_typing)
-        self.details.currentChanged.connect(self._follow_tab)
-        state.search.text_changed.connect(self.search.follow)
-        state.navigation.visited.connect(self._show_visit)
-        state.library.changed.connect(
-            lambda: self.dump_button.setVisible(not any(own.large for own in state.library.sources))
-        )
-        state.navigation.field_chosen.connect(lambda: self.reveal(self.triples, focus=False))
-        state.navigation.resource_chosen.connect(lambda: self.reveal(self.triples))
-        state.settings.changed.connect(self._follow_setting)
-        QApplication.styleHints().colorSchemeChanged.connect(self._recolour)
-        actions["clear"].triggered.connect(self.banner.hide)
-        self.table.customContextMenuRequested.connect(
-            lambda point: self.row_menu.popup(self.table.viewport().mapToGlobal(point))
-        )
-        self.table.drag_begun.connect(self.copying.drag)
-        self.filters.list_menu_wanted.connect(self.listing.pop_up)
-        self.author.citations_wanted.connect(self.copying.copy_search)
-        self._show_visit()
-        self.search.setFocus()
 
     def _declare_commands(self) -> None:
-        navigation, keys, roles = self.state.navigation, QKeySequence.StandardKey, QAction.MenuRole
-        self.state.commands.declare(
+        state, keys, roles = self.state, QKeySequence.StandardKey, QAction.MenuRole
+        step, can_step = state.navigation.step, state.navigation.history.can_step
+        state.commands.declare(
             Command("quit", "&Quit", Section.QUIT, self.close, "Ctrl+Q", role=roles.QuitRole),
             Command(
                 "preferences",
                 "Prefere&nces…",
                 Section.PREFERENCES,
-                lambda: PreferencesDialog(self, self.state).open(),
+                self._show_preferences,
                 "Ctrl+,",
                 role=roles.PreferencesRole,
             ),
-            Command("record", "&Record", Section.PANES, partial(self.reveal, self.record), "Ctrl+1"),
-            Command("author", "&Author", Section.PANES, partial(self.reveal, self.author), "Ctrl+2"),
+            Command("record", "Pap&er", Section.PANES, partial(self.reveal, self.record), "Ctrl+1"),
+            Command("author", "&Author", Section.PANES, self._reveal_author, "Ctrl+2"),
             Command("triples", "&Triples", Section.PANES, partial(self.reveal, self.triples), "Ctrl+3"),
             Command("sparql", "S&PARQL", Section.PANES, partial(self.reveal, self.sparql), "Ctrl+4"),
-            Command("sources", "S&ources", Section.PANES, partial(self.reveal, self.sources), "Ctrl+5"),
+            Command("sources", "Sou&rces", Section.PANES, partial(self.reveal, self.sources), "Ctrl+5"),
+            Command("inspector", "Fold or Unfold the &Inspector", Section.PANES, self._fold_inspector, "Ctrl+I"),
             Command(
-                "inspector",
-                "Show or Hide the &Inspector",
-                Section.PANES,
-                lambda: self.inspector.setVisible(self.inspector.isHidden()),
-                "Ctrl+I",
+                "enlarge", "Enlar&ge or Shrink the Inspector", Section.PANES, self._enlarge_inspector, "Ctrl+Shift+I"
             ),
+            Command("command_search", "Find a Co&mmand…", Section.SEARCH, self._find_command, "Ctrl+Shift+P"),
             Command(
                 "back",
                 "&Back",
                 Section.HISTORY,
-                partial(navigation.step, -1),
+                partial(step, -1),
                 "Alt+Left",
                 standard_keys=keys.Back,
                 icon="arrow-left",
-                enabled=partial(navigation.history.can_step, -1),
+                enabled=partial(can_step, -1),
             ),
             Command(
                 "forward",
                 "&Forward",
                 Section.HISTORY,
-                partial(navigation.step, 1),
+                partial(step, 1),
                 "Alt+Right",
                 standard_keys=keys.Forward,
                 icon="arrow-right",
-                enabled=partial(navigation.history.can_step, 1),
+                enabled=partial(can_step, 1),
             ),
-            Command("next_pane", "&Next Pane", Section.FOCUS, partial(self.focus_next, 1), "F6"),
-            Command("previous_pane", "&Previous Pane", Section.FOCUS, partial(self.focus_next, -1), "Shift+F6"),
+            Command("next_pane", "&Next Pane", Section.FOCUS, partial(self._focus_next, 1), "F6"),
+            Command("previous_pane", "&Previous Pane", Section.FOCUS, partial(self._focus_next, -1), "Shift+F6"),
         )
 
+    def _toolbar(self) -> QLayout:
+        commands = self.state.commands
+        self.dump_button = outlined(tool("Get all of dblp", commands["get_dump"]))
+        self.copy_button = outlined(tool("Copy", commands["copy"]))
+        self.copy_button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        self.copy_button.setMenu(self.copying.format_menu)
+        history = row(tool("Back", commands["back"]), tool("Forward", commands["forward"]), gap=theme.NONE)
+        return row(history, (self.search, 1), self.dump_button, self.copy_button, margin=theme.SMALL)
+
+    def _lay_out(self) -> None:
+        sidebar = ScrollingPage("Sidebar")
+        places = padded(column(self.places), theme.SMALL, theme.SMALL)
+        sidebar.fill(column(places, divider(), (self.filters, 1), gap=theme.NONE), paper=False)
+        sidebar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        table = holder(column(self.manuscripts.pane, self.summary, (self.results, 1), self.welcome, gap=theme.NONE))
+        self.centre = Centre(table, {"Triples": self.triples, "SPARQL": self.sparql, "Sources": self.sources})
+        self.details = DetailsTabs(self.state, self.record, self.author)
+        widths = ((sidebar, _SIDEBAR_WIDTH), (self.centre, _CENTRE_WIDTH), (self.details, _DETAILS_WIDTH))
+        self._columns = Splitter(Qt.Orientation.Horizontal, 1, *widths)
+        self.sheets = Sheets(self.state, self._columns)
+        parts = (self._toolbar(), divider(), self.banner, (self.sheets, 1), divider())
+        self.setCentralWidget(holder(column(*parts, gap=theme.NONE)))
+        self.setStatusBar(self.status)
+
+    def _join_features(self) -> None:
+        state = self.state
+        self.search.typed.connect(state.search.set_text)
+        self.search.lines_pasted.connect(self.references.take)
+        self.copying.cite_commands = [self.listing.cite_command, self.manuscripts.cite_command]
+        self.adding.list_wanted.connect(self.listing.ask_to_make_list)
+        self.references.citations_wanted.connect(self.copying.copy_records)
+        self.references.list_wanted.connect(self.listing.ask_to_make_list)
+        self.search.left_downwards.connect(self._enter_table)
+        self.table.left_upwards.connect(self.search.setFocus)
+        self.table.customContextMenuRequested.connect(self._offer_row_menu)
+        self.table.drag_begun.connect(self.copying.drag)
+        self.author.citations_wanted.connect(self.copying.copy_search)
+        state.commands["undo"].changed.connect(self.search.forget_typing)
+        state.commands["clear"].triggered.connect(self.banner.hide)
+        state.search.text_changed.connect(self.search.follow)
+        state.library.changed.connect(self._offer_dump_if_missing)
+        state.navigation.field_chosen.connect(lambda: self.reveal(self.triples, focus=False))
+        state.navigation.resource_chosen.connect(lambda: self.reveal(self.triples))
+        state.settings.changed.connect(self._follow_setting)
+        QApplication.styleHints().colorSchemeChanged.connect(self._recolour)
+
+    # The look
+
     async def load_icons(self) -> None:
-        """Once the table has its rows, which matter more."""
+        """Fill in the icons, once the table has its rows, which matter more."""
         await self.state.search.settled()
         await icons.load()
-        icons.recolour(self)
+        self._recolour()
 
     def _recolour(self) -> None:
         theme.apply(self.state.settings.theme)
         icons.recolour(self)
+        self.update()
 
     def _follow_setting(self, name: str) -> None:
         if name == "theme":
             self._recolour()
 
-    def _show_visit(self) -> None:
-        kind = self.state.navigation.visit.kind
-        self.details.setCurrentIndex(int(kind != RECORD))
-        if kind != RECORD:
-            self.details.setTabText(1, "Venue" if kind == VENUE else "Author")
+    def _offer_dump_if_missing(self) -> None:
+        self.dump_button.setVisible(not any(source.large for source in self.state.library.sources))
 
-    def _follow_tab(self, index: int) -> None:
-        """The Author tab, opened by hand, shows the person being searched for, or one of the record's authors."""
-        state = self.state
-        if bool(index) != (state.navigation.visit.kind != RECORD):
-            people = state.selection.record.creators if state.selection.record else ()
-            kind, handle = self.author.subject or (PERSON, "")
-            if state.navigation.offered or (
-                people and not any(handle in (own.name, own.pid or own.name) for own in people)
-            ):
-                kind, handle = PERSON, state.navigation.offered or people[0].pid or people[0].name
-            state.navigation.go(kind if index else RECORD, handle if index else "")
+    # Panes and the focus
+
+    def _show_preferences(self) -> None:
+        PreferencesDialog(self, self.state).open()
+
+    def _find_command(self) -> None:
+        CommandSearch(self, self.state.commands).open()
+
+    def _offer_row_menu(self, point: QPoint) -> None:
+        self.row_menu.popup(self.table.viewport().mapToGlobal(point))
+
+    def _fold_inspector(self) -> None:
+        self.centre.fold(not self.centre.folded)
+
+    def _enlarge_inspector(self) -> None:
+        self.centre.enlarge(not self.centre.enlarged)
+
+    def _enter_table(self) -> None:
+        self.sheets.show_papers()
+        self.centre.enlarge(False)
+        self.table.enter()
+
+    def _reveal_author(self) -> None:
+        self.reveal(self.author)
+        self.details.visit_likeliest_person()
 
     def reveal(self, pane: QWidget, focus: bool = True) -> None:
-        tabs = self.details if self.details.indexOf(pane) >= 0 else self.inspector
-        tabs.show()
-        tabs.setCurrentWidget(pane)
+        """Bring a pane of the details or of the inspector into view."""
+        self.sheets.show_papers()
+        if self.details.indexOf(pane) >= 0:
+            self.details.setCurrentWidget(pane)
+        else:
+            self.centre.reveal(pane)
         if focus:
             pane.setFocus()
 
-    def focus_next(self, steps: int) -> None:
-        stops = (self.search, self.filters, self.results, self.details.currentWidget(), self.inspector.currentWidget())
+    def _focus_next(self, steps: int) -> None:
+        details, inspector = self.details.currentWidget(), self.centre.panes.currentWidget()
+        stops: list[QWidget] = [self.search, self.places, self.filters, self.manuscripts.pane, self.table, details]
+        if inspector:
+            stops.append(inspector)
+        if self.sheets.currentIndex() > 0:
+            stops.append(self.sheets.currentWidget())
         panes, focused = [pane for pane in stops if pane.isVisible()], self.focusWidget()
         here = next((place for place, pane in enumerate(panes) if pane is focused or pane.isAncestorOf(focused)), 0)
         panes[(here + steps) % len(panes)].setFocus(Qt.FocusReason.TabFocusReason)
 
+    # The saved layout
+
     def _restore_layout(self) -> None:
         saved = self.state.settings.layout
         states = {name: QByteArray.fromHex(text.encode(errors="replace")) for name, text in saved.items()}
-        for name, restore in (
-            ("window", self.restoreGeometry),
-            ("rows", self._rows.restoreState),
-            ("columns", self._columns.restoreState),
-            ("table", self.table.horizontalHeader().restoreState),
-        ):
-            if name in states:
-                restore(states[name])
-        self.inspector.setHidden(saved.get("inspector") == "hidden")
+        self.restoreGeometry(states.get("window", QByteArray()))
+        self.centre.restoreState(states.get("rows", QByteArray()))
+        self._columns.restoreState(states.get("columns", QByteArray()))
+        self.table.restore_columns(states)
+        self.centre.fold(saved.get("inspector") == "hidden")
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        states = {
-            "window": self.saveGeometry(),
-            "rows": self._rows.saveState(),
-            "columns": self._columns.saveState(),
-            "table": self.table.horizontalHeader().saveState(),
-        }
-        hidden = {"inspector": "hidden"} if self.inspector.isHidden() else {}
-        self.state.settings.layout = {name: bytes(state.data()).hex() for name, state in states.items()} | hidden
+        self.centre.enlarge(False)
+        states = {"window": self.saveGeometry(), "rows": self.centre.saveState(), "columns": self._columns.saveState()}
+        layout = {name: bytes(state.data()).hex() for name, state in (states | self.table.save_columns()).items()}
+        if self.centre.folded:
+            layout["inspector"] = "hidden"
+        self.state.settings.layout = layout
         self.state.settings.store.sync()
         self.state.close()
         super().closeEvent(event)
 
+    # What is dropped on the window
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if event.source() is None and (event.mimeData().hasUrls() or event.mimeData().hasText()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.adding.add([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        if paths := [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]:
+            self.open_files(paths)
+        else:
+            self.references.take(event.mimeData().text())
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        """Give each file to the feature that it is for."""
+
+        async def sort() -> None:
+            finding, reading = await imported(FINDING), await imported("offprint.core.manuscripts.reading")
+            sources = []
+            for path in paths:
+                if await self.state.tasks.read(reading.is_for_writing, path):
+                    self.manuscripts.add(path)
+                elif await self.state.tasks.read(finding.is_reference_file, path):
+                    self.references.open(path)
+                else:
+                    sources.append(path)
+            if sources:
+                self.adding.add(sources)
+
+        self.state.tasks.start(sort)

@@ -6,12 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint import bundled
+from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes
+from offprint.core.library.folder import Source
+from offprint.core.library.own_entries import Imported
 from offprint.core.online.services import RDF, XML, Dump, Release
+from offprint.core.records.identifiers import bare_arxiv, bare_doi
 from offprint.core.search import query
 from offprint.core.system.progress import Report, counted
 from offprint.ui.sources.dump_choice import DumpChoice
@@ -28,10 +33,13 @@ _RECENT = 10
 _FETCH = "offprint.core.online.fetch"
 
 
-class Adding:
+class Adding(QObject):
     """The commands that bring records into the library, and take them out."""
 
+    list_wanted = Signal(list, str)  # The keys of the user's entries that were just added, and a name to propose.
+
     def __init__(self, state: State, window: QWidget) -> None:
+        super().__init__(window)
         self._state = state
         self._window = window
         self._show_sources = state.commands.runner("sources")
@@ -52,6 +60,13 @@ class Adding:
                 icon="globe",
             ),
             Command(
+                "fetch_work",
+                "Fetch the &Work with This DOI",
+                Section.ONLINE,
+                self._fetch_work,
+                enabled=self._is_work_typed,
+            ),
+            Command(
                 "complete",
                 "Complete from &dblp",
                 Section.RECORD,
@@ -62,13 +77,16 @@ class Adding:
         )
 
     def _tell(self, outcome: changes.Outcome, shortfalls: Sequence[str] = ()) -> None:
-        summaries = [f"{Path(source.name).name}: {source.summary}" for source in outcome.added]
         problems = [problem for source in outcome.added for problem in source.problems]
         errors = [*shortfalls, *outcome.refused, *(str(problem) for problem in problems if not problem.warning)]
         offer = ("Show Sources", self._show_sources) if problems else ("", None)
-        if summaries:
-            remark = f"; {counted(len(problems), 'thing')} to note" * bool(problems)
-            self._state.notices.tell("; ".join(summaries) + remark, "warning" if problems else "done", *offer)
+        if outcome.added:
+            records = counted(sum(source.records for source in outcome.added), "record")
+            one = Path(outcome.added[0].name).name
+            text = f"Added {records} from {one if len(outcome.added) == 1 else counted(len(outcome.added), 'source')}."
+            if problems:
+                text += f" Sources has {counted(len(problems), 'remark')} on what was read."
+            self._state.notices.tell(text, "warning" if problems else "done", *offer)
         if errors:
             self._state.notices.tell("\n".join(errors), "failure", *offer)
 
@@ -80,6 +98,18 @@ class Adding:
             if os.path.isabs(source.name):
                 state.settings.recent_files = most_recent(state.settings.recent_files, source.name, _RECENT)
         self._tell(outcome)
+        if outcome.added and state.library.current:
+            self._offer_list(await state.tasks.read(state.library.current.imported, outcome.added), outcome.added)
+
+    def _offer_list(self, imported: Imported, sources: list[Source]) -> None:
+        """If the sources were the user's own library, say how much of it is in dblp, and offer to make it a list."""
+        if imported.own and len(imported.keys) <= limits.LISTED_RECORDS:
+            papers = counted(len(imported.keys), "paper")
+            text = f"Added {papers} of yours, and linked {imported.linked:,} to dblp's records."
+            if remarks := sum(len(source.problems) for source in sources):
+                text += f" Sources has {counted(remarks, 'remark')} on what was read."
+            make_list = partial(self.list_wanted.emit, list(imported.keys), Path(sources[0].name).stem)
+            self._state.notices.tell(text, "question", "Make Them a List…", make_list)
 
     def add(self, paths: Sequence[Path], replacing: str = "") -> None:
         self._state.tasks.start(partial(self._add, paths, replacing))
@@ -98,7 +128,7 @@ class Adding:
     def remove(self, name: str) -> None:
         async def remove() -> None:
             await self._state.library.change("Removing", changes.remove, name)
-            self._state.notices.tell(f"Removed {name}")
+            self._state.notices.tell(f"Removed {Path(name).name} from the library.")
 
         self._state.tasks.start(remove)
 
@@ -154,14 +184,14 @@ class Adding:
         state.tasks.start(look)
 
     def ask_for_search(self) -> None:
-        prompt = "Words of a title, a person's full name, or the address of a record, person or venue on dblp:"
+        prompt = "Words of a title, a person's full name, a DOI, or the address of a record, person or venue on dblp:"
         ask_for_text(
             self._window, "Search dblp Online", prompt, self._state.search.text, "Search and Add", self.search_online
         )
 
     async def _fetch(self, work: Callable[[Report], Awaitable[Any]]) -> Path | None:
         state = self._state
-        fetched = await state.tasks.shown("Asking dblp", work)
+        fetched = await state.tasks.shown("Fetching", work)
         outcome = changes.Outcome()
         if fetched.path:
             outcome = await state.library.change("Adding", changes.add_fetched, fetched.path, fetched.supersedes)
@@ -178,6 +208,19 @@ class Adding:
                 state.navigation.go(text=query.with_values("", "source", [path.name]))
 
         state.tasks.start(search)
+
+    def _is_work_typed(self) -> bool:
+        text = self._state.search.text.strip()
+        return bool(bare_doi(text) or bare_arxiv(text))
+
+    def _fetch_work(self) -> None:
+        """Add the work whose DOI or arXiv number is being searched for. The search then finds it."""
+        state, text = self._state, self._state.search.text
+
+        async def fetch() -> None:
+            await self._fetch(partial((await imported(_FETCH)).fetch, state.folder, text))
+
+        state.tasks.start(fetch)
 
     def complete(self) -> None:
         state = self._state

@@ -16,6 +16,8 @@ def _gigabytes(size: int) -> str:
 
 
 class DumpChoice(Dialog):
+    """XML or RDF, each with its size beside the free space."""
+
     def __init__(self, parent: QWidget, state: State, chosen: Callable[[Dump], object]) -> None:
         super().__init__(parent, "Get All of dblp")
         self._state = state
@@ -30,12 +32,11 @@ class DumpChoice(Dialog):
         )
         options = [widget for pair in zip(self.choices, self._sizes, strict=True) for widget in pair]
         self.arrange(label(about, wrap=True), *options, self._free, verb="Download and Add", characters=70)
-        self.accepted.connect(
-            lambda: chosen(
-                next(dump for dump, own in zip(DUMPS.values(), self.choices, strict=True) if own.isChecked())
-            )
-        )
+        self.accepted.connect(lambda: chosen(self._chosen_dump()))
         self.run_while_open(state.tasks.restart((self, "show_sizes"), self._show_sizes))
+
+    def _chosen_dump(self) -> Dump:
+        return next(dump for dump, choice in zip(DUMPS.values(), self.choices, strict=True) if choice.isChecked())
 
     async def _show_sizes(self) -> None:
         state, folder = self._state, self._state.folder.path

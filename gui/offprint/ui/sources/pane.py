@@ -12,7 +12,7 @@ from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import button
 from offprint.ui.widgets.labels import named
-from offprint.ui.widgets.layouts import column, row
+from offprint.ui.widgets.layouts import column, divider, row
 from offprint.ui.widgets.rows_model import Column
 from offprint.ui.widgets.rows_view import RowsView
 
@@ -24,17 +24,17 @@ def _age(source: Source) -> str:
 
 
 _COLUMNS = (
-    Column("Source", lambda own: PurePath(own.name).name, tip=lambda own: own.name),
+    Column("Source", lambda source: PurePath(source.name).name, tip=lambda source: source.name),
     Column("Age", _age, 14, tone=lambda source: "warning" if source.outdated else "muted"),
-    Column("Records", lambda own: f"{own.records:,}", 11, number=True),
-    Column("People", lambda own: f"{own.people:,}", 11, number=True),
-    Column("Skipped", lambda own: f"{own.skipped:,}", 9, number=True),
+    Column("Records", lambda source: f"{source.records:,}", 11, number=True),
+    Column("People", lambda source: f"{source.people:,}", 11, number=True),
+    Column("Skipped", lambda source: f"{source.skipped:,}", 9, number=True),
     Column(
         "Problems",
-        lambda own: f"{len(own.problems):,}",
+        lambda source: f"{len(source.problems):,}",
         10,
         number=True,
-        tone=lambda own: "warning" if own.failed else "text",
+        tone=lambda source: "warning" if source.failed else "text",
     ),
 )
 
@@ -58,7 +58,7 @@ class SourcesPane(QWidget):
         ]
         self.release_button = button("Look for a Newer Release", adding.look_for_release)
         bar = row(*self.buttons, None, self.release_button, margin=theme.TINY, gap=theme.TINY)
-        self.setLayout(column(bar, row((self.table, 3), (self.problems, 2), gap=1), gap=theme.NONE))
+        self.setLayout(column(bar, divider(), row((self.table, 3), (self.problems, 2), gap=1), gap=theme.NONE))
         self.setFocusProxy(self.table)
         self.table.moved.connect(self._show_current)
         self.table.opened.connect(self._filter)
@@ -69,15 +69,15 @@ class SourcesPane(QWidget):
         self._state.navigation.go(text=query.with_values(self._state.search.text, "source", [source.name]))
 
     def _show(self) -> None:
-        sources, earlier = self._state.library.sources, {own.store for own in self.table.items.rows}
+        sources, earlier = self._state.library.sources, {source.store for source in self.table.items.rows}
         self.table.show_rows(sources)
-        self.table.selectRow(next((place for place, own in enumerate(sources) if own.store not in earlier), 0))
+        self.table.selectRow(next((place for place, source in enumerate(sources) if source.store not in earlier), 0))
         self._show_current()
 
     def _show_current(self) -> None:
         source = self.table.item
-        for own in self.buttons:
-            own.setEnabled(source is not None)
+        for source_button in self.buttons:
+            source_button.setEnabled(source is not None)
         self.problems.setPlainText(
             "\n\n".join([f"{source.name}\n{source.summary}", *source.remarks, *map(str, source.problems)])
             if source

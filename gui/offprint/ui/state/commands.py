@@ -26,6 +26,7 @@ class Section(Enum):
     PREFERENCES = "&Edit", "preferences"
     TABLE = "&View", "the table"
     PANES = "&View", "panes"
+    PERSON = "&View", "the person on the author pane"
     SEARCH = "&Go", "searching"
     HISTORY = "&Go", "back and forward"
     FOCUS = "&Go", "moving the focus"

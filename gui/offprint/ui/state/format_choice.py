@@ -1,7 +1,8 @@
-"""A box for choosing a citation format."""
+"""The user's choice of citation format and options."""
 
 from PySide6.QtWidgets import QComboBox
 
+from offprint.core.citations.citation import Options
 from offprint.core.citations.formats import FORMATS, label_of
 from offprint.ui.state.settings import Settings
 from offprint.ui.widgets.labels import named
@@ -10,6 +11,10 @@ from offprint.ui.widgets.labels import named
 def is_styled(name: str) -> bool:
     """Whether a format is a formatted reference: a built-in style, or any other CSL style."""
     return name not in FORMATS or bool(FORMATS[name].style)
+
+
+def options_of(settings: Settings, reference_list: bool = False) -> Options:
+    return Options(reference_list, settings.short_venues, settings.raw_links)
 
 
 def format_choice(settings: Settings, current: str, styled_only: bool = False) -> QComboBox:

@@ -23,6 +23,7 @@ class LibraryState(QObject):
 
     changed = Signal()  # Also when it failed to open.
     lists_changed = Signal()
+    warned = Signal(str)  # Of damage that was worked around.
 
     def __init__(self, folder: Folder, tasks: Tasks) -> None:
         super().__init__()
@@ -31,8 +32,10 @@ class LibraryState(QObject):
         self.failure = ""  # Why there is no current library.
         self.sources: Sequence[Source] = ()
         self.lists = UserLists()
+        self._derived_lists: dict[str, dict[str, tuple[str, ...]]] = {}
         self.turn = asyncio.Lock()  # Held by each correction or list change, so they apply in the order asked for.
         self._tasks = tasks
+        self._warnings: list[str] = []
         self._stamp: object = None
         self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
         self._watch.timeout.connect(lambda: tasks.restart("watch", self._look_for_changes))
@@ -60,6 +63,20 @@ class LibraryState(QObject):
         await self.opened()
         return outcome
 
+    @property
+    def keys_by_list(self) -> dict[str, tuple[str, ...]]:
+        """What `list:NAME` finds: the user's lists, and the derived ones."""
+        keys = self.lists.keys
+        for derived in self._derived_lists.values():
+            keys = derived | keys
+        return keys
+
+    def set_derived_lists(self, owner: str, keys: dict[str, tuple[str, ...]]) -> None:
+        """Let searches use lists that a feature works out and that are not stored, such as what a manuscript cites."""
+        if keys != self._derived_lists.get(owner, {}):
+            self._derived_lists[owner] = keys
+            self.lists_changed.emit()
+
     def set_lists(self, user_lists: UserLists) -> None:
         if user_lists != self.lists:
             self.lists = user_lists
@@ -81,6 +98,10 @@ class LibraryState(QObject):
             return
         self._stamp = stamp
         self.set_lists(await read(lists.load, self.folder))
+        warnings = await read(self.current.warnings)
+        if warnings and warnings != self._warnings:
+            self.warned.emit("\n".join(warnings))
+        self._warnings = warnings
         await read(self.folder.clear_leftovers)
 
     async def _read_or_mend(self) -> Library:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from offprint.ui.state.history import History
 from offprint.ui.state.search import Search
 from offprint.ui.state.selection import Selection
+from offprint.ui.widgets.sheet import Sheet
 
 RECORD, PERSON, VENUE = "record", "person", "venue"
 
@@ -27,11 +28,11 @@ class Navigation(QObject):
     visited = Signal()
     field_chosen = Signal(str)  # The user asks where a field of the current record comes from.
     resource_chosen = Signal(str)  # The user asks for the triples of an IRI.
+    sheet_opened = Signal(object)
 
     def __init__(self, search: Search, selection: Selection) -> None:
         super().__init__()
         self.history = History(Visit())
-        self.offered = ""  # The handle of the likeliest person whose name is being typed.
         self._search = search
         self._selection = selection
         selection.chosen.connect(self._show_chosen_record)
@@ -46,6 +47,10 @@ class Navigation(QObject):
         self._leave()
         self.history.go(replace(page, text=self._search.text if text is None else text, key=key))
         self._arrive()
+
+    def open_sheet(self, sheet: Sheet) -> None:
+        """Show longer work in the centre of the window."""
+        self.sheet_opened.emit(sheet)
 
     def step(self, steps: int) -> None:
         """Go back with -1, or forward with 1."""

@@ -11,7 +11,9 @@ class Notice:
     """A message, perhaps with a button labelled `offer` that calls `accept`."""
 
     text: str
-    level: str = "done"  # Or `warning`; or `failure`, which stays until it is dismissed.
+    level: str = (
+        "done"  # Or, shown for longer, `warning` and `question`; or `failure`, which stays until it is dismissed.
+    )
     offer: str = ""
     accept: Callable[[], object] | None = None
 

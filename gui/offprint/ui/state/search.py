@@ -1,13 +1,15 @@
 """The search text, and its result."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from offprint.core.library.library import Library
 from offprint.core.records.model import Publication
-from offprint.core.search.engine import Request, Result
+from offprint.core.search.engine import FEW_MATCHES, RELEVANCE, Request, Result
 from offprint.core.search.facets import Counts
 from offprint.core.search.rows import Ranges
 from offprint.ui.state.library import LibraryState
@@ -18,6 +20,7 @@ Spans = list[tuple[int, int]]  # Runs of rows, each from its start up to its sto
 Kept = Ranges | list[str] | None  # Records to find again in the next result, or their keys. None stands for all.
 
 PAGE = 40
+_PAINTING = 0.02  # Seconds that the exact matches have for being painted before close ones are sought.
 SETTLING = 0.2  # Seconds before the details follow a search, which leaves typing the whole processor.
 
 
@@ -63,8 +66,8 @@ class Search(QObject):
 
     @property
     def request(self) -> Request:
-        settings = self._settings
-        return Request(self.text, settings.order, settings.reverse, settings.fold_preprints, self._library.lists.keys)
+        settings, order = self._settings, self._settings.order or RELEVANCE
+        return Request(self.text, order, settings.reverse, settings.fold_preprints, self._library.keys_by_list)
 
     @property
     def pending(self) -> bool:
@@ -81,7 +84,7 @@ class Search(QObject):
         """Search for `text`, and select the record with this key in the result."""
         self.kept = [key]
         self.set_text(text)
-        self._search(same_search=True)
+        self._search(same_search=True, revealing=True)
 
     async def settled(self) -> None:
         """Returns when the result and the selection belong to the text and the library as they are now."""
@@ -106,18 +109,43 @@ class Search(QObject):
 
     def _search_unless_shown(self, same_search: bool) -> None:
         found = self.found
-        if found and found.library is self._library.current and found.result.request == self.request:
+        is_shown = found and found.library is self._library.current and found.result.request == self.request
+        if found and is_shown and found.result.exact >= FEW_MATCHES:  # Else close matches may be still to come.
             self._tasks.cancel(self)
         else:
             self._search(same_search)
 
-    def _search(self, same_search: bool) -> None:
+    def _search(self, same_search: bool, revealing: bool = False) -> None:
         library, request = self._library.current, self.request
         if not library:
             return
+        if self.found and self.found.result.request.text != request.text and not revealing:
+            same_search = False
+        self._tasks.restart(self, partial(self._answer, library, request, same_search))
 
-        def answer(kept: Kept) -> tuple[Found, list[str] | None]:
-            result = library.search(request)
+    async def _answer(self, library: Library, request: Request, same_search: bool) -> None:
+        """Show the exact matches at once, and then any close ones. With no exact match, the table waits for those."""
+        found, keys = await self._look_up(library, partial(library.search, request), same_search)
+        exact, kept = found.result, self.kept
+        if exact.exact >= FEW_MATCHES or (exact.exact and not same_search):
+            self._show(found, keys)
+            if exact.exact >= FEW_MATCHES:
+                return
+            await asyncio.sleep(_PAINTING)
+            kept, same_search = self.kept, True
+        widened = await self._tasks.read_slowly(library.with_close_matches, exact)
+        if widened is not exact or kept is not self.kept:
+            found, keys = await self._look_up(library, lambda: widened, same_search)
+        if found is not self.found:
+            self._show(found, keys)
+
+    async def _look_up(
+        self, library: Library, search: Callable[[], Result], same_search: bool
+    ) -> tuple[Found, list[str] | None]:
+        """A result with all that the window shows of it at first, and the keys of the kept records."""
+
+        def look_up(kept: Kept) -> tuple[Found, list[str] | None]:
+            result = search()
             counting = self._tasks.counting.submit(result.count)
             page = result.rows.page(0, PAGE)
             keys = [record.key for record in kept] if isinstance(kept, Ranges) else kept
@@ -127,13 +155,12 @@ class Search(QObject):
                 kept_rows = _spans_of(result.rows.places(keys)) if keys else []
             return Found(library, result, counting.result(), page, kept_rows, same_search), keys
 
-        async def search() -> None:
-            while True:  # Once more if the user selected something else meanwhile.
-                kept = self.kept
-                found, keys = await self._tasks.read_rows(answer, kept)
-                if kept is self.kept:
-                    break
-            self.found, self.kept = found, keys
-            self.result_changed.emit()
+        while True:  # Once more if the user selected something else meanwhile.
+            kept = self.kept
+            answer = await self._tasks.read_rows(look_up, kept)
+            if kept is self.kept:
+                return answer
 
-        self._tasks.restart(self, search)
+    def _show(self, found: Found, keys: list[str] | None) -> None:
+        self.found, self.kept = found, keys
+        self.result_changed.emit()

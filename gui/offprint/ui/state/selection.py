@@ -27,6 +27,7 @@ class Selection(QObject):
         self.spans: Spans = []
         self.current_row = 0
         self.record: Publication | None = None  # That of the current row, a moment after it has changed.
+        self.hidden = False  # Whether a sheet covers the table.
         self._search = search
         self._tasks = tasks
         search.result_changed.connect(self._follow_result)
@@ -39,7 +40,7 @@ class Selection(QObject):
 
     def is_usable(self) -> bool:
         """Whether a command on records can be given. During a search it can, and waits for the result."""
-        return bool(self.spans) or self._search.pending
+        return not self.hidden and (bool(self.spans) or self._search.pending)
 
     async def keys(self) -> list[str]:
         """The keys of the selected records, once the search has been answered."""
@@ -74,8 +75,10 @@ class Selection(QObject):
             return
         spans = found.kept_rows
         if not spans and found.first_page:
-            spans = [(0, 1)]
-        delay = 0 if found.same_search or not self.record else SETTLING
+            # If the selected record has just left the result, as by being starred, the next one takes its place.
+            row = min(self.current_row, len(found.result.rows) - 1) if found.same_search else 0
+            spans = [(row, row + 1)]
+        delay = SETTLING if self.record and not found.same_search else 0
         self._select(spans, spans[0][0] if spans else 0, delay)
 
     def _select(self, spans: Spans, current_row: int, delay: float = 0) -> None:

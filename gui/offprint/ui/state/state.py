@@ -7,6 +7,7 @@ from offprint.ui.state.commands import Commands
 from offprint.ui.state.library import LibraryState
 from offprint.ui.state.navigation import Navigation
 from offprint.ui.state.notices import Notices
+from offprint.ui.state.places import Places
 from offprint.ui.state.search import Search
 from offprint.ui.state.selection import Selection
 from offprint.ui.state.settings import Settings
@@ -22,6 +23,7 @@ class State:
         self.settings = settings
         self.tasks = Tasks()
         self.notices = Notices()
+        self.places = Places()
         self.commands = Commands(window)
         self.library = LibraryState(folder, self.tasks)
         self.search = Search(self.library, settings, self.tasks)
@@ -29,12 +31,13 @@ class State:
         self.navigation = Navigation(self.search, self.selection)
         self.undo = Undo(self.library, self.tasks, self.notices, self.commands)
         # Without a parent, the garbage collector might destroy these in whichever thread it runs.
-        for part in (settings, settings.store, self.tasks, self.notices, self.commands):
+        for part in (settings, settings.store, self.tasks, self.notices, self.places, self.commands):
             part.setParent(window)
         for follower in (self.library, self.search, self.selection, self.navigation):
             follower.setParent(window)
         for signal in (self.search.text_changed, self.selection.changed, self.navigation.visited, settings.changed):
             signal.connect(self.commands.refresh)
+        self.library.warned.connect(lambda text: self.notices.tell(text, "failure"))
 
     def close(self) -> None:
         """Stop all work."""

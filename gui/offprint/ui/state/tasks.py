@@ -66,6 +66,7 @@ class Tasks(QObject):
         self._closed = False
         self._searching = ThreadPoolExecutor(4, "search")  # One slow phrase must not hold up the next key.
         self._reading = ThreadPoolExecutor(2, "details")
+        self._slow_reading = ThreadPoolExecutor(1, "slow")
         self.counting = ThreadPoolExecutor(1, "facets")  # Counts a result's facets while its first page is read.
 
     async def read(self, work: Callable[..., T], *arguments: object) -> T:
@@ -75,6 +76,10 @@ class Tasks(QObject):
     async def read_rows(self, work: Callable[..., T], *arguments: object) -> T:
         """Run a search, or read the table's rows, in threads that other reading cannot hold up."""
         return await asyncio.get_event_loop().run_in_executor(self._searching, work, *arguments)
+
+    async def read_slowly(self, work: Callable[..., T], *arguments: object) -> T:
+        """Run what follows a search, one piece at a time, so that what a newer search cancels is never begun."""
+        return await asyncio.get_event_loop().run_in_executor(self._slow_reading, work, *arguments)
 
     def start(self, work: Work) -> asyncio.Task[None]:
         async def run() -> None:
@@ -132,5 +137,5 @@ class Tasks(QObject):
         self._closed = True
         for task in self.running:
             task.cancel()
-        for threads in (self._searching, self._reading, self.counting):
+        for threads in (self._searching, self._reading, self._slow_reading, self.counting):
             threads.shutdown(wait=False, cancel_futures=True)

@@ -69,7 +69,7 @@ class Undo:
                 await self._done[-1].undo()
                 self._undone.append(self._done.pop())
                 self._name_commands()
-                self._notices.tell(f"Undone: {self._undone[-1].name}")
+                self._notices.tell(f"Undid “{self._undone[-1].name}”.")
 
     async def _redo(self) -> None:
         async with self._library.turn:
@@ -77,4 +77,4 @@ class Undo:
                 await self._undone[-1].redo()
                 self._done.append(self._undone.pop())
                 self._name_commands()
-                self._notices.tell(f"Redone: {self._done[-1].name}")
+                self._notices.tell(f"Redid “{self._done[-1].name}”.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QToolButton
 
@@ -11,23 +11,29 @@ from offprint.ui.widgets import icons
 from offprint.ui.widgets.labels import named
 
 
-def text_box(name: str) -> QLineEdit:
+def text_box(name: str, quiet: bool = False) -> QLineEdit:
+    """A line to type in. A `quiet` one has no frame until it is used."""
     box = named(QLineEdit(placeholderText=name, clearButtonEnabled=True), name)
+    box.setProperty("quiet", quiet)
     box.setAcceptDrops(False)  # A dropped file is for the window.
     for clear in box.findChildren(QToolButton):
         clear.setAccessibleName("Clear")
     return box
 
 
-def button(text: str, pressed: Callable[[], object]) -> QPushButton:
+def button(text: str, pressed: Callable[[], object], primary: bool = False) -> QPushButton:
+    """A button with words. The `primary` one of a pane is coloured."""
     widget = QPushButton(text, autoDefault=False)
+    widget.setProperty("primary", primary)
     widget.clicked.connect(lambda: pressed())
     return widget
 
 
 def tool(text: str, pressed: Callable[[], object] | QAction | QMenu, icon: str = "") -> QToolButton:
-    """A flat button; with an icon, the text is only its name and tooltip."""
+    """A flat button that calls a function, gives a command or opens a menu. With an icon, the text is its tooltip."""
     widget = named(QToolButton(autoRaise=True), text)
+    side = widget.fontMetrics().height() + 2
+    widget.setIconSize(QSize(side, side))
     if isinstance(pressed, QAction):
         widget.setDefaultAction(pressed)
         return widget
@@ -38,11 +44,20 @@ def tool(text: str, pressed: Callable[[], object] | QAction | QMenu, icon: str =
     if isinstance(pressed, QMenu):
         widget.setMenu(pressed)
         widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        widget.setProperty("opens", not icon)
     else:
         widget.clicked.connect(lambda: pressed())
     return widget
 
 
+def outlined(widget: QToolButton) -> QToolButton:
+    """The tool button, looking like a push button, with its text beside its icon."""
+    widget.setProperty("outlined", True)
+    widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return widget
+
+
 def browse(url: str) -> None:
+    """Open an http or https address in the browser, and ignore any other."""
     if is_web_url(url):
         QDesktopServices.openUrl(QUrl(url))

@@ -4,8 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QPushButton, QRadioButton, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
 
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import text_box
@@ -40,16 +39,16 @@ class Dialog(QDialog):
         if verb:
             self.go: QPushButton = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
             self.go.setDefault(True)
+            self.go.setProperty("primary", True)
         self.buttons.addButton("Cancel" if verb else "Close", QDialogButtonBox.ButtonRole.RejectRole)
-        self.setLayout(column(*parts, self.buttons, margin=theme.LARGE))
-        for own in (*self.findChildren(QRadioButton), *self.findChildren(QCheckBox)):
-            own.setPalette(theme.for_ticks(QPalette()))
+        self.setLayout(column(*parts, self.buttons, margin=theme.LARGE, gap=theme.MEDIUM))
         metrics = self.fontMetrics()
         width = characters * metrics.horizontalAdvance("0")
         self.resize(width, lines * metrics.height() or max(self.heightForWidth(width), self.minimumSizeHint().height()))
 
 
 def confirm(parent: QWidget, title: str, text: str, verb: str, agreed: Callable[[], object]) -> None:
+    """Ask a question, and call `agreed` if the user presses `verb`."""
     dialog = Dialog(parent, title)
     dialog.arrange(label(text, wrap=True), verb=verb)
     dialog.accepted.connect(agreed)
@@ -59,6 +58,7 @@ def confirm(parent: QWidget, title: str, text: str, verb: str, agreed: Callable[
 def ask_for_text(
     parent: QWidget, title: str, prompt: str, text: str, verb: str, given: Callable[[str], object]
 ) -> None:
+    """Ask for a line of text, starting from `text`."""
     dialog, box = Dialog(parent, title), text_box(title)
     dialog.arrange(label(prompt, wrap=True), box, verb=verb)
     box.textChanged.connect(lambda typed: dialog.go.setEnabled(bool(typed.strip())))

@@ -29,29 +29,33 @@ class Page:
 
 
 def toned(text: str, tone: str) -> str:
-    """`tone` is `muted`, `warning`, `title` or `heading`."""
+    """Plain text as HTML. `tone` is a class of the style sheet below, such as `muted` or `title`."""
     return f'<span class="{tone}">{escape(text)}</span>'
 
 
 def paragraphs(*parts: str) -> str:
+    """Each piece of HTML that is not empty, as a paragraph."""
     return "".join(f"<p>{part}</p>" for part in parts if part)
 
 
 def _style_sheet() -> str:
-    own, mono = theme.scheme(), theme.mono_font()
+    colours, mono = theme.scheme(), theme.mono_font()
     return f"""
-        a {{ color: {own.accent}; text-decoration: none }}
-        p {{ margin-top: {theme.NONE}px; margin-bottom: {theme.SMALL}px }}
+        a {{ color: {colours.accent}; text-decoration: none }}
+        p {{ margin-top: {theme.NONE}px; margin-bottom: {theme.SMALL}px; line-height: 110% }}
         td {{ padding-right: {theme.MEDIUM}px; padding-bottom: {theme.TINY}px }}
-        table {{ margin-top: {theme.SMALL}px }}
-        hr {{ background-color: {own.line} }}
+        hr {{ background-color: {colours.line} }}
         .code {{ font-family: "{mono.family()}"; font-size: {mono.pointSizeF()}pt; white-space: pre-wrap }}
-        .code {{ margin-left: {theme.HUGE}px; text-indent: -{theme.HUGE}px }}
-        .title {{ font-size: large; font-weight: bold }}
+        .title {{ font-size: {theme.title_font().pointSizeF()}pt; font-weight: bold }}
         .heading {{ font-weight: bold }}
-        .muted, a.muted {{ color: {own.muted} }}
-        .warning {{ color: {own.warning} }}
-        .text, a.text {{ color: {own.text} }}
+        .caption {{ font-size: {theme.small_font().pointSizeF()}pt; font-weight: bold; color: {colours.muted} }}
+        .muted, a.muted {{ color: {colours.muted} }}
+        .warning {{ color: {colours.warning} }}
+        .good {{ color: {colours.good} }}
+        .marked {{ background-color: {colours.mark} }}
+        .removed {{ background-color: {colours.alert}; text-decoration: line-through }}
+        .added {{ background-color: {colours.mark} }}
+        .text, a.text {{ color: {colours.text} }}
     """
 
 
@@ -70,6 +74,7 @@ class Document(QTextBrowser):
         self.page = Page()
         self.anchorClicked.connect(self._follow)
         if grows:
+            self.viewport().setAutoFillBackground(False)
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.document().documentLayout().documentSizeChanged.connect(self._grow)
@@ -78,6 +83,7 @@ class Document(QTextBrowser):
         self.setFixedHeight(int(self.document().size().height()) + 1)
 
     def show_page(self, html: str, page: Page | None = None) -> None:
+        """Show HTML whose links were made by `page`."""
         self._html, self.page = html, page or Page()
         self.document().setDefaultStyleSheet(_style_sheet())
         self.setHtml(html)

@@ -8,8 +8,8 @@ from functools import cache
 from importlib import import_module
 from types import ModuleType
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QIcon, QPixmap
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QAbstractButton
 
 from offprint.ui.widgets import theme
@@ -22,6 +22,7 @@ async def load() -> None:
     global _qtawesome
     _qtawesome = await asyncio.to_thread(import_module, "qtawesome")
     icon.cache_clear()
+    _picture.cache_clear()
 
 
 @cache
@@ -35,10 +36,25 @@ def icon(name: str, colour: str) -> QIcon:
     return QIcon(blank)
 
 
-def set_icon(owner: QAction | QAbstractButton, name: str) -> None:
+@cache
+def _picture(name: str, colour: str, side: int, pixel_ratio: float) -> QPixmap:
+    pixels = round(side * pixel_ratio)
+    picture = icon(name, colour).pixmap(QSize(pixels, pixels), 1.0)
+    picture.setDevicePixelRatio(picture.width() / side)
+    return picture
+
+
+def draw(painter: QPainter, name: str, colour: str, left: int, middle: int) -> None:
+    """Paint an icon as high as the painter's font, centred on the height `middle`."""
+    side = painter.fontMetrics().height()
+    painter.drawPixmap(left, middle - side // 2, _picture(name, colour, side, painter.device().devicePixelRatioF()))
+
+
+def set_icon(owner: QAction | QAbstractButton, name: str, tone: str = "text") -> None:
     """Give a button or action an icon that follows the theme."""
     owner.setProperty("icon_name", name)
-    owner.setIcon(icon(name, theme.scheme().text))
+    owner.setProperty("icon_tone", tone)
+    owner.setIcon(icon(name, theme.scheme().colour(tone).name()))
 
 
 def recolour(root: QObject) -> None:
@@ -46,4 +62,4 @@ def recolour(root: QObject) -> None:
     owners: list[QAction | QAbstractButton] = [*root.findChildren(QAction), *root.findChildren(QAbstractButton)]
     for owner in owners:
         if name := owner.property("icon_name"):
-            set_icon(owner, name)
+            set_icon(owner, name, owner.property("icon_tone"))

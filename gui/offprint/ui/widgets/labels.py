@@ -32,12 +32,22 @@ def literal(text: str, most: int = 70) -> str:
 
 
 def label(text: str = "", muted: bool = False, wrap: bool = False) -> QLabel:
+    """Plain text. One that wraps can also be selected."""
     widget = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setText(text)
     if muted:
         widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     if wrap:
         widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return widget
+
+
+def caption(text: str) -> QLabel:
+    """A quiet heading over a list or chart."""
+    widget = label(text, muted=True)
+    font = theme.small_font()
+    font.setBold(True)
+    widget.setFont(font)
     return widget
 
 
@@ -50,8 +60,10 @@ def heading(text: str) -> QLabel:
 class CutLabel(QLabel):
     """One line that never widens its window."""
 
-    def __init__(self) -> None:
+    def __init__(self, muted: bool = False) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        if muted:
+            self.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSplitter, QSplitterHandle, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QScrollArea, QSizePolicy, QSplitter, QSplitterHandle, QWidget
 
 from offprint.ui.widgets import theme
 
@@ -33,13 +33,40 @@ def row(*parts: Part, margin: int = theme.NONE, gap: int = theme.SMALL) -> QBoxL
     return _box(QBoxLayout.Direction.LeftToRight, parts, margin, gap)
 
 
-def holder(layout: QLayout) -> QWidget:
-    widget = QWidget()
+def padded(layout: QBoxLayout, sideways: int, vertically: int = theme.NONE) -> QBoxLayout:
+    """The layout, with margins that differ between the sides and the ends."""
+    layout.setContentsMargins(sideways, vertically, sideways, vertically)
+    return layout
+
+
+def holder(layout: QLayout, paper: bool = False) -> QWidget:
+    """A widget that only holds a layout; with `paper`, on the background of what is read."""
+    widget = QWidget(autoFillBackground=paper)
+    if paper:
+        widget.setBackgroundRole(QPalette.ColorRole.Base)
     widget.setLayout(layout)
     return widget
 
 
+class ScrollingPage(QScrollArea):
+    """A column that scrolls up and down, and always fits the width."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def fill(self, layout: QLayout, paper: bool = True) -> None:
+        page = holder(layout, paper)
+        page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setWidget(page)
+        self.setAutoFillBackground(paper)
+        self.setBackgroundRole(page.backgroundRole())
+
+
 def divider() -> QFrame:
+    """A thin line across."""
     line = QFrame(frameShape=QFrame.Shape.HLine)
     line.setForegroundRole(QPalette.ColorRole.Mid)
     line.setFixedHeight(1)

@@ -22,6 +22,8 @@ _LONGEST = 2_000  # Characters of a cell that are drawn.
 
 @dataclass(frozen=True)
 class Column:
+    """A heading, and functions that give what the column shows of an item."""
+
     heading: str
     text: Callable[[Any], str]
     width: int = 0  # In characters; 0 shares the spare width.
@@ -33,6 +35,8 @@ class Column:
 
 
 class RowsModel(QAbstractTableModel):
+    """One row an item. The items for which `marked` holds are highlighted."""
+
     def __init__(self, columns: Sequence[Column]) -> None:
         super().__init__()
         self.columns = columns
@@ -64,7 +68,7 @@ class RowsModel(QAbstractTableModel):
         if role == _ALIGN and column.number:
             return _RIGHT
         if role == _COLOUR and column.tone:
-            return QColor(getattr(theme.scheme(), column.tone(row)))
+            return theme.scheme().colour(column.tone(row))
         if role == _BACKGROUND and self.marked and self.marked(row):
             return QColor(theme.scheme().mark)
         return self._mono if role == _FONT and column.mono else None
@@ -73,4 +77,6 @@ class RowsModel(QAbstractTableModel):
         if orientation is not Qt.Orientation.Horizontal or section >= len(self.columns):
             return None
         column = self.columns[section]
-        return column.heading if role == _DISPLAY else _RIGHT if role == _ALIGN and column.number else None
+        if role == _ALIGN and column.number:
+            return _RIGHT
+        return column.heading if role == _DISPLAY else None

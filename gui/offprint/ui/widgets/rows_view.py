@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPalette
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
     QHeaderView,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
 )
 
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.rows_model import Column, Index, RowsModel
+from offprint.ui.widgets.rows_model import Column, RowsModel
 
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class QuietTable(QTableView):
+    """A table without grid or row numbers, whose rows all have one height."""
+
     def __init__(self, name: str, model: Any) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setAccessibleName(name)
@@ -34,7 +34,10 @@ class QuietTable(QTableView):
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(self.row_height)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.horizontalHeader().setHighlightSections(False)
         self.setModel(model)
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)  # Also behind the scroll bars.
         model.setParent(self)  # Else the garbage collector might destroy it, in whichever thread that runs.
         for header in (self.horizontalHeader(), self.verticalHeader()):
             # A header that shares the view's selection walks every selected row on each repaint.
@@ -52,26 +55,22 @@ class QuietTable(QTableView):
     def spans(self) -> list[tuple[int, int]]:
         """The selected rows, as sorted (start, stop) pairs that do not touch."""
         selection = self.selectionModel().selection()
+        ranges = [selection.at(number) for number in range(selection.count())]
         merged: list[tuple[int, int]] = []
-        for start, stop in sorted(
-            (selection.at(n).top(), selection.at(n).bottom() + 1) for n in range(selection.count())
-        ):
+        for start, stop in sorted((cells.top(), cells.bottom() + 1) for cells in ranges):
             if merged and start <= merged[-1][1]:
-                start, stop = merged[-1][0], max(stop, merged.pop()[1])
-            merged.append((start, stop))
+                merged[-1] = (merged[-1][0], max(stop, merged[-1][1]))
+            else:
+                merged.append((start, stop))
         return merged
 
     def keyboardSearch(self, search: str) -> None:
         """Qt's own would read every row."""
 
 
-class _TickDelegate(QStyledItemDelegate):
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        option.palette = theme.for_ticks(option.palette)
-
-
 class RowsView(QuietTable):
+    """Shows any sequence of items, given how to read each column from one."""
+
     chosen = Signal(object, int)  # By a click or Space: the item and the column.
     opened = Signal(object, int)  # By a double click or Enter.
     moved = Signal()
@@ -80,8 +79,6 @@ class RowsView(QuietTable):
         self.items = RowsModel(columns)
         super().__init__(name, self.items)
         self._copies = headings
-        if any(column.checked for column in columns):
-            self.setItemDelegateForColumn(0, _TickDelegate(self))
         self.horizontalHeader().setVisible(headings)
         self.size_columns([column.width for column in columns])
         self.clicked.connect(lambda index: self._emit(self.chosen, index))
@@ -123,11 +120,17 @@ class RowsView(QuietTable):
     def _is_copy(self, event: QKeyEvent) -> bool:
         return self._copies and event.matches(QKeySequence.StandardKey.Copy) and self.selectionModel().hasSelection()
 
+    def _copy_selected(self) -> None:
+        lines = []
+        for start, stop in self.spans():
+            for row in range(start, stop):
+                item = self.items.rows[row]
+                lines.append("\t".join(column.text(item).strip() for column in self.items.columns))
+        QGuiApplication.clipboard().setText("\n".join(lines))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._is_copy(event):
-            items = (self.items.rows[row] for span in self.spans() for row in range(*span))
-            lines = ("\t".join(column.text(item).strip() for column in self.items.columns) for item in items)
-            QGuiApplication.clipboard().setText("\n".join(lines))
+            self._copy_selected()
         elif event.key() == Qt.Key.Key_Space or event.key() in ENTER:
             self._emit(self.opened if event.key() in ENTER else self.chosen, self.currentIndex())
         else:

@@ -1,0 +1,66 @@
+"""Find each reference of a list that was pasted, or saved as text or Markdown."""
+
+import io
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from offprint.core import limits
+from offprint.core.errors import OffprintError
+from offprint.core.library.folder import Folder
+from offprint.core.library.library import Library
+from offprint.core.library.opening import open_library
+from offprint.core.readers.decoding import text_of
+from offprint.core.readers.formats import NotData, recognise
+from offprint.core.search.reference_lists import split_references
+from offprint.core.search.resolver import Resolution
+from offprint.core.system.progress import Progress, Report
+
+_TEXT_ENDINGS = (".txt", ".text", ".md", ".markdown")
+_HEAD_BYTES = 64_000
+
+
+class Resolved(NamedTuple):
+    """A reference as it was typed, and what it was found to mean."""
+
+    text: str
+    resolution: Resolution
+
+
+def is_reference_file(path: Path) -> bool:
+    """Whether a file is plain text or Markdown, and holds no records that could be imported."""
+    if path.suffix.lower() not in _TEXT_ENDINGS or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = text_of(file.read(_HEAD_BYTES))
+    try:
+        recognise(head)
+    except NotData:
+        return True
+    return False
+
+
+def read_references(file: BinaryIO, name: str) -> list[str]:
+    """The references in a file, which messages call `name`."""
+    data = file.read(limits.REFERENCE_LIST_BYTES + 1)
+    if len(data) > limits.REFERENCE_LIST_BYTES:
+        megabytes = limits.REFERENCE_LIST_BYTES // limits.MEGABYTE
+        raise OffprintError(f"A list of references may have at most {megabytes} MB.")
+    references = split_references(text_of(data))
+    if not references:
+        raise OffprintError(f"{name} holds no references.")
+    return references
+
+
+def resolve_each(library: Library, references: list[str], report: Report) -> list[Resolved]:
+    resolved = []
+    for done, text in enumerate(references):
+        report(Progress("Finding", done / len(references), done))
+        resolved.append(Resolved(text, library.resolve(text)))
+    return resolved
+
+
+def resolve_in(folder: Folder, source: Path | str, report: Report) -> list[Resolved]:
+    """Resolve the references in a file, or in pasted text, with a library of this process's own."""
+    with source.open("rb") if isinstance(source, Path) else io.BytesIO(source.encode(errors="replace")) as file:
+        references = read_references(file, source.name if isinstance(source, Path) else "The pasted text")
+    return resolve_each(open_library(folder), references, report)

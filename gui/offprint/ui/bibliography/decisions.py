@@ -1,0 +1,109 @@
+"""What the user has accepted of a check's findings."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+from offprint.core.bibliography.duplicates import Merge, merges
+from offprint.core.bibliography.findings import Candidate, Difference, Finding, Review
+from offprint.core.bibliography.fixing import save_fixed
+from offprint.core.readers.bibtex_entries import Entry
+
+
+class Decisions:
+    """Starts with nothing accepted. An entry is known by where it starts in the file, since keys may repeat."""
+
+    def __init__(self, review: Review) -> None:
+        self._review = review
+        self._findings = {finding.entry.start: finding for finding in review.findings}
+        self._accepted: dict[int, list[Difference]] = {}
+        self._merges = merges(review)
+        self._merge_of: dict[int, int] = {}  # For each entry that repeats or is repeated, its place in `_merges`.
+        self._merging: set[int] = set()
+        for place, merge in enumerate(self._merges):
+            for entry in (merge.kept, *merge.removed):
+                self._merge_of[entry.start] = place
+
+    @property
+    def findings(self) -> list[Finding]:
+        """In file order, each with the candidate that the user chose."""
+        return list(self._findings.values())
+
+    def current(self, finding: Finding) -> Finding:
+        return self._findings[finding.entry.start]
+
+    # Differences
+
+    def accepted(self, finding: Finding) -> list[Difference]:
+        return self._accepted.get(finding.entry.start, [])
+
+    def accept(self, finding: Finding, differences: Iterable[Difference], accepted: bool = True) -> None:
+        """Accept some of an entry's differences, or take them back, with those that must go with them."""
+        before, chosen = self.accepted(finding), finding.with_companions(differences)
+        after = [difference for difference in before if difference not in chosen]
+        self._accepted[finding.entry.start] = after + chosen if accepted else after
+
+    def safe(self, finding: Finding, optional: bool) -> list[Difference]:
+        """An entry's errors, or its optional additions, without any that only the user may accept, one by one."""
+        held_back = finding.with_companions(difference for difference in finding.differences if difference.caution)
+        return [
+            difference
+            for difference in finding.differences
+            if difference.optional == optional and difference not in held_back
+        ]
+
+    def accept_kind(self, optional: bool, kind: str | None = None) -> None:
+        """Accept the safe errors or additions of every entry: those of one kind, or all."""
+        for finding in self.findings:
+            self.accept(
+                finding, [difference for difference in self.safe(finding, optional) if kind in (None, difference.kind)]
+            )
+
+    def choose(self, finding: Finding, candidate: Candidate | None) -> None:
+        """Say which record an ambiguous entry means, or that it is open again."""
+        original = next(other for other in self._review.findings if other.entry.start == finding.entry.start)
+        self._findings[finding.entry.start] = original.choose(candidate) if candidate else original
+        self._accepted.pop(finding.entry.start, None)
+
+    def clear(self) -> None:
+        self._accepted, self._merging = {}, set()
+
+    # Duplicates
+
+    def merge_of(self, finding: Finding) -> Merge | None:
+        place = self._merge_of.get(finding.entry.start)
+        return None if place is None else self._merges[place]
+
+    def is_merged(self, finding: Finding) -> bool:
+        return self._merge_of.get(finding.entry.start) in self._merging
+
+    def merge(self, finding: Finding, merged: bool, keeping: Entry | None = None) -> None:
+        """Merge the entries for this one's work, or leave them apart."""
+        place = self._merge_of[finding.entry.start]
+        if keeping:
+            self._merges[place] = self._merges[place].keeping(keeping)
+        if merged:
+            self._merging.add(place)
+        else:
+            self._merging.discard(place)
+
+    def merge_all(self) -> None:
+        self._merging = set(range(len(self._merges)))
+
+    @property
+    def has_duplicates(self) -> bool:
+        return bool(self._merges)
+
+    # The outcome
+
+    def changes(self, finding: Finding) -> bool:
+        return bool(self.accepted(finding)) or self.is_merged(finding)
+
+    @property
+    def merges(self) -> list[Merge]:
+        return [self._merges[place] for place in sorted(self._merging)]
+
+    def saver(self, path: Path) -> Callable[[], None]:
+        """A function that writes the fixed copy as decided now, and that may be called in another thread."""
+        accepted = [(finding.entry, self.accepted(finding)) for finding in self.findings]
+        return partial(save_fixed, self._review.file, accepted, path, self.merges)

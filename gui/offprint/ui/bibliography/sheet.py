@@ -1,0 +1,197 @@
+"""Review a checked bibliography, and save a fixed copy."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QTabBar
+
+from offprint.core.bibliography.findings import (
+    AMBIGUOUS,
+    DIFFERS,
+    DUPLICATE,
+    NOT_FOUND,
+    OK,
+    PUBLISHED,
+    STATUSES,
+    Finding,
+    Review,
+)
+from offprint.core.readers.batch import Problem
+from offprint.core.system.progress import counted
+from offprint.ui.bibliography.decisions import Decisions
+from offprint.ui.bibliography.entry_pane import EntryPane
+from offprint.ui.state.file_choice import ask_where_to_save
+from offprint.ui.state.state import State
+from offprint.ui.widgets import theme
+from offprint.ui.widgets.controls import button, outlined, tool
+from offprint.ui.widgets.labels import label, named
+from offprint.ui.widgets.layouts import Splitter, column, divider, padded, row
+from offprint.ui.widgets.menus import entry, live_menu
+from offprint.ui.widgets.rows_model import Column
+from offprint.ui.widgets.rows_view import RowsView
+from offprint.ui.widgets.sheet import Sheet
+
+ALL, SYNTAX = "all", "syntax"
+_NAMES = {
+    ALL: "All", DIFFERS: "Differs", PUBLISHED: "Published", DUPLICATE: "Duplicate", AMBIGUOUS: "Ambiguous",
+    NOT_FOUND: "Not found", OK: "OK", SYNTAX: "Syntax",
+}  # fmt: skip
+_TONES = {OK: "good", NOT_FOUND: "muted"}
+_MOST_KEYS_NAMED = 12
+_PROBLEM_COLUMNS = (
+    Column("Line", lambda problem: str(problem.line), 7, number=True),
+    Column(
+        "What is wrong", lambda problem: problem.cause, tone=lambda problem: "text" if problem.warning else "warning"
+    ),
+)
+
+
+def _errors_in(finding: Finding) -> str:
+    kinds = dict.fromkeys(difference.kind for difference in finding.differences if not difference.optional)
+    return ", ".join(["Withdrawn", *kinds] if finding.withdrawn else kinds)
+
+
+class CheckSheet(Sheet):
+    """The entries of one file by status, beside the current one's differences. The file is never changed."""
+
+    def __init__(self, state: State, review: Review) -> None:
+        super().__init__(review.file.path.name)
+        self._state, self._review = state, review
+        self.decisions = Decisions(review)
+        self.tabs = named(QTabBar(expanding=False), "Which entries to show")
+        self.table, self.pane = RowsView("Entries", ()), EntryPane(self.decisions)
+        self.table.setSelectionMode(RowsView.SelectionMode.SingleSelection)
+        self.table.verticalHeader().setDefaultSectionSize(self.table.row_height + theme.ROW_PADDING)
+        self.accept_menu = live_menu("Accept", self, self._fill_accept_menu)
+        self.save_button = button("Save a Fixed Copy…", self._ask_to_save, primary=True)
+        self.outcome = label(wrap=True)
+        accept_button = outlined(tool("Accept", self.accept_menu))
+        accept_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+        foot = row((self.outcome, 1), accept_button, self.save_button)
+        split = Splitter(Qt.Orientation.Horizontal, 0, (self.table, 720), (self.pane, 560))
+        parts = (row(self.tabs, None), divider(), (split, 1), divider(), padded(foot, theme.MEDIUM, theme.SMALL))
+        self.setLayout(column(*parts, gap=theme.NONE))
+        self.setFocusProxy(self.table)
+
+        counts = Counter(finding.status for finding in review.findings)
+        counts.update({ALL: len(review.findings), SYNTAX: len(review.problems)})
+        for status in (ALL, *STATUSES, SYNTAX):
+            if counts[status]:
+                self.tabs.setTabData(self.tabs.addTab(f"{_NAMES[status]}  {counts[status]:,}"), status)
+        self.tabs.currentChanged.connect(self._show_entries)
+        self.table.moved.connect(self._show_current)
+        self.table.chosen.connect(self._toggle)
+        self.table.opened.connect(lambda: self.pane.focusNextChild())
+        self.pane.decided.connect(self._show_outcome)
+        self._show_entries()
+        self._show_outcome()
+
+    def _entry_columns(self) -> list[Column]:
+        """The table keeps the findings as they first were, so that an entry stays in its place when it is settled."""
+        now = self.decisions.current
+        return [
+            Column(
+                "Status",
+                lambda finding: _NAMES[now(finding).status],
+                15,
+                tone=lambda finding: _TONES.get(now(finding).status, "warning"),
+                checked=self._tick_of,
+            ),
+            Column("Key", lambda finding: finding.entry.key, 20),
+            Column("Title", lambda finding: finding.title),
+            Column("Errors", lambda finding: _errors_in(now(finding)), 20, tone=lambda _: "muted"),
+        ]
+
+    def _tick_of(self, finding: Finding) -> bool | None:
+        """None, for no tick box, if there is nothing to accept."""
+        finding = self.decisions.current(finding)
+        can_change = finding.fixes or (finding.status == DUPLICATE and self.decisions.merge_of(finding))
+        return self.decisions.changes(finding) if can_change or self.decisions.changes(finding) else None
+
+    def _show_entries(self) -> None:
+        status = self.tabs.tabData(self.tabs.currentIndex())
+        if status == SYNTAX:
+            self.table.show_rows(self._review.problems, _PROBLEM_COLUMNS)
+        else:
+            findings = [finding for finding in self._review.findings if status in (ALL, finding.status)]
+            findings.sort(key=lambda finding: (not finding.withdrawn, STATUSES.index(finding.status)))
+            self.table.show_rows(findings, self._entry_columns())
+        self.table.selectRow(0)
+
+    def _show_current(self) -> None:
+        item = self.table.item
+        if isinstance(item, Problem):
+            self.pane.show_problem(item, self._review.file.text)
+        elif item:
+            self.pane.show_finding(self.decisions.current(item))
+        else:
+            self.pane.show_nothing()
+
+    def _toggle(self, item: Finding | Problem, column: int) -> None:
+        if column != 0 or isinstance(item, Problem) or self._tick_of(item) is None:
+            return
+        decisions, finding = self.decisions, self.decisions.current(item)
+        accepting = not decisions.changes(finding)
+        decisions.accept(finding, finding.fixes if accepting else finding.differences, accepting)
+        if decisions.merge_of(finding) and (finding.status == DUPLICATE or not accepting):
+            decisions.merge(finding, accepting)
+        self._show_all_again()
+
+    def _fill_accept_menu(self, menu: QMenu) -> None:
+        decisions = self.decisions
+
+        def offer(text: str, decide: Callable[[], None]) -> None:
+            entry(menu, text, decide).triggered.connect(self._show_all_again)
+
+        for optional, title in ((False, "Corrections"), (True, "Optional Additions")):
+            kinds: Counter[str] = Counter()
+            for finding in decisions.findings:
+                kinds.update({difference.kind for difference in decisions.safe(finding, optional)})
+            if kinds:
+                offer(f"All {title}", partial(decisions.accept_kind, optional))
+                for kind, entries in kinds.most_common():
+                    text = f"    {title}: {kind} ({counted(entries, 'entry', 'entries')})"
+                    offer(text, partial(decisions.accept_kind, optional, kind))
+                menu.addSeparator()
+        if decisions.has_duplicates:
+            offer("Merge All Duplicates", decisions.merge_all)
+        offer("Nothing", decisions.clear)
+
+    def _show_all_again(self) -> None:
+        self._show_current()
+        self._show_outcome()
+
+    def _show_outcome(self) -> None:
+        changed = sum(map(self.decisions.changes, self.decisions.findings))
+        lost = [key for merge in self.decisions.merges for key in merge.lost_keys]
+        if changed:
+            text = f"The copy will change {counted(changed, 'entry', 'entries')}."
+        else:
+            text = "Tick the changes that you want. They go to a copy; your file is not touched."
+        if lost:
+            more = f" and {len(lost) - _MOST_KEYS_NAMED:,} more" if len(lost) > _MOST_KEYS_NAMED else ""
+            text += f" These keys go away: {', '.join(lost[:_MOST_KEYS_NAMED])}{more}."
+        if errors := sum(not problem.warning for problem in self._review.problems):
+            text += f" The file has {counted(errors, 'syntax error')}."
+        has_dblp = any(source.large for source in self._state.library.sources)
+        if not changed and not has_dblp and any(finding.status == NOT_FOUND for finding in self._review.findings):
+            text += " Entries are looked for only in your library; File > Get All of dblp would find more."
+        self.outcome.setText(text)
+        self.save_button.setEnabled(bool(changed))
+        self.table.viewport().update()
+
+    def _ask_to_save(self) -> None:
+        name = f"{self._review.file.path.stem}-fixed.bib"
+        ask_where_to_save(self, self._state.settings, "Save a Fixed Copy", name, self._save)
+
+    def _save(self, path: Path) -> None:
+        state, write = self._state, self.decisions.saver(path)
+
+        async def save() -> None:
+            await state.tasks.read(write)
+            state.notices.tell(f"Saved the fixed copy as {path.name}.")
+
+        state.tasks.start(save)

@@ -1,0 +1,33 @@
+"""The venues of a result as choices to tick."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from offprint.core.library.library import Library
+from offprint.core.storage.arrays import Array
+from offprint.ui.widgets.choice_list import Choice
+
+_IN_VIEW = 3  # A ticked venue further down than this moves to the top.
+
+
+class VenueChoices(Sequence[Choice]):
+    """The venues with most matches first. Of up to tens of thousands, only the choices that are drawn are made."""
+
+    def __init__(self, library: Library, counts: Array, ticked: set[int], sought: str) -> None:
+        """`counts` is by venue number. With `sought`, only the venues whose names hold it are listed."""
+        self._venues = library.venues
+        self._counts = counts
+        self._ticked = ticked
+        order = np.flatnonzero((counts > 0) & self._venues.containing(sought))
+        order = order[np.argsort(-counts[order], kind="stable")]
+        wanted = ticked | set(self._venues.named(sought.strip()).tolist())
+        raised = sorted(wanted - set(order[:_IN_VIEW].tolist()))
+        self._order = raised + order[~np.isin(order, raised)].tolist()
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def __getitem__(self, place: int) -> Choice:  # type: ignore[override]
+        number = self._order[place]
+        return Choice(self._venues.label(number), int(self._counts[number]), number in self._ticked, number)

@@ -1,0 +1,113 @@
+"""Keep each manuscript's bibliography in step with it while the window is open."""
+
+import asyncio
+from collections import Counter
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from offprint.core.errors import OffprintError, explain
+from offprint.core.manuscripts.report import ManuscriptReport, Status
+from offprint.ui.state.state import State
+from offprint.ui.state.tasks import imported
+
+_WATCH_MILLISECONDS = 1_000
+
+
+class Follower(QObject):
+    """Supplies a manuscript when it is added, when one of its files is saved, and when the library changes."""
+
+    changed = Signal()
+
+    def __init__(self, state: State, parent: QObject) -> None:
+        super().__init__(parent)
+        self.reports: dict[Path, ManuscriptReport] = {}
+        self.failures: dict[Path, str] = {}  # Why a manuscript could not be supplied.
+        self._state = state
+        self._turn = asyncio.Lock()  # Two manuscripts may share one .bib file.
+        self._looking: asyncio.Task[None] | None = None
+        self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
+        self._watch.timeout.connect(self._look_for_saves)
+        state.library.changed.connect(self.supply_all)
+        state.settings.changed.connect(self._follow_setting)
+
+    @property
+    def paths(self) -> list[Path]:
+        """The main file of each manuscript."""
+        return list(map(Path, self._state.settings.manuscripts))
+
+    @property
+    def current(self) -> Path | None:
+        """The manuscript that is being written, whose syntax and keys Ctrl+K uses."""
+        path = Path(self._state.settings.current_manuscript)
+        return path if path in self.paths else None
+
+    def names(self) -> dict[Path, str]:
+        """What each manuscript is called in the sidebar and after `list:`. Folders tell apart those of one name."""
+        taken = Counter(
+            name.casefold() for name in [*self._state.library.lists.lists, *(path.name for path in self.paths)]
+        )
+        names: dict[Path, str] = {}
+        for path in self.paths:
+            for name in (path.name, f"{path.parent.name}/{path.name}", str(path)):
+                if taken[name.casefold()] <= 1 and name not in names.values():
+                    break
+            names[path] = name
+        return names
+
+    def cited_keys(self, path: Path) -> tuple[str, ...]:
+        """The keys of the records that a manuscript cites."""
+        report = self.reports.get(path)
+        cited = (
+            [key.record.key for key in report.keys if key.record and key.status is not Status.UNUSED] if report else []
+        )
+        return tuple(dict.fromkeys(cited))
+
+    def _follow_setting(self, name: str) -> None:
+        if name == "short_venues":
+            self.supply_all()
+        elif name in ("manuscripts", "current_manuscript"):
+            self.changed.emit()
+
+    def supply_all(self) -> None:
+        for path in self.paths:
+            self.supply(path)
+
+    def supply(self, path: Path, choices: dict[str, str] | None = None) -> None:
+        """`choices` gives the record that the user picked for some citation keys."""
+        self._state.tasks.start(partial(self._supply, path, choices or {}))
+
+    async def _supply(self, path: Path, choices: dict[str, str]) -> None:
+        state, supplying = self._state, await imported("offprint.core.manuscripts.supply")
+        async with self._turn:
+            await state.search.settled()
+            if path not in self.paths or not state.library.current:
+                return
+            job = supplying.BibJob(path, choices=choices, short_venues=state.settings.short_venues, match_unused=True)
+            try:
+                report = await state.tasks.in_process(f"Reading {path.name}", supplying.supply_from, state.folder, job)
+            except (OffprintError, OSError) as error:
+                self.reports.pop(path, None)
+                self.failures[path] = explain(error)
+            else:
+                self.failures.pop(path, None)
+                self.reports[path] = report
+                if report.changed:
+                    state.notices.tell(f"Brought {report.output.name} up to date with {path.name}.")
+        self._watch.start()
+        self.changed.emit()
+
+    async def settled(self) -> None:
+        """Returns when no manuscript is being read."""
+        async with self._turn:
+            pass
+
+    def _look_for_saves(self) -> None:
+        async def look() -> None:
+            for path, report in list(self.reports.items()):
+                if path in self.paths and await self._state.tasks.read(report.is_stale):
+                    await self._supply(path, {})
+
+        if not self._turn.locked() and (not self._looking or self._looking.done()):
+            self._looking = self._state.tasks.start(look)

@@ -1,0 +1,172 @@
+"""The current manuscript and its open problems, above the table."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QWidget
+
+from offprint.core.manuscripts.manuscript import Place
+from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Status
+from offprint.core.search import query
+from offprint.core.system.progress import counted
+from offprint.ui.manuscripts.follower import Follower
+from offprint.ui.state.navigation import RECORD
+from offprint.ui.state.state import State
+from offprint.ui.widgets import theme
+from offprint.ui.widgets.controls import button, tool
+from offprint.ui.widgets.labels import CutLabel, heading, label
+from offprint.ui.widgets.layouts import column, divider, padded, row
+from offprint.ui.widgets.rows_model import Column
+from offprint.ui.widgets.rows_view import RowsView
+
+_MOST_IN_VIEW = 4
+
+
+class Issue(NamedTuple):
+    """One line of the list: something about a manuscript that its writer should look at."""
+
+    kind: str
+    text: str
+    place: Place
+    key: KeyReport | None = None  # The citation key, if picking a paper would settle it.
+    record_key: str = ""  # The paper to look at.
+    is_alert: bool = True
+
+    @property
+    def where(self) -> str:
+        return f"{self.place.file.name}:{self.place.line}" if self.place.line else self.place.file.name
+
+
+def issues_of(report: ManuscriptReport) -> list[Issue]:
+    """Keys without an entry first; guesses and unused entries, which need nothing done, last."""
+    issues = [
+        Issue(key.status.capitalize(), f"{key.key}: {key.reason}", key.places[0], key) for key in report.open_keys
+    ]
+    matches = {key.key: key.match for key in report.keys}
+    for problem in report.problems:
+        record_key = problem.better.key if problem.better else matches.get(problem.key, "")
+        issues.append(Issue(problem.kind.capitalize(), problem.text, problem.place, record_key=record_key))
+    for key in report.keys:
+        if key.status is Status.GUESSED and key.record:
+            issues.append(
+                Issue("Guessed", f"{key.key} is taken for “{key.record.title}”", key.places[0], key, is_alert=False)
+            )
+    for key in report.keys:
+        if key.status is Status.UNUSED:
+            issues.append(
+                Issue("Unused", f"{key.key} is not cited", key.places[0], record_key=key.match, is_alert=False)
+            )
+    return issues
+
+
+_COLUMNS = (
+    Column("Kind", lambda issue: issue.kind, 13, tone=lambda issue: "warning" if issue.is_alert else "muted"),
+    Column("Problem", lambda issue: issue.text),
+    Column("Where", lambda issue: issue.where, 18, tone=lambda _: "muted", tip=lambda issue: str(issue.place)),
+)
+
+
+class ManuscriptPane(QWidget):
+    """One line while the user looks elsewhere; the problems too while the table shows the manuscript's papers.
+
+    To settle a key, the search box looks for it, and the user confirms the selected paper.
+    """
+
+    def __init__(self, state: State, follower: Follower) -> None:
+        super().__init__(autoFillBackground=True)
+        self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
+        self.settling = ""  # The citation key that a paper is being picked for.
+        self._state = state
+        self._follower = follower
+        self._shown: tuple[Path | None, bool, str] | None = None
+        self.name, self.status, self.advice = heading(""), CutLabel(muted=True), label(wrap=True)
+        self.pick_button = button("Pick the Paper…", lambda: self._act_on(self.issues.item))
+        self.use_button = button("Use the Selected Paper", state.commands.runner("settle_key"), primary=True)
+        self.cancel_button = button("Cancel", self.show_papers)
+        self.retry_button = button("Try Again", follower.supply_all)
+        self.show_button = button("Show Its Papers", self.show_papers)
+        self.issues = RowsView("Problems of the manuscript", _COLUMNS)
+        self.issues.horizontalHeader().hide()
+        self.issues.setSelectionMode(RowsView.SelectionMode.SingleSelection)
+        stop = tool("Stop writing this manuscript", self._stop, "x")
+        buttons = (self.pick_button, self.use_button, self.cancel_button, self.retry_button, self.show_button, stop)
+        top = column(row(self.name, (self.status, 1), *buttons), self.advice, gap=theme.TINY)
+        self.setLayout(column(padded(top, theme.SMALL, theme.TINY), self.issues, divider(), gap=theme.NONE))
+        self.setFocusProxy(self.issues)
+        self.issues.opened.connect(self._act_on)
+        self.issues.moved.connect(self._enable_picking)
+        follower.changed.connect(self._show)
+        state.search.text_changed.connect(self._follow_search)
+        self._show()
+
+    def _stop(self) -> None:
+        self.settling = ""
+        self._state.settings.current_manuscript = ""
+
+    def show_papers(self) -> None:
+        """Go to the papers that the current manuscript cites."""
+        self.settling = ""
+        if path := self._follower.current:
+            self._state.navigation.go(text=f"list:{query.quoted(self._follower.names()[path])}")
+        self._show()
+
+    def _manuscript_in_table(self) -> Path | None:
+        if not self._follower.paths:
+            return None
+        asked = [name.casefold() for name in query.values_of(self._state.search.text, "list")]
+        return next((path for path, name in self._follower.names().items() if asked == [name.casefold()]), None)
+
+    def _follow_search(self) -> None:
+        if path := self._manuscript_in_table():
+            self.settling = ""
+            self._state.settings.current_manuscript = str(path)
+        if self._shown != (self._follower.current, path is not None, self.settling):
+            self._show()
+
+    def _show(self) -> None:
+        path, in_table = self._follower.current, self._manuscript_in_table() is not None
+        self._shown = path, in_table, self.settling
+        self._state.commands.refresh()
+        self.setVisible(path is not None)
+        if not path:
+            return
+        report, failure = self._follower.reports.get(path), self._follower.failures.get(path, "")
+        issues = issues_of(report) if report else []
+        self.name.setText(self._follower.names()[path][-40:])
+        self.status.setText(self._status(path, issues) if report or failure else "Reading it…")
+        advice = failure or (report.advice if report else "")
+        self.advice.setText(f"⚠ {advice}")
+        self.advice.setVisible(bool(advice) and (in_table or bool(failure)))
+        self.issues.show_rows(issues, stay=True)
+        self.issues.fit(_MOST_IN_VIEW)
+        self.issues.setVisible(in_table and bool(issues))
+        if not self.issues.item:
+            self.issues.selectRow(0)
+        self.use_button.setVisible(bool(self.settling))
+        self.cancel_button.setVisible(bool(self.settling))
+        self.retry_button.setVisible(bool(failure))
+        self.show_button.setVisible(not in_table and not self.settling and not failure)
+        self.pick_button.setVisible(in_table and any(issue.key for issue in issues))
+        self._enable_picking()
+
+    def _status(self, path: Path, issues: list[Issue]) -> str:
+        if self.settling:
+            return f"Which paper is {self.settling}? Search for it, and select it."
+        if path in self._follower.failures:
+            return ""
+        alerts = sum(issue.is_alert for issue in issues)
+        problems = counted(alerts, "problem") if alerts else "no problems"
+        return f"{counted(len(self._follower.cited_keys(path)), 'paper')} cited, {problems}. Ctrl+K cites for it."
+
+    def _enable_picking(self) -> None:
+        self.pick_button.setEnabled(bool(self.issues.item and self.issues.item.key))
+
+    def _act_on(self, issue: Issue) -> None:
+        if issue.key:
+            self.settling = issue.key.key
+            likeliest = issue.key.record or next(iter(issue.key.candidates), None)
+            self._state.navigation.go(RECORD, text=issue.key.key, key=likeliest.key if likeliest else "")
+            self._state.commands["find"].trigger()
+        elif issue.record_key:
+            self._state.navigation.go(RECORD, text=f"key:{issue.record_key}", key=issue.record_key)

@@ -1,0 +1,50 @@
+"""The coauthor map, large."""
+
+from offprint.core.library.library import Library
+from offprint.core.people.identity import Identity, find_person, handle_of, search_for
+from offprint.core.people.network import CoauthorMap, coauthor_map
+from offprint.core.people.profile import profile
+from offprint.core.records.names import cited
+from offprint.ui.people.map_view import MapView
+from offprint.ui.state.navigation import PERSON
+from offprint.ui.state.state import State
+from offprint.ui.widgets import theme
+from offprint.ui.widgets.labels import heading, label
+from offprint.ui.widgets.layouts import ScrollingPage, column
+from offprint.ui.widgets.sheet import Sheet
+
+_ABOUT = (
+    "Colours group those who write together on this author's papers, and each number counts the papers shared with "
+    "the author. Point at a name to see its links; click it to go to that person."
+)
+
+
+def _map_of(library: Library, handle: str) -> CoauthorMap:
+    person = find_person(library, handle)
+    return coauthor_map(library, person, profile(library, person).coauthors)
+
+
+class MapSheet(Sheet):
+    """One person's closest coauthors, with whole names."""
+
+    def __init__(self, state: State, who: Identity) -> None:
+        super().__init__(f"Coauthors of {cited(who.name)}")
+        self._state, self._who, self._library = state, who, state.library.current
+        self.map = MapView(large=True)
+        page = ScrollingPage("Coauthor map")
+        title = heading(f"The closest coauthors of {cited(who.name)}")
+        page.fill(column(title, label(_ABOUT, muted=True, wrap=True), (self.map, 1), margin=theme.LARGE))
+        self.setLayout(column(page))
+        self.setFocusProxy(self.map)
+        self.map.person_chosen.connect(self._visit)
+        self.run_while_open(state.tasks.start(self._load))
+
+    async def _load(self) -> None:
+        self.map.show_map(await self._state.tasks.read(_map_of, self._library, self._who.handle))
+
+    def _visit(self, person: int) -> None:
+        async def visit() -> None:
+            handle = await self._state.tasks.read(handle_of, self._library, person)
+            self._state.navigation.go(PERSON, handle, search_for(handle))
+
+        self._state.tasks.restart("visit", visit)

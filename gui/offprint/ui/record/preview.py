@@ -1,0 +1,69 @@
+"""The record's citation, as it would be copied."""
+
+import re
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from offprint.ui.record.details import Details
+from offprint.ui.widgets import theme
+from offprint.ui.widgets.choice_list import fill_rounded
+from offprint.ui.widgets.document import Document, Page, toned
+from offprint.ui.widgets.layouts import column
+
+_LONGEST = 4_000
+_FIRST_LINES = 5
+
+
+def _tightened(code: str) -> list[str]:
+    """The lines of BibTeX or the like, without the padding and line breaks that only align it."""
+    code = re.sub(r"\n {8,}", " ", code)
+    return [" = ".join(part.rstrip() for part in line.split(" = ", 1)) for line in code.splitlines()]
+
+
+class Preview(QWidget):
+    """A card with a formatted reference in full, or the first lines of a data format and a link to the rest."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._details: Details | None = None
+        self._whole = False
+        self.document = Document("Citation", grows=True)
+        self.setLayout(column(self.document, margin=theme.SMALL))
+
+    def show_citation(self, details: Details) -> None:
+        self._details = details
+        self._show()
+
+    def _toggle(self) -> None:
+        self._whole = not self._whole
+        self._show()
+
+    def _show(self) -> None:
+        if not (details := self._details):
+            return
+        page, heading = Page(), toned(details.format_label, "caption")
+        if not details.citation:
+            body = toned(details.complaint, "warning")
+        elif details.citation.html and len(details.citation.text) < _LONGEST:
+            body = details.citation.html
+        else:
+            lines = _tightened(details.citation.text[:_LONGEST])
+            shown = lines if self._whole else self._cut(lines[:_FIRST_LINES])
+            if self._whole or shown != lines:
+                heading += " &nbsp; " + page.link("Show less" if self._whole else "Show all", self._toggle)
+            body = "".join(f"<div>{toned(line, 'code')}</div>" for line in shown)
+        self.document.show_page(f"<p>{heading}</p>{body}", page)
+
+    def _cut(self, lines: list[str]) -> list[str]:
+        metrics, room = QFontMetrics(theme.mono_font()), self.width() - theme.HUGE
+        return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._show()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            fill_rounded(painter, self.rect(), QColor(theme.scheme().window))

@@ -1,0 +1,1 @@
+"""Find each reference of a pasted or dropped list."""

@@ -1,0 +1,36 @@
+"""The orders that a result can be put in."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from offprint.ui.results.model import COLUMN_OF, FIELDS
+from offprint.ui.state.settings import Settings
+from offprint.ui.widgets.menus import entry
+
+_BEST, _NEWEST = ("", False), ("year", True)
+
+
+def order_name(settings: Settings, has_words: bool) -> str:
+    """The order in use, in words. Without words to match, the best match is the newest."""
+    order = settings.order, settings.reverse
+    if order == _NEWEST or (order == _BEST and not has_words):
+        return "Newest first"
+    name = f"By {FIELDS[COLUMN_OF[settings.order]].heading.lower()}" if settings.order else "Best match"
+    return f"{name}, reversed" if settings.reverse else name
+
+
+def fill_orders(settings: Settings, menu: QMenu) -> None:
+    def choose(order: str, reverse: bool) -> None:
+        settings.order, settings.reverse = order, reverse
+
+    current = settings.order, settings.reverse
+    entry(menu, "Best Match", partial(choose, *_BEST), not settings.order)
+    entry(menu, "Newest First", partial(choose, *_NEWEST), current == _NEWEST)
+    menu.addSeparator()
+    for field in FIELDS:
+        entry(
+            menu, field.heading, partial(choose, field.name, False), settings.order == field.name and current != _NEWEST
+        )
+    menu.addSeparator()
+    entry(menu, "Reversed", partial(choose, settings.order, not settings.reverse), settings.reverse)

@@ -1,0 +1,107 @@
+"""The places at the top of the sidebar."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QMenu
+
+from offprint.core.search import query
+from offprint.ui.state.places import Place
+from offprint.ui.state.state import State
+from offprint.ui.widgets import icons, theme
+from offprint.ui.widgets.choice_list import PaintedList, fill_rounded
+
+_MOST_IN_VIEW = 7
+
+
+class _Row(NamedTuple):
+    place: Place
+    checked: bool  # Whether the user is there.
+
+    @property
+    def label(self) -> str:
+        return self.place.label
+
+    @property
+    def shown_total(self) -> str:
+        """With the alerts, for a screen reader."""
+        return (
+            f"{self.place.total:,}, {self.place.alerts:,} to look at" if self.place.alerts else _short(self.place.total)
+        )
+
+
+def _short(total: int) -> str:
+    if not total:
+        return ""
+    return f"{total / 1e6:.1f}M" if total >= 1e6 else f"{total:,}"
+
+
+def _lists_in(search: str) -> list[str]:
+    return [name.casefold() for name in query.values_of(search, "list")]
+
+
+class PlaceList(PaintedList):
+    """A click goes to a place, by putting its search in the search box. The place that the search is in is marked."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__("Places")
+        self._state = state
+        self.row_height += theme.TINY
+        self.verticalHeader().setDefaultSectionSize(self.row_height)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._offer_menu)
+        self.chosen.connect(self._go)
+        self.opened.connect(self._go)
+        state.places.changed.connect(self._show_places)
+        state.search.text_changed.connect(self._show_places)
+        self._show_places()
+
+    def _here(self, places: list[Place]) -> int:
+        """The row of the place that is searched for, or of the list that is searched within; else the first."""
+        text = self._state.search.text
+        for row, place in enumerate(places):
+            if place.text == text:
+                return row
+        if lists := _lists_in(text):
+            for row, place in enumerate(places):
+                if _lists_in(place.text) == lists:
+                    return row
+        return 0
+
+    def _show_places(self) -> None:
+        places = self._state.places.all
+        here = self._here(places)
+        rows = [_Row(place, row == here) for row, place in enumerate(places)]
+        if rows != self.items.rows:
+            self.show_rows(rows, stay=True)
+            self.fit(_MOST_IN_VIEW)
+
+    def _go(self, row: _Row) -> None:
+        self._state.navigation.go(text=row.place.text)
+
+    def _offer_menu(self, point: QPoint) -> None:
+        index = self.indexAt(point)
+        row = self.items.rows[index.row()] if index.isValid() else self.item
+        if row and row.place.fill_menu:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            row.place.fill_menu(menu)
+            menu.popup(self.mapToGlobal(point))
+
+    def paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
+        (place, is_here), scheme, metrics = self.items.rows[row], theme.scheme(), self.fontMetrics()
+        if is_here:
+            fill_rounded(painter, box, QColor(scheme.selection))
+        icons.draw(painter, place.icon, scheme.accent if is_here else scheme.muted, theme.TINY, box.center().y() + 1)
+        box = box.adjusted(metrics.height() + theme.MEDIUM - 2, 0, 0, 0)
+        if place.alerts:
+            text = _short(place.alerts)
+            badge = QRect(0, 0, metrics.horizontalAdvance(text) + theme.MEDIUM, metrics.height())
+            badge.moveCenter(box.center())
+            badge.moveRight(box.right() - 2)
+            fill_rounded(painter, badge, QColor(scheme.solid), metrics.height() // 2)
+            painter.setPen(QColor(Qt.GlobalColor.white))
+            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)
+            box.setRight(badge.left())
+        self.paint_texts(painter, box, place.label, _short(place.total))

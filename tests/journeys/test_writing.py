@@ -1,0 +1,119 @@
+"""A manuscript in the window."""
+
+import json
+
+import pytest
+
+from tests.samples import record, xml
+from tests.server import Reply, serving
+
+SUMS, LISTS, RIVERS = "conf/x/Abel21", "conf/x/Abel21a", "conf/x/Zorn21"
+
+
+@pytest.fixture
+def app(load, launch):
+    load(
+        a=xml(
+            record(SUMS, "Sparse Sums", "Al Abel"),
+            record(LISTS, "Sparse Lists", "Al Abel"),
+            record(RIVERS, "Ranking Rivers", "Cy Zorn"),
+        )
+    )
+    return launch()
+
+
+def follow(app, path, text):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text)
+    app.window.open_files([path])
+    app.settle()
+    return app.window.manuscripts.pane
+
+
+def test_a_dropped_manuscript_is_supplied_settled_followed_and_cited_for(app, tmp_path, launch):
+    main, bib = tmp_path / "main.tex", tmp_path / "offprint.bib"
+    text = "\\citep{zorn2021ranking}\n\\citep{abel2021sparse}\n\\bibliography{offprint}\n"
+    pane = follow(app, main, text)
+    place = app.state.places.all[-1]
+    assert (place.label, place.total, place.alerts, app.keys) == ("main.tex", 1, 1, [RIVERS])
+    assert [(issue.kind, issue.where) for issue in pane.issues.items.rows] == [
+        ("Ambiguous", "main.tex:2"),
+        ("Guessed", "main.tex:1"),
+    ]
+
+    app.click(pane.pick_button)
+    app.type("sparse lists")
+    app.press("Down", "Ctrl+U")
+    assert (sorted(app.keys), app.state.places.all[-1].alerts) == ([LISTS, RIVERS], 0)
+    assert ("{abel2021sparse," in bib.read_text(), "Sparse Lists" in bib.read_text(), main.read_text()) == (
+        True,
+        True,
+        text,
+    )
+
+    app.search("rivers")
+    app.press("Down", "Ctrl+K")
+    assert app.clipboard == r"\citep{zorn2021ranking}"
+    app.search("sparse sums")
+    app.press("Down", "Ctrl+K")
+    main.write_text(app.clipboard + text)
+    app.wait_for(lambda: "Sparse Sums" in bib.read_text())
+    app.settle()
+    app.window.close()
+    assert launch().state.places.all[-1].total == 3
+
+
+def test_markdown_is_cited_in_its_own_syntax_until_it_is_put_aside(app, tmp_path):
+    pane = follow(app, tmp_path / "paper.md", "As shown [@zorn2021ranking].\n")
+    assert "bibliography:" in pane.advice.text()
+    app.press("Ctrl+K")
+    assert app.clipboard == "[@zorn2021ranking]"
+    app.search("rivers")
+    app.pick(app.state.commands.submenus["manuscripts"], "Cite for paper.md")
+    app.press("Ctrl+K")
+    assert (app.clipboard, pane.isVisible()) == (rf"\cite{{DBLP:{RIVERS}}}", False)
+
+
+def test_manuscripts_of_one_name_are_told_apart_and_a_lost_one_says_so(app, tmp_path):
+    follow(app, tmp_path / "one" / "main.tex", rf"\cite{{DBLP:{SUMS}}}")
+    pane = follow(app, tmp_path / "two" / "main.tex", rf"\cite{{DBLP:{LISTS}}}")
+    assert ([place.label for place in app.state.places.all[-2:]], app.keys) == (
+        ["one/main.tex", "two/main.tex"],
+        [LISTS],
+    )
+    (tmp_path / "two" / "main.tex").unlink()
+    app.wait_for(pane.retry_button.isVisible)
+    assert ("main.tex" in pane.advice.text(), "Sparse Lists" in (tmp_path / "two" / "offprint.bib").read_text()) == (
+        True,
+        True,
+    )
+    app.pick(app.state.commands.submenus["manuscripts"], "Stop Following two")
+    assert app.state.places.all[-1].label == "main.tex"
+
+
+def test_a_tied_list_is_cited_by_the_keys_in_its_file(app, tmp_path):
+    app.search("rivers")
+    app.press("Down", "Ctrl+D")
+    app.window.listing.tie("Starred", tmp_path / "starred.bib")
+    app.settle()
+    app.state.settings.key_style = "word"
+    app.search("list:starred")
+    app.press("Down", "Ctrl+K")
+    assert app.clipboard == rf"\cite{{DBLP:{RIVERS}}}"
+
+
+def test_an_arxiv_number_that_the_library_lacks_is_fetched_on_request(app, monkeypatch):
+    work = {
+        "type": "article",
+        "title": "Quantum Gardens",
+        "author": [{"family": "Oak", "given": "Di"}],
+        "abstract": "They grow.",
+    }
+    with serving() as registry:
+        monkeypatch.setenv("OFFPRINT_DOI_URL", registry.url)
+        headers = {"Content-Type": "application/vnd.citationstyles.csl+json"}
+        registry.script = [Reply(body=json.dumps(work).encode(), headers=headers)]
+        app.search("arXiv:2401.00001")
+        assert registry.requests == []
+        app.click(app.window.results.placeholder.buttons[0])
+    assert (app.state.selection.record.title, "They grow." in app.text(app.window.record)) == ("Quantum Gardens", True)
