@@ -19,6 +19,7 @@ from offprint.ui.widgets.layouts import column, padded, row
 from offprint.ui.widgets.year_chart import YearChart
 
 _FEWEST_ROWS = 3
+_USUALLY_IN_VIEW = 5
 _MOST_TYPES = 3
 _MOST_AUTHORS = 30
 
@@ -89,7 +90,8 @@ class FilterPane(QWidget):
             ticked: set[int] = set()
             for value in self._asked("venue"):
                 ticked.update(found.library.venues.named(value).tolist())
-            choices = VenueChoices(found.library, found.counts.venues, ticked, self.find_box.text())
+            in_view = max(self.venues.rowAt(self.venues.height() - 1) + 1, _USUALLY_IN_VIEW)
+            choices = VenueChoices(found.library, found.counts.venues, ticked, self.find_box.text(), in_view)
         self.venues.show_rows(choices, stay=self.venues.hasFocus())
 
     def _toggle_venue(self, choice: Choice) -> None:

@@ -8,21 +8,22 @@ from offprint.core.library.library import Library
 from offprint.core.storage.arrays import Array
 from offprint.ui.widgets.choice_list import Choice
 
-_IN_VIEW = 3  # A ticked venue further down than this moves to the top.
-
 
 class VenueChoices(Sequence[Choice]):
     """The venues with most matches first. Of up to tens of thousands, only the choices that are drawn are made."""
 
-    def __init__(self, library: Library, counts: Array, ticked: set[int], sought: str) -> None:
-        """`counts` is by venue number. With `sought`, only the venues whose names hold it are listed."""
+    def __init__(self, library: Library, counts: Array, ticked: set[int], sought: str, in_view: int) -> None:
+        """`counts` is by venue number. With `sought`, only the venues whose names hold it are listed.
+
+        A ticked venue that is not among the first `in_view` moves to the top.
+        """
         self._venues = library.venues
         self._counts = counts
         self._ticked = ticked
         order = np.flatnonzero((counts > 0) & self._venues.containing(sought))
         order = order[np.argsort(-counts[order], kind="stable")]
         wanted = ticked | set(self._venues.named(sought.strip()).tolist())
-        raised = sorted(wanted - set(order[:_IN_VIEW].tolist()))
+        raised = sorted(wanted - set(order[:in_view].tolist()))
         self._order = raised + order[~np.isin(order, raised)].tolist()
 
     def __len__(self) -> int:

@@ -134,6 +134,9 @@ class MapView(QWidget):
     def leaveEvent(self, event: object) -> None:
         self._light(-1)
 
+    def hideEvent(self, event: object) -> None:
+        self._light(-1)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
         if self._lit >= 0 and event.button() == Qt.MouseButton.LeftButton:

@@ -35,7 +35,7 @@ def details_of(library: Library, record: Publication, format_name: str, key_styl
     except (OffprintError, OSError) as error:
         format_label, citation, complaint = "Citation", None, explain(error)
     joint_venues = []
-    for key in record.joint_venues:
+    for key in record.other_venues:
         number = library.venues.number(key)
         joint_venues.append((key, key if number is None else library.venues.label(number)))
     entries = library.own_entries(record)
