@@ -145,6 +145,14 @@ def test_what_is_typed_between_the_marks_is_kept(run, output):
     assert output.read_text() == before
 
 
+def test_our_comments_and_an_entrys_strings_never_pass_for_an_entry(library, load, run, output):
+    library = load(mine='@string{p="A,B"}\n@misc{me@home, title={Mine}, publisher=p}')
+    run("me@home", library, name="été@v2.tex")
+    assert not run("me@home", library, name="été@v2.tex").changed
+    comments = "".join(line for line in output.read_text().splitlines() if line.startswith("%"))
+    assert (comments.isascii(), "@" in comments, ManagedPart(output).entries[0].key) == (True, False, "me@home")
+
+
 def test_a_save_during_the_run_is_not_overwritten(output, write):
     part = ManagedPart(write("offprint.bib", "% one"))
     output.write_text("% two")

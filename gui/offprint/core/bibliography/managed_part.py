@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.bibliography.bib_keys import BibKeys, keys_needed_by
@@ -30,13 +31,22 @@ _HEADING = re.compile(
 )
 _MANUSCRIPT = re.compile(r"% cited by (.+)")
 _RETIRED = re.compile(r"% no longer cited: (?P<key>[0-9a-f]{16}) was (?P<record>.+?)(?:, (?P<role>guessed))?")
-_FIRST_KEY = re.compile(r"@\w+\{([^\s,]+),")
+_FIRST_KEY = re.compile(r"(?i)@(?!string|preamble)\w+\{([^\s,]+),")
 _CONFLICT = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
 
 
 def _checksum(text: str) -> str:
     """Line ends and indentation do not count, since editors and git change them."""
     return f"{hash_of(' '.join(text.split())):016x}"
+
+
+def _in_comment(name: str) -> str:
+    """A key or path as it can stand in a comment. BibTeX would take an `@` there for the start of an entry."""
+    return re.sub(r"[^ -~]|[@%]", lambda found: quote(found[0], errors="surrogateescape"), name)
+
+
+def _from_comment(text: str) -> str:
+    return unquote(text, errors="surrogateescape")
 
 
 @dataclass(frozen=True)
@@ -56,7 +66,8 @@ class ManagedEntry:
 
     @property
     def with_heading(self) -> str:
-        remarks = filter(None, (self.record_key, self.role, f"checksum {self.checksum or _checksum(self.text)[:8]}"))
+        checksum = self.checksum or _checksum(self.text)[:8]
+        remarks = filter(None, (_in_comment(self.record_key), self.role, f"checksum {checksum}"))
         return f"% record {', '.join(remarks)}\n{self.text}\n"
 
 
@@ -167,8 +178,8 @@ class ManagedPart:
             text = section.strip()
             is_edited = text and heading["checksum"] not in (None, _checksum(text)[:8])
             checksum = heading["checksum"] if is_edited else ""
-            role = heading["role"] or ""
-            self.entries.append(ManagedEntry(_key_in(text), heading["record"], text, role, checksum, line_number + 1))
+            record_key, role = _from_comment(heading["record"]), heading["role"] or ""
+            self.entries.append(ManagedEntry(_key_in(text), record_key, text, role, checksum, line_number + 1))
             users_pieces.append(section if is_edited else "\n" * section.count("\n"))
             line_number += section.count("\n")
         self.users_text = "".join(users_pieces) + with_line_feeds(self._after)
@@ -176,9 +187,9 @@ class ManagedPart:
     def _read_note(self, line: str) -> bool:
         """Take in one of our comments above the entries. Returns False for any other line."""
         if manuscript := _MANUSCRIPT.fullmatch(line):
-            self.manuscripts.append(manuscript[1])
+            self.manuscripts.append(_from_comment(manuscript[1]))
         elif retired := _RETIRED.fullmatch(line):
-            self._retired[retired["key"]] = retired["record"], retired["role"] or ""
+            self._retired[retired["key"]] = _from_comment(retired["record"]), retired["role"] or ""
         else:
             return False
         return True
@@ -209,10 +220,10 @@ class ManagedPart:
         ]
         written = _with_each_preamble_once(_with_parents_last(cited, parents), self.users_text)
         in_use = {_checksum(entry.key) for entry in written}
-        lines = [f"% cited by {path}" for path in self.manuscripts]
+        lines = [f"% cited by {_in_comment(path)}" for path in self.manuscripts]
         for key, meaning in sorted(self._retired.items()):
             if key not in in_use:
-                lines.append(f"% no longer cited: {key} was {', '.join(filter(None, meaning))}")
+                lines.append(f"% no longer cited: {key} was {_in_comment(', '.join(filter(None, meaning)))}")
         top = "".join(f"{line}\n" for line in (_BEGIN, *lines, *self._remarks))
         part = "\n".join([top, *(entry.with_heading for entry in written), f"{_END}."])
         return self._before + part.replace("\n", self._file.line_end) + self._after
