@@ -148,6 +148,8 @@ def same_name_word(one: str, other: str) -> bool:
     """Whether two spellings can be one name: Müller as Mueller, or a long name with a typo."""
     if one == other:
         return True
+    if one[:1] != other[:1] and one[-1:] != other[-1:]:
+        return False
     shortest = min(len(one), len(other))
     if shortest > 3 and _GERMAN_VOWEL.sub("", one) == _GERMAN_VOWEL.sub("", other):
         return True

@@ -35,9 +35,9 @@ class CloseMatcher:
         self._lexicon = lexicon
         self._resolver = resolver
 
-    def find(self, text: Typed, as_typed: str, allowed: RowSet) -> tuple[RowIds, tuple[str, ...]]:
+    def find(self, text: Typed, allowed: RowSet) -> tuple[RowIds, tuple[str, ...]]:
         """The allowed rows that are close to the text, best first, and the words that they have in place of typos."""
-        is_long = text.is_reference or len(text.loose_words) > _LONG_TEXT
+        is_long = bool(text.reference) or len(text.loose_words) > _LONG_TEXT
         sought = typed.weighed(text.loose_words, self._lexicon, self._index.venues, not is_long, typos=not is_long)
         if is_long:
             rows, scores = nearest(self._index, sought, allowed, _POSTINGS_FOR_REFERENCE, _SCORED_FOR_REFERENCE)
@@ -46,7 +46,7 @@ class CloseMatcher:
         has_most = (scores.found >= _ENOUGH_FOUND) | (scores.missing <= 1) | (scores.title_typed >= _ENOUGH_OF_TITLE)
         rows = rows[has_most & (scores.found >= _LEAST_FOUND)][:_MOST_SHOWN]
         if is_long:
-            resolved = self._resolved(as_typed, allowed)
+            resolved = self._resolved(text.reference or " ".join(text.loose), allowed)
             rows = np.concatenate([resolved, rows[~np.isin(rows, resolved)]])
         return rows, () if is_long else self._corrections_held(sought, rows)
 

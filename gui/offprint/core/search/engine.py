@@ -83,7 +83,7 @@ class Engine:
         if not text.loose_words:
             return result
         allowed = self._matcher.matches(query.parse(text.strict), request.lists)
-        close, corrected = self._close_matcher.find(text, request.text, allowed.rows)
+        close, corrected = self._close_matcher.find(text, allowed.rows)
         close = close[~self._index.holds(result.rows.bits, close)]
         if request.fold_preprints:
             listed = union([result.rows.bits, self._index.row_set(close)])

@@ -67,6 +67,7 @@ class _Holders:
 
 
 def _spans(vocabulary: WordIndex, word: Word) -> list[Span]:
+    """The words to look up for a typed one. If it is two run together, the rarer of these stands for both."""
     spans = [vocabulary.span(form, whole=True) for form in (word.text, *word.variants)]
     if word.may_be_prefix and vocabulary.frequency(completions := vocabulary.span(word.text)) < _LONGEST_COMPLETION:
         spans[0] = completions
@@ -87,9 +88,10 @@ def _long_list(segment: Segment, words: Sequence[Word], allowed: Bitmap, posting
             break
         read += found.cost
         sums[found.ids()] += round(_WEIGHT_STEPS * found.word.weight)  # A row that is listed twice gains once.
-    if bitmaps.count(allowed) < segment.size:
+    if bitmaps.count(allowed) < segment.size // 2:  # Else the rows left out would crowd out the allowed ones.
         sums *= bitmaps.marks(allowed)[: segment.size]
     ids: RowIds = np.flatnonzero(sums > int(_LEAST_SHARE * int(sums.max(initial=0))))
+    ids = ids[bitmaps.holds(allowed, ids)]
     ids = _greatest(ids, sums[ids], _LONG_LIST)
     return ids, sums[ids] / _WEIGHT_STEPS
 

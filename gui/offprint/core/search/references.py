@@ -23,6 +23,7 @@ _ARXIV = re.compile(
 )
 _DOI_IN_LINK = re.compile(r"10\.[0-9]{4,9}/[^?#]+")
 _SENTENCE_MARK = re.compile(r"[.,;][\s\"”]|\S\s[-–—|]\s|[)\]\"”][.,]|\*\*|\]\(|\n")
+_OPERATOR = re.compile(r"(?:^|\s)-[\w\"(]|\w\|\w|\w\$(?:\s|$)")  # Of a search.
 _DATED = re.compile(r"(?<![0-9])(?:19|20)[0-9]{2}(?![0-9])|\bet al\b|\b[A-Z]\.|https?://|arxiv", re.IGNORECASE)
 
 
@@ -62,8 +63,8 @@ def looks_like_reference(text: str) -> bool:
     """Whether the text is punctuated as a reference is: several words in parts, with a year, an initial or a link."""
     if len(text.split(maxsplit=_FEWEST_WORDS)) < _FEWEST_WORDS:
         return False
-    marks = len(_SENTENCE_MARK.findall(text.strip()))
-    return marks >= 3 or (marks >= 1 and bool(_DATED.search(text)))
+    marks = len(_SENTENCE_MARK.findall(ET_AL.sub("", text).strip()))
+    return marks >= 3 or (marks >= 1 and bool(_DATED.search(text)) and not _OPERATOR.search(text))
 
 
 def without_links(text: str) -> str:

@@ -14,10 +14,11 @@ from offprint.core.search.scoring import Word
 
 _MOST_WORDS = 80
 _SHORTEST_VENUE = 3
+_VENUE_NAMES = {"arxiv": "corr"}  # Where dblp's name is not the one that people know.
 _FILTER_WEIGHT = 4.0  # A year or a venue holds for many records, however few titles have that word.
 _FIELDS = "|".join(syntax.FIELDS)
 _SYNTAX = re.compile(rf'["“”„|$]|\sOR\s|(?:^|[\s(])(?:-\S|(?i:{_FIELDS}):)')
-_FILTER = re.compile(rf"(?:^|[\s(|])-?(?!doi:)(?:{_FIELDS}):\S")
+_FILTER = re.compile(rf"(?:^|\s)-?\(?(?!doi:)(?:{_FIELDS}):\S")
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Typed:
 
     loose: tuple[str, ...]  # The bare words, which a close match may lack or have in another form.
     strict: str  # Filters, quotes, alternatives and words with `-` or `$`, which every match must satisfy.
-    is_reference: bool = False
+    reference: str = ""  # The pasted reference, if the loose words come from one.
 
     @property
     def loose_words(self) -> list[bytes]:
@@ -46,14 +47,21 @@ def ends_of(texts: list[bytes]) -> list[bytes]:
 
 def is_pasted_reference(text: str) -> bool:
     """Whether the text is a reference, whose quotes, dashes and bars are punctuation and not search syntax."""
-    return looks_like_reference(text) and not _FILTER.search(text)
+    return looks_like_reference(text[: _filters_start(text)])
+
+
+def _filters_start(text: str) -> int:
+    """Where the first filter stands, such as one that was ticked after a reference; else the end of the text."""
+    found = _FILTER.search(text)
+    return found.start() if found else len(text)
 
 
 def read(text: str, lexicon: Lexicon) -> Typed:
     """Take a search's text apart. "et al." is dropped, and a citation key becomes its name, year and word."""
     if is_pasted_reference(text):
-        pasted = words(ET_AL.sub(" ", without_links(text[: limits.REFERENCE_CHARACTERS])))
-        return Typed(tuple(word.decode() for word in pasted), "", is_reference=True)
+        end = _filters_start(text)
+        pasted = words(ET_AL.sub(" ", without_links(text[: min(end, limits.REFERENCE_CHARACTERS)])))
+        return Typed(tuple(word.decode() for word in pasted), text[end:], text[:end])
     loose: list[str] = []
     strict = []
     for clause in query.parse(text):
@@ -85,7 +93,7 @@ def widened(typed: Typed, venues: Venues) -> str:
         if year_of(word.encode()):
             parts.append(f"{word[:4]}|year:{word[:4]}")
         elif len(piece_words) == 1 and venues_named(piece_words[0], venues):
-            parts.append(f"{word}|venue:{word}")
+            parts.append(f"{word}|venue:{_VENUE_NAMES.get(word, word)}")
         else:
             parts.append(word if "-" in piece else word.replace("-", " "))
     loose = " ".join(parts)[: max(limits.QUERY_CHARACTERS - len(typed.strict) - 1, 0)]
@@ -101,7 +109,7 @@ def venues_named(word: bytes, venues: Venues) -> tuple[int, ...]:
     """The numbers of the venues that a bare word may name."""
     if len(word) < _SHORTEST_VENUE or word in SMALL_WORDS:
         return ()
-    return tuple(venues.named("corr" if word == b"arxiv" else word.decode()).tolist())
+    return tuple(venues.named(_VENUE_NAMES.get(word.decode(), word.decode())).tolist())
 
 
 def weighed(texts: list[bytes], lexicon: Lexicon, venues: Venues, prefixes: bool, typos: bool) -> list[Word]:
