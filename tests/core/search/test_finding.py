@@ -152,7 +152,10 @@ def test_close_matches_are_counted_when_there_are_no_others_and_corrections_are_
         ('atention "channel attention"', ["conf/x/Elm"]),
         ('Vaswani et al. 2017 "attention is all we need"', []),
         ("Oak, attention speech separation 2021 -speech", []),
-        ('Ioffe, S. (2015). "Batch normalisation, accelerating deep network training." venue:icml', ["conf/icml/Ioffe"]),
+        (
+            'Ioffe, S. (2015). "Batch normalisation, accelerating deep network training." venue:icml',
+            ["conf/icml/Ioffe"],
+        ),
         ('Ioffe, S. (2015). "Batch normalisation, accelerating deep network training." year:2021', []),
         ('"atention"', []),
         ("atention$", []),
