@@ -117,6 +117,16 @@ def people(app, scratch):
     app.press("Ctrl+Shift+I", "Ctrl+3")
 
 
+def writing(app, scratch):
+    keys = ("vaswani2017attention", "DBLP:conf/icml/IoffeS15", "wang2021learning", "kipf2017semi", "ourEarlierWork")
+    (scratch / "main.tex").write_text("".join(f"\\citep{{{key}}}\n" for key in keys) + "\\bibliography{refs}\n")
+    app.window.open_files([scratch / "main.tex"])
+    app.settle()
+    yield "manuscript", app.window
+    app.click(app.window.manuscripts.pane.pick_button)
+    yield "settling", app.window
+
+
 def checking(app, scratch):
     parts = [(SHARED / "own" / name).read_text("utf-8") for name in ("ml-paper.bib", "nlp-paper.bib")]
     (scratch / "thesis.bib").write_text("\n".join([*parts, "@article{broken, title = {Open, year = 2020}"]), "utf-8")
@@ -131,7 +141,7 @@ def checking(app, scratch):
     yield "own-entries", app.window
 
 
-SCENES = {scene.__name__: scene for scene in (first_steps, finding, people, checking)}
+SCENES = {scene.__name__: scene for scene in (first_steps, finding, people, writing, checking)}
 
 
 def photograph(scene, runner, options):

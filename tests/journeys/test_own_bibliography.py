@@ -8,7 +8,7 @@ from tests.samples import record, xml
 ENTRY = "@inproceedings{%s, author = {%s}, title = {%s}, booktitle = {X}, %s}\n"
 SUMS = ENTRY % ("sums", "Al Abel", "Sparse Sums of Squares", "year = {2020}, pages = {1--8}")
 AGAIN = ENTRY % ("again", "Al Abel", "Sparse Sums of Squares", "year = {2021}")
-RIVERS = ENTRY % ("rivers", "Cy Zorn and Di Young", "Unsupervised Ranking of Rivers", "year = {2021}")
+RIVERS = ENTRY % ("rivers", "Cy Zorn and Di Young", "Supervised Ranking of Rivers", "year = {2015}")
 
 
 @pytest.fixture

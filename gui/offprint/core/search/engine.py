@@ -154,8 +154,9 @@ class Engine:
         parts = [request.text[clause.start : clause.end] for clause in query.parse(request.text)][:_MOST_EXPLAINED]
         unmatched = [part for part in parts if not len(self.search(replace(request, text=part)).rows)]
         if unmatched:
-            return f"Nothing matches {' or '.join(unmatched)}"
-        return "Each part matches some records, but none has all."
+            *others, last = (f"“{part}”" for part in unmatched)
+            return f"No record has {', '.join(others)} or {last}." if others else f"No record has {last}."
+        return "Each part of the search finds something, but no record fits them all."
 
     def _superseded_preprints(self, rows: RowSet) -> RowSet:
         """The preprints that have a published version among `rows`."""

@@ -28,7 +28,7 @@ from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import button, outlined, tool
 from offprint.ui.widgets.labels import label, named
-from offprint.ui.widgets.layouts import Splitter, column, divider, padded, row
+from offprint.ui.widgets.layouts import Splitter, column, divider, holder, padded, row
 from offprint.ui.widgets.menus import entry, live_menu
 from offprint.ui.widgets.rows_model import Column
 from offprint.ui.widgets.rows_view import RowsView
@@ -71,7 +71,12 @@ class CheckSheet(Sheet):
         accept_button = outlined(tool("Accept", self.accept_menu))
         accept_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         foot = row((self.outcome, 1), accept_button, self.save_button)
-        split = Splitter(Qt.Orientation.Horizontal, 0, (self.table, 720), (self.pane, 560))
+        split = Splitter(
+            Qt.Orientation.Horizontal,
+            0,
+            (holder(padded(column(self.table), theme.SMALL), paper=True), 720),
+            (self.pane, 560),
+        )
         parts = (row(self.tabs, None), divider(), (split, 1), divider(), padded(foot, theme.MEDIUM, theme.SMALL))
         self.setLayout(column(*parts, gap=theme.NONE))
         self.setFocusProxy(self.table)

@@ -90,7 +90,7 @@ class FilterPane(QWidget):
             ticked: set[int] = set()
             for value in self._asked("venue"):
                 ticked.update(found.library.venues.named(value).tolist())
-            in_view = max(self.venues.rowAt(self.venues.height() - 1) + 1, _USUALLY_IN_VIEW)
+            in_view = max(self.venues.rowAt(self.venues.viewport().height() - 1) + 1, _USUALLY_IN_VIEW)
             choices = VenueChoices(found.library, found.counts.venues, ticked, self.find_box.text(), in_view)
         self.venues.show_rows(choices, stay=self.venues.hasFocus())
 

@@ -45,7 +45,7 @@ class _Line:
 
 
 _COLUMNS = (
-    Column("", lambda line: str(line.number), 5, number=True, tone=lambda _: "muted"),
+    Column("", lambda line: f"{line.number} ", 6, number=True, tone=lambda _: "muted"),
     Column("Result", lambda line: line.status, 11, tone=lambda line: _TONES[line.status]),
     Column("Your reference", lambda line: " ".join(line.text.split())),
     Column("Paper", lambda line: line.paper),
