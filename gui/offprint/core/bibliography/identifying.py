@@ -14,6 +14,7 @@ from offprint.core.library.library import Library
 from offprint.core.readers.bibtex_entries import Entry
 from offprint.core.records.merge import correct, merge
 from offprint.core.records.model import Publication
+from offprint.core.records.text import year_in
 from offprint.core.search.agreement import people_agree, without_label
 from offprint.core.search.references import Reference
 from offprint.core.search.resolver import Resolution
@@ -127,11 +128,17 @@ def _doubt_of_edition(
         return f"{appeared}, and the entry names a workshop."
     if same_venue is False and (other_year or other_pages or typed.type != record.type):
         return f"{appeared}, and the entry names another venue."
-    if other_pages and not same_venue:
+    if other_pages and (not same_venue or _names_another_year(typed, record)):
         return f"{appeared}, on other pages."
     if not same_venue and any(abs((other.year or 0) - (typed.year or 0)) <= 1 for other in editions):
         return "The work appeared more than once, and the entry does not say where."
     return ""
+
+
+def _names_another_year(typed: Publication, record: Publication) -> bool:
+    """Whether the entry's venue is that of another year, in which a tutorial or preface may have had the same title."""
+    year = year_in(f"{typed.venue} {typed.book_title}")
+    return year not in (None, record.year) and str(year) not in record.book_title
 
 
 def _is_side_event(record: Publication) -> bool:
