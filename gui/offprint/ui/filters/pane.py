@@ -15,7 +15,7 @@ from offprint.ui.widgets import theme
 from offprint.ui.widgets.choice_list import Choice, ChoiceList
 from offprint.ui.widgets.controls import text_box
 from offprint.ui.widgets.labels import caption
-from offprint.ui.widgets.layouts import column, padded, row
+from offprint.ui.widgets.layouts import column, holder, padded, row
 from offprint.ui.widgets.year_chart import YearChart
 
 _FEWEST_ROWS = 3
@@ -48,7 +48,8 @@ class FilterPane(QWidget):
                 QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored if stretch else QSizePolicy.Policy.Fixed
             )
             layout.addLayout(column(padded(heading, theme.TINY), (content, 1), gap=theme.TINY), stretch)
-        self.setLayout(padded(layout, theme.SMALL, theme.SMALL))
+        self._facets = holder(padded(layout, theme.SMALL, theme.SMALL))
+        self.setLayout(column(self._facets))
         self.setFocusProxy(self.years)
         self.years.years_chosen.connect(self._choose_years)
         self.find_box.textChanged.connect(self._show_venues)
@@ -69,6 +70,8 @@ class FilterPane(QWidget):
         self._show_years()
         self._show_venues()
         self._show_types()
+        has_choices = self.types.items.rows or self.venues.items.rows or self._asked("year") or self.find_box.text()
+        self._facets.setVisible(bool(has_choices))
         self._state.tasks.restart(self, self._show_authors)
 
     # Years

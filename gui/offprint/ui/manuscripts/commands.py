@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from offprint.core.records.model import Publication
 from offprint.core.search.query import quoted
 from offprint.ui.manuscripts.follower import Follower
-from offprint.ui.manuscripts.pane import ManuscriptPane, issues_of
+from offprint.ui.manuscripts.pane import ManuscriptPane, alerts_of
 from offprint.ui.state.commands import Command, Section, Submenu
 from offprint.ui.state.file_choice import ask_for_files
 from offprint.ui.state.places import Group, Place
@@ -89,7 +89,7 @@ class Manuscripts:
             lists[name] = follower.cited_keys(path)
             alerts = int(path in follower.failures)
             if report := follower.reports.get(path):
-                alerts = sum(issue.is_alert for issue in issues_of(report)) + bool(report.advice)
+                alerts = alerts_of(report)
             icon = "pen-nib" if path == follower.current else "file-text"
             places.append(
                 Place(name, icon, f"list:{quoted(name)}", len(lists[name]), alerts, partial(self._fill_menu, path))

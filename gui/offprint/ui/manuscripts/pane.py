@@ -1,5 +1,6 @@
 """The current manuscript and its open problems, above the table."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,6 +39,16 @@ class Issue(NamedTuple):
         return f"{self.place.file.name}:{self.place.line}" if self.place.line else self.place.file.name
 
 
+def _nearby(message: str, main: Path) -> str:
+    """The message without the manuscript's folder in front of the names of its files."""
+    return message.replace(f"{main.parent}{os.sep}", "") if main.parent.name else message
+
+
+def alerts_of(report: ManuscriptReport) -> int:
+    """How many things there are to put right."""
+    return sum(issue.is_alert for issue in issues_of(report)) + bool(report.advice)
+
+
 def issues_of(report: ManuscriptReport) -> list[Issue]:
     """Keys without an entry first; guesses and unused entries, which need nothing done, last."""
     issues = [
@@ -46,7 +57,9 @@ def issues_of(report: ManuscriptReport) -> list[Issue]:
     matches = {key.key: key.match for key in report.keys}
     for problem in report.problems:
         record_key = problem.better.key if problem.better else matches.get(problem.key, "")
-        issues.append(Issue(problem.kind.capitalize(), problem.text, problem.place, record_key=record_key))
+        issues.append(
+            Issue(problem.kind.capitalize(), _nearby(problem.text, report.main), problem.place, record_key=record_key)
+        )
     for key in report.keys:
         if key.status is Status.GUESSED and key.record:
             issues.append(
@@ -92,7 +105,11 @@ class ManuscriptPane(QWidget):
         stop = tool("Stop writing this manuscript", self._stop, "x")
         buttons = (self.pick_button, self.use_button, self.cancel_button, self.retry_button, self.show_button, stop)
         top = column(row(self.name, (self.status, 1), *buttons), self.advice, gap=theme.TINY)
-        self.setLayout(column(padded(top, theme.SMALL, theme.TINY), self.issues, divider(), gap=theme.NONE))
+        self.setLayout(
+            column(
+                padded(top, theme.SMALL, theme.TINY), padded(column(self.issues), theme.TINY), divider(), gap=theme.NONE
+            )
+        )
         self.setFocusProxy(self.issues)
         self.issues.opened.connect(self._act_on)
         self.issues.moved.connect(self._enable_picking)
@@ -134,9 +151,9 @@ class ManuscriptPane(QWidget):
         report, failure = self._follower.reports.get(path), self._follower.failures.get(path, "")
         issues = issues_of(report) if report else []
         self.name.setText(self._follower.names()[path][-40:])
-        self.status.setText(self._status(path, issues) if report or failure else "Reading it…")
+        self.status.setText(self._status(path) if report or failure else "Reading it…")
         advice = failure or (report.advice if report else "")
-        self.advice.setText(f"⚠ {advice}")
+        self.advice.setText(f"⚠ {_nearby(advice, path)}")
         self.advice.setVisible(bool(advice) and (in_table or bool(failure)))
         self.issues.show_rows(issues, stay=True)
         self.issues.fit(_MOST_IN_VIEW)
@@ -150,12 +167,12 @@ class ManuscriptPane(QWidget):
         self.pick_button.setVisible(in_table and any(issue.key for issue in issues))
         self._enable_picking()
 
-    def _status(self, path: Path, issues: list[Issue]) -> str:
+    def _status(self, path: Path) -> str:
         if self.settling:
             return f"Which paper is {self.settling}? Search for it, and select it."
         if path in self._follower.failures:
             return ""
-        alerts = sum(issue.is_alert for issue in issues)
+        alerts = alerts_of(self._follower.reports[path])
         problems = counted(alerts, "problem") if alerts else "no problems"
         return f"{counted(len(self._follower.cited_keys(path)), 'paper')} cited, {problems}. Ctrl+K cites for it."
 

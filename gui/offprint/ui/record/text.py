@@ -187,7 +187,9 @@ class RecordText:
         ways = [self.page.link("Correct it", self._state.commands.runner("correct"))]
         if not self._record.is_local:
             ways.append(self.page.link("complete it from dblp", self._state.commands.runner("complete")))
-        return toned("The author order is a guess where a name has a ?. ", "warning") + " or ".join(ways) + "."
+        return (
+            toned("The author order is partly a guess, at the names marked “?”. ", "warning") + " or ".join(ways) + "."
+        )
 
     def _lists(self) -> str:
         links = []

@@ -54,7 +54,7 @@ class Mark(NamedTuple):
 
 _WITHDRAWN = Mark("Withdrawn", "warning", "This paper has been withdrawn")
 _PREPRINT = Mark("Preprint", "muted", "A preprint")
-_GUESSED = Mark("Order?", "warning", "The order of the authors is a guess where a name has a ?")
+_GUESSED = Mark("Order?", "warning", "The author order is partly a guess")
 _CORRECTED = Mark("Edited", "muted", "You have corrected this record")
 
 

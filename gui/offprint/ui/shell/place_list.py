@@ -104,4 +104,4 @@ class PlaceList(PaintedList):
             painter.setPen(QColor(Qt.GlobalColor.white))
             painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)
             box.setRight(badge.left())
-        self.paint_texts(painter, box, place.label, _short(place.total))
+        self.paint_texts(painter, box, place.label, "" if place.alerts else _short(place.total))

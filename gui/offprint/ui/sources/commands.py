@@ -13,7 +13,7 @@ from offprint import bundled
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes
-from offprint.core.library.folder import Source
+from offprint.core.library.folder import BUNDLED, Source
 from offprint.core.library.own_entries import Imported
 from offprint.core.online.services import RDF, XML, Dump, Release
 from offprint.core.records.identifiers import bare_arxiv, bare_doi
@@ -84,6 +84,8 @@ class Adding(QObject):
             records = counted(sum(source.records for source in outcome.added), "record")
             one = Path(outcome.added[0].name).name
             text = f"Added {records} from {one if len(outcome.added) == 1 else counted(len(outcome.added), 'source')}."
+            if one == BUNDLED and len(outcome.added) == 1:
+                text = "Added the sample records."
             if problems:
                 text += f" Sources has {counted(len(problems), 'remark')} on what was read."
             self._state.notices.tell(text, "warning" if problems else "done", *offer)

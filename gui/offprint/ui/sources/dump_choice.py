@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 
 from offprint.core.online.services import DUMPS, Dump
 from offprint.ui.state.state import State
+from offprint.ui.widgets import theme
 from offprint.ui.widgets.dialogs import Dialog
 from offprint.ui.widgets.labels import label
+from offprint.ui.widgets.layouts import column, padded
 
 
 def _gigabytes(size: int) -> str:
@@ -30,7 +32,9 @@ class DumpChoice(Dialog):
             "last. You can go on working meanwhile. If it is interrupted, choose this again: it goes on from "
             "where it stopped."
         )
-        options = [widget for pair in zip(self.choices, self._sizes, strict=True) for widget in pair]
+        options = []
+        for choice, size in zip(self.choices, self._sizes, strict=True):
+            options.append(column(choice, padded(column(size), theme.LARGE + theme.TINY), gap=theme.TINY))
         self.arrange(label(about, wrap=True), *options, self._free, verb="Download and Add", characters=70)
         self.accepted.connect(lambda: chosen(self._chosen_dump()))
         self.run_while_open(state.tasks.restart((self, "show_sizes"), self._show_sizes))

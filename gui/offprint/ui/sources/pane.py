@@ -2,6 +2,7 @@
 
 from pathlib import PurePath
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from offprint.core.library.folder import Source
@@ -12,7 +13,7 @@ from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import button
 from offprint.ui.widgets.labels import named
-from offprint.ui.widgets.layouts import column, divider, row
+from offprint.ui.widgets.layouts import Splitter, column, divider, row
 from offprint.ui.widgets.rows_model import Column
 from offprint.ui.widgets.rows_view import RowsView
 
@@ -27,8 +28,6 @@ _COLUMNS = (
     Column("Source", lambda source: PurePath(source.name).name, tip=lambda source: source.name),
     Column("Age", _age, 14, tone=lambda source: "warning" if source.outdated else "muted"),
     Column("Records", lambda source: f"{source.records:,}", 11, number=True),
-    Column("People", lambda source: f"{source.people:,}", 11, number=True),
-    Column("Skipped", lambda source: f"{source.skipped:,}", 9, number=True),
     Column(
         "Problems",
         lambda source: f"{len(source.problems):,}",
@@ -58,7 +57,14 @@ class SourcesPane(QWidget):
         ]
         self.release_button = button("Look for a Newer Release", adding.look_for_release)
         bar = row(*self.buttons, None, self.release_button, margin=theme.TINY, gap=theme.TINY)
-        self.setLayout(column(bar, divider(), row((self.table, 3), (self.problems, 2), gap=1), gap=theme.NONE))
+        self.setLayout(
+            column(
+                bar,
+                divider(),
+                (Splitter(Qt.Orientation.Horizontal, 0, (self.table, 450), (self.problems, 300)), 1),
+                gap=theme.NONE,
+            )
+        )
         self.setFocusProxy(self.table)
         self.table.moved.connect(self._show_current)
         self.table.opened.connect(self._filter)
