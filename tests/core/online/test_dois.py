@@ -53,9 +53,9 @@ def test_an_outage_of_dblp_does_not_hold_up_doi_org(resolver, offprint):
 
 def test_a_doi_stays_text_in_the_address_and_an_alias_still_finds_its_work(resolver, offprint):
     doi = "10.1002/(sici)1<3::aid>3.0.co;2-#?x"
-    resolver.works[doi] = {"type": "book", "title": "Odd", "DOI": "10.1002/prime"}
+    resolver.works[doi] = {"type": "book", "title": "Odd", "subtitle": ["An Alias"], "DOI": "10.1002/prime"}
     assert offprint("fetch", doi).status == 0
-    assert "Odd" in offprint("cite", doi).out
+    assert "{Odd: An Alias}" in offprint("cite", doi).out
 
 
 @pytest.mark.parametrize(

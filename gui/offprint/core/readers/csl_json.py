@@ -145,6 +145,12 @@ def _date(item: Item) -> str:
     return _raw(date, "raw", "literal")
 
 
+def _title(item: Item) -> str:
+    """The title with its markup. Crossref sets the subtitle apart."""
+    title, subtitle = _raw(item, "title"), _raw(item, "subtitle")
+    return title if subtitle.lower() in title.lower() else f"{title.rstrip(':')}: {subtitle}".removeprefix(": ")
+
+
 def _record(item: Item, typed: str) -> Publication:
     def text(*names: str) -> str:
         return clean(_plain(_raw(item, *names)))
@@ -161,8 +167,8 @@ def _record(item: Item, typed: str) -> Publication:
         LOCAL,
         Origin.BIBTEX.value,
         type=kind,
-        title=clean_title(text("title")),
-        markup=_markup(_raw(item, "title")),
+        title=clean_title(_plain(_title(item))),
+        markup=_markup(_title(item)),
         authors=_people(item.get("author")),
         editors=_people(item.get("editor")),
         year=year_in(date),
