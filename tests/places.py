@@ -9,8 +9,8 @@ ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared" / "data"
 CASTRO = "conf/sc/CastroIABFH23"
 BASTOUL = "conf/cgo/BastoulZRLSJFJC22"
-# The XML says 4405 and I^2HRL; dblp's BibTeX says 4405- and I²HRL.
-SOURCES_DIFFER = {("conf/aaai/YuMLPKSL16", "pages"), ("conf/ijcai/WangY0R20", "title")}
+# The XML says 4405; dblp's BibTeX says 4405-.
+SOURCES_DIFFER = {("conf/aaai/YuMLPKSL16", "pages")}
 
 
 def shared(name=""):

@@ -2,16 +2,16 @@
 
 import sys
 from argparse import Namespace
+from pathlib import Path
 from time import sleep
 
 from offprint.cli import terminal
 from offprint.core.errors import OffprintError, explain
-from offprint.core.library import changes, opening
-from offprint.core.library.folder import Folder
+from offprint.core.library.folder import Folder, default_library
+from offprint.core.manuscripts.job import BibJob
+from offprint.core.manuscripts.last_run import supply_from
 from offprint.core.manuscripts.manuscript import stamp_of
-from offprint.core.manuscripts.meanings import can_be_fetched
 from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Status
-from offprint.core.manuscripts.supply import BibJob, supply_from
 from offprint.core.records.model import Publication
 from offprint.core.records.names import byline
 from offprint.core.system.progress import Report
@@ -25,6 +25,7 @@ def _fetch(folder: Folder, identifiers: list[str], progress: Report) -> bool:
     """Add these works from doi.org to the library. Returns whether any came."""
     import asyncio
 
+    from offprint.core.library import changes
     from offprint.core.online.dois import fetch_works
 
     fetched = asyncio.run(fetch_works(folder, identifiers, progress))
@@ -77,7 +78,7 @@ class _Command:
 
     def __init__(self, options: Namespace) -> None:
         self._options = options
-        self._folder = opening.choose(options.library)
+        self._folder = Folder(Path(options.library).expanduser() if options.library else default_library())
         self._job = BibJob(options.main, options.output, options.dry_run, dict(options.use), options.short_venues)
         self._asked_for: set[str] = set()
 
@@ -87,7 +88,7 @@ class _Command:
             report = supply_from(self._folder, self._job, progress)
             if not self._options.online:
                 return report, report.changed
-            lacking = [key.key for key in report.open_keys if not key.candidates and can_be_fetched(key.key)]
+            lacking = [key.key for key in report.open_keys if key.can_be_fetched]
             new = [key for key in lacking if key not in self._asked_for]
             self._asked_for.update(new)
             if not new or not _fetch(self._folder, new, progress):
@@ -107,7 +108,7 @@ class _Command:
         for key in self._job.choices:
             if statuses.get(key) in (None, Status.PRESENT, Status.UNUSED):
                 terminal.warn(f"warning: --use {key} did nothing: the key is not cited, or your own entry has it")
-        if not self._options.online and any(can_be_fetched(key.key) and not key.candidates for key in report.open_keys):
+        if not self._options.online and any(key.can_be_fetched for key in report.open_keys):
             terminal.warn("--online fetches the DOIs and arXiv numbers that the library lacks")
         if any(key.status is Status.AMBIGUOUS for key in report.keys):
             terminal.warn("--use KEY RECORD settles which paper a key means")

@@ -12,8 +12,10 @@ from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
 from offprint.core.library import opening
 from offprint.core.library.folder import Folder
+from offprint.core.manuscripts.job import BibJob
+from offprint.core.manuscripts.last_run import supply_from
 from offprint.core.manuscripts.source_text import cite_command
-from offprint.core.manuscripts.supply import BibJob, supply, supply_from
+from offprint.core.manuscripts.supply import supply
 from tests.places import need
 from tests.samples import record, xml
 

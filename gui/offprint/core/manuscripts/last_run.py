@@ -11,9 +11,11 @@ from xxhash import xxh3_128_hexdigest
 
 from offprint import __version__
 from offprint.core.library.folder import Folder
+from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.manuscript import stamp_of
 from offprint.core.manuscripts.report import ManuscriptReport
 from offprint.core.system.files import replacing
+from offprint.core.system.progress import Report, ignore
 
 
 class _Kept(msgspec.Struct):
@@ -30,8 +32,8 @@ def _digest(path: Path) -> str:
 class LastRun:
     """The kept report of one job. Make it before the library is opened, so that it never vouches for an older one."""
 
-    def __init__(self, folder: Folder, main: Path, job: object) -> None:
-        name = xxh3_128_hexdigest(os.fsencode(main.absolute()))
+    def __init__(self, folder: Folder, job: BibJob) -> None:
+        name = xxh3_128_hexdigest(os.fsencode(job.main.absolute()))
         self._path = user_cache_path("offprint", appauthor=False) / "manuscripts" / name
         library = [_digest(path) for path in (folder.manifest_path, *sorted((folder / "user").glob("*.json")))]
         surroundings = [Path.cwd(), os.environ.get("TEXINPUTS"), os.environ.get("BIBINPUTS")]
@@ -56,3 +58,16 @@ class LastRun:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
                 with replacing(self._path) as stream:
                     stream.write(msgspec.msgpack.encode(kept, enc_hook=str))
+
+
+def supply_from(folder: Folder, job: BibJob, report: Report = ignore) -> ManuscriptReport:
+    """`supply` for a command or another process. The library is opened only if something has changed."""
+    last_run = LastRun(folder, job)
+    if unchanged := last_run.report():
+        return unchanged
+    from offprint.core.library import opening  # These take longer to import than all the above takes to run.
+    from offprint.core.manuscripts.supply import supply
+
+    result = supply(opening.open_library(folder), job, report)
+    last_run.keep(result if job.dry_run else replace(result, changed=False))
+    return result

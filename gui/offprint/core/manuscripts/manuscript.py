@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError, explain
-from offprint.core.readers.decoding import text_of
 
 # The keys that can follow an `@` as they are.
 MARKDOWN_KEY = r"\w(?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*+"
@@ -129,6 +128,8 @@ class Manuscript:
 
     def read(self, path: Path) -> SourceFile:
         """The text of one of its files. Raises OffprintError if they come to more than the limit."""
+        from offprint.core.readers.decoding import text_of  # Slow to import, and a kept report needs no reading.
+
         self.stamps.setdefault(path, stamp_of(path))
         self._opened.add(os.path.realpath(path))
         with path.open("rb") as file:

@@ -18,14 +18,9 @@ _MOST_LETTERS = 3
 _MOST_CANDIDATES = 5
 
 
-def can_be_fetched(key: str) -> bool:
-    """Whether a key is a DOI or an arXiv number, which doi.org knows."""
-    return bool(bare_doi(key) or bare_arxiv(key))
-
-
 def is_identifier(key: str) -> bool:
     """Whether a key means the same in every library."""
-    return bool(dblp_key(key)) or can_be_fetched(key)
+    return bool(dblp_key(key) or bare_doi(key) or bare_arxiv(key))
 
 
 class Meanings:

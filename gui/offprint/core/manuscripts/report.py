@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from offprint.core.manuscripts.manuscript import Notice, Place, Stamp, Syntax, stamp_of
+from offprint.core.records.identifiers import bare_arxiv, bare_doi
 from offprint.core.records.model import Publication
 
 
@@ -34,6 +35,11 @@ class KeyReport:
     def is_open(self) -> bool:
         """Whether the manuscript cites it, and it has no entry."""
         return self.status in (Status.AMBIGUOUS, Status.MISSING)
+
+    @property
+    def can_be_fetched(self) -> bool:
+        """Whether it is a DOI or an arXiv number that the library lacks, and doi.org may have."""
+        return self.is_open and not self.candidates and bool(bare_doi(self.key) or bare_arxiv(self.key))
 
 
 class ProblemKind(StrEnum):

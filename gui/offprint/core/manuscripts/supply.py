@@ -1,8 +1,7 @@
 """Supply the entries that a manuscript cites and its own bibliographies lack."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from offprint.core.bibliography.bib_file import BibFile
@@ -12,37 +11,22 @@ from offprint.core.citations import bibtex, latex
 from offprint.core.citations.citation import Options
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
-from offprint.core.library import opening
-from offprint.core.library.folder import Folder
 from offprint.core.library.library import Library
 from offprint.core.manuscripts import reading, source_text
 from offprint.core.manuscripts.bibliographies import UsersEntries, is_same_file
-from offprint.core.manuscripts.last_run import LastRun
+from offprint.core.manuscripts.job import BibJob
+from offprint.core.manuscripts.last_run import supply_from
 from offprint.core.manuscripts.manuscript import Place, Syntax, stamp_of
 from offprint.core.manuscripts.meanings import Meanings, is_identifier
 from offprint.core.manuscripts.problems import problems_of
 from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Problem, Status
 from offprint.core.system.progress import Progress, Report, ignore
 
+__all__ = ["BibJob", "supply", "supply_from"]
+
 DEFAULT_OUTPUT = "offprint.bib"
 _KEYS_A_REPORT = 50
 _MOST_UNUSED_MATCHED = 2_000  # A larger bibliography is a shared one, of which few entries will ever be cited.
-
-
-@dataclass(frozen=True)
-class BibJob:
-    """A manuscript to supply, and how."""
-
-    main: Path
-    output: Path | None = None  # By default `offprint.bib` beside the main file.
-    dry_run: bool = False
-    choices: Mapping[str, str] = field(default_factory=dict)  # The user's choice of record for some citation keys.
-    short_venues: bool = False
-    match_unused: bool = False  # Find the records of unused entries too, so that `cite_command` can use their keys.
-
-    def settling(self, key: str, record_key: str) -> "BibJob":
-        """The job that makes this key mean this record. Once it has run, the output remembers that."""
-        return replace(self, choices={**self.choices, key: record_key})
 
 
 def _checked_output(library: Library, output: Path) -> Path:
@@ -227,13 +211,3 @@ class _Run:
 def supply(library: Library, job: BibJob, report: Report = ignore) -> ManuscriptReport:
     """Bring the job's output in step with its manuscript; in a dry run, only say what would come of that."""
     return _Run(library, job).run(report)
-
-
-def supply_from(folder: Folder, job: BibJob, report: Report = ignore) -> ManuscriptReport:
-    """`supply` for a command or another process. The library is opened only if something has changed."""
-    last_run = LastRun(folder, job.main, job)
-    if unchanged := last_run.report():
-        return unchanged
-    result = supply(opening.open_library(folder), job, report)
-    last_run.keep(result if job.dry_run else replace(result, changed=False))
-    return result

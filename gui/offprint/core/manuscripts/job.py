@@ -1,0 +1,21 @@
+"""What to do for a manuscript. Importing this loads none of the library's code."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class BibJob:
+    """A manuscript to supply, and how."""
+
+    main: Path
+    output: Path | None = None  # By default `offprint.bib` beside the main file.
+    dry_run: bool = False
+    choices: Mapping[str, str] = field(default_factory=dict)  # The user's choice of record for some citation keys.
+    short_venues: bool = False
+    match_unused: bool = False  # Find the records of unused entries too, so that `cite_command` can use their keys.
+
+    def settling(self, key: str, record_key: str) -> "BibJob":
+        """The job that makes this key mean this record. Once it has run, the output remembers that."""
+        return replace(self, choices={**self.choices, key: record_key})
