@@ -24,7 +24,8 @@ def entry(title, author, rest="booktitle={XCONF}, year=2021", kind="inproceeding
         (f"@inproceedings{{a, {RIGHT.replace('Sparse', 'Sprase')}}}", "differs", "conf/x/AbelM21"),
         (f"@article{{a, {RIGHT}}}", "differs", "conf/x/AbelM21"),
         ("@misc{a, doi={10.1000/X}}", "differs", "conf/x/AbelM21"),
-        ("@misc{DBLP:conf/x/Zorn19, title={Sums of squares, part I}}", "differs", "conf/x/Zorn19"),
+        ("@misc{DBLP:conf/x/Zorn19, title={Sums of squares}}", "differs", "conf/x/Zorn19"),
+        (entry("Twice Sold Tales", "Di Marr", "pages={21--29}, year=2018"), "differs", "conf/y/Marr18"),
         (PREPRINT, "published", "conf/x/AbelM21"),
         (PREPRINT.replace("article", "inproceedings").replace("journal", "booktitle"), "published", "conf/x/AbelM21"),
         (r"@misc{a, note={\href{https://arxiv.org/abs/2001.00001}{Online}}}", "published", "conf/x/AbelM21"),
@@ -59,6 +60,7 @@ def test_a_sure_entry_has_its_status_and_is_ok_once_fixed(review, text, status, 
         (entry("Deep Counting", "Ed Fir", "booktitle={KDD 2017}, pages={70--79}"), "ambiguous", "other pages"),
         (entry("Unsupervised Ranking of Rivers", "Ed Fir"), "ambiguous", "Supervised Ranking"),
         (entry("Supervised Ranking of Rivers and Lakes", "Ed Fir"), "ambiguous", "Supervised Ranking"),
+        (entry("Twice Sold Tales", "Di Marr", "booktitle={YCONF}, year=2018"), "ambiguous", "Twice Told"),
         (entry("Sparse Graph Learning", "Sam Lo"), "ambiguous", "Layered Priors"),
         (entry("Sparse Graph Learning", "Yuna Lo", "journal={arXiv}, year=2018", "article"), "not-found", ""),
         (entry("Supervised Ranking of Rivers", "Una Fir"), "not-found", "authors"),
@@ -149,7 +151,7 @@ def test_damaged_real_entries_find_their_paper_and_absent_ones_change_nothing(re
     papers = checking.papers_of(real, "year:2015-2018")
     missed, wrong, unsettled = checking.try_positives(real, chance.sample(papers, 400), path, chance)
     assert (wrong, unsettled) == ([], [])
-    assert len(missed) <= 16
+    assert len(missed) <= 6
     negatives, hidden = checking.hard_negatives(papers, 400, chance)
     for absent in negatives.values():
         assert checking.try_negatives(real, absent, hidden, path, chance) == []

@@ -105,10 +105,17 @@ def same_but_for_typos(typed: Sequence[Token], title: Sequence[Token], is_word: 
             return False
         for word, title_word in zip(written, meant, strict=True):
             if _american(word.text) != _american(title_word.text):
-                if not _is_typo(word.text, title_word) or is_word(word.text):
+                if not _is_typo(word.text, title_word, is_word) or is_word(word.text):
                     return False
                 typos += 1
     return typos <= 1 + len(title) // 8
+
+
+def nearly_same_title(stated: str, title: str) -> bool:
+    """Whether one letter is off, in any word, or the subtitle is left out. Another work's title may be as near."""
+    letters, title_letters = squeezed(tokens(stated)), squeezed(tokens(title))
+    main_title = re.split(r"[:,?(]|\s-\s", title)[0]
+    return letters == squeezed(tokens(main_title)) or OSA.distance(letters, title_letters, score_cutoff=1) <= 1
 
 
 def _american(word: str) -> str:
@@ -117,11 +124,13 @@ def _american(word: str) -> str:
     return word
 
 
-def _is_typo(word: str, meant: Token) -> bool:
+def _is_typo(word: str, meant: Token, is_word: Callable[[str], bool]) -> bool:
     """One slip inside a plain word. A first letter, a digit or a letter of a name such as LLaVA changes the meaning."""
     is_plain = word.isalpha() and meant.text.isalpha() and meant.written[1:].islower()
-    if not is_plain or len(meant.text) < _SHORTEST_MISTYPED or word[0] != meant.text[0]:
+    if not is_plain or word[0] != meant.text[0]:
         return False
+    if len(meant.text) < _SHORTEST_MISTYPED and (len(meant.text) < 3 or not is_word(meant.text)):
+        return False  # A short word that no other title has is a name.
     return word not in (f"a{meant.text}", meant.text[1:]) and OSA.distance(word, meant.text, score_cutoff=1) == 1
 
 

@@ -67,13 +67,24 @@ class Structured:
         if kind in ("", "misc", "article") and _KINDS["preprint"].search(reference.venue.lower()):
             kind = "preprint"
         return Reading(
-            self._title_fit(record.title) if reference.title else None,
+            self._corroborated_title_fit(record) if reference.title else None,
             people,
             [reference.year] if reference.year else [],
             tokens(reference.venue),
             kind,
             re.split(r"[-–:]", reference.pages)[0].strip(),
         )
+
+    def _corroborated_title_fit(self, record: Publication) -> TitleFit:
+        """Where an identifier or the range of pages is the record's, a near title is no other work's."""
+        reference = self._reference
+        fit = self._title_fit(record.title)
+        same_doi = reference.doi and reference.doi.lower() == record.doi.lower()
+        same_pages = "-" in reference.pages and reference.pages == record.pages and not record.pages.startswith("1-")
+        is_corroborated = reference.key == record.key or same_doi or same_pages
+        if fit < TitleFit.MISTYPED and is_corroborated and agreement.nearly_same_title(reference.title, record.title):
+            return TitleFit.MISTYPED
+        return fit
 
     def _title_fit(self, title: str) -> TitleFit:
         if squeezed(tokens(self._reference.title)) == squeezed(tokens(title)) != "":
