@@ -26,7 +26,7 @@ def run_find(options: Namespace) -> int:
 
 def _find_one(options: Namespace) -> int:
     library = open_library(options)
-    request = Request(" ".join(options.query), RELEVANCE, lists=library.lists().keys)
+    request = Request(" ".join(options.query), RELEVANCE, lists=library.lists().keys, notes=library.notes())
     result = library.find(request)
     if not len(result.rows):
         terminal.warn(f"no matches. {library.why_nothing(request)}")

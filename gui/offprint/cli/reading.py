@@ -30,7 +30,7 @@ def open_library(options: Namespace) -> Library:
 
 
 def request(library: Library, text: str, order: str = "", reverse: bool = False) -> Request:
-    return Request(text, order, reverse, lists=library.lists().keys, literal=True)
+    return Request(text, order, reverse, lists=library.lists().keys, literal=True, notes=library.notes())
 
 
 def one_record(library: Library, text: str) -> Publication:

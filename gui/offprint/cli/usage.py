@@ -35,6 +35,15 @@ def _format(name: str) -> str:
     return name
 
 
+def _colour(name: str) -> str:
+    from offprint.core.library.user.lists import COLOURS
+
+    colour = name.lower().replace("gray", "grey")
+    if colour not in (*COLOURS, "none"):
+        raise ArgumentTypeError(f"choose from {', '.join(COLOURS)} and none")
+    return colour
+
+
 def _runner(module: str, function: str) -> Callable[[Namespace], int]:
     return lambda options: getattr(import_module(f"offprint.cli.{module}"), function)(options)
 
@@ -165,6 +174,22 @@ def _add_writing_commands(commands: _Commands) -> None:
     command.add_argument("--json", action="store_true")
 
 
+def _add_screening_commands(commands: _Commands) -> None:
+    command = commands.add("list", "screening", "list the lists or a list's keys, or change a list")
+    command.add_argument("name", nargs="?", metavar="NAME")
+    for flag, summary in (("--add", "put these records in it"), ("--remove", "take these records out")):
+        command.add_argument(flag, nargs="+", action="extend", default=[], metavar="KEY", help=summary)
+    command.add_argument("--colour", "--color", type=_colour, metavar="COLOUR", help="such as green or red, or none")
+    command.add_argument(
+        "--number", type=int, choices=range(10), metavar="N", help="the key that files a paper in it; 0 for none"
+    )
+    command.set_defaults(refuse=command.error)
+
+    command = commands.add("note", "screening", "print or set a record's note")
+    command.add_argument("record", metavar="KEY")
+    command.add_argument("text", nargs="?", metavar="TEXT", help="an empty text deletes the note")
+
+
 def _commands() -> _Commands:
     commands = _Commands()
     _add_changing_commands(commands)
@@ -172,6 +197,7 @@ def _commands() -> _Commands:
     _add_triples_commands(commands)
     _add_checking_commands(commands)
     _add_writing_commands(commands)
+    _add_screening_commands(commands)
     return commands
 
 

@@ -19,6 +19,8 @@ class Citation(NamedTuple):
     parent: "Citation | None" = None  # The proceedings or book that it is part of.
     ancestors: tuple["Citation", ...] = ()  # What an entry that is written as typed inherits from.
     is_ancestor: bool = False  # Whether another entry of the same text inherits from this one.
+    lists: tuple[str, ...] = ()  # The user's lists that hold it. Like the note, only for a format that shows them.
+    note: str = ""
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ class Format:
     keyed: bool = False  # Whether it shows citation keys.
     style: str = ""  # The CSL style of a formatted reference.
     typed_as: str = ""  # The user's entries of this format are written as they were typed.
+    annotated: bool = False  # Whether it shows the user's lists and notes.
 
 
 def style_file(name: str) -> Path:
@@ -64,9 +65,10 @@ def _data(
     write: Callable[[Iterable[Citation]], Iterator[str]],
     keyed: bool = False,
     typed_as: str = "",
+    annotated: bool = False,
 ) -> Format:
     """A format whose writer takes no options."""
-    return Format(label, ending, lambda citations, _: write(citations), keyed, typed_as=typed_as)
+    return Format(label, ending, lambda citations, _: write(citations), keyed, typed_as=typed_as, annotated=annotated)
 
 
 def _keys(citations: Iterable[Citation], before: str, after: str) -> Iterator[str]:
@@ -83,8 +85,8 @@ FORMATS = {
     "biblatex": _bibtex("BibLaTeX", bibtex.BIBLATEX),
     "ris": _data("RIS", "ris", ris.write, keyed=True, typed_as=RIS),
     "csl-json": _data("CSL-JSON", "json", csl_json.write, keyed=True, typed_as=CSL_JSON),
-    "csv": _data("CSV", "csv", tabular.write_csv),
-    "jsonl": _data("JSON Lines", "jsonl", tabular.write_jsonl),
+    "csv": _data("CSV", "csv", tabular.write_csv, annotated=True),
+    "jsonl": _data("JSON Lines", "jsonl", tabular.write_jsonl, annotated=True),
     "markdown": _data("Markdown", "md", tabular.write_markdown),
     "apa": _styled("APA", "apa"),
     "ieee": _styled("IEEE", "ieee"),

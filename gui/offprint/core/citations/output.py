@@ -141,7 +141,16 @@ class Citing:
                 yield Citation(whole, key_of(record), volume)
 
     def __iter__(self) -> Iterator[str]:
-        return self.format.write(self.citations(every_version=True), self._options)
+        citations = self.citations(every_version=True)
+        return self.format.write(self._annotated(citations) if self.format.annotated else citations, self._options)
+
+    def _annotated(self, citations: Iterable[Citation]) -> Iterator[Citation]:
+        list_names, notes = self._library.lists().names_by_key(), self._library.notes()
+        for citation in citations:
+            key = self._library.moves.current(citation.record.key)
+            if key in list_names or key in notes:
+                citation = citation._replace(lists=tuple(list_names.get(key, ())), note=notes.get(key, ""))
+            yield citation
 
     @property
     def warnings(self) -> list[str]:

@@ -19,7 +19,7 @@ _FORMULA_START = re.compile(r"^(?=\s*[=+@-]|[\t\r])(?![+-]?[0-9.]+$)")  # But no
 
 
 def plain_fields(record: Publication) -> dict[str, Any]:
-    """The columns of CSV and the first fields of JSON Lines. Scripts rely on these names; an absent value is None."""
+    """The first columns of CSV and fields of JSON Lines. Scripts rely on these names; an absent value is None."""
     return {
         "key": record.key,
         "type": record.type,
@@ -47,9 +47,14 @@ def _marks(record: Publication) -> dict[str, Any]:
     }
 
 
+def _annotations(citation: Citation) -> dict[str, Any]:
+    return {"lists": list(citation.lists), "note": citation.note or None}
+
+
 def write_jsonl(citations: Iterable[Citation]) -> Iterator[str]:
     for citation in citations:
-        yield json.dumps(plain_fields(citation.record) | _marks(citation.record), ensure_ascii=False) + "\n"
+        fields = plain_fields(citation.record) | _marks(citation.record) | _annotations(citation)
+        yield json.dumps(fields, ensure_ascii=False) + "\n"
 
 
 def csv_line(cells: Iterable[object]) -> str:
@@ -61,9 +66,9 @@ def csv_line(cells: Iterable[object]) -> str:
 
 
 def write_csv(citations: Iterable[Citation]) -> Iterator[str]:
-    yield csv_line(plain_fields(Publication("")))
+    yield csv_line(plain_fields(Publication("")) | _annotations(Citation(Publication(""), "")))
     for citation in citations:
-        cells = plain_fields(citation.record).values()
+        cells = (plain_fields(citation.record) | _annotations(citation)).values()
         yield csv_line("; ".join(cell) if isinstance(cell, list) else cell for cell in cells)
 
 

@@ -11,7 +11,7 @@ from offprint.core.index.people import People
 from offprint.core.index.segment import Segment
 from offprint.core.library.folder import INDEX_VERSION, Folder, Manifest, Source
 from offprint.core.library.own_entries import Imported, OwnEntries, SourcedEntry
-from offprint.core.library.user import corrections, files, lists, moves
+from offprint.core.library.user import corrections, files, lists, moves, notes
 from offprint.core.library.user.lists import UserLists
 from offprint.core.rdf.converted import convert
 from offprint.core.rdf.terms import Triple
@@ -183,6 +183,10 @@ class Library:
     def lists(self) -> UserLists:
         """The user's lists and saved searches, as they are on disk now."""
         return lists.load(self.folder)
+
+    def notes(self) -> dict[str, str]:
+        """The user's notes by the key of their record, as they are on disk now."""
+        return notes.load(self.folder)
 
     # People
 

@@ -12,7 +12,7 @@ from offprint.core.library.importing import following, indexer
 from offprint.core.library.importing.indexer import OverlaySources
 from offprint.core.library.library import Library, overlay_inputs
 from offprint.core.library.linking import Links
-from offprint.core.library.user import lists
+from offprint.core.library.user import lists, notes
 from offprint.core.library.user.corrections import Corrections
 from offprint.core.library.user.moves import Moves
 from offprint.core.readers.batch import local_key
@@ -31,7 +31,7 @@ def build(
     records = sources.small_records()
     entries = [record for record in records if record.is_local]
     links = _links(folder, job, before, after, sources, records, report)
-    marked = {*corrected.records, *lists.stored(folder).all_keys}
+    marked = {*corrected.records, *lists.stored(folder).all_keys, *notes.stored(folder).texts}
     heirs = [record for record in records if record.is_local or record.cite_key]  # An edit may add a `biburl`.
     moves = _moves(moves, sources, heirs, _entries_before(folder, before, after, entries), links.targets, marked)
 
@@ -126,7 +126,7 @@ def _moves(
     targets: Mapping[str, str],
     marked: set[str],
 ) -> Moves:
-    """Where keys lead now that `entries` stand in place of `earlier`. `marked` are those in lists and corrections."""
+    """Where keys lead now that `entries` stand in place of `earlier`. `marked` are those that the user's files name."""
     known = {entry.key: entry for entry in (*moves.departed, *earlier)}
     present = sources.holding({*known, *marked, *moves.moved, *moves.moved.values()})
     gone = [entry for entry in known.values() if entry.key not in present]

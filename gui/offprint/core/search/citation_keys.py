@@ -71,7 +71,7 @@ class KeyResolver:
             beginnings = [word[:cut] for cut in range(len(word), 0, -1)]
             beginnings = [beginning for beginning in beginnings if self._lexicon.frequency(beginning, "title")]
             text += f" title:{_any_whole(beginnings or [word])}"
-        rows = self._index.rows_in(self._matcher.matches(query.parse(text), {}).rows)
+        rows = self._index.rows_in(self._matcher.matches(query.parse(text)).rows)
         if len(rows) <= _READ:
             return rows
         return rows[score(self._index, [Word(ending, 1.0) for ending in endings], rows).first_author > 0]

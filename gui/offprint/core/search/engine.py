@@ -14,7 +14,7 @@ from offprint.core.search import facets, query, typed
 from offprint.core.search.citation_keys import KeyResolver
 from offprint.core.search.close_matches import CloseMatcher
 from offprint.core.search.lexicon import Lexicon
-from offprint.core.search.matches import KeysByList, Matcher, Matches
+from offprint.core.search.matches import KeysByList, Matcher, Matches, UserData
 from offprint.core.search.ranking import best_matches, titles_beginning
 from offprint.core.search.resolver import Resolver
 from offprint.core.search.rows import Rows
@@ -37,6 +37,11 @@ class Request:
     fold_preprints: bool = False  # Leave out a preprint whose published version also matches.
     lists: KeysByList = field(default_factory=dict)  # The keys behind `list:NAME`.
     literal: bool = False  # Under `RELEVANCE`, still take a bare year, venue name or citation key only as a word.
+    notes: Mapping[str, str] = field(default_factory=dict)  # The texts behind `note:`, by key. Never changed in place.
+
+    @property
+    def user_data(self) -> UserData:
+        return UserData(self.lists, self.notes)
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ class Engine:
         text = typed.read(request.text, self._lexicon)
         if not text.loose_words:
             return result
-        allowed = self._matcher.matches(query.parse(text.strict), request.lists)
+        allowed = self._matcher.matches(query.parse(text.strict), request.user_data)
         close, corrected = self._close_matcher.find(text, allowed.rows)
         close = close[~self._index.holds(result.rows.bits, close)]
         if request.fold_preprints:
@@ -94,7 +99,7 @@ class Engine:
         return Result(request, result.rows.followed_by(close), count, result.exact, corrected)
 
     def _matches(self, request: Request, text: str) -> Matches:
-        matches = self._matcher.matches(query.parse(text), request.lists)
+        matches = self._matcher.matches(query.parse(text), request.user_data)
         if request.fold_preprints:
             return matches.within(complement(self._superseded_preprints(matches.rows)))
         return matches
@@ -107,7 +112,7 @@ class Engine:
         if len(text.loose) > 2 * _TRIED_FIRST:
             rarest = sorted(text.loose, key=self._rarity)[:_TRIED_FIRST]
             shorter = typed.widened(Typed(tuple(rarest), ""), self._index.venues)
-            if not any(bits.any() for bits in self._matcher.matches(query.parse(shorter), {}).rows):
+            if not any(bits.any() for bits in self._matcher.matches(query.parse(shorter)).rows):
                 return shorter
         return typed.widened(text, self._index.venues)
 

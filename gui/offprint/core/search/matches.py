@@ -16,6 +16,7 @@ from offprint.core.index.segment import TEXT_FIELDS, Segment
 from offprint.core.records.model import TYPE_NAMES
 from offprint.core.search import compounds, query, syntax
 from offprint.core.search.facets import CellSet
+from offprint.core.search.note_matches import NoteMatcher
 from offprint.core.search.query import FACETS, Clause, Term
 from offprint.core.storage.arrays import Array, Marks
 
@@ -23,6 +24,16 @@ IS_TAGS = ("corrected", "derived", "guessed", "open", "withdrawn")  # What may f
 
 KeysByList = Mapping[str, Sequence[str]]
 _Filter = tuple[tuple[Term, ...], bool]  # A facet's terms, and whether they are negated.
+
+
+class UserData(NamedTuple):
+    """What a search can ask for that the index does not hold."""
+
+    lists: KeysByList  # The keys behind `list:NAME`.
+    notes: Mapping[str, str]  # The texts behind `note:`, by key.
+
+
+_NOTHING = UserData({}, {})
 
 
 class Matches(NamedTuple):
@@ -49,24 +60,26 @@ class Matcher:
         self.phrase_rows = lru_cache(maxsize=24)(self._find_phrase)
         self._other_hyphenation = lru_cache(maxsize=24)(partial(compounds.other_hyphenation, index))
         self._filters = lru_cache(maxsize=4)(self._apply_filters)
+        self._listed = lru_cache(maxsize=12)(self._find_keys)
+        self._notes = NoteMatcher(index)
 
-    def matches(self, clauses: Sequence[Clause], lists: KeysByList) -> Matches:
-        """The live rows that match every clause. `lists` holds the keys behind `list:NAME`."""
+    def matches(self, clauses: Sequence[Clause], user: UserData = _NOTHING) -> Matches:
+        """The live rows that match every clause."""
         before_facets = list(self._index.live)
         filters = []
         for clause in clauses:
             if clause.field in FACETS:
                 filters.append((clause.terms, clause.negated))
             else:
-                before_facets = intersection([before_facets, self._clause_rows(clause, lists)])
+                before_facets = intersection([before_facets, self._clause_rows(clause, user)])
         facet_cells, passing = self._filters(tuple(filters))
         return Matches(intersection([before_facets, passing]), before_facets, facet_cells)
 
-    def _clause_rows(self, clause: Clause, lists: KeysByList) -> RowSet:
+    def _clause_rows(self, clause: Clause, user: UserData) -> RowSet:
         """The rows that match one clause, masked ones included."""
-        alternatives = [self._term_rows(term, lists) for term in clause.terms]
+        alternatives = [self._term_rows(term, user) for term in clause.terms]
         for group in clause.groups:
-            alternatives.append(intersection([self._clause_rows(member, lists) for member in group]))
+            alternatives.append(intersection([self._clause_rows(member, user) for member in group]))
         found = union(alternatives)
         return complement(found) if clause.negated else found
 
@@ -105,7 +118,7 @@ class Matcher:
     def _rows_in(self, cells: CellSet) -> RowSet:
         return [segment.in_cells(chosen) for segment, chosen in zip(self._index.segments, cells, strict=True)]
 
-    def _term_rows(self, term: Term, lists: KeysByList) -> RowSet:
+    def _term_rows(self, term: Term, user: UserData) -> RowSet:
         index = self._index
         wanted = term.value.casefold()
         match term.field:
@@ -118,8 +131,10 @@ class Matcher:
             case "person":
                 return index.row_set(self._people.papers(self._people.find(term.value)))
             case "list":
-                keys = [key for name in lists if name.casefold() == wanted for key in lists[name]]
-                return index.row_set(index.by_keys(keys))
+                named = [tuple(keys) for name, keys in user.lists.items() if name.casefold() == wanted]
+                return union([index.no_rows(), *map(self._listed, named)])
+            case "note":
+                return self._notes.rows(term, user.notes)
             case "source":
                 return self._tagged([f"source {self._source_ids[name]}" for name in self._sources_named(term.value)])
             case "is":
@@ -130,6 +145,9 @@ class Matcher:
         if term.field == "author" or term.whole:
             return found
         return union([found, *self._other_hyphenation(term.value)])
+
+    def _find_keys(self, keys: tuple[str, ...]) -> RowSet:
+        return self._index.row_set(self._index.by_keys(keys))
 
     def _sources_named(self, text: str) -> list[str]:
         """The source with exactly this name, or else those whose name holds the text."""

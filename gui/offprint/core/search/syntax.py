@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from offprint.core import limits
 
-FIELDS = ("venue", "year", "type", "title", "author", "person", "source", "list", "is", "key", "doi")
+FIELDS = ("venue", "year", "type", "title", "author", "person", "source", "list", "note", "is", "key", "doi")
 TOO_DEEP = "too deep"  # The field of whatever follows a bracket that is past the limit on nesting.
 
 _QUOTED = r'["“”„](?:[^"“”\\]|\\.?)*+["“”]?'

@@ -1,1 +1,1 @@
-"""Stars, lists and saved searches."""
+"""Stars, lists, notes and saved searches."""

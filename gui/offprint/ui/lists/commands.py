@@ -8,14 +8,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint.core.library.user import lists
-from offprint.core.library.user.lists import STARRED, UserLists
+from offprint.core.library.user.lists import COLOURS, NUMBERS, STARRED, UserLists
 from offprint.core.records.model import Publication
 from offprint.core.search.query import quoted, values_of
 from offprint.core.system.progress import counted
 from offprint.ui.state.commands import Command, Section, Submenu
 from offprint.ui.state.file_choice import ask_where_to_save
 from offprint.ui.state.state import State
-from offprint.ui.state.tasks import imported
+from offprint.ui.state.tasks import Work, imported
 from offprint.ui.state.undo import Step
 from offprint.ui.widgets.dialogs import ask_for_text
 from offprint.ui.widgets.labels import literal
@@ -59,12 +59,17 @@ class Listing:
     async def _revert(self, old: UserLists, new: UserLists) -> None:
         await self._apply(lambda user_lists: user_lists.reverted(old, new))
 
-    async def _edit(self, step_name: str, message: str, edit: Edit) -> None:
+    async def make_step(self, step_name: str, message: str, edit: Edit, after_undoing: Work | None = None) -> None:
+        """As `edit`, for a caller that holds the library's turn."""
         before, after = await self._apply(edit)
+
+        async def undo() -> None:
+            await self._revert(before, after)
+            if after_undoing:
+                await after_undoing()
+
         if before != after:
-            self._state.undo.note(
-                Step(step_name, partial(self._revert, before, after), partial(self._revert, after, before))
-            )
+            self._state.undo.note(Step(step_name, undo, partial(self._revert, after, before)))
         self._state.notices.tell(message)
 
     def edit(self, step_name: str, message: str, edit: Edit) -> None:
@@ -72,7 +77,7 @@ class Listing:
 
         async def run() -> None:
             async with self._state.library.turn:
-                await self._edit(step_name, message, edit)
+                await self.make_step(step_name, message, edit)
 
         self._state.tasks.start(run)
 
@@ -88,11 +93,11 @@ class Listing:
                 if keys and set(keys) <= set(state.library.lists.keys.get(target, ())):
                     message = f"Unstarred {papers}." if starring else f"Took {papers} out of “{target}”."
                     step_name = "Unstar" if starring else f"Take out of {target}"
-                    await self._edit(step_name, message, lambda user_lists: user_lists.removed(target, keys))
+                    await self.make_step(step_name, message, lambda user_lists: user_lists.removed(target, keys))
                 elif keys or new:
                     message = f"Starred {papers}." if starring else f"Added {papers} to “{target}”."
                     step_name = "Star" if starring else f"Add to {target}"
-                    await self._edit(step_name, message, lambda user_lists: user_lists.added(target, keys))
+                    await self.make_step(step_name, message, lambda user_lists: user_lists.added(target, keys))
 
         state.tasks.start(toggle)
 
@@ -104,7 +109,7 @@ class Listing:
             async with state.library.turn:
                 name = state.library.lists.new_name(typed)
                 message = f"Made the list “{name}”, with {counted(len(keys), 'paper')}."
-                await self._edit(f"Make {name}", message, lambda user_lists: user_lists.added(name, keys))
+                await self.make_step(f"Make {name}", message, lambda user_lists: user_lists.added(name, keys))
             state.navigation.go(text=f"list:{quoted(name)}")
 
         ask_for_text(
@@ -113,8 +118,9 @@ class Listing:
 
     def fill_targets(self, menu: QMenu) -> None:
         record = self._state.selection.record
-        for name, keys in sorted(self._state.library.lists.keys.items()):
-            entry(menu, literal(name), partial(self.toggle, name), bool(record and record.key in keys))
+        for name, target in sorted(self._state.library.lists.lists.items()):
+            text = f"{literal(name)}\t{target.number}" if target.number else literal(name)
+            entry(menu, text, partial(self.toggle, name), bool(record and record.key in target.keys))
         ask = partial(ask_for_text, self._window, "New List", "Name:", "", "Create", partial(self.toggle, new=True))
         entry(menu, "&New List…", ask)
 
@@ -164,11 +170,32 @@ class Listing:
             f"Rename {shown}…",
             partial(ask_for_text, self._window, "Rename the List", "Name:", name, "Rename", rename),
         )
+        self._add_look_menus(name, menu)
         if file := state.library.lists.lists.get(name, lists.RecordList()).file:
             entry(menu, f"Untie {shown} from {literal(Path(file).name)}", partial(self.tie, name, None))
         else:
             entry(menu, f"Tie {shown} to a .bib File…", ask_to_tie)
         entry(menu, f"Delete {shown}", delete)
+
+    def _colour(self, name: str, colour: str) -> None:
+        message = f"“{name}” is now {colour}." if colour else f"“{name}” has no colour now."
+        self.edit(f"Colour {name}", message, lambda user_lists: user_lists.coloured(name, colour))
+
+    def _number(self, name: str, number: int) -> None:
+        message = f"Press {number} in the table to put a paper in “{name}”." if number else f"“{name}” has no key now."
+        self.edit(f"Change the Key of {name}", message, lambda user_lists: user_lists.numbered(name, number))
+
+    def _add_look_menus(self, name: str, menu: QMenu) -> None:
+        user_lists = self._state.library.lists
+        record_list = user_lists.lists.get(name, lists.RecordList())
+        colours, numbers = menu.addMenu(f"Colour of {literal(name)}"), menu.addMenu(f"Number Key of {literal(name)}")
+        for colour in (*COLOURS, ""):
+            entry(colours, colour.title() or "None", partial(self._colour, name, colour), colour == record_list.colour)
+        for number in NUMBERS:
+            holder = user_lists.by_number.get(number, name)
+            text = f"&{number}" if holder == name else f"&{number}, now that of {literal(holder)}"
+            entry(numbers, text, partial(self._number, name, number), number == record_list.number)
+        entry(numbers, "None", partial(self._number, name, 0), not record_list.number)
 
     def fill_all(self, menu: QMenu) -> None:
         user_lists = self._state.library.lists

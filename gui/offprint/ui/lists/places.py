@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from offprint.core.library.user.lists import STARRED
+from offprint.core.library.user.lists import STARRED, RecordList
 from offprint.core.search.query import quoted
 from offprint.ui.lists.commands import Listing
 from offprint.ui.state.places import Group, Place
@@ -17,7 +17,9 @@ def offer_places(state: State, listing: Listing) -> None:
         keys, lists, searches = user_lists.keys, [], []
         for name in [STARRED, *sorted(keys.keys() - {STARRED}, key=str.casefold)]:
             icon, menu = "star" if name == STARRED else "list-bullets", partial(listing.fill_list_menu, name)
-            lists.append(Place(name, icon, f"list:{quoted(name)}", len(keys.get(name, ())), fill_menu=menu))
+            listed = user_lists.lists.get(name, RecordList())
+            text = f"list:{quoted(name)}"
+            lists.append(Place(name, icon, text, len(listed.keys), 0, menu, listed.colour, listed.number))
         for name in sorted(user_lists.searches, key=str.casefold):
             menu = partial(listing.fill_search_menu, name)
             searches.append(Place(name, "magnifying-glass", user_lists.searches[name], fill_menu=menu))

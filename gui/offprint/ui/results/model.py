@@ -19,6 +19,7 @@ _SPOKEN = Qt.ItemDataRole.AccessibleTextRole
 _KEPT_PAGES = 40
 _PAGES_AWAITED = 4  # Earlier ones were only scrolled past.
 _SPOKEN_NAMES = 30
+_SPOKEN_CHARACTERS = 300  # Of a note.
 
 
 @dataclass(frozen=True)
@@ -69,17 +70,28 @@ def marks_of(record: Publication) -> list[Mark]:
     return [mark for mark, holds in applies if holds]
 
 
+class Membership(NamedTuple):
+    """One of the user's lists, as the rows show it."""
+
+    name: str
+    colour: str
+    number: int
+    keys: frozenset[str]
+
+
 class PublicationModel(QAbstractTableModel):
     """Holds the pages that have been in view. `RowPainter` draws them; `data` serves tooltips and screen readers."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
         self.starred: set[str] = set()
+        self._lists: list[Membership] = []
         self._state = state
         self._size = 0
         self._pages: dict[int, list[Publication]] = {}
         self._awaited: list[int] = []
-        state.library.lists_changed.connect(self._follow_stars)
+        state.library.lists_changed.connect(self._follow_lists)
+        state.library.notes_changed.connect(lambda: self._changed(0, self._size))
 
     def reset(self) -> None:
         """Show the search's latest result."""
@@ -91,9 +103,22 @@ class PublicationModel(QAbstractTableModel):
         self._awaited = []
         self.endResetModel()
 
-    def _follow_stars(self) -> None:
-        self.starred = set(self._state.library.lists.keys.get(STARRED, ()))
+    def _follow_lists(self) -> None:
+        user_lists = self._state.library.lists
+        self.starred = set(user_lists.keys.get(STARRED, ()))
+        self._lists = []
+        for name, listed in user_lists.lists.items():
+            if name != STARRED or listed.colour or listed.number:
+                self._lists.append(Membership(name, listed.colour, listed.number, frozenset(listed.keys)))
+        self._lists.sort(key=lambda shown: (not shown.number, shown.number, not shown.colour, shown.name.casefold()))
         self._changed(0, self._size)
+
+    def lists_of(self, record: Publication) -> list[Membership]:
+        """The lists that hold a record, those with a number key first. A star stands for a plain Starred list."""
+        return [shown for shown in self._lists if record.key in shown.keys]
+
+    def note_of(self, record: Publication) -> str:
+        return self._state.library.notes.get(record.key, "")
 
     def _changed(self, start: int, stop: int) -> None:
         if start < stop:
@@ -125,6 +150,10 @@ class PublicationModel(QAbstractTableModel):
         lines += [mark.meaning for mark in marks_of(record)]
         if record.key in self.starred:
             lines.append(STARRED)
+        if names := [shown.name for shown in self.lists_of(record) if shown.name != STARRED]:
+            lines.append(f"In {', '.join(names)}")
+        if note := self.note_of(record):
+            lines.append(f"Your note: {note[:_SPOKEN_CHARACTERS]}")
         return [line for line in lines if line]
 
     def rowCount(self, parent: Index = ROOT) -> int:

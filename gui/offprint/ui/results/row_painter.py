@@ -12,11 +12,13 @@ from offprint.ui.results.model import FIELDS, PublicationModel, marks_of
 from offprint.ui.state.search import Spans
 from offprint.ui.widgets import icons, theme
 from offprint.ui.widgets.choice_list import fill_rounded
+from offprint.ui.widgets.list_dot import paint_list_dot
 from offprint.ui.widgets.rows_view import QuietTable
 
 _CUT = Qt.TextElideMode.ElideRight
 _LONGEST = 400  # Characters; no column shows more.
 _MOST_NAMES = 40  # Likewise.
+_MOST_DOTS = 6  # The tooltip names every list.
 
 
 class RowPainter:
@@ -161,7 +163,13 @@ class RowPainter:
         painter.drawText(left, top + self._metrics.ascent(), text)
 
     def _paint_marks(self, painter: QPainter, record: Publication, right: int, top: int, scheme: theme.Scheme) -> int:
-        """Draw the record's marks leftwards from `right`, and return where they begin."""
+        """Draw the record's lists, note and marks leftwards from `right`, and return where they begin."""
+        for shown in reversed(self._model.lists_of(record)[:_MOST_DOTS]):
+            paint_list_dot(painter, QRect(right - self._line, top, self._line, self._line), shown.colour, shown.number)
+            right -= self._line + theme.TINY
+        if self._model.note_of(record):
+            icons.draw(painter, "note", scheme.muted, right - self._line, top + self._line // 2)
+            right -= self._line + theme.TINY
         for mark in reversed(marks_of(record)):
             width = self._small_metrics.horizontalAdvance(mark.text) + theme.MEDIUM
             box = QRect(right - width, top, width, self._line)

@@ -14,6 +14,8 @@ from offprint.ui.widgets.document import Document, Page, paragraphs, toned
 
 _OTHER_KEYS = {
     "From the search box to the table": "Down",
+    "Put the paper in the list with that number key, 1 to 9": "1",
+    "Take it out of the numbered lists": "0",
     "Tick a filter; choose a year": "Space",
     "Widen the span of years": "Shift+Right",
     "Follow a link or a triple": "Return",

@@ -11,8 +11,9 @@ from offprint.ui.state.places import Place
 from offprint.ui.state.state import State
 from offprint.ui.widgets import icons, theme
 from offprint.ui.widgets.choice_list import PaintedList, fill_rounded
+from offprint.ui.widgets.list_dot import paint_list_dot
 
-_MOST_IN_VIEW = 7
+_MOST_IN_VIEW = 9
 
 
 class _Row(NamedTuple):
@@ -21,7 +22,9 @@ class _Row(NamedTuple):
 
     @property
     def label(self) -> str:
-        return self.place.label
+        """With the colour and the key, for a screen reader."""
+        place = self.place
+        return ", ".join(filter(None, (place.label, place.colour, f"key {place.number}" if place.number else "")))
 
     @property
     def shown_total(self) -> str:
@@ -93,7 +96,12 @@ class PlaceList(PaintedList):
         (place, is_here), scheme, metrics = self.items.rows[row], theme.scheme(), self.fontMetrics()
         if is_here:
             fill_rounded(painter, box, QColor(scheme.selection))
-        icons.draw(painter, place.icon, scheme.accent if is_here else scheme.muted, theme.TINY, box.center().y() + 1)
+        middle = box.center().y() + 1
+        if place.colour or place.number:
+            square = QRect(theme.TINY, middle - metrics.height() // 2, metrics.height(), metrics.height())
+            paint_list_dot(painter, square, place.colour, place.number)
+        else:
+            icons.draw(painter, place.icon, scheme.accent if is_here else scheme.muted, theme.TINY, middle)
         box = box.adjusted(metrics.height() + theme.MEDIUM - 2, 0, 0, 0)
         if place.alerts:
             text = _short(place.alerts)

@@ -16,6 +16,8 @@ from offprint.ui.filters.pane import FilterPane
 from offprint.ui.inspector.sparql_pane import SparqlPane
 from offprint.ui.inspector.triples_pane import TriplesPane
 from offprint.ui.lists.commands import Listing
+from offprint.ui.lists.filing import Filing
+from offprint.ui.lists.note_editor import NoteEditor
 from offprint.ui.lists.places import offer_places
 from offprint.ui.manuscripts.commands import Manuscripts
 from offprint.ui.people.pane import AuthorPane
@@ -81,6 +83,7 @@ class Window(QMainWindow):
         self.references = References(state, self)
         self.listing = Listing(state, self)
         offer_places(state, self.listing)
+        self.note = NoteEditor(state)
         self.manuscripts = Manuscripts(state, self)
         self.record_commands = RecordCommands(state, self)
         self.adding = Adding(state, self)
@@ -88,7 +91,8 @@ class Window(QMainWindow):
         self.places, self.filters = PlaceList(state), FilterPane(state)
         self.summary, self.results, self.welcome = SummaryBar(state), TablePane(state), Welcome(state)
         self.table = self.results.table
-        self.record, self.author = RecordPane(state), AuthorPane(state)
+        self.filing = Filing(state, self.listing, self.table)
+        self.record, self.author = RecordPane(state, self.note), AuthorPane(state)
         self.triples, self.sparql, self.sources = TriplesPane(state), SparqlPane(state), SourcesPane(state, self.adding)
         results.declare_commands(state, self.search, self.table)
         help_pages.declare_commands(state, self)
@@ -172,6 +176,9 @@ class Window(QMainWindow):
         self.adding.list_wanted.connect(self.listing.ask_to_make_list)
         self.references.citations_wanted.connect(self.copying.copy_records)
         self.references.list_wanted.connect(self.listing.ask_to_make_list)
+        self.note.wanted.connect(lambda: self.reveal(self.record, focus=False))
+        self.note.wanted.connect(lambda: self.record.ensureWidgetVisible(self.note))
+        self.note.left.connect(self._enter_table)
         self.search.left_downwards.connect(self._enter_table)
         self.table.left_upwards.connect(self.search.setFocus)
         self.table.customContextMenuRequested.connect(self._offer_row_menu)

@@ -10,7 +10,7 @@ from offprint.core.errors import OffprintError, explain
 from offprint.core.library import opening
 from offprint.core.library.folder import Folder, Source
 from offprint.core.library.library import Library, NeedsRebuild
-from offprint.core.library.user import lists
+from offprint.core.library.user import lists, notes
 from offprint.core.library.user.lists import UserLists
 from offprint.ui.state.tasks import Tasks
 
@@ -23,6 +23,7 @@ class LibraryState(QObject):
 
     changed = Signal()  # Also when it failed to open.
     lists_changed = Signal()
+    notes_changed = Signal()
     warned = Signal(str)  # Of damage that was worked around.
 
     def __init__(self, folder: Folder, tasks: Tasks) -> None:
@@ -32,6 +33,7 @@ class LibraryState(QObject):
         self.failure = ""  # Why there is no current library.
         self.sources: Sequence[Source] = ()
         self.lists = UserLists()
+        self.notes: dict[str, str] = {}  # By the key of the record.
         self._derived_lists: dict[str, dict[str, tuple[str, ...]]] = {}
         self.turn = asyncio.Lock()  # Held by each correction or list change, so they apply in the order asked for.
         self._tasks = tasks
@@ -82,6 +84,20 @@ class LibraryState(QObject):
             self.lists = user_lists
             self.lists_changed.emit()
 
+    def set_notes(self, texts: dict[str, str]) -> None:
+        if texts != self.notes:
+            self.notes = texts
+            self.notes_changed.emit()
+
+    async def _read_lists_and_notes(self) -> None:
+        """What this window changes meanwhile is newer than what is read. The next look at the folder reads both."""
+        lists_before, notes_before = self.lists, self.notes
+        user_lists, texts = await self._tasks.read(lambda: (lists.load(self.folder), notes.load(self.folder)))
+        if self.lists is lists_before:
+            self.set_lists(user_lists)
+        if self.notes is notes_before:
+            self.set_notes(texts)
+
     async def _open(self) -> None:
         read = self._tasks.read
         stamp = await read(self.folder.stamp)
@@ -97,7 +113,7 @@ class LibraryState(QObject):
             self.changed.emit()
             return
         self._stamp = stamp
-        self.set_lists(await read(lists.load, self.folder))
+        await self._read_lists_and_notes()
         warnings = await read(self.current.warnings)
         if warnings and warnings != self._warnings:
             self.warned.emit("\n".join(warnings))

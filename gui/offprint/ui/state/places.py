@@ -27,6 +27,8 @@ class Place:
     total: int = 0
     alerts: int = 0  # How many things there want attention.
     fill_menu: Callable[[QMenu], None] | None = field(default=None, compare=False)  # For a right-click.
+    colour: str = ""  # Of a list. A dot of it stands in place of the icon.
+    number: int = 0  # The key that files a paper there.
 
 
 class Places(QObject):

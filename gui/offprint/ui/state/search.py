@@ -67,7 +67,8 @@ class Search(QObject):
     @property
     def request(self) -> Request:
         settings, order = self._settings, self._settings.order or RELEVANCE
-        return Request(self.text, order, settings.reverse, settings.fold_preprints, self._library.keys_by_list)
+        lists, notes = self._library.keys_by_list, self._library.notes
+        return Request(self.text, order, settings.reverse, settings.fold_preprints, lists, notes=notes)
 
     @property
     def pending(self) -> bool:
@@ -101,6 +102,11 @@ class Search(QObject):
 
     def _follow_lists(self) -> None:
         if "list:" in self.text.lower():
+            self._search_unless_shown(same_search=True)
+
+    def follow_notes(self) -> None:
+        """Search again, if the text asks about notes."""
+        if "note:" in self.text.lower():
             self._search_unless_shown(same_search=True)
 
     def _follow_setting(self, name: str) -> None:

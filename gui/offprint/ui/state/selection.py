@@ -1,6 +1,7 @@
 """The selected rows, and the record that the details show."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -45,10 +46,18 @@ class Selection(QObject):
     async def keys(self) -> list[str]:
         """The keys of the selected records, once the search has been answered."""
         await self._search.settled()
+        return await self.keys_reader()()
+
+    def keys_reader(self) -> Callable[[], Awaitable[list[str]]]:
+        """A function that gives the keys of the records that are selected now, whatever is selected by then."""
         records = self.records
-        if len(records) > limits.LISTED_RECORDS:
-            raise OffprintError(f"This works on at most {limits.LISTED_RECORDS:,} records at once. Select fewer.")
-        return await self._tasks.read(lambda: [record.key for record in records])
+
+        async def read() -> list[str]:
+            if len(records) > limits.LISTED_RECORDS:
+                raise OffprintError(f"This works on at most {limits.LISTED_RECORDS:,} records at once. Select fewer.")
+            return await self._tasks.read_rows(lambda: [record.key for record in records])
+
+        return read
 
     async def settled_record(self) -> Publication | None:
         """The current record, once the search has been answered."""

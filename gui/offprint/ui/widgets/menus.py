@@ -19,6 +19,9 @@ def live_menu(title: str, parent: QWidget, fill: Callable[[QMenu], None]) -> QMe
     menu = QMenu(title, parent)
 
     def refill() -> None:
+        for action in menu.actions():
+            if isinstance(submenu := action.menu(), QMenu) and submenu.parent() is menu:
+                submenu.deleteLater()
         menu.clear()
         fill(menu)
         if menu.isEmpty():

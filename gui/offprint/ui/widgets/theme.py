@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalett
 from PySide6.QtWidgets import QApplication
 
 from offprint import bundled
+from offprint.core.library.user.lists import COLOURS
 
 NONE, TINY, SMALL, MEDIUM, LARGE, HUGE = 0, 4, 8, 12, 16, 24
 ROW_PADDING = 6
@@ -37,10 +38,14 @@ class Scheme:
     good: str
     star: str
     alert: str  # Behind a failure.
-    series: tuple[str, ...]  # For charts.
+    series: tuple[str, ...]  # For charts, and in the order of `COLOURS` for lists.
 
     def colour(self, tone: str) -> QColor:
         return QColor(getattr(self, tone))
+
+    def list_colour(self, name: str) -> QColor:
+        """The shade for a list's colour, or for a list without one."""
+        return QColor(self.series[COLOURS.index(name)] if name in COLOURS else self.muted)
 
 
 LIGHT = Scheme(

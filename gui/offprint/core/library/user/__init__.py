@@ -1,1 +1,1 @@
-"""What the user made: corrections and lists."""
+"""What the user made: corrections, lists and notes."""

@@ -6,12 +6,13 @@ from pathlib import Path
 from msgspec import Struct
 
 from offprint.core.library.folder import Folder, damage_warning
-from offprint.core.library.user import corrections, lists, moves
+from offprint.core.library.user import corrections, lists, moves, notes
 
 _KINDS: dict[str, type[Struct]] = {
     corrections.FILE: corrections.Corrections,
     lists.FILE: lists.UserLists,
     moves.FILE: moves.Moves,
+    notes.FILE: notes.Notes,
 }
 
 

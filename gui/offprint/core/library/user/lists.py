@@ -12,6 +12,8 @@ from offprint.core.records.text import clean
 
 FILE = "user/lists.json"
 STARRED = "Starred"
+COLOURS = ("blue", "green", "orange", "purple", "red", "grey")
+NUMBERS = range(1, 10)  # The keys that can file a paper.
 
 
 class RecordList(Struct, frozen=True):
@@ -19,6 +21,8 @@ class RecordList(Struct, frozen=True):
 
     keys: tuple[str, ...] = ()  # A key stays while its source is away.
     file: str = ""  # The .bib file that is kept up to date.
+    colour: str = ""  # One of `COLOURS`, or none.
+    number: int = 0  # The key that files a paper here, or 0.
 
 
 class UserLists(Struct, frozen=True):
@@ -37,6 +41,19 @@ class UserLists(Struct, frozen=True):
     def all_keys(self) -> set[str]:
         """The keys that are in any list."""
         return {key for keys in self.keys.values() for key in keys}
+
+    @property
+    def by_number(self) -> dict[int, str]:
+        """The name of the list that each number key files in."""
+        return {record_list.number: name for name, record_list in self.lists.items() if record_list.number}
+
+    def names_by_key(self) -> dict[str, list[str]]:
+        """For each listed record, the names of its lists in alphabetical order."""
+        names: dict[str, list[str]] = {}
+        for name in sorted(self.lists, key=str.casefold):
+            for key in self.lists[name].keys:
+                names.setdefault(key, []).append(name)
+        return names
 
     def _get(self, name: str) -> RecordList:
         return self.lists.get(name, RecordList())
@@ -75,6 +92,17 @@ class UserLists(Struct, frozen=True):
             raise OffprintError(f"{file} is already tied to another list.")
         return self._with(name, replace(self._get(name), file=file))
 
+    def coloured(self, name: str, colour: str) -> "UserLists":
+        """With a list in one of `COLOURS`, or in none if `colour` is empty."""
+        return self._with(name, replace(self._get(name), colour=colour))
+
+    def numbered(self, name: str, number: int) -> "UserLists":
+        """With a number key given to a list, and taken from any other; 0 leaves the list without one."""
+        changed = self
+        if holder := self.by_number.get(number):
+            changed = self._with(holder, replace(self._get(holder), number=0))
+        return changed._with(name, replace(self._get(name), number=number))
+
     def renamed(self, name: str, text: str) -> "UserLists":
         rest = self.deleted(name)
         return rest._with(rest.new_name(text), self._get(name))
@@ -95,7 +123,7 @@ class UserLists(Struct, frozen=True):
     def reverted(self, before: "UserLists", after: "UserLists") -> "UserLists":
         """Undo the step from `before` to `after`, and leave what another window has done since."""
         reverted = self
-        for name in before.lists.keys() | after.lists.keys():
+        for name in sorted(before.lists.keys() | after.lists.keys()):
             if before.lists.get(name) != after.lists.get(name):
                 reverted = reverted._list_reverted(name, before, after)
         for name in before.searches.keys() | after.searches.keys():
@@ -107,11 +135,18 @@ class UserLists(Struct, frozen=True):
         old, new = before._get(name), after._get(name)
         untouched_since = self._get(name) == new
         if untouched_since:
-            return self._with(name, old) if name in before.lists else self.deleted(name)
+            return (
+                self._with(name, replace(old, number=0)).numbered(name, old.number)
+                if name in before.lists
+                else self.deleted(name)
+            )
         kept = set(new.keys)
         put_in = kept - set(old.keys)
         taken_out = [key for key in old.keys if key not in kept]
-        return self.removed(name, put_in).added(name, taken_out)
+        reverted = self.removed(name, put_in).added(name, taken_out)
+        if old.colour != new.colour:
+            reverted = reverted.coloured(name, old.colour)
+        return reverted.numbered(name, old.number) if old.number != new.number else reverted
 
 
 def stored(folder: Folder) -> UserLists:
@@ -120,6 +155,8 @@ def stored(folder: Folder) -> UserLists:
 
 
 def _following(user_lists: UserLists, moved: moves.Moves) -> UserLists:
+    if not moved.moved:
+        return user_lists
     lists = {}
     for name, record_list in user_lists.lists.items():
         lists[name] = replace(record_list, keys=tuple(dict.fromkeys(map(moved.current, record_list.keys))))
@@ -133,6 +170,8 @@ def load(folder: Folder) -> UserLists:
 
 def _with_stored_keys(edited: UserLists, on_disk: UserLists, moved: moves.Moves) -> UserLists:
     """The edited lists, in which what was there before has the key that it was stored under."""
+    if not moved.moved:
+        return edited
     lists = {}
     for name, record_list in edited.lists.items():
         stored_keys: dict[str, list[str]] = {}

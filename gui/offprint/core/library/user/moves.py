@@ -1,6 +1,6 @@
 """Where a key leads that no longer has a row: its entry was edited, or became one row with a dblp record.
 
-Lists and corrections keep the keys that they were made with, and are read through this table.
+Lists, notes and corrections keep the keys that they were made with, and are read through this table.
 """
 
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ class Moves(Struct, frozen=True):
 
     format: int = FORMAT
     moved: dict[str, str] = {}  # A key may lead to one that has moved too.
-    departed: tuple[Publication, ...] = ()  # Listed or corrected entries whose source is away.
+    departed: tuple[Publication, ...] = ()  # Listed, annotated or corrected entries whose source is away.
 
     @property
     def digest(self) -> str:

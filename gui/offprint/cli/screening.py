@@ -1,0 +1,71 @@
+"""The commands on what the user made: lists and notes."""
+
+from argparse import Namespace
+
+from offprint.cli import terminal
+from offprint.cli.reading import one_record, open_library
+from offprint.core import limits
+from offprint.core.errors import OffprintError
+from offprint.core.library.library import Library
+from offprint.core.library.user import lists, notes
+from offprint.core.library.user.lists import STARRED, UserLists
+from offprint.core.system.progress import counted
+
+
+def _row_key(library: Library, text: str, away: set[str]) -> str:
+    """The key of the row that a key, DOI or URL names. One of `away` will do even while its source is gone."""
+    key = library.moves.current(text.strip())
+    return key if key in away else library.moves.current(one_record(library, text).key)
+
+
+def run_list(options: Namespace) -> int:
+    changes_something = options.add or options.remove or options.colour or options.number is not None
+    if options.name is None and changes_something:
+        options.refuse("name the list to change")
+    library = open_library(options)
+    user_lists = library.lists()
+    if options.name is None:
+        for name in sorted(user_lists.lists, key=str.casefold):
+            terminal.show(f"{name}\t{len(user_lists.lists[name].keys)}")
+        return 0
+    name = user_lists.name_for(options.name)
+    makes_it = options.add or options.colour or options.number
+    if name not in (*user_lists.lists, STARRED) and not makes_it:
+        raise OffprintError(f"{name}: no such list")
+    if changes_something:
+        _change_list(library, name, options)
+    else:
+        for key in user_lists.keys.get(name, ()):
+            terminal.show(key)
+    return 0
+
+
+def _change_list(library: Library, name: str, options: Namespace) -> None:
+    """Every key is looked up first, so that a wrong one changes nothing."""
+    if len(options.add) > limits.LISTED_RECORDS:
+        raise OffprintError(f"At most {limits.LISTED_RECORDS:,} records can be put in a list at once.")
+    listed = set(library.lists().keys.get(name, ()))
+    added = [_row_key(library, text, listed) for text in options.add]
+    removed = [_row_key(library, text, listed) for text in options.remove]
+
+    def edit(user_lists: UserLists) -> UserLists:
+        user_lists = user_lists.added(name, added).removed(name, removed)
+        if options.number is not None:
+            user_lists = user_lists.numbered(name, options.number)
+        if options.colour:
+            user_lists = user_lists.coloured(name, "" if options.colour == "none" else options.colour)
+        return user_lists
+
+    _, after = lists.change(library.folder, edit)
+    terminal.show(f"{name} has {counted(len(after.keys[name]), 'record')}")
+
+
+def run_note(options: Namespace) -> int:
+    library = open_library(options)
+    texts = library.notes()
+    key = _row_key(library, options.record, set(texts))
+    if options.text is not None:
+        notes.save(library.folder, key, options.text)
+    elif key in texts:
+        terminal.show(texts[key])
+    return 0

@@ -1,0 +1,96 @@
+"""Screening by keyboard: a number key puts the selected papers in its list, and moves on."""
+
+from functools import partial
+
+from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QTableView
+
+from offprint.core import limits
+from offprint.core.library.user.lists import NUMBERS, UserLists
+from offprint.core.system.progress import counted
+from offprint.ui.lists.commands import Listing
+from offprint.ui.state.state import State
+
+_TAKE_OUT = 0
+_WHOLE_ROW = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
+
+
+class Filing:
+    """The number keys of the table. Each acts on the rows selected as it is pressed, however far behind the disk is."""
+
+    def __init__(self, state: State, listing: Listing, table: QTableView) -> None:
+        self._state = state
+        self._listing = listing
+        self._table = table
+        for number in (_TAKE_OUT, *NUMBERS):
+            shortcut = QShortcut(QKeySequence(str(number)), table)
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+            shortcut.setAutoRepeat(False)
+            shortcut.activated.connect(partial(self._press, number))
+
+    def _press(self, number: int) -> None:
+        state = self._state
+
+        async def press_when_answered() -> None:
+            await state.search.settled()
+            self._act(number)
+
+        if state.search.pending:
+            state.tasks.start(press_when_answered)
+        else:
+            self._act(number)
+
+    def _act(self, number: int) -> None:
+        state = self._state
+        names = state.library.lists.by_number
+        if not state.selection.spans:
+            return
+        if number == _TAKE_OUT and names:
+            self._take_out(list(names.values()))
+        elif number in names:
+            self._file(names[number])
+        else:
+            lacking = "a number key" if number == _TAKE_OUT else f"the key {number}"
+            state.notices.tell(f"No list has {lacking} yet. Give it one under Edit, Manage Lists.")
+
+    def _file(self, name: str) -> None:
+        state, search_text = self._state, self._state.search.text
+        read_keys = state.selection.keys_reader()
+
+        async def go_back(key: str) -> None:
+            await state.selection.settled_record()
+            state.navigation.go(text=search_text, key=key)
+
+        async def file() -> None:
+            async with state.library.turn:
+                keys = await read_keys()
+                message = f"Added {counted(len(keys), 'paper')} to “{name}”."
+                if set(keys) <= set(state.library.lists.keys.get(name, ())):
+                    message = f"Already in “{name}”. Press {_TAKE_OUT} on a paper to take it out."
+                await self._listing.make_step(
+                    f"Add to {name}", message, lambda lists: lists.added(name, keys), partial(go_back, keys[0])
+                )
+
+        state.tasks.start(file)
+        next_row = self._table.model().index(max(stop for _, stop in state.selection.spans), 0)
+        if next_row.isValid() and len(state.selection.records) <= limits.LISTED_RECORDS:
+            self._table.selectionModel().setCurrentIndex(next_row, _WHOLE_ROW)
+
+    def _take_out(self, names: list[str]) -> None:
+        state = self._state
+        read_keys = state.selection.keys_reader()
+
+        async def take_out() -> None:
+            async with state.library.turn:
+                keys = await read_keys()
+
+                def edit(user_lists: UserLists) -> UserLists:
+                    for name in user_lists.lists.keys() & names:
+                        user_lists = user_lists.removed(name, keys)
+                    return user_lists
+
+                message = f"Took {counted(len(keys), 'paper')} out of the lists that have a number key."
+                await self._listing.make_step("Take out of the Numbered Lists", message, edit)
+
+        state.tasks.start(take_out)

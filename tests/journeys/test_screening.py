@@ -1,0 +1,77 @@
+from PySide6.QtCore import Qt
+
+from offprint.core.library.user import lists, notes
+from offprint.core.library.user.lists import UserLists
+from tests.samples import record, xml
+
+KEYS = [f"conf/sc/Paper{number}" for number in range(6)]
+
+
+def papers(keys):
+    return xml(*(record(key, f"Tensors {key[-1]}", "Al Abel", booktitle="SC") for key in keys))
+
+
+def spoken(app, row):
+    return app.window.table.model().index(row, 0).data(Qt.ItemDataRole.AccessibleTextRole)
+
+
+def test_number_keys_file_papers_and_undo_goes_back(load, launch, folder):
+    load(**{"papers.xml": papers(KEYS)})
+    lists.change(folder, lambda _: UserLists().added("In", []).numbered("Out", 2))
+    app = launch()
+    menu = app.state.commands.submenus["manage_lists"]
+    for submenu, choice in (("Number Key of In", "1"), ("Colour of In", "Green")):
+        menu.aboutToShow.emit()
+        app.pick(next(action.menu() for action in menu.actions() if action.text() == submenu), choice)
+    assert app.window.places.items.rows[2].label == "In, green, key 1"
+
+    app.search("tensors 1")
+    app.window.places.setFocus()
+    app.press("1")
+    assert lists.load(folder).all_keys == set()
+
+    app.search("-list:in -list:out")
+    order = app.keys
+    app.press("Down")
+    app.press("1", "2", "Down", "1", settle=False)
+    app.settle()
+    assert lists.load(folder).keys == {"In": (order[0], order[3]), "Out": (order[1],)}
+    assert (app.keys, app.selected) == ([order[2], *order[4:]], [order[4]])
+    app.press("Ctrl+Z", "Ctrl+Z")
+    assert (lists.load(folder).all_keys, app.selected) == ({order[0]}, [order[1]])
+
+    app.search("")
+    app.press("Down", "Home", "1")
+    assert ("Already" in app.told, app.selected, "In In" in spoken(app, 0)) == (True, [order[1]], True)
+    app.press("Up", "0", "7")
+    assert (lists.load(folder).all_keys, app.selected, "key 7" in app.told) == (set(), [order[0]], True)
+
+
+def test_a_note_is_saved_as_typed_beside_another_writer_a_full_disk_and_closing(load, launch, folder, monkeypatch):
+    load(**{"papers.xml": papers(KEYS)})
+    app = launch()
+    app.search("-note:*")
+    first, second = app.keys[:2]
+    app.press("Down", "Ctrl+N")
+    app.type("<b>1 weak")
+    assert (notes.load(folder), app.selected) == ({first: "<b>1 weak"}, [first])
+    assert "Your note: <b>1 weak" in spoken(app, 0)
+
+    notes.save(folder, first, "<b>1 weak\nFrom elsewhere")
+    app.type(" proof")
+    app.type("s")
+    assert app.window.note.toPlainText() == notes.load(folder)[first] == "<b>1 weak proofs\nFrom elsewhere"
+
+    def refuse(*_):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(type(folder), "write", refuse)
+        app.type("!")
+        app.press("Esc", "Down", "Up")
+        assert ("not saved yet" in app.told, "proofs!" in app.window.note.toPlainText()) == (True, True)
+    app.press("Down", "Ctrl+N")
+    app.type("Last words", settle=False)
+    app.window.close()
+    app.wait_for(lambda: second in notes.load(folder))
+    assert notes.load(folder) == {first: "<b>1 weak proofs!\nFrom elsewhere", second: "Last words"}
