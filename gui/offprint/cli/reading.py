@@ -1,4 +1,4 @@
-"""The commands that print records, counts and people."""
+"""The commands that print records and counts."""
 
 import sys
 from argparse import Namespace
@@ -111,40 +111,3 @@ def run_cite(options: Namespace) -> int:
     if records:
         print_records(library, list(records.values()), options)
     return status
-
-
-def run_author(options: Namespace) -> int:
-    from offprint.core.people.identity import POOLED, find_person
-    from offprint.core.people.profile import profile
-
-    library = open_library(options)
-    person = find_person(library, " ".join(options.name))
-    summary = profile(library, person)
-    papers = library.records(library.people.papers(person))
-    papers.sort(key=lambda paper: (-(paper.year or 0), paper.key))
-    coauthors: dict[str, int] = {}
-    for coauthor in summary.coauthors:
-        coauthors[coauthor.name] = coauthors.get(coauthor.name, 0) + coauthor.papers
-    who = summary.identity
-    if who.pooled:
-        terminal.warn(POOLED)
-    if options.json:
-        terminal.print_json(
-            {
-                "name": who.name,
-                "pid": who.pid or None,
-                "orcid": who.orcid or None,
-                "other_names": who.other_names,
-                "affiliations": who.affiliations,
-                "publications": [paper.key for paper in papers],
-                "coauthors": coauthors,
-                "pooled": who.pooled,
-            }
-        )
-        return 0
-    print(who.name, *who.affiliations, f"\n{counted(len(papers), 'publication')}", sep="\n")
-    terminal.print_table(papers)
-    print(f"\n{counted(len(coauthors), 'coauthor')}")
-    for name, count in coauthors.items():
-        print(f"{count:5} {name}")
-    return 0

@@ -9,7 +9,7 @@ from pathlib import Path
 from offprint import __version__
 
 _ORDERS = ("title", "authors", "venue", "year", "type", "key", "doi", "pages")
-_TAKING_A_SEARCH = ("search", "find", "facets", "sparql")
+_TAKING_A_SEARCH = ("search", "find", "facets", "reviewers", "sparql")
 _FORMAT_HELP = (
     "table, jsonl, csv, bibtex, bibtex-condensed, bibtex-crossref, biblatex, ris, csl-json, markdown, cite, keys, "
     "apa, ieee, acm, chicago, mla, vancouver, lncs, the name of any CSL style, or a .csl file"
@@ -135,9 +135,50 @@ def _add_reading_commands(commands: _Commands) -> None:
     command.add_argument("records", nargs="+", metavar="KEY", help="a dblp key, a DOI, or a URL of either")
     _add_citing_options(command, "bibtex")
 
-    command = commands.add("author", "reading", "show a person's papers and coauthors")
-    command.add_argument("name", nargs="+", metavar="NAME")
+    command = commands.add("snowball", "snowballing", "print a paper's references, or the papers that cite it")
+    command.add_argument("record", metavar="KEY", help="a dblp key, a DOI, or a URL of either")
+    command.add_argument("--citing", action="store_true", help="print the papers that cite it")
+    command.add_argument("--online", action="store_true", help="first fetch both from dblp, and its abstract too")
+    command.add_argument("--add", action="store_true", help="fetch from dblp those that the library lacks")
+    _add_citing_options(command, "table")
     command.add_argument("--json", action="store_true")
+    command.set_defaults(refuse=command.error)
+
+
+def _add_conflict_options(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--years", type=_count, default=4, metavar="N", help="papers of this year and the N before it count (4)"
+    )
+    output = command.add_mutually_exclusive_group()
+    output.add_argument("--csv", action="store_true")
+    output.add_argument("--json", action="store_true")
+
+
+def _add_people_commands(commands: _Commands) -> None:
+    command = commands.add("author", "people", "show a person's papers and coauthors")
+    command.add_argument("name", nargs="+", metavar="NAME")
+    task = command.add_mutually_exclusive_group()
+    task.add_argument("--json", action="store_true")
+    task.add_argument(
+        "--format", type=str.lower, choices=("html", "markdown", "latex"), help="print their publication list"
+    )
+    task.add_argument("--same-as", metavar="OTHER", help="from now on, count this other person's papers as theirs")
+    task.add_argument("--not-same-as", metavar="OTHER", help="take that back")
+    command.add_argument("--group", choices=("year", "type"), help="the list's headings; by default, years")
+    command.add_argument("--fold-preprints", action="store_true", help="leave published preprints out of the list")
+    command.set_defaults(refuse=command.error)
+
+    command = commands.add("conflicts", "people", "list a person's recent coauthors")
+    command.add_argument("name", nargs="+", metavar="NAME")
+    _add_conflict_options(command)
+
+    command = commands.add("reviewers", "people", "list a topic's authors who have no conflict with some people")
+    command.add_argument("query", nargs="*", metavar="QUERY")
+    command.add_argument(
+        "--against", action="append", default=[], metavar="NAME", help="leave out this person and their coauthors"
+    )
+    command.add_argument("--limit", type=_count, default=20, metavar="N")
+    _add_conflict_options(command)
 
 
 def _add_triples_commands(commands: _Commands) -> None:
@@ -194,6 +235,7 @@ def _commands() -> _Commands:
     commands = _Commands()
     _add_changing_commands(commands)
     _add_reading_commands(commands)
+    _add_people_commands(commands)
     _add_triples_commands(commands)
     _add_checking_commands(commands)
     _add_writing_commands(commands)

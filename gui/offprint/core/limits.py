@@ -23,4 +23,5 @@ LISTED_RECORDS = 10_000  # Put in a list at once.
 SPARQL_ROWS = 200_000
 REPLY_BYTES = 64 * MEGABYTE
 FETCHED_HITS = 10_000  # Of one search or venue.
+FETCHED_LINKS = 20_000  # The references and citing papers of one paper.
 FETCHED_RECORDS = 200  # Completed at once.

@@ -12,11 +12,11 @@ from offprint.core.readers.latex import script_as_text, to_text
 
 # These are missing from LaTeX's default font encoding. A document that loads T1 keeps the real ones.
 _STAND_INS = {"k": "[1]{\\c{#1}}", "TH": "{Th}", "th": "{th}", "DH": "{D}", "dh": "{d}", "DJ": "{D}", "dj": "{d}"}
-PREAMBLE = (
-    '@preamble{"'
-    + " ".join(rf"\ProvideTextCommandDefault{{\{name}}}{body}" for name, body in _STAND_INS.items())
-    + ' \\providecommand{\\mathbb}{\\mathbf}"}\n'
+STAND_IN_COMMANDS = (
+    " ".join(rf"\ProvideTextCommandDefault{{\{name}}}{body}" for name, body in _STAND_INS.items())
+    + r" \providecommand{\mathbb}{\mathbf}"
 )
+PREAMBLE = f'@preamble{{"{STAND_IN_COMMANDS}"}}\n'
 NEEDS_PREAMBLE = re.compile(rf"\{{\\(?:{'|'.join(_STAND_INS)})[{{}}]|\\mathbb|[ĄąĘęĮįŲų]")
 NEEDS_DECLARATION = re.compile(r"[\u0180-\u024f\u1e00-\u1eff]")  # The accented letters that pdflatex may not know.
 

@@ -6,11 +6,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from offprint.core.citations import as_typed, marked_text, short_venues
 from offprint.core.citations.citation import DEFAULTS, IN_BOOK, Citation, Options, completed
 from offprint.core.citations.formats import FORMATS, format_named, references
 from offprint.core.citations.keys import MOST_REMEMBERED, Keys, keys_for
 from offprint.core.library.library import Library
+from offprint.core.library.user import snowball
 from offprint.core.records.model import GUESSED, OwnEntry, Publication
 from offprint.core.system.files import replacing
 from offprint.core.system.progress import Progress, Report, counted, ignore
@@ -120,6 +123,8 @@ class Citing:
         if self.format.keyed:
             needing_keys = self._records_needing_keys(every_version)
             self._keys = keys_for(self._library.folder, needing_keys, self._key_style, self._remember)
+        # A fetched abstract is data to export, and no part of any citation.
+        abstracts = snowball.load(self._library.folder).abstracts if self.format is FORMATS["jsonl"] else {}
         key_of = self._keys or (lambda record: record.key)
         for record, parent in self._with_parents("Writing", every_version):
             if record.order == GUESSED:
@@ -130,6 +135,8 @@ class Citing:
             whole = completed(record, parent)
             if self._options.short_venues:
                 whole = short_venues.shortened(whole)
+            if record.key in abstracts and not record.abstract:
+                whole = replace(whole, entry=OwnEntry(abstract=abstracts[record.key].text))
             is_ancestor = record.key in self._ancestors
             if typed := self._typed(record):
                 ancestors = [self._ancestors[ancestor.key] for ancestor in typed.parents]

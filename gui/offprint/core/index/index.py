@@ -108,6 +108,14 @@ class Index:
         keys = [self._current_key(key) if key.startswith(LOCAL) else key for key in keys]
         return self.by_hash("keys", [hash_of(key) for key in keys]) if keys else NO_IDS
 
+    def has_keys(self, keys: Sequence[str]) -> Marks:
+        """For each dblp key, whether a row has it. No record is read."""
+        hashes, held = np.array([hash_of(key) for key in keys], np.uint64), np.zeros(len(keys), bool)
+        for segment, live in zip(self.segments, self.live, strict=True):
+            places, ids = segment.keys.join(hashes)
+            held[places[bitmaps.holds(live, ids)]] = True
+        return held
+
     def get(self, key: str) -> Publication | None:
         return next(iter(self.records(self.by_keys([key]))), None)
 

@@ -1,5 +1,6 @@
 """The people of a whole library, by number, and the rows that they signed."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -29,17 +30,28 @@ class People:
     A person in the base has the base's number. The joins file gives the number of each of the overlay's people.
     """
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, merged: Mapping[int, int] | None = None) -> None:
+        """`merged` leads from each person who is really another to that other, whose number then stands for both."""
         self._index = index
         self._segments = index.segments
         self._overlay = len(index.segments) - 1
-        self._of_overlay = index.joins["people"]
+        merges = sorted((merged or {}).items())
+        self._absorbed, self._absorbing = np.array(merges, np.int64).reshape(-1, 2).T
+        self._of_overlay = self._after_merges(index.joins["people"])
         self._in_base = len(index.segments[0].people) if self._overlay else 0
         self.size = self._in_base + len(self._of_overlay)
 
+    def _after_merges(self, people: PersonIds) -> PersonIds:
+        if not len(self._absorbed):
+            return people
+        places = np.flatnonzero(np.isin(people, self._absorbed))
+        people = people.copy()
+        people[places] = self._absorbing[self._absorbed.searchsorted(people[places])]
+        return people
+
     def _from_segment(self, segment: int, local: PersonIds) -> PersonIds:
         """The library's numbers for some of a segment's people."""
-        return self._of_overlay[local] if segment == self._overlay else local
+        return self._of_overlay[local] if segment == self._overlay else self._after_merges(local)
 
     def _in_segment(self, segment: int, people: PersonIds | int) -> PersonIds:
         """A segment's numbers for those of `people` that it has."""
@@ -49,6 +61,8 @@ class People:
             return np.flatnonzero(
                 self._of_overlay == int(wanted[0]) if len(wanted) == 1 else np.isin(self._of_overlay, wanted)
             )
+        if len(self._absorbed):
+            wanted = np.concatenate([wanted, self._absorbed[np.isin(self._absorbing, wanted)]])
         return np.compress(wanted < self._in_base, wanted)
 
     @cached_property
@@ -77,6 +91,8 @@ class People:
         totals = np.zeros(self.size, np.uint32)
         if self._overlay:
             totals[: self._in_base] = np.diff(self._segments[0].papers.offsets)
+            np.add.at(totals, self._absorbing, totals[self._absorbed])
+            totals[self._absorbed] = 0
         np.add.at(totals, self._of_overlay, np.diff(self._segments[-1].papers.offsets))
         return totals
 

@@ -4,14 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from offprint.core import limits
 from offprint.core.errors import DamagedError
 from offprint.core.index.index import Index
 from offprint.core.index.people import People
 from offprint.core.index.segment import Segment
 from offprint.core.library.folder import INDEX_VERSION, Folder, Manifest, Source
+from offprint.core.library.merges import merges
 from offprint.core.library.own_entries import Imported, OwnEntries, SourcedEntry
-from offprint.core.library.user import corrections, files, lists, moves, notes
+from offprint.core.library.user import corrections, files, lists, moves, notes, same_people
 from offprint.core.library.user.lists import UserLists
 from offprint.core.rdf.converted import convert
 from offprint.core.rdf.terms import Triple
@@ -95,7 +98,9 @@ class Library:
         )
         self.size = self._index.size
         self.venues = self._index.venues
-        self.people = People(self._index)
+        self.same_people = same_people.load(folder)
+        self._unmerged_people = People(self._index)
+        self.people = People(self._index, merges(self._unmerged_people, self.same_people))
         self._engine = Engine(
             self._index, self.people, {source.name: source.store for source in manifest.sound_sources}
         )
@@ -143,11 +148,14 @@ class Library:
 
     def top_authors(self, result: Result, limit: int) -> list[AuthorCount]:
         """The people with most papers among a result's rows, the most first. Slower than the other facets."""
-        top = self._author_counter.top(result.rows.bits, limit)
         return [
             AuthorCount(self.people.name(person), self.handle(person), papers, self.described(person).pooled)
-            for person, papers in top
+            for person, papers in self.top_people(result, limit)
         ]
+
+    def top_people(self, result: Result, limit: int) -> list[tuple[int, int]]:
+        """The number of each of the `top_authors`, and how many of the rows are theirs."""
+        return self._author_counter.top(result.rows.bits, limit)
 
     def suggest(self, text: str, cursor: int, limit: int = 8) -> list[Suggestion]:
         """Ways to complete the filter whose value the cursor is in; none anywhere else."""
@@ -192,11 +200,24 @@ class Library:
 
     def described(self, person: int) -> Person:
         """What the sources say of a person, apart from their papers."""
+        description = self._description(self.people, person)
+        if self.same_people.pairs and (pid := self._description(self._unmerged_people, person).pid):
+            return replace(description, pid=pid)  # Of several people who are one, the id goes with the name.
+        return description
+
+    def _description(self, people: People, person: int) -> Person:
         descriptions = []
-        for key_hash in self.people.key_hashes(person):
+        for key_hash in people.key_hashes(person):
             descriptions += [claim for _, claim in self.claims(key_hash) if isinstance(claim, Person)]
-        name = self.people.name(person)
+        name = people.name(person)
         return merge_people(descriptions or [Person(person_key("", name), (name,))])
+
+    def lasting_name(self, person: int) -> same_people.Named:
+        """The name and dblp id to store for this person. They are those that the person has apart from any merges."""
+        people = self._unmerged_people
+        signed_pids = (signature.pid for signature in people.signatures(person))
+        pid = self._description(people, person).pid or max(signed_pids, default="")
+        return same_people.Named(people.name(person), pid)
 
     def handle(self, person: int) -> str:
         """What finds this person after `person:`: their full dblp name or, if others share that, their dblp id."""
@@ -215,6 +236,10 @@ class Library:
     def get_all(self, keys: Sequence[str]) -> list[Publication]:
         """The records with these keys, in no particular order. A key that the library lacks is passed over."""
         return self._index.records(self._index.by_keys(keys))
+
+    def lacking(self, keys: Sequence[str]) -> list[str]:
+        """Those of these dblp keys that the library has no record for."""
+        return [key for key, is_held in zip(keys, self._index.has_keys(keys), strict=True) if not is_held]
 
     def named(self, text: str) -> list[Publication]:
         """What to cite for a key, a DOI or a URL of either, or for the key that an entry was typed with.

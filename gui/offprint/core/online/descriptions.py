@@ -33,7 +33,7 @@ _SIGNATURE_PREDICATES = {
 Row = dict[str, str]  # Terms by variable; an unbound one is empty.
 
 
-async def _select(endpoint: Endpoint, columns: Iterable[str], pattern: str, order: str, most: int = 0) -> list[Row]:
+async def select(endpoint: Endpoint, columns: Iterable[str], pattern: str, order: str, most: int = 0) -> list[Row]:
     """All rows of a query, or its first `most`.
 
     A server may cut an answer at any number of rows without saying so. So a marker row is sorted to the end,
@@ -59,7 +59,7 @@ async def _select(endpoint: Endpoint, columns: Iterable[str], pattern: str, orde
 async def list_records(endpoint: Endpoint, pattern: str, most: int) -> list[str]:
     """The IRIs of the first `most` records that `pattern` picks, the newest first."""
     dated = f"{pattern} OPTIONAL {{ ?record dblp:yearOfPublication ?year }}"
-    rows = await _select(endpoint, ("record", "year"), dated, "DESC(?year) ?record", most)
+    rows = await select(endpoint, ("record", "year"), dated, "DESC(?year) ?record", most)
     return list(dict.fromkeys(row["record"] for row in rows if row["record"]))
 
 
@@ -72,7 +72,7 @@ async def describe(endpoint: Endpoint, pattern: str, person: str = "") -> Graph:
         branches.append(f"VALUES ?subject {{ {person} }} {_FACTS}")
     union = " UNION ".join(f"{{ {branch} }}" for branch in branches)
     graph: Graph = {}
-    for row in await _select(endpoint, _COLUMNS, union, " ".join(f"?{column}" for column in _COLUMNS)):
+    for row in await select(endpoint, _COLUMNS, union, " ".join(f"?{column}" for column in _COLUMNS)):
         graph.setdefault(row["subject"], []).extend(_triples_in(row))
     return graph
 

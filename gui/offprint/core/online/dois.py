@@ -1,4 +1,4 @@
-"""Fetch works that dblp lacks from doi.org, by DOI or arXiv number."""
+"""Fetch works that dblp lacks from doi.org, by DOI or arXiv number, and the abstracts of any works."""
 
 import json
 from collections.abc import Sequence
@@ -15,6 +15,7 @@ from offprint.core.online.connection import Connection, NotFound, Patience, Refu
 from offprint.core.online.fetched import Fetched, keep_work
 from offprint.core.readers import csl_json
 from offprint.core.records.identifiers import bare_arxiv, bare_doi
+from offprint.core.records.model import Publication
 from offprint.core.system.progress import Progress, Report, counted, ignore
 
 PATIENCE = Patience(between_answers=0.25)  # doi.org allows five requests a second.
@@ -47,6 +48,35 @@ async def _read_item(connection: Connection, doi: str, response: httpx.Response)
     return text.encode()
 
 
+async def _request_item(connection: Connection, doi: str) -> bytes:
+    url = f"{services.resolver_url()}/{quote(doi, safe='/:;()')}"
+    return await connection.request(url, partial(_read_item, connection, doi), _HEADERS.copy)
+
+
+async def first_abstract(dois: Sequence[str], report: Report = ignore) -> tuple[str, str]:
+    """The first of these DOIs for which doi.org has an abstract, and that abstract; both empty if it has none.
+
+    Raises OffprintError if there may be one that could not be had.
+    """
+    refusal = None
+    async with connect(report, PATIENCE, "doi.org") as connection:
+        for doi in dois:
+            report(Progress("Asking doi.org for the abstract"))
+            try:
+                data = await _request_item(connection, doi)
+            except NotFound:
+                continue
+            except Refused as error:
+                refusal = error
+                continue
+            for work in csl_json.read(data.decode()).claims:
+                if isinstance(work, Publication) and work.abstract:
+                    return doi, work.abstract
+    if refusal:
+        raise refusal
+    return "", ""
+
+
 async def fetch_works(folder: Folder, identifiers: Sequence[str], report: Report = ignore) -> Fetched:
     """Fetch the works with these DOIs or arXiv numbers. All such works gather in one folder, which is one source."""
     dois = list(dict.fromkeys(map(doi_of, identifiers)))
@@ -57,9 +87,8 @@ async def fetch_works(folder: Folder, identifiers: Sequence[str], report: Report
     async with connect(report, PATIENCE, "doi.org") as connection:
         for number, doi in enumerate(dois):
             report(Progress("Fetching from doi.org", number / len(dois), number, "works"))
-            url = f"{services.resolver_url()}/{quote(doi, safe='/:;()')}"
             try:
-                data = await connection.request(url, partial(_read_item, connection, doi), _HEADERS.copy)
+                data = await _request_item(connection, doi)
                 fetched.path = await keep_work(folder, doi, data)
             except NotFound:
                 fetched.shortfalls.append(f"doi.org knows no DOI {doi}")

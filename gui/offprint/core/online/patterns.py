@@ -23,6 +23,12 @@ def among(records: Iterable[str]) -> str:
     return _values("?record", records)
 
 
+def with_doi(doi: str) -> str:
+    """The records with this DOI. dblp writes most DOIs in capitals."""
+    spellings = (iri(doi_url(spelling)) for spelling in (doi.upper(), doi, doi.lower()))
+    return f"{_values('?doi', spellings)} ?record dblp:doi ?doi ."
+
+
 def pattern_for(wanted: Wanted) -> str:
     """The records of a person, a venue, a table of contents or a search."""
     if wanted.kind is Kind.PERSON:
@@ -32,9 +38,8 @@ def pattern_for(wanted: Wanted) -> str:
         return f"?record dblp:publishedInStream {expand(f'streams:{wanted.value}')} ."
     if wanted.kind is Kind.CONTENTS:
         return f"?record dblp:listedOnTocPage {iri(f'https://dblp.org/{wanted.value}')} ."
-    if doi := bare_doi(wanted.value):  # dblp writes most DOIs in capitals.
-        spellings = (iri(doi_url(spelling)) for spelling in (doi.upper(), doi, doi.lower()))
-        return f"{_values('?doi', spellings)} ?record dblp:doi ?doi ."
+    if doi := bare_doi(wanted.value):
+        return with_doi(doi)
     return _search(wanted.value)
 
 

@@ -1,6 +1,7 @@
 """A person's recent coauthors, as review systems ask for them."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from offprint.core.citations.tabular import csv_line
 from offprint.core.library.library import Library
@@ -15,6 +16,11 @@ class Conflict:
     name: str
     affiliation: str
     papers: list[Publication]  # The latest first.
+
+
+def first_year(years: int) -> int:
+    """Where "the last `years` years" begin: they are this calendar year and so many before it."""
+    return date.today().year - years
 
 
 def conflicts(library: Library, person: int, since: int) -> list[Conflict]:

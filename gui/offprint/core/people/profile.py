@@ -13,6 +13,7 @@ from offprint.core.search.engine import Request
 from offprint.core.search.query import quoted
 from offprint.core.storage.arrays import Array, PersonIds, RowIds
 from offprint.core.storage.tables import distinct, firsts
+from offprint.core.system.progress import counted
 
 Years = dict[int, dict[str, int]]  # Papers by year and type.
 
@@ -50,6 +51,13 @@ class Namesake:
     papers: int
     years: tuple[int, int]
     venues: list[str]
+
+    @property
+    def output(self) -> str:
+        """Such as `12 papers, 2019–2024`."""
+        first, last = self.years
+        span = str(first or "undated") if first == last else f"{first}–{last}"
+        return f"{counted(self.papers, 'paper')}, {span}"
 
 
 @dataclass(frozen=True)
@@ -124,7 +132,8 @@ def authors_of(library: Library, rows: RowIds, but: int = -1, most: int | None =
     return sorted(authors, key=lambda author: (-author.papers, -author.last_year, author.name))
 
 
-def _namesake(library: Library, person: int) -> Namesake:
+def namesake(library: Library, person: int) -> Namesake:
+    """What tells this person apart from others of their name."""
     years, venues, _ = library.columns(library.people.papers(person))
     dated = years[years > 0].tolist() or [0]
     labels = [library.venues.label(number) for number, _ in _top_venues(library, venues, 3)]
@@ -165,7 +174,7 @@ def profile(library: Library, person: int) -> Profile:
         ordered=len(first_authors),
         first=int(np.count_nonzero(first_authors == person)),
         last=int(np.count_nonzero(last_authors == person)),
-        namesakes=[_namesake(library, other) for other in namesakes[:_MOST_NAMESAKES]],
+        namesakes=[namesake(library, other) for other in namesakes[:_MOST_NAMESAKES]],
         all_namesakes=len(namesakes),
     )
 

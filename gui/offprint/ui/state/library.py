@@ -10,7 +10,7 @@ from offprint.core.errors import OffprintError, explain
 from offprint.core.library import opening
 from offprint.core.library.folder import Folder, Source
 from offprint.core.library.library import Library, NeedsRebuild
-from offprint.core.library.user import lists, notes
+from offprint.core.library.user import lists, notes, same_people
 from offprint.core.library.user.lists import UserLists
 from offprint.ui.state.tasks import Tasks
 
@@ -105,7 +105,8 @@ class LibraryState(QObject):
         try:
             manifest = await read(self.folder.manifest)
             self.sources = manifest.sources
-            if not self.current or manifest != self.current.manifest:
+            merged = await read(same_people.load, self.folder)
+            if not self.current or (manifest, merged) != (self.current.manifest, self.current.same_people):
                 self.current, self.failure = await self._read_or_mend(), ""
                 self.changed.emit()
         except (OffprintError, OSError) as error:

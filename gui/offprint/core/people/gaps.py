@@ -1,0 +1,80 @@
+"""Why the library may lack some of a person's recent papers, and so some of their conflicts of interest."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from offprint.core.library.library import Library
+from offprint.core.people.identity import POOLED
+from offprint.core.people.profile import Namesake, namesake
+from offprint.core.records.names import cited, homonym_number
+from offprint.core.search.engine import Request
+from offprint.core.system.progress import counted
+
+_MOST_LISTED = 50
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """The people who may be the same as one person, and sentences that warn of them and of missing years."""
+
+    namesakes: list[Namesake]  # The likeliest first.
+    warnings: list[str]
+
+
+def unlinked_namesakes(library: Library, person: int, since: int) -> list[int]:
+    """The others with papers who have one of this person's names, whatever its number, case and accents.
+
+    Those with papers of the year `since` or later come first and, among them, those whom dblp has not numbered.
+    """
+    people = library.people
+    others: set[int] = set()
+    for name in dict.fromkeys(map(cited, people.names(person))):
+        others.update(people.namesakes_ignoring_accents(name).tolist())
+    ranked = []
+    for other in others - {person}:
+        years, name = library.columns(people.papers(other))[0], people.name(other)
+        if len(years):
+            recent = int(np.count_nonzero(years >= since))
+            ranked.append((not recent, bool(homonym_number(name)), -recent, name, other))
+    return [other for *_, other in sorted(ranked)]
+
+
+def missing_years(library: Library, since: int) -> list[str]:
+    """A warning if the library ends before the present year, and so before the years from `since` on do."""
+    last_year = max(library.search(Request()).count().years, default=0)
+    if not last_year:
+        return []
+    if last_year < since:
+        return [f"Your library ends in {last_year}, before the years asked for, so it cannot show any conflicts."]
+    if last_year < date.today().year:
+        return [f"Your library ends in {last_year}, so later coauthors are missing."]
+    return []
+
+
+def _namesake_warning(name: str, listed: list[Namesake], total: int) -> str:
+    named = [f"{other.name} ({other.output})" for other in listed[:_MOST_NAMED]]
+    if total > len(named):
+        named.append(f"and {total - len(named):,} more")
+    whose = "that is" if total == 1 else "one of them is"
+    return (
+        f"{name} has {counted(total, 'namesake')} in your library: {', '.join(named)}. "
+        f"If {whose} the same person, conflicts are missing."
+    )
+
+
+def gaps(library: Library, person: int, since: int) -> Gaps:
+    """What to doubt of one person's coauthors from the year `since` on, apart from the library's `missing_years`."""
+    name, warnings = library.people.name(person), []
+    others = unlinked_namesakes(library, person, since)
+    listed = [namesake(library, other) for other in others[:_MOST_LISTED]]
+    last_year = int(library.columns(library.people.papers(person, authored=True))[0].max(initial=0))
+    if last_year < since:
+        warnings.append(f"Your library has no paper by {name}" + (f" after {last_year}." if last_year else "."))
+    if others:
+        warnings.append(_namesake_warning(name, listed, len(others)))
+    if library.described(person).pooled:
+        warnings.append(f"{name}: {POOLED}")
+    return Gaps(listed, warnings)
