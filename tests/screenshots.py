@@ -9,6 +9,7 @@ import argparse
 import csv
 import shutil
 import tempfile
+from datetime import date
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 from offprint import bundled
 from offprint.core.library import changes
 from offprint.core.library.folder import Folder
+from offprint.core.library.user import snowball
 from offprint.ui.bibliography.commands import check
 from tests.places import SHARED
 from tests.ui.driver import Driver, event_loop
@@ -127,6 +129,42 @@ def writing(app, scratch):
     yield "settling", app.window
 
 
+def literature(app, scratch):
+    window = app.window
+    app.search("attention is all you need")
+    yield from _snowball(app)
+    app.state.navigation.go("person", "Wei Wang", 'person:"Wei Wang"')
+    app.settle()
+    app.give("conflicts")
+    app.push("Same Person")
+    yield from _dialog(app, "namesakes")
+    yield "merged", window
+    app.give("person_list")
+    yield from _dialog(app, "list")
+    app.search("graph neural")
+    app.give("reviewers")
+    for text in ("Jure Leskovec, Wei Wang", "Philip S. Yu"):
+        app.type(text)
+        app.press("Return")
+    app.type("yoshua b")
+    yield "reviewers", window
+
+
+def _snowball(app):
+    """The figures are made up, and stored as if they had been fetched."""
+    window, key, others = app.window, app.state.selection.record.key, (*app.keys[1:], "conf/a/1", "conf/a/2")
+    app.click(window.snowball.fold.heading)
+    window.record.ensureWidgetVisible(window.snowball.fetch_button)
+    yield "not-fetched", window
+    links = snowball.Links(date.today(), True, snowball.Works(others, 4), snowball.Works(others[:-2], 120))
+    for fetched in (links, snowball.Abstract(date.today(), "A sentence of the abstract. " * 8, of_preprint=True)):
+        snowball.keep(app.state.folder, key, fetched)
+    for _ in range(2):
+        app.click(window.snowball.fold.heading)
+    window.record.ensureWidgetVisible(window.snowball.abstract)
+    yield "snowball", window
+
+
 def checking(app, scratch):
     parts = [(SHARED / "own" / name).read_text("utf-8") for name in ("ml-paper.bib", "nlp-paper.bib")]
     (scratch / "thesis.bib").write_text("\n".join([*parts, "@article{broken, title = {Open, year = 2020}"]), "utf-8")
@@ -141,7 +179,7 @@ def checking(app, scratch):
     yield "own-entries", app.window
 
 
-SCENES = {scene.__name__: scene for scene in (first_steps, finding, people, writing, checking)}
+SCENES = {scene.__name__: scene for scene in (first_steps, finding, people, literature, writing, checking)}
 
 
 def photograph(scene, runner, options):

@@ -45,6 +45,7 @@ def test_an_authors_list_is_copied_as_the_table_shows_it(load, launch):
     app.press("Ctrl+2")
     for papers in (2, 1):
         app.give("person_list")
+        app.dialog().formats.setCurrentText("APA")
         app.answer()
         assert len(app.clipboard.splitlines()) == papers
         app.give("fold")

@@ -102,6 +102,7 @@ def test_conflicts_the_publication_list_and_a_path(prolific):
     assert len(app.clipboard.splitlines()) == int(app.window.author.people.caption.text().partition("(")[2][:-1]) > 400
     dialog.reject()
     app.give("person_list")
+    app.dialog().formats.setCurrentText("APA")
     app.answer()
     assert len(app.clipboard.splitlines()) == 758
     app.give("path")

@@ -8,6 +8,8 @@ import numpy as np
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
 from offprint.core.people.identity import Identity, handle_of, identify
+from offprint.core.library.user.same_people import Pair
+from offprint.core.people.merging import pairs_within
 from offprint.core.records.model import TYPE_NAMES, Publication
 from offprint.core.search.engine import Request
 from offprint.core.search.query import quoted
@@ -74,6 +76,7 @@ class Profile:
     last: int
     namesakes: list[Namesake]  # The most prolific.
     all_namesakes: int
+    merged: list[Pair]  # What the user has said of who else is this person.
 
 
 @dataclass(frozen=True)
@@ -176,6 +179,7 @@ def profile(library: Library, person: int) -> Profile:
         last=int(np.count_nonzero(last_authors == person)),
         namesakes=[namesake(library, other) for other in namesakes[:_MOST_NAMESAKES]],
         all_namesakes=len(namesakes),
+        merged=pairs_within(library, person),
     )
 
 

@@ -12,7 +12,10 @@ from offprint.core.people.network import coauthor_map
 from offprint.core.people.profile import Coauthor, Profile, VenueProfile, Years, profile, venue_profile
 from offprint.core.search.query import quoted, year_range
 from offprint.ui.people import text
-from offprint.ui.people.dialogs import ConflictsDialog, PathDialog, ask_to_copy_list
+from offprint.ui.people.conflicts_dialog import ConflictsDialog
+from offprint.ui.people.list_dialog import ListDialog
+from offprint.ui.people.path_dialog import PathDialog
+from offprint.ui.people.reviewers_sheet import ReviewersSheet
 from offprint.ui.people.map_sheet import MapSheet
 from offprint.ui.people.map_view import MapView
 from offprint.ui.people.share_list import Shares
@@ -59,7 +62,7 @@ class AuthorPane(ScrollingPage):
         self._declare_commands()
         give = state.commands.runner
         buttons = (
-            button("Copy List", give("person_list")),
+            button("Export List", give("person_list")),
             button("Conflicts", give("conflicts")),
             button("Path", give("path")),
         )
@@ -95,12 +98,18 @@ class AuthorPane(ScrollingPage):
         state.commands.declare(
             with_person(
                 "person_list",
-                "Copy the Author's &List…",
-                partial(ask_to_copy_list, self, state, self.citations_wanted.emit),
+                "Export the Author's &List…",
+                lambda who: ListDialog(self, state, self.citations_wanted.emit, who).open(),
             ),
             with_person("conflicts", "The Author's C&onflicts…", lambda who: ConflictsDialog(self, state, who).show()),
             with_person("path", "Path to A&nother Author…", lambda who: PathDialog(self, state, who).show()),
             with_person("map", "Coauthor &Map", lambda who: state.navigation.open_sheet(MapSheet(state, who))),
+            Command(
+                "reviewers",
+                "Find Re&viewers",
+                Section.PERSON,
+                lambda: state.navigation.open_sheet(ReviewersSheet(state)),
+            ),
         )
 
     # Reading and showing
@@ -149,11 +158,11 @@ class AuthorPane(ScrollingPage):
     def _show_person(self, library: Library, person: Profile) -> None:
         state, page = self._state, Page()
         self._arrange(search_for(person.identity.handle), person.years, person)
-        self.head.show_page(text.person_head(page, person), page)
+        self.head.show_page(text.person_head(page, person, state), page)
         self.venues.show_choices([Choice(venue.label, venue.papers, False, venue.value) for venue in person.venues])
         self.people.caption.setText(f"Coauthors ({len(person.coauthors):,})")
         self.people.show_choices(_choices(person.coauthors))
-        self.foot.show_page(text.namesakes(page, person, state.navigation), page)
+        self.foot.show_page(text.namesakes(page, person, state), page)
 
         async def show_map() -> None:
             closest = person.coauthors[:_ON_SMALL_MAP]

@@ -10,6 +10,9 @@ from offprint.core.records.model import LOCAL, TYPES
 from offprint.core.records.names import cited, homonym_number
 from offprint.core.search.query import quoted
 from offprint.core.system.progress import counted
+from offprint.core.library.user.same_people import Pair
+from offprint.ui.people import merging
+from offprint.ui.state.state import State
 from offprint.ui.state.navigation import PERSON, RECORD, Navigation
 from offprint.ui.widgets.document import Page, paragraphs, toned
 from offprint.ui.widgets.year_chart import colour_of
@@ -29,7 +32,16 @@ def _span(years: Years) -> str:
     return f" in {min(years)}" if len(years) == 1 else f", {min(years)}–{max(years)}"
 
 
-def person_head(page: Page, profile: Profile) -> str:
+def merged_people(page: Page, pairs: list[Pair], state: State) -> list[str]:
+    """A line on each person whom the user has said to be this one, with a link that takes it back."""
+    lines = []
+    for pair in pairs:
+        said = toned(f"You have said that {pair.other.name} is the same person.", "muted")
+        lines.append(f"{said} {page.link('Separate', partial(merging.separate, state, pair))}")
+    return lines
+
+
+def person_head(page: Page, profile: Profile, state: State) -> str:
     """The person's name, affiliations and web pages, and how much they wrote."""
     who = profile.identity
     links = [page.web_link("dblp", person_url(who.pid, cited(who.name)))]
@@ -43,6 +55,7 @@ def person_head(page: Page, profile: Profile) -> str:
         f"{toned(cited(who.name), 'title')} {toned(homonym_number(who.name), 'muted')}",
         toned(POOLED, "warning") if who.pooled else "",
         toned(f"Also {', '.join(who.other_names)}", "muted") if who.other_names else "",
+        *merged_people(page, profile.merged, state),
         "<br>".join(map(escape, who.affiliations[:_MOST_AFFILIATIONS])),
         output,
         " · ".join(links),
@@ -62,7 +75,7 @@ def legend(years: Years) -> str:
     return " &nbsp;".join(marks)
 
 
-def namesakes(page: Page, profile: Profile, navigation: Navigation) -> str:
+def namesakes(page: Page, profile: Profile, state: State) -> str:
     """Others of the same name, with enough to tell them apart."""
     if not profile.namesakes:
         return ""
@@ -71,10 +84,10 @@ def namesakes(page: Page, profile: Profile, navigation: Navigation) -> str:
         title += ", the most prolific"
     lines = [toned(title, "caption")]
     for other in profile.namesakes:
-        about = f"{counted(other.papers, 'paper')}, {other.years[0]}–{other.years[1]}: {', '.join(other.venues)}"
-        lines.append(
-            f"{page.link(other.name, partial(navigation.go, PERSON, other.handle))}<br>{toned(about, 'muted')}"
-        )
+        name = page.link(other.name, partial(state.navigation.go, PERSON, other.handle))
+        same = page.link("Same person", partial(merging.merge, state, profile.identity.handle, other.handle))
+        about = toned(f"{other.output}: {', '.join(other.venues)}", "muted")
+        lines.append(f"{name} · {same}<br>{about}")
     return paragraphs(*lines)
 
 

@@ -20,8 +20,8 @@ from offprint.ui.widgets.layouts import ScrollingPage, column, holder, row
 class RecordPane(ScrollingPage):
     """Title, authors and venue; then buttons to cite it, a preview, and the other fields folded away."""
 
-    def __init__(self, state: State, note: QWidget) -> None:
-        """`note` is the box for the user's note."""
+    def __init__(self, state: State, note: QWidget, snowball: QWidget) -> None:
+        """`note` is the box for the user's note, and `snowball` shows the paper's references and citations."""
         super().__init__("Record")
         self._state = state
         self._details: Details | None = None
@@ -39,7 +39,7 @@ class RecordPane(ScrollingPage):
         buttons = row(
             self.copy_button, cite_button, open_button, None, self.star_button, correct_button, gap=theme.TINY
         )
-        self._body = holder(column(buttons, self.preview, note, self.entries, self.fold, gap=theme.MEDIUM))
+        self._body = holder(column(buttons, self.preview, note, self.entries, self.fold, snowball, gap=theme.MEDIUM))
         self.fill(column(self.head, self._body, None, margin=theme.LARGE, gap=theme.MEDIUM))
         self.setFocusProxy(self.head)
         for signal in (state.selection.record_changed, state.library.changed):

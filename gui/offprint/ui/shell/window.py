@@ -40,6 +40,7 @@ from offprint.ui.shell.place_list import PlaceList
 from offprint.ui.shell.preferences import PreferencesDialog
 from offprint.ui.shell.sheets import Sheets
 from offprint.ui.shell.status import Banner, StatusBar
+from offprint.ui.snowball.section import SnowballSection
 from offprint.ui.sources.commands import Adding
 from offprint.ui.sources.pane import SourcesPane
 from offprint.ui.state.commands import Command, Section
@@ -92,7 +93,8 @@ class Window(QMainWindow):
         self.summary, self.results, self.welcome = SummaryBar(state), TablePane(state), Welcome(state)
         self.table = self.results.table
         self.filing = Filing(state, self.listing, self.table)
-        self.record, self.author = RecordPane(state, self.note), AuthorPane(state)
+        self.snowball = SnowballSection(state)
+        self.record, self.author = RecordPane(state, self.note, self.snowball), AuthorPane(state)
         self.triples, self.sparql, self.sources = TriplesPane(state), SparqlPane(state), SourcesPane(state, self.adding)
         results.declare_commands(state, self.search, self.table)
         help_pages.declare_commands(state, self)

@@ -1,4 +1,4 @@
-"""A person's conflicts of interest, their publication list, and the path to another person."""
+"""The path from one person to another."""
 
 import datetime
 from collections.abc import Callable
@@ -23,68 +23,6 @@ from offprint.ui.widgets.rows_model import Column
 from offprint.ui.widgets.rows_view import RowsView
 
 _SUGGESTIONS = 20
-
-
-def _evidence(conflict: conflicts.Conflict) -> list[str]:
-    return [f"{paper.year} {paper.marked_title}" for paper in conflict.papers]
-
-
-class ConflictsDialog(Dialog):
-    """A person's coauthors of the last years, with the papers that show it."""
-
-    def __init__(self, parent: QWidget, state: State, who: Identity) -> None:
-        super().__init__(parent, f"Conflicts of {who.name}")
-        self._state, self._who = state, who
-        self.years, self.summary = named(QSpinBox(minimum=1, maximum=99), "Years"), label(muted=True)
-        self.years.setValue(state.settings.conflict_years)
-        self.table = RowsView(
-            "Conflicts",
-            (
-                Column("Name", lambda conflict: conflict.name, 24),
-                Column("Affiliation", lambda conflict: conflict.affiliation, 24),
-                Column("Papers", lambda conflict: str(len(conflict.papers)), 8, number=True),
-                Column(
-                    "Shared papers",
-                    lambda conflict: "; ".join(_evidence(conflict)),
-                    tip=lambda conflict: "\n".join(_evidence(conflict)),
-                ),
-            ),
-        )
-        for text, write in (("Copy as &Lines", conflicts.as_lines), ("Copy as C&SV", conflicts.as_csv)):
-            self.buttons.addButton(button(text, partial(self.copy, write)), QDialogButtonBox.ButtonRole.ActionRole)
-        bar = row(label("Coauthors of the last"), self.years, label("years"), self.summary, None)
-        self.arrange(bar, (self.table, 1), characters=110, lines=30)
-        self.years.valueChanged.connect(lambda: self.run_while_open(state.tasks.restart((self, "load"), self._load)))
-        self.run_while_open(state.tasks.restart((self, "load"), self._load))
-
-    async def _load(self) -> None:
-        state, library = self._state, self._state.library.current
-        state.settings.conflict_years = self.years.value()
-        since = datetime.date.today().year - self.years.value()
-        if library:
-            found = await state.tasks.read(
-                lambda: conflicts.conflicts(library, find_person(library, self._who.handle), since)
-            )
-            self.table.show_rows(found)
-            self.summary.setText(
-                f"{counted(len(found), 'person', 'people')}, on papers of {since} or later in this library"
-            )
-
-    def copy(self, write: Callable[[list[conflicts.Conflict]], str]) -> None:
-        QGuiApplication.clipboard().setText(write(list(self.table.items.rows)))
-        self._state.notices.tell(f"Copied {counted(len(self.table.items.rows), 'conflict')}.")
-
-
-def ask_to_copy_list(parent: QWidget, state: State, copy: Callable[[str, str], object], who: Identity) -> None:
-    dialog, formats = (
-        Dialog(parent, "Copy the Publication List"),
-        format_choice(state.settings, state.settings.reference_style),
-    )
-    dialog.arrange(
-        label(f"All of {who.name}, by year, the newest first.", wrap=True), formats, verb="Copy", characters=45
-    )
-    dialog.accepted.connect(lambda: copy(search_for(who.handle), formats.currentData()))
-    dialog.open()
 
 
 class PathDialog(Dialog):

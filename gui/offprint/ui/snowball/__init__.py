@@ -1,0 +1,1 @@
+"""A paper's references, the papers that cite it, and its abstract, fetched on request."""

@@ -1,0 +1,85 @@
+"""The part of the record pane that shows a paper's references, the papers that cite it, and its fetched abstract."""
+
+from functools import partial
+from html import escape
+
+from PySide6.QtWidgets import QWidget
+
+from offprint.core.library.neighbours import Neighbours, neighbours, origin_of_abstract, origin_of_links
+from offprint.core.library.user.snowball import Abstract
+from offprint.ui.snowball.commands import Snowballing, offer_to_add
+from offprint.ui.state.fold import Fold
+from offprint.ui.state.state import State
+from offprint.ui.widgets import theme
+from offprint.ui.widgets.controls import button
+from offprint.ui.widgets.document import Document, Page, paragraphs, toned
+from offprint.ui.widgets.layouts import column, holder, row
+
+_INVITATION = "Ask dblp what this paper cites and what cites it, and doi.org for its abstract."
+_LONGEST_ABSTRACT = 6_000
+
+
+class SnowballSection(QWidget):
+    """A fold with the figures and the button that fetches them, and beneath it the abstract, once there is one."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self._snowballing = Snowballing(state, self)
+        self.figures, self.abstract = Document("References and citations", grows=True), Document("Abstract", grows=True)
+        self.fetch_button = button("Fetch", state.commands.runner("snowball"))
+        self.fetch_button.setToolTip("Ask dblp and doi.org about this paper (Ctrl+R)")
+        content = holder(column(self.figures, row(self.fetch_button, None), gap=theme.TINY))
+        self.fold = Fold("References and citations", content, state.settings)
+        self.setLayout(column(self.fold, self.abstract, gap=theme.MEDIUM))
+        self.abstract.hide()
+        for signal in (state.selection.record_changed, state.library.changed, self.fold.toggled):
+            signal.connect(self._load)
+        self._snowballing.changed.connect(self._follow_fetch)
+
+    def _follow_fetch(self) -> None:
+        if self._snowballing.fetching and not self.fold.is_open:
+            self.fold.heading.click()
+        self._load()
+
+    def _load(self) -> None:
+        self._state.tasks.restart(self, self._read_and_show)
+
+    async def _read_and_show(self) -> None:
+        state, library, record = self._state, self._state.library.current, self._state.selection.record
+        if not library:
+            return
+        kept = await self._snowballing.kept()
+        if not record:
+            return
+        links, abstract = kept.links.get(record.key), None if record.abstract else kept.abstracts.get(record.key)
+        self._show_abstract(abstract)
+        if not self.fold.is_open:
+            return
+        page, lines = Page(), []
+        if links and links.covered:
+            for citing in (False, True):
+                lines.append(self._line(page, record.key, await state.tasks.read(neighbours, library, links, citing)))
+        lines.append(toned(origin_of_links(links) if links else _INVITATION, "muted"))
+        if abstract and not abstract.text:
+            lines.append(toned(origin_of_abstract(abstract), "muted"))
+        self.figures.show_page(paragraphs(*lines), page)
+        if record.key in self._snowballing.fetching:
+            self.fetch_button.setText("Fetching…")
+        else:
+            self.fetch_button.setText("Fetch Again" if links else "Fetch")
+
+    def _show_abstract(self, abstract: Abstract | None) -> None:
+        self.abstract.setVisible(bool(abstract and abstract.text))
+        if abstract and abstract.text:
+            text, origin = escape(abstract.text[:_LONGEST_ABSTRACT]), toned(origin_of_abstract(abstract), "muted")
+            self.abstract.show_page(paragraphs(toned("Abstract", "caption"), text, origin))
+
+    def _line(self, page: Page, key: str, side: Neighbours) -> str:
+        if not side.works.total:
+            return escape(side.title)
+        title = page.link(side.title, partial(self._snowballing.open, key, side)) if side.held else escape(side.title)
+        parts = [f"<b>{title}</b>", escape(side.whereabouts)]
+        if side.lacking:
+            parts.append(page.link(offer_to_add(side), partial(self._snowballing.add_lacking, key, side)))
+        return "<br>".join(parts)
