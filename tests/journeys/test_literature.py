@@ -46,7 +46,7 @@ def test_from_conflicts_to_one_person_their_list_and_reviewers(load, launch, tmp
     )
     load(a=xml(*papers))
     app = launch()
-    app.search("graph one")
+    app.search('person:"Mei Tan 0001"')
     app.follow(app.window.record, "Mei Tan")
     app.give("conflicts")
     dialog = app.dialog()

@@ -7,8 +7,8 @@ import numpy as np
 
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
-from offprint.core.people.identity import Identity, handle_of, identify
 from offprint.core.library.user.same_people import Pair
+from offprint.core.people.identity import Identity, handle_of, identify
 from offprint.core.people.merging import pairs_within
 from offprint.core.records.model import TYPE_NAMES, Publication
 from offprint.core.search.engine import Request

@@ -58,7 +58,9 @@ class ConflictsDialog(Dialog):
         self.namesakes.setSelectionMode(RowsView.SelectionMode.SingleSelection)
         self.merge_button = button("This Is the Same &Person", self._merge)
         self._doubts = holder(row((self.namesakes, 1), column(self.merge_button, None)))
-        self._doubts.setSizePolicy(self._doubts.sizePolicy().horizontalPolicy(), self.years.sizePolicy().verticalPolicy())
+        self._doubts.setSizePolicy(
+            self._doubts.sizePolicy().horizontalPolicy(), self.years.sizePolicy().verticalPolicy()
+        )
         self.table = RowsView("Conflicts", _CONFLICT_COLUMNS)
         for words, write in (("Copy as &Lines", conflicts.as_lines), ("Copy as C&SV", conflicts.as_csv)):
             self.buttons.addButton(button(words, partial(self.copy, write)), QDialogButtonBox.ButtonRole.ActionRole)
@@ -80,13 +82,18 @@ class ConflictsDialog(Dialog):
         if not library:
             return
         person = await read(find_person, library, self._who.handle)
-        found, doubts = await read(conflicts.conflicts, library, person, since), await read(gaps, library, person, since)
+        found, doubts = (
+            await read(conflicts.conflicts, library, person, since),
+            await read(gaps, library, person, since),
+        )
         warnings = await read(missing_years, library, since) + doubts.warnings
         page = Page()
         lines = [toned(warning, "warning") for warning in warnings]
         lines += text.merged_people(page, await read(pairs_within, library, person), state)
         self.table.show_rows(found)
-        self.summary.setText(f"{counted(len(found), 'person', 'people')}, on papers of {since} or later in this library")
+        self.summary.setText(
+            f"{counted(len(found), 'person', 'people')}, on papers of {since} or later in this library"
+        )
         self.warnings.show_page(paragraphs(*lines), page)
         self.warnings.setVisible(bool(lines))
         self.namesakes.show_rows(doubts.namesakes)

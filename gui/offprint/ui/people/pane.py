@@ -14,10 +14,10 @@ from offprint.core.search.query import quoted, year_range
 from offprint.ui.people import text
 from offprint.ui.people.conflicts_dialog import ConflictsDialog
 from offprint.ui.people.list_dialog import ListDialog
-from offprint.ui.people.path_dialog import PathDialog
-from offprint.ui.people.reviewers_sheet import ReviewersSheet
 from offprint.ui.people.map_sheet import MapSheet
 from offprint.ui.people.map_view import MapView
+from offprint.ui.people.path_dialog import PathDialog
+from offprint.ui.people.reviewers_sheet import ReviewersSheet
 from offprint.ui.people.share_list import Shares
 from offprint.ui.state.commands import Command, Section
 from offprint.ui.state.navigation import PERSON, RECORD, VENUE

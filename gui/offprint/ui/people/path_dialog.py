@@ -1,23 +1,17 @@
 """The path from one person to another."""
 
-import datetime
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialogButtonBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
-from offprint.core.people import conflicts
-from offprint.core.people.identity import Identity, find_person, handle_of, search_for, suggestions
+from offprint.core.people.identity import Identity, find_person, handle_of, suggestions
 from offprint.core.people.network import shortest_path
 from offprint.core.system.progress import counted
-from offprint.ui.state.format_choice import format_choice
 from offprint.ui.state.navigation import PERSON, RECORD
 from offprint.ui.state.state import State
-from offprint.ui.widgets.controls import button, text_box
+from offprint.ui.widgets.controls import text_box
 from offprint.ui.widgets.dialogs import Dialog
 from offprint.ui.widgets.document import Document, Page, paragraphs, toned
-from offprint.ui.widgets.labels import label, named
 from offprint.ui.widgets.layouts import row
 from offprint.ui.widgets.rows_model import Column
 from offprint.ui.widgets.rows_view import RowsView

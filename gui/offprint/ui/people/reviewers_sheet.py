@@ -29,7 +29,9 @@ from offprint.ui.widgets.sheet import Sheet
 _CANDIDATES = 100
 _SUGGESTIONS = 6
 _LEFT_OUT_IN_VIEW = 6
-_HINT = "Name the paper's authors. They and their recent coauthors are left out. Enter adds a name, or several with commas."
+_HINT = (
+    "Name the paper's authors. They and their recent coauthors are left out. Enter adds a name, or several with commas."
+)
 
 
 def _columns(remark: str, tone: str) -> tuple[Column, ...]:

@@ -3,6 +3,7 @@
 from functools import partial
 from html import escape
 
+from offprint.core.library.user.same_people import Pair
 from offprint.core.people.identity import POOLED
 from offprint.core.people.profile import Profile, VenueProfile, Years
 from offprint.core.records.identifiers import person_url, venue_url
@@ -10,10 +11,9 @@ from offprint.core.records.model import LOCAL, TYPES
 from offprint.core.records.names import cited, homonym_number
 from offprint.core.search.query import quoted
 from offprint.core.system.progress import counted
-from offprint.core.library.user.same_people import Pair
 from offprint.ui.people import merging
-from offprint.ui.state.state import State
 from offprint.ui.state.navigation import PERSON, RECORD, Navigation
+from offprint.ui.state.state import State
 from offprint.ui.widgets.document import Page, paragraphs, toned
 from offprint.ui.widgets.year_chart import colour_of
 
