@@ -20,6 +20,7 @@ from offprint.core.library.folder import Folder
 from offprint.core.library.user import snowball
 from offprint.ui.bibliography.commands import check
 from tests.places import SHARED
+from tests.samples import record, xml
 from tests.ui.driver import Driver, event_loop
 
 
@@ -133,6 +134,9 @@ def literature(app, scratch):
     window = app.window
     app.search("attention is all you need")
     yield from _snowball(app)
+    namesakes = [record(f"conf/a/{number}", "A Paper", f"Wei Wang 000{number}", year=2024) for number in range(1, 7)]
+    (scratch / "namesakes.xml").write_text(xml(*namesakes))
+    app.add(scratch / "namesakes.xml")
     app.state.navigation.go("person", "Wei Wang", 'person:"Wei Wang"')
     app.settle()
     app.give("conflicts")

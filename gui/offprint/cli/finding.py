@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from offprint.cli import terminal
-from offprint.cli.reading import ONLY_SAMPLES, open_library, print_records
+from offprint.cli.reading import ONLY_SAMPLES, keys_by_list, open_library, print_records
 from offprint.core.bibliography.reference_lists import Resolved, read_references, resolve_each
 from offprint.core.library.library import Library
 from offprint.core.search.engine import RELEVANCE, Request
@@ -26,7 +26,7 @@ def run_find(options: Namespace) -> int:
 
 def _find_one(options: Namespace) -> int:
     library = open_library(options)
-    request = Request(" ".join(options.query), RELEVANCE, lists=library.lists().keys, notes=library.notes())
+    request = Request(" ".join(options.query), RELEVANCE, lists=keys_by_list(library), notes=library.notes())
     result = library.find(request)
     if not len(result.rows):
         terminal.warn(f"no matches. {library.why_nothing(request)}")

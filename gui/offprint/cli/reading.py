@@ -9,6 +9,8 @@ from offprint.cli import terminal
 from offprint.core.errors import OffprintError
 from offprint.core.library import opening
 from offprint.core.library.library import Library
+from offprint.core.library.neighbours import as_lists
+from offprint.core.library.user import snowball
 from offprint.core.records.model import Publication
 from offprint.core.search.engine import Request
 from offprint.core.search.rows import Ranges
@@ -29,8 +31,13 @@ def open_library(options: Namespace) -> Library:
     return library
 
 
+def keys_by_list(library: Library) -> dict[str, tuple[str, ...]]:
+    """What `list:NAME` finds: the user's lists, and the references and citing papers that have been fetched."""
+    return as_lists(snowball.load(library.folder)) | library.lists().keys
+
+
 def request(library: Library, text: str, order: str = "", reverse: bool = False) -> Request:
-    return Request(text, order, reverse, lists=library.lists().keys, literal=True, notes=library.notes())
+    return Request(text, order, reverse, lists=keys_by_list(library), literal=True, notes=library.notes())
 
 
 def one_record(library: Library, text: str) -> Publication:

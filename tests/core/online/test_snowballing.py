@@ -29,6 +29,7 @@ def test_links_are_fetched_on_request_in_one_query_and_kept_with_their_date(onli
     assert "OpenCitations" in run.err and "incomplete" in run.err
     online.requests.clear()
     assert listed(offprint("snowball", "10.1000/seed", "--citing")) == [CITER]
+    assert listed(offprint("search", f'list:"References of {PAPER}"')) == [HELD]
     kept = offprint("snowball", PAPER, "--json").json
     assert kept["references"] == {"keys": [HELD, LACKING], "lacking": [LACKING], "outside_dblp": 1, "cut_short": False}
     assert (kept["fetched"], online.requests) == (str(date.today()), [])

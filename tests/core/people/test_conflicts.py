@@ -35,6 +35,12 @@ def test_conflicts_warn_of_namesakes_and_of_years_that_the_library_lacks(load, o
     assert (run.out, run.err) == ("Bo Moss\nBo Moss\nJosè Diaz\n", "")
 
 
+def test_one_recent_paper_does_not_hide_where_the_library_ends(load, offprint):
+    old = [record(f"conf/a/{number}", "Old", "Al Abel", year=NOW - 9) for number in range(100)]
+    load(a=xml(*old, record("conf/b/1", "New", "Al Abel", year=NOW)))
+    assert f"1 later paper, your library ends in {NOW - 9}, before" in offprint("conflicts", "Al Abel").err
+
+
 @pytest.mark.parametrize("in_base", [False, True])
 def test_two_people_become_one_everywhere_without_a_rebuild_and_part_again(
     load, offprint, folder, monkeypatch, in_base

@@ -14,6 +14,7 @@ from offprint.core.system.progress import counted
 
 _MOST_LISTED = 50
 _MOST_NAMED = 3
+_STRAY_SHARE = 0.01  # A year with at most this share of the fullest year's papers is not covered.
 
 
 @dataclass(frozen=True)
@@ -43,15 +44,18 @@ def unlinked_namesakes(library: Library, person: int, since: int) -> list[int]:
 
 
 def missing_years(library: Library, since: int) -> list[str]:
-    """A warning if the library ends before the present year, and so before the years from `since` on do."""
-    last_year = max(library.search(Request()).count().years, default=0)
-    if not last_year:
+    """A warning if the library ends before the present year. A few later papers, such as fetched ones, do not count."""
+    counts = library.search(Request()).count().years
+    fewest = max(counts.values(), default=0) * _STRAY_SHARE
+    last_year = max((year for year, papers in counts.items() if papers > fewest), default=0)
+    if not 0 < last_year < date.today().year:
         return []
+    ending = f"Your library ends in {last_year}"
+    if strays := sum(papers for year, papers in counts.items() if year > last_year):
+        ending = f"Apart from {counted(strays, 'later paper')}, your library ends in {last_year}"
     if last_year < since:
-        return [f"Your library ends in {last_year}, before the years asked for, so it cannot show any conflicts."]
-    if last_year < date.today().year:
-        return [f"Your library ends in {last_year}, so later coauthors are missing."]
-    return []
+        return [f"{ending}, before the years asked for, so it cannot show who is in conflict."]
+    return [f"{ending}, so later coauthors are missing."]
 
 
 def _namesake_warning(name: str, listed: list[Namesake], total: int) -> str:

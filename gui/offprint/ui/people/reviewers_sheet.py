@@ -26,6 +26,8 @@ from offprint.ui.widgets.rows_model import Column
 from offprint.ui.widgets.rows_view import RowsView
 from offprint.ui.widgets.sheet import Sheet
 
+NamesByHandle = dict[str, str]
+
 _CANDIDATES = 100
 _SUGGESTIONS = 6
 _LEFT_OUT_IN_VIEW = 6
@@ -43,19 +45,20 @@ def _columns(remark: str, tone: str) -> tuple[Column, ...]:
     )
 
 
-def _handles(library: Library, names: list[str]) -> tuple[list[str], dict[str, str]]:
-    """The handle of each name that means one person, and what is wrong with each other name."""
-    handles, complaints = [], {}
-    for name in names:
+def _look_up(library: Library, texts: list[str]) -> tuple[NamesByHandle, dict[str, str]]:
+    """The people whom these texts mean, and what is wrong with each text that does not mean one person."""
+    people, complaints = {}, {}
+    for text in texts:
         try:
-            handles.append(library.handle(find_person(library, name)))
+            person = find_person(library, text)
+            people[library.handle(person)] = library.people.name(person)
         except OffprintError as error:
-            complaints[name] = str(error)
-    return handles, complaints
+            complaints[text] = str(error)
+    return people, complaints
 
 
 def _reviewers(library: Library, topic: Request, handles: list[str], since: int) -> Reviewers:
-    known, complaints = _handles(library, handles)
+    known, complaints = _look_up(library, handles)
     found = reviewers(library, topic, [find_person(library, handle) for handle in known], since, _CANDIDATES)
     return replace(found, warnings=[*complaints.values(), *found.warnings])
 
@@ -66,7 +69,7 @@ class ReviewersSheet(Sheet):
     def __init__(self, state: State) -> None:
         super().__init__("Reviewers")
         self._state = state
-        self._handles: list[str] = []  # Of the people whom the user has named.
+        self._named: NamesByHandle = {}
         self.topic, self.summary = text_box("Topic, as a search"), CutLabel(muted=True)
         self.topic.setText(state.search.text)
         self.copy_button = button("Copy as CSV", self._copy, primary=True)
@@ -87,17 +90,17 @@ class ReviewersSheet(Sheet):
         self.name_box.textChanged.connect(self._follow_name)
         self.name_box.returnPressed.connect(lambda: self.run_while_open(state.tasks.start(self._add_typed)))
         for signal in (self.suggested.chosen, self.suggested.opened):
-            signal.connect(lambda person: self._add([person[1]]))
+            signal.connect(self._add_suggested)
         for view in (self.table, self.left_out):
             view.opened.connect(self._visit)
         for change in (self.topic.textChanged, self.years.valueChanged, state.library.changed):
             change.connect(self._reload)
-        self._add([])
+        self._set_people({})
 
     def _lay_out(self) -> None:
         side = ScrollingPage("People to stay clear of")
         years = row(label("Coauthors of the last"), self.years, label("years"), None)
-        parts = (self.name_box, self.complaint, self.suggested, self.people, years, self.warnings)
+        parts = (self.people, self.name_box, self.complaint, self.suggested, years, self.warnings)
         side.fill(column(caption("No conflict with"), *parts, None, margin=theme.LARGE))
         title = padded(row(caption("Left out")), theme.TINY)
         self._left_out_part = holder(column(divider(), title, self.left_out))
@@ -129,30 +132,35 @@ class ReviewersSheet(Sheet):
         if not state.library.current:
             return
         names = [name.strip() for name in re.split(r"[,;\n]| and ", typed) if name.strip()]
-        handles, complaints = await state.tasks.read(_handles, state.library.current, names)
+        people, complaints = await state.tasks.read(_look_up, state.library.current, names)
         offered = self.suggested.items.rows
-        if handles or not offered:
-            self._add(handles, rest=", ".join(complaints))
+        if people or not offered:
+            self._add(people, rest=", ".join(complaints))
             self.complaint.setText("\n".join(complaints.values()))
             self.complaint.setVisible(bool(complaints))
         elif len(offered) == 1:
-            self._add([offered[0][1]])
+            self._add_suggested(offered[0])
         else:
             self.suggested.selectRow(0)
             self.suggested.setFocus()
 
-    def _add(self, handles: list[str], rest: str = "") -> None:
-        self.name_box.setText(rest)
-        if handles:
-            self.name_box.setFocus()
-        self._set_people(list(dict.fromkeys([*self._handles, *handles])))
+    def _add_suggested(self, suggestion: tuple[str, str, int]) -> None:
+        name, handle, _ = suggestion
+        self._add({handle: name})
 
-    def _set_people(self, handles: list[str]) -> None:
-        self._handles = handles
+    def _add(self, people: NamesByHandle, rest: str = "") -> None:
+        self.name_box.setText(rest)
+        self.name_box.setFocus()
+        self._set_people(self._named | people)
+
+    def _remove(self, handle: str) -> None:
+        self._set_people({other: name for other, name in self._named.items() if other != handle})
+
+    def _set_people(self, people: NamesByHandle) -> None:
+        self._named = people
         page, lines = Page(), []
-        for handle in handles:
-            remove = partial(self._set_people, [other for other in handles if other != handle])
-            lines.append(f"{toned(handle, 'heading')} &nbsp;{page.link('Remove', remove)}")
+        for handle, name in people.items():
+            lines.append(f"{toned(name, 'heading')} &nbsp;{page.link('Remove', partial(self._remove, handle))}")
         self.people.show_page(paragraphs(*lines) or toned(_HINT, "muted"), page)
         self._reload()
 
@@ -169,7 +177,7 @@ class ReviewersSheet(Sheet):
         found = Reviewers([], [], 0, [])
         if self.topic.text().strip():
             topic, since = replace(state.search.request, text=self.topic.text()), first_year(self.years.value())
-            found = await state.tasks.read_slowly(_reviewers, library, topic, self._handles, since)
+            found = await state.tasks.read_slowly(_reviewers, library, topic, list(self._named), since)
             top = "the first " if len(found.free) == _CANDIDATES else ""
             authors, papers = counted(len(found.free), "author"), counted(found.papers, "paper")
             self.summary.setText(f"{papers} · {top}{authors} · {len(found.left_out):,} left out")
