@@ -51,6 +51,16 @@ def test_an_abstract_shows_in_jsonl_and_changes_no_citation_or_source(online, of
     assert (cited(), folder.manifest()) == before
 
 
+def test_an_entry_that_is_linked_later_keeps_what_was_fetched_for_it(services, load, offprint):
+    serve_citations(services)
+    load(b="@inproceedings{mine, title={Seeds}, author={Al Abel}, year=2021, doi={10.1000/seed}}")
+    offprint("snowball", "mine", "--online")
+    load(a=LIBRARY)
+    for name in ("mine", PAPER):
+        assert listed(offprint("snowball", name)) == [HELD]
+        assert offprint("cite", name, "--format", "jsonl").lines[0]["abstract"] == "Seeds grow if x < y."
+
+
 def test_a_paper_without_citation_data_says_so_and_takes_its_preprints_abstract(online, offprint, folder):
     run = offprint("snowball", UNLINKED, "--online")
     assert (run.status, "no citation data" in run.err, "0 references" in run.err) == (1, True, False)

@@ -135,8 +135,8 @@ class Citing:
             whole = completed(record, parent)
             if self._options.short_venues:
                 whole = short_venues.shortened(whole)
-            if record.key in abstracts and not record.abstract:
-                whole = replace(whole, entry=OwnEntry(abstract=abstracts[record.key].text))
+            if not record.abstract and (fetched := abstracts.get(self._library.moves.current(record.key))):
+                whole = replace(whole, entry=OwnEntry(abstract=fetched.text))
             is_ancestor = record.key in self._ancestors
             if typed := self._typed(record):
                 ancestors = [self._ancestors[ancestor.key] for ancestor in typed.parents]

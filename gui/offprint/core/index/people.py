@@ -13,7 +13,7 @@ from offprint.core.records.identifiers import person_id
 from offprint.core.records.model import Signature, person_key
 from offprint.core.records.names import cited
 from offprint.core.records.text import fold, words
-from offprint.core.storage.arrays import Array, PersonIds, RowIds
+from offprint.core.storage.arrays import Array, Marks, PersonIds, RowIds
 from offprint.core.storage.tables import NO_IDS, distinct, firsts, hash_of, hashes_of, largest, offsets_of
 
 _SAMPLED_PAPERS = 15  # That are read in search of a person's id and ORCID.
@@ -22,6 +22,11 @@ _HOMONYMS = 2_000  # dblp's commonest names have some hundreds of numbers.
 
 def _main_names(segment: Segment, people: PersonIds) -> list[str]:
     return [segment.names[name].decode() for name in segment.main_name[people].tolist()]
+
+
+def _is_among(people: PersonIds, wanted: PersonIds) -> Marks:
+    """`isin` takes many times as long for one person, which is the usual case."""
+    return people == int(wanted[0]) if len(wanted) == 1 else np.isin(people, wanted)
 
 
 class People:
@@ -44,10 +49,8 @@ class People:
     def _after_merges(self, people: PersonIds) -> PersonIds:
         if not len(self._absorbed):
             return people
-        places = np.flatnonzero(np.isin(people, self._absorbed))
-        people = people.copy()
-        people[places] = self._absorbing[self._absorbed.searchsorted(people[places])]
-        return people
+        nearest = self._absorbed[:-1].searchsorted(people)
+        return np.where(self._absorbed[nearest] == people, self._absorbing[nearest], people).astype(people.dtype)
 
     def _from_segment(self, segment: int, local: PersonIds) -> PersonIds:
         """The library's numbers for some of a segment's people."""
@@ -57,12 +60,9 @@ class People:
         """A segment's numbers for those of `people` that it has."""
         wanted = np.atleast_1d(people)
         if segment == self._overlay:
-            # `isin` takes many times as long for one person, which is the usual case.
-            return np.flatnonzero(
-                self._of_overlay == int(wanted[0]) if len(wanted) == 1 else np.isin(self._of_overlay, wanted)
-            )
+            return np.flatnonzero(_is_among(self._of_overlay, wanted))
         if len(self._absorbed):
-            wanted = np.concatenate([wanted, self._absorbed[np.isin(self._absorbing, wanted)]])
+            wanted = np.concatenate([wanted, self._absorbed[_is_among(self._absorbing, wanted)]])
         return np.compress(wanted < self._in_base, wanted)
 
     @cached_property

@@ -12,7 +12,7 @@ from offprint.core.index.index import Index
 from offprint.core.index.people import People
 from offprint.core.index.segment import Segment
 from offprint.core.library.folder import INDEX_VERSION, Folder, Manifest, Source
-from offprint.core.library.merges import merges
+from offprint.core.library.merges import Merges
 from offprint.core.library.own_entries import Imported, OwnEntries, SourcedEntry
 from offprint.core.library.user import corrections, files, lists, moves, notes, same_people
 from offprint.core.library.user.lists import UserLists
@@ -100,7 +100,8 @@ class Library:
         self.venues = self._index.venues
         self.same_people = same_people.load(folder)
         self._unmerged_people = People(self._index)
-        self.people = People(self._index, merges(self._unmerged_people, self.same_people))
+        self.merges = Merges(self._unmerged_people, self.same_people)
+        self.people = People(self._index, self.merges.targets)
         self._engine = Engine(
             self._index, self.people, {source.name: source.store for source in manifest.sound_sources}
         )
@@ -201,7 +202,7 @@ class Library:
     def described(self, person: int) -> Person:
         """What the sources say of a person, apart from their papers."""
         description = self._description(self.people, person)
-        if self.same_people.pairs and (pid := self._description(self._unmerged_people, person).pid):
+        if self.merges.pairs_within(person) and (pid := self._description(self._unmerged_people, person).pid):
             return replace(description, pid=pid)  # Of several people who are one, the id goes with the name.
         return description
 

@@ -1,10 +1,10 @@
 """Which of the index's people are one, going by the pairs that the user has named."""
 
 from offprint.core.index.people import People
-from offprint.core.library.user.same_people import Named, SamePeople
+from offprint.core.library.user.same_people import Named, Pair, SamePeople
 
 
-def number_of(people: People, named: Named) -> int | None:
+def _number_of(people: People, named: Named) -> int | None:
     """The person with this dblp id, or else the only one with exactly this name; None if the library lacks them."""
     if named.pid and len(found := people.find(named.pid)) == 1:
         return int(found[0])
@@ -16,15 +16,26 @@ def number_of(people: People, named: Named) -> int | None:
     return None if is_a_namesake else person
 
 
-def merges(people: People, same: SamePeople) -> dict[int, int]:
-    """For each person who is really another, that other. `people` must have no merges yet."""
-    merged: dict[int, int] = {}
-    for pair in same.pairs:
-        main, other = number_of(people, pair.main), number_of(people, pair.other)
-        if main is None or other is None:
-            continue
-        main, other = merged.get(main, main), merged.get(other, other)
+class Merges:
+    """The user's pairs as numbers of people. A pair of which the library lacks either person has no effect."""
+
+    def __init__(self, unmerged: People, same: SamePeople) -> None:
+        self.targets: dict[int, int] = {}  # For each person who is really another, that other.
+        self._mains: dict[Pair, int] = {}
+        for pair in same.pairs:
+            main, other = _number_of(unmerged, pair.main), _number_of(unmerged, pair.other)
+            if main is not None and other is not None:
+                self._mains[pair] = main
+                self._merge(self._target(main), self._target(other))
+
+    def _target(self, person: int) -> int:
+        return self.targets.get(person, person)
+
+    def _merge(self, main: int, other: int) -> None:
         if main != other:
-            merged = {person: main if target == other else target for person, target in merged.items()}
-            merged[other] = main
-    return merged
+            self.targets = {person: main if target == other else target for person, target in self.targets.items()}
+            self.targets[other] = main
+
+    def pairs_within(self, person: int) -> list[Pair]:
+        """The pairs that make up this person."""
+        return [pair for pair, main in self._mains.items() if self._target(main) == person]

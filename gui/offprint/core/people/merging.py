@@ -2,7 +2,6 @@
 
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
-from offprint.core.library.merges import number_of
 from offprint.core.library.user.same_people import Pair
 from offprint.core.people.identity import find_person
 from offprint.core.records.identifiers import person_id
@@ -16,24 +15,15 @@ def pair_of(library: Library, main: str, other: str) -> Pair:
     return Pair(library.lasting_name(main_person), library.lasting_name(other_person))
 
 
-def pairs_within(library: Library, person: int) -> list[Pair]:
-    """The stored pairs that make up this person."""
-    pairs = []
-    for pair in library.same_people.pairs:
-        if number_of(library.people, pair.main) == number_of(library.people, pair.other) == person:
-            pairs.append(pair)
-    return pairs
-
-
 def pairs_naming(library: Library, person: int, other: str) -> list[Pair]:
     """The stored pairs to remove, so that the one with the name or id `other` is no longer part of this person."""
     pid, pairs = person_id(other) or other, []
-    for pair in pairs_within(library, person):
+    for pair in library.merges.pairs_within(person):
         if any(named.pid == pid or named.name.casefold() == other.casefold() for named in (pair.main, pair.other)):
             pairs.append(pair)
     if not pairs:
         message = f"You have not said that {other} is {library.people.name(person)}."
-        if names := [pair.other.name for pair in pairs_within(library, person)]:
+        if names := [pair.other.name for pair in library.merges.pairs_within(person)]:
             message += f" You have said so of {', '.join(names)}."
         raise OffprintError(message)
     return pairs

@@ -9,7 +9,6 @@ from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
 from offprint.core.library.user.same_people import Pair
 from offprint.core.people.identity import Identity, handle_of, identify
-from offprint.core.people.merging import pairs_within
 from offprint.core.records.model import TYPE_NAMES, Publication
 from offprint.core.search.engine import Request
 from offprint.core.search.query import quoted
@@ -179,7 +178,7 @@ def profile(library: Library, person: int) -> Profile:
         last=int(np.count_nonzero(last_authors == person)),
         namesakes=[namesake(library, other) for other in namesakes[:_MOST_NAMESAKES]],
         all_namesakes=len(namesakes),
-        merged=pairs_within(library, person),
+        merged=library.merges.pairs_within(person),
     )
 
 

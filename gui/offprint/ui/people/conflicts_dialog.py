@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QDialogButtonBox, QSpinBox, QWidget
 from offprint.core.people import conflicts
 from offprint.core.people.gaps import gaps, missing_years
 from offprint.core.people.identity import Identity, find_person
-from offprint.core.people.merging import pairs_within
 from offprint.core.system.progress import counted
 from offprint.ui.people import merging, text
 from offprint.ui.state.state import State
@@ -89,7 +88,7 @@ class ConflictsDialog(Dialog):
         warnings = await read(missing_years, library, since) + doubts.warnings
         page = Page()
         lines = [toned(warning, "warning") for warning in warnings]
-        lines += text.merged_people(page, await read(pairs_within, library, person), state)
+        lines += text.merged_people(page, library.merges.pairs_within(person), state)
         self.table.show_rows(found)
         self.summary.setText(
             f"{counted(len(found), 'person', 'people')}, on papers of {since} or later in this library"
