@@ -52,6 +52,8 @@ from offprint.ui.widgets.controls import outlined, tool
 from offprint.ui.widgets.layouts import ScrollingPage, Splitter, column, divider, holder, padded, row
 
 _SIDEBAR_WIDTH, _CENTRE_WIDTH, _DETAILS_WIDTH = 200, 750, 330
+_NARROWEST_DETAILS = 310
+_USUAL_LINE = 17  # The height of the font that those widths suit.
 
 
 class Window(QMainWindow):
@@ -163,7 +165,9 @@ class Window(QMainWindow):
         table = holder(column(self.manuscripts.pane, self.summary, (self.results, 1), self.welcome, gap=theme.NONE))
         self.centre = Centre(table, {"Triples": self.triples, "SPARQL": self.sparql, "Sources": self.sources})
         self.details = DetailsTabs(self.state, self.record, self.author)
-        widths = ((sidebar, _SIDEBAR_WIDTH), (self.centre, _CENTRE_WIDTH), (self.details, _DETAILS_WIDTH))
+        extra = 7 * max(self.fontMetrics().height() - _USUAL_LINE, 0)  # A larger font needs wider sides.
+        self.details.setMinimumWidth(_NARROWEST_DETAILS + extra)
+        widths = ((sidebar, _SIDEBAR_WIDTH + extra), (self.centre, _CENTRE_WIDTH - 2 * extra), (self.details, _DETAILS_WIDTH + extra))
         self._columns = Splitter(Qt.Orientation.Horizontal, 1, *widths)
         self.sheets = Sheets(self.state, self._columns)
         parts = (self._toolbar(), divider(), self.banner, (self.sheets, 1), divider())
