@@ -61,6 +61,8 @@ def report_quality(library, half, count):
                 first, among_five = quality.ranking_shares(search, queries)
                 say(f"{name}, {kind} ({len(queries)}), first", first, "%")
                 say("  among the first five", among_five, "%")
+            if kind in quality.AMBIGUOUS_KINDS:
+                say("  first, at best", quality.best_possible(library, kind, queries), "%")
     for kind in ("a real pasted reference", REFERENCE):
         queries = queries_by_kind[kind]
         counts = quality.certainty_counts(library, queries)

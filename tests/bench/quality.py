@@ -9,39 +9,18 @@ import sqlite3
 import string
 import textwrap
 from collections import Counter
+from itertools import combinations
 from typing import NamedTuple
 from zlib import crc32
 
 from offprint.core.records.names import cited, split
 from offprint.core.records.text import fold, words
+from offprint.core.search import lexicon
 from offprint.core.search.engine import RELEVANCE, Request
 from tests.places import SHARED
 
 HALVES = ("tuning", "held-out")
-SMALL_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "by",
-        "for",
-        "from",
-        "in",
-        "is",
-        "of",
-        "on",
-        "or",
-        "the",
-        "to",
-        "toward",
-        "towards",
-        "via",
-        "with",
-    ]
-)
+SMALL_WORDS = {word.decode() for word in lexicon.SMALL_WORDS}
 
 
 class Query(NamedTuple):
@@ -159,6 +138,9 @@ KINDS = {
 }
 
 
+AMBIGUOUS_KINDS = ("author year word", "an author and two words", "three title words")
+
+
 def generated(papers, kind):
     chance = random.Random(1)
     return [Query(KINDS[kind](paper, chance), work(paper)) for paper in papers]
@@ -199,6 +181,34 @@ def ranking_shares(search, queries):
         first += query.title in works[:1]
         among_five += query.title in works
     return 100 * first / len(queries), 100 * among_five / len(queries)
+
+
+def _chance_of(text, kind, paper):
+    """How likely a query of one of the `AMBIGUOUS_KINDS` is to be this text, if it is made from this paper."""
+    telling = telling_words(paper)
+    if not paper.authors or len(telling) < 3:
+        return 0
+    if kind != "three title words":
+        name = family(paper.authors[0]) + " "
+        if not text.startswith(name):
+            return 0
+        text = text.removeprefix(name)
+    if kind == "author year word":
+        return float(text == f"{paper.year} {telling[0]}")
+    choices = list(combinations(telling, len(text.split())))
+    return choices.count(tuple(text.split())) / len(choices)
+
+
+def best_possible(library, kind, queries):
+    """The percentage first for a ranker that knows how the queries were made. The others fit several papers."""
+    first = 0
+    for query in queries:
+        matches = library.search(Request(query.text, RELEVANCE)).rows.page(0, 300)
+        chances = {work(paper): _chance_of(query.text, kind, paper) for paper in matches}
+        highest = max(chances.values(), default=0)
+        likeliest = [title for title, chance in chances.items() if chance == highest]
+        first += (query.title in likeliest) / max(len(likeliest), 1)
+    return 100 * first / len(queries)
 
 
 def certainty_counts(library, queries):

@@ -36,6 +36,7 @@ RECORDS = xml(
     record("conf/nips/Fir14", "Nets for Fish", "Ed Fir", year=2014, booktitle="NIPS"),
     record("conf/nips/Fir20", "Hooks and Lines", "Ed Fir", year=2020, booktitle="NeurIPS"),
     record("conf/x/Gum21", "Brief Announcement: All You Need Is Gossip", "Flo Gum", booktitle="XCONF"),
+    record("conf/x/Gum21a", "Rumours in Rings (Abstract)", "Flo Gum", booktitle="XCONF"),
     record("conf/x/Smola21", "Kernels Galore", "Alexander J. Smola", *PAIR, booktitle="XCONF"),
     record("conf/x/Prado21", "Quick R-CNN on RGB-D Data", "Luis Prado M.", "Bo Möss", booktitle="XCONF"),
     record(

@@ -155,3 +155,8 @@ def test_damaged_real_entries_find_their_paper_and_absent_ones_change_nothing(re
     negatives, hidden = checking.hard_negatives(papers, 400, chance)
     for absent in negatives.values():
         assert checking.try_negatives(real, absent, hidden, path, chance) == []
+
+
+def test_an_entry_for_a_full_paper_never_becomes_its_abstract(review):
+    (finding,) = review(entry("Rumours in Rings", "Flo Gum", "booktitle={XCONF}, year=2021")).findings
+    assert (finding.status, finding.fixes, "full paper" in finding.remark) == ("ambiguous", [], True)

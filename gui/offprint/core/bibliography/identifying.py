@@ -20,6 +20,7 @@ from offprint.core.search.references import Reference
 from offprint.core.search.resolver import Resolution
 
 _NUMBER = re.compile(r"[0-9]+|\b[IVX]{1,4}\b")
+_COMPANION_LABEL = re.compile(r"(?i)(?<!extended )abstract|poster|demo")
 _SIDE_EVENT = re.compile(r"(?i)workshop|companion|@")
 
 
@@ -124,6 +125,8 @@ def _doubt_of_edition(
         return f"The record is a paper, and this @{entry.type} may be another kind of work, such as its software."
     if without_label(typed.title) != typed.title and without_label(record.title) == record.title:
         return f"The record's title is “{record.title}”, so it may be the full paper."
+    if without_label(typed.title) == typed.title and _is_companion_piece(record.title):
+        return f"The record's title is “{record.title}”, and the entry may cite the full paper."
     if _is_side_event(typed) and not _is_side_event(record) and (other_year or other_pages):
         return f"{appeared}, and the entry names a workshop."
     if same_venue is False and (other_year or other_pages or typed.type != record.type):
@@ -139,6 +142,12 @@ def _names_another_year(typed: Publication, record: Publication) -> bool:
     """Whether the entry's venue is that of another year, in which a tutorial or preface may have had the same title."""
     year = year_in(f"{typed.venue} {typed.book_title}")
     return year not in (None, record.year) and str(year) not in record.book_title
+
+
+def _is_companion_piece(title: str) -> bool:
+    """Whether a title is labelled as an abstract, poster or demo. An extended abstract is the paper itself."""
+    label = title.replace(without_label(title), "")
+    return bool(_COMPANION_LABEL.search(label))
 
 
 def _is_side_event(record: Publication) -> bool:

@@ -13,13 +13,14 @@ from offprint.core.index.word_index import WordIndex, within
 from offprint.core.storage.arrays import Array, RowIds
 
 # How far a record has a typed word when it has it in another form. The very word counts 1.
-_AS_LAST_PREFIX = 0.9  # The last word may still be being typed.
+_AS_LAST_PREFIX = 0.9  # The last word may still be being typed, unless it is a common word already.
 _AS_PREFIX = 0.6
 _AS_VARIANT = 0.85
 _AS_HALVES = 0.95
 _AS_NEXT_YEAR = 0.6  # A paper is often cited by the year of its preprint.
 _AS_YEAR_BEFORE = 0.3
 _AS_GIVEN_NAME = 0.8
+_AS_MIDDLE_NAME = 0.5  # It may be the first half of a family name, or the second half of a given name.
 _AS_LATER_NAME = 0.8  # Of several typed names, the first is most likely the first author's.
 
 # What each reason adds to a score.
@@ -46,6 +47,7 @@ class Word:
     halves: tuple[tuple[bytes, bytes], ...] = ()  # Pairs of words that it may be, run together.
     year: int = 0  # The year that the word may be.
     venues: tuple[int, ...] = ()  # The numbers of the venues that it may name.
+    is_common: bool = False  # Whether it is a fair share of all the words that begin so.
 
 
 class Scores(NamedTuple):
@@ -101,7 +103,8 @@ def _token_credit(vocabulary: WordIndex, tokens: Array, words: Sequence[Word]) -
     for place, word in enumerate(words):
         forms = [(vocabulary.span(variant, whole=True), _AS_VARIANT) for variant in word.variants]
         if word.may_be_prefix:
-            forms.append((vocabulary.span(word.text), _AS_LAST_PREFIX if word is words[-1] else _AS_PREFIX))
+            is_unfinished = word is words[-1] and not word.is_common
+            forms.append((vocabulary.span(word.text), _AS_LAST_PREFIX if is_unfinished else _AS_PREFIX))
         forms.append((vocabulary.span(word.text, whole=True), 1.0))
         for span, worth in sorted(forms, key=lambda form: form[1]):
             if span[0] < span[1]:
@@ -162,7 +165,7 @@ class _Titles:
 
 
 def _small_tokens(titles: WordIndex) -> list[int]:
-    spans = [titles.span(word, whole=True) for word in (b"a", b"an", b"the", b"on", b"towards")]
+    spans = [titles.span(word, whole=True) for word in (b"a", b"an", b"the", b"on", b"toward", b"towards")]
     return [first for first, end in spans if first < end]
 
 
@@ -183,8 +186,11 @@ class _Authors:
         tokens = names.texts.gather(name_ids)
         token_signatures = np.repeat(name_signatures, name_lengths)
         token_rows = person_rows[token_signatures]
+        name_ends = np.cumsum(name_lengths)
         is_given = np.zeros(len(tokens), bool)
-        is_given[(np.cumsum(name_lengths) - name_lengths)[name_lengths > 1]] = True
+        is_given[(name_ends - name_lengths)[name_lengths > 1]] = True
+        is_last = np.zeros(len(tokens), bool)
+        is_last[name_ends[name_lengths > 0] - 1] = True
 
         token_credit = _token_credit(names, tokens, words)
         token_credit[:, is_given] *= _AS_GIVEN_NAME
@@ -195,6 +201,7 @@ class _Authors:
         in_first_family = (token_signatures == first_signatures[token_rows]) & ~is_given
         is_name = np.array([len(word.text) > 1 for word in words])
         family_credit = token_credit[:, in_first_family][is_name]
+        family_credit[:, ~is_last[in_first_family]] *= _AS_MIDDLE_NAME
         family_credit[1:] *= _AS_LATER_NAME
         self.first_named = _best_by_row(family_credit, token_rows[in_first_family], len(ids)).max(axis=0, initial=0)
 

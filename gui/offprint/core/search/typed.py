@@ -14,6 +14,7 @@ from offprint.core.search.scoring import Word
 
 _MOST_WORDS = 80
 _SHORTEST_VENUE = 3
+_COMMON_SHARE = 100  # One in this many of the words that begin alike.
 _VENUE_NAMES = {"arxiv": "corr"}  # Where dblp's name is not the one that people know.
 _FILTER_WEIGHT = 4.0  # A year or a venue holds for many records, however few titles have that word.
 _FIELDS = "|".join(syntax.FIELDS)
@@ -128,5 +129,6 @@ def weighed(texts: list[bytes], lexicon: Lexicon, venues: Venues, prefixes: bool
         if year or named:
             weight = min(weight, _FILTER_WEIGHT)
         halves = lexicon.halves(text) if prefixes or not frequency else ()
-        found.append(Word(text, weight, prefixes, tuple(variants), halves, year, named))
+        is_common = prefixes and lexicon.frequency(text) * _COMMON_SHARE > lexicon.frequency(text, "", False)
+        found.append(Word(text, weight, prefixes, tuple(variants), halves, year, named, is_common))
     return found

@@ -167,7 +167,11 @@ class Window(QMainWindow):
         self.details = DetailsTabs(self.state, self.record, self.author)
         extra = 7 * max(self.fontMetrics().height() - _USUAL_LINE, 0)  # A larger font needs wider sides.
         self.details.setMinimumWidth(_NARROWEST_DETAILS + extra)
-        widths = ((sidebar, _SIDEBAR_WIDTH + extra), (self.centre, _CENTRE_WIDTH - 2 * extra), (self.details, _DETAILS_WIDTH + extra))
+        widths = (
+            (sidebar, _SIDEBAR_WIDTH + extra),
+            (self.centre, _CENTRE_WIDTH - 2 * extra),
+            (self.details, _DETAILS_WIDTH + extra),
+        )
         self._columns = Splitter(Qt.Orientation.Horizontal, 1, *widths)
         self.sheets = Sheets(self.state, self._columns)
         parts = (self._toolbar(), divider(), self.banner, (self.sheets, 1), divider())
