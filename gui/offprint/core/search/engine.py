@@ -24,6 +24,7 @@ from offprint.core.storage.arrays import RowIds
 RELEVANCE = "relevance"
 FEW_MATCHES = 10  # Fewer exact matches than this are followed by close ones.
 _MOST_EXPLAINED = 12
+_SHORTEST_RANKED, _MANY_MATCHES = 3, 50_000
 _TRIED_FIRST = 3
 
 
@@ -123,6 +124,8 @@ class Engine:
         """The matches as groups of rows: the best in order, and the rest newest first."""
         if not text.ranked_words or not any(bits.any() for bits in matches):
             return [matches]
+        if max(map(len, text.ranked_words)) < _SHORTEST_RANKED and sum(map(bitmaps.count, matches)) > _MANY_MATCHES:
+            return [*self._signed_first(matches, as_typed)]  # A letter or two that so many begin with tell nothing.
         sought = typed.weighed(text.ranked_words, self._lexicon, self._index.venues, prefixes=True, typos=False)
         groups: list[RowSet | RowIds] = []
         for part in self._signed_first(matches, as_typed):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
@@ -75,7 +76,13 @@ def parse(text: str) -> list[Clause]:
     """
     if len(text) > limits.QUERY_CHARACTERS:
         raise OffprintError(f"A search may have at most {limits.QUERY_CHARACTERS:,} characters.")
-    return _clauses(text, parts_of(text))
+    return list(_parsed(text))
+
+
+@lru_cache(maxsize=64)
+def _parsed(text: str) -> tuple[Clause, ...]:
+    """Remembered, because on each key the engine and several panes read the same text."""
+    return tuple(_clauses(text, parts_of(text)))
 
 
 def _clauses(text: str, parts: Sequence[Part]) -> list[Clause]:

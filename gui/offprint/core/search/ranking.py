@@ -14,9 +14,10 @@ from offprint.core.search.scoring import Word, score
 from offprint.core.storage.arrays import Bitmap, RowIds
 from offprint.core.storage.tables import distinct
 
-_SCORED = 400  # Of each segment's matches.
+_ALL_SCORED = 400  # So few of a segment's matches are all scored.
+_SHORTEST = 120  # Of more, this many with the shortest titles.
 _MEASURED = 20_000  # Of more matches than this, only the newest are looked through for short titles.
-_BEGINNING = 100
+_BEGINNING = 40
 
 
 def best_matches(index: Index, matches: RowSet, words: Sequence[Word]) -> RowIds:
@@ -34,10 +35,10 @@ def best_matches(index: Index, matches: RowSet, words: Sequence[Word]) -> RowIds
 def _shortlist(segment: Segment, matches: Bitmap, typed: bytes) -> RowIds:
     """The matches worth scoring: those whose title is shortest, and so most nearly typed, or begins as typed."""
     ids = bitmaps.first_ids(matches, _MEASURED)
-    if len(ids) <= _SCORED:
+    if len(ids) <= _ALL_SCORED:
         return ids
     lengths = segment.words["title"].texts.lengths(ids)
-    shortest = ids[np.argsort(np.minimum(lengths, 255).astype(np.uint8), kind="stable")[:_SCORED]]
+    shortest = ids[np.argsort(np.minimum(lengths, 255).astype(np.uint8), kind="stable")[:_SHORTEST]]
     beginning = titles_beginning(segment, typed)[:_MEASURED]
     beginning = beginning[bitmaps.holds(matches, beginning)][:_BEGINNING]
     return distinct(np.concatenate([shortest, beginning]))

@@ -124,7 +124,7 @@ class FilterPane(QWidget):
     async def _show_authors(self) -> None:
         """Counting people takes longer than the other facets, so it waits for a pause in the typing."""
         found, authors = self._search.found, []
-        if found and found.first_page:
+        if found and found.first_rows:
             await asyncio.sleep(SETTLING if self.authors.items.rows else 0)
             authors = await self._state.tasks.read(found.library.top_authors, found.result, _MOST_AUTHORS)
         ticked = self._asked("person")

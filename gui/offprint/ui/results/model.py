@@ -16,8 +16,8 @@ from offprint.ui.widgets.rows_model import ROOT, Index
 
 _DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 _SPOKEN = Qt.ItemDataRole.AccessibleTextRole
-_KEPT_PAGES = 40
-_PAGES_AWAITED = 4  # Earlier ones were only scrolled past.
+_KEPT_PAGES = 200
+_PAGES_AWAITED = 20  # Earlier ones were only scrolled past.
 _SPOKEN_NAMES = 30
 _SPOKEN_CHARACTERS = 300  # Of a note.
 
@@ -99,7 +99,8 @@ class PublicationModel(QAbstractTableModel):
         self.beginResetModel()
         self._state.tasks.cancel(self)
         self._size = len(found.result.rows) if found else 0
-        self._pages = {0: found.first_page} if found else {}
+        first = found.first_rows if found else []
+        self._pages = {start // PAGE: first[start : start + PAGE] for start in range(0, len(first), PAGE)}
         self._awaited = []
         self.endResetModel()
 

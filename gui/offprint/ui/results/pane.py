@@ -31,7 +31,7 @@ class TablePane(QStackedWidget):
     def _choose_view(self) -> None:
         state, found, say = self._state, self._state.search.found, self.placeholder.say
         state.tasks.cancel(self)
-        if found and found.first_page:
+        if found and found.first_rows:
             self.setCurrentWidget(self.table)
             return
         get_all, clear = self._offer("get_dump", "Get All of dblp…"), self._offer("clear", "Clear the Search")

@@ -41,9 +41,9 @@ class PublicationTable(QuietTable):
 
     def __init__(self, state: State) -> None:
         self.records = PublicationModel(state)
+        self._state = state
         super().__init__("Publications", self.records)
         self.rows = RowPainter(self.records, self)
-        self._state = state
         self._restoring = False
         self._pressed: QPoint | None = None
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -86,6 +86,10 @@ class PublicationTable(QuietTable):
                 self.hideColumn(COLUMN_OF[name])
         self.row_height = self.rows.row_height
         self.verticalHeader().setDefaultSectionSize(self.row_height)
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        self._state.search.rows_in_view = self.viewport().height() // self.row_height + 1
 
     def _follow_setting(self, name: str) -> None:
         if name == "compact_rows":

@@ -1,6 +1,7 @@
 """The search text, and its result."""
 
 import asyncio
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -19,7 +20,7 @@ from offprint.ui.state.tasks import Tasks
 Spans = list[tuple[int, int]]  # Runs of rows, each from its start up to its stop.
 Kept = Ranges | list[str] | None  # Records to find again in the next result, or their keys. None stands for all.
 
-PAGE = 40
+PAGE = 8  # Rows are read in pages of this many.
 _PAINTING = 0.02  # Seconds that the exact matches have for being painted before close ones are sought.
 SETTLING = 0.2  # Seconds before the details follow a search, which leaves typing the whole processor.
 
@@ -31,7 +32,7 @@ class Found:
     library: Library
     result: Result
     counts: Counts
-    first_page: list[Publication]
+    first_rows: list[Publication]
     kept_rows: Spans  # Where the records of `Search.kept` stand in it.
     same_search: bool  # Only the library or the lists have changed.
 
@@ -56,6 +57,7 @@ class Search(QObject):
         super().__init__()
         self.text = ""
         self.found: Found | None = None
+        self.rows_in_view = PAGE  # How many rows the table needs at once.
         self.kept: Kept = []  # What the user selected. It outlasts searches that hide it.
         self._library = library
         self._settings = settings
@@ -153,7 +155,7 @@ class Search(QObject):
         def look_up(kept: Kept) -> tuple[Found, list[str] | None]:
             result = search()
             counting = self._tasks.counting.submit(result.count)
-            page = result.rows.page(0, PAGE)
+            page = result.rows.page(0, math.ceil(self.rows_in_view / PAGE) * PAGE)
             keys = [record.key for record in kept] if isinstance(kept, Ranges) else kept
             if keys is None:
                 kept_rows = [(0, len(result.rows))] if page else []

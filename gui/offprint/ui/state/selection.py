@@ -83,7 +83,7 @@ class Selection(QObject):
             self._select([], 0)
             return
         spans = found.kept_rows
-        if not spans and found.first_page:
+        if not spans and found.first_rows:
             # If the selected record has just left the result, as by being starred, the next one takes its place.
             row = min(self.current_row, len(found.result.rows) - 1) if found.same_search else 0
             spans = [(row, row + 1)]
