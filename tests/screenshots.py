@@ -183,7 +183,37 @@ def checking(app, scratch):
     yield "own-entries", app.window
 
 
-SCENES = {scene.__name__: scene for scene in (first_steps, finding, people, literature, writing, checking)}
+def screening(app, scratch):
+    def release(*more):
+        preprint = record(
+            "journals/corr/abs-2401-00001", "Sheaf Diffusion for Graphs", "Al Abel", year=2024, journal="CoRR"
+        )
+        (scratch / "release.xml").write_text(xml(preprint, *more))
+        app.add(scratch / "release.xml")
+
+    def prepare(user_lists):
+        for number, (name, colour) in enumerate((("Include", "green"), ("Exclude", "red"), ("Maybe", "orange")), 1):
+            user_lists = user_lists.numbered(name, number).coloured(name, colour)
+        listed = ["journals/corr/abs-2401-00001"]
+        return user_lists.added("Thesis", listed).coloured("Thesis", "purple").with_search("Graphs", "graph year:2024-")
+
+    release()
+    app.window.listing.edit("Prepare", "", prepare)
+    app.search("graph neural year:2018-")
+    app.press("Down", "1", "2", "3", "Up", "1", "2", "Up", "Up", "Ctrl+N")
+    app.type("Strong baseline, but only <b>small</b> graphs. Ask the authors for the code, and compare with section 4.")
+    yield "screening", app.window
+    titles = ("Sheaf Diffusion for Graphs", "Graphs Without Edges")
+    release(
+        *(record(f"conf/icml/Abel25-{len(title)}", title, "Al Abel", year=2025, booktitle="ICML") for title in titles)
+    )
+    app.state.navigation.go("person", "Al Abel", "abel graphs")
+    app.settle()
+    app.give("follow")
+    yield "news", app.window
+
+
+SCENES = {scene.__name__: scene for scene in (first_steps, finding, people, literature, writing, checking, screening)}
 
 
 def photograph(scene, runner, options):

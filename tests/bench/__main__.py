@@ -25,7 +25,7 @@ from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.engine import Request
 from offprint.core.storage.arrays import ArrayFile
-from tests.bench import baselines, desktop, finding, thesis, window
+from tests.bench import baselines, desktop, finding, screening, thesis, window
 from tests.bench.generate import generate
 from tests.bench.measuring import OFFPRINT, disk_megabytes, median_seconds, run_measured, say, timed
 from tests.damage import damaged
@@ -182,6 +182,19 @@ class Bench:
             app.add(*paths)
             with_many = window.typing(app, queries, "Keys with 200 small sources")
             say("  a key takes", with_many / with_one, "times as long")
+            app.close()
+
+    def screening(self):
+        """File papers and type searches beside 10,000 notes and list entries, and find what a release adds."""
+        folder = Folder(self._linked_copy(self._library()))
+        screening.report_arrivals(folder)
+        papers = self._sample(opening.open_library(folder), min(screening.ENTRIES, self.records // 2))
+        screening.annotate(folder, papers)
+        with event_loop() as runner:
+            app = launched(runner, folder.path, self.scratch)
+            screening.report_window(
+                app, window.searches(app, min(self.records // 500, 18)), min(self.records // 200, 40)
+            )
             app.close()
 
     def tasks(self):

@@ -14,7 +14,7 @@ from tests.samples import names, records
 
 def test_the_benchmark_runs_at_a_small_size(tmp_path):
     shared()
-    parts = ["xml", "nt", "engines", "window", "changes", "tasks", "finding", "manuscript"]
+    parts = ["xml", "nt", "engines", "window", "changes", "tasks", "finding", "manuscript", "screening"]
     command = [sys.executable, "-m", "tests.bench", "--records", "1000", "--folder", tmp_path, "--parts", *parts]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert (done.returncode, "matched to their record" in done.stdout) == (0, True), done.stderr

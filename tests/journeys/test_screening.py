@@ -1,5 +1,6 @@
 from PySide6.QtCore import Qt
 
+from offprint.core.library import changes
 from offprint.core.library.user import lists, notes
 from offprint.core.library.user.lists import UserLists
 from tests.samples import record, xml
@@ -75,3 +76,38 @@ def test_a_note_is_saved_as_typed_beside_another_writer_a_full_disk_and_closing(
     app.window.close()
     app.wait_for(lambda: second in notes.load(folder))
     assert notes.load(folder) == {first: "<b>1 weak proofs!\nFrom elsewhere", second: "Last words"}
+
+
+def test_a_new_release_gives_unread_counts_and_a_backup_brings_follows_back(load, launch, folder, tmp_path):
+    preprint = record("journals/corr/abs-2101-00001", "Sparse Graph Kernels at Scale", "Bo Bell", journal="CoRR")
+    load(**{"papers.xml": papers(KEYS[:4]).replace("</dblp>", f"{preprint}</dblp>")})
+    lists.change(folder, lambda before: before.added("In", ["journals/corr/abs-2101-00001"]))
+    app = launch()
+    for kind, handle in (("person", "Al Abel"), ("venue", "conf/sc")):
+        app.state.navigation.go(kind, handle)
+        app.settle()
+        app.click(app.window.following.button)
+
+    def alerts():
+        return {place.label: place.alerts for place in app.state.places.all if place.alerts}
+
+    assert (list(lists.load(folder).searches), alerts()) == (["Al Abel", "SC"], {})
+    published = record("conf/sc/Bell22", "Sparse Graph Kernels at Scale", "Bo Bell", year=2022, booktitle="SC")
+    (tmp_path / "next.xml").write_text(papers(KEYS).replace("</dblp>", f"{preprint}{published}</dblp>"))
+    changes.add(folder, [tmp_path / "next.xml"], replacing="papers.xml")
+    app.reload()
+    assert alerts() == {"Now published": 1, "Al Abel": 2, "SC": 3}
+    assert app.told == "A preprint in your lists has been published."
+    app.click(app.window.status.offer)
+    assert (app.keys, "New since" in spoken(app, 0)) == (["conf/sc/Bell22"], True)
+    app.click_cell(app.window.places, [place.label for place in app.state.places.all].index("Al Abel"))
+    app.click(app.window.status.offer)
+    assert (sorted(app.keys), alerts()) == (KEYS[4:], {"SC": 3})
+
+    app.give("backup")
+    app.answer(tmp_path / "mine.json")
+    app.give("follow")
+    assert alerts() == {}
+    app.give("restore")
+    app.answer(tmp_path / "mine.json")
+    assert (app.told, alerts()) == ("Restored 1 list and 2 saved searches.", {"SC": 3})

@@ -8,7 +8,7 @@ from offprint.core import limits
 from offprint.core.errors import DamagedError, OffprintError
 from offprint.core.library import changes, opening
 from offprint.core.library.folder import Folder, Source
-from offprint.core.library.user import files, lists, moves
+from offprint.core.library.user import files, lists, moves, seen
 from offprint.core.system.progress import counted
 
 
@@ -35,6 +35,21 @@ def _tell_damage(folder: Folder) -> None:
             terminal.warn(f"warning: {source.damage}")
 
 
+def _tell_news(folder: Folder, outcome: changes.Outcome) -> None:
+    """Say what replacing a source brought, and what has become of listed papers."""
+    user_lists, has_arrivals = lists.load(folder), any(source.arrivals for source in outcome.added)
+    if not outcome.added or not (has_arrivals or user_lists.all_keys):
+        return
+    from offprint.core.screening import news
+    from offprint.core.search.engine import Request
+
+    library = opening.open_library(folder)
+    if has_arrivals and (count := len(library.search(Request(news.NEW)).rows)):
+        terminal.warn(f"`offprint search is:new` finds {counted(count, 'new record')}.")
+    if updates := news.unread_updates(news.updates(library, user_lists), seen.load(folder)):
+        terminal.warn(f"{news.summary(updates)} `offprint news` says more.")
+
+
 def run_import(options: Namespace) -> int:
     folder = _folder(options)
     list_name = None if options.list is None else lists.load(folder).name_for(options.list)
@@ -42,6 +57,7 @@ def run_import(options: Namespace) -> int:
         outcome = changes.add(folder, options.paths, options.replace, report)
     status = _tell(outcome)
     _tell_damage(folder)
+    _tell_news(folder, outcome)
     if not outcome.added or not (list_name or moves.load(folder).moved):
         return status
     imported = opening.open_library(folder).imported(outcome.added)
@@ -147,4 +163,5 @@ def run_get(options: Namespace) -> int:
     status = _tell(outcome)
     if outcome.added:
         print(f"Added {release.title}; {'its checksum matches' if verified else 'it is unverified'}.")
+    _tell_news(folder, outcome)
     return status

@@ -1,14 +1,18 @@
-"""The commands on what the user made: lists and notes."""
+"""The commands on what the user made: lists and notes, their backup, and the news for them."""
 
 from argparse import Namespace
+from dataclasses import asdict
 
 from offprint.cli import terminal
 from offprint.cli.reading import one_record, open_library
 from offprint.core import limits
 from offprint.core.errors import OffprintError
+from offprint.core.library import opening
 from offprint.core.library.library import Library
-from offprint.core.library.user import lists, notes
+from offprint.core.library.user import files, lists, notes, seen
 from offprint.core.library.user.lists import STARRED, UserLists
+from offprint.core.screening import backup, news
+from offprint.core.search.engine import Request
 from offprint.core.system.progress import counted
 
 
@@ -68,4 +72,46 @@ def run_note(options: Namespace) -> int:
         notes.save(library.folder, key, options.text)
     elif key in texts:
         terminal.show(texts[key])
+    return 0
+
+
+def run_backup(options: Namespace) -> int:
+    folder = opening.choose(options.library)
+    for warning in files.warnings(folder):
+        terminal.warn(f"warning: {warning}")
+    print(f"Saved {backup.save(folder, options.file)} in {options.file}")
+    return 0
+
+
+def run_restore(options: Namespace) -> int:
+    folder = opening.choose(options.library)
+    opening.prepare(folder)
+    with terminal.progress() as report:
+        restored = backup.restore(folder, options.file, report)
+    for remark in restored.remarks:
+        terminal.warn(remark)
+    print(f"Restored {restored.summary}")
+    return 0
+
+
+def run_news(options: Namespace) -> int:
+    library = open_library(options)
+    user_lists, texts, looked_at = library.lists(), library.notes(), seen.load(library.folder)
+    updates = news.unread_updates(news.updates(library, user_lists), looked_at)
+    unread = {}
+    for name, text in sorted(user_lists.searches.items()):
+        unread[name] = news.unread_count(library, Request(text, lists=user_lists.keys, notes=texts), looked_at)
+    total = len(library.search(Request(news.NEW)).rows)
+    if options.json:
+        terminal.print_json({"new": total, "searches": unread, "updates": list(map(asdict, updates))})
+    else:
+        print(counted(total, "new record"))
+        for name, count in unread.items():
+            terminal.show(f"{name}: {count:,} unread")
+        for update in updates:
+            how = f" as {update.key}" if update.kind == news.PUBLISHED else ""
+            terminal.show(f"{update.listed} has been {update.kind}{how}")
+    if options.mark_read:
+        names = [update.name for update in updates]
+        seen.mark(library.folder, user_lists.searches.values(), library.arrivals.batches, names)
     return 0

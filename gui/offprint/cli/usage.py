@@ -230,6 +230,16 @@ def _add_screening_commands(commands: _Commands) -> None:
     command.add_argument("record", metavar="KEY")
     command.add_argument("text", nargs="?", metavar="TEXT", help="an empty text deletes the note")
 
+    command = commands.add("news", "screening", "show what is unread in saved searches, and changes to listed papers")
+    command.add_argument("--mark-read", action="store_true", help="then count all of it as read")
+    command.add_argument("--json", action="store_true")
+
+    command = commands.add("backup", "screening", "save lists, searches, notes, corrections and keys as one file")
+    command.add_argument("file", type=Path, metavar="FILE")
+
+    command = commands.add("restore", "screening", "add what a backup holds, taking nothing away")
+    command.add_argument("file", type=Path, metavar="FILE")
+
 
 def _commands() -> _Commands:
     commands = _Commands()

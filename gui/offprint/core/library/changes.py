@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from offprint import bundled
 from offprint.core.errors import DamagedError, OffprintError, explain
-from offprint.core.library import overlay
+from offprint.core.library import arrivals, overlay
 from offprint.core.library.folder import BUNDLED, INDEX_VERSION, Folder, Job, Manifest, Part, Source
 from offprint.core.library.importing import indexer
 from offprint.core.library.library import overlay_inputs, verify
@@ -133,7 +133,8 @@ def _add(
     with folder.job() as job:
         for name in dict.fromkeys(names):
             try:
-                outcome.added.append(read(job, name))
+                source = read(job, name)
+                outcome.added.append(arrivals.with_arrivals(folder, job, source, folder.manifest(), replaced))
             except OffprintError as error:
                 outcome.refused.append(str(error))
         if outcome.added:

@@ -56,6 +56,7 @@ class Source(Struct, frozen=True):
     fingerprint: str = ""
     reader_version: int = 1
     damaged: bool = False  # Whether its store failed its checksum. Such a source is left out of the index.
+    arrivals: str = ""  # The file that says which records it brought, if it replaced a source.
 
     @property
     def outdated(self) -> bool:
@@ -135,7 +136,7 @@ class Manifest(Struct, frozen=True):
     @property
     def files(self) -> set[str]:
         """Every store and index file in use."""
-        files = {source.store for source in self.sources}
+        files = {name for source in self.sources for name in (source.store, source.arrivals) if name}
         for part in (self.base, self.overlay):
             if part:
                 files.update(part.files)

@@ -1,6 +1,6 @@
 """A library as it was at one moment. It stays whole and usable while other processes change the folder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,9 +8,12 @@ from msgspec.structs import replace
 
 from offprint.core import limits
 from offprint.core.errors import DamagedError
+from offprint.core.index import bitmaps
+from offprint.core.index.arrivals import Arrivals
 from offprint.core.index.index import Index
 from offprint.core.index.people import People
 from offprint.core.index.segment import Segment
+from offprint.core.library import arrivals
 from offprint.core.library.folder import INDEX_VERSION, Folder, Manifest, Source
 from offprint.core.library.merges import Merges
 from offprint.core.library.own_entries import Imported, OwnEntries, SourcedEntry
@@ -19,7 +22,7 @@ from offprint.core.library.user.lists import UserLists
 from offprint.core.rdf.converted import convert
 from offprint.core.rdf.terms import Triple
 from offprint.core.records.merge import merge_people
-from offprint.core.records.model import TYPES, Claim, Person, Publication, person_key
+from offprint.core.records.model import LOCAL, TYPES, Claim, Person, Publication, person_key
 from offprint.core.search.author_counts import AuthorCount, AuthorCounter
 from offprint.core.search.completion import Choice, Slot, Suggestion, listed_values
 from offprint.core.search.engine import Engine, Request, Result
@@ -102,8 +105,10 @@ class Library:
         self._unmerged_people = People(self._index)
         self.merges = Merges(self._unmerged_people, self.same_people)
         self.people = People(self._index, self.merges.targets)
+        edited = [key for key in self.moves.moved.values() if key.startswith(LOCAL)]
+        self.arrivals = Arrivals(self._index, arrivals.read(folder, manifest), edited)
         self._engine = Engine(
-            self._index, self.people, {source.name: source.store for source in manifest.sound_sources}
+            self._index, self.people, self.arrivals, {source.name: source.store for source in manifest.sound_sources}
         )
         self._author_counter = AuthorCounter(self.people)
         self._venue_choices = VenueChoices(self._index)
@@ -146,6 +151,10 @@ class Library:
     def why_nothing(self, request: Request) -> str:
         """A sentence on why a search has no match."""
         return self._engine.why_nothing(request)
+
+    def count_new(self, result: Result, besides: Collection[str] = ()) -> int:
+        """How many of a result's rows are new, leaving out some of `arrivals.batches`."""
+        return sum(map(bitmaps.count, bitmaps.intersection([result.rows.bits, self.arrivals.rows(besides)])))
 
     def top_authors(self, result: Result, limit: int) -> list[AuthorCount]:
         """The people with most papers among a result's rows, the most first. Slower than the other facets."""
@@ -278,6 +287,19 @@ class Library:
     def rows_matching(self, search: str) -> RowIds:
         """The rows that a search finds, in no particular order."""
         return self._index.rows_in(self.search(Request(search)).rows.bits)
+
+    def rows_with_keys(self, keys: Sequence[str]) -> RowIds:
+        """The rows of those of these keys that the library has."""
+        return self._index.by_keys(keys)
+
+    def published_versions(self, rows: RowIds) -> tuple[RowIds, RowIds]:
+        """The preprints among these rows, once for each published version; and beside each, that version."""
+        index = self._index
+        preprints, papers = index.preprints
+        wanted = index.holds(index.row_set(rows), preprints)
+        preprints, papers = preprints[wanted], papers[wanted]
+        live = index.holds(index.live, papers)
+        return preprints[live], papers[live]
 
     def rows_identified(self, text: str) -> RowIds:
         """The rows that a key, a DOI, or a URL of either names."""

@@ -37,6 +37,10 @@ class Correction(Struct, frozen=True, omit_defaults=True):
     order: tuple[str, ...] = ()
     families: dict[str, str] = {}
 
+    def over(self, other: "Correction") -> "Correction":
+        """Both corrections as one. Where they differ, this one has the last word."""
+        return Correction(other.fields | self.fields, self.order or other.order, other.families | self.families)
+
 
 def _best(claims: Sequence[Publication], field: str) -> Publication:
     """The claim to take a field from: by kind of source, then the later date, the longer value, and text order."""

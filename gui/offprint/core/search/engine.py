@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from offprint.core.index import bitmaps
+from offprint.core.index.arrivals import Arrivals
 from offprint.core.index.bitmaps import RowSet, complement, intersection, union
 from offprint.core.index.index import Index
 from offprint.core.index.names import signed_words
@@ -59,10 +60,10 @@ class Result:
 class Engine:
     """Searches one index: finds the matches of a request, and puts them in order."""
 
-    def __init__(self, index: Index, people: People, source_ids: Mapping[str, str]) -> None:
+    def __init__(self, index: Index, people: People, arrivals: Arrivals, source_ids: Mapping[str, str]) -> None:
         """`source_ids` gives each source's id by its name."""
         self._index = index
-        self._matcher = Matcher(index, people, source_ids)
+        self._matcher = Matcher(index, people, arrivals, source_ids)
         self._lexicon = Lexicon(index)
         self.resolver = Resolver(index, self._lexicon)
         self.key_resolver = KeyResolver(index, self._matcher, self._lexicon)

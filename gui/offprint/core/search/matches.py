@@ -8,6 +8,7 @@ import numpy as np
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
+from offprint.core.index.arrivals import Arrivals
 from offprint.core.index.bitmaps import RowSet, complement, intersection, union
 from offprint.core.index.index import Index
 from offprint.core.index.names import outlet_name, venue_alias
@@ -20,7 +21,7 @@ from offprint.core.search.note_matches import NoteMatcher
 from offprint.core.search.query import FACETS, Clause, Term
 from offprint.core.storage.arrays import Array, Marks
 
-IS_TAGS = ("corrected", "derived", "guessed", "open", "withdrawn")  # What may follow `is:`.
+IS_TAGS = ("corrected", "derived", "guessed", "new", "open", "withdrawn")  # What may follow `is:`.
 
 KeysByList = Mapping[str, Sequence[str]]
 _Filter = tuple[tuple[Term, ...], bool]  # A facet's terms, and whether they are negated.
@@ -51,10 +52,11 @@ class Matches(NamedTuple):
 class Matcher:
     """Evaluates clauses against one index, and remembers the latest words and filters."""
 
-    def __init__(self, index: Index, people: People, source_ids: Mapping[str, str]) -> None:
+    def __init__(self, index: Index, people: People, arrivals: Arrivals, source_ids: Mapping[str, str]) -> None:
         """`source_ids` gives each source's id by its name."""
         self._index = index
         self._people = people
+        self._arrivals = arrivals
         self._source_ids = source_ids
         # While one word is being typed, the others stay the same.
         self.phrase_rows = lru_cache(maxsize=24)(self._find_phrase)
@@ -138,7 +140,8 @@ class Matcher:
             case "source":
                 return self._tagged([f"source {self._source_ids[name]}" for name in self._sources_named(term.value)])
             case "is":
-                return self._tagged([tag for tag in IS_TAGS if tag.startswith(wanted)])
+                tags = [tag for tag in IS_TAGS if tag.startswith(wanted)]
+                return self._arrivals.rows() if tags == ["new"] else self._tagged(tags)
         if term.phrase:
             return self.phrase_rows(term.field, tuple(term.words))
         found = intersection([self.phrase_rows(term.field, (word,)) for word in term.words])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
@@ -47,8 +48,10 @@ class AuthorPane(ScrollingPage):
 
     citations_wanted = Signal(str, str)  # Of all that a search finds, in a format.
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, follow: QWidget) -> None:
+        """`follow` is the button that follows the person or venue."""
         super().__init__("Author")
+        self._follow = follow
         self.subject: tuple[str, str] | None = None  # The kind and handle of the page that was last shown.
         self._state = state
         self._library: Library | None = None  # That the page was read from.
@@ -70,7 +73,7 @@ class AuthorPane(ScrollingPage):
         self._chart = holder(column(caption("Years"), self.years, self.legend, gap=theme.TINY))
         enlarge = tool("Open the map large", give("map"), "arrows-out-simple")
         self._small_map = holder(column(row(caption("Who writes with whom"), None, enlarge), self.map, gap=theme.TINY))
-        top = column(self.head, self._buttons)
+        top = column(row((self.head, 1), column(follow, None), gap=theme.TINY), self._buttons)
         parts = (top, self._chart, self.venues, self.people, self._small_map, self.foot)
         self.fill(column(*parts, None, margin=theme.LARGE, gap=theme.LARGE))
         self.setFocusProxy(self.head)
@@ -143,6 +146,7 @@ class AuthorPane(ScrollingPage):
         self._state.tasks.cancel(self.map)
         self._state.commands.refresh()
         self._buttons.setVisible(person is not None)
+        self._follow.setVisible(bool(clause))
         self._small_map.hide()
         self.years.show_years(years)
         self.legend.show_page(text.legend(years))

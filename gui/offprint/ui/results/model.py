@@ -54,14 +54,16 @@ class Mark(NamedTuple):
 
 
 _WITHDRAWN = Mark("Withdrawn", "warning", "This paper has been withdrawn")
+_NEW = Mark("New", "good", "New since its source was last replaced")
 _PREPRINT = Mark("Preprint", "muted", "A preprint")
 _GUESSED = Mark("Order?", "warning", "The author order is partly a guess")
 _CORRECTED = Mark("Edited", "muted", "You have corrected this record")
 
 
-def marks_of(record: Publication) -> list[Mark]:
+def marks_of(record: Publication, is_new: bool = False) -> list[Mark]:
     """What a reader should know before citing this record."""
     applies = (
+        (_NEW, is_new),
         (_WITHDRAWN, record.withdrawn),
         (_PREPRINT, record.type == "preprint"),
         (_GUESSED, record.order == GUESSED),
@@ -118,6 +120,10 @@ class PublicationModel(QAbstractTableModel):
         """The lists that hold a record, those with a number key first. A star stands for a plain Starred list."""
         return [shown for shown in self._lists if record.key in shown.keys]
 
+    def marks(self, record: Publication) -> list[Mark]:
+        found = self._state.search.found
+        return marks_of(record, found is not None and record.key in found.library.arrivals)
+
     def note_of(self, record: Publication) -> str:
         return self._state.library.notes.get(record.key, "")
 
@@ -148,7 +154,7 @@ class PublicationModel(QAbstractTableModel):
     def _description(self, record: Publication) -> list[str]:
         """All that a row shows, in words."""
         lines = [record.title, byline(record, _SPOKEN_NAMES, "?"), f"{record.venue_name} {record.year or ''}".strip()]
-        lines += [mark.meaning for mark in marks_of(record)]
+        lines += [mark.meaning for mark in self.marks(record)]
         if record.key in self.starred:
             lines.append(STARRED)
         if names := [shown.name for shown in self.lists_of(record) if shown.name != STARRED]:

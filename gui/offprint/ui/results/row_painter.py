@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter
 from offprint.core.records.model import Publication
 from offprint.core.records.names import cited
 from offprint.ui.results.highlights import Highlights
-from offprint.ui.results.model import FIELDS, PublicationModel, marks_of
+from offprint.ui.results.model import FIELDS, PublicationModel
 from offprint.ui.state.search import Spans
 from offprint.ui.widgets import icons, theme
 from offprint.ui.widgets.choice_list import fill_rounded
@@ -170,7 +170,7 @@ class RowPainter:
         if self._model.note_of(record):
             icons.draw(painter, "note", scheme.muted, right - self._line, top + self._line // 2)
             right -= self._line + theme.TINY
-        for mark in reversed(marks_of(record)):
+        for mark in reversed(self._model.marks(record)):
             width = self._small_metrics.horizontalAdvance(mark.text) + theme.MEDIUM
             box = QRect(right - width, top, width, self._line)
             fill_rounded(painter, box, QColor(scheme.alert if mark.tone == "warning" else scheme.hover))

@@ -15,8 +15,10 @@ from offprint.ui.citing.commands import Copying
 from offprint.ui.filters.pane import FilterPane
 from offprint.ui.inspector.sparql_pane import SparqlPane
 from offprint.ui.inspector.triples_pane import TriplesPane
+from offprint.ui.lists import backups
 from offprint.ui.lists.commands import Listing
 from offprint.ui.lists.filing import Filing
+from offprint.ui.lists.following import Following
 from offprint.ui.lists.note_editor import NoteEditor
 from offprint.ui.lists.places import offer_places
 from offprint.ui.manuscripts.commands import Manuscripts
@@ -86,8 +88,9 @@ class Window(QMainWindow):
         self.references = References(state, self)
         self.listing = Listing(state, self)
         offer_places(state, self.listing)
-        self.note = NoteEditor(state)
+        self.note, self.following = NoteEditor(state), Following(state, self.listing)
         self.manuscripts = Manuscripts(state, self)
+        backups.declare_commands(state, self)
         self.record_commands = RecordCommands(state, self)
         self.adding = Adding(state, self)
         self.search, self.banner, self.status = SearchBox(), Banner(state), StatusBar(state)
@@ -96,7 +99,7 @@ class Window(QMainWindow):
         self.table = self.results.table
         self.filing = Filing(state, self.listing, self.table)
         self.snowball = SnowballSection(state)
-        self.record, self.author = RecordPane(state, self.note, self.snowball), AuthorPane(state)
+        self.record, self.author = RecordPane(state, self.note, self.snowball), AuthorPane(state, self.following.button)
         self.triples, self.sparql, self.sources = TriplesPane(state), SparqlPane(state), SourcesPane(state, self.adding)
         results.declare_commands(state, self.search, self.table)
         help_pages.declare_commands(state, self)

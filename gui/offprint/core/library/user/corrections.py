@@ -31,10 +31,7 @@ class Corrections(Struct, frozen=True):
         records: dict[str, Correction] = {}
         for key in sorted(self.records, key=lambda key: (key not in moves.moved, key)):
             correction, row_key = self.records[key], moves.current(key)
-            if earlier := records.get(row_key):
-                fields, families = earlier.fields | correction.fields, earlier.families | correction.families
-                correction = Correction(fields, correction.order or earlier.order, families)
-            records[row_key] = correction
+            records[row_key] = correction.over(records[row_key]) if row_key in records else correction
         return Corrections(records=records)
 
     def with_record(self, key: str, correction: Correction | None, moves: Moves | None = None) -> "Corrections":

@@ -6,13 +6,14 @@ from pathlib import Path
 from msgspec import Struct
 
 from offprint.core.library.folder import Folder, damage_warning
-from offprint.core.library.user import corrections, lists, moves, notes, same_people, snowball
+from offprint.core.library.user import corrections, lists, moves, notes, same_people, seen, snowball
 
 _KINDS: dict[str, type[Struct]] = {
     corrections.FILE: corrections.Corrections,
     lists.FILE: lists.UserLists,
     moves.FILE: moves.Moves,
     notes.FILE: notes.Notes,
+    seen.FILE: seen.Seen,
     same_people.FILE: same_people.SamePeople,
     snowball.FILE: snowball.Snowball,
 }

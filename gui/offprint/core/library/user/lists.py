@@ -1,6 +1,7 @@
 """The user's lists of records and saved searches."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain, count
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -111,6 +112,11 @@ class UserLists(Struct, frozen=True):
         lists = dict(self.lists)
         lists.pop(name, None)
         return replace(self, lists=lists)
+
+    def name_for_search(self, name: str, text: str) -> str:
+        """`name`, with a number after it if a search other than `text` has that name."""
+        candidates = chain([name], (f"{name} ({number})" for number in count(2)))
+        return next(candidate for candidate in candidates if self.searches.get(candidate, text) == text)
 
     def with_search(self, name: str, text: str | None) -> "UserLists":
         """With a search saved under this name, or forgotten if `text` is None."""

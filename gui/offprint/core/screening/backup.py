@@ -1,0 +1,194 @@
+"""All that the user made, as one JSON file. Restoring it adds to the library, and takes nothing away."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from offprint.core import limits
+from offprint.core.citations import keys
+from offprint.core.citations.keys import GivenKeys
+from offprint.core.errors import OffprintError
+from offprint.core.library import changes
+from offprint.core.library.folder import FORMAT, Folder, read_versioned
+from offprint.core.library.user import corrections, lists, moves, notes
+from offprint.core.library.user.corrections import Corrections
+from offprint.core.library.user.lists import COLOURS, NUMBERS, RecordList, UserLists
+from offprint.core.library.user.notes import Notes
+from offprint.core.records.merge import Correction
+from offprint.core.records.text import clean
+from offprint.core.system.files import write_text
+from offprint.core.system.progress import Report, counted, ignore
+
+_KIND: Literal["Offprint backup"] = "Offprint backup"
+
+
+class Backup(Struct, frozen=True):
+    """The file's contents. Records go by the keys that their rows had when it was written."""
+
+    kind: Literal["Offprint backup"]
+    format: int = FORMAT
+    lists: dict[str, RecordList] = {}
+    searches: dict[str, str] = {}  # Followed people and venues are among them.
+    notes: dict[str, str] = {}
+    corrections: dict[str, Correction] = {}
+    keys: dict[str, dict[str, str]] = {}  # The made-up citation keys, by style and record.
+
+    @property
+    def summary(self) -> str:
+        counts = (
+            (len(self.lists), "list", "lists"),
+            (len(self.searches), "saved search", "saved searches"),
+            (len(self.notes), "note", "notes"),
+            (len(self.corrections), "correction", "corrections"),
+            (sum(map(len, self.keys.values())), "citation key", "citation keys"),
+        )
+        *others, last = [counted(*count) for count in counts if count[0]] or ["nothing"]
+        return f"{', '.join(others)} and {last}" if others else last
+
+
+@dataclass
+class Restored:
+    """What a backup held, and a sentence on each thing in it that could not be taken over as it was."""
+
+    summary: str
+    remarks: list[str] = field(default_factory=list)
+
+
+def save(folder: Folder, path: Path) -> str:
+    """Write a backup, and return what it holds in words. It replaces no file but an earlier backup."""
+    if path.exists() and path.stat().st_size:
+        try:
+            _read(path)
+        except OffprintError as error:
+            raise OffprintError(
+                f"{path} is there already, and is not a backup to replace. Choose another name."
+            ) from error
+    with folder.locked():
+        moved, user_lists = moves.load(folder), lists.load(folder)
+        given = read_versioned(folder / keys.FILE, GivenKeys).styles
+        backup = Backup(
+            _KIND,
+            lists=user_lists.lists,
+            searches=user_lists.searches,
+            notes=notes.load(folder),
+            corrections=corrections.load(folder).following(moved).records,
+            keys={style: moved.carried(by_record) for style, by_record in given.items()},
+        )
+    write_text(path, json.dumps(msgspec.to_builtins(backup), indent=1) + "\n")
+    return backup.summary
+
+
+def _read(path: Path) -> Backup:
+    if path.stat().st_size > limits.WHOLE_FILE_BYTES:
+        raise OffprintError(f"{path} is too large to be a backup.")
+    try:
+        found = json.loads(path.read_bytes())
+        if found["kind"] == _KIND and found["format"] > FORMAT:
+            raise OffprintError(f"{path} is from a newer Offprint. Upgrade Offprint to restore it.")
+        return msgspec.convert(found, Backup)
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise OffprintError(f"{path} is not an Offprint backup, or is damaged. Nothing was changed.") from error
+
+
+def restore(folder: Folder, path: Path, report: Report = ignore) -> Restored:
+    """Add a backup to what the library has. Restoring it a second time changes nothing."""
+    backup = _read(path)
+    restored = Restored(backup.summary)
+    with folder.locked():
+        moved = moves.load(folder)
+        stored_lists, stored_notes, corrected = lists.stored(folder), notes.stored(folder), corrections.load(folder)
+        given = read_versioned(folder / keys.FILE, GivenKeys)
+        try:
+            all_corrected = _with_corrections(corrected, backup, moved, restored.remarks)
+            files: dict[str, tuple[Struct, Struct]] = {
+                lists.FILE: (stored_lists, _with_lists(stored_lists, backup, restored.remarks)),
+                notes.FILE: (stored_notes, _with_notes(stored_notes, backup, moved, restored.remarks)),
+                keys.FILE: (given, _with_keys(given, backup, moved, restored.remarks)),
+                corrections.FILE: (corrected, all_corrected),
+            }
+        except OffprintError as error:
+            raise OffprintError(f"{path}: {error} Nothing was changed.") from error
+        for name, (before, after) in files.items():
+            if after != before:
+                folder.write(folder / name, after)
+    if all_corrected != corrected:
+        changes.rebuild(folder, report=report)
+    return restored
+
+
+def _with_lists(user_lists: UserLists, backup: Backup, remarks: list[str]) -> UserLists:
+    for saved_name, saved in backup.lists.items():
+        name = user_lists.name_for(saved_name)
+        user_lists = user_lists.added(name, saved.keys)
+        present = user_lists.lists[name]
+        if saved.colour in COLOURS and not present.colour:
+            user_lists = user_lists.coloured(name, saved.colour)
+        if saved.number in NUMBERS and not present.number:
+            if holder := user_lists.by_number.get(saved.number):
+                remarks.append(f"“{name}” had the key {saved.number}, which stays with “{holder}”.")
+            else:
+                user_lists = user_lists.numbered(name, saved.number)
+        if saved.file and not present.file:  # A backup must not choose files for Offprint to write in.
+            remarks.append(f"“{name}” was tied to {saved.file}. Tie it again if you want that file kept up to date.")
+    for saved_name, text in backup.searches.items():
+        name = user_lists.name_for_search(clean(saved_name), text)
+        if name != clean(saved_name) and name not in user_lists.searches:
+            remarks.append(f"There is another search named “{saved_name}”, so the restored one is “{name}”.")
+        user_lists = user_lists.with_search(name, text)
+    return user_lists
+
+
+def _with_notes(stored: Notes, backup: Backup, moved: moves.Moves, remarks: list[str]) -> Notes:
+    present, changed = stored.following(moved), {}
+    for key, saved in Notes(texts=backup.notes).following(moved).items():
+        text = notes.merged("", present.get(key, ""), notes.checked(saved))
+        if text != present.get(key, ""):
+            changed[key] = text
+    if joined := changed.keys() & present.keys():
+        remarks.append(f"{counted(len(joined), 'note')} differed, and got the backup's lines added: {_some(joined)}.")
+    return stored.with_texts(changed, moved)
+
+
+def _with_corrections(stored: Corrections, backup: Backup, moved: moves.Moves, remarks: list[str]) -> Corrections:
+    present, records, overruled = stored.following(moved).records, dict(stored.records), set()
+    for key, saved in Corrections(records=backup.corrections).following(moved).records.items():
+        saved = replace(saved, fields={name: corrections.checked(name, text) for name, text in saved.fields.items()})
+        kept = present.get(key, Correction())
+        joined = kept.over(saved)
+        if joined != saved.over(kept):
+            overruled.add(key)
+        if joined != kept:
+            records[key] = joined
+    if overruled:
+        remarks.append(f"The library corrects {_some(overruled)} in another way than the backup, and keeps its own.")
+    return Corrections(records=records)
+
+
+def _with_keys(given: GivenKeys, backup: Backup, moved: moves.Moves, remarks: list[str]) -> GivenKeys:
+    """A key that was handed out here never comes to mean another paper."""
+    styles, overruled = dict(given.styles), set()
+    for style, saved in backup.keys.items():
+        present = moved.carried(styles.get(style, {}))
+        holders = {key.lower(): moved.current(record_key) for record_key, key in present.items()}
+        added = {}
+        for record_key, key in saved.items():
+            row_key = moved.current(record_key)
+            if present.get(row_key, key) != key or holders.get(key.lower(), row_key) != row_key:
+                overruled.add(key)
+            else:
+                added[record_key] = key
+        styles[style] = added | styles.get(style, {})
+    if overruled:
+        remarks.append(f"These citation keys clash with keys given here, and were left out: {_some(overruled)}.")
+    return GivenKeys(styles=styles)
+
+
+def _some(names: set[str]) -> str:
+    """The first few, and how many more there are."""
+    shown = sorted(names)[:3]
+    return ", ".join(shown) + (f" and {len(names) - len(shown):,} more" if len(names) > len(shown) else "")

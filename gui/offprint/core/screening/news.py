@@ -1,0 +1,73 @@
+"""What the user has not seen yet: new records in saved searches, and changes to the papers in their lists."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from offprint.core.errors import OffprintError
+from offprint.core.library.library import Library
+from offprint.core.library.user.lists import UserLists
+from offprint.core.library.user.seen import Seen
+from offprint.core.search.engine import RELEVANCE, Request
+
+NEW = "is:new"
+PUBLISHED, WITHDRAWN = "published", "withdrawn"
+
+
+@dataclass(frozen=True)
+class Update:
+    """Something that has happened to a listed paper."""
+
+    kind: str  # `PUBLISHED` or `WITHDRAWN`.
+    listed: str  # The key in the list.
+    key: str  # Of the record to look at: the published version, or the withdrawn paper itself.
+
+    @property
+    def name(self) -> str:
+        """What it is remembered by once it has been seen."""
+        return f"{self.kind} {self.key}"
+
+
+def updates(library: Library, user_lists: UserLists) -> list[Update]:
+    """The listed papers that are withdrawn, and the listed preprints with a published version that no list has."""
+    keys = user_lists.all_keys
+    rows = library.rows_with_keys(list(keys))
+    found = [
+        Update(WITHDRAWN, paper.key, paper.key) for paper in library.records(rows[library.tagged("withdrawn", rows)])
+    ]
+    versions: dict[str, list[str]] = {}
+    for preprint, paper in zip(*map(library.records, library.published_versions(rows)), strict=True):
+        if not paper.withdrawn:
+            versions.setdefault(preprint.key, []).append(paper.key)
+    for preprint_key, paper_keys in versions.items():
+        if keys.isdisjoint(paper_keys):
+            found += [Update(PUBLISHED, preprint_key, key) for key in set(paper_keys)]
+    return sorted(found, key=lambda update: (update.kind, update.listed, update.key))
+
+
+def unread_updates(found: Sequence[Update], seen: Seen) -> list[Update]:
+    names = set(seen.updates)
+    return [update for update in found if update.name not in names]
+
+
+def summary(found: Sequence[Update]) -> str:
+    """A sentence for each kind among some updates."""
+    sentences = []
+    for kind, noun in ((PUBLISHED, "preprint"), (WITHDRAWN, "paper")):
+        count = len({update.listed for update in found if update.kind == kind})
+        if count == 1:
+            sentences.append(f"A {noun} in your lists has been {kind}.")
+        elif count:
+            sentences.append(f"{count:,} {noun}s in your lists have been {kind}.")
+    return " ".join(sentences)
+
+
+def unread_count(library: Library, request: Request, seen: Seen) -> int:
+    """How many new records the search box would match exactly, of those that came since the search was last seen."""
+    seen_batches = seen.searches.get(request.text, ())
+    if set(library.arrivals.batches) <= set(seen_batches):
+        return 0
+    try:
+        result = library.search(replace(request, order=RELEVANCE))
+    except OffprintError:  # A search that is past a limit says so when it is opened.
+        return 0
+    return library.count_new(result, besides=seen_batches)

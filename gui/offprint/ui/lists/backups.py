@@ -1,0 +1,48 @@
+"""The commands that save all that the user made as one file, and restore it."""
+
+import asyncio
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from offprint.core.screening import backup
+from offprint.ui.state.commands import Command, Section
+from offprint.ui.state.file_choice import ask_for_files, ask_where_to_save
+from offprint.ui.state.state import State
+from offprint.ui.widgets.dialogs import Dialog
+from offprint.ui.widgets.document import Document
+
+
+def declare_commands(state: State, window: QWidget) -> None:
+    async def save(path: Path) -> None:
+        async with state.library.turn:
+            summary = await asyncio.to_thread(backup.save, state.folder, path)
+        state.notices.tell(f"Saved {summary} in {path.name}.")
+
+    async def restore(path: Path) -> None:
+        async with state.library.turn:
+            restored = await state.library.change("Restoring", backup.restore, path)
+        message = f"Restored {restored.summary}."
+        state.notices.tell(message)
+        if restored.remarks:
+            dialog, document = Dialog(window, "Restored"), Document("What differed")
+            document.setPlainText("\n\n".join([message, *restored.remarks]))
+            dialog.arrange((document, 1), lines=16)
+            dialog.open()
+
+    def ask_to_save() -> None:
+        name = f"offprint-{date.today()}.json"
+        ask_where_to_save(window, state.settings, "Back Up", name, lambda path: state.tasks.start(partial(save, path)))
+
+    def ask_to_restore() -> None:
+        def chosen(paths: list[Path]) -> None:
+            state.tasks.start(partial(restore, paths[0]))
+
+        ask_for_files(window, state.settings, "Restore a Backup", chosen, kind="Offprint backup (*.json)")
+
+    state.commands.declare(
+        Command("backup", "Bac&k Up Your Lists and Notes…", Section.FILES, ask_to_save),
+        Command("restore", "Restore a Back&up…", Section.FILES, ask_to_restore),
+    )
