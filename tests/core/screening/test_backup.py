@@ -4,8 +4,9 @@ import pytest
 
 from offprint.core.library import changes, opening
 from offprint.core.library.folder import Folder
-from offprint.core.library.user import lists
+from offprint.core.library.user import lists, same_people
 from offprint.core.library.user.lists import RecordList
+from offprint.core.library.user.same_people import Named, Pair
 from offprint.core.records.merge import Correction
 from tests.samples import record, xml
 
@@ -25,8 +26,9 @@ def saved(load, offprint, folder, tmp_path):
     lists.change(folder, lambda before: before.with_search("Abel", "person:x"))
     changes.correct(folder, A, Correction({"title": "Saved", "pages": "1-2"}))
     assert offprint("cite", A, "--format", "keys", "--keys", "short").out.strip() == "Abel21"
+    same_people.change(folder, [Pair(Named("Al Abel"), Named("A. Abel"))])
     told = offprint("backup", tmp_path / "mine.json").out
-    assert "1 list, 1 saved search, 1 note, 1 correction and 1 citation key" in told
+    assert "1 list, 1 saved search, 1 note, 1 correction, 1 citation key and 1 merged person" in told
     return tmp_path / "mine.json"
 
 

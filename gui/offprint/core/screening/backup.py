@@ -15,10 +15,11 @@ from offprint.core.citations.keys import GivenKeys
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes
 from offprint.core.library.folder import FORMAT, Folder, read_versioned
-from offprint.core.library.user import corrections, lists, moves, notes
+from offprint.core.library.user import corrections, lists, moves, notes, same_people
 from offprint.core.library.user.corrections import Corrections
 from offprint.core.library.user.lists import COLOURS, NUMBERS, RecordList, UserLists
 from offprint.core.library.user.notes import Notes
+from offprint.core.library.user.same_people import Pair, SamePeople
 from offprint.core.records.merge import Correction
 from offprint.core.records.text import clean
 from offprint.core.system.files import write_text
@@ -37,6 +38,7 @@ class Backup(Struct, frozen=True):
     notes: dict[str, str] = {}
     corrections: dict[str, Correction] = {}
     keys: dict[str, dict[str, str]] = {}  # The made-up citation keys, by style and record.
+    same_people: tuple[Pair, ...] = ()
 
     @property
     def summary(self) -> str:
@@ -46,6 +48,7 @@ class Backup(Struct, frozen=True):
             (len(self.notes), "note", "notes"),
             (len(self.corrections), "correction", "corrections"),
             (sum(map(len, self.keys.values())), "citation key", "citation keys"),
+            (len(self.same_people), "merged person", "merged people"),
         )
         *others, last = [counted(*count) for count in counts if count[0]] or ["nothing"]
         return f"{', '.join(others)} and {last}" if others else last
@@ -78,6 +81,7 @@ def save(folder: Folder, path: Path) -> str:
             notes=notes.load(folder),
             corrections=corrections.load(folder).following(moved).records,
             keys={style: moved.carried(by_record) for style, by_record in given.items()},
+            same_people=same_people.load(folder).pairs,
         )
     write_text(path, json.dumps(msgspec.to_builtins(backup), indent=1) + "\n")
     return backup.summary
@@ -103,6 +107,8 @@ def restore(folder: Folder, path: Path, report: Report = ignore) -> Restored:
         moved = moves.load(folder)
         stored_lists, stored_notes, corrected = lists.stored(folder), notes.stored(folder), corrections.load(folder)
         given = read_versioned(folder / keys.FILE, GivenKeys)
+        people = same_people.load(folder)
+        all_people = SamePeople(pairs=tuple(dict.fromkeys((*people.pairs, *backup.same_people))))
         try:
             all_corrected = _with_corrections(corrected, backup, moved, restored.remarks)
             files: dict[str, tuple[Struct, Struct]] = {
@@ -110,6 +116,7 @@ def restore(folder: Folder, path: Path, report: Report = ignore) -> Restored:
                 notes.FILE: (stored_notes, _with_notes(stored_notes, backup, moved, restored.remarks)),
                 keys.FILE: (given, _with_keys(given, backup, moved, restored.remarks)),
                 corrections.FILE: (corrected, all_corrected),
+                same_people.FILE: (people, all_people),
             }
         except OffprintError as error:
             raise OffprintError(f"{path}: {error} Nothing was changed.") from error
