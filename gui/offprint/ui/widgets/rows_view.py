@@ -23,13 +23,13 @@ class QuietTable(QTableView):
 
     def __init__(self, name: str, model: Any) -> None:
         super().__init__(showGrid=False, wordWrap=False)
+        self.row_height = self.fontMetrics().height() + theme.ROW_PADDING
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.row_height = self.fontMetrics().height() + theme.ROW_PADDING
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(self.row_height)
