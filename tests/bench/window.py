@@ -78,42 +78,47 @@ def searches(app, count):
 
 
 def _key(app, letter):
-    """Milliseconds from a key until its first rows are painted."""
+    """Milliseconds from a key until its first rows are painted, and until its facets' counts are too."""
 
     async def measure():
-        answered = asyncio.Event()
-        app.state.search.result_changed.connect(answered.set)
+        signals = (app.state.search.result_changed, app.window.filters.counted)
+        events, times = [asyncio.Event() for _ in signals], []
+        for signal, event in zip(signals, events, strict=True):
+            signal.connect(event.set)
         start = time.perf_counter()
         QTest.keyClicks(app.window.search, letter)
-        await answered.wait()
-        QApplication.sendPostedEvents()
-        end = time.perf_counter()
-        app.state.search.result_changed.disconnect(answered.set)
-        return 1000 * (end - start)
+        for signal, event in zip(signals, events, strict=True):
+            await event.wait()
+            QApplication.sendPostedEvents()  # Lays out, paints, and hands the pixels to the display.
+            times.append(1000 * (time.perf_counter() - start))
+            signal.disconnect(event.set)
+        return times
 
     return app.run(measure())
 
 
 def typing(app, queries, name):
-    """Type the queries key by key: all by best match, then taking the other orders in turn.
+    """Type the queries key by key: all by best match, then some taking the other orders in turn.
 
     A key with no exact match waits for close ones, and is counted apart. Returns the median for best match.
     """
     settings, medians = app.state.settings, []
-    for label, orders, texts in (("best match", [""], queries), ("other orders", ORDERS, queries[: len(queries) // 3])):
+    for label, orders, texts in (("best match", [""], queries), ("other orders", ORDERS, queries[: len(queries) // 4])):
         times, close_times = [], []
         for text, order in zip(texts, itertools.cycle(orders), strict=False):
             settings.order = order
             app.search("")
             for letter in text:
-                milliseconds = _key(app, letter)
-                (times if app.state.search.found.result.exact else close_times).append(milliseconds)
-                app.run(asyncio.sleep(max(0.1 - milliseconds / 1000, 0)))  # Ten keys a second.
+                key_times = _key(app, letter)
+                (times if app.state.search.found.result.exact else close_times).append(key_times)
+                app.run(asyncio.sleep(max(0.1 - key_times[-1] / 1000, 0)))  # Ten keys a second.
         if times:
-            medians.append(say(f"{name}, {label}, median", statistics.median(times), "ms"))
-            say(f"  p99 of {len(times):,} keys", float(np.percentile(times, 99)), "ms")
+            rows, counts = zip(*times, strict=True)
+            medians.append(say(f"{name}, {label}, median", statistics.median(rows), "ms"))
+            say(f"  p99 of {len(rows):,} keys", float(np.percentile(rows, 99)), "ms")
+            say("  until the facets' counts are painted too, median", statistics.median(counts), "ms")
         if close_times:
-            say(f"  slowest of {len(close_times):,} keys with no exact match", max(close_times), "ms")
+            say(f"  slowest of {len(close_times):,} keys with no exact match", max(close_times)[0], "ms")
     settings.order = ""
     app.search("")
     return medians[0]
@@ -124,7 +129,7 @@ def painting(app, queries):
     window, times = app.window, []
     for text in queries:
         app.state.search.set_text(text)
-        app.run(app.state.search.settled())
+        app.settle()
         start = time.perf_counter()
         for pane in (window.search, window.summary, window.table, window.filters):
             pane.repaint()

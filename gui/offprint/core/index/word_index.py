@@ -89,9 +89,9 @@ class WordIndex:
         """The texts with a word in the span; one may be listed more than once."""
         return self.postings.between(*span)
 
-    def text(self, number: int) -> bytes:
-        """A text's words, with spaces between them."""
-        return b" ".join(map(self.vocabulary.__getitem__, self.texts[number].tolist()))
+    def text(self, number: int, most_words: int | None = None) -> bytes:
+        """A text's words, or its first few, with spaces between them."""
+        return b" ".join(map(self.vocabulary.__getitem__, self.texts[number][:most_words].tolist()))
 
     def with_phrase(self, phrase: Sequence[Span]) -> Array:
         """The texts in which words of these spans follow one another."""

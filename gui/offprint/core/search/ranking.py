@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from offprint.core.storage.tables import distinct
 
 _ALL_SCORED = 400  # So few of a segment's matches are all scored.
 _SHORTEST = 120  # Of more, this many with the shortest titles.
-_MEASURED = 20_000  # Of more matches than this, only the newest are looked through for short titles.
+_MEASURED = 8_000  # Of more matches than this, only the newest are looked through for short titles.
 _BEGINNING = 40
 
 
@@ -49,5 +50,6 @@ def titles_beginning(segment: Segment, typed: bytes) -> RowIds:
     sorted_width, _ = TEXT_ORDERS["title"]
     typed = typed[:sorted_width]
     order, titles = segment.file["order.title"], segment.words["title"]
-    first = bisect_left(order, typed, key=titles.text)
-    return order[first : bisect_left(order, typed + b"\xff", first, key=titles.text)]
+    beginning = partial(titles.text, most_words=typed.count(b" ") + 1)
+    first = bisect_left(order, typed, key=beginning)
+    return order[first : bisect_left(order, typed + b"\xff", first, key=beginning)]

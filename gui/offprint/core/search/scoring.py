@@ -190,7 +190,9 @@ class _Authors:
         is_given = np.zeros(len(tokens), bool)
         is_given[(name_ends - name_lengths)[name_lengths > 1]] = True
         is_last = np.zeros(len(tokens), bool)
-        is_last[name_ends[name_lengths > 0] - 1] = True
+        last_places = name_ends[name_lengths > 0] - 1
+        is_homonym_number = within(tokens[last_places], names.span(b"0")) & (name_lengths[name_lengths > 0] > 1)
+        is_last[last_places - is_homonym_number] = True
 
         token_credit = _token_credit(names, tokens, words)
         token_credit[:, is_given] *= _AS_GIVEN_NAME

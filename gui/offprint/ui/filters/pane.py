@@ -3,11 +3,14 @@
 import asyncio
 from collections.abc import Sequence
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from offprint.core.library.library import Library
 from offprint.core.people.identity import search_for
 from offprint.core.records.model import TYPES
 from offprint.core.search import query
+from offprint.core.search.facets import Counts
 from offprint.ui.filters.venue_choices import VenueChoices
 from offprint.ui.state.search import SETTLING
 from offprint.ui.state.state import State
@@ -21,16 +24,20 @@ from offprint.ui.widgets.year_chart import YearChart
 _FEWEST_ROWS = 3
 _USUALLY_IN_VIEW = 5
 _MOST_TYPES = 3
+_AFTER_PAINTING = 0.002  # Seconds. Qt paints before it runs a timer.
 _MOST_AUTHORS = 30
 
 
 class FilterPane(QWidget):
     """The filters on the present result."""
 
+    counted = Signal()  # The years, venues and types now belong to it.
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
         self._search = state.search
+        self._counted: tuple[Library, Counts] | None = None  # What is shown. Venues' numbers hold in that library only.
         self.years, self.find_box = YearChart(lines=4), text_box("Find a venue", quiet=True)
         self.find_box.setPlaceholderText("Find…")
         self.venues, self.authors, self.types = ChoiceList("Venues"), ChoiceList("Authors"), ChoiceList("Types")
@@ -57,8 +64,7 @@ class FilterPane(QWidget):
         self.venues.chosen.connect(self._toggle_venue)
         self.authors.chosen.connect(self._toggle_author)
         self.types.chosen.connect(self._toggle_type)
-        state.search.result_changed.connect(self._show_result)
-        self._show_result()
+        state.search.result_changed.connect(self._follow_result)
 
     def _asked(self, field: str) -> list[str]:
         return query.values_of(self._search.text, field)
@@ -66,18 +72,26 @@ class FilterPane(QWidget):
     def _ask(self, field: str, values: list[str]) -> None:
         self._search.set_text(query.with_values(self._search.text, field, values))
 
-    def _show_result(self) -> None:
+    def _follow_result(self) -> None:
+        self._state.tasks.restart(self, self._count)
+
+    async def _count(self) -> None:
+        """Count the facets once the rows are on screen, so that a key shows its rows as soon as can be."""
+        await asyncio.sleep(_AFTER_PAINTING)
+        found = self._search.found
+        self._counted = (found.library, await self._state.tasks.read_rows(found.result.count)) if found else None
         self._show_years()
         self._show_venues()
         self._show_types()
         has_choices = self.types.items.rows or self.venues.items.rows or self._asked("year") or self.find_box.text()
         self._facets.setVisible(bool(has_choices))
-        self._state.tasks.restart(self, self._show_authors)
+        self.counted.emit()
+        await self._show_authors()
 
     # Years
 
     def _show_years(self) -> None:
-        counts = self._search.found.counts.years if self._search.found else {}
+        counts = self._counted[1].years if self._counted else {}
         spans = [query.year_range(value) for value in self._asked("year")]
         self.years.show_years({year: {"": count} for year, count in counts.items()}, spans)
 
@@ -89,18 +103,19 @@ class FilterPane(QWidget):
 
     def _show_venues(self) -> None:
         choices: Sequence[Choice] = ()
-        if found := self._search.found:
+        if self._counted:
+            library, counts = self._counted
             ticked: set[int] = set()
             for value in self._asked("venue"):
-                ticked.update(found.library.venues.named(value).tolist())
+                ticked.update(library.venues.named(value).tolist())
             in_view = max(self.venues.rowAt(self.venues.viewport().height() - 1) + 1, _USUALLY_IN_VIEW)
-            choices = VenueChoices(found.library, found.counts.venues, ticked, self.find_box.text(), in_view)
+            choices = VenueChoices(library, counts.venues, ticked, self.find_box.text(), in_view)
         self.venues.show_rows(choices, stay=self.venues.hasFocus())
 
     def _toggle_venue(self, choice: Choice) -> None:
-        if not self._search.found:
+        if not self._counted:
             return
-        venues, number = self._search.found.library.venues, int(choice.value)
+        venues, number = self._counted[0].venues, int(choice.value)
         values, was_ticked = [], False
         for value in self._asked("venue"):
             named = venues.named(value).tolist()
@@ -149,7 +164,7 @@ class FilterPane(QWidget):
         return {kind for value in self._asked("type") for kind in query.type_names(value)}
 
     def _show_types(self) -> None:
-        counts = self._search.found.counts.types if self._search.found else {}
+        counts = self._counted[1].types if self._counted else {}
         ticked = self._ticked_types()
         kinds = sorted(counts.keys() | ticked, key=lambda kind: (-counts.get(kind, 0), kind))
         self.types.show_rows(

@@ -11,7 +11,6 @@ from PySide6.QtCore import QObject, Signal
 from offprint.core.library.library import Library
 from offprint.core.records.model import Publication
 from offprint.core.search.engine import FEW_MATCHES, RELEVANCE, Request, Result
-from offprint.core.search.facets import Counts
 from offprint.core.search.rows import Ranges
 from offprint.ui.state.library import LibraryState
 from offprint.ui.state.settings import Settings
@@ -31,7 +30,6 @@ class Found:
 
     library: Library
     result: Result
-    counts: Counts
     first_rows: list[Publication]
     kept_rows: Spans  # Where the records of `Search.kept` stand in it.
     same_search: bool  # Only the library or the lists have changed.
@@ -154,14 +152,13 @@ class Search(QObject):
 
         def look_up(kept: Kept) -> tuple[Found, list[str] | None]:
             result = search()
-            counting = self._tasks.counting.submit(result.count)
             page = result.rows.page(0, math.ceil(self.rows_in_view / PAGE) * PAGE)
             keys = [record.key for record in kept] if isinstance(kept, Ranges) else kept
             if keys is None:
                 kept_rows = [(0, len(result.rows))] if page else []
             else:
                 kept_rows = _spans_of(result.rows.places(keys)) if keys else []
-            return Found(library, result, counting.result(), page, kept_rows, same_search), keys
+            return Found(library, result, page, kept_rows, same_search), keys
 
         while True:  # Once more if the user selected something else meanwhile.
             kept = self.kept

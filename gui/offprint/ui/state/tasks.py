@@ -67,7 +67,6 @@ class Tasks(QObject):
         self._searching = ThreadPoolExecutor(4, "search")  # One slow phrase must not hold up the next key.
         self._reading = ThreadPoolExecutor(2, "details")
         self._slow_reading = ThreadPoolExecutor(1, "slow")
-        self.counting = ThreadPoolExecutor(1, "facets")  # Counts a result's facets while its first page is read.
 
     async def read(self, work: Callable[..., T], *arguments: object) -> T:
         """Run a short piece of reading off the GUI thread."""
@@ -137,5 +136,5 @@ class Tasks(QObject):
         self._closed = True
         for task in self.running:
             task.cancel()
-        for threads in (self._searching, self._reading, self._slow_reading, self.counting):
+        for threads in (self._searching, self._reading, self._slow_reading):
             threads.shutdown(wait=False, cancel_futures=True)
