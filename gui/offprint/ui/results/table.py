@@ -89,7 +89,7 @@ class PublicationTable(QuietTable):
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
-        self._state.search.rows_in_view = self.viewport().height() // self.row_height + 1
+        self._state.search.rows_in_view = self.viewport().height() // self.verticalHeader().defaultSectionSize() + 1
 
     def _follow_setting(self, name: str) -> None:
         if name == "compact_rows":
