@@ -61,6 +61,19 @@ def test_an_entry_that_is_linked_later_keeps_what_was_fetched_for_it(services, l
         assert offprint("cite", name, "--format", "jsonl").lines[0]["abstract"] == "Seeds grow if x < y."
 
 
+def test_a_backup_carries_what_was_fetched_and_never_replaces_something_later(online, offprint, folder, tmp_path):
+    offprint("snowball", PAPER, "--online")
+    fetched = snowball.load(folder)
+    assert offprint("backup", tmp_path / "mine.json").status == 0
+    (folder / snowball.FILE).unlink()
+    assert (offprint("restore", tmp_path / "mine.json").status, snowball.load(folder)) == (0, fetched)
+    later = snowball.Links(date.max)
+    snowball.keep(folder, PAPER, later)
+    snowball.keep(folder, PAPER, snowball.Abstract(date.max, ""))
+    offprint("restore", tmp_path / "mine.json")
+    assert snowball.load(folder) == snowball.Snowball(links={PAPER: later}, abstracts=fetched.abstracts)
+
+
 def test_a_paper_without_citation_data_says_so_and_takes_its_preprints_abstract(online, offprint, folder):
     run = offprint("snowball", UNLINKED, "--online")
     assert (run.status, "no citation data" in run.err, "0 references" in run.err) == (1, True, False)

@@ -15,11 +15,12 @@ from offprint.core.citations.keys import GivenKeys
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes
 from offprint.core.library.folder import FORMAT, Folder, read_versioned
-from offprint.core.library.user import corrections, lists, moves, notes, same_people
+from offprint.core.library.user import corrections, lists, moves, notes, same_people, snowball
 from offprint.core.library.user.corrections import Corrections
 from offprint.core.library.user.lists import COLOURS, NUMBERS, RecordList, UserLists
 from offprint.core.library.user.notes import Notes
 from offprint.core.library.user.same_people import Pair, SamePeople
+from offprint.core.library.user.snowball import Snowball
 from offprint.core.records.merge import Correction
 from offprint.core.records.text import clean
 from offprint.core.system.files import write_text
@@ -39,6 +40,7 @@ class Backup(Struct, frozen=True):
     corrections: dict[str, Correction] = {}
     keys: dict[str, dict[str, str]] = {}  # The made-up citation keys, by style and record.
     same_people: tuple[Pair, ...] = ()
+    fetched: Snowball = msgspec.field(default_factory=Snowball)  # References, citing papers and abstracts.
 
     @property
     def summary(self) -> str:
@@ -49,6 +51,7 @@ class Backup(Struct, frozen=True):
             (len(self.corrections), "correction", "corrections"),
             (sum(map(len, self.keys.values())), "citation key", "citation keys"),
             (len(self.same_people), "merged person", "merged people"),
+            (len(self.fetched.links), "paper's citations", "papers' citations"),
         )
         *others, last = [counted(*count) for count in counts if count[0]] or ["nothing"]
         return f"{', '.join(others)} and {last}" if others else last
@@ -82,6 +85,7 @@ def save(folder: Folder, path: Path) -> str:
             corrections=corrections.load(folder).following(moved).records,
             keys={style: moved.carried(by_record) for style, by_record in given.items()},
             same_people=same_people.load(folder).pairs,
+            fetched=snowball.load(folder),
         )
     write_text(path, json.dumps(msgspec.to_builtins(backup), indent=1) + "\n")
     return backup.summary
@@ -107,7 +111,7 @@ def restore(folder: Folder, path: Path, report: Report = ignore) -> Restored:
         moved = moves.load(folder)
         stored_lists, stored_notes, corrected = lists.stored(folder), notes.stored(folder), corrections.load(folder)
         given = read_versioned(folder / keys.FILE, GivenKeys)
-        people = same_people.load(folder)
+        people, fetched = same_people.load(folder), read_versioned(folder / snowball.FILE, Snowball)
         all_people = SamePeople(pairs=tuple(dict.fromkeys((*people.pairs, *backup.same_people))))
         try:
             all_corrected = _with_corrections(corrected, backup, moved, restored.remarks)
@@ -117,6 +121,7 @@ def restore(folder: Folder, path: Path, report: Report = ignore) -> Restored:
                 keys.FILE: (given, _with_keys(given, backup, moved, restored.remarks)),
                 corrections.FILE: (corrected, all_corrected),
                 same_people.FILE: (people, all_people),
+                snowball.FILE: (fetched, fetched.joined(backup.fetched)),
             }
         except OffprintError as error:
             raise OffprintError(f"{path}: {error} Nothing was changed.") from error

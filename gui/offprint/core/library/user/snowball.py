@@ -49,6 +49,17 @@ class Snowball(Struct, frozen=True):
     links: dict[str, Links] = {}
     abstracts: dict[str, Abstract] = {}
 
+    def joined(self, other: "Snowball") -> "Snowball":
+        """What either holds; of two for one paper, the later. An abstract never gives way to the lack of one."""
+        links, abstracts = dict(self.links), dict(self.abstracts)
+        for key, offered in other.links.items():
+            if key not in links or offered.fetched > links[key].fetched:
+                links[key] = offered
+        for key, abstract in other.abstracts.items():
+            present = abstracts.get(key, abstract)
+            abstracts[key] = max(present, abstract, key=lambda version: (bool(version.text), version.fetched))
+        return Snowball(links=links, abstracts=abstracts)
+
 
 @lru_cache(maxsize=1)
 def _read(path: Path, _version: tuple[int, ...]) -> Snowball:
