@@ -14,7 +14,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.index.orders import ORDERS, sort_key
 from offprint.core.rdf.converted import convert
 from offprint.core.rdf.graph import by_subject
-from offprint.core.readers import bibtex, d2r_pages, dblp_xml, guards, ntriples, resources, search_results
+from offprint.core.readers import bibtex, csl_json, d2r_pages, dblp_xml, guards, ntriples, resources, ris, search_results
 from offprint.core.readers.decoding import text_of
 from offprint.core.readers.formats import recognise
 from offprint.core.records.model import Publication
@@ -24,6 +24,8 @@ from tests.places import SHARED
 
 READERS = {
     "bibtex": ("bibtex/hand-kept/*", lambda text: bibtex.read(text, "file")),
+    "ris": ("own/*.ris", ris.read),
+    "csl": ("own/*.json", csl_json.read),
     "d2r": ("d2r/*", lambda text: d2r_pages.read(text, "file")),
     "xml": ("xml/dump/*", lambda text: dblp_xml.read(text.encode(), guards.declared_entities(text))),
     "nt": ("rdf/*.nt", lambda text: resources.read_whole(by_subject(ntriples.parse(text)[0]), "file")),
@@ -82,7 +84,7 @@ def exercise(read, text):
         if isinstance(claim, Publication) and claim.title:
             for order in ORDERS:
                 sort_key(order, claim)
-            for name in ("bibtex", "biblatex", "ris", "markdown", "lncs"):
+            for name in ("bibtex", "biblatex", "ris", "csl-json", "markdown", "lncs"):
                 try:
                     "".join(FORMATS[name].write([Citation(claim, "key")], DEFAULTS)).encode()
                 except OffprintError as error:
