@@ -41,6 +41,39 @@ def test_a_list_is_split_the_same_however_it_is_laid_out_and_wrapped(references,
         assert split_references(f"\ufeffReferences\n{text}\n\n".replace("\n", "\r\n")) == references, width
 
 
+LONG = {
+    "editors and links": [
+        "Oak, A., Elm, B., & Ash, C. (2017). Supervised ranking of rivers. In D. Fir, E. Pine, F. Teak, G. Yew, & H. "
+        "Birch (Eds.), Water Workshop, WW 2017, Lakeside, May 30 - June 2, 2017 (pp. 1-9). Pond Press. "
+        "https://doi.org/10.1000/978-3-030-00000-0_123456789",
+        "Fir, D., & Pine, E. (2019). Counting Lakes, Ponds and Pools. In A. Oak, B. Elm, & C. Ash (Eds.), Lake Days, "
+        "LD 2019, Riverside, July 23-27, 2019 (pp. 10-19). Pond Press. https://doi.org/10.1000/2",
+        "van Teak, F. (2021). Deep streams and shallow brooks. 2021 Conference on Streams, Brookside, 2021.",
+    ],
+    "initials first": [
+        "A. Oak, B. Elm, and C. Ash, “Supervised Ranking of Rivers,” in Water Workshop, WW 2017, 23-29 July 2017, "
+        "Lakeside, D. Fir, E. Pine, F. Teak, and G. Yew, Eds., Pond Press, 2017, pp. 1–9. doi: 10.1000/1.",
+        "D. Fir and E. Pine, “Counting Lakes, Ponds and Pools,” in 32nd Lake Days 2019, LD 2019, Riverside, "
+        "A. Oak, B. Elm, and C. Ash, Eds., Pond Press, 2019, pp. 10–19.",
+        "F. van Teak, “Deep Streams and Shallow Brooks,” Journal of Lakes, vol. 12, no. 3, pp. 100–120, 2021.",
+    ],
+}
+
+
+@pytest.mark.parametrize("style", LONG)
+def test_long_references_are_split_with_nothing_between_them(style):
+    for width in (50, 60, 72, 80, 100, 120, 140):
+        wrapped = [textwrap.fill(text, width, break_on_hyphens=False, break_long_words=False) for text in LONG[style]]
+        assert split_references("\n".join(wrapped * 2)) == LONG[style] * 2, width
+
+
+@pytest.mark.parametrize("label", ["[{}]", "\\bibitem{{key{}}}", "\\bibitem[Oak et~al.(2017)]{{key{}}}"])
+def test_a_label_may_have_a_line_to_itself(label):
+    items = [f"{label.format(number)}\n{textwrap.fill(text, 40)}\n" for number, text in enumerate(YEAR_LAST, 1)]
+    text = "\\begin{thebibliography}{9}\n" + "".join(items) + "\\end{thebibliography}"
+    assert split_references(text) == YEAR_LAST
+
+
 @pytest.mark.parametrize("reference", YEAR_LAST + YEAR_EARLY + TITLE_FIRST)
 def test_one_wrapped_reference_is_no_list(reference):
     for width in range(30, 120):

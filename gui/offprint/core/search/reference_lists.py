@@ -13,28 +13,38 @@ _MARK = re.compile(
     r"|\[[A-Za-z][A-Za-z+-]{1,12} ?[0-9]{2,4}[a-z]?\]\s+"  # As in [KW17].
     r"|(?:[-*+]\s+|[•▪◦‣]\s*)(?:\[[ xX]\]\s+)?"
     r"|\|\s*(?=.*\|$)"  # A row of a table.
+    r"|\\bibitem(?:\[[^\]]*\])?\{[^{}]*\}\s*"
 )
 _HEADING = re.compile(
     r"#{1,6}\s.*|[-=*_|:\s]+|(?:[0-9]+\.?\s+)?(?:references|bibliography|works cited|literature|reading list):?"
+    r"|\\(?:begin|end)\{thebibliography\}.*"
     r"|(?:[-*+]|[0-9]+\.) \[[^\]]*\]\(#.*",  # A line of a table of contents.
     re.IGNORECASE,
 )
 _UNDERLINE = re.compile(r"={3,}|\|?\s?:?-{2,}:?\s?\|[-|: ]*")  # Under a heading, or under the head of a table.
 _FAMILY = r"(?:(?:van|von|de[lnr]?|d[aiu]|le) ){0,2}[^\W\d_a-z][\w'’-]*"
-_NAMES = re.compile(
-    rf"(?:[A-Z]\.[ -]?){{1,4}}{_FAMILY}"  # T. N. Kipf
-    rf"|(?:{_FAMILY} )?{_FAMILY},? [A-Z]{{1,3}}[.,]"  # Kipf, T. N. and Kipf TN,
-    rf"|{_FAMILY}, {_FAMILY}[ ,.]"  # Kipf, Thomas
-    rf"|{_FAMILY}(?:\.? {_FAMILY}){{0,3}}(?: et al| and {_FAMILY}\.? {_FAMILY}[ .]|, {_FAMILY}\.? {_FAMILY})"
-    rf"|{_FAMILY}(?:\.? {_FAMILY}){{1,3}}[.,] \S+ "  # Thomas N. Kipf. Title
-)
+_NAME_STYLES = [  # The ways in which a reference may begin, the most telling first.
+    re.compile(rf"(?:[A-Z]\.[ -]?){{1,4}}{_FAMILY}"),  # T. N. Kipf
+    re.compile(rf"(?:{_FAMILY} )?{_FAMILY}, [A-Z]{{1,3}}[.,]"),  # Kipf, T. N.
+    re.compile(rf"(?:{_FAMILY} )?{_FAMILY} [A-Z]{{1,3}}[.,]"),  # Kipf TN,
+    re.compile(rf"{_FAMILY}, {_FAMILY}[ ,.]"),  # Kipf, Thomas
+    re.compile(
+        rf"{_FAMILY}(?:\.? {_FAMILY}){{0,3}}(?: et al| and {_FAMILY}\.? {_FAMILY}[ .]|, {_FAMILY}\.? {_FAMILY})"
+    ),
+    re.compile(rf"{_FAMILY}(?:\.? {_FAMILY}){{1,3}}[.,] (?!https?:|doi)\S+ "),  # Thomas N. Kipf. Title
+]
+_NAMES = re.compile("|".join(style.pattern for style in _NAME_STYLES))
 _CARRIES_ON = re.compile(
     r"(?:In|Proc|Proceedings|Advances|Journal|Springer|ACM|IEEE|PMLR|URL|DOI|Curran|Association|ISBN|Available)\b"
 )
 _ENDS_IN_YEAR_OF_PEOPLE = re.compile(r"(?:[A-Z]\.|al\.),? \(?[0-9]{4}[a-f]?\)?\.?$|^[^0-9]*[a-z]\. [0-9]{4}[a-f]?\.$")
 _YEAR_AT_END = re.compile(rf"(?<![0-9–-]){YEAR.pattern}\)?\.?$")
 _OPEN_END = re.compile(r"(?:[,:;&-]|\b(?:and|of|the|in|for|on|with|a|an|to|pp\.|vol\.|pages))$", re.IGNORECASE)
+_ENDS_IN_INITIAL = re.compile(r"(?<![^ -])[A-Z]\.$")
+_ENDS_IN_LINK = re.compile(r"(?:https?://|\b10\.[0-9]+/)\S+$")
+_NAME_OF_SYSTEM = re.compile(r"(?!doi|arXiv|url)[a-z]\w+: [A-Z]")  # A title such as "word2vec: Explained".
 _LONGEST_WRAPPED = 130  # Characters in a line that was wrapped.
+_LINES_A_STRAY_DASH = 8  # Dashes that begin more lines than one in this many are bullets.
 _SHORT_HEADING = 4  # Words.
 
 
@@ -58,6 +68,7 @@ def _entries(text: str) -> list[list[str]]:
     for line, following in pairwise([*written, ""]):
         is_heading = _HEADING.fullmatch(line.strip()) or _UNDERLINE.fullmatch(following.strip())
         lines.append("" if is_heading else line)
+    lines = _with_dashes_joined(_with_lone_marks_joined(lines))
     filled = [line.lstrip() for line in lines if line]
     marks = [mark for line in filled if (mark := _MARK.match(line))]
     # A wrapped line may begin with a volume or a page, so bare numbers must start the text or count from one.
@@ -66,6 +77,32 @@ def _entries(text: str) -> list[list[str]]:
     paragraphs = [list(group) for is_filled, group in groupby(lines, bool) if is_filled]
     entries = [entry for paragraph in paragraphs for entry in _unmarked_entries(paragraph)]
     return entries[1:] if _has_title_on_top(entries) else entries
+
+
+def _with_lone_marks_joined(lines: list[str]) -> list[str]:
+    """The lines, where a label such as `[3]` that has a line to itself is put before the text that follows."""
+    joined = []
+    label = ""
+    for line in lines:
+        if line.lstrip().startswith(("[", "\\")) and _MARK.fullmatch(f"{line.strip()} "):
+            label = f"{line.strip()} "
+        elif line or not label:
+            joined.append(label + line.lstrip() if label else line)
+            label = ""
+    return joined
+
+
+def _with_dashes_joined(lines: list[str]) -> list[str]:
+    """The lines, where a dash that wrapping has put first, as in "May 30 - June 2", can no longer pass for a bullet."""
+    dashes = [place for place, line in enumerate(lines) if line.startswith("- ")]
+    if _LINES_A_STRAY_DASH * len(dashes) > len(lines):
+        return lines
+    joined = list(lines)
+    for place in dashes:
+        before = lines[place - 1] if place else ""
+        if re.search(r"[.,] ", before) and before[-1].isalnum() and not _ENDS_IN_LINK.search(before):
+            joined[place - 1 : place + 1] = f"{joined[place - 1]} -", lines[place][2:]
+    return joined
 
 
 def _joined(lines: list[str]) -> str:
@@ -151,8 +188,12 @@ def _unmarked_entries(lines: list[str]) -> list[list[str]]:
 
 def _is_wrapped(lines: list[str]) -> bool:
     """Whether references run over several of these lines, as they do in a PDF."""
-    longest = max(map(len, lines))
+    longest = _width(lines)
     breaks = list(pairwise(lines))
+    mid_sentence = [(line, following) for line, following in breaks if _is_mid_sentence(line, following)]
+    at_margin = sum(_is_full(line, following, longest) for line, following in mid_sentence)
+    if at_margin > 1 and at_margin >= 0.8 * len(mid_sentence) and 8 * at_margin > len(breaks):
+        return True
     dated = sum(map(_is_dated, lines))
     if longest > _LONGEST_WRAPPED and not any(line.endswith("-") for line in lines):
         return False
@@ -164,6 +205,19 @@ def _is_wrapped(lines: list[str]) -> bool:
     broken = sum(not (_stands_alone(line) and _stands_alone(following)) for line, following in breaks)
     full = sum(_is_full(line, following, longest) for line, following in breaks)
     return 4 * broken > len(breaks) and (2 * full >= len(breaks) or len(lines) <= 3)
+
+
+def _width(lines: list[str]) -> int:
+    """The length of the longest line. One that is only a link does not count, since that cannot be wrapped."""
+    return max((len(line) for line in lines if " " in line), default=max(map(len, lines)))
+
+
+def _is_mid_sentence(line: str, following: str) -> bool:
+    """Whether a reference clearly runs on from one line to the next."""
+    if not re.search(r"[.,] ", line):  # Remembered words are typed in lower case too.
+        return False
+    goes_on = following[0].islower() and " " in following and not _NAMES.match(following)
+    return bool(goes_on or _OPEN_END.search(line) or _ENDS_IN_INITIAL.search(line))
 
 
 def _is_full(line: str, following: str, longest: int) -> bool:
@@ -182,28 +236,48 @@ def _stands_alone(line: str) -> bool:
 
 
 def _wrapped_starts(lines: list[str]) -> list[int]:
-    """Where references begin among wrapped lines: after one that has a date and has come to an end."""
-    longest = max(map(len, lines))
-    last_mark = r"\." if lines[-1].endswith(".") else r"[.)\]0-9]"
+    """Where references begin among wrapped lines: after one that has a date and has come to an end.
+
+    A link or a short line shows the end. After a full line, the next must begin as the list's references do.
+    """
+    width = _width(lines)
+    ending = _ENDS_IN_LINK.sub("", " ".join(lines[-2:])).rstrip()
+    last_mark = r"\." if lines[-1].endswith(".") or ending.endswith(".") else r"[.)\]0-9]"
     years_stand_last = bool(_YEAR_AT_END.search(lines[-1]))
     last_dated = max((place for place, line in enumerate(lines) if _is_dated(line)), default=0)
+    openings = _openings_like(" ".join(lines[:2]))
     starts = [0]
     is_dated = False
     for place in range(1, last_dated + 1):
         before, line = lines[place - 1], lines[place]
         is_dated = is_dated or _is_dated(before)
-        has_ended = re.search(rf"{last_mark}$|(?:https?://|\b10\.[0-9]+/)\S+$", before) and not _OPEN_END.search(before)
-        is_last_line = line.endswith(".") and len(line) < longest / 2
+        after_link = bool(_ENDS_IN_LINK.search(before))
+        has_ended = (after_link or re.search(rf"{last_mark}$", before)) and not _OPEN_END.search(before)
+        is_last_line = line.endswith(".") and len(line) < width / 2
         if not is_dated or not has_ended or is_last_line or _CARRIES_ON.match(line):
             continue
-        may_begin_with_title = line[0].isupper() and years_stand_last and _YEAR_AT_END.search(before)
-        may_begin = may_begin_with_title or _NAMES.match(" ".join(lines[place : place + 2]))
-        if may_begin and (years_stand_last or not _awaits_title(lines[max(starts[-1], place - 4) : place])):
+        text = " ".join(lines[place : place + 2])
+        if after_link or not _is_full(before, line, width):
+            begins = line[0].isupper() or _NAMES.match(text) or _NAME_OF_SYSTEM.match(line)
+        elif _ENDS_IN_INITIAL.search(before):  # That of an editor.
+            begins = False
+        else:
+            may_begin_with_title = line[0].isupper() and years_stand_last and _YEAR_AT_END.search(before)
+            styles = _NAME_STYLES if re.search(r"[0-9]\)?\.?$", before) else openings
+            begins = may_begin_with_title or any(style.match(text) for style in styles)
+        if begins and not _awaits_title(lines[max(starts[-1], place - 4) : place], years_stand_last):
             starts.append(place)
             is_dated = False
     return starts
 
 
-def _awaits_title(lines: list[str]) -> bool:
+def _openings_like(first: str) -> list[re.Pattern[str]]:
+    """The styles of names with which a reference may begin, in a list whose first one begins so."""
+    family_first = [style for style in _NAME_STYLES[1:4] if style.match(first)]
+    return family_first[:1] or _NAME_STYLES  # A list with given names first often has only the initials of some.
+
+
+def _awaits_title(lines: list[str], years_stand_last: bool) -> bool:
     """Whether the lines end in the year that some styles put straight after the people."""
-    return bool(_ENDS_IN_YEAR_OF_PEOPLE.search(" ".join(lines)))
+    text = " ".join(lines)
+    return bool(_ENDS_IN_YEAR_OF_PEOPLE.search(text)) and (text.endswith(").") or not years_stand_last)
