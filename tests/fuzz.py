@@ -14,7 +14,17 @@ from offprint.core.errors import OffprintError
 from offprint.core.index.orders import ORDERS, sort_key
 from offprint.core.rdf.converted import convert
 from offprint.core.rdf.graph import by_subject
-from offprint.core.readers import bibtex, csl_json, d2r_pages, dblp_xml, guards, ntriples, resources, ris, search_results
+from offprint.core.readers import (
+    bibtex,
+    csl_json,
+    d2r_pages,
+    dblp_xml,
+    guards,
+    ntriples,
+    resources,
+    ris,
+    search_results,
+)
 from offprint.core.readers.decoding import text_of
 from offprint.core.readers.formats import recognise
 from offprint.core.records.model import Publication

@@ -35,6 +35,8 @@ RECORDS = xml(
     record("conf/x/Fir21", "Supervised Ranking of Rivers", "Ed Fir", booktitle="XCONF"),
     record("conf/nips/Fir14", "Nets for Fish", "Ed Fir", year=2014, booktitle="NIPS"),
     record("conf/nips/Fir20", "Hooks and Lines", "Ed Fir", year=2020, booktitle="NeurIPS"),
+    record("journals/jacm/Yew12", "Matching Brooks", "Eva Yew", journal="J. ACM", volume=58, pages="50-70"),
+    record("journals/jacm/Yew12a", "Editorial", "Eva Yew", journal="J. ACM", volume=58, number=1),
     record("conf/x/Gum21", "Brief Announcement: All You Need Is Gossip", "Flo Gum", booktitle="XCONF"),
     record("conf/x/Gum21a", "Rumours in Rings (Abstract)", "Flo Gum", booktitle="XCONF"),
     record("conf/x/Smola21", "Kernels Galore", "Alexander J. Smola", *PAIR, booktitle="XCONF"),

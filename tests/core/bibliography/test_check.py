@@ -47,6 +47,21 @@ def test_a_sure_entry_has_its_status_and_is_ok_once_fixed(review, text, status, 
     assert [(finding.status, finding.match, finding.fixes) for finding in again.findings] == [("ok", match, [])]
 
 
+@pytest.mark.parametrize(
+    ("title", "rest", "kind", "status"),
+    [
+        ("Matching Brooks", "journal={Journal of the ACM}, year=2021", "article", "ok"),
+        ("Matching Brooks", "journal={J. ACM}, year=2021, volume=59, pages={400--420}", "article", "ambiguous"),
+        ("Matching Brooks", "year=2021, note={Talk at Valley College}", "misc", "ambiguous"),
+        ("Editorial", "journal={J. ACM}, year=2021, volume=58, number=7", "article", "ambiguous"),
+        ("Editorial", "journal={J. ACM}, year=2022", "article", "ambiguous"),
+    ],
+)
+def test_another_piece_with_the_title_and_a_journal_in_full_stay_as_typed(review, title, rest, kind, status):
+    found = review(text := entry(title, "Eva Yew", rest, kind))
+    assert (found.findings[0].status, all_fixed(found)) == (status, text.encode())
+
+
 # Each of these is one step past what is sure, so loosening any rule turns one of them into a match.
 @pytest.mark.parametrize(
     ("text", "status", "reason"),

@@ -41,6 +41,8 @@ def library(tmp_path_factory):
             record("journals/pami/Hu", "Squeezed Networks", "Jie Hu", year=2019, journal="IEEE Trans. Pattern Anal."),
             record("conf/x/Wu", "Optimizing Colors", "Wei Wu", "Aäron van den Berg", year=2020),
             record("conf/x/Wu2", "Optimizing Shapes", "Wei Wu", year=2020),
+            record("journals/jacm/Yew", "Matching Brooks", "Eva Yew", year=2012, journal="J. ACM", pages="50-70"),
+            record("journals/jacm/Yew2", "Editorial", "Eva Yew", year=2012, journal="J. ACM"),
             record("conf/x/Berg", "Pixel Recurrences", "Aäron van den Berg", year=2016),
         ),
         "utf-8",
@@ -48,6 +50,39 @@ def library(tmp_path_factory):
     folder = opening.choose(scratch / "library")
     changes.add(folder, [scratch / "papers.xml"])
     return opening.open_library(folder)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "E. Yew, “Corrections to ‘Matching Brooks’,” J. ACM, 2013.",
+        'E. Yew. A note on "Matching Brooks". J. ACM, 2012.',
+        "E. Yew. Matching Brooks. Part II. J. ACM, 2013.",
+        "E. Yew. Matching Brooks (II). J. ACM, 2013.",
+        "E. Yew. Matching Brooks, Revisited. J. ACM, 2013.",
+        "E. Yew. Matching Brooks. Journal of the ACM, 60(2):400-420, 2013.",
+        "E. Yew. Matching Brooks. US Patent 9,123,456, 2012.",
+        "E. Yew. Matching Brooks. Thesis, Valley College, 2012.",
+        "Yew, E. (2012). Matching brooks [Computer software].",
+        "E. Yew. Editorial. Journal of the ACM, 2013.",
+    ],
+)
+def test_a_correction_sequel_or_other_piece_with_the_title_is_unsure(library, text):
+    assert library.resolve(text).verdict == "unsure"
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("E. Yew. Matching Brooks. Journal of the ACM, vol. 59, 2013.", "journals/jacm/Yew"),
+        ("E. Yew. Matching Brooks. Journal of the ACM, pp. 1-21, 2011.", "journals/jacm/Yew"),
+        (r"E.~Yew. \newblock Matching {B}rooks. \newblock {\em J. ACM}, 2012.", "journals/jacm/Yew"),
+        ("E. Yew. Editorial. J. ACM, 2012.", "journals/jacm/Yew2"),
+        ("arXiv:1611.07308v1 [stat.ML]", "journals/corr/abs-1611-07308"),
+    ],
+)
+def test_a_text_is_found_as_publishers_and_latex_write_it(library, text, key):
+    assert library.resolve(text).record.key == key
 
 
 def stated(title, *people, **fields):

@@ -15,7 +15,7 @@ from offprint.core.readers.bibtex_entries import Entry
 from offprint.core.records.merge import correct, merge
 from offprint.core.records.model import Publication
 from offprint.core.records.text import year_in
-from offprint.core.search.agreement import people_agree, without_label
+from offprint.core.search.agreement import is_recurring, people_agree, without_label
 from offprint.core.search.references import Reference
 from offprint.core.search.resolver import Resolution
 
@@ -121,6 +121,7 @@ def _doubt_of_edition(
     other_year = bool(typed.year) and typed.year != record.year
     other_pages = typed.pages and record.pages and not pages_agree(typed.pages, record.pages)
     is_elsewhere = entry.type not in ("misc", "unpublished") or typed.link or typed.extra("howpublished")
+    is_elsewhere = is_elsewhere or (entry.type == "misc" and entry.latex("note"))
     if typed.type == "misc" and is_elsewhere and not same_venue:
         return f"The record is a paper, and this @{entry.type} may be another kind of work, such as its software."
     if without_label(typed.title) != typed.title and without_label(record.title) == record.title:
@@ -133,9 +134,18 @@ def _doubt_of_edition(
         return f"{appeared}, and the entry names another venue."
     if other_pages and (not same_venue or _names_another_year(typed, record)):
         return f"{appeared}, on other pages."
+    other_volume = record.type == "article" and _differ(typed.volume, record.volume)
+    if other_volume and other_pages and not typed.pages.startswith("1-"):
+        return f"{appeared}, in another volume and on other pages."
+    if is_recurring(record.title) and (other_year or other_volume or _differ(typed.number, record.number)):
+        return f"{appeared}, and other issues may have a piece of this title."
     if not same_venue and any(abs((other.year or 0) - (typed.year or 0)) <= 1 for other in editions):
         return "The work appeared more than once, and the entry does not say where."
     return ""
+
+
+def _differ(typed: str, right: str) -> bool:
+    return bool(typed and right) and not same_words(typed, right)
 
 
 def _names_another_year(typed: Publication, record: Publication) -> bool:

@@ -19,12 +19,19 @@ _LABELS = (
     "|(?:extended|student) abstract|abstract|invited (?:paper|talk)|keynote|work[- ]in[- ]progress|tool paper"
 )
 _LABEL = re.compile(rf"^(?:{_LABELS})\s?[:.-]\s|\s(?:\((?:{_LABELS})\)|- (?:{_LABELS}))$|: (?:{_LABELS})$", re.I)
+_RECURRING = re.compile(
+    r"(?i)(?:guest )?(?:editorial|preface|foreword|introduction|front matter|book reviews?|errat(?:um|a))\W*$"
+    r"|(?:a )?(?:message|letter|note|welcome) from |from the (?:guest )?(?:editor|chair|president)"
+    r"|(?:guest )?(?:editor|chair|president)\S{0,3} (?:message|note|introduction|letter|column|corner|welcome)\W*$"
+)
 _BRITISH = [
     (re.compile(r"(?<=\w{3}[iy])s(?=(?:e[dsr]?|ers|ing|ations?|able)$)"), "z"),
     (re.compile(r"(?<=\w{3})our"), "or"),
 ]
 _BRITISH += [(re.compile(r"(?<=\w{3}e)ll(?=ed$|ing$)"), "l")]
 _GERMAN_VOWEL = re.compile("(?<=[aou])e")
+_LINKING = ("of", "the", "on", "and", "in", "for")
+_BESIDE_VENUE = ("vol", "volume", "no", "number", "issue", "pp", "pages", "article")
 _FILLER = frozenset(
     [
         "proc",
@@ -91,6 +98,11 @@ class TitleFit(IntEnum):
 
 def without_label(title: str) -> str:
     return _LABEL.sub("", title)
+
+
+def is_recurring(title: str) -> bool:
+    """Whether the same people may use this title in issue after issue, as they do "Editorial"."""
+    return bool(_RECURRING.match(title))
 
 
 def same_but_for_typos(typed: Sequence[Token], title: Sequence[Token], is_word: Callable[[str], bool]) -> bool:
@@ -229,7 +241,9 @@ def spells_venue(stated: Sequence[str], record: Publication) -> bool:
     acronyms += [token.text for token in tokens(record.book_title) if _is_acronym(token)]
     if any(word.rstrip("0123456789") in acronyms for word in stated):
         return True
-    every_initial = "".join(word[0] for word in stated if word not in ("of", "the", "on", "and", "in", "for"))
+    if _is_whole_name(stated, texts(record.venue_name)):
+        return True
+    every_initial = "".join(word[0] for word in stated if word not in _LINKING)
     initials = "".join(word[0] for word in kept)
     if any(len(acronym) > 2 and (acronym in initials or acronym in every_initial) for acronym in acronyms):
         return True
@@ -237,6 +251,13 @@ def spells_venue(stated: Sequence[str], record: Publication) -> bool:
         return True
     full_name = _significant(texts(record.book_title.partition(",")[0]))
     return any(_has_run(kept, full_name[start : start + 3]) for start in range(len(full_name) - 2))
+
+
+def _is_whole_name(stated: Sequence[str], name: Sequence[str]) -> bool:
+    """Whether the words are the name and no more, as "Journal of the ACM" is "J. ACM"."""
+    words = [word for word in stated if word not in (*_LINKING, *_BESIDE_VENUE) and not word[0].isdigit()]
+    name = [word for word in name if word not in _LINKING]
+    return len(words) == len(name) > 1 and _has_run(words, name)
 
 
 def _is_acronym(token: Token) -> bool:

@@ -79,7 +79,7 @@ class Judge:
             doubt = (
                 doubt
                 or _doubt_of_year(reading, record)
-                or ("" if same_venue else self._doubt_of_venue(reading, record))
+                or (_doubt_of_issue(reading, record) if same_venue else self._doubt_of_venue(reading, record))
             )
         is_preprint = record.type == "preprint"
         fit = Fit(
@@ -211,6 +211,17 @@ def _doubt_of_year(reading: Reading, record: Publication) -> str:
     if record.year and not -most_earlier <= off <= most_later:
         return f"The record is from {record.year}, not {record.year - off}."
     return ""
+
+
+def _doubt_of_issue(reading: Reading, record: Publication) -> str:
+    """Why a reference that names the record's venue may cite another piece in it, such as next year's editorial."""
+    # A paper that is online before its issue starts on page 1.
+    other_page = reading.first_page not in ("", "1") and record.pages and _first_page(record) != reading.first_page
+    signs = bool(other_page) + bool(_years_off(reading, record)) + agreement.is_recurring(record.title)
+    if signs < 2 or "preprint" in (record.type, reading.kind):
+        return ""
+    pages = f", on pages {record.pages}" if record.pages else ""
+    return f"The record appeared in {record.venue_name} {record.year or ''}".strip() + f"{pages}."
 
 
 def _doubt_of_bearers(identifier: str, bearers: Sequence[Publication], record: Publication) -> str:

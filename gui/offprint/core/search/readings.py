@@ -11,6 +11,7 @@ from itertools import accumulate
 
 from rapidfuzz import fuzz
 
+from offprint.core.readers.latex import to_text
 from offprint.core.records.model import Publication
 from offprint.core.records.text import words as search_words
 from offprint.core.search import agreement
@@ -24,10 +25,21 @@ _SIMILAR = 80  # Of 100, by rapidfuzz's measure.
 _MOST_PEOPLE = 100  # Of a record's, who are looked for in a text.
 _KINDS = {
     "phdthesis": re.compile(r"\b(?:ph ?d (?:thesis|diss)|doctoral|dissertation|habilitation)"),
-    "mastersthesis": re.compile(r"\b(?:master|msc|m s|m sc|bachelor|diploma)(?: ?s)? thesis"),
+    "mastersthesis": re.compile(r"\bthesis\b"),
+    "patent": re.compile(r"\bpatent (?:no|app|application|[a-z]{0,2} ?[0-9]+)\b"),
+    "software": re.compile(r"\bcomputer software\b(?! (?:and|appl|eng))|\b(?:r|python) package\b"),
     "techreport": re.compile(r"\btech(?:nical)? rep(?:ort)?\b"),
     "preprint": re.compile(r"\b(?:arxiv|corr|preprint)\b"),
 }
+# Words beside a title that make it another work's: one that is about the first, or carries it on.
+_BEFORE_OTHERS_TITLE = re.compile(
+    r"(?:to|on|of|for|about|revisiting|reproducing|replicating|errat(?:um|a)|corrigend(?:um|a)|corrections?|addendum)"
+)
+_AFTER_OTHERS_TITLE = re.compile(
+    r"(?:part (?:[ivx]+|[0-9]+|one|two|three)|ii|iii|iv|revisited|reloaded|errat(?:um|a)|corrigend(?:um|a)|addendum"
+    r"|corrections?|rejoinder|(?:a )?(?:reply|comment)|supplementary materials?)"
+)
+_LATEX = re.compile(r"\\(?:newblock|emph|em|textit|it)\b|\{\\\W")  # As in a .bbl file.
 _BROKEN_WORD = re.compile(r"(?<=[a-z])- (?=[a-z])")
 _PUNCTUATION = re.compile(r"[^\w\s'’-]|\s-+\s")
 _MOST_PHRASES = 8  # In one title.
@@ -108,6 +120,8 @@ class FreeText:
         self.identifiers = identifiers_in(text)
         self._is_word = is_word
         plain = without_links(text)
+        if _LATEX.search(plain):
+            plain = to_text(plain.replace("\\newblock", ""))
         self.search_text = _BROKEN_WORD.sub("", plain)
         self.possible_titles = _runs_of_phrases(plain)
         self._tokens = tokens(ET_AL.sub("and others.", plain))
@@ -163,7 +177,7 @@ class FreeText:
         words, names = self._tokens, name_words(people)
         begins = start == 0 or _is_border(words[start].before, _phrase_before(words, start), names, known)
         ends = end == len(words) or _is_border(words[end].before, _phrase_after(words, end), names, known)
-        if _follows_a_title(words[:start], names):
+        if _follows_a_title(words[:start], names) or _is_in_others_title(words, start, end, names):
             return False
         return begins and (ends or begins_with_initials(words[end : end + 4], people))
 
@@ -189,6 +203,15 @@ def _follows_a_title(before: Sequence[Token], known: set[str]) -> bool:
         if run >= _TITLE_LIKE:
             return True
     return False
+
+
+def _is_in_others_title(words: Sequence[Token], start: int, end: int, names: set[str]) -> bool:
+    """Whether a title is quoted in that of a correction or comment, or is followed by the likes of "Part II"."""
+    before = words[start - 1].text if start else ""
+    after = " ".join(token.text for token in _phrase_after(words, end))
+    is_initials = start > 0 and len(before) == 2 and words[start - 1].written.isupper()
+    is_quoted = before not in names and not is_initials and _BEFORE_OTHERS_TITLE.fullmatch(before)
+    return bool(is_quoted or (after not in names and _AFTER_OTHERS_TITLE.fullmatch(after)))
 
 
 def _is_pause(gap: str) -> bool:

@@ -21,6 +21,7 @@ _ARXIV = re.compile(
     r"|(?<![\w./])[0-9]{4}\.[0-9]{4,5}(?:v[0-9]+)?(?![\w/]|\.[0-9])",
     re.IGNORECASE,
 )
+_ARXIV_SUBJECT = re.compile(r"\[[a-z-]{2,8}(?:\.[A-Z]{2}|-[a-z]{2,3})\]")  # As in [cs.LG].
 _DOI_IN_LINK = re.compile(r"10\.[0-9]{4,9}/[^?#]+")
 _SENTENCE_MARK = re.compile(r"[.,;][\s\"”]|\S\s[-–—|]\s|[)\]\"”][.,]|\*\*|\]\(|\n")
 _OPERATOR = re.compile(r"(?:^|\s)-[\w\"(]|\w\|\w|\w\$(?:\s|$)")  # Of a search.
@@ -70,7 +71,7 @@ def looks_like_reference(text: str) -> bool:
 def without_links(text: str) -> str:
     """The text on one line, with a full stop in place of each link, DOI and arXiv number."""
     text = _LINK.sub(lambda link: " . arXiv . " if "arxiv" in link[0].lower() else " . ", clean(text))
-    return _ARXIV.sub(" . arXiv . ", text)
+    return _ARXIV.sub(" . arXiv . ", _ARXIV_SUBJECT.sub("", text))
 
 
 def identifiers_in(text: str) -> Reference:
