@@ -103,6 +103,11 @@ def test_entries_with_no_key_and_one_title_stay_apart_by_where_they_appeared(loa
     assert sorted(record.number for record in records(load(file="".join(map(editorial.format, "121"))))) == ["1", "2"]
 
 
+def test_ris_tags_may_be_in_any_case(load):
+    library = load(mine="ty  - BOOK\nTi  - Rivers\nau  - Oak, Al\ner  -\nTY  - BOOK\nTI  - Lakes\nER  - \n")
+    assert sorted((record.title, len(record.authors)) for record in records(library)) == [("Lakes", 0), ("Rivers", 1)]
+
+
 def test_kinds_of_work():
     thesis, preprint, book = ris.read(
         "TY  - THES\nTI  - A\nM3  - Master's thesis\nPB  - Lund\nER  -\n"

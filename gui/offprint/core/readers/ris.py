@@ -14,10 +14,11 @@ from offprint.core.records.names import SUFFIXES
 from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
 
 _DASH = r"[ \t\xa0]++[-–—]"  # A word processor lengthens it.
-OPENING = rf"TY{_DASH}[ \t\xa0]*+[A-Za-z]"
+OPENING = rf"(?i:TY){_DASH}[ \t\xa0]*+[A-Za-z]"
 TAG = re.compile(rf"(?m)^[ \t]*+([A-Z][A-Z0-9]){_DASH}(?:[ \t\xa0]++|$|(?<=  -))")
 
 _BOUNDARY = re.compile(rf"(?m)^[ \t\ufeff]*+(?P<tag>TY(?={_DASH})|ER(?={_DASH}|-|[ \t]*+$)).*")
+_TAG_IN_OTHER_CASE = re.compile(r"(?m)^(?:[a-z][A-Za-z0-9]|[A-Z][a-z])(?=  -(?: |$))")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
 _TYPES = {
     **dict.fromkeys(("JOUR", "JFULL", "EJOUR", "MGZN", "NEWS", "INPR", "ABST"), "article"),
@@ -45,7 +46,8 @@ def read(text: str) -> Batch:
     """The records of a RIS file."""
     batch = Batch()
     entries = own_entries.FileEntries(batch)
-    for line, typed in _split(_COLOUR_CODE.sub("", text), batch):
+    text = _TAG_IN_OTHER_CASE.sub(lambda tag: tag[0].upper(), _COLOUR_CODE.sub("", text))
+    for line, typed in _split(text, batch):
         if typed.count("\n") > limits.AUTHORS * 2 or len(typed) > 20 * limits.FIELD_CHARACTERS:
             batch.skip("the entry is too long", line)
         else:
