@@ -1,5 +1,6 @@
 """The command that supplies what a manuscript cites."""
 
+import gc
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -19,6 +20,7 @@ from offprint.core.system.progress import Report
 WATCH_SECONDS = 0.25
 _RETRY_SECONDS = 2  # After a failure, when it is not known which file has to change.
 _MOST_UNUSED_SHOWN = 50
+_OBJECTS_A_COLLECTION = 200_000  # A run makes many objects that it keeps, and few cycles.
 
 
 def _fetch(folder: Folder, identifiers: list[str], progress: Report) -> bool:
@@ -143,6 +145,7 @@ class _Command:
 
 
 def run_bib(options: Namespace) -> int:
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     command = _Command(options)
     if not options.watch:
         return 1 if command.once().open_keys else 0

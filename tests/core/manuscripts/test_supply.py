@@ -300,6 +300,25 @@ def test_a_run_with_nothing_changed_does_no_work_and_any_change_is_noticed(libra
     assert (supply_from(library.folder, job).changed, len(keys_in(output))) == (True, 3)
 
 
+def test_after_an_edit_only_an_entry_that_changed_is_sought_again(library, write, monkeypatch):
+    deep = "@misc{deep, title={Deep Sums of Residues}, author={Kai Hale and Bo Moss}, year=2016}"
+    write("refs.bib", deep + "@misc{mine, title={Mine}}")
+    job = BibJob(write("main.tex", r"\cite{deep,mine}\bibliography{refs}"))
+    assert [key.match for key in supply_from(library.folder, job).keys] == [DEEP, ""]
+
+    sought, resolve = [], type(library).resolve
+    monkeypatch.setattr(type(library), "resolve", lambda *given: sought.append(given[1].title) or resolve(*given))
+    write("refs.bib", deep + "@misc{mine, title={Learning Trees}, author={Li Wang}}")
+    assert [key.match for key in supply_from(library.folder, job).keys] == [DEEP, TREES]
+    assert sought == ["Learning Trees"]
+
+
+def test_a_csl_item_may_have_a_number_for_its_key(library, write):
+    write("refs.json", '[{"id": 7, "type": "book", "title": "Mine"}]')
+    report = supply(library, BibJob(write("main.md", "---\nbibliography: refs.json\n---\nSee [@7].")))
+    assert [(key.key, key.status) for key in report.keys] == [("7", "present")]
+
+
 def test_an_entry_that_is_linked_to_dblp_is_still_written_as_typed(library, load, run, output):
     typed = "@inproceedings{sums,\n title={Deep Sums of Residues}, author={Kai Hale and Bo Moss}, year=2016, mine={1}}"
     library = load(mine=typed)

@@ -121,8 +121,8 @@ def _doubt_of_edition(
     other_year = bool(typed.year) and typed.year != record.year
     other_pages = typed.pages and record.pages and not pages_agree(typed.pages, record.pages)
     is_elsewhere = entry.type not in ("misc", "unpublished") or typed.link or typed.extra("howpublished")
-    is_elsewhere = is_elsewhere or (entry.type == "misc" and entry.latex("note"))
-    if typed.type == "misc" and is_elsewhere and not same_venue:
+    has_note = entry.type == "misc" and entry.latex("note")
+    if typed.type == "misc" and (is_elsewhere or has_note) and not same_venue:
         return f"The record is a paper, and this @{entry.type} may be another kind of work, such as its software."
     if without_label(typed.title) != typed.title and without_label(record.title) == record.title:
         return f"The record's title is “{record.title}”, so it may be the full paper."

@@ -17,7 +17,7 @@ from offprint.core.readers.decoding import with_line_feeds
 from offprint.core.records.model import Publication
 
 _STRINGS_OF_TEX_ITSELF = re.compile(r"IEEE(?:abrv|full)|mrabbrev")  # These hold no entries.
-_ID = re.compile(r'^ID  - (\S+)|"id"\s*+:\s*+"([^"\n]++)"', re.MULTILINE)
+_ID = re.compile(r'^ID  - (\S+)|"id"\s*+:\s*+(?:"([^"\n]++)"|([0-9]++))', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class UsersEntries:
             if isinstance(claim, Publication):
                 records[claim.cite_key or f"DBLP:{claim.key}"] = claim
         for found in _ID.finditer(file.text):
-            key = found[1] or found[2]
+            key = found[1] or found[2] or found[3]
             self._add(UsersEntry(key, file.place(found.start()), read=records.get(key)))
 
     def _add_bib_files(self, texts: dict[Path, str]) -> None:

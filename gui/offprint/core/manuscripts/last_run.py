@@ -22,6 +22,7 @@ class _Kept(msgspec.Struct):
     circumstances: str
     contents: list[str]  # The digest of each file that the report rests on.
     report: ManuscriptReport
+    matches: dict[str, str]
 
 
 def _digest(path: Path) -> str:
@@ -39,21 +40,33 @@ class LastRun:
         surroundings = [Path.cwd(), os.environ.get("TEXINPUTS"), os.environ.get("BIBINPUTS")]
         program = [__version__, stamp_of(Path(__file__))]
         self._circumstances = ascii([job, folder.path, library, surroundings, program])
+        self._kept = self._read()
+        # The records of the user's entries. They take long to find, and outlast an edit of the manuscript.
+        self.matches = self._kept.matches if self._kept else {}
+
+    def _read(self) -> _Kept | None:
+        """What was kept, if the job and the library are as they were."""
+        try:
+            kept = msgspec.msgpack.decode(self._path.read_bytes(), type=_Kept, dec_hook=lambda _, text: Path(text))
+        except (OSError, msgspec.DecodeError):
+            return None
+        return kept if kept.circumstances == self._circumstances else None
 
     def report(self) -> ManuscriptReport | None:
         """The report, if the job, the library and every file are as they were."""
+        if not (kept := self._kept):
+            return None
         try:
-            kept = msgspec.msgpack.decode(self._path.read_bytes(), type=_Kept, dec_hook=lambda _, text: Path(text))
             stamps = {path: stamp_of(path) for path in kept.report.stamps}
-            is_current = kept.circumstances == self._circumstances and kept.contents == list(map(_digest, stamps))
-        except (OSError, msgspec.DecodeError):
+            is_current = kept.contents == list(map(_digest, stamps))
+        except OSError:
             return None
         return replace(kept.report, stamps=stamps) if is_current else None
 
     def keep(self, report: ManuscriptReport) -> None:
         """`report` is what another run would give now. If it cannot be kept, that run only takes longer."""
         with suppress(OSError, UnicodeError):
-            kept = _Kept(self._circumstances, list(map(_digest, report.stamps)), report)
+            kept = _Kept(self._circumstances, list(map(_digest, report.stamps)), report, self.matches)
             if not report.is_stale():
                 self._path.parent.mkdir(parents=True, exist_ok=True)
                 with replacing(self._path) as stream:
@@ -68,6 +81,6 @@ def supply_from(folder: Folder, job: BibJob, report: Report = ignore) -> Manuscr
     from offprint.core.library import opening  # These take longer to import than all the above takes to run.
     from offprint.core.manuscripts.supply import supply
 
-    result = supply(opening.open_library(folder), job, report)
+    result = supply(opening.open_library(folder), job, report, last_run.matches)
     last_run.keep(result if job.dry_run else replace(result, changed=False))
     return result

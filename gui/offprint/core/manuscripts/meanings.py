@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from xxhash import xxh3_128_hexdigest
+
 from offprint.core.citations.keys import given_keys, with_letters
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
@@ -26,8 +28,10 @@ def is_identifier(key: str) -> bool:
 class Meanings:
     """Looks up keys in one library."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, matches: dict[str, str]) -> None:
+        """`matches` has the record's key, or nothing, for each reference already sought in this library. It grows."""
         self._library = library
+        self._matches = matches
 
     @cached_property
     def _given(self) -> dict[str, str]:
@@ -105,7 +109,13 @@ class Meanings:
             return None
         if not typed.is_local and (record := self._library.get(typed.key)):
             return record
-        return self._library.resolve(Reference.of(typed)).record
+        reference = Reference.of(typed)
+        digest = xxh3_128_hexdigest(ascii(reference).encode())
+        if digest in self._matches:
+            return self._library.get(self._matches[digest]) if self._matches[digest] else None
+        record = self._library.resolve(reference).record
+        self._matches[digest] = record.key if record else ""
+        return record
 
 
 def _best(records: Sequence[Publication]) -> tuple[Publication, ...]:

@@ -41,10 +41,10 @@ def _checked_output(library: Library, output: Path) -> Path:
 class _Run:
     """One pass over a manuscript and its output."""
 
-    def __init__(self, library: Library, job: BibJob) -> None:
+    def __init__(self, library: Library, job: BibJob, matches: dict[str, str]) -> None:
         self._library = library
         self._job = job
-        self._meanings = Meanings(library)
+        self._meanings = Meanings(library, matches)
         self._manuscript = manuscript = reading.read(job.main)
         self._syntax = manuscript.syntax
         output = _checked_output(library, job.output or manuscript.folder / DEFAULT_OUTPUT)
@@ -208,6 +208,11 @@ class _Run:
         )
 
 
-def supply(library: Library, job: BibJob, report: Report = ignore) -> ManuscriptReport:
-    """Bring the job's output in step with its manuscript; in a dry run, only say what would come of that."""
-    return _Run(library, job).run(report)
+def supply(
+    library: Library, job: BibJob, report: Report = ignore, matches: dict[str, str] | None = None
+) -> ManuscriptReport:
+    """Bring the job's output in step with its manuscript; in a dry run, only say what would come of that.
+
+    `matches` is what earlier runs on this very library found for the user's entries, and gains what this one finds.
+    """
+    return _Run(library, job, {} if matches is None else matches).run(report)

@@ -75,6 +75,8 @@ def tokens(text: str) -> list[Token]:
 
 
 def texts(text: str) -> list[str]:
+    if text.isascii() and text.isalpha():  # As most parts of names are.
+        return [text.lower()]
     return [token.text for token in tokens(text)]
 
 

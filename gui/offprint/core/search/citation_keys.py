@@ -1,5 +1,7 @@
 """Guess the paper behind a citation key such as `he2016deep`: first author, year, and first word of the title."""
 
+from collections.abc import Iterator
+
 from offprint.core.index.index import Index
 from offprint.core.records.model import Publication
 from offprint.core.records.names import split
@@ -14,6 +16,8 @@ from offprint.core.search.scoring import Word, score
 from offprint.core.storage.arrays import RowIds
 
 _READ = 1_000
+_READ_UNSIFTED = 30  # More rows are first sifted by their first author, which is quicker than reading them.
+_MOST_JOINED = 3  # Words of a title that a key may run together.
 _LONGEST_KEY = 80
 _SKIPPED = SMALL_WORDS | {b"can", b"do", b"does", b"how", b"what", b"when", b"why", b"you", b"not", b"it", b"its"}
 
@@ -62,19 +66,26 @@ class KeyResolver:
     def _rows(self, name: bytes, year: int, word: bytes) -> RowIds:
         """The rows of about that year whose first author may have the name, and whose title may have the word.
 
-        Either may be several words run together, so the ends of the name and the beginnings of the word are tried.
+        Either may be several words run together, so the ends of the name and the parts of the word are tried.
         """
         endings = [name] + [name[cut:] for cut in range(1, len(name) - 2)]
         endings = [ending for ending in endings if self._lexicon.frequency(ending, "author")] or [name]
         text = f"year:{year - 1}-{year + 1} author:{_any_whole(endings)}"
         if word:
-            beginnings = [word[:cut] for cut in range(len(word), 0, -1)]
-            beginnings = [beginning for beginning in beginnings if self._lexicon.frequency(beginning, "title")]
-            text += f" title:{_any_whole(beginnings or [word])}"
+            longest = dict.fromkeys(max(run, key=len) for run in self._runs_of_words(word, _MOST_JOINED))
+            text += f" title:{_any_whole(list(longest) or [word])}"
         rows = self._index.rows_in(self._matcher.matches(query.parse(text)).rows)
-        if len(rows) <= _READ:
+        if len(rows) <= _READ_UNSIFTED:
             return rows
         return rows[score(self._index, [Word(ending, 1.0) for ending in endings], rows).first_author > 0]
+
+    def _runs_of_words(self, letters: bytes, most: int) -> Iterator[tuple[bytes, ...]]:
+        """Each way to read the letters as up to `most` words that titles use."""
+        if self._lexicon.frequency(letters, "title"):
+            yield (letters,)
+        for cut in range(1, len(letters)) if most > 1 else ():
+            if self._lexicon.frequency(letters[:cut], "title"):
+                yield from ((letters[:cut], *rest) for rest in self._runs_of_words(letters[cut:], most - 1))
 
 
 def _joined(text: str) -> bytes:
@@ -99,7 +110,7 @@ def _openings(record: Publication) -> set[bytes]:
     for title in (record.title, without_label(record.title)):
         title_words = words(title)
         for place, word in enumerate(title_words):
-            openings |= {b"".join(title_words[place : place + count]) for count in (1, 2, 3)}
+            openings |= {b"".join(title_words[place : place + count]) for count in range(1, _MOST_JOINED + 1)}
             if word not in _SKIPPED and len(word) > 1:
                 break
     return openings

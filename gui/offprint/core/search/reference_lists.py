@@ -258,13 +258,13 @@ def _wrapped_starts(lines: list[str]) -> list[int]:
             continue
         text = " ".join(lines[place : place + 2])
         if after_link or not _is_full(before, line, width):
-            begins = line[0].isupper() or _NAMES.match(text) or _NAME_OF_SYSTEM.match(line)
+            begins = line[0].isupper() or bool(_NAMES.match(text) or _NAME_OF_SYSTEM.match(line))
         elif _ENDS_IN_INITIAL.search(before):  # That of an editor.
             begins = False
         else:
             may_begin_with_title = line[0].isupper() and years_stand_last and _YEAR_AT_END.search(before)
             styles = _NAME_STYLES if re.search(r"[0-9]\)?\.?$", before) else openings
-            begins = may_begin_with_title or any(style.match(text) for style in styles)
+            begins = bool(may_begin_with_title) or any(style.match(text) for style in styles)
         if begins and not _awaits_title(lines[max(starts[-1], place - 4) : place], years_stand_last):
             starts.append(place)
             is_dated = False
