@@ -33,13 +33,16 @@ def test_the_best_match_is_first_close_ones_follow_and_the_newest_is_one_click_a
     assert (app.keys[0], summary.order.text()) == (LONGER, "Newest first")
     app.type("sparse tensor algebra")
     assert (app.keys, summary.order.text()) == ([SPARSE, LONGER, "conf/x/Moss21"], "Best match")
-    assert (table.rows.divider, summary.count.text()) == ((2, "Close matches"), "2 exact, 1 close")
-    app.click_cell(table, 2)
+    assert (table.records.divider, summary.count.text()) == ((2, "Close matches"), "2 exact, 1 close")
+    app.press("Down", "Down", "Down")
     assert app.state.selection.record.key == "conf/x/Moss21"
+    app.click_cell(table, 2)
+    app.press("Shift+Up", "Ctrl+Shift+K")
+    assert app.clipboard == f"DBLP:{LONGER},DBLP:conf/x/Moss21"
     app.pick(summary.order.menu(), "Newest First")
     assert app.keys[:2] == [LONGER, SPARSE]
     app.press("Esc")
-    assert (table.rows.divider, {table.rowHeight(row) for row in range(4)}) == (None, {table.row_height})
+    assert (table.records.divider, table.records.rowCount()) == (None, 4)
 
 
 def test_a_typo_is_corrected_highlighted_and_can_be_copied_before_it_is_answered(app):
@@ -47,7 +50,7 @@ def test_a_typo_is_corrected_highlighted_and_can_be_copied_before_it_is_answered
     app.press("Down", "Ctrl+K", settle=False)
     app.settle()
     rows = app.window.table.rows
-    assert (app.clipboard, "“ranking”" in rows.divider[1]) == (rf"\cite{{DBLP:{RIVERS}}}", True)
+    assert (app.clipboard, "“ranking”" in app.window.table.records.divider[1]) == (rf"\cite{{DBLP:{RIVERS}}}", True)
     assert rows.highlights.stretches("Supervised Ranking of Rivers", "title") == [(0, 10), (11, 18)]
 
 

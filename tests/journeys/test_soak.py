@@ -116,7 +116,11 @@ def assert_nothing_is_stale(app):
     library, rows, shown = state.library.current, state.search.found.result.rows, state.selection.record
     assert state.search.found.library is library
     assert window.search.text() == state.search.text == state.search.found.result.request.text
-    assert window.table.model().rowCount() == len(rows) == len(library.find(state.search.request).rows)
+    assert (
+        window.table.records.rowCount() - bool(window.table.records.divider)
+        == len(rows)
+        == len(library.find(state.search.request).rows)
+    )
     assert window.table.spans() == state.selection.spans
     assert f"{state.search.found.result.exact or len(rows):,} " in window.summary.count.text()
     assert [shown] == (

@@ -18,6 +18,7 @@ from offprint.core.system.progress import counted
 
 Years = dict[int, dict[str, int]]  # Papers by year and type.
 
+_BRIEF_COAUTHORS = 40
 _MOST_VENUES = 8
 _MOST_NAMESAKES = 12
 _MOST_AUTHORS = 20
@@ -162,17 +163,18 @@ def _first_and_last_authors(library: Library, rows: RowIds) -> tuple[PersonIds, 
     return people[starts], people[starts + counts - 1]
 
 
-def profile(library: Library, person: int) -> Profile:
+def profile(library: Library, person: int, brief: bool = False) -> Profile:
+    """A `brief` one, which is sooner made, has only the closest coauthors and no namesakes."""
     rows, authored = library.people.papers(person), library.people.papers(person, authored=True)
     years, venues, types = library.columns(rows)
     first_authors, last_authors = _first_and_last_authors(library, authored)
-    namesakes = _other_namesakes(library, person)
+    namesakes = [] if brief else _other_namesakes(library, person)
     return Profile(
         identity=identify(library, person),
         papers=len(rows),
         years=_by_year(years, types),
         venues=[_share(library, *venue) for venue in _top_venues(library, venues, _MOST_VENUES)],
-        coauthors=authors_of(library, authored, but=person),
+        coauthors=authors_of(library, authored, but=person, most=_BRIEF_COAUTHORS if brief else None),
         ordered=len(first_authors),
         first=int(np.count_nonzero(first_authors == person)),
         last=int(np.count_nonzero(last_authors == person)),

@@ -24,11 +24,11 @@ class VenueChoices(Sequence[Choice]):
         order = order[np.argsort(-counts[order], kind="stable")]
         wanted = ticked | set(self._venues.named(sought.strip()).tolist())
         raised = sorted(wanted - set(order[:in_view].tolist()))
-        self._order = raised + order[~np.isin(order, raised)].tolist()
+        self._order = np.concatenate([raised, order[~np.isin(order, raised)]]) if raised else order
 
     def __len__(self) -> int:
         return len(self._order)
 
     def __getitem__(self, place: int) -> Choice:  # type: ignore[override]
-        number = self._order[place]
+        number = int(self._order[place])
         return Choice(self._venues.label(number), int(self._counts[number]), number in self._ticked, number)

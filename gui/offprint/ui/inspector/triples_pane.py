@@ -1,5 +1,6 @@
 """The inspector: the triples of a resource, what links to it, and where a field comes from."""
 
+import asyncio
 from functools import partial
 from html import escape
 from pathlib import Path, PurePath
@@ -24,6 +25,7 @@ from offprint.ui.inspector.triple_lines import Line
 from offprint.ui.state.file_choice import ask_where_to_save
 from offprint.ui.state.history import History
 from offprint.ui.state.navigation import PERSON, RECORD
+from offprint.ui.state.search import SETTLING
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import browse, text_box, tool
@@ -143,12 +145,12 @@ class TriplesPane(QWidget):
             place = Place(record_iri(record.key)) if record else _NOWHERE
         else:
             place = Place(person_iri("", visit.handle) if visit.kind == PERSON else expand(f"streams:{visit.handle}"))
-        self.go(place)
+        self.go(place, 0 if visit.kind == RECORD else SETTLING)  # A person's page comes before their many links.
 
-    def go(self, place: Place) -> None:
+    def go(self, place: Place, delay: float = 0) -> None:
         self._history.go(place)
         self._page, self._trace = 0, None
-        self._load()
+        self._load_after(delay)
 
     def _step(self, steps: int) -> None:
         self._history.step(steps)
@@ -181,6 +183,9 @@ class TriplesPane(QWidget):
         state.tasks.restart(self, find)
 
     def _load(self) -> None:
+        self._load_after(0)
+
+    def _load_after(self, delay: float) -> None:
         state, library, place, view = (
             self._state,
             self._state.library.current,
@@ -189,6 +194,7 @@ class TriplesPane(QWidget):
         )
 
         async def load() -> None:
+            await asyncio.sleep(delay)
             found, text = None, ""
             if library and place.term:
                 found, self._names, text = await state.tasks.read(_describe, library, place, view, self._page)

@@ -73,7 +73,11 @@ class Filing:
                 )
 
         state.tasks.start(file)
-        next_row = self._table.model().index(max(stop for _, stop in state.selection.spans), 0)
+        selected, model = self._table.selectionModel().selection(), self._table.model()
+        last_row = max((selected.at(number).bottom() for number in range(selected.count())), default=0)
+        next_row = model.index(last_row + 1, 0)
+        if not next_row.flags() & Qt.ItemFlag.ItemIsSelectable:  # The divider above the close matches.
+            next_row = model.index(last_row + 2, 0)
         if next_row.isValid() and len(state.selection.records) <= limits.LISTED_RECORDS:
             self._table.selectionModel().setCurrentIndex(next_row, _WHOLE_ROW)
 

@@ -1,5 +1,6 @@
 """The page of a person or a venue."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 
@@ -22,6 +23,7 @@ from offprint.ui.people.reviewers_sheet import ReviewersSheet
 from offprint.ui.people.share_list import Shares
 from offprint.ui.state.commands import Command, Section
 from offprint.ui.state.navigation import PERSON, RECORD, VENUE
+from offprint.ui.state.search import SETTLING
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.choice_list import Choice
@@ -36,7 +38,7 @@ _FEWEST_ON_MAP = 3
 
 
 def _profile_of(library: Library, handle: str) -> Profile:
-    return profile(library, find_person(library, handle))
+    return profile(library, find_person(library, handle), brief=True)
 
 
 def _choices(people: list[Coauthor]) -> list[Choice]:
@@ -164,17 +166,22 @@ class AuthorPane(ScrollingPage):
         self._arrange(search_for(person.identity.handle), person.years, person)
         self.head.show_page(text.person_head(page, person, state), page)
         self.venues.show_choices([Choice(venue.label, venue.papers, False, venue.value) for venue in person.venues])
-        self.people.caption.setText(f"Coauthors ({len(person.coauthors):,})")
+        self.people.caption.setText("Coauthors")
         self.people.show_choices(_choices(person.coauthors))
+        self.foot.show_page("")
+        state.tasks.restart(self.map, partial(self._show_rest, library, person.identity.number))
+
+    async def _show_rest(self, library: Library, number: int) -> None:
+        """All coauthors, their map and the namesakes, which stand below what is in view at first."""
+        state, page = self._state, Page()
+        await asyncio.sleep(SETTLING / 2)
+        person = await state.tasks.read(profile, library, number)
+        self.people.caption.setText(f"Coauthors ({len(person.coauthors):,})")
+        self.people.extend(_choices(person.coauthors))
         self.foot.show_page(text.namesakes(page, person, state), page)
-
-        async def show_map() -> None:
-            closest = person.coauthors[:_ON_SMALL_MAP]
-            self.map.show_map(await state.tasks.read(coauthor_map, library, person.identity.number, closest))
-            self._small_map.show()
-
         if len(person.coauthors) >= _FEWEST_ON_MAP:
-            state.tasks.restart(self.map, show_map)
+            self.map.show_map(await state.tasks.read(coauthor_map, library, number, person.coauthors[:_ON_SMALL_MAP]))
+            self._small_map.show()
 
     def _show_venue(self, venue: VenueProfile) -> None:
         page = Page()

@@ -71,6 +71,11 @@ class Shares(QWidget):
         self.setVisible(bool(choices))
         self.check(None)
 
+    def extend(self, choices: list[Choice]) -> None:
+        """Take a longer list in place of the present one, and stay as the user has left it."""
+        self._choices = choices
+        self.check(self._checked)
+
     def check(self, value: str | int | None) -> None:
         """Mark the choice with this value as the filter in use."""
         self._checked = value

@@ -15,6 +15,13 @@ _WORD = re.compile(r"[^\W_]+")
 _FIELDS_SEARCHED = {"title": ("", "title"), "authors": ("", "author"), "venue": ("",)}
 
 
+def _pattern(sought: Sought) -> re.Pattern[str]:
+    """Finds the sought words in lower-case ASCII text, preferring the longest."""
+    longest_first = sorted(set(sought), key=lambda word: -len(word[0]))
+    alternatives = [re.escape(word.decode()) + ("(?![a-z0-9])" if whole else "") for word, whole in longest_first]
+    return re.compile(f"(?<![a-z0-9])(?:{'|'.join(alternatives)})")
+
+
 class Highlights:
     """The words of one search, for each column, and the people whom it asks for."""
 
@@ -30,6 +37,7 @@ class Highlights:
             for term in terms:
                 if term.field in fields:
                     sought += term.words
+        self._patterns = {column: _pattern(sought) for column, sought in self._sought.items() if sought}
 
     def stretches(self, text: str, column: str) -> list[tuple[int, int]]:
         """The start and end of each match in a column's text."""
@@ -40,6 +48,8 @@ class Highlights:
         sought = self._sought.get(column)
         if not sought:
             return stretches
+        if text.isascii():  # Nearly all text is, and one pattern then does the work of the loop below.
+            return stretches + [found.span() for found in self._patterns[column].finditer(text.lower())]
         for word in _WORD.finditer(text):
             folded = word[0].lower().encode() if word[0].isascii() else b"".join(words(word[0]))
             longest = 0

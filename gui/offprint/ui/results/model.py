@@ -9,6 +9,8 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from offprint.core.library.user.lists import STARRED
 from offprint.core.records.model import GUESSED, Publication
 from offprint.core.records.names import byline
+from offprint.core.search.engine import Result
+from offprint.core.search.typed import is_pasted_reference
 from offprint.ui.state.search import PAGE
 from offprint.ui.state.state import State
 from offprint.ui.widgets.labels import tooltip
@@ -16,6 +18,7 @@ from offprint.ui.widgets.rows_model import ROOT, Index
 
 _DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 _SPOKEN = Qt.ItemDataRole.AccessibleTextRole
+_RECORD_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemNeverHasChildren
 _KEPT_PAGES = 200
 _PAGES_AWAITED = 20  # Earlier ones were only scrolled past.
 _SPOKEN_NAMES = 30
@@ -81,11 +84,23 @@ class Membership(NamedTuple):
     keys: frozenset[str]
 
 
+def _divider(result: Result) -> tuple[int, str] | None:
+    """The row that stands between the exact and the close matches, and its caption."""
+    if result.exact == len(result.rows):
+        return None
+    caption = "Close matches" if result.exact else "No exact match. These are close"
+    if result.corrected and not is_pasted_reference(result.request.text):
+        caption += ", reading " + ", ".join(f"“{word}”" for word in result.corrected)
+    return result.exact, caption
+
+
 class PublicationModel(QAbstractTableModel):
     """Holds the pages that have been in view. `RowPainter` draws them; `data` serves tooltips and screen readers."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
+        # A row of its own, since giving one row another height makes Qt keep a height for each of millions.
+        self.divider: tuple[int, str] | None = None
         self.starred: set[str] = set()
         self._lists: list[Membership] = []
         self._state = state
@@ -100,7 +115,8 @@ class PublicationModel(QAbstractTableModel):
         found = self._state.search.found
         self.beginResetModel()
         self._state.tasks.cancel(self)
-        self._size = len(found.result.rows) if found else 0
+        self.divider = _divider(found.result) if found else None
+        self._size = len(found.result.rows) + bool(self.divider) if found else 0
         first = found.first_rows if found else []
         self._pages = {start // PAGE: first[start : start + PAGE] for start in range(0, len(first), PAGE)}
         self._awaited = []
@@ -131,9 +147,24 @@ class PublicationModel(QAbstractTableModel):
         if start < stop:
             self.dataChanged.emit(self.index(start, 0), self.index(stop - 1, len(FIELDS) - 1))
 
+    def is_divider(self, row: int) -> bool:
+        return self.divider is not None and row == self.divider[0]
+
+    def result_row(self, row: int) -> int:
+        """The place in the search's result of a row of the table."""
+        return row - 1 if self.divider and row > self.divider[0] else row
+
+    def table_row(self, result_row: int) -> int:
+        return result_row + 1 if self.divider and result_row >= self.divider[0] else result_row
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _RECORD_FLAGS if index.isValid() and not self.is_divider(index.row()) else Qt.ItemFlag.NoItemFlags
+
     def record(self, row: int) -> Publication | None:
-        """None until its page has been read."""
-        number, place = divmod(row, PAGE)
+        """None for the divider, and until the row's page has been read."""
+        if self.is_divider(row):
+            return None
+        number, place = divmod(self.result_row(row), PAGE)
         if number in self._pages:
             return self._pages[number][place]
         if number not in self._awaited:
@@ -149,7 +180,7 @@ class PublicationModel(QAbstractTableModel):
             self._pages[number] = page
             if len(self._pages) > _KEPT_PAGES:
                 del self._pages[next(iter(self._pages))]
-            self._changed(number * PAGE, number * PAGE + len(page))
+            self._changed(self.table_row(number * PAGE), self.table_row(number * PAGE + len(page) - 1) + 1)
 
     def _description(self, record: Publication) -> list[str]:
         """All that a row shows, in words."""
@@ -174,7 +205,7 @@ class PublicationModel(QAbstractTableModel):
             return None
         record = self.record(index.row())
         if not record:
-            return ""
+            return self.divider[1] if self.divider and self.is_divider(index.row()) and role == _SPOKEN else ""
         field = FIELDS[index.column()]
         lines = (
             self._description(record)

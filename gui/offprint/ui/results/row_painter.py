@@ -27,7 +27,6 @@ class RowPainter:
     def __init__(self, model: PublicationModel, view: QuietTable) -> None:
         self.highlights = Highlights()
         self.compact = False  # One line a row, with the authors in a column of their own.
-        self.divider: tuple[int, str] | None = None  # The row above which a caption stands, and its text.
         self._model = model
         self._view = view
         self._metrics = view.fontMetrics()
@@ -39,10 +38,6 @@ class RowPainter:
     @property
     def row_height(self) -> int:
         return self._line + theme.ROW_PADDING if self.compact else 2 * self._line + theme.SMALL + 3
-
-    @property
-    def divider_height(self) -> int:
-        return self._line + theme.MEDIUM
 
     @property
     def gutter(self) -> int:
@@ -97,15 +92,15 @@ class RowPainter:
             for column, field in enumerate(FIELDS)
             if not view.isColumnHidden(column)
         }
-        selection = [(start, stop) for start, stop in selection if stop > first]
+        model, first_place = self._model, self._model.result_row(first)
+        selection = [(start, stop) for start, stop in selection if stop > first_place]
         box = QRect(0, view.rowViewportPosition(first), view.viewport().width(), self.row_height)
-        for row in range(first, self._model.rowCount()):
+        for row in range(first, model.rowCount()):
             if box.top() > area.bottom():
                 break
-            if self.divider and self.divider[0] == row:
-                self._paint_divider(painter, box, self.divider[1])
-                box.translate(0, self.divider_height)
-            if any(start <= row < stop for start, stop in selection):
+            if model.divider and model.is_divider(row):
+                self._paint_divider(painter, box, model.divider[1])
+            elif any(start <= model.result_row(row) < stop for start, stop in selection):
                 painter.fillRect(box, QColor(scheme.selection))
             elif self.compact and row % 2:
                 painter.fillRect(box, QColor(scheme.stripe))
@@ -117,12 +112,11 @@ class RowPainter:
                 self._paint_record(painter, box, record, columns, scheme)
             box.translate(0, self.row_height)
 
-    def _paint_divider(self, painter: QPainter, row_box: QRect, text: str) -> None:
-        scheme, box = theme.scheme(), QRect(0, row_box.top(), row_box.width(), self.divider_height)
+    def _paint_divider(self, painter: QPainter, box: QRect, text: str) -> None:
+        scheme, words = theme.scheme(), box.adjusted(theme.TINY + self.gutter, 0, 0, 0)
         painter.fillRect(box, QColor(scheme.window))
         painter.setPen(QColor(scheme.muted))
-        box.setLeft(theme.TINY + self.gutter)
-        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, self.fitted(text, box.width()))
+        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, self.fitted(text, words.width()))
 
     def _paint_record(
         self,

@@ -80,7 +80,9 @@ class SummaryBar(QWidget):
         self.order = tool("Order", live_menu("Order", self, partial(fill_orders, state.settings)))
         self._strip = holder(row(*self.filters.buttons, *self.people.buttons, None, gap=theme.TINY))
         self._strip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.setLayout(padded(row((self._strip, 1), self.count, self.order), theme.SMALL))
+        # In no layout of ours, so that a new count does not make the whole window lay itself out again.
+        self._line = holder(padded(row((self._strip, 1), self.count, self.order), theme.SMALL))
+        self._line.setParent(self)
         self.setFixedHeight(self.fontMetrics().height() + theme.LARGE + 1)
         state.search.result_changed.connect(self._show_result)
         state.search.text_changed.connect(self._offer_people)
@@ -139,4 +141,5 @@ class SummaryBar(QWidget):
         state.tasks.restart(self, offer)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._line.setGeometry(self.rect())
         self._show_chips()

@@ -6,8 +6,6 @@ from PySide6.QtCore import QByteArray, QItemSelection, QItemSelectionModel, QPoi
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from offprint.core.search.engine import Result
-from offprint.core.search.typed import is_pasted_reference
 from offprint.ui.results.highlights import Highlights
 from offprint.ui.results.model import COLUMN_OF, FIELDS, PublicationModel
 from offprint.ui.results.row_painter import RowPainter
@@ -21,16 +19,6 @@ from offprint.ui.widgets.rows_view import QuietTable
 _FLAG = QItemSelectionModel.SelectionFlag
 _HIDDEN_AT_FIRST = ("pages", "doi", "key")
 _HIDDEN_BESIDE_TWO_LINES = ("authors", "type")  # The second line and the marks say as much.
-
-
-def _divider(result: Result) -> tuple[int, str] | None:
-    """The first row of close matches, and the caption above it."""
-    if result.exact == len(result.rows):
-        return None
-    caption = "Close matches" if result.exact else "No exact match. These are close"
-    if result.corrected and not is_pasted_reference(result.request.text):
-        caption += ", reading " + ", ".join(f"“{word}”" for word in result.corrected)
-    return result.exact, caption
 
 
 class PublicationTable(QuietTable):
@@ -120,12 +108,7 @@ class PublicationTable(QuietTable):
         top, stays = self.verticalScrollBar().value(), bool(found and found.same_search)
         self._restoring = True
         self.rows.highlights = Highlights(found.result.request.text, found.result.corrected) if found else Highlights()
-        if self.rows.divider:
-            self.setRowHeight(self.rows.divider[0], self.row_height)
         self.records.reset()
-        self.rows.divider = _divider(found.result) if found else None
-        if self.rows.divider:  # Only a short result has one. In a long one, a row of another height takes much memory.
-            self.setRowHeight(self.rows.divider[0], self.row_height + self.rows.divider_height)
         direction = Qt.SortOrder.DescendingOrder if settings.reverse else Qt.SortOrder.AscendingOrder
         self.horizontalHeader().setSortIndicator(COLUMN_OF.get(settings.order, -1), direction)
         self._select(state.selection.spans, state.selection.current_row)
@@ -135,15 +118,32 @@ class PublicationTable(QuietTable):
         self._restoring = False
 
     def _select(self, spans: Spans, current_row: int) -> None:
-        selection = QItemSelection()
+        """Mark some places of the result as selected."""
+        records, selection = self.records, QItemSelection()
         for start, stop in spans:
-            selection.select(self.records.index(start, 0), self.records.index(stop - 1, len(FIELDS) - 1))
-        self.selectionModel().setCurrentIndex(self.records.index(current_row, 0), _FLAG.NoUpdate)
+            first, last = records.table_row(start), records.table_row(stop - 1)
+            selection.select(records.index(first, 0), records.index(last, len(FIELDS) - 1))
+        self.selectionModel().setCurrentIndex(records.index(records.table_row(current_row), 0), _FLAG.NoUpdate)
         self.selectionModel().select(selection, _FLAG.ClearAndSelect)
+
+    def spans(self) -> Spans:
+        """The selected places of the result, which has no row for the divider."""
+        spans: Spans = []
+        for start, stop in super().spans():
+            start, stop = self.records.result_row(start), self.records.result_row(stop)
+            if spans and spans[-1][1] == start:
+                spans[-1] = (spans[-1][0], stop)
+            elif start < stop:
+                spans.append((start, stop))
+        return spans
+
+    @property
+    def _current_place(self) -> int:
+        return self.records.result_row(self.currentIndex().row())
 
     def _hand_over_selection(self) -> None:
         if not self._restoring:
-            self._state.selection.choose(self.spans(), self.currentIndex().row())
+            self._state.selection.choose(self.spans(), self._current_place)
 
     def enter(self) -> None:
         """Take the focus from the search box, at the selected row if that is in view, else at the first."""
@@ -158,18 +158,18 @@ class PublicationTable(QuietTable):
             if self.records.rowCount() and text == self._state.search.text:
                 self.setFocus()
                 if not self.viewport().rect().intersects(self.visualRect(self.currentIndex())):
-                    self.setCurrentIndex(self.records.index(0, 0))
+                    self.setCurrentIndex(self.records.index(self.records.table_row(0), 0))
                 self._hand_over_selection()
 
         self._state.tasks.restart("enter", select)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
-        if key == Qt.Key.Key_Up and self.currentIndex().row() <= 0 and not event.isAutoRepeat():
+        if key == Qt.Key.Key_Up and self._current_place <= 0 and not event.isAutoRepeat():
             self.left_upwards.emit()
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):  # Qt's own go to the first and last column.
-            row = 0 if key == Qt.Key.Key_Home else self.records.rowCount() - 1
-            start = self.currentIndex().row() if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else row
+            row = 0 if key == Qt.Key.Key_Home else self.records.result_row(self.records.rowCount() - 1)
+            start = self._current_place if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else row
             self._select([(min(start, row), max(start, row) + 1)], row)
         else:
             super().keyPressEvent(event)
@@ -177,6 +177,8 @@ class PublicationTable(QuietTable):
     # Qt's own dragging lists every selected cell, which takes minutes after select-all.
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
+        if self.records.is_divider(self.rowAt(point.y())):
+            return
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
         in_gutter = point.x() < self.columnViewportPosition(0) + theme.TINY + self.rows.gutter
         if plain and in_gutter and self.indexAt(point).isValid():

@@ -87,6 +87,7 @@ class Commands(QObject):
         self.submenus: dict[str, QMenu] = {}
         self._window = window
         self._actions: dict[str, QAction] = {}
+        self._changeable: list[tuple[Command, QAction]] = []
 
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name]
@@ -109,17 +110,18 @@ class Commands(QObject):
         action.triggered.connect(lambda: command.run())
         if command.icon:
             icons.set_icon(action, command.icon)
+        if command.enabled or command.checked:
+            self._changeable.append((command, action))
         self._window.addAction(action)
         return action
 
     def refresh(self) -> None:
         """Enable and tick each command as its declaration now says."""
-        for command in self.declared:
-            if isinstance(command, Command):
-                if command.enabled:
-                    self[command.name].setEnabled(command.enabled())
-                if command.checked:
-                    self[command.name].setChecked(command.checked())
+        for command, action in self._changeable:
+            if command.enabled:
+                action.setEnabled(command.enabled())
+            if command.checked:
+                action.setChecked(command.checked())
 
     def runner(self, name: str) -> Callable[[], None]:
         """A function that gives this command, for a button or link. The command may be declared later."""

@@ -22,6 +22,15 @@ class _Setting(Generic[T]):
     def __get__(self, settings: "Settings", _: type) -> T:
         if settings is None:
             return self._default
+        if self._name in settings.known:
+            known: T = settings.known[self._name]
+            return known
+        value = self._read(settings)
+        if not isinstance(value, list | dict):  # Those are read each time, since another window may add to them.
+            settings.known[self._name] = value
+        return value
+
+    def _read(self, settings: "Settings") -> T:
         try:
             value: Any = json.loads(str(settings.store.value(self._name)))
         except ValueError:
@@ -40,6 +49,7 @@ class _Setting(Generic[T]):
     def __set__(self, settings: "Settings", value: T) -> None:
         if value != self.__get__(settings, Settings):
             settings.store.setValue(self._name, json.dumps(value))
+            settings.known.pop(self._name, None)
             settings.changed.emit(self._name)
 
 
@@ -72,6 +82,7 @@ class Settings(QObject):
     def __init__(self, store: QSettings) -> None:
         super().__init__()
         self.store = store
+        self.known: dict[str, Any] = {}  # The values that have been read. Many are asked for on each key.
         store.setValue("version", VERSION)
 
 

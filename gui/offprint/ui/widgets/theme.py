@@ -62,9 +62,12 @@ DARK = Scheme(
 )  # fmt: skip
 
 
+_applied = LIGHT
+
+
 def scheme() -> Scheme:
     """The scheme in use."""
-    return DARK if QGuiApplication.palette().base().color().lightness() < 128 else LIGHT
+    return _applied
 
 
 def _palette(colours: Scheme) -> QPalette:
@@ -98,8 +101,9 @@ def _style_sheet(colours: Scheme) -> str:
 
 def apply(mode: str) -> None:
     """`mode` is `light`, `dark` or `system`. Qt's own switch does nothing on some platforms, so we set the palette."""
+    global _applied
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    colours = DARK if mode == "dark" or (mode == "system" and system_is_dark) else LIGHT
+    colours = _applied = DARK if mode == "dark" or (mode == "system" and system_is_dark) else LIGHT
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     if not application.styleSheet():
