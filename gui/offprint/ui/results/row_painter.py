@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF, QPainter
 
 from offprint.core.records.model import Publication
 from offprint.core.records.names import cited
@@ -29,11 +29,15 @@ class RowPainter:
         self.compact = False  # One line a row, with the authors in a column of their own.
         self._model = model
         self._view = view
-        self._metrics = view.fontMetrics()
+        # Without kerning and ligatures, text is drawn sooner, and is as wide as the sum of its letters.
+        self._font = QFont(view.font())
+        self._font.setKerning(False)
+        self._font.setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)
+        self._metrics = QFontMetrics(self._font)
         self._line = self._metrics.height()
         self._small_font = theme.small_font()
         self._small_metrics = QFontMetrics(self._small_font)
-        self._letter_width = lru_cache(maxsize=4_096)(QFontMetricsF(view.font()).horizontalAdvance)
+        self._letter_width = lru_cache(maxsize=4_096)(QFontMetricsF(self._font).horizontalAdvance)
 
     @property
     def row_height(self) -> int:
@@ -45,7 +49,7 @@ class RowPainter:
         return self._line + theme.SMALL
 
     def _width(self, text: str) -> float:
-        """Nearly what Qt would measure, many times sooner."""
+        """What Qt would measure, many times sooner."""
         return sum(map(self._letter_width, text))
 
     def fitted(self, text: str, room: int) -> str:
@@ -86,6 +90,7 @@ class RowPainter:
         first = view.rowAt(area.top())
         if first < 0:
             return
+        painter.setFont(self._font)
         focused = view.currentIndex().row() if view.hasFocus() else -1
         columns = {
             field.name: (view.columnViewportPosition(column) + theme.TINY, view.columnWidth(column) - theme.SMALL)
@@ -150,10 +155,9 @@ class RowPainter:
                 self._paint_text(painter, text, field.name, left, top, scheme)
 
     def _paint_text(self, painter: QPainter, text: str, column: str, left: int, top: int, scheme: theme.Scheme) -> None:
-        advance = self._metrics.horizontalAdvance
         for start, end in self.highlights.stretches(text, column):
-            before = advance(text[:start])
-            painter.fillRect(left + before, top, advance(text[:end]) - before, self._line, QColor(scheme.mark))
+            before, width = round(self._width(text[:start])), round(self._width(text[start:end]))
+            painter.fillRect(left + before, top, width, self._line, QColor(scheme.mark))
         painter.drawText(left, top + self._metrics.ascent(), text)
 
     def _paint_marks(self, painter: QPainter, record: Publication, right: int, top: int, scheme: theme.Scheme) -> int:
@@ -171,6 +175,6 @@ class RowPainter:
             painter.setFont(self._small_font)
             painter.setPen(scheme.colour(mark.tone))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, mark.text)
-            painter.setFont(self._view.font())
+            painter.setFont(self._font)
             right -= width + theme.TINY
         return right
