@@ -69,7 +69,8 @@ PIECES = [bytes([code]) for code in b'{}()<>[]"\\$%#&@,;:=~^_|-. \n\r\t\0\xff09'
         r"<i>",
     ]
 ]
-SLOW_SECONDS = 3
+SLOW_SECONDS = 3  # Of processor time.
+MOST_CITED = 50  # A mutation may repeat a whole entry 1,500 times, and citing them all would pass for a hang.
 
 
 def mutated(files, chance):
@@ -89,7 +90,7 @@ def exercise(read, text):
     query.parse(text[:200])
     batch = read(text)
     pack(batch.claims, batch.triples)
-    for claim in batch.claims:
+    for claim in batch.claims[:MOST_CITED]:
         convert(claim)
         if isinstance(claim, Publication) and claim.title:
             for order in ORDERS:
@@ -106,7 +107,8 @@ def main(kind, seconds, seed=1):
     pattern, read = READERS[kind]
     files, chance = [path.read_bytes() for path in sorted(SHARED.glob(pattern))], random.Random(int(seed))
     end, faults, runs = time.monotonic() + float(seconds), set(), 0
-    while (start := time.monotonic()) < end:
+    while time.monotonic() < end:
+        start = time.process_time()
         text, fault, runs = mutated(files, chance), "", runs + 1
         try:
             exercise(read, text)
@@ -114,7 +116,7 @@ def main(kind, seconds, seed=1):
             pass
         except Exception:
             fault = traceback.format_exc(-3)
-        fault = fault or f"slow\n{text[:3000]!r}" * (time.monotonic() - start > SLOW_SECONDS)
+        fault = fault or f"slow\n{text[:3000]!r}" * (time.process_time() - start > SLOW_SECONDS)
         if fault and (place := fault.strip().rpartition("\n")[0]) not in faults:
             faults.add(place)
             print(f"run {runs}: {fault}", flush=True)
