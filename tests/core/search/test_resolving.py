@@ -43,6 +43,7 @@ def library(tmp_path_factory):
             record("conf/x/Wu2", "Optimizing Shapes", "Wei Wu", year=2020),
             record("journals/jacm/Yew", "Matching Brooks", "Eva Yew", year=2012, journal="J. ACM", pages="50-70"),
             record("journals/jacm/Yew2", "Editorial", "Eva Yew", year=2012, journal="J. ACM"),
+            record("conf/x/Li", "Mapping Marshes", "Wei Li", "Yan Wang", "Jun Zhang", year=2019),
             record("conf/x/Berg", "Pixel Recurrences", "Aäron van den Berg", year=2016),
         ),
         "utf-8",
@@ -65,6 +66,8 @@ def library(tmp_path_factory):
         "E. Yew. Matching Brooks. Thesis, Valley College, 2012.",
         "Yew, E. (2012). Matching brooks [Computer software].",
         "E. Yew. Editorial. Journal of the ACM, 2013.",
+        "W. Li, Y. Wang, K. Chen, P. Zhou, R. Gupta, and S. Tan. Mapping Marshes. 2019.",
+        "Li, W., Wang, Y., Chen, K., Zhou, P., Gupta, R., & Tan, S. (2019). Mapping marshes.",
     ],
 )
 def test_a_correction_sequel_or_other_piece_with_the_title_is_unsure(library, text):
@@ -78,6 +81,7 @@ def test_a_correction_sequel_or_other_piece_with_the_title_is_unsure(library, te
         ("E. Yew. Matching Brooks. Journal of the ACM, pp. 1-21, 2011.", "journals/jacm/Yew"),
         (r"E.~Yew. \newblock Matching {B}rooks. \newblock {\em J. ACM}, 2012.", "journals/jacm/Yew"),
         ("E. Yew. Editorial. J. ACM, 2012.", "journals/jacm/Yew2"),
+        ("W. Li, Y. Wang, and K. Chen. Mapping Marshes. 2019.", "conf/x/Li"),
         ("arXiv:1611.07308v1 [stat.ML]", "journals/corr/abs-1611-07308"),
     ],
 )

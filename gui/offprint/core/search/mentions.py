@@ -92,6 +92,25 @@ def people_in(words: Sequence[Token], people: Sequence[Person], has_unexplained:
     return not has_unexplained or any(token.text == "others" for token in after_first)
 
 
+def names_mostly_others(byline: Sequence[Token], people: Sequence[Person], known: set[str]) -> bool:
+    """Whether the words before a title leave out some of the people, and have twice as many strangers as of them."""
+    places = range(len(byline))
+    named = sum(any(_is_family_name(byline, place, person) for place in places) for person in people)
+    if not 0 < named < len(people):
+        return False
+    names: list[list[Token]] = [[]]
+    for token in byline:
+        if "," in token.before or ";" in token.before or token.text == "and":
+            names.append([])
+        names[-1].append(token)
+    family_first = len(byline) > 1 and "," in byline[1].before and len(byline[1].text) > 1  # A name has two parts.
+    strangers = 0
+    for name in names:
+        is_known = any(len(token.text) > 1 and token.text in known for token in name)
+        strangers += not is_known and not all(is_explained(token, known) for token in name)
+    return strangers >= (4 if family_first else 2) * named
+
+
 def _is_family_name(words: Sequence[Token], place: int, person: Person) -> bool:
     """Whether the word at `place` ends the person's family name, also where a line break has cut that in two."""
     family = person.family[-1] if len(person.family[-1]) > 1 or not person.given else person.given[-1]

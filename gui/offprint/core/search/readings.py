@@ -16,7 +16,14 @@ from offprint.core.records.model import Publication
 from offprint.core.records.text import words as search_words
 from offprint.core.search import agreement
 from offprint.core.search.agreement import Person, TitleFit, Token, squeezed, tokens, without_label
-from offprint.core.search.mentions import PUBLISHING, begins_with_initials, is_explained, name_words, people_in
+from offprint.core.search.mentions import (
+    PUBLISHING,
+    begins_with_initials,
+    is_explained,
+    name_words,
+    names_mostly_others,
+    people_in,
+)
 from offprint.core.search.references import ET_AL, YEAR, Reference, identifiers_in, without_links
 
 IsWord = Callable[[str], bool]
@@ -144,9 +151,12 @@ class FreeText:
         others = [token for token in rest if token.text not in names]
         unexplained = [token for token in others if not is_explained(token, known)]
         rest_text = " ".join(token.text for token in rest)
+        agree = people_in(rest, people, bool(unexplained))
+        if agree and names_mostly_others(self._tokens[:start], people, known):
+            agree = False
         return Reading(
             None if fit == TitleFit.DIFFERENT and not unexplained else fit,
-            people_in(rest, people, bool(unexplained)),
+            agree,
             _years_in(rest),
             [token for token in others if len(token.text) > 1 and not token.text.isdigit()],
             next((kind for kind, words in _KINDS.items() if words.search(rest_text)), ""),
