@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from offprint.core.index import bitmaps
 from offprint.core.index.index import Index
+from offprint.core.index.segment import Segment
 from offprint.core.records.model import Publication
 from offprint.core.records.names import split
 from offprint.core.records.text import words
-from offprint.core.search import query
 from offprint.core.search.agreement import people_agree, without_label
 from offprint.core.search.lexicon import SMALL_WORDS, Lexicon
-from offprint.core.search.matches import Matcher
 from offprint.core.search.references import CITATION_KEY
 from offprint.core.search.resolver import MOST_CANDIDATES, Resolution, View
-from offprint.core.search.scoring import Word, score
 from offprint.core.storage.arrays import RowIds
+from offprint.core.storage.tables import NO_IDS, distinct
 
 _READ = 1_000
-_READ_UNSIFTED = 30  # More rows are first sifted by their first author, which is quicker than reading them.
 _MOST_JOINED = 3  # Words of a title that a key may run together.
 _LONGEST_KEY = 80
 _SKIPPED = SMALL_WORDS | {b"can", b"do", b"does", b"how", b"what", b"when", b"why", b"you", b"not", b"it", b"its"}
@@ -25,9 +26,8 @@ _SKIPPED = SMALL_WORDS | {b"can", b"do", b"does", b"how", b"what", b"when", b"wh
 class KeyResolver:
     """Resolves citation keys against one index."""
 
-    def __init__(self, index: Index, matcher: Matcher, lexicon: Lexicon) -> None:
+    def __init__(self, index: Index, lexicon: Lexicon) -> None:
         self._index = index
-        self._matcher = matcher
         self._lexicon = lexicon
 
     def resolve(self, key: str, view: View | None = None) -> Resolution:
@@ -70,14 +70,14 @@ class KeyResolver:
         """
         endings = [name] + [name[cut:] for cut in range(1, len(name) - 2)]
         endings = [ending for ending in endings if self._lexicon.frequency(ending, "author")] or [name]
-        text = f"year:{year - 1}-{year + 1} author:{_any_whole(endings)}"
+        title_words = []
         if word:
-            longest = dict.fromkeys(max(run, key=len) for run in self._runs_of_words(word, _MOST_JOINED))
-            text += f" title:{_any_whole(list(longest) or [word])}"
-        rows = self._index.rows_in(self._matcher.matches(query.parse(text)).rows)
-        if len(rows) <= _READ_UNSIFTED:
-            return rows
-        return rows[score(self._index, [Word(ending, 1.0) for ending in endings], rows).first_author > 0]
+            title_words = list({max(run, key=len) for run in self._runs_of_words(word, _MOST_JOINED)}) or [word]
+        found = []
+        for segment, live in zip(self._index.segments, self._index.live, strict=True):
+            ids = _candidates(segment, endings, year, title_words)
+            found.append(ids[bitmaps.holds(live, ids)])
+        return self._index.join(found)
 
     def _runs_of_words(self, letters: bytes, most: int) -> Iterator[tuple[bytes, ...]]:
         """Each way to read the letters as up to `most` words that titles use."""
@@ -92,8 +92,25 @@ def _joined(text: str) -> bytes:
     return b"".join(words(text))
 
 
-def _any_whole(alternatives: list[bytes]) -> str:
-    return "|".join(f"{word.decode()}$" for word in alternatives)
+def _candidates(segment: Segment, name_words: list[bytes], year: int, title_words: list[bytes]) -> RowIds:
+    """The rows within a year of `year` whose first author has one of `name_words`, and title one of any `title_words`.
+
+    Lists of ids are used, since a bitmap of all of dblp would take longer to make than the whole answer.
+    """
+    names, titles = segment.words["author"], segment.words["title"]
+    name_ids = np.concatenate([names.holding(names.span(word, whole=True)) for word in name_words])
+    cells = np.flatnonzero((segment.cell_year >= year - 1) & (segment.cell_year <= year + 1))
+    if not len(cells) or not len(name_ids):
+        return NO_IDS
+    if title_words:
+        ids = np.concatenate([titles.holding(titles.span(word, whole=True)) for word in title_words])
+    else:
+        ids = segment.signed.gather(name_ids)
+    ids = distinct(ids[(ids >= segment.cell_edges[cells[0]]) & (ids < segment.cell_edges[cells[-1] + 1])])
+    ids = ids[segment.signers.lengths(ids) > 0]
+    first_authors = segment.signers.values[segment.signers.offsets[ids]]
+    bearers = bitmaps.from_ids(segment.bearers.gather(name_ids), len(segment.people))
+    return ids[bitmaps.holds(bearers, first_authors)]
 
 
 def _family_forms(record: Publication) -> set[bytes]:

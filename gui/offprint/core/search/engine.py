@@ -66,7 +66,7 @@ class Engine:
         self._matcher = Matcher(index, people, arrivals, source_ids)
         self._lexicon = Lexicon(index)
         self.resolver = Resolver(index, self._lexicon)
-        self.key_resolver = KeyResolver(index, self._matcher, self._lexicon)
+        self.key_resolver = KeyResolver(index, self._lexicon)
         self._close_matcher = CloseMatcher(index, self._lexicon, self.resolver)
 
     def search(self, request: Request) -> Result:
