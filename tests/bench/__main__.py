@@ -37,7 +37,7 @@ SEED = 1
 RDFLIB_RECORDS = 20_000  # Its graph takes 1.3 KB a triple.
 FTS5_RECORDS = 200_000
 JABREF_RECORDS = 100_000
-QUALITY_PAPERS = 300
+QUALITY_PAPERS = 1_000
 QUERIES = ["s", "n n", "learn", "neural net", "wang", "data an", "of the", "graph", "a", "wireless sensor"]
 
 

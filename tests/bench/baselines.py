@@ -93,7 +93,7 @@ class Answer(NamedTuple):
 
 def offprint_search(library, text):
     """Answer a query with a new engine, which has cached no earlier answer."""
-    result = Engine(library._index, library.people, {}).search(Request(text))
+    result = Engine(library._index, library.people, library.arrivals, {}).search(Request(text))
     counts = result.count()
     return Answer(len(result.rows), counts.years, counts.types, counts.venues, result.rows.page(0, PAGE_ROWS))
 

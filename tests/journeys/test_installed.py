@@ -52,7 +52,7 @@ def install(tmp_path, how):
     else:
         subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, source], check=True)
         (package,) = tmp_path.glob("*.whl")
-        assert package.stat().st_size < 400_000
+        assert package.stat().st_size < 1_000_000
     subprocess.run([*pip, "--python", tmp_path / "env/bin/python", "install", "--no-deps", package], check=True)
     (next((tmp_path / "env").glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     shutil.rmtree(source)

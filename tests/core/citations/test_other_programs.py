@@ -85,6 +85,7 @@ def test_bibtex_and_pdflatex_set_every_title_whole(real, chosen, tmp_path, flavo
 
 
 @pytest.mark.parametrize("everything", [True, False])
+@pytest.mark.timeout(1_800)  # biber takes minutes over all the titles.
 def test_biber_and_pdflatex_set_every_title_whole(real, chosen, tmp_path, everything):
     """TeX's memory holds no 5,000 entries of biblatex, so only one record for each unusual character is also set."""
     need("pdflatex", "biber")
@@ -123,7 +124,7 @@ def test_pybtex_reads_back_what_was_cited(real, chosen):
         assert entry.fields.get("year", "") == str(record.year or "")
         assert entry.fields.get("pages", "").replace("--", "-") == record.pages
         assert entry.fields.get("doi", "").replace("\\", "") == record.doi
-        families = [" ".join(person.prelast_names + person.last_names) for person in entry.people.get("author", [])]
+        families = [" ".join(person.prelast_names + person.last_names) for person in entry.persons.get("author", [])]
         assert [name for name in families if name != "others"] == [
             latex.encode(split(author).family) for author in record.authors
         ]

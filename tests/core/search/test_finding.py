@@ -116,7 +116,8 @@ def test_a_literal_request_takes_a_year_only_as_a_word(library):
 
 
 def test_every_match_of_a_large_result_is_reachable_once_in_both_directions(library, monkeypatch):
-    monkeypatch.setattr(ranking, "_SCORED", 3)
+    monkeypatch.setattr(ranking, "_ALL_SCORED", 3)
+    monkeypatch.setattr(ranking, "_SHORTEST", 3)
     monkeypatch.setattr(ranking, "_BEGINNING", 1)
     ranked = found(library, "graph net")
     assert ranked[:4] == ["conf/y/0", "conf/y/1", "conf/y/2", "conf/y/19"]

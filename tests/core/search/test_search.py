@@ -252,4 +252,4 @@ def test_real_preprint_links_share_a_dblp_person_id(pages):
 
 def test_a_search_with_no_match_names_the_part_to_blame(sample):
     assert sample.why_nothing(Request("tensor autor:hoefler")) == "No record has “autor:hoefler”."
-    assert "none has all" in sample.why_nothing(Request("venom year:2021"))
+    assert "no record fits them all" in sample.why_nothing(Request("venom year:2021"))
