@@ -46,7 +46,7 @@ def _tell_news(folder: Folder, outcome: changes.Outcome) -> None:
     library = opening.open_library(folder)
     if has_arrivals and (count := len(library.search(Request(news.NEW)).rows)):
         terminal.warn(f"`offprint search is:new` finds {counted(count, 'new record')}.")
-    if updates := news.unread_updates(news.updates(library, user_lists), seen.load(folder)):
+    if updates := news.unread_updates(news.UpdateFinder(library).updates(user_lists), seen.load(folder)):
         terminal.warn(f"{news.summary(updates)} `offprint news` says more.")
 
 

@@ -97,7 +97,7 @@ def run_restore(options: Namespace) -> int:
 def run_news(options: Namespace) -> int:
     library = open_library(options)
     user_lists, texts, looked_at = library.lists(), library.notes(), seen.load(library.folder)
-    updates = news.unread_updates(news.updates(library, user_lists), looked_at)
+    updates = news.unread_updates(news.UpdateFinder(library).updates(user_lists), looked_at)
     unread = {}
     for name, text in sorted(user_lists.searches.items()):
         unread[name] = news.unread_count(library, Request(text, lists=user_lists.keys, notes=texts), looked_at)

@@ -40,6 +40,9 @@ _JOB_FILES = "[0-9a-f]" * 12 + "-[0-9]*.*"  # As a glob: the job's id, a number 
 
 Stored = TypeVar("Stored", bound=Struct)
 
+# The bytes last parsed as each kind of file, and what they gave. Most reads find a file as it was.
+_latest: dict[type[Struct], tuple[bytes, Struct]] = {}
+
 
 class Source(Struct, frozen=True):
     """A file or folder that was imported: where its copy is stored, and how reading it went."""
@@ -160,12 +163,18 @@ def default_library() -> Path:
 
 def _read(path: Path, kind: type[Stored]) -> Stored:
     try:
-        found = json.loads(patiently(path.read_bytes))
+        data = patiently(path.read_bytes)
+        last_data, last_contents = _latest.get(kind, (None, None))
+        if data == last_data and isinstance(last_contents, kind):
+            return last_contents
+        found = json.loads(data)
         if (version := found["format"]) > FORMAT:
             raise OffprintError(
                 f"{path} has format {version}, from a newer Offprint. Upgrade Offprint to open it; nothing was changed."
             )
-        return msgspec.convert(found, kind)
+        contents = msgspec.convert(found, kind)
+        _latest[kind] = data, contents
+        return contents
     except FileNotFoundError:
         return kind()
     except (ValueError, KeyError, TypeError) as error:
@@ -267,7 +276,8 @@ class Folder:
 
         A file of the user's that is damaged is kept beside the new one, since it may hold what its copy lacks.
         """
-        data = json.dumps(msgspec.to_builtins(contents) | {"format": FORMAT}, indent=1).encode()
+        # One item a line. With `indent`, json would encode in Python, and far slower.
+        data = json.dumps(msgspec.to_builtins(contents) | {"format": FORMAT}, separators=(",\n", ": ")).encode()
         if path != self.manifest_path:
             if is_damaged(path, type(contents)):
                 _keep_damaged(path)

@@ -27,21 +27,34 @@ class Update:
         return f"{self.kind} {self.key}"
 
 
-def updates(library: Library, user_lists: UserLists) -> list[Update]:
-    """The listed papers that are withdrawn, and the listed preprints with a published version that no list has."""
-    keys = user_lists.all_keys
-    rows = library.rows_with_keys(list(keys))
-    found = [
-        Update(WITHDRAWN, paper.key, paper.key) for paper in library.records(rows[library.tagged("withdrawn", rows)])
-    ]
-    versions: dict[str, list[str]] = {}
-    for preprint, paper in zip(*map(library.records, library.published_versions(rows)), strict=True):
-        if not paper.withdrawn:
-            versions.setdefault(preprint.key, []).append(paper.key)
-    for preprint_key, paper_keys in versions.items():
-        if keys.isdisjoint(paper_keys):
-            found += [Update(PUBLISHED, preprint_key, key) for key in set(paper_keys)]
-    return sorted(found, key=lambda update: (update.kind, update.listed, update.key))
+class UpdateFinder:
+    """Finds the updates in one library. It looks each listed key up once, however often the lists change."""
+
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self._looked_up: set[str] = set()
+        self._withdrawn: set[str] = set()
+        self._versions: dict[str, set[str]] = {}  # The keys of each preprint's published versions.
+
+    def _look_up(self, keys: set[str]) -> None:
+        library = self.library
+        rows = library.rows_with_keys(list(keys))
+        self._withdrawn.update(paper.key for paper in library.records(rows[library.tagged("withdrawn", rows)]))
+        for preprint, paper in zip(*map(library.records, library.published_versions(rows)), strict=True):
+            if not paper.withdrawn:
+                self._versions.setdefault(preprint.key, set()).add(paper.key)
+        self._looked_up |= keys
+
+    def updates(self, user_lists: UserLists) -> list[Update]:
+        """The listed papers that are withdrawn, and the listed preprints with a published version that no list has."""
+        keys = user_lists.all_keys
+        if new_keys := keys - self._looked_up:
+            self._look_up(new_keys)
+        found = []
+        for preprint_key in sorted(keys & self._versions.keys()):
+            if keys.isdisjoint(self._versions[preprint_key]):
+                found += [Update(PUBLISHED, preprint_key, key) for key in sorted(self._versions[preprint_key])]
+        return found + [Update(WITHDRAWN, key, key) for key in sorted(keys & self._withdrawn)]
 
 
 def unread_updates(found: Sequence[Update], seen: Seen) -> list[Update]:

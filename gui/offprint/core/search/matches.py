@@ -20,8 +20,10 @@ from offprint.core.search.facets import CellSet
 from offprint.core.search.note_matches import NoteMatcher
 from offprint.core.search.query import FACETS, Clause, Term
 from offprint.core.storage.arrays import Array, Marks
+from offprint.core.storage.tables import NO_IDS
 
 IS_TAGS = ("corrected", "derived", "guessed", "new", "open", "withdrawn")  # What may follow `is:`.
+_PIECE = 256  # Keys.
 
 KeysByList = Mapping[str, Sequence[str]]
 _Filter = tuple[tuple[Term, ...], bool]  # A facet's terms, and whether they are negated.
@@ -63,7 +65,8 @@ class Matcher:
         self._other_hyphenation = lru_cache(maxsize=24)(partial(compounds.other_hyphenation, index))
         self._filters = lru_cache(maxsize=4)(self._apply_filters)
         self._listed = lru_cache(maxsize=12)(self._find_keys)
-        self._notes = NoteMatcher(index)
+        self._listed_piece = lru_cache(maxsize=256)(index.by_keys)
+        self._notes = NoteMatcher(index, {})
 
     def matches(self, clauses: Sequence[Clause], user: UserData = _NOTHING) -> Matches:
         """The live rows that match every clause."""
@@ -136,7 +139,7 @@ class Matcher:
                 named = [tuple(keys) for name, keys in user.lists.items() if name.casefold() == wanted]
                 return union([index.no_rows(), *map(self._listed, named)])
             case "note":
-                return self._notes.rows(term, user.notes)
+                return self._note_matcher(user.notes).rows(term)
             case "source":
                 return self._tagged([f"source {self._source_ids[name]}" for name in self._sources_named(term.value)])
             case "is":
@@ -150,7 +153,15 @@ class Matcher:
         return union([found, *self._other_hyphenation(term.value)])
 
     def _find_keys(self, keys: tuple[str, ...]) -> RowSet:
-        return self._index.row_set(self._index.by_keys(keys))
+        """A list is looked up in pieces, since filing a paper changes only the last."""
+        pieces = [self._listed_piece(keys[start : start + _PIECE]) for start in range(0, len(keys), _PIECE)]
+        return self._index.row_set(np.concatenate([NO_IDS, *pieces]))
+
+    def _note_matcher(self, notes: Mapping[str, str]) -> NoteMatcher:
+        matcher = self._notes
+        if notes is not matcher.notes:
+            matcher = self._notes = NoteMatcher(self._index, notes, matcher)
+        return matcher
 
     def _sources_named(self, text: str) -> list[str]:
         """The source with exactly this name, or else those whose name holds the text."""

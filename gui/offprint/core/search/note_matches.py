@@ -1,7 +1,10 @@
 """Find the rows whose note, which is no part of the index, holds what `note:` asks for."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+import operator
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from itertools import repeat
+from typing import AnyStr
 
 import numpy as np
 
@@ -9,43 +12,37 @@ from offprint.core.index.bitmaps import RowSet
 from offprint.core.index.index import Index
 from offprint.core.records.text import fold
 from offprint.core.search.query import Term
-from offprint.core.storage.arrays import Array
+from offprint.core.storage.arrays import Marks
 from offprint.core.storage.tables import hashes_of
 
 ANY_NOTE = "*"
 
 
-class _Prepared(NamedTuple):
-    notes: Mapping[str, str]
-    key_hashes: Array  # In the order of `notes`.
-    folded: dict[str, bytes]  # For each text, its words with a space before and after each.
-
-
 class NoteMatcher:
-    """Scans the notes. It keeps the latest ones folded, so that a key press only compares."""
+    """Scans one state of the notes. It keeps them folded, so that a key press only compares."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, notes: Mapping[str, str], earlier: "NoteMatcher | None" = None) -> None:
+        """The texts that `earlier` has folded are not folded again."""
+        self.notes = notes
         self._index = index
-        self._prepared = _Prepared({}, hashes_of(()), {})
+        self._key_hashes = hashes_of(notes)
+        known = dict(zip(earlier.notes.values(), earlier._folded, strict=True)) if earlier else {}
+        self._folded: list[bytes] = [known.get(text) or b" %b " % fold(text) for text in notes.values()]
+        self.rows = lru_cache(maxsize=8)(self._find)
 
-    def _prepare(self, notes: Mapping[str, str]) -> _Prepared:
-        prepared = self._prepared
-        if notes is not prepared.notes:
-            folded = {text: prepared.folded.get(text) or b" %b " % fold(text) for text in notes.values()}
-            prepared = self._prepared = _Prepared(notes, hashes_of(notes), folded)
-        return prepared
-
-    def rows(self, term: Term, notes: Mapping[str, str]) -> RowSet:
+    def _find(self, term: Term) -> RowSet:
         """The rows whose note has the term's words. Signs such as `?`, and Chinese, are found anywhere in a word."""
-        _, key_hashes, folded = self._prepare(notes)
         pieces = [b" " + word + (b" " if whole else b"") for word, whole in term.words]
         if term.phrase and pieces:
             pieces = [b"".join(pieces).replace(b"  ", b" ")]
-        holding = list(folded) if pieces or term.value == ANY_NOTE else []
+        found = np.full(len(self.notes), bool(pieces) or term.value == ANY_NOTE)
         for piece in pieces:
-            holding = [text for text in holding if piece in folded[text]]
-        if not pieces or not (term.value.isascii() or (term.whole and not term.phrase)):
-            holding += [text for text in folded if term.value in text]
-        found = set(holding)
-        marks = np.array([text in found for text in notes.values()], bool)
-        return self._index.row_set(self._index.by_hash("keys", np.sort(key_hashes[marks])))
+            found &= _holding(self._folded, piece)
+        wants_whole_word = term.whole and not term.phrase
+        if not pieces or not (term.value.isascii() or wants_whole_word):
+            found |= _holding(self.notes.values(), term.value)
+        return self._index.row_set(self._index.by_hash("keys", np.sort(self._key_hashes[found])))
+
+
+def _holding(texts: Collection[AnyStr], piece: AnyStr) -> Marks:
+    return np.fromiter(map(operator.contains, texts, repeat(piece)), bool, len(texts))

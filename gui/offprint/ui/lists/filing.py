@@ -66,7 +66,7 @@ class Filing:
             async with state.library.turn:
                 keys = await read_keys()
                 message = f"Added {counted(len(keys), 'paper')} to “{name}”."
-                if set(keys) <= set(state.library.lists.keys.get(name, ())):
+                if not set(keys).difference(state.library.lists.keys.get(name, ())):
                     message = f"Already in “{name}”. Press {_TAKE_OUT} on a paper to take it out."
                 await self._listing.make_step(
                     f"Add to {name}", message, lambda lists: lists.added(name, keys), partial(go_back, keys[0])

@@ -44,7 +44,7 @@ class Following:
         )
         self.button = tool("Follow", state.commands.runner("follow"), "bell")
         state.navigation.visited.connect(self._follow_visit)
-        state.library.lists_changed.connect(self._show)
+        state.library.lists_changed.connect(self._follow_lists)
 
     def _is_followed(self) -> bool:
         return bool(self._search) and self._search in self._state.library.lists.searches.values()
@@ -63,6 +63,10 @@ class Following:
             with suppress(OffprintError):  # The author pane says who is missing.
                 self._name, self._search = await self._state.tasks.read(_person_search, library, handle)
         self._show()
+
+    def _follow_lists(self) -> None:
+        if self._search:
+            self._show()
 
     def _show(self) -> None:
         followed = self._is_followed()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from offprint.core.library.library import Library
 from offprint.core.library.user import seen
 from offprint.core.screening import news
-from offprint.core.screening.news import NEW, PUBLISHED, WITHDRAWN, Update
+from offprint.core.screening.news import NEW, PUBLISHED, WITHDRAWN, Update, UpdateFinder
 from offprint.core.search.engine import Request
 from offprint.core.search.query import quoted, with_clause
 from offprint.core.system.progress import counted
@@ -36,6 +36,8 @@ class News(QObject):
         self._state = state
         self._unread_updates: list[Update] = []
         self._library: Library | None = None  # That all this was worked out for.
+        self._finder: UpdateFinder | None = None
+        self._counted: dict[tuple[str, tuple[str, ...]], int] = {}  # By a search, and the batches seen in it.
         self._told: set[Update] = set()
         for signal in (state.library.changed, state.library.lists_changed):
             signal.connect(self._refresh)
@@ -53,13 +55,14 @@ class News(QObject):
         if library.arrivals.batches or user_lists.lists:
             await asyncio.sleep(SETTLING)
         looked_at = await read(seen.load, state.folder)
-        updates = await read(news.updates, library, user_lists)
+        if not self._finder or self._finder.library is not library:
+            self._finder, self._counted = UpdateFinder(library), {}
+        updates = await read(self._finder.updates, user_lists)
         total, unread = 0, {}
         if library.arrivals.batches:
             total = await read(lambda: len(library.search(Request(NEW)).rows))
             for text in user_lists.searches.values():
-                request = Request(text, lists=state.library.keys_by_list, notes=state.library.notes)
-                unread[text] = await read(news.unread_count, library, request, looked_at)
+                unread[text] = await self._count(library, text, looked_at)
         self.total, self.unread, self._unread_updates = total, unread, news.unread_updates(updates, looked_at)
         keys_by_kind: dict[str, dict[str, None]] = {}
         for update in updates:
@@ -72,6 +75,14 @@ class News(QObject):
             self._tell_updates()
         self.changed.emit()
         state.library.set_derived_lists("news", {_LIST_NAMES[kind]: keys for kind, keys in self.papers.items()})
+
+    async def _count(self, library: Library, text: str, looked_at: seen.Seen) -> int:
+        """Only a search that asks about lists or notes is run again when those change."""
+        state, question = self._state, (text, looked_at.searches.get(text, ()))
+        if question not in self._counted or "list:" in text.lower() or "note:" in text.lower():
+            request = Request(text, lists=state.library.keys_by_list, notes=state.library.notes)
+            self._counted[question] = await state.tasks.read_slowly(news.unread_count, library, request, looked_at)
+        return self._counted[question]
 
     def _tell_updates(self) -> None:
         untold = [update for update in self._unread_updates if update not in self._told]

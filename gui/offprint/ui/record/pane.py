@@ -25,6 +25,7 @@ class RecordPane(ScrollingPage):
         super().__init__("Record")
         self._state = state
         self._details: Details | None = None
+        self._shown_lists: list[str] = []
         self.head, self.particulars = Document("Title and authors", grows=True), Document("Details", grows=True)
         self.preview, self.entries = Preview(), Document("Your own entry", grows=True)
         self.fold = Fold("Details", self.particulars, state.settings)
@@ -44,7 +45,7 @@ class RecordPane(ScrollingPage):
         self.setFocusProxy(self.head)
         for signal in (state.selection.record_changed, state.library.changed):
             signal.connect(self._load)
-        state.library.lists_changed.connect(self._show)
+        state.library.lists_changed.connect(self._follow_lists)
         state.settings.changed.connect(self._follow_setting)
         self.fold.toggled.connect(self._show)
         self._show()
@@ -52,6 +53,14 @@ class RecordPane(ScrollingPage):
     def _follow_setting(self, name: str) -> None:
         if name in ("copy_format", "key_style", "short_venues", "raw_links"):
             self._load()
+
+    def _list_names(self) -> list[str]:
+        key = self._details.record.key if self._details else ""
+        return [name for name, keys in self._state.library.lists.keys.items() if key in keys]
+
+    def _follow_lists(self) -> None:
+        if self._list_names() != self._shown_lists:
+            self._show()
 
     def _load(self) -> None:
         state = self._state
@@ -71,7 +80,7 @@ class RecordPane(ScrollingPage):
         state.tasks.restart(self, load)
 
     def _show(self, everyone: bool = False) -> None:
-        details = self._details
+        details, self._shown_lists = self._details, self._list_names()
         self._body.setVisible(details is not None)
         if not details:
             self.head.show_page(
@@ -84,5 +93,5 @@ class RecordPane(ScrollingPage):
         self.entries.show_page(text.own_entries(), text.page)
         self.entries.setVisible(bool(details.entries))
         self.preview.show_citation(details)
-        is_starred = details.record.key in self._state.library.lists.keys.get(STARRED, ())
+        is_starred = STARRED in self._shown_lists
         icons.set_icon(self.star_button, "star-fill" if is_starred else "star", "star" if is_starred else "text")

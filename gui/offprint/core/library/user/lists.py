@@ -41,7 +41,7 @@ class UserLists(Struct, frozen=True):
     @property
     def all_keys(self) -> set[str]:
         """The keys that are in any list."""
-        return {key for keys in self.keys.values() for key in keys}
+        return set().union(*self.keys.values())
 
     @property
     def by_number(self) -> dict[int, str]:
@@ -79,8 +79,10 @@ class UserLists(Struct, frozen=True):
     def added(self, name: str, keys: Iterable[str]) -> "UserLists":
         """With these keys at the end of a list, unless it has them. A list that does not exist is made."""
         record_list = self._get(name)
-        without_repeats = tuple(dict.fromkeys((*record_list.keys, *keys)))
-        return self._with(name, replace(record_list, keys=without_repeats))
+        new = dict.fromkeys(keys)
+        for key in new.keys() & record_list.keys:
+            del new[key]
+        return self._with(name, replace(record_list, keys=(*record_list.keys, *new)))
 
     def removed(self, name: str, keys: Iterable[str]) -> "UserLists":
         """Without these keys in a list."""
@@ -161,11 +163,12 @@ def stored(folder: Folder) -> UserLists:
 
 
 def _following(user_lists: UserLists, moved: moves.Moves) -> UserLists:
-    if not moved.moved:
-        return user_lists
     lists = {}
     for name, record_list in user_lists.lists.items():
-        lists[name] = replace(record_list, keys=tuple(dict.fromkeys(map(moved.current, record_list.keys))))
+        keys = record_list.keys
+        if not moved.moved.keys().isdisjoint(keys):
+            keys = tuple(dict.fromkeys(map(moved.current, keys)))
+        lists[name] = replace(record_list, keys=keys)
     return replace(user_lists, lists=lists)
 
 
@@ -176,10 +179,10 @@ def load(folder: Folder) -> UserLists:
 
 def _with_stored_keys(edited: UserLists, on_disk: UserLists, moved: moves.Moves) -> UserLists:
     """The edited lists, in which what was there before has the key that it was stored under."""
-    if not moved.moved:
-        return edited
-    lists = {}
+    lists = dict(edited.lists)
     for name, record_list in edited.lists.items():
+        if moved.moved.keys().isdisjoint(on_disk.keys.get(name, ())):
+            continue
         stored_keys: dict[str, list[str]] = {}
         for key in on_disk.lists.get(name, RecordList()).keys:
             stored_keys.setdefault(moved.current(key), []).append(key)
