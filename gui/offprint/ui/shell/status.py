@@ -64,7 +64,7 @@ class StatusBar(QStatusBar):
         self.progress = holder(row(self._bar, (self.stage, 1), self.cancel))
         line = holder(row(self.offer, (self.message, 1), (self.progress, 2)))
         line.setContentsMargins(theme.SMALL, theme.NONE, theme.SMALL, theme.NONE)
-        line.setFixedHeight(self.cancel.sizeHint().height())
+        line.setFixedHeight(self.fontMetrics().height() + theme.SMALL + 2)
         self.addWidget(line, 1)
         self._fading, self._ticking = QTimer(self, singleShot=True), QTimer(self, interval=_QUIET_MILLISECONDS)
         self._fading.timeout.connect(lambda: self._show(Notice("")))

@@ -63,7 +63,7 @@ class Window(QMainWindow):
 
     def __init__(self, folder: Folder, settings: Settings, log_file: Path) -> None:
         super().__init__()
-        theme.apply(settings.theme)
+        theme.apply_colours(settings.theme)
         self.setAcceptDrops(True)
         self.setWindowTitle("Offprint")
         self.setWindowIcon(QIcon(str(bundled.RESOURCES / "offprint.svg")))
@@ -75,6 +75,7 @@ class Window(QMainWindow):
         self.suggestions = SuggestionList(self.state, self.search, self)
         fill_menu_bar(self.menuBar(), self.state.commands)
         self.row_menu = row_menu(self, self.state.commands)
+        theme.apply_style_sheet()
         self.resize(self.screen().availableSize().boundedTo(self.size().expandedTo(theme.FIRST_SIZE)))
         self._restore_layout()
         self.search.setFocus()
@@ -215,7 +216,8 @@ class Window(QMainWindow):
         self._recolour()
 
     def _recolour(self) -> None:
-        theme.apply(self.state.settings.theme)
+        theme.apply_colours(self.state.settings.theme)
+        theme.apply_style_sheet()
         icons.recolour(self)
         self.update()
 

@@ -99,18 +99,27 @@ def _style_sheet(colours: Scheme) -> str:
     return template.substitute(asdict(colours), marks=marks, disabled=DISABLED, **sizes)
 
 
-def apply(mode: str) -> None:
+def apply_colours(mode: str) -> None:
     """`mode` is `light`, `dark` or `system`. Qt's own switch does nothing on some platforms, so we set the palette."""
     global _applied
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    colours = _applied = DARK if mode == "dark" or (mode == "system" and system_is_dark) else LIGHT
+    _applied = DARK if mode == "dark" or (mode == "system" and system_is_dark) else LIGHT
+    if not _application().styleSheet():
+        QApplication.setStyle("Fusion")
+    if _application().styleSheet() != _style_sheet(_applied):
+        QApplication.setPalette(_palette(_applied))
+
+
+def apply_style_sheet() -> None:
+    """Best done after a window's widgets are in place: under a style sheet, each move of one styles it anew."""
+    if _application().styleSheet() != _style_sheet(_applied):
+        _application().setStyleSheet(_style_sheet(_applied))
+
+
+def _application() -> QApplication:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    if not application.styleSheet():
-        application.setStyle("Fusion")
-    if application.styleSheet() != _style_sheet(colours):
-        application.setPalette(_palette(colours))
-        application.setStyleSheet(_style_sheet(colours))
+    return application
 
 
 def heading_font() -> QFont:
