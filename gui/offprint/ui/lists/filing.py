@@ -80,6 +80,7 @@ class Filing:
             next_row = model.index(last_row + 2, 0)
         if next_row.isValid() and len(state.selection.records) <= limits.LISTED_RECORDS:
             self._table.selectionModel().setCurrentIndex(next_row, _WHOLE_ROW)
+            state.selection.delay_details()
 
     def _take_out(self, names: list[str]) -> None:
         state = self._state

@@ -45,7 +45,7 @@ class RecordPane(ScrollingPage):
         self.setFocusProxy(self.head)
         for signal in (state.selection.record_changed, state.library.changed):
             signal.connect(self._load)
-        state.library.lists_changed.connect(self._follow_lists)
+        state.library.lists_changed.connect(lambda: state.tasks.restart((self, "lists"), self._follow_lists))
         state.settings.changed.connect(self._follow_setting)
         self.fold.toggled.connect(self._show)
         self._show()
@@ -58,7 +58,8 @@ class RecordPane(ScrollingPage):
         key = self._details.record.key if self._details else ""
         return [name for name, keys in self._state.library.lists.keys.items() if key in keys]
 
-    def _follow_lists(self) -> None:
+    async def _follow_lists(self) -> None:
+        await self._state.selection.settled_record()  # Filing moves on, and the paper that it left need not be redrawn.
         if self._list_names() != self._shown_lists:
             self._show()
 

@@ -77,6 +77,10 @@ class Selection(QObject):
             search.kept = []
         self.chosen.emit()
 
+    def delay_details(self) -> None:
+        """Let the details follow the current row only after a moment, so that what the user just did shows first."""
+        self._tasks.restart(self, partial(self._load_record, SETTLING / 2))
+
     def _follow_result(self) -> None:
         found = self._search.found
         if not found:
@@ -87,7 +91,9 @@ class Selection(QObject):
             # If the selected record has just left the result, as by being starred, the next one takes its place.
             row = min(self.current_row, len(found.result.rows) - 1) if found.same_search else 0
             spans = [(row, row + 1)]
-        delay = SETTLING if self.record and not found.same_search else 0
+        delay = 0.0
+        if self.record:
+            delay = SETTLING / 2 if found.same_search else SETTLING
         self._select(spans, spans[0][0] if spans else 0, delay)
 
     def _select(self, spans: Spans, current_row: int, delay: float = 0) -> None:
