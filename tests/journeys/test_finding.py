@@ -79,6 +79,15 @@ def test_a_pasted_list_is_resolved_settled_copied_and_made_a_list(app):
     assert app.window.sheets.count() == 1
 
 
+@pytest.mark.parametrize("keys", [["Ctrl+A"], ["Left"], ["Home"], []])
+def test_a_pasted_list_is_taken_whole_wherever_the_cursor_was(app, keys):
+    lines = ["Sparse Tensor Algebra. Al Abel, Bo Moss. X 2019.", "Dense Tensor Algebra. Bo Moss. X 2021."]
+    app.type("Sparse")
+    app.press(*keys)
+    app.paste("\n".join(lines))
+    assert ([line.text for line in app.sheet.table.items.rows], app.window.search.text()) == (lines, "Sparse")
+
+
 def test_a_dropped_reading_list_is_resolved_and_not_imported(app, tmp_path):
     text = "# To read\r\n\r\n- Sparse Tensor Algebra. Al Abel, Bo Moss. X 2019\r\n"
     text += "- Dense Tensor Algebra. Bo Moss. X 2021\r\n"

@@ -19,7 +19,10 @@ class SearchBox(QLineEdit):
     def __init__(self) -> None:
         super().__init__(clearButtonEnabled=True, maxLength=limits.REFERENCE_LIST_BYTES + 1)
         self._before = ""
+        self._replaced = (0, 0)  # The stretch of `_before` whose place pasted text takes.
         self.textChanged.connect(self._hand_over)
+        self.selectionChanged.connect(self._note_cursor)
+        self.cursorPositionChanged.connect(self._note_cursor)
         self.setPlaceholderText("Search by title, author or venue, or paste a reference")
         self.setAccessibleName("Search")
         self.setAcceptDrops(False)  # A dropped file is for the window.
@@ -27,12 +30,18 @@ class SearchBox(QLineEdit):
         for clear in self.findChildren(QToolButton):
             clear.setAccessibleName("Clear the search")
 
+    def _note_cursor(self) -> None:
+        """Qt tells of the cursor only after it has told of a change of the text."""
+        cursor = self.cursorPosition()
+        self._replaced = (self.selectionStart(), self.selectionEnd()) if self.hasSelectedText() else (cursor, cursor)
+
     def _hand_over(self, text: str) -> None:
         if len(text) <= limits.QUERY_CHARACTERS and len(text.splitlines()) <= 1:
             self._before = text
             self.typed.emit(text)
             return
-        pasted = text.removeprefix(self._before) if text.startswith(self._before) else text.removesuffix(self._before)
+        start, end = self._replaced
+        pasted = text.removeprefix(self._before[:start]).removesuffix(self._before[end:])
         self.setText(self._before)
         self.lines_pasted.emit(pasted)
 
@@ -44,6 +53,7 @@ class SearchBox(QLineEdit):
             self.selectAll()
             self.insert(text)
             self.blockSignals(False)
+            self._note_cursor()
 
     def forget_typing(self) -> None:
         """So that Undo next means the window's latest change."""
