@@ -10,6 +10,7 @@ from tests.bench import baselines, quality
 from tests.bench.measuring import say
 
 REFERENCE = "a reference in a style"
+LONG_KINDS = (REFERENCE, "the exact title", "the title with a typo")  # BM25 is slow on these, so fewer are ranked.
 
 
 def processor_milliseconds(work, *arguments):
@@ -57,6 +58,8 @@ def report_quality(library, half, count):
     queries_by_kind |= {kind: quality.generated(papers, kind) for kind in quality.KINDS}
     with closing(quality.Bm25(library.search(Request()).rows)) as bm25:
         for kind, queries in queries_by_kind.items():
+            if kind in LONG_KINDS:
+                queries = queries[: count // 5]
             for name, search in (("Offprint", quality.finder(library)), (f"{baselines.FTS5}, BM25", bm25)):
                 first, among_five = quality.ranking_shares(search, queries)
                 say(f"{name}, {kind} ({len(queries)}), first", first, "%")
