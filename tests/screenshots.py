@@ -71,7 +71,7 @@ def first_steps(app, scratch):
 def finding(app, scratch):
     window = app.window
     app.search("graph neural year:2018-")
-    app.press("Down", "Down", "Ctrl+D", "Ctrl+A")
+    app.press("Down", "Down", "Ctrl+D", "Shift+Down", "Shift+Down")
     app.pick(app.state.commands.submenus["to_list"], "New List")
     app.answer("Thesis")
     app.press("Home", "Down")

@@ -15,12 +15,12 @@ def _picture(colour: str, number: int, side: int, pixel_ratio: float, scheme: th
     picture.fill(Qt.GlobalColor.transparent)
     shade, box = scheme.list_colour(colour), QRectF(0, 0, side, side)
     filling = QColor(shade)
-    if number or not colour:
-        filling.setAlpha(70 if colour else 0)
-    inset = 1 if number else side / 4
+    if number:
+        filling.setAlpha(70)
+    inset = 1 if number else side / 3
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(shade, 1.5 if colour else 1))
+        painter.setPen(QPen(shade, 1.5))
         painter.setBrush(filling)
         painter.drawEllipse(box.adjusted(inset, inset, -inset, -inset))
         if number:
@@ -33,6 +33,6 @@ def _picture(colour: str, number: int, side: int, pixel_ratio: float, scheme: th
 
 
 def paint_list_dot(painter: QPainter, square: QRect, colour: str, number: int) -> None:
-    """A dot in the list's colour, or a ring if it has none; with its number key inside, if it has one."""
+    """A dot in the list's colour, or a grey one if it has none; with its number key inside, if it has one."""
     picture = _picture(colour, number, square.height(), painter.device().devicePixelRatioF(), theme.scheme())
     painter.drawPixmap(square.topLeft(), picture)
