@@ -1,4 +1,5 @@
 import gzip
+import io
 import json
 import os
 import re
@@ -124,6 +125,9 @@ def test_the_commands_in_the_docs_work(offprint, sample, dblp, tmp_path, monkeyp
     for name in ("dblp.xml.gz", "dblp-next.xml.gz"):
         (tmp_path / name).write_text(xml(record("conf/x/A", "T")))
     (tmp_path / "paper.bib").write_text(offprint("cite", CASTRO).out)
+    (tmp_path / "main.tex").write_text(rf"\cite{{DBLP:{CASTRO}}}\bibliography{{offprint}}")
+    reference = offprint("cite", CASTRO, "--format", "apa").out
+    (tmp_path / "references.txt").write_text(reference, "utf-8")
     dblp.files["/xml/dblp.xml.gz"] = gzip.compress(xml(record("conf/x/C", "T")).encode())
     dblp.hits = [{"info": {"key": "conf/x/B", "title": "T."}}]
     pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -134,8 +138,14 @@ def test_the_commands_in_the_docs_work(offprint, sample, dblp, tmp_path, monkeyp
     ]
     assert len(commands) > 12
     for command in commands:
-        done = offprint(*shlex.split(command, comments=True))
-        assert (done.status, bool(done.out.strip())) == (0, True), (command, done.err)
+        command, _, _ = command.replace(" --watch", "").partition(" > ")
+        command, _, standard_input = command.partition(" < ")
+        if standard_input:
+            monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(reference.encode())))
+        if not command.startswith("snowball"):  # That needs the endpoint, in place of this mirror.
+            done = offprint(*shlex.split(command, comments=True))
+            prints_nothing = command.startswith(("bib", "note", "list Include -", "backup"))
+            assert (done.status, prints_nothing or bool(done.out.strip())) == (0, True), (command, done.err)
 
 
 def test_the_searches_and_links_in_the_docs_work(offprint, sample):
