@@ -26,6 +26,7 @@ def test_each_field_is_painted_in_its_place(load, launch, compact):
         )
     )
     app = launch()
+    app.window.resize(1280, 720)  # In a narrower one, the panes push one another aside.
     app.state.settings.compact_rows = compact
     pictures = []
     for key in ("conf/x/A", "conf/y/B", "conf/x/C"):
