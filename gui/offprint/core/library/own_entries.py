@@ -25,12 +25,12 @@ class Imported:
     """What became of the entries of some sources."""
 
     keys: tuple[str, ...]  # Of their rows, in the files' order: what a list of them would hold.
-    own: int  # How many entries dblp did not export.
+    not_from_dblp: int  # How many entries dblp did not export.
     linked: int  # How many of those are dblp's records all the same.
 
     @property
     def summary(self) -> str:
-        return f"{self.linked:,} of {counted(self.own, 'entry', 'entries')} linked to dblp's records"
+        return f"{self.linked:,} of {counted(self.not_from_dblp, 'entry', 'entries')} linked to dblp's records"
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ class OwnEntries:
         entries = list(dict.fromkeys(keys))
         return Imported(
             keys=tuple(dict.fromkeys(map(self._moves.current, entries))),
-            own=sum(key.startswith(LOCAL) for key in entries),
+            not_from_dblp=sum(key.startswith(LOCAL) for key in entries),
             linked=sum(key in self._moves.moved for key in entries),
         )
 

@@ -245,6 +245,11 @@ def _clauses_asking(text: str, field: str) -> list[Clause]:
     return [clause for clause in parse(text) if clause.field == field and not clause.negated]
 
 
+def lists_asked(text: str) -> list[str]:
+    """The names of the lists that the text searches within, case-folded."""
+    return [name.casefold() for name in values_of(text, "list")]
+
+
 def values_of(text: str, field: str) -> list[str]:
     """What the text asks for in one field."""
     return [term.value for clause in _clauses_asking(text, field) for term in clause.terms]

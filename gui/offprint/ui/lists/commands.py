@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from offprint.core.library.user import lists
 from offprint.core.library.user.lists import COLOURS, NUMBERS, STARRED, UserLists
 from offprint.core.records.model import Publication
-from offprint.core.search.query import quoted, values_of
+from offprint.core.search.query import lists_asked, quoted
 from offprint.core.system.progress import counted
 from offprint.ui.state.commands import Command, Section, Submenu
 from offprint.ui.state.file_choice import ask_where_to_save
@@ -207,7 +207,7 @@ class Listing:
 
     async def cite_command(self, records: list[Publication]) -> str | None:
         """While the table shows a tied list, the command that cites these records by their keys in its file."""
-        state, asked = self._state, [name.casefold() for name in values_of(self._state.search.text, "list")]
+        state, asked = self._state, lists_asked(self._state.search.text)
         for name, record_list in state.library.lists.lists.items():
             if record_list.file and asked == [name.casefold()]:
                 tied_files, keys = await imported(_TIED_FILES), [record.key for record in records]

@@ -131,7 +131,7 @@ class ManuscriptPane(QWidget):
     def _manuscript_in_table(self) -> Path | None:
         if not self._follower.paths:
             return None
-        asked = [name.casefold() for name in query.values_of(self._state.search.text, "list")]
+        asked = query.lists_asked(self._state.search.text)
         return next((path for path, name in self._follower.names().items() if asked == [name.casefold()]), None)
 
     def _follow_search(self) -> None:

@@ -40,10 +40,6 @@ def _short(total: int) -> str:
     return f"{total / 1e6:.1f}M" if total >= 1e6 else f"{total:,}"
 
 
-def _lists_in(search: str) -> list[str]:
-    return [name.casefold() for name in query.values_of(search, "list")]
-
-
 class PlaceList(PaintedList):
     """A click goes to a place, by putting its search in the search box. The place that the search is in is marked."""
 
@@ -66,9 +62,9 @@ class PlaceList(PaintedList):
         for row, place in enumerate(places):
             if place.text == text:
                 return row
-        if lists := _lists_in(text):
+        if lists := query.lists_asked(text):
             for row, place in enumerate(places):
-                if _lists_in(place.text) == lists:
+                if query.lists_asked(place.text) == lists:
                     return row
         return 0
 

@@ -105,7 +105,7 @@ class Adding(QObject):
 
     def _offer_list(self, imported: Imported, sources: list[Source]) -> None:
         """If the sources were the user's own library, say how much of it is in dblp, and offer to make it a list."""
-        if imported.own and len(imported.keys) <= limits.LISTED_RECORDS:
+        if imported.not_from_dblp and len(imported.keys) <= limits.LISTED_RECORDS:
             papers = counted(len(imported.keys), "paper")
             text = f"Added {papers} of yours, and linked {imported.linked:,} to dblp's records."
             if remarks := sum(len(source.problems) for source in sources):
