@@ -39,16 +39,19 @@ class _Columns:
         self._folder = folder
         self._types: dict[str, np.dtype[np.generic]] = {}
 
+    def _path(self, name: str) -> Path:
+        return self._folder / name.encode().hex()  # Windows allows no file the name of the column `sign *`.
+
     def append(self, name: str, values: Array) -> None:
         self._types[name] = values.dtype
-        with (self._folder / name).open("ab") as file:
+        with self._path(name).open("ab") as file:
             file.write(values.tobytes())
 
     def take(self, name: str) -> Array:
         if name not in self._types:
             return np.zeros(0, np.uint64)
-        values = np.fromfile(self._folder / name, self._types[name])
-        (self._folder / name).unlink()
+        values = np.fromfile(self._path(name), self._types[name])
+        self._path(name).unlink()
         return values
 
 
