@@ -2,6 +2,7 @@ import gc
 import io
 import json
 import os
+import subprocess
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
@@ -41,12 +42,27 @@ def pytest_make_collect_report():
     return _no_skips((yield))
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _no_child_without_a_home():
+    """Refuses to start a process with an environment that would lead it to the user's own folders."""
+    start = subprocess.Popen.__init__
+
+    def checked_start(process, *arguments, env=None, **options):
+        if not (os.environ if env is None else env).get("OFFPRINT_HOME"):
+            pytest.fail("A child process must be given OFFPRINT_HOME: build its environment from os.environ.")
+        start(process, *arguments, env=env, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(subprocess.Popen, "__init__", checked_start)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _own_home(tmp_path, monkeypatch):
-    """No test touches the user's folders, or can reach dblp."""
-    for kind in ("DATA", "CONFIG", "STATE", "CACHE"):
+    """No test sees what another has kept, or can reach dblp."""
+    monkeypatch.setenv("OFFPRINT_HOME", str(tmp_path / "home"))
+    for kind in ("DATA", "CONFIG", "STATE", "CACHE"):  # For Qt, and the other programs that tests run.
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / "home" / kind.lower()))
-    monkeypatch.delenv("OFFPRINT_LIBRARY", raising=False)
     for service in ("DBLP", "DUMPS", "SPARQL", "DOI"):
         monkeypatch.setenv(f"OFFPRINT_{service}_URL", "unset")
     monkeypatch.setenv("no_proxy", f"127.0.0.1,{os.environ.get('no_proxy', '')}")

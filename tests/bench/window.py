@@ -24,7 +24,7 @@ from tests.bench.measuring import private_megabytes, say
 
 def launch(library, scratch):
     """Report the median of five warm launches, each timed until the table is painted with rows."""
-    environment = os.environ | {"XDG_CONFIG_HOME": str(scratch), "XDG_STATE_HOME": str(scratch)}
+    environment = os.environ | {"OFFPRINT_HOME": str(scratch / "home")}
     times = []
     for _ in range(6):
         start = time.perf_counter()

@@ -8,7 +8,7 @@ from time import sleep
 
 from offprint.cli import terminal
 from offprint.core.errors import OffprintError, explain
-from offprint.core.library.folder import Folder, default_library
+from offprint.core.library.folder import Folder
 from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.last_run import supply_from
 from offprint.core.manuscripts.manuscript import stamp_of
@@ -16,6 +16,7 @@ from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Status
 from offprint.core.records.model import Publication
 from offprint.core.records.names import byline
 from offprint.core.system.progress import Report
+from offprint.core.system.user_folders import default_library
 
 WATCH_SECONDS = 0.25
 _RETRY_SECONDS = 2  # After a failure, when it is not known which file has to change.

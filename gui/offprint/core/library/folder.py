@@ -155,12 +155,6 @@ class Manifest(Struct, frozen=True):
         return [source.name for source in self.sources] == [BUNDLED]
 
 
-def default_library() -> Path:
-    from platformdirs import user_data_path
-
-    return user_data_path("offprint", appauthor=False) / "library"
-
-
 def _read(path: Path, kind: type[Stored]) -> Stored:
     try:
         data = patiently(path.read_bytes)

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from offprint import bundled
 from offprint.core.library import changes
-from offprint.core.library.folder import Folder, default_library
+from offprint.core.library.folder import Folder
 from offprint.core.library.library import Library, NeedsRebuild
 from offprint.core.system.progress import Report, ignore
+from offprint.core.system.user_folders import default_library
 
 _ATTEMPTS = 5  # Another process may publish between our reading the manifest and opening its files.
 

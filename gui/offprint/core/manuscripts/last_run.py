@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import msgspec
-from platformdirs import user_cache_path
 from xxhash import xxh3_128_hexdigest
 
 from offprint import __version__
@@ -16,6 +15,7 @@ from offprint.core.manuscripts.manuscript import stamp_of
 from offprint.core.manuscripts.report import ManuscriptReport
 from offprint.core.system.files import replacing
 from offprint.core.system.progress import Report, ignore
+from offprint.core.system.user_folders import cache_folder
 
 
 class _Kept(msgspec.Struct):
@@ -35,7 +35,7 @@ class LastRun:
 
     def __init__(self, folder: Folder, job: BibJob) -> None:
         name = xxh3_128_hexdigest(os.fsencode(job.main.absolute()))
-        self._path = user_cache_path("offprint", appauthor=False) / "manuscripts" / name
+        self._path = cache_folder() / "manuscripts" / name
         library = [_digest(path) for path in (folder.manifest_path, *sorted((folder / "user").glob("*.json")))]
         surroundings = [Path.cwd(), os.environ.get("TEXINPUTS"), os.environ.get("BIBINPUTS")]
         program = [__version__, stamp_of(Path(__file__))]

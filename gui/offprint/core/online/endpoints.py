@@ -14,7 +14,6 @@ from urllib.parse import urlencode
 import httpx
 import pyoxigraph
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 
 from offprint.core.errors import OffprintError
 from offprint.core.online import services
@@ -24,6 +23,7 @@ from offprint.core.rdf.answers import Answer
 from offprint.core.rdf.terms import PREFIXES
 from offprint.core.storage.tables import hash_of
 from offprint.core.system.progress import Progress, Report, ignore
+from offprint.core.system.user_folders import cache_folder
 
 PACE_SECONDS = 10.0  # Between two requests to dblp's endpoint, as its robots.txt asks.
 DBLP_PATIENCE = Patience(pause=10, between_answers=0, stall=60)
@@ -59,7 +59,8 @@ def _seconds_to_wait(stamp: Path) -> float:
 @asynccontextmanager
 async def _paced(url: str, report: Report) -> AsyncIterator[None]:
     """Waits until the endpoint may be asked again. A file's date keeps the pace across windows and commands."""
-    stamp = user_cache_path("offprint", appauthor=False, ensure_exists=True) / f"asked-{hash_of(url):016x}"
+    stamp = cache_folder() / f"asked-{hash_of(url):016x}"
+    stamp.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(stamp.with_suffix(".lock"), timeout=0)
     while True:
         with suppress(Timeout), lock:

@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from platformdirs import user_log_path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
@@ -18,6 +17,7 @@ from offprint import __version__
 from offprint.core import limits
 from offprint.core.library import opening
 from offprint.core.library.folder import Folder
+from offprint.core.system import user_folders
 from offprint.ui.shell.failures import log
 from offprint.ui.shell.window import Window
 from offprint.ui.state.settings import Settings
@@ -51,7 +51,8 @@ def open_window(folder: Folder, store: QSettings, log_file: Path) -> Window:
 
 
 def _start_log() -> Path:
-    path = user_log_path("offprint", appauthor=False, ensure_exists=True) / "offprint.log"
+    path = user_folders.log_file()
+    path.parent.mkdir(parents=True, exist_ok=True)
     handler = RotatingFileHandler(path, maxBytes=limits.MEGABYTE, backupCount=1, encoding="utf-8")
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", handlers=[handler])
     log.setLevel(logging.INFO)
@@ -59,11 +60,17 @@ def _start_log() -> Path:
     return path
 
 
+def _settings_store() -> QSettings:
+    if home := user_folders.chosen_home():
+        return QSettings(str(home / "offprint.ini"), QSettings.Format.IniFormat)
+    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "offprint", "offprint")
+
+
 def launch(library: str | None, paths: Sequence[Path]) -> int:
     application = QApplication(["offprint"])
     application.setApplicationName("Offprint")
     application.setDesktopFileName("offprint")
-    store = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "offprint", "offprint")
+    store = _settings_store()
     log_file = _start_log()
     with asyncio.Runner(loop_factory=lambda: new_loop(application)) as runner:
         loop = runner.get_loop()
@@ -74,7 +81,9 @@ def launch(library: str | None, paths: Sequence[Path]) -> int:
         )
         if paths:
             window.open_files(paths)
-        if sys.platform != "win32":
+        if sys.platform == "win32":  # Its loops take no signals. The handler runs when the library is next watched.
+            signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(window.close))
+        else:
             for stop in (signal.SIGINT, signal.SIGTERM):
                 loop.add_signal_handler(stop, window.close)
         gc.freeze()  # Else each full collection walks all of PySide6, and stalls the typing.
