@@ -1,6 +1,7 @@
 """Where the tests find their input."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,12 @@ CASTRO = "conf/sc/CastroIABFH23"
 BASTOUL = "conf/cgo/BastoulZRLSJFJC22"
 # The XML says 4405; dblp's BibTeX says 4405-.
 SOURCES_DIFFER = {("conf/aaai/YuMLPKSL16", "pages")}
+
+WINDOWS = sys.platform == "win32"
+
+
+def not_on_windows(reason):
+    return pytest.mark.skipif(WINDOWS, reason=reason)
 
 
 def shared(name=""):

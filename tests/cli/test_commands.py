@@ -107,6 +107,7 @@ def test_commands_load_no_qt_and_write_utf_8_anywhere(sample, folder):
     assert json.loads(out)["authors"][0] == "Cédric Bastoul"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks a display or Qt's libraries")
 def test_no_display_or_a_missing_library_is_one_line(offprint, monkeypatch):
     for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY", "OFFPRINT_INSTALL_LIBRARIES"):
         monkeypatch.delenv(name, raising=False)

@@ -1,25 +1,27 @@
 """The command line: it starts the window, or prints. Exit 0 is done, 1 refused or not found, 2 wrong usage."""
 
-import io
 import os
 import sys
 from collections.abc import Sequence
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: Sequence[str] | None = None, only_window: bool = False) -> int:
+    """With `only_window`, every argument is for the window, even one that is the name of a command."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy starts faster, and we use no linear algebra to speak of.
-    from offprint.cli import terminal, usage
+    from offprint.cli import streams, terminal, usage
     from offprint.core.errors import explain
+    from offprint.core.system.paths import with_wildcards_filled
 
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    options = usage.parse(sys.argv[1:] if arguments is None else list(arguments))
+    streams.prepare()
+    parse = usage.parse_window if only_window else usage.parse
+    options = parse(sys.argv[1:] if arguments is None else list(arguments))
+    if sys.platform == "win32" and "paths" in options:  # Its shells leave wildcards to the program.
+        options.paths = with_wildcards_filled(options.paths)
     try:
         status: int = options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        streams.discard_output()
         return 0
     except KeyboardInterrupt:
         terminal.warn("cancelled")

@@ -288,6 +288,11 @@ def parse(arguments: list[str]) -> Namespace:
     is_mistyped_command = first.isalpha() and not Path(first).exists()
     if first in commands.by_name or is_mistyped_command or "-h" in arguments or "--help" in arguments:
         return commands.parser.parse_args(arguments)
+    return parse_window(arguments)
+
+
+def parse_window(arguments: list[str]) -> Namespace:
+    """The options of opening the window on the files that the arguments name."""
     window = _parser("Open the window.")
     window.add_argument("paths", nargs="*", type=Path, metavar="PATH")
     window.set_defaults(run=_runner("window", "run_window"))

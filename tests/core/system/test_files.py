@@ -1,8 +1,48 @@
+import os
+import stat
+import threading
+
+import pytest
+
+from offprint.core.errors import explain
 from offprint.core.system.files import write_text
+from tests.places import WINDOWS, not_on_windows
 
 
+@not_on_windows("Windows has no permission bits")
 def test_a_replaced_file_keeps_its_permissions(tmp_path):
     (path := tmp_path / "private.bib").write_text("old")
     path.chmod(0o600)
     write_text(path, "new")
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
+
+
+def test_a_read_only_file_leaves_no_draft(tmp_path):
+    (path := tmp_path / "refs.bib").write_text("old")
+    path.chmod(stat.S_IREAD)
+    if WINDOWS:
+        with pytest.raises(PermissionError) as refusal:
+            write_text(path, "new")
+        assert explain(refusal.value).startswith(f"{path}: ")
+    else:
+        write_text(path, "new")
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old" if WINDOWS else "new")
+
+
+def test_a_file_that_is_open_for_a_moment_is_replaced(tmp_path):
+    (path := tmp_path / "refs.bib").write_text("old")
+    closing = threading.Timer(0.05, path.open().close)
+    closing.start()
+    write_text(path, "new")
+    closing.join()
+    assert path.read_text() == "new"
+
+
+@pytest.mark.parametrize("name", ["NUL", "con.bib", "notes: draft.bib", "why?.bib"])
+def test_what_cannot_be_a_file_is_refused(tmp_path, name):
+    if not WINDOWS:
+        os.mkfifo(tmp_path / name)
+    before = list(tmp_path.iterdir())
+    with pytest.raises(OSError, match="no file of this name" if WINDOWS else "not a file"):
+        write_text(tmp_path / name, "text")
+    assert list(tmp_path.iterdir()) == before

@@ -59,8 +59,8 @@ def source_path(name: str) -> Path:
 def find_source(manifest: Manifest, text: str) -> str:
     """The name of the source that `text` means: its name, a relative path, or a file name that only it has."""
     names = [source.name for source in manifest.sources]
-    exact = [name for name in names if name in (text, os.path.abspath(text))]
-    matches = exact or [name for name in names if Path(name).name == text]
+    exact = [name for name in names if Path(name) in (Path(text), Path(os.path.abspath(text)))]
+    matches = exact or [name for name in names if os.path.normcase(Path(name).name) == os.path.normcase(text)]
     if not matches:
         raise OffprintError(f"{text}: no such source")
     if len(matches) > 1:
@@ -89,7 +89,9 @@ def add(folder: Folder, paths: Sequence[Path], replacing: str = "", report: Repo
                 return earlier
         return importer.read_source(folder, job, name, path, report)
 
-    return _add(folder, [source_name(path) for path in paths], read, replaced, report)
+    spellings = {Path(name): name for name in known}  # On Windows, paths that differ only in case are equal.
+    names = [spellings.setdefault(Path(name), name) for name in map(source_name, paths)]
+    return _add(folder, names, read, replaced, report)
 
 
 def add_fetched(folder: Folder, path: Path, supersedes: Sequence[Path], report: Report = ignore) -> Outcome:

@@ -1,7 +1,6 @@
 """What to type in a manuscript: the line that loads our file, and the command that cites some papers."""
 
 import json
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from offprint.core.library.library import Library
 from offprint.core.manuscripts.manuscript import MARKDOWN_KEY, TYPST_KEY, Manuscript, Syntax
 from offprint.core.manuscripts.report import ManuscriptReport, Status
 from offprint.core.records.model import Publication
+from offprint.core.system.paths import path_from
 
 _PLAIN_COMMANDS = ("cite", "citep", "autocite", "parencite", "footcite")  # They need no sentence around them.
 
@@ -21,7 +21,7 @@ def usual_command(manuscript: Manuscript) -> str:
 
 def how_to_load(manuscript: Manuscript, output: Path) -> str:
     """A sentence with the line that makes the manuscript load `output` beside its other bibliographies."""
-    name = Path(os.path.relpath(output, manuscript.folder)).as_posix()
+    name = path_from(manuscript.folder, output)
     names = [*manuscript.bibliography_names, name]
     quoted = ", ".join(json.dumps(text, ensure_ascii=False) for text in names)
     lacking = f"{manuscript.main.name} does not load {name}."

@@ -1,6 +1,5 @@
 """Supply the entries that a manuscript cites and its own bibliographies lack."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from offprint.core.manuscripts.manuscript import Place, Syntax, stamp_of
 from offprint.core.manuscripts.meanings import Meanings, is_identifier
 from offprint.core.manuscripts.problems import problems_of
 from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Problem, Status
+from offprint.core.system.paths import path_from
 from offprint.core.system.progress import Progress, Report, ignore
 
 __all__ = ["BibJob", "supply", "supply_from"]
@@ -125,7 +125,7 @@ class _Run:
             keys |= other.cited.keys()
             self._manuscript.stamps = other.stamps | self._manuscript.stamps
             is_known = is_known and other.is_whole
-        self._part.manuscripts = sorted({*sharing, Path(os.path.relpath(source, folder)).as_posix()})
+        self._part.manuscripts = sorted({*sharing, path_from(folder, source)})
         return keys if is_known else None
 
     def _keep_or_drop_uncited(self) -> list[KeyReport]:

@@ -1,13 +1,17 @@
 """Write a file so that readers see all of it or none."""
 
+import errno
 import os
 import shutil
+import sys
 import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeVar
+
+from offprint.core.system.paths import portable_name
 
 Outcome = TypeVar("Outcome")
 
@@ -29,6 +33,10 @@ def patiently(action: Callable[[], Outcome]) -> Outcome:
 
 def draft_of(path: Path) -> Path:
     """A new name beside `path`, under which its next contents can be written."""
+    if sys.platform == "win32" and path.name != portable_name(path.name):
+        raise OSError(errno.EINVAL, "Windows allows no file of this name", str(path))
+    if path.is_char_device() or path.is_block_device() or path.is_fifo():
+        raise OSError(errno.EINVAL, "This is a device or a pipe, not a file", str(path))
     target = path.resolve()
     return target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.draft")
 
@@ -42,7 +50,7 @@ def replacing(path: Path, draft: Path | None = None) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        if path.exists():
+        if sys.platform != "win32" and path.exists():  # Windows could not delete a draft that was made read-only.
             shutil.copymode(path, written)
         patiently(lambda: written.replace(path.resolve()))
     except OSError as error:

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from offprint.core.system.paths import portable_name
 from offprint.ui.state.settings import Settings
 
 
@@ -52,5 +53,5 @@ def ask_where_to_save(
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not overwrites)
     dialog.setDefaultSuffix(name.rpartition(".")[2])
-    dialog.selectFile(name)
+    dialog.selectFile(portable_name(name))
     dialog.open()
