@@ -1,6 +1,9 @@
 """The author pane and the inspector."""
 
 import json
+import multiprocessing
+
+from PySide6.QtWidgets import QComboBox
 
 import pytest
 import rdflib
@@ -194,13 +197,46 @@ def test_cancel_stops_an_endless_query(app):
     app.press("Ctrl+Return", settle=False)
     app.wait_for(lambda: "Running the query" in pane.status.text())
     app.click(pane.run_button)
-    assert (pane.status.text(), pane.run_button.text()) == ("Cancelled", "Run")
+    assert (pane.status.text(), pane.run_button.text(), multiprocessing.active_children()) == ("Cancelled", "Run", [])
+    pane.editor.setPlainText("ASK {}")
+    app.click(pane.run_button)
+    assert pane.status.text() == "1 row"
+
+
+def test_the_console_keeps_its_process_until_the_search_or_library_changes_or_the_window_closes(app, tmp_path):
+    def run():
+        app.press("Ctrl+4", "Ctrl+Return")
+        (process,) = multiprocessing.active_children()
+        return app.window.sparql.status.text(), process.pid
+
+    app.window.sparql.editor.setPlainText("SELECT DISTINCT ?paper { ?paper dc:title|dblp:title ?title }")
+    first = run()
+    assert (first[0], run()) == ("5 rows", first)
+    app.search("year:2021")
+    assert (multiprocessing.active_children(), run()[0]) == ([], "2 rows")
+    (tmp_path / "more.xml").write_text(xml(record("conf/x/A", "T", year=2021)))
+    app.add(tmp_path / "more.xml")
+    assert (multiprocessing.active_children(), run()[0]) == ([], "3 rows")
+    app.window.close()
+    assert multiprocessing.active_children() == []
+
+
+def test_the_whole_result_is_exported_as_n_triples(app, offprint, tmp_path):
+    app.search("year:2021")
+    app.press("Ctrl+Shift+E")
+    app.dialog().findChild(QComboBox).setCurrentText("N-Triples")
+    app.push("Choose a File")
+    app.answer(tmp_path / "out.nt")
+    lines = (tmp_path / "out.nt").read_text("utf-8").splitlines()
+    assert sorted(lines) == sorted(offprint("search", "year:2021", "--format", "nt").out.splitlines())
+    assert sum("/elements/1.1/title>" in line for line in lines) == 2
 
 
 def test_too_many_records_offer_an_endpoint_and_any_endpoint_can_be_asked(load, launch, dblp):
-    load(a=xml(*(record(f"conf/x/{number}", "T") for number in range(limits.SPARQL_RECORDS + 1))))
+    load(a=xml(*(record(f"conf/x/{number}", "T") for number in range(limits.LOOSE_SPARQL_RECORDS + 1))))
     app = launch()
     pane = app.window.sparql
+    pane.editor.setPlainText("ASK { <relative> ?p ?o }")
     app.press("Ctrl+4", "Ctrl+Return")
     assert ("at most 10,000" in pane.notice.detail.text(), "Endpoint" in pane.notice.buttons[0].text()) == (True, True)
     dblp.script = [Reply(body=b'{"boolean": true}')]

@@ -2,12 +2,14 @@
 
 import sys
 from argparse import Namespace
+from contextlib import closing
 
 from offprint.cli import terminal
 from offprint.cli.reading import one_record, open_library, request
 from offprint.core.inspection import sparql
 from offprint.core.inspection.resources import facts_of
 from offprint.core.inspection.serialise import serialise
+from offprint.core.system.child import Child
 
 
 def run_triples(options: Namespace) -> int:
@@ -27,6 +29,7 @@ def run_sparql(options: Namespace) -> int:
             answer = asyncio.run(ask(options.endpoint, options.sparql, report))
     else:
         library = open_library(options)
-        answer = sparql.run(library, options.sparql, request(library, options.within))
+        with closing(Child(sparql.LocalEndpoint(library.folder).answer)) as child, terminal.progress() as report:
+            answer = child.call(report, options.sparql, request(library, options.within))
     sys.stdout.write(sparql.export(answer, options.format))
     return 0

@@ -11,7 +11,7 @@ from offprint import __version__
 _ORDERS = ("title", "authors", "venue", "year", "type", "key", "doi", "pages")
 _TAKING_A_SEARCH = ("search", "find", "facets", "reviewers", "sparql")
 _FORMAT_HELP = (
-    "table, jsonl, csv, bibtex, bibtex-condensed, bibtex-crossref, biblatex, ris, csl-json, markdown, cite, keys, "
+    "table, jsonl, csv, bibtex, bibtex-condensed, bibtex-crossref, biblatex, ris, csl-json, markdown, nt, cite, keys, "
     "apa, ieee, acm, chicago, mla, vancouver, lncs, the name of any CSL style, or a .csl file"
 )
 

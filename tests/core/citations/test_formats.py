@@ -67,7 +67,7 @@ def test_a_doi_is_escaped_only_in_bibtex(cite):
         assert "10.1007/978_3" in cite(name, doi="10.1007/978_3").text
 
 
-@pytest.mark.parametrize("name", sorted(FORMATS.keys() - {"cite", "keys"}))
+@pytest.mark.parametrize("name", sorted(FORMATS.keys() - {"cite", "keys", "nt"}))
 def test_every_type_is_cited_in_every_format_without_the_homonym_number(cite, name):
     for kind in TYPES:
         text = cite(name, type=kind, title="Sums").text

@@ -5,21 +5,22 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
+import pyoxigraph
 import pytest
 
 from offprint import bundled
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.inspection import sparql
-from offprint.core.inspection.resources import facts_of
-from offprint.core.inspection.serialise import serialise
+from offprint.core.citations.output import Citing
 from offprint.core.online import endpoints
 from offprint.core.online.connection import Patience
 from offprint.core.search.engine import Request
-from tests.samples import keys, record, xml
+from tests.samples import record, records, xml
 from tests.server import ROBOT_CHECK, Reply
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")  # rdflib calls pyparsing by its old names.
@@ -27,7 +28,7 @@ EXAMPLES = [path.read_text() for path in sorted((bundled.RESOURCES / "sparql").g
 
 
 def run(library, text, within=""):
-    return sparql.run(library, text, Request(within))
+    return sparql.LocalEndpoint(library.folder).answer(text, Request(within))
 
 
 def test_a_query_covers_the_search_and_keeps_literals_as_read(sample):
@@ -59,13 +60,142 @@ def test_what_cannot_run_locally_is_refused_with_its_cause(sample, dblp, text, c
     assert dblp.requests == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ASK { sErViCe<URL/>{ ?a ?b ?c } }",
+        "ASK { SERVICESILENT<URL/>{ ?a ?b ?c } }",
+        "ASK { SERVICE#a comment\n<URL/> { ?a ?b ?c } }",
+        "PREFIX : <URL/> ASK { SERVICE:x { ?a ?b ?c } }",
+        "PREFIX e: <URL/> ASK { SERVICEe:x { ?a ?b ?c } }",
+        "ASK { VALUES ?x { 1 }.SERVICE <URL/> { ?a ?b ?c } }",
+        "ASK { VALUES ?at { <URL/> } LATERAL { SERVICE ?at { ?a ?b ?c } } }",
+        "BASE <URL/> ASK { SERVICE <x> { ?a ?b ?c } }",
+        "ASK { FILTER (1<2)SERVICE<URL/>{ ?a ?b ?c } }",
+        "ASK { BIND ('#' AS ?x) SERVICE <URL/> { ?a ?b ?c } }",
+        "SELECT (EXISTS { SERVICE <URL/> { ?a ?b ?c } } AS ?x) {}",
+    ],
+)
+def test_no_spelling_of_service_goes_online(sample, dblp, text):
+    text = text.replace("URL", dblp.url)
+    with pytest.raises(OffprintError, match=r"SERVICE is refused|Syntax error"):
+        run(sample, text)
+    assert dblp.requests == []
+    with suppress(OSError, RuntimeError):  # Unguarded, this very text does go online.
+        unguarded = pyoxigraph.Store().query(text)
+        if isinstance(unguarded, pyoxigraph.QuerySolutions):
+            list(unguarded)
+    assert dblp.requests
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ASK { \\u0053ERVICE <URL> { ?a ?b ?c } }",
+        "ASK { SER\\U00000056ICE <URL> { ?a ?b ?c } }",
+        "SELECT*FROM<URL>{ ?s ?p ?o }",
+        "ASK fromNAMED<URL> {}",
+        "DESCRIBE <a:b> FR\\u004FM <URL>",
+        "CONSTRUCT FROM <URL> WHERE { ?s ?p ?o }",
+        "load silent<URL>",
+        "ASK {} ; LOAD <URL>",
+        "DELETE { ?s ?p ?o } WHERE { SERVICE <URL> { ?s ?p ?o } }",
+        "DROP ALL",
+    ],
+)
+def test_other_spellings_of_what_is_refused(sample, dblp, text):
+    with pytest.raises(OffprintError, match=r"refused|Syntax error"):
+        run(sample, text.replace("URL", dblp.url))
+    assert dblp.requests == []
+
+
 @pytest.mark.parametrize("datatype", ["", "^^xsd:string"])
 def test_a_string_matches_with_or_without_its_datatype(sample, datatype):
     assert run(sample, f'ASK {{ ?s swrc:pages "37-54"{datatype} }}').verdict is True
 
 
-def test_keywords_in_a_string_are_only_text(sample):
-    assert run(sample, 'ASK { ?s dc:title ?t FILTER (?t != "SERVICE FROM") }').verdict is True
+def test_keywords_in_a_string_a_name_or_a_comment_are_only_text(sample, monkeypatch):
+    monkeypatch.setattr(limits, "LOOSE_SPARQL_RECORDS", 0)
+    text = """PREFIX from: <urn:service:>  # FROM here
+        ASK { ?service dc:title ?from FILTER (?from != "SERVICE \\from" && ?service != from:service) }"""
+    assert run(sample, text).verdict is True
+
+
+def test_triples_are_loaded_again_only_for_other_records(sample):
+    endpoint, stages = sparql.LocalEndpoint(sample.folder), []
+
+    def titles_and_loading(request):
+        stages.clear()
+        answer = endpoint.answer("SELECT ?t { ?s dc:title ?t }", request, lambda step: stages.append(step.stage))
+        return len(answer.rows), "Loading triples" in stages
+
+    assert titles_and_loading(Request()) == (5, True)
+    assert titles_and_loading(Request(order="title")) == (5, False)
+    assert titles_and_loading(Request("list:a", lists={"a": ("conf/sc/CastroIABFH23",)})) == (1, True)
+    assert titles_and_loading(Request("list:a", lists={"a": ()})) == (0, False)
+
+
+XSD = "http://www.w3.org/2001/XMLSchema#"
+ODD_TERMS = [
+    f'"07"^^<{XSD}int>',
+    f'"1.50"^^<{XSD}decimal>',
+    f'"1"^^<{XSD}boolean>',
+    f'"2020-01-02T03:04:05.500+00:00"^^<{XSD}dateTime>',
+    f'"many"^^<{XSD}integer>',
+    "<http://example.org/a[1]%zz#b#c>",
+]
+
+
+def papers_with(load, *terms):
+    """A library of one paper for each term, which it has as its `rdf:value`."""
+    lines = []
+    for number, term in enumerate(terms):
+        paper = f"<https://dblp.org/rec/conf/x/P{number}>"
+        lines.append(f'{paper} <https://dblp.org/rdf/schema#title> "T" .\n')
+        lines.append(f"{paper} <http://www.w3.org/1999/02/22-rdf-syntax-ns#value> {term} .\n")
+    return load(a="".join(lines))
+
+
+def test_terms_come_back_as_they_were_read_and_numbers_still_compare(load):
+    library = papers_with(load, *ODD_TERMS)
+    assert {term for (term,) in run(library, "SELECT ?v { ?s rdf:value ?v }").rows} == set(ODD_TERMS)
+    assert {row[2] for row in run(library, "CONSTRUCT WHERE { ?s rdf:value ?v }").rows} == set(ODD_TERMS)
+    answer = run(library, "SELECT ?v (3 + 4 AS ?sum) { ?s rdf:value ?v FILTER (?v > 5) }")
+    assert answer.rows == [(ODD_TERMS[0], f'"7"^^<{XSD}integer>')]
+
+
+def test_each_subject_keeps_its_spelling_of_one_value(load):
+    spellings = [f'"07"^^<{XSD}integer>', f'"7"^^<{XSD}integer>', f'"7"^^<{XSD}int>']
+    answer = run(papers_with(load, *spellings), "SELECT ?s ?v { ?s rdf:value ?v } ORDER BY ?s")
+    assert [term for _, term in answer.rows] == spellings
+
+
+def test_half_a_surrogate_pair_does_not_stop_the_loading(load):
+    answer = run(papers_with(load, '"a\\ud83d"', '"b"'), "SELECT ?v { ?s rdf:value ?v } ORDER BY ?v")
+    assert answer.rows == [('"a\ufffd"',), ('"b"',)]
+
+
+def test_what_only_rdflib_accepts_is_answered_over_fewer_records(load, monkeypatch):
+    library = papers_with(load, *ODD_TERMS)
+    ungrouped = "SELECT ?s ?t (COUNT(*) AS ?n) { ?s dblp:title ?t } GROUP BY ?s"
+    assert run(library, f"ASK {{ ?s ?p {ODD_TERMS[-1]} }}").verdict is True
+    assert len(run(library, ungrouped).rows) == len(ODD_TERMS)
+    monkeypatch.setattr(limits, "LOOSE_SPARQL_RECORDS", 2)
+    with pytest.raises(sparql.TooManyRecords, match="not standard"):
+        run(library, ungrouped)
+
+
+def test_a_star_selects_variables_in_the_order_written(sample):
+    assert run(sample, "# SELECT ?x\nSELECT * { ?s ?p ?o } LIMIT 1").columns == ["s", "p", "o"]
+    assert run(sample, "SELECT (COUNT(?a) AS ?n) ?a { { SELECT * { ?a ?b ?c } } } GROUP BY ?a").columns == ["n", "a"]
+
+
+def test_an_export_holds_what_a_query_covers_and_exports_can_be_joined(load, offprint):
+    library = load(bundled.DATA, a=xml(record("conf/x/A", "T", "Al Abel"), record("conf/y/B", "T", "Bo Moss")))
+    joined = "".join(offprint("search", text, "--format", "nt").out for text in ("venue:conf/x", "-venue:conf/x"))
+    store = pyoxigraph.Store()
+    store.load(joined, pyoxigraph.RdfFormat.N_TRIPLES)
+    assert len(store) == len(run(library, "SELECT * { ?s ?p ?o }").rows) > 100
 
 
 def test_it_never_answers_from_a_part(sample, monkeypatch):
@@ -83,14 +213,12 @@ def oxigraph(sample):
         address = f"127.0.0.1:{free.getsockname()[1]}"
     with subprocess.Popen([Path(sys.executable).with_name("oxigraph"), "serve", "--bind", address]) as server:
         try:
-            triples = [
-                fact.triple for n, key in enumerate(keys(sample)) for fact in facts_of(sample.statements(key), f"r{n}")
-            ]
+            exported = "".join(Citing(sample, records(sample), "nt"))
             with httpx.Client(transport=httpx.HTTPTransport(retries=8)) as client:
                 time.sleep(0.1)
                 headers = {"Content-Type": "application/n-triples"}
                 client.post(
-                    f"http://{address}/store?default", content=serialise(triples, "nt"), headers=headers
+                    f"http://{address}/store?default", content=exported, headers=headers
                 ).raise_for_status()
             yield f"http://{address}/query"
         finally:

@@ -1,10 +1,12 @@
 """A record as it is cited: completed from its proceedings, and with its citation key."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from offprint.core.rdf.terms import Triple
 from offprint.core.records.model import Publication
 
 IN_BOOK = ("inproceedings", "incollection")
@@ -21,6 +23,7 @@ class Citation(NamedTuple):
     is_ancestor: bool = False  # Whether another entry of the same text inherits from this one.
     lists: tuple[str, ...] = ()  # The user's lists that hold it. Like the note, only for a format that shows them.
     note: str = ""
+    triples: Sequence[Triple] = ()  # What the sources say of it; only for N-Triples.
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from offprint.core import limits
-from offprint.core.citations import bibtex, csl_json, marked_text, ris, styles, tabular
+from offprint.core.citations import bibtex, csl_json, marked_text, ntriples, ris, styles, tabular
 from offprint.core.citations.citation import Citation, Options
 from offprint.core.errors import OffprintError
 from offprint.core.records.model import BIBTEX, CSL_JSON, RIS
@@ -88,6 +88,7 @@ FORMATS = {
     "csv": _data("CSV", "csv", tabular.write_csv, annotated=True),
     "jsonl": _data("JSON Lines", "jsonl", tabular.write_jsonl, annotated=True),
     "markdown": _data("Markdown", "md", tabular.write_markdown),
+    "nt": _data("N-Triples", "nt", ntriples.write),
     "apa": _styled("APA", "apa"),
     "ieee": _styled("IEEE", "ieee"),
     "acm": _styled("ACM", "association-for-computing-machinery"),

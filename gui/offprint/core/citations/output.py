@@ -8,13 +8,14 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from offprint.core.citations import as_typed, marked_text, short_venues
+from offprint.core.citations import as_typed, marked_text, ntriples, short_venues
 from offprint.core.citations.citation import DEFAULTS, IN_BOOK, Citation, Options, completed
 from offprint.core.citations.formats import FORMATS, format_named, references
 from offprint.core.citations.keys import MOST_REMEMBERED, Keys, keys_for
 from offprint.core.library.library import Library
 from offprint.core.library.user import snowball
 from offprint.core.records.model import GUESSED, OwnEntry, Publication
+from offprint.core.storage.tables import hash_of
 from offprint.core.system.files import replacing
 from offprint.core.system.progress import Progress, Report, counted, ignore
 
@@ -79,10 +80,14 @@ class Citing:
         self._withdrawn = _Tally()
         self._remember = len(records) <= MOST_REMEMBERED
 
-    def _with_parents(self, stage: str, every_version: bool) -> Iterator[tuple[Publication, Publication | None]]:
+    def _rows(self, stage: str) -> Iterator[Publication]:
         for number, row in enumerate(self._records):
             if number % _RECORDS_A_REPORT == 0:
                 self._report(Progress(stage, number / len(self._records), number))
+            yield row
+
+    def _with_parents(self, stage: str, every_version: bool) -> Iterator[tuple[Publication, Publication | None]]:
+        for row in self._rows(stage):
             versions = as_typed.versions_to_cite(row, self.format.typed_as) if row.linked else [row]
             for record in versions if every_version else versions[:1]:
                 has_parent = record.part_of and record.type in IN_BOOK and not self._typed(record)
@@ -148,8 +153,14 @@ class Citing:
                 yield Citation(whole, key_of(record), volume)
 
     def __iter__(self) -> Iterator[str]:
-        citations = self.citations(every_version=True)
+        citations = self._with_triples() if self.format is FORMATS["nt"] else self.citations(every_version=True)
         return self.format.write(self._annotated(citations) if self.format.annotated else citations, self._options)
+
+    def _with_triples(self) -> Iterator[Citation]:
+        """Blank nodes are named after their record, so that several exports can be loaded as one."""
+        for row in self._rows("Writing"):
+            triples = ntriples.triples_of(self._library, row.key, blank_prefix=f"r{hash_of(row.key):x}")
+            yield Citation(row, row.key, triples=triples)
 
     def _annotated(self, citations: Iterable[Citation]) -> Iterator[Citation]:
         list_names, notes = self._library.lists().names_by_key(), self._library.notes()

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from offprint.core.citations.ntriples import with_blank_prefix
 from offprint.core.library.library import Library, Statement
 from offprint.core.rdf.converted import LOCAL_RECORDS, NAMED_PEOPLE
 from offprint.core.rdf.graph import by_subject, describe, key_of
@@ -72,17 +73,11 @@ def _venue_key(term: str) -> str:
     return stream or f"{d2r_kind.replace('conferences', 'conf')}/{d2r_name}"
 
 
-def facts_of(statements: list[Statement], scope: str = "") -> list[Fact]:
-    """The triples of `statements`. Blank nodes of different files, or of different `scope`s, get different labels."""
+def facts_of(statements: list[Statement]) -> list[Fact]:
+    """The triples of `statements`. Blank nodes of different files get different labels."""
     found = []
     for number, statement in enumerate(statements):
-        prefix = f"_:{scope}s{number}x" if scope or len(statements) > 1 else "_:"
-        for subject, predicate, term in statement.triples:
-            triple = (
-                prefix + subject[2:] if is_blank(subject) else subject,
-                predicate,
-                prefix + term[2:] if is_blank(term) else term,
-            )
+        for triple in with_blank_prefix(statement.triples, f"s{number}x" if len(statements) > 1 else ""):
             found.append(Fact(triple, statement.file, statement.converted, statement.triples[0][0]))
     return found
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from offprint.core.citations import ntriples
 from offprint.core.errors import OffprintError
 from offprint.core.rdf.terms import PREFIXES, Triple, annotation, is_blank, is_literal, value
 
@@ -46,7 +47,7 @@ def as_graph(triples: Iterable[Triple]) -> "Graph":
 def serialise(triples: Iterable[Triple], syntax: str) -> str:
     """The triples as a document in one of `SYNTAXES`."""
     if syntax == "nt":
-        return "".join(f"{' '.join(triple)} .\n" for triple in dict.fromkeys(triples))
+        return ntriples.as_text(triples)
     try:
         return as_graph(triples).serialize(format=syntax).rstrip() + "\n"
     except ValueError as error:

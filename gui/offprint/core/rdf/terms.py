@@ -1,6 +1,7 @@
 """An RDF term is its N-Triples text, so a triple is three strings, kept exactly as read."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote
 
 Triple = tuple[str, str, str]
@@ -40,6 +41,7 @@ def iri(text: str) -> str:
     return "<" + _NOT_IN_IRI.sub(lambda found: quote(found[0]), text) + ">"
 
 
+@lru_cache(maxsize=1024)
 def expand(name: str) -> str:
     """The term for `prefix:local`."""
     prefix, _, local = name.partition(":")

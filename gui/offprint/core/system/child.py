@@ -1,4 +1,4 @@
-"""Run one function in a process of its own, which can be stopped at any moment."""
+"""Call a function in a process of its own, which can be stopped at any moment."""
 
 import multiprocessing
 import os
@@ -7,6 +7,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Generic, TypeVar
 
@@ -18,11 +19,19 @@ Outcome = TypeVar("Outcome")
 _BETWEEN_REPORTS = 0.1
 
 
-def _serve(work: Callable[..., object], pipe: Connection) -> None:
-    """Send each Progress, and last either an exception or the result, in a tuple so that it is taken for neither."""
+def _serve(pipe: Connection) -> None:
+    """Receive the work, and then call it with each tuple of arguments that follows."""
     end_with_parent()
     if sys.platform != "win32":
         os.nice(10)  # The window comes first.
+    with suppress(EOFError, ConnectionError):  # The parent has gone.
+        work = pipe.recv()
+        while True:
+            _call(work, pipe.recv(), pipe)
+
+
+def _call(work: Callable[..., object], arguments: tuple[object, ...], pipe: Connection) -> None:
+    """Send each Progress, and last either an exception or the result, in a tuple so that it is taken for neither."""
     last = 0.0
 
     def report(progress: Progress) -> None:
@@ -32,7 +41,7 @@ def _serve(work: Callable[..., object], pipe: Connection) -> None:
             pipe.send(progress)
 
     try:
-        pipe.send((work(report=report),))
+        pipe.send((work(*arguments, report=report),))
     except OffprintError as error:
         pipe.send(error)
     except OSError as error:
@@ -44,38 +53,58 @@ def _serve(work: Callable[..., object], pipe: Connection) -> None:
 
 
 class Child(Generic[Outcome]):
-    """A process that calls `work(report=...)` and hands back its result. `work` must be picklable."""
+    """A process that calls `work(*arguments, report=...)`, one call at a time, until it is closed.
+
+    `work` is pickled once, so the object of a bound method keeps its state from call to call.
+    """
 
     def __init__(self, work: Callable[..., Outcome]) -> None:
         context = multiprocessing.get_context("spawn")
-        self._pipe, self._child_end = context.Pipe(duplex=False)
-        self._process = context.Process(target=_serve, args=(work, self._child_end))
-        self._starting = threading.Lock()
-        self._stopped = False
+        self.closed = False
+        self._work = work
+        self._pipe, self._child_end = context.Pipe()
+        self._process = context.Process(target=_serve, args=(self._child_end,))
+        self._starting_or_killing = threading.Lock()
+        self._calling = threading.Lock()
 
-    def run(self, report: Report) -> Outcome:
-        """Do the work, and return its result or raise its error, only when the process has ended."""
-        with self._pipe:
-            with self._starting, self._child_end:
-                if self._stopped:
-                    raise OffprintError("Cancelled.")
-                self._process.start()
-            try:
+    def call(self, report: Report, *arguments: object) -> Outcome:
+        """Do the work, and return its result or raise its error. The first call starts the process."""
+        try:
+            with self._calling:
+                self._start()
+                self._pipe.send(arguments)
                 while isinstance(message := self._pipe.recv(), Progress):
                     report(message)
-            except (EOFError, OSError) as error:
-                raise OffprintError("The work was stopped before it was done; nothing was changed.") from error
-            finally:
-                self._process.kill()  # It has said all; tearing down an interpreter only takes time.
-                self._process.join()
+        except (EOFError, OSError) as error:
+            self.close()
+            raise OffprintError("The work was stopped before it was done; nothing was changed.") from error
         if isinstance(message, Exception):
             raise message
         outcome: Outcome = message[0]
         return outcome
 
-    def stop(self) -> None:
-        """Kill the process, or keep it from starting. May be called from any thread."""
-        with self._starting:
-            self._stopped = True
+    def _start(self) -> None:
+        with self._starting_or_killing:
+            if self.closed:
+                raise OffprintError("Cancelled.")
+            if self._process.pid:
+                return
+            with self._child_end:
+                self._process.start()
+        self._pipe.send(self._work)
+
+    def kill(self) -> None:
+        """Kill the process, or keep it from starting, and do not wait. May be called from any thread."""
+        with self._starting_or_killing:
+            self.closed = True
             if self._process.pid:
                 self._process.kill()
+
+    def close(self) -> None:
+        """Kill the process, and return when it has ended. May be called from any thread."""
+        self.kill()
+        with self._calling:
+            if self._process.pid:
+                self._process.join()
+            self._pipe.close()
+            self._child_end.close()

@@ -16,7 +16,7 @@ class Progress:
     notice: bool = False  # Worth telling even where no progress is shown.
 
 
-Report = Callable[[Progress], None]
+Report = Callable[[Progress], object]
 
 
 def ignore(_: Progress) -> None:

@@ -16,14 +16,15 @@ from offprint.core.inspection.resources import names_of
 from offprint.core.online.services import endpoint_url
 from offprint.core.rdf.answers import Answer
 from offprint.core.rdf.terms import PREFIXES, value
+from offprint.core.system.child import Child
 from offprint.core.system.files import write_text
-from offprint.core.system.progress import Progress, counted
+from offprint.core.system.progress import Narrator, Progress, counted
 from offprint.ui.inspector.code_box import CodeBox
 from offprint.ui.inspector.triple_lines import shown, tone
 from offprint.ui.state.file_choice import ask_where_to_save
 from offprint.ui.state.settings import most_recent
 from offprint.ui.state.state import State
-from offprint.ui.state.tasks import imported, in_process
+from offprint.ui.state.tasks import imported
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import button, tool
 from offprint.ui.widgets.labels import CutLabel, literal, named, tooltip
@@ -65,7 +66,11 @@ class SparqlPane(QWidget):
         self._state = state
         self.examples: dict[str, str] = {}
         self.answer: Answer | None = None
-        self._running = False
+        self._running: asyncio.Task[None] | None = None
+        self._narrator = Narrator()
+        self._local: Child[Answer] | None = None  # The process that holds the triples of the search result.
+        self._local_is_stale = False
+        self._local_turn = asyncio.Lock()  # A new query waits until the one that it replaces has been stopped.
         self._variables: list[int] = []  # For each column of the table, its place in the answer's rows.
         self.editor, self.table, self.notice = CodeBox("SPARQL query"), RowsView("Answer", []), Placeholder()
         self.target = named(QComboBox(editable=True), "Where the query runs: here, or an endpoint's address")
@@ -90,6 +95,8 @@ class SparqlPane(QWidget):
             QShortcut(QKeySequence(keys), self, self.run, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.table.chosen.connect(self._follow)
         self.table.opened.connect(self._follow)
+        state.search.text_changed.connect(self._outdate_local)
+        state.library.changed.connect(self._outdate_local)
         self.notice.say("", f"Known prefixes: {', '.join(PREFIXES)}")
 
     def showEvent(self, event: object) -> None:
@@ -134,14 +141,33 @@ class SparqlPane(QWidget):
         self.run()
 
     def _show_stage(self, progress: Progress) -> None:
-        self.status.setText(f"{progress.stage}…")
+        self.status.setText(self._narrator.line(progress))
+
+    def _outdate_local(self) -> None:
+        self._local_is_stale = True
+        self._drop_stale_local()
+
+    def _drop_stale_local(self) -> None:
+        """Give back the memory of triples that no later query will use. A query that is running may finish."""
+        if self._local and self._local_is_stale and not self._running:
+            self._state.tasks.start(partial(self._state.tasks.dismiss, self._local))
+            self._local = None
+
+    async def _answer_locally(self, text: str) -> Answer:
+        state = self._state
+        async with self._local_turn:
+            await state.search.settled()
+            if self._local and (self._local_is_stale or self._local.closed):
+                await state.tasks.dismiss(self._local)
+                self._local = None
+            if not self._local:
+                self._local, self._local_is_stale = Child(sparql.LocalEndpoint(state.folder).answer), False
+            return await state.tasks.call(self._local, self._show_stage, text, state.search.request)
 
     async def _answer(self, text: str, target: str) -> Answer:
         state = self._state
         if target == LOCAL:
-            await state.search.settled()
-            job = (sparql.run_in, state.folder, text, state.search.request)
-            return await in_process(self._show_stage, *job)
+            return await self._answer_locally(text)
         answer: Answer = await (await imported("offprint.core.online.endpoints")).ask(target, text, self._show_stage)
         state.settings.endpoints = most_recent(state.settings.endpoints, target, _REMEMBERED)
         return answer
@@ -165,7 +191,7 @@ class SparqlPane(QWidget):
     async def _run(self) -> None:
         settings, text, task = self._state.settings, self.editor.toPlainText(), asyncio.current_task()
         settings.queries = most_recent(settings.queries, text, _REMEMBERED)
-        self._latest, self._running, self.answer = task, True, None
+        self._running, self._narrator, self.answer = task, Narrator(), None
         self.run_button.setText("Cancel")
         self.status.setText("Running…")
         self.notice.say("")
@@ -184,8 +210,9 @@ class SparqlPane(QWidget):
                 cursor.movePosition(QTextCursor.MoveOperation.Right, n=int(place[2]) - 1)
                 self.editor.setTextCursor(cursor)
         finally:
-            if self._latest is task:
-                self._running = False
+            if self._running is task:
+                self._running = None
+                self._drop_stale_local()
                 self.run_button.setText("Run")
                 self.status.setText(outcome)
 

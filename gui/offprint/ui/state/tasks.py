@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
@@ -12,30 +11,11 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from offprint.core.system.child import Child
 from offprint.core.system.progress import Narrator, Progress, Report
 
 T = TypeVar("T")
 Work = Callable[[], Coroutine[Any, Any, None]]
-
-
-async def in_process(report: Report, function: Callable[..., T], *arguments: object) -> T:
-    """For Python-heavy work, which in a thread would slow each repaint. Cancelling kills the process."""
-    from offprint.core.system.child import Child
-
-    loop = asyncio.get_running_loop()
-    child = Child(partial(function, *arguments))
-
-    def relay(progress: Progress) -> None:
-        loop.call_soon_threadsafe(report, progress)
-
-    running = loop.run_in_executor(None, child.run, relay)
-    try:
-        return await asyncio.shield(running)
-    except asyncio.CancelledError:
-        child.stop()
-        with suppress(Exception):
-            await running  # So that the caller can clear up after it.
-        raise
 
 
 async def imported(name: str) -> ModuleType:
@@ -63,6 +43,7 @@ class Tasks(QObject):
         self.jobs: list[Job] = []
         self.running: set[asyncio.Task[None]] = set()
         self._latest: dict[object, asyncio.Task[None]] = {}
+        self._children: set[Child[Any]] = set()
         self._closed = False
         self._searching = ThreadPoolExecutor(4, "search")  # One slow phrase must not hold up the next key.
         self._reading = ThreadPoolExecutor(2, "details")
@@ -130,11 +111,45 @@ class Tasks(QObject):
                 self.jobs_changed.emit()
 
     async def in_process(self, title: str, function: Callable[..., T], *arguments: object) -> T:
-        return await self.shown(title, lambda report: in_process(report, function, *arguments))
+        """Run `function(*arguments, report=...)` as a job in a new process, which has ended when this returns.
+
+        For Python-heavy work, which in a thread would slow each repaint and could not be cancelled.
+        """
+        child = Child(function)
+        try:
+            return await self.shown(title, lambda report: self.call(child, report, *arguments))
+        finally:
+            await self.dismiss(child)
+
+    async def call(self, child: Child[T], report: Report, *arguments: object) -> T:
+        """Call a child, which then lives until it is dismissed or the window closes. Cancelling kills it."""
+        loop = asyncio.get_running_loop()
+        self._children.add(child)
+
+        def report_unless_cancelled(progress: Progress) -> None:
+            if not child.closed:
+                report(progress)
+
+        relay = partial(loop.call_soon_threadsafe, report_unless_cancelled)
+        try:
+            return await asyncio.to_thread(child.call, relay, *arguments)
+        except asyncio.CancelledError:
+            await self.dismiss(child)
+            raise
+
+    async def dismiss(self, child: Child[Any]) -> None:
+        """Kill a child. Returns when it has ended, so that the caller can clear up after it."""
+        if child in self._children:
+            self._children.remove(child)
+            child.kill()
+            await asyncio.to_thread(child.close)
 
     def close(self) -> None:
+        """Cancel every task, and end every process."""
         self._closed = True
         for task in self.running:
             task.cancel()
+        for child in self._children:
+            child.close()
         for threads in (self._searching, self._reading, self._slow_reading):
             threads.shutdown(wait=False, cancel_futures=True)

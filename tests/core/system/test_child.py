@@ -1,0 +1,49 @@
+import subprocess
+import sys
+from contextlib import closing, suppress
+
+import psutil
+import pytest
+
+from offprint.core.errors import OffprintError
+from offprint.core.inspection.sparql import LocalEndpoint
+from offprint.core.search.engine import Request
+from offprint.core.system.child import Child
+from offprint.core.system.progress import ignore
+
+PARENT = """
+import sys
+from pathlib import Path
+from offprint.core.inspection.sparql import Folder, LocalEndpoint, Request
+from offprint.core.system.child import Child
+
+endless = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l . ?m ?o ?p }"
+child = Child(LocalEndpoint(Folder(Path(sys.argv[1]))).answer)
+child.call(lambda step: print(step.stage, flush=True), endless, Request())
+"""
+
+
+def test_a_child_outlives_an_error_and_keeps_its_state_but_refuses_once_closed(sample):
+    stages = []
+    with closing(Child(LocalEndpoint(sample.folder).answer)) as child:
+        assert child.call(ignore, "ASK { ?s ?p ?o }", Request()).verdict
+        with pytest.raises(OffprintError, match="cannot be run"):
+            child.call(ignore, "ASK { ?s ?p ?o FILTER <urn:unknown>(?o) }", Request())
+        assert child.call(lambda step: stages.append(step.stage), "ASK { ?s ?p ?o }", Request()).verdict
+    assert stages == ["Running the query"]
+    with pytest.raises(OffprintError, match="Cancelled"):
+        child.call(ignore, "ASK {}", Request())
+
+
+def test_a_child_in_the_middle_of_a_query_ends_when_its_parent_is_killed(sample):
+    with psutil.Popen([sys.executable, "-c", PARENT, sample.folder.path], stdout=subprocess.PIPE, text=True) as parent:
+        assert "Running the query\n" in parent.stdout
+        children = parent.children(recursive=True)
+        parent.kill()
+        try:
+            parent.communicate(timeout=20)  # The pipe ends only when the child, which shares it, has ended.
+        finally:
+            for child in children:
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
+    assert children
