@@ -18,6 +18,7 @@ from pathlib import Path
 from xopen import xopen
 
 from offprint import bundled
+from offprint.core import limits
 from offprint.core.bibliography.check import check
 from offprint.core.library import changes, opening
 from offprint.core.library.folder import Folder
@@ -25,7 +26,7 @@ from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.engine import Request
 from offprint.core.storage.arrays import ArrayFile
-from tests.bench import baselines, desktop, finding, screening, thesis, window
+from tests.bench import baselines, desktop, finding, screening, sparql, thesis, window
 from tests.bench.generate import generate
 from tests.bench.measuring import OFFPRINT, disk_megabytes, median_seconds, run_measured, say, timed
 from tests.damage import damaged
@@ -239,6 +240,13 @@ class Bench:
         say("  again, with nothing changed", median_seconds(subprocess.run, command, capture_output=True), "s")
         keys = json.loads(first_run().stdout)
         say("  keys that mean their paper", sum(key["match"] in {paper.key for paper in papers} for key in keys), "")
+
+    def sparql(self):
+        """Query a few thousand records beside the first release, and then as many as a local query covers."""
+        few, most = min(self.records, sparql.RECORDS_BESIDE_RELEASE), min(self.records, limits.SPARQL_RECORDS)
+        sparql.report_commands(self._file("xml", few), self.scratch)
+        for size in sorted({few, most}):
+            sparql.report_console(self._library(size), size)
 
     def jabref(self):
         """Open and search one BibTeX file. JabRef parses it at every launch; Offprint imports it once."""

@@ -3,11 +3,10 @@
 import json
 import multiprocessing
 
-from PySide6.QtWidgets import QComboBox
-
 import pytest
 import rdflib
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox
 
 from offprint.core import limits
 from tests.places import BASTOUL, CASTRO, shared

@@ -14,9 +14,9 @@ import pytest
 
 from offprint import bundled
 from offprint.core import limits
+from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
 from offprint.core.inspection import sparql
-from offprint.core.citations.output import Citing
 from offprint.core.online import endpoints
 from offprint.core.online.connection import Patience
 from offprint.core.search.engine import Request
@@ -217,9 +217,7 @@ def oxigraph(sample):
             with httpx.Client(transport=httpx.HTTPTransport(retries=8)) as client:
                 time.sleep(0.1)
                 headers = {"Content-Type": "application/n-triples"}
-                client.post(
-                    f"http://{address}/store?default", content=exported, headers=headers
-                ).raise_for_status()
+                client.post(f"http://{address}/store?default", content=exported, headers=headers).raise_for_status()
             yield f"http://{address}/query"
         finally:
             server.kill()

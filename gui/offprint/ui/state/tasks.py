@@ -130,7 +130,9 @@ class Tasks(QObject):
             if not child.closed:
                 report(progress)
 
-        relay = partial(loop.call_soon_threadsafe, report_unless_cancelled)
+        def relay(progress: Progress) -> None:
+            loop.call_soon_threadsafe(report_unless_cancelled, progress)
+
         try:
             return await asyncio.to_thread(child.call, relay, *arguments)
         except asyncio.CancelledError:

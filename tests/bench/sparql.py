@@ -1,0 +1,65 @@
+"""Time local SPARQL: the whole command beside the first release's, and the console's first and later queries."""
+
+import os
+import subprocess
+from contextlib import closing
+
+import psutil
+
+from offprint import bundled
+from offprint.core.inspection.sparql import LocalEndpoint
+from offprint.core.search.engine import Request
+from offprint.core.system.child import Child
+from offprint.core.system.progress import ignore
+from tests.bench.measuring import OFFPRINT, private_megabytes, say, timed
+from tests.places import ROOT
+
+RELEASE = "2dee2a6"
+RECORDS_BESIDE_RELEASE = 2_500
+EXAMPLES = {path.stem: path.read_text("utf-8") for path in sorted((bundled.RESOURCES / "sparql").glob("*.rq"))}
+
+
+def _release_environment(scratch):
+    """The variables under which `python -m offprint` is the first release; None if this clone lacks that commit."""
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=False)
+    if archive.returncode:
+        return None
+    subprocess.run(["tar", "x"], cwd=scratch, input=archive.stdout, check=True)
+    return os.environ | {"PYTHONPATH": str(scratch / "gui")}
+
+
+def _report_command(name, source, library, environment):
+    """Import `source`, and time the `sparql` command on it, at its best of three runs. Returns what it printed."""
+    outputs = []
+
+    def offprint(*arguments):
+        command = [*OFFPRINT, "--library", library, *arguments]
+        outputs.append(subprocess.run(command, env=environment, capture_output=True, check=True).stdout)
+
+    offprint("import", source)
+    seconds = min(timed(offprint, "sparql", EXAMPLES["2-authors"]) for _ in range(3))
+    say(f"{name}, offprint sparql on {source.name}", seconds, "s")
+    return outputs[-1]
+
+
+def report_commands(source, scratch):
+    """The whole command, which loads the triples each time, as the release's console also did."""
+    answer = _report_command("Offprint", source, scratch / "library", os.environ)
+    if environment := _release_environment(scratch):
+        released = _report_command(f"Release {RELEASE}", source, scratch / "released", environment)
+        assert answer == released, "The answers differ"
+    else:
+        print(f"Release {RELEASE}: not measured; this clone lacks that commit")
+
+
+def report_console(folder, records):
+    """Queries in a process that keeps its triples, as the console runs them."""
+    before = private_megabytes(psutil.Process())
+    with closing(Child(LocalEndpoint(folder).answer)) as child:
+        seconds = timed(child.call, ignore, "ASK { ?s ?p ?o }", Request())
+        say(f"SPARQL console, {records:,} records: start and load", seconds, "s")
+        for name, text in EXAMPLES.items():
+            say(f"  then the example {name}", timed(child.call, ignore, text, Request()), "s")
+        say("  private memory", private_megabytes(psutil.Process()) - before, "MB")
+        count = child.call(ignore, "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }", Request()).rows[0][0]
+        say("  triples", int(count.split('"')[1]), "")
