@@ -5,7 +5,7 @@ so the two must agree exactly. That is why text is compared only up to a fixed w
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from offprint.core.records.model import TYPE_NAMES, Publication
@@ -18,25 +18,38 @@ _LAST = b"~"  # Rows with no value come after all that have one.
 _NUMBER = re.compile(r"[0-9]{1,8}")
 
 
-def _authors(record: Publication) -> bytes:
-    creators = record.creators
-    if not creators:
-        return _LAST
-    return sort_name(creators[0]) or _LAST
+def _titles(records: Sequence[Publication]) -> list[bytes]:
+    return [fold(record.title) for record in records]
 
 
-def _pages(record: Publication) -> bytes:
-    found = _NUMBER.search(record.pages)
-    return found[0].zfill(8).encode() if found else _LAST
+def _first_authors(records: Sequence[Publication]) -> list[bytes]:
+    names = []
+    for record in records:
+        creators = record.creators
+        names.append((creators and sort_name(creators[0])) or _LAST)
+    return names
 
 
-# For each order by a text of the record: how wide its key is, and the key.
-TEXT_ORDERS: dict[str, tuple[int, Callable[[Publication], bytes]]] = {
-    "title": (64, lambda record: fold(record.title)),
-    "authors": (32, _authors),
-    "key": (48, lambda record: record.key.encode()),
-    "doi": (48, lambda record: record.doi.lower().encode() or _LAST),
-    "pages": (8, _pages),
+def _keys(records: Sequence[Publication]) -> list[bytes]:
+    return [record.key.encode() for record in records]
+
+
+def _dois(records: Sequence[Publication]) -> list[bytes]:
+    return [record.doi.lower().encode() or _LAST for record in records]
+
+
+def _first_pages(records: Sequence[Publication]) -> list[bytes]:
+    numbers = map(_NUMBER.search, [record.pages for record in records])
+    return [found[0].zfill(8).encode() if found else _LAST for found in numbers]
+
+
+# For each order by a text of the record: how wide its key is, and the keys of some records.
+TEXT_ORDERS: dict[str, tuple[int, Callable[[Sequence[Publication]], list[bytes]]]] = {
+    "title": (64, _titles),
+    "authors": (32, _first_authors),
+    "key": (48, _keys),
+    "doi": (48, _dois),
+    "pages": (8, _first_pages),
 }
 ORDERS = ("title", "authors", "venue", "year", "type", "key", "doi", "pages")
 
@@ -60,10 +73,10 @@ def type_rank(kind: str) -> int:
 
 def sort_key(order: str, record: Publication) -> SortKey:
     """What a record is sorted by. The empty order, newest first and then by venue, also breaks the others' ties."""
-    width, title = TEXT_ORDERS["title"]
+    width, titles = TEXT_ORDERS["title"]
     outlet = outlet_key(*outlet_of(record))
-    default = (-(record.year or 0), outlet, type_rank(record.type), title(record)[:width], hash_of(record.key))
+    default = (-(record.year or 0), outlet, type_rank(record.type), titles([record])[0][:width], hash_of(record.key))
     if order in TEXT_ORDERS:
-        width, text = TEXT_ORDERS[order]
-        return text(record)[:width], default
+        width, texts = TEXT_ORDERS[order]
+        return texts([record])[0][:width], default
     return {"": 0, "venue": outlet, "year": record.year or 0, "type": type_rank(record.type)}[order], default

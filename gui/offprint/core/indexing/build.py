@@ -84,8 +84,8 @@ def build_segment(
             columns.append(name, values)
         done += len(part.titles.lengths)
         report(Progress("Indexing", done / size, done))
-    for task in _batches(selections, lambda chosen: chosen.people):
-        described = extract.person_columns(task)
+    people = _batches(selections, lambda chosen: chosen.people)
+    for described in workers.in_order(extract.person_columns, people, parallel):
         aliases.add(described.names)
         columns.append("alias pids", described.pids)
 

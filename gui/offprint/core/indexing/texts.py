@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
-from typing import Self
+from typing import Generic, Self, TypeVar
 
 import numpy as np
 
@@ -15,16 +15,19 @@ from offprint.core.storage.tables import Lists, Strings, offsets_of
 _STEP = 1 << 22
 
 
-class Numbering:
-    """Numbers byte strings in the order that they first appear."""
+Text = TypeVar("Text", str, bytes)
+
+
+class Numbering(Generic[Text]):
+    """Numbers strings in the order that they first appear."""
 
     def __init__(self) -> None:
-        self._numbers: defaultdict[bytes, int] = defaultdict(count().__next__)
+        self._numbers: defaultdict[Text, int] = defaultdict(count().__next__)
 
-    def __call__(self, strings: Iterable[bytes]) -> Array:
+    def __call__(self, strings: Iterable[Text]) -> Array:
         return np.fromiter(map(self._numbers.__getitem__, strings), np.uint32)
 
-    def release(self) -> list[bytes]:
+    def release(self) -> list[Text]:
         """The strings by number. The numbering forgets them."""
         strings = list(self._numbers)
         self._numbers.clear()
@@ -41,16 +44,23 @@ class Texts:
 
     @classmethod
     def of(cls, texts: Sequence[Sequence[bytes]]) -> Self:
-        number = Numbering()
+        number = Numbering[bytes]()
         tokens = number(chain.from_iterable(texts))
         return cls(number.release(), np.fromiter(map(len, texts), np.uint32, len(texts)), tokens)
+
+    @classmethod
+    def of_names(cls, names: Sequence[str], lengths: Iterable[int]) -> Self:
+        """Texts whose words are whole names. `lengths` says how many of the names each text takes."""
+        number = Numbering[str]()
+        tokens = number(names)
+        return cls(list(map(str.encode, number.release())), np.fromiter(lengths, np.uint32), tokens)
 
 
 class TextCollector:
     """Joins batches of texts under one vocabulary."""
 
     def __init__(self) -> None:
-        self.number = Numbering()
+        self.number = Numbering[bytes]()
         self._lengths = bytearray()
         self._tokens = bytearray()
 

@@ -52,7 +52,11 @@ Identify = Callable[[str], Signature]
 
 def publication(key: str, found: Properties, graph: Graph, identify: Identify) -> Publication:
     """The record that a resource's properties describe. `identify` names a person whom it only refers to."""
-    authors, editors = _creators(found, graph, identify)
+    return signed_publication(key, found, *_creators(found, graph, identify))
+
+
+def signed_publication(key: str, found: Properties, authors: list[Signature], editors: list[Signature]) -> Publication:
+    """The record that a resource's properties describe, given its people with their stated positions."""
     stated_count = _small_number(text_of(found, "numberOfCreators"))
     partial = bool(authors) and len(authors) + len(editors) < stated_count
     ordered, order, gaps = _in_order(key, authors, partial)

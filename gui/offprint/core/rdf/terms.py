@@ -1,6 +1,7 @@
 """An RDF term is its N-Triples text, so a triple is three strings, kept exactly as read."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import quote
 
@@ -31,6 +32,7 @@ PREFIXES = {
 }
 
 _ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|.)")
+_LAID_OUT = re.compile(r"([^ ]++) ([^ ]++) (.*) \.\n?")
 _ESCAPED = {"t": "\t", "b": "\b", "n": "\n", "r": "\r", "f": "\f"}
 _TO_ESCAPE = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"})
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
@@ -51,6 +53,16 @@ def expand(name: str) -> str:
 def literal(text: str, datatype: str = "") -> str:
     """The term for a text. `datatype` is a prefixed name, such as `xsd:gYear`."""
     return f'"{text.translate(_TO_ESCAPE)}"' + (f"^^{expand(datatype)}" if datatype else "")
+
+
+def as_lines(triples: Iterable[Triple]) -> str:
+    """The triples as N-Triples, with one space between terms."""
+    return "".join([f"{subject} {predicate} {term} .\n" for subject, predicate, term in triples])
+
+
+def from_lines(text: str) -> list[Triple]:
+    """The triples of sound N-Triples in the layout of `as_lines`. The last line feed may be missing."""
+    return _LAID_OUT.findall(text)
 
 
 def is_blank(term: str) -> bool:

@@ -7,8 +7,10 @@ from msgspec.structs import astuple, replace
 from xxhash import xxh3_64_hexdigest
 
 from offprint.core import limits
-from offprint.core.rdf.terms import Triple
+from offprint.core.rdf.terms import Triple, as_lines
 from offprint.core.records.model import LOCAL, Claim, Publication
+
+PREPRINT_KEYS = "journals/corr/"  # What dblp files here as an article is a preprint.
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
@@ -26,10 +28,10 @@ class Problem(Struct, frozen=True, omit_defaults=True):
 
 @dataclass
 class Batch:
-    """What was read of a file or a chunk. `triples` runs beside `claims`, and is empty for one not read from RDF."""
+    """What was read of a file or a chunk. `triples` has each claim's N-Triples, if it was read from RDF."""
 
     claims: list[Claim] = field(default_factory=list)
-    triples: list[list[Triple]] = field(default_factory=list)
+    triples: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     skipped: int = 0
     strays: list[Triple] = field(default_factory=list)  # Of resources that may go on in another part of the file.
@@ -40,14 +42,24 @@ class Batch:
         if not short and (excess := _excess(claim)):
             self.skip(f"{claim.key[:200]} has {excess}", line)
             return
-        if isinstance(claim, Publication) and claim.type == "article" and claim.key.startswith("journals/corr/"):
-            claim = replace(claim, type="preprint")
-        self.claims.append(claim)
-        self.triples.append(triples or [])
+        self.claims.append(typed(claim))
+        self.triples.append(as_lines(triples) if triples else "")
+
+    def add_all(self, claims: list[Claim], triples: list[str] | None = None) -> None:
+        """Keep claims that are known to be within the limits, and to have gone through `typed`."""
+        self.claims += claims
+        self.triples += triples or [""] * len(claims)
 
     def skip(self, cause: str, line: int = 0) -> None:
         self.skipped += 1
         self.problems.append(Problem(f"{cause}; the record was skipped", line))
+
+
+def typed(claim: Claim) -> Claim:
+    """The claim, as a preprint if it is an article under a preprint's key."""
+    if isinstance(claim, Publication) and claim.type == "article" and claim.key.startswith(PREPRINT_KEYS):
+        return replace(claim, type="preprint")
+    return claim
 
 
 def _excess(claim: Claim) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from offprint.core import limits
-from offprint.core.readers.batch import Batch
+from offprint.core.readers.batch import PREPRINT_KEYS, Batch
 from offprint.core.readers.xml_elements import Element, elements, inner_text, start_tags
 from offprint.core.records.identifiers import bare_orcid, joint_venues, sort_links
 from offprint.core.records.model import HABILITATION, Person, Publication, Signature
@@ -26,7 +26,7 @@ _TAGS = (
     "person",
 )
 _RECORD_START = start_tags(_TAGS)
-_COMMON_ENDS = (b"</article>", b"</inproceedings>", b"</www>")
+_COMMON_ENDS = (b"</article>", b"</inproceedings>", b"</www>", b"</proceedings>", b"</phdthesis>", b"</incollection>")
 _PERSON_KEYS = "homepages/"
 _RARE = {"publisher", "series", "isbn", "school", "address", "chapter", "note"}
 _STILL_THERE = re.compile(r"(?i)^(?:since|from|current)\b(?!.*\b(?:to|until)\b)|[-–]\s*(?:today|present|now)?$")
@@ -67,6 +67,13 @@ def _has_only_short_records(data: bytes) -> bool:
         if all(data.find(end_tag, start, start + window) < 0 for end_tag in _COMMON_ENDS):
             return False
     return True
+
+
+def type_of(tag: str, marks: str, key: str) -> str:
+    """A record's type, from its element's tag, its `publtype` in lower case, and its key."""
+    if tag == "article" and ("informal" in marks or key.startswith(PREPRINT_KEYS)):
+        return "preprint"
+    return "misc" if tag in ("www", "person") else tag
 
 
 def _markup(element: Element) -> str:
@@ -110,13 +117,11 @@ def _publication(key: str, element: Element) -> Publication:
     if get("url", "").startswith("http"):
         urls.append(fields["url"].strip())
     doi, url, links = sort_links(urls)
-    kind = element.tag
     marks = element.get("publtype", "").lower()
-    if kind == "article" and "informal" in marks:
-        kind = "preprint"
+    kind = type_of(element.tag, marks, key)
     record = Publication(
         key,
-        type="misc" if kind in ("www", "person") else kind,
+        type=kind,
         title=clean_title(get("title", "")),
         authors=tuple(authors),
         year=year_in(get("year", "")),

@@ -9,16 +9,18 @@ from offprint.core.rdf.terms import Triple
 from offprint.core.readers.batch import Problem
 
 _TEXT = r'[^"\\\n]*+'
-_STRING = rf'"{_TEXT}(?:\\(?:[tbnrf"\\]|u[0-9A-Fa-f]{{4}}|U000[0-9A-Fa-f]{{5}}){_TEXT})*+"'
+IRI = r"<[a-z]++:[!#-;=?-\[\]_a-z~\xa0-\U0010ffff]*+>"
+BLANK = r"_:[A-Za-z0-9_]++"
+STRING = rf'"{_TEXT}(?:\\(?:[tbnrf"\\]|u[0-9A-Fa-f]{{4}}|U000[0-9A-Fa-f]{{5}}){_TEXT})*+"'
 
 
 def _line(iri: str, blank: str) -> re.Pattern[str]:
     """Matches any line. The three groups are its terms if it is an ordinary triple, and are empty if not."""
-    literal = rf"{_STRING}(?:\^\^{iri}|@[a-z]++)?"
+    literal = rf"{STRING}(?:\^\^{iri}|@[a-z]++)?"
     return re.compile(rf"({iri}|{blank}) ({iri}) ({iri}|{literal}|{blank}) (?:{iri} )?\.\n++|[^\n]*+\n++")
 
 
-_LINE = _line(r"<[a-z]++:[!#-;=?-\[\]_a-z~\xa0-\U0010ffff]*+>", r"_:[A-Za-z0-9_]++")
+_LINE = _line(IRI, BLANK)
 # Twice as fast, because it does not look inside IRIs and labels. `_SHAPE` does that for a whole text at once:
 # with every harmless character deleted, a dump has only a few distinct lines.
 _HASTY_LINE = _line(r"<[a-z]++:[^>]*+>", r"_:[^ ]++")

@@ -42,6 +42,15 @@ def elements(
             yield element, element.sourceline
 
 
+def is_well_formed(chunk: bytes) -> bool:
+    """Whether a run of elements in ASCII, with no entities but XML's own, is sound."""
+    try:
+        etree.fromstring(b"<chunk>%b</chunk>" % chunk, _parser(""))
+    except etree.XMLSyntaxError:
+        return False
+    return True
+
+
 def _parser(encoding: str) -> Any:
     try:
         return etree.XMLParser(

@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from collections.abc import Iterable
 
 from anyascii import anyascii
 
@@ -63,6 +64,11 @@ def month_in(text: str) -> int | None:
 def words(text: str) -> list[bytes]:
     """The words that search compares: ASCII, lower case, split at everything but letters and digits."""
     return (text if text.isascii() else anyascii(text)).encode().translate(_FOLD).split()
+
+
+def words_of_each(texts: Iterable[str]) -> list[list[bytes]]:
+    """The `words` of many texts, which spares a call for each."""
+    return [(text if text.isascii() else anyascii(text)).encode().translate(_FOLD).split() for text in texts]
 
 
 def fold(text: str) -> bytes:

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -13,16 +14,17 @@ import zstandard
 from msgspec import Raw, msgpack
 
 from offprint.core.errors import DamagedError
-from offprint.core.rdf.terms import Triple
+from offprint.core.rdf.terms import Triple, from_lines
 from offprint.core.records.model import Claim, Person, Publication
 from offprint.core.storage.arrays import Array, ArrayFile, ArrayWriter
-from offprint.core.storage.tables import HashIndex, hashes_of
+from offprint.core.storage.tables import HashIndex, firsts, hashes_of
 
 _BLOCK = 32
-_PARTS = [itemgetter(place) for place in range(3)]
 _ITEMS = msgpack.Decoder(list[Raw])
 _CLAIM: msgpack.Decoder[Claim] = msgpack.Decoder(Claim)
-_COLUMNS = msgpack.Decoder(list[list[str]])
+_CLAIMS = msgpack.Decoder(list[Claim])
+# N-Triples or, in a store of format 1, the subjects, the predicates and the objects.
+_TRIPLES: msgpack.Decoder[str | list[list[str]]] = msgpack.Decoder(str | list[list[str]])
 
 
 class Kind(IntEnum):
@@ -55,23 +57,27 @@ def _as_dictionary(claims: bytes) -> zstandard.ZstdCompressionDict:
     return zstandard.ZstdCompressionDict(claims, dict_type=zstandard.DICT_TYPE_RAWCONTENT)
 
 
-def _columns(triples: list[Triple]) -> list[list[str]]:
-    """The subjects, the predicates and the objects. Kept apart, they make long repeats."""
-    return [list(map(part, triples)) for part in _PARTS]
-
-
-def pack(claims: Sequence[Claim], triples: Sequence[list[Triple]] = ()) -> Packed:
-    """Compress claims into blocks, each claim with the triples that stand at its place in `triples`."""
+def pack(claims: Sequence[Claim], triples: Sequence[str] = ()) -> Packed:
+    """Compress claims into blocks, each claim with the N-Triples that stand at its place in `triples`."""
     compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
     blocks = []
     for start in range(0, len(claims), _BLOCK):
         data, said = msgpack.encode(claims[start : start + _BLOCK]), triples[start : start + _BLOCK]
         packed = b""
         if any(said):
-            columns = msgpack.encode([_columns(of_claim) for of_claim in said])
-            packed = zstandard.ZstdCompressor(1, _as_dictionary(data), write_checksum=True).compress(columns)
+            lines = msgpack.encode(said)
+            packed = zstandard.ZstdCompressor(1, _as_dictionary(data), write_checksum=True).compress(lines)
         blocks.append((compressor.compress(data), packed))
-    return Packed(blocks, hashes_of(claim.key for claim in claims), np.fromiter(map(_kind, claims), np.uint8))
+    return Packed(blocks, hashes_of([claim.key for claim in claims]), np.fromiter(map(_kind, claims), np.uint8))
+
+
+def _triples(stored: Raw) -> list[Triple]:
+    """An item's triples: those of its own subject, then those of its blank nodes."""
+    held = _TRIPLES.decode(stored)
+    if isinstance(held, list):
+        return list(zip(*held, strict=True))
+    triples = from_lines(held)
+    return sorted(triples, key=lambda triple: triple[0] != triples[0][0])
 
 
 class _Blocks:
@@ -85,7 +91,8 @@ class _Blocks:
         self._read = read
         self._name = name
 
-    def _unpack(self, block: int, triples: bool) -> list[Raw]:
+    def _unpack(self, block: int, triples: bool, decoder: msgpack.Decoder[list[Any]] = _ITEMS) -> list[Any]:
+        """A block's claims, or else its triples, as far as `decoder` decodes them."""
         offset, claims_length, triples_length = map(int, self._places[block])
         if triples and not triples_length:
             return []
@@ -94,7 +101,7 @@ class _Blocks:
             if triples:
                 decompressor = zstandard.ZstdDecompressor(_as_dictionary(data))
                 data = decompressor.decompress(self._read(offset + claims_length, triples_length))
-            return _ITEMS.decode(data)
+            return decoder.decode(data)
         except (zstandard.ZstdError, MemoryError) as error:
             raise DamagedError(f"{self._name} is damaged; refresh that source, or remove it") from error
 
@@ -108,17 +115,29 @@ class _Blocks:
                 start, held = self._starts[block], self._unpack(block, triples=False)
             yield _CLAIM.decode(held[item - start])
 
+    def claims_in_bulk(self, items: Array) -> list[Any]:
+        """The claim of each item, for items that fill most of their blocks."""
+        starts = np.asarray(self._starts)
+        blocks = starts.searchsorted(items, "right") - 1
+        places = (items - starts[blocks]).tolist()
+        edges = [*np.flatnonzero(firsts(blocks)).tolist(), len(items)]
+        claims: list[Claim] = []
+        for first, end in pairwise(edges):
+            held = self._unpack(blocks[first], triples=False, decoder=_CLAIMS)
+            claims += [held[place] for place in places[first:end]]
+        return claims
+
     def triples(self, item: int) -> list[Triple]:
         block = bisect_right(self._starts, item) - 1
         held = self._unpack(block, triples=True)
-        return list(zip(*_COLUMNS.decode(held[item - self._starts[block]]), strict=True)) if held else []
+        return _triples(held[item - self._starts[block]]) if held else []
 
     def subjects(self, start: int) -> Iterator[tuple[int, list[str]]]:
         """Each item from the block at `start` on that has triples, with their subjects."""
         for block in range(bisect_left(self._starts, start), len(self._starts)):
             for item, held in enumerate(self._unpack(block, triples=True), self._starts[block]):
-                if columns := _COLUMNS.decode(held):
-                    yield item, columns[0]
+                if triples := _triples(held):
+                    yield item, [subject for subject, _, _ in triples]
 
 
 class StoreWriter(_Blocks):

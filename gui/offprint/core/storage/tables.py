@@ -19,7 +19,8 @@ def hash_of(text: str) -> int:
 
 
 def hashes_of(texts: Iterable[str]) -> Array:
-    return np.fromiter(map(hash_of, texts), np.uint64)
+    """`hash_of` each text."""
+    return np.fromiter(map(xxh3_64_intdigest, [text.encode("utf-8", "replace") for text in texts]), np.uint64)
 
 
 def spans(starts: Array, lengths: Array) -> Array:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from offprint.core.library.importing.regroup import Strays, pack_strays
-from offprint.core.readers import dblp_xml, ntriples, resources
+from offprint.core.readers import ntriples_dump, xml_dump
 from offprint.core.readers.batch import Batch, Problem
 from offprint.core.readers.decoding import decode, read_as, with_line_feeds
 from offprint.core.storage.store import Packed, pack
@@ -35,20 +35,15 @@ ChunkReader = Callable[[bytes], Parcel]
 
 def read_ntriples(file: str, chunk: bytes) -> Parcel:
     decoded = decode(chunk)
-    text = with_line_feeds(decoded.text)
-    triples, problems = ntriples.parse(text)
-    batch = resources.read_part(triples, file, ntriples.has_only_short_lines(text), text.endswith("\n\n"))
-    batch.problems += problems
-    batch.lines = text.count("\n")
-    return Parcel.of(batch, decoded.remark)
+    return Parcel.of(ntriples_dump.read(with_line_feeds(decoded.text), file), decoded.remark)
 
 
 def read_xml(entities: dict[str, str], encoding: str, chunk: bytes) -> Parcel:
     """`encoding` is the one that the file declares. A file that declares none is text like any other."""
     if encoding:
-        return Parcel.of(dblp_xml.read(chunk, entities, encoding), "" if chunk.isascii() else read_as(encoding))
+        return Parcel.of(xml_dump.read(chunk, entities, encoding), "" if chunk.isascii() else read_as(encoding))
     decoded = decode(chunk)
-    return Parcel.of(dblp_xml.read(with_line_feeds(decoded.text).encode(errors="replace"), entities), decoded.remark)
+    return Parcel.of(xml_dump.read(with_line_feeds(decoded.text).encode(errors="replace"), entities), decoded.remark)
 
 
 def read_in_workers(read: ChunkReader, chunks: Iterator[bytes], workers: Workers, scratch: Path) -> Iterator[Parcel]:
