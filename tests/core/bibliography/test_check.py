@@ -89,6 +89,9 @@ def test_another_piece_with_the_title_and_a_journal_in_full_stay_as_typed(review
         (entry("Deep Counting", "Ed Fir", "booktitle={KDD}, year=2020"), "ambiguous", "2018"),
         (entry("Deep Counting", "Ed Fir", "journal={Data Letters}, year=2018", "article"), "ambiguous", "venue"),
         (entry("Deep Counting", "Ed Fir", "booktitle={Data Days}, year=2019"), "ambiguous", "venue"),
+        (entry("Deep Counting", "Ed Fir", "booktitle={Data Days}, year=2018"), "ambiguous", "venue"),
+        (entry("Deep Counting", "Ed Fir", "booktitle={Data Days}"), "ambiguous", "venue"),
+        (entry("Matching Brooks", "Eva Yew", "journal={Data Letters}, year=2021", "article"), "ambiguous", "venue"),
         (entry("Deep Counting", "Ed Fir", "booktitle={KDD Workshop on Sums}, year=2017"), "ambiguous", "workshop"),
         *(
             (entry("Deep Counting", "Ed Fir", "year=2019", kind), "ambiguous", "kind of work")

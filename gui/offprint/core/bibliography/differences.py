@@ -14,7 +14,7 @@ from offprint.core.records.model import Publication
 from offprint.core.records.text import words
 
 PAPERS = ("article", "inproceedings", "incollection")
-_VENUE_FIELDS = ("journal", "journaltitle", "booktitle")
+VENUE_FIELDS = ("journal", "journaltitle", "booktitle")
 _DETAILS = ("volume", "number", "pages", "doi")
 _LINK_FIELDS = ("url", "doi", "biburl", "eprint")
 _NAMES_ARXIV = re.compile(r"(?i)arxiv|\bcorr\b")
@@ -135,7 +135,7 @@ class _Comparison:
 
     def _compare_same_kind(self) -> None:
         venue = "journal" if self._record.type == "article" else "booktitle"
-        if self._record.type not in PAPERS or any(field in self._entry.undefined for field in _VENUE_FIELDS):
+        if self._record.type not in PAPERS or any(field in self._entry.undefined for field in VENUE_FIELDS):
             self._compare_details()
         elif not names_venue(self._typed):
             self._propose(venue)
@@ -155,7 +155,7 @@ class _Comparison:
         states_no_kind = self._entry.type == "misc" and not names_venue(typed)
         if prints_venue and self._same_venue:
             self._propose_venue(optional=True, caution=caution)
-            self._remove([field for field in _VENUE_FIELDS if field not in self._found], True, caution)
+            self._remove([field for field in VENUE_FIELDS if field not in self._found], True, caution)
             self._compare_details()
         elif is_paper and record.type in (*PAPERS, "preprint") and (is_confirmed or states_no_kind):
             self._move(caution if prints_venue else "")
@@ -185,7 +185,7 @@ class _Comparison:
         """Cite the record's venue, and leave nothing that belonged to the other."""
         self._propose_venue(caution=caution)
         self._compare_details(caution)
-        stale = [field for field in _VENUE_FIELDS if field not in self._found]
+        stale = [field for field in VENUE_FIELDS if field not in self._found]
         if self.supersedes_preprint or not is_same_edition(self._typed, self._record):
             stale += [name for name in ("volume", "number") if name not in self._values]
         self._remove(stale, caution=caution)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from offprint.core.bibliography.authors import pair_up
-from offprint.core.bibliography.differences import PAPERS, is_same_edition, names_venue, pages_agree
+from offprint.core.bibliography.differences import PAPERS, VENUE_FIELDS, is_same_edition, names_venue, pages_agree
 from offprint.core.bibliography.titles import same_words
 from offprint.core.citations.citation import IN_BOOK, completed, container
 from offprint.core.library.library import Library
@@ -130,7 +130,8 @@ def _doubt_of_edition(
         return f"The record's title is “{record.title}”, and the entry may cite the full paper."
     if _is_side_event(typed) and not _is_side_event(record) and (other_year or other_pages):
         return f"{appeared}, and the entry names a workshop."
-    if same_venue is False and (other_year or other_pages or typed.type != record.type):
+    is_venue_unread = any(field in entry.undefined for field in VENUE_FIELDS)  # It is an `@string` of another file.
+    if same_venue is False and (not is_venue_unread or other_year or other_pages or typed.type != record.type):
         return f"{appeared}, and the entry names another venue."
     if other_pages and (not same_venue or _names_another_year(typed, record)):
         return f"{appeared}, on other pages."
