@@ -163,6 +163,14 @@ def test_a_save_during_the_run_is_not_overwritten(output, write):
     assert [file.read_text() for file in output.parent.iterdir()] == ["% two"]
 
 
+def test_a_save_while_the_disk_is_awaited_is_not_overwritten(output, write, monkeypatch):
+    part = ManagedPart(write("offprint.bib", "% one"))
+    monkeypatch.setattr("os.fsync", lambda _: output.write_text("% two"))
+    with pytest.raises(OffprintError, match="changed just now"):
+        part.save(part.text_with([]))
+    assert output.read_text() == "% two"
+
+
 def test_a_dry_run_and_a_run_with_nothing_new_write_nothing(run, output):
     assert (run(DEEP, dry_run=True).changed, output.exists()) == (True, False)
     assert (run("nobody", rest="").changed, output.exists()) == (False, False)

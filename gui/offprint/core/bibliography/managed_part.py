@@ -5,10 +5,13 @@ a checksum of its own, which shows an edit by hand and lets two people's additio
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote, unquote
+
+from filelock import FileLock
 
 from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.bibliography.bib_keys import BibKeys, keys_needed_by
@@ -19,6 +22,7 @@ from offprint.core.readers.bibtex_entries import definitions
 from offprint.core.readers.decoding import with_line_feeds
 from offprint.core.storage.tables import hash_of
 from offprint.core.system.files import replacing
+from offprint.core.system.user_folders import cache_folder
 
 GUESSED, PARENT = "guessed", "parent"  # An entry's key only describes its paper; it is there for another entry's sake.
 
@@ -114,6 +118,15 @@ def _with_each_preamble_once(entries: Iterable[ManagedEntry], users_text: str) -
             seen.add(preamble.text)
         kept.append(entry)
     return kept
+
+
+@contextmanager
+def _taking_turns() -> Iterator[None]:
+    """Keep the user's other Offprint processes from saving a .bib file meanwhile, if the cache can hold a lock."""
+    with ExitStack() as held:
+        with suppress(OSError):
+            held.enter_context(FileLock(cache_folder() / "bib.lock"))
+        yield
 
 
 class ManagedPart:
@@ -239,7 +252,9 @@ class ManagedPart:
         if text.encode(encoding, "replace").decode(encoding) != text:
             raise OffprintError(f"{self.path} is in {encoding.upper()}, which lacks some letters. Save it as UTF-8.")
         data = self._file.encode(text)
-        with replacing(self.path) as stream:
+        with _taking_turns(), replacing(self.path, last_check=self._refuse_if_changed) as stream:
             stream.write(data)
-            if self._read() != self._file:
-                raise OffprintError(f"{self.path} changed just now, so it was not updated. Try again.")
+
+    def _refuse_if_changed(self) -> None:
+        if self._read() != self._file:
+            raise OffprintError(f"{self.path} changed just now, so it was not updated. Try again.")

@@ -42,8 +42,19 @@ def draft_of(path: Path) -> Path:
 
 
 @contextmanager
-def replacing(path: Path, draft: Path | None = None) -> Iterator[BinaryIO]:
-    """A stream whose contents take the place of `path` if the block ends without an error."""
+def replacing(
+    path: Path, draft: Path | None = None, last_check: Callable[[], None] | None = None
+) -> Iterator[BinaryIO]:
+    """A stream whose contents take the place of `path` if the block ends without an error.
+
+    `last_check` may still raise one, at the last instant: the wait for the disk comes before it.
+    """
+
+    def take_place() -> None:
+        if last_check:
+            last_check()
+        written.replace(path.resolve())
+
     written = draft or draft_of(path)
     try:
         with written.open("xb") as stream:
@@ -52,7 +63,7 @@ def replacing(path: Path, draft: Path | None = None) -> Iterator[BinaryIO]:
             os.fsync(stream.fileno())
         if sys.platform != "win32" and path.exists():  # Windows could not delete a draft that was made read-only.
             shutil.copymode(path, written)
-        patiently(lambda: written.replace(path.resolve()))
+        patiently(take_place)
     except OSError as error:
         error.filename = str(path)
         raise
