@@ -78,6 +78,14 @@ def test_a_note_is_saved_as_typed_beside_another_writer_a_full_disk_and_closing(
     assert notes.load(folder) == {first: "<b>1 weak proofs!\nFrom elsewhere", second: "Last words"}
 
 
+def test_a_notes_letter_goes_to_the_disk_without_waiting_for_any_timer(app, folder):
+    app.search("")
+    app.press("Down", "Ctrl+N")
+    app.type("x", settle=False)
+    app.window.note._writer.submit(int).result()  # The window's loop stands still, as after a kill.
+    assert notes.load(folder) == {app.selected[0]: "x"}
+
+
 def test_a_new_release_gives_unread_counts_and_a_backup_brings_follows_back(load, launch, folder, tmp_path):
     preprint = record("journals/corr/abs-2101-00001", "Sparse Graph Kernels at Scale", "Bo Bell", journal="CoRR")
     load(**{"papers.xml": papers(KEYS[:4]).replace("</dblp>", f"{preprint}</dblp>")})

@@ -15,7 +15,6 @@ from offprint.ui.state.commands import Command, Section
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 
-_PAUSE = 0.3  # The most seconds that typed text waits before it is sent to the disk.
 _FEWEST_LINES, _MOST_LINES = 2, 12
 
 
@@ -104,13 +103,11 @@ class NoteEditor(QPlainTextEdit):
     # Saving
 
     def _save_soon(self) -> None:
-        async def save() -> None:
-            await asyncio.sleep(_PAUSE)
+        """At once, or else when the write that is under way has ended."""
+        self._is_typed_in = True
+        draft = self._drafts.get(self._key)
+        if not draft or draft.failed:
             self._save()
-
-        if not self._is_typed_in:
-            self._is_typed_in = True
-            self._state.tasks.restart(self, save)
 
     def _save(self) -> None:
         """Send what has been typed to the disk, and again whatever could not be written before."""
@@ -139,6 +136,8 @@ class NoteEditor(QPlainTextEdit):
         if self._drafts.get(key) is draft:
             del self._drafts[key]
         self._follow_notes()
+        if self._is_typed_in:
+            self._save_soon()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         if self._is_typed_in:
