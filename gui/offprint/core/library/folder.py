@@ -180,7 +180,10 @@ def _last_good_copy(path: Path) -> Path:
 
 
 def read_versioned(path: Path, kind: type[Stored]) -> Stored:
-    """One of the user's JSON files; if that is damaged, its last good copy; failing both, the default."""
+    """One of the user's JSON files; if that is damaged, its last good copy; failing both, the default.
+
+    Other readers get the same object, so never change it in place.
+    """
     for candidate in (path, _last_good_copy(path)):
         with suppress(DamagedError):
             return _read(candidate, kind)

@@ -81,7 +81,7 @@ def keep(folder: Folder, key: str, fetched: Links | Abstract) -> None:
     with folder.locked():
         stored = read_versioned(folder / FILE, Snowball)
         if isinstance(fetched, Links):
-            stored.links[key] = fetched
+            changed = Snowball(links=stored.links | {key: fetched}, abstracts=stored.abstracts)
         else:
-            stored.abstracts[key] = fetched
-        folder.write(folder / FILE, stored)
+            changed = Snowball(links=stored.links, abstracts=stored.abstracts | {key: fetched})
+        folder.write(folder / FILE, changed)
