@@ -74,7 +74,7 @@ def test_a_note_is_saved_as_typed_beside_another_writer_a_full_disk_and_closing(
     app.press("Down", "Ctrl+N")
     app.type("Last words", settle=False)
     app.window.close()
-    app.wait_for(lambda: second in notes.load(folder))
+    app.wait_for(lambda: notes.load(folder).get(second) == "Last words")
     assert notes.load(folder) == {first: "<b>1 weak proofs!\nFrom elsewhere", second: "Last words"}
 
 

@@ -1,114 +1,27 @@
-"""Seeded random actions in the window. `OFFPRINT_SOAK=10000 ./run test -k soak` is the long run."""
+"""Seeded random actions in the window. `OFFPRINT_SOAK=7` runs the seventh long batch in place of the short one."""
 
 import gc
 import os
 import random
 from functools import partial
+from types import SimpleNamespace
 
 import psutil
 import pytest
-from PySide6.QtCore import QEvent, QPoint, Qt, QUrl
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
 
-from offprint import bundled
 from offprint.core.inspection.resources import library_key
-from offprint.core.records.merge import Correction
+from offprint.core.library.user import lists, notes
 from offprint.core.search.engine import Request
-from tests.samples import record, xml
+from offprint.core.system import child
+from tests.citation_graph import LIBRARY, serve_citations
+from tests.ui.driver import Driver, event_loop
+from tests.ui.monkey import Monkey, dump
+from tests.warm import serve_with, warm_context
 
-ACTIONS = int(os.environ.get("OFFPRINT_SOAK", "400"))
-WORDS = ["tensor", "graph", "sparse", "sums", "gpu", "<b>", "möller", "kernel"]
-TYPED = ["t", "gr", " s", " venue:v1", " year:202", " -gpu", '"', "|", " list:starred", " type:pre", "al n", " is:"]
-KEYS = """Down Down Up PgDown End Home Shift+Down Backspace Esc Esc Ctrl+A Ctrl+C Ctrl+K Ctrl+Shift+C Ctrl+Alt+P
-    Ctrl+D F3 F6 Tab Space Return Alt+Left Alt+Right Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+5 Ctrl+I Ctrl+F Left Right
-    Ctrl+Shift+I Ctrl+Shift+L Ctrl+Tab Ctrl+W Ctrl+V"""
-DIALOGS = ["correct", "export", "preferences", "shortcuts", "get_dump", "save_search", "search_online", "map"]
-
-
-def source(chance, path):
-    def one():
-        venue = chance.choice(["conf/v1", "conf/v2", "journals/v3", "journals/corr"])
-        people = [f"Al N{chance.randrange(40)}x" for _ in range(chance.randint(0, 5))]
-        title = " ".join(chance.choices(WORDS, k=chance.randint(1, 3)))
-        return record(f"{venue}/K{chance.randrange(150)}", title, *people, year=chance.choice([None, 2019, 2020, 2021]))
-
-    path.write_text(xml(*(one() for _ in range(120))), "utf-8")
-    return path
-
-
-def moves(app, chance, scratch):
-    """Each move with its weight."""
-    window, state = app.window, app.state
-    views = (
-        window.table,
-        window.filters.venues,
-        window.filters.types,
-        window.filters.authors,
-        window.places,
-        window.author.people.list,
-        window.author.venues.list,
-        window.triples.table,
-    )
-
-    def click():
-        widget = chance.choice(
-            [
-                *(view.viewport() for view in views),
-                window.filters.years,
-                window.author.years,
-                window.author.map,
-                *window.summary.filters.buttons[:2],
-                *window.summary.people.buttons[:1],
-            ]
-        )
-        point = QPoint(chance.randrange(max(widget.width(), 1)), chance.randrange(max(min(widget.height(), 120), 1)))
-        if widget.isVisible():
-            chance.choice([QTest.mouseClick, QTest.mouseClick, QTest.mouseDClick])(
-                widget, Qt.MouseButton.LeftButton, pos=point
-            )
-
-    def follow():
-        document = chance.choice(
-            [window.record.head, window.record.particulars, window.author.head, window.author.foot]
-        )
-        if hrefs := [href for text, href in app.links(document).items() if "complete" not in text]:
-            document.anchorClicked.emit(QUrl(chance.choice(hrefs)))
-
-    def typing():
-        window.search.setFocus()
-        app.type(chance.choice(TYPED), settle=False)
-
-    def setting():
-        choices = {
-            "theme": ["light", "dark"],
-            "order": ["", "title", "year"],
-            "copy_format": ["bibtex", "mla"],
-            "key_style": ["dblp", "short"],
-        }
-        choices |= {name: [False, True] for name in ("reverse", "fold_preprints", "full_iris", "compact_rows")}
-        name = chance.choice(sorted(choices))
-        setattr(state.settings, name, chance.choice(choices[name]))
-
-    def correct():
-        if state.selection.record:
-            window.record_commands.correct(state.selection.record.key, Correction({"title": chance.choice(WORDS)}))
-
-    return {
-        lambda: app.press(chance.choice(KEYS.split()), settle=False): 40,
-        typing: 14,
-        click: 18,
-        follow: 12,
-        setting: 4,
-        lambda: window.triples.view.setCurrentIndex(chance.randrange(window.triples.view.count())): 2,
-        lambda: window.state.commands[chance.choice(DIALOGS)].trigger(): 2,
-        lambda: window.state.commands[chance.choice(["undo", "redo"])].trigger(): 1,
-        lambda: window.adding.add([source(chance, scratch / f"{chance.randrange(3)}.xml")]): 0.7,
-        lambda: window.adding.remove(chance.choice(["0.xml", "1.xml", "Bundled records"])): 0.4,
-        partial(window.adding.add, [bundled.DATA]): 0.2,
-        correct: 0.3,
-        window.status.cancel.click: 0.5,
-    }
+SEED = int(os.environ.get("OFFPRINT_SOAK", "0"))
+ACTIONS = 2_500 if SEED else 400
 
 
 def assert_nothing_is_stale(app):
@@ -136,25 +49,57 @@ def assert_nothing_is_stale(app):
         assert described.title == one.title
 
 
+@pytest.fixture
+def hurried(services, monkeypatch):
+    """Jobs start warm."""
+    monkeypatch.setattr(child, "multiprocessing", SimpleNamespace(get_context=lambda _: warm_context()))
+    monkeypatch.setattr(child, "_serve", partial(serve_with, dict(os.environ)))
+
+
+def check(app, monkey):
+    app.settle()
+    app.reload()
+    assert app.faults == []
+    if app.window.isVisible():
+        library = app.state.library
+        assert (library.lists, library.notes) == (lists.load(monkey.folder), notes.load(monkey.folder))
+        assert library.current.warnings() == []
+        assert_nothing_is_stale(app)
+        monkey.assert_nothing_is_lost()
+
+
+def private_megabytes():
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    return psutil.Process().memory_full_info().uss >> 20
+
+
 @pytest.mark.timeout(600 + ACTIONS)
-def test_soak(app, tmp_path):
-    chance, memory, process = random.Random(ACTIONS), [], psutil.Process()
-    app.add(source(chance, tmp_path / "2.xml"))
-    weights = moves(app, chance, tmp_path)
-    for turn in range(1, ACTIONS + 1):
-        app.do(chance.choices(list(weights), list(weights.values()))[0])
-        if chance.random() < 0.35 or turn % 100 == 0:  # Otherwise the next action meets this one half done.
-            app.settle()
-            for dialog in app.window.findChildren(QDialog):
-                app.do(dialog.reject)
-            app.activate()
-            app.reload()
-            app.settle()
-            assert app.faults == []
-            assert_nothing_is_stale(app)
-        if turn % (ACTIONS // 10) == 0:
-            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            gc.collect()
-            memory.append(process.memory_info().rss >> 20)
-    print("MB after each tenth:", memory)
-    assert memory[-1] - memory[4] < 40
+def test_soak(qapp, services, hurried, browsed, load, folder, tmp_path):
+    chance, memory = random.Random(SEED), []
+    serve_citations(services).publish(dump(chance))
+    load(a=LIBRARY, b=dump(chance))
+    monkey = Monkey(chance, folder, tmp_path / "files")
+    with event_loop() as runner:
+        monkey.take_over(app := Driver(runner, folder.path, tmp_path))
+        try:
+            while monkey.actions < ACTIONS:
+                app.do(partial(monkey.act, ACTIONS - monkey.actions))
+                if not app.window.isVisible():  # It was told to quit.
+                    app.close()
+                    assert app.faults == []
+                    monkey.take_over(app := Driver(runner, folder.path, tmp_path))
+                if not monkey.dialog and not app.window.isActiveWindow():
+                    app.activate()
+                if chance.random() < 0.08:  # Otherwise the next action meets this one half done.
+                    check(app, monkey)
+                if not memory and monkey.actions > ACTIONS // 2:
+                    memory.append(private_megabytes())
+            check(app, monkey)
+            memory.append(private_megabytes())
+        finally:
+            print(
+                f"Seed {SEED}: {monkey.actions} actions, {monkey.key_events} keys, {memory} MB, {dict(monkey.reached)}"
+            )
+            app.close()
+    assert memory[1] - memory[0] < 60

@@ -8,6 +8,8 @@ import subprocess
 import sys
 import tarfile
 from collections import namedtuple
+from datetime import date
+from unittest.mock import Mock
 
 import pytest
 
@@ -15,11 +17,11 @@ from offprint.core.errors import OffprintError, explain
 from offprint.core.library import changes, opening
 from offprint.core.library.folder import Folder
 from offprint.core.library.importing import importer
-from offprint.core.library.user import lists
+from offprint.core.library.user import lists, snowball
 from offprint.core.readers import contents
 from offprint.core.records.merge import Correction
 from offprint.core.storage.arrays import ArrayWriter
-from tests.places import BASTOUL, CASTRO, ROOT
+from tests.places import BASTOUL, CASTRO, ROOT, not_on_windows
 from tests.samples import keys, record, records, xml
 
 NEW = xml(*(record(f"conf/new/K{number}", f"Title {number}", "Al Abel") for number in range(40)))
@@ -99,6 +101,21 @@ def test_a_full_disk_changes_nothing(sample, load, folder, monkeypatch, writes):
         load(new=NEW)
     assert "disk is full" in explain(failure.value)
     assert contents_of(folder) == before
+
+
+@not_on_windows("each write runs in a forked process")
+def test_each_write_bears_a_kill_a_full_disk_and_a_second_writer():
+    trials = subprocess.run([sys.executable, "-m", "tests.faults", "0", "51"], cwd=ROOT, capture_output=True, text=True)
+    assert "51 faults borne, 0 not" in trials.stdout, trials.stdout + trials.stderr
+
+
+def test_an_abstract_that_could_not_be_written_does_not_pass_for_kept(folder, monkeypatch):
+    abstract = snowball.Abstract(date(2020, 1, 1), "Text")
+    snowball.keep(folder, CASTRO, abstract)
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(os, "fsync", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+        snowball.keep(folder, BASTOUL, abstract)
+    assert snowball.load(folder).abstracts == {CASTRO: abstract}
 
 
 def test_a_large_import_is_refused_at_once_without_enough_disk(load, monkeypatch):

@@ -1,0 +1,316 @@
+"""What the fuzzer feeds: for each parser, samples to mutate and a function that must bear any input."""
+
+import io
+import shutil
+from contextlib import suppress
+from datetime import date
+from functools import cached_property, partial
+
+from offprint import bundled
+from offprint.core.bibliography import tied_files
+from offprint.core.bibliography.check import check
+from offprint.core.bibliography.fixing import fixed
+from offprint.core.bibliography.reference_lists import read_references
+from offprint.core.citations import marked_text
+from offprint.core.citations.citation import DEFAULTS, Citation
+from offprint.core.citations.formats import FORMATS
+from offprint.core.errors import OffprintError
+from offprint.core.index.orders import ORDERS, sort_key
+from offprint.core.library import changes, opening
+from offprint.core.library.folder import Folder
+from offprint.core.library.user import lists, notes, same_people, snowball
+from offprint.core.manuscripts import reading
+from offprint.core.manuscripts.job import BibJob
+from offprint.core.manuscripts.supply import supply
+from offprint.core.online.wanted import wanted_by
+from offprint.core.rdf.converted import convert
+from offprint.core.rdf.graph import by_subject
+from offprint.core.readers import (
+    bibtex,
+    bibtex_names,
+    csl_json,
+    d2r_pages,
+    dblp_xml,
+    guards,
+    latex,
+    ntriples,
+    resources,
+    ris,
+    search_results,
+)
+from offprint.core.readers.decoding import text_of
+from offprint.core.readers.formats import NotData, recognise
+from offprint.core.records.merge import Correction
+from offprint.core.records.model import Publication
+from offprint.core.screening import backup
+from offprint.core.search import query
+from offprint.core.search.engine import Request
+from offprint.core.storage.store import pack
+from tests.places import BASTOUL, CASTRO, shared
+
+MOST_CITED = 20  # A mutation may repeat a whole entry, and citing every copy would pass for slowness.
+USERS_TEXT = "% Mine\n@book{mine, title = {Gardens}}\n"
+
+QUERIES = [
+    'tensor "sparse cores" -gpu author:castro venue:sc|cgo year:2019-2023 type:inproceedings',
+    '(sparse tensor)|(graph neural) OR -(a$ b) title:"n:m" is:open is:new note:* list:"My thesis" source:x',
+    'person:"Roberto L. Castro" key:conf/sc doi:10.1145/3581784.3607087 year:>2020 c++ pre-training arXiv:1412.6980v9',
+    "https://dblp.org/pid/12/3456.html https://dblp.org/rec/conf/sc/CastroIABFH23 castro2023venom",
+]
+REFERENCES = [
+    "R. L. Castro, A. Ivanov, et al. VENOM: A Vectorized N:M Format for Unleashing the Power of Sparse Tensor Cores. "
+    "In Proc. SC, pp. 72:1-72:14, 2023. doi:10.1145/3581784.3607087",
+    "Castro, R. L., & Hoefler, T. (2023a). “VENOM”. *arXiv preprint* [arXiv:2310.02065](https://arxiv.org/abs/2310.02065)",
+]
+TITLES = [
+    r"{\"O}zsu, M. and \L{}ukasz van Kaiser, Jr. and {Oak and Sons} and family=Dam, given=Eli, prefix=van and others",
+    r"CO$_2$ in \emph{$x^{2+k}$} \href{http://x.org/~a}{--it} \textsuperscript{3} {\noopsort{b}1}",
+    r"\'{\i} ``\c c'' \(\frac12\)",
+    "A <i>b</i> <sub>2</sub> <span class=\"nocase\">3D</span> &amp; 'quoted' “text”: of the <sup>x</sup>",
+]
+LATEX = r"""\documentclass{article}
+\usepackage[backend=biber]{biblatex}\addbibresource[a=b]{own.bib}
+\newcommand{\see}[2][x]{\citep[#1]{#2}}\def\mine#1{\see{#1}}\let\old\cite \NewDocumentCommand\two{o m}{\cite{#2}}
+\newenvironment{aside}{\cite{a}}{}\newif\ifdraft \ifdraft\cite{b}\else\nocite{*}\fi \iffalse\cite{c}\fi
+\begin{document}\mine{castro2023venom} \cites(a)(b)[p][q]{d}{e} \textcite*{DBLP:conf/sc/CastroIABFH23, % \cite{f}
+ g} \verb|\cite{h}| \input{part}\import{./}{part}\include{main} \url{a%b} \two{i}
+\begin{verbatim}\cite{j}\end{verbatim}\begin{comment}\cite{k}\end{comment}
+\begin{filecontents}{x.bib}@book{l, title={T}}\end{filecontents}
+\begin{thebibliography}{9}\bibitem[A]{m} Text.\end{thebibliography}
+\bibliographystyle{plainnat}\bibliography{own,offprint}\end{document}
+"""
+MARKDOWN = """---
+title: &t "A"
+bibliography: [own.bib, offprint.bib]
+nocite: '@*'
+references:
+- id: inline
+  title: *t
+...
+# As @castro2023venom [p. 3] and [see -@a; @{DBLP:conf/sc/CastroIABFH23}] say, `@code` $@x$ <!-- @b --> a@b.org
+{{< include part.md >}} @fig-one [link](http://x/@c) <a href="@d">
+
+(@good) An example[^1].
+
+[^1]: A note
+    with @e.
+
+> - ```r
+>   @f
+>   ```
+"""
+TYPST = """#import "part.typ": *
+#set text(lang: "en") // @a
+#let see(k) = [@b #cite(label("DBLP:conf/sc/CastroIABFH23"), form: "prose")]
+= Head <intro>
+As @castro2023venom[p. 3], @intro and #cite(<c>) say /* @d /* e */ */ `@f` $ x @g $ \\@h https://x.org/@i
+#{ let s = "@j\\""; [@k] } #include "part.typ"
+```py
+@l
+```
+#bibliography(("own.bib", "offprint.bib"), full: true)
+"""
+AUX = "\\citation{a,castro2023venom}\n\\bibdata{own,offprint}\n\\bibstyle{plain}\n\\bibcite{b}{1}\n\\@input{main.aux}\n"
+BCF = '<b:c xmlns:b="x"><b:datasource>own.bib</b:datasource><b:citekey>castro2023venom</b:citekey></b:c>'
+
+
+class Bench:
+    """A scratch folder, with a small library that is made when first needed."""
+
+    def __init__(self, scratch):
+        self.scratch = scratch
+
+    @cached_property
+    def library(self):
+        folder = Folder(self.scratch / "library")
+        changes.add(folder, [bundled.DATA])
+        return opening.open_library(folder)
+
+    def new_folder(self):
+        shutil.rmtree(self.scratch / "changed", ignore_errors=True)
+        return Folder(shutil.copytree(self.library.folder.path, self.scratch / "changed"))
+
+    def file(self, name, data):
+        (self.scratch / name).write_bytes(data)
+        return self.scratch / name
+
+
+# Samples
+
+
+def real(*patterns):
+    def samples(_):
+        paths = [path for pattern in patterns for path in sorted(shared().glob(pattern))]
+        return [path.read_bytes()[:200_000] for path in paths]
+
+    return samples
+
+
+def typed(*texts):
+    return lambda _: [text.encode() for text in texts]
+
+
+def pasted(_):
+    rows = shared("references/pasted.tsv").read_text("utf-8").splitlines()[1:]
+    return [text.encode() for text in [*REFERENCES * 50, *(row.partition("\t")[0] for row in rows)]]
+
+
+def reference_lists(bench):
+    references = [text.decode() for text in pasted(bench)[98:112]]
+    layouts = ["[{0}] {1}\n", "{0}. {1}\n", "- {1}\n", "{1}\n", "{1}\n\n", "| {0} | {1} |\n", "\\bibitem{{k{0}}} {1}\n"]
+    texts = ["".join(layout.format(*entry) for entry in enumerate(references, 1)) for layout in layouts]
+    return [f"References\n\n{text}".encode() for text in (*texts, *(text.replace("s ", "s\n") for text in texts))]
+
+
+def backups(bench):
+    folder, path = bench.new_folder(), bench.scratch / "sample.json"
+    lists.change(folder, lambda old: old.added("In", [CASTRO]).numbered("In", 1).with_search("New", "year:2023-"))
+    notes.save(folder, CASTRO, "Two\nlines")
+    changes.correct(
+        folder, BASTOUL, Correction({"year": "1999", "title": "T"}, ("Zhen Zhang",), {"Zhen Zhang": "Zhen"})
+    )
+    same_people.change(folder, [same_people.Pair(same_people.Named("Torsten Hoefler"), same_people.Named("Al Abel"))])
+    snowball.keep(folder, CASTRO, snowball.Links(date(2020, 1, 1), citing=snowball.Works((BASTOUL,), 2)))
+    backup.save(folder, path)
+    return [b" ".join(path.read_bytes().split())]
+
+
+def tied(bench):
+    path = bench.file("tied.bib", USERS_TEXT.encode())
+    tied_files.update(bench.library, [CASTRO, BASTOUL], path)
+    return [path.read_bytes()]
+
+
+# Exercises
+
+
+def assert_citable(claims):
+    for claim in claims[:MOST_CITED]:
+        convert(claim)
+        if isinstance(claim, Publication) and claim.title:
+            for order in ORDERS:
+                sort_key(order, claim)
+            for name in ("bibtex", "biblatex", "ris", "csl-json", "markdown", "lncs"):
+                try:
+                    "".join(FORMATS[name].write([Citation(claim, "key")], DEFAULTS)).encode()
+                except OffprintError as error:
+                    raise AssertionError(error) from error
+
+
+def reader(read):
+    def exercise(_, data):
+        text = text_of(data)
+        with suppress(NotData):
+            recognise(text)
+        with suppress(OffprintError):
+            batch = read(text)
+            pack(batch.claims, batch.triples)
+            assert_citable(batch.claims)
+
+    return exercise
+
+
+def read_hits(text):
+    return search_results.read_xml(text.encode(), text) if "<hit" in text else search_results.read_json(text)
+
+
+def import_file(bench, data):
+    folder = bench.new_folder()
+    changes.add(folder, [bench.file("source", data)])
+    assert_citable(opening.open_library(folder).search(Request("")).rows.page(0, MOST_CITED))
+
+
+def read_markup(_, data):
+    text = text_of(data)
+    for read in (latex.to_text, latex.verbatim, marked_text.from_markup):
+        read(text).encode()
+    latex.to_title(text)
+    bibtex_names.people(text)
+
+
+def search(bench, data):
+    text = text_of(data)
+    query.with_values(query.with_clause(text, "a"), "year", ["2020"])
+    bench.library.suggest(text, len(text) // 2)
+    bench.library.find(Request(text)).rows.page(0, 5)
+    bench.library.why_nothing(Request(text))
+    with suppress(OffprintError):
+        wanted_by(text)
+
+
+def resolve(bench, data):
+    bench.library.resolve(text_of(data))
+
+
+def split_list(_, data):
+    for reference in read_references(io.BytesIO(data), "list"):
+        assert "\n" not in reference
+
+
+def read_manuscript(name, bench, data):
+    path = bench.file(name, data)
+    bench.file("own.bib", USERS_TEXT.encode())
+    if len(reading.read(path).cited) < MOST_CITED * 2 and len(data) % 4 == 0:  # Supplying takes far longer.
+        supply(bench.library, BibJob(path, dry_run=True))
+
+
+def restore(bench, data):
+    """What was restored can be opened, cited, backed up and restored again."""
+    folder = bench.new_folder()
+    with suppress(OffprintError):
+        backup.restore(folder, bench.file("backup.json", data))
+        library = opening.open_library(folder)
+        assert library.warnings() == []
+        assert_citable(library.get_all([CASTRO, BASTOUL]))
+        repr((library.lists(), library.notes())).encode()
+        backup.save(folder, bench.file("again.json", b""))
+
+
+def update_tied(bench, data):
+    path = bench.file("tied.bib", data)
+    tied_files.update(bench.library, [BASTOUL], path)
+    if data.startswith(USERS_TEXT.encode()):
+        assert path.read_bytes().startswith(USERS_TEXT.encode())
+
+
+def fix(bench, data):
+    """A fixed copy has the same entries."""
+    with suppress(OffprintError):
+        review = check(bench.library, bench.file("paper.bib", data))
+        copy = fixed(review.file, [(finding.entry, finding.fixes) for finding in review.findings])
+        again = check(bench.library, bench.file("fixed.bib", copy))
+        assert [finding.entry.key for finding in again.findings] == [finding.entry.key for finding in review.findings]
+
+
+def entries_to_fix(bench):
+    title = bench.library.get(CASTRO).title.lower()
+    return [
+        f'@string{{s = "SC"}}\n@inproceedings{{a, % c\n title = "{title}", booktitle = s # "23",\n'
+        " author = {Castro, R. and Ivanov, Andre and others}, year = 2022, pages={}}\n"
+        f"@article(b, author={{R. Castro}}, title={{{title}}},"
+        " journal={arXiv}, volume={abs/2310.02065},)\n".encode()
+    ]
+
+
+TARGETS = {
+    "bibtex": (real("bibtex/hand-kept/*"), reader(lambda text: bibtex.read(text, "file"))),
+    "ris": (real("own/*.ris"), reader(ris.read)),
+    "csl": (real("own/*.json"), reader(csl_json.read)),
+    "d2r": (real("d2r/*"), reader(lambda text: d2r_pages.read(text, "file"))),
+    "xml": (real("xml/dump/*"), reader(lambda text: dblp_xml.read(text.encode(), guards.declared_entities(text)))),
+    "nt": (real("rdf/*.nt"), reader(lambda text: resources.read_whole(by_subject(ntriples.parse(text)[0]), "file"))),
+    "hits": (real("api/*"), reader(read_hits)),
+    "import": (real("rdf/*", "xml/record/*", "own/*", "d2r/*"), import_file),
+    "markup": (typed(*TITLES), read_markup),
+    "query": (typed(*QUERIES), search),
+    "reference": (pasted, resolve),
+    "list": (reference_lists, split_list),
+    "tex": (typed(LATEX), partial(read_manuscript, "main.tex")),
+    "aux": (typed(AUX), partial(read_manuscript, "main.aux")),
+    "bcf": (typed(BCF), partial(read_manuscript, "main.bcf")),
+    "markdown": (typed(MARKDOWN), partial(read_manuscript, "main.md")),
+    "typst": (typed(TYPST), partial(read_manuscript, "main.typ")),
+    "backup": (backups, restore),
+    "tied": (tied, update_tied),
+    "fix": (entries_to_fix, fix),
+}

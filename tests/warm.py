@@ -1,0 +1,24 @@
+"""Processes that start in milliseconds, because they are forked from one that has imported the core."""
+
+import multiprocessing
+import os
+import pkgutil
+from functools import cache
+
+from offprint import core
+from offprint.core.system.child import _serve
+
+
+@cache
+def warm_context():
+    context = multiprocessing.get_context("forkserver")
+    modules = [module.name for module in pkgutil.walk_packages(core.__path__, f"{core.__name__}.")]
+    context.set_forkserver_preload([*modules, __name__])
+    return context
+
+
+def serve_with(environment, *arguments):
+    """Do a `Child`'s work with this test's environment, and not that of the test which started the warm process."""
+    os.environ.clear()
+    os.environ.update(environment)
+    _serve(*arguments)
