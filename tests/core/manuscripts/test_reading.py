@@ -9,7 +9,7 @@ from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.manuscripts.manuscript import Syntax
 from offprint.core.manuscripts.reading import read
-from tests.places import need
+from tests.places import WINDOWS, need
 
 
 def places(manuscript):
@@ -263,3 +263,15 @@ PIECES = [
 def test_any_text_is_read_without_a_crash(write, text):
     for ending in ("tex", "md", "typ", "aux"):
         assert all(key and key in text for key in read(write(f"main.{ending}", text)).cited if "\\" not in text)
+
+
+@pytest.mark.parametrize("command", ["input", "addbibresource"])
+def test_windows_follows_no_path_in_the_form_of_a_share(write, monkeypatch, command):
+    other = write("other.bib", "")
+    name = f"//./{other.as_posix()}"  # The server called "." is this computer.
+    main = write("main.tex", rf"\cite{{a}}\{command}{{{name}}}")
+    if WINDOWS:
+        with pytest.raises(OffprintError, match="on another computer"):
+            read(main)
+        monkeypatch.setenv("BIBINPUTS", name)
+    assert list(read(main).cited) == ["a"]

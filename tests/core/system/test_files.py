@@ -1,6 +1,8 @@
+import errno
 import os
 import stat
 import threading
+from contextlib import suppress
 
 import pytest
 
@@ -20,13 +22,23 @@ def test_a_replaced_file_keeps_its_permissions(tmp_path):
 def test_a_read_only_file_leaves_no_draft(tmp_path):
     (path := tmp_path / "refs.bib").write_text("old")
     path.chmod(stat.S_IREAD)
-    if WINDOWS:
-        with pytest.raises(PermissionError) as refusal:
-            write_text(path, "new")
-        assert explain(refusal.value).startswith(f"{path}: ")
-    else:
+    with suppress(PermissionError):  # Windows refuses; Linux and Wine do not.
         write_text(path, "new")
-    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old" if WINDOWS else "new")
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_file_that_stays_open_is_named_and_left_whole(tmp_path, monkeypatch):
+    def refuse(draft, path):
+        raise PermissionError(errno.EACCES, "Access is denied", draft, None, path)
+
+    (path := tmp_path / "refs.bib").write_text("old")
+    monkeypatch.setattr("offprint.core.system.files._PAUSES", [0])
+    if not WINDOWS:
+        monkeypatch.setattr(os, "replace", refuse)
+    with path.open(), pytest.raises(PermissionError) as refusal:
+        write_text(path, "new")
+    assert explain(refusal.value).startswith(f"{path}: ")
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
 
 
 def test_a_file_that_is_open_for_a_moment_is_replaced(tmp_path):

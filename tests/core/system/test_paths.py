@@ -35,3 +35,12 @@ def test_wildcards_are_filled_and_brackets_are_not_wildcards(tmp_path, monkeypat
         (tmp_path / name).touch()
     filled = paths.with_wildcards_filled(map(Path, ["b[1].*", "?.bib", "*.xml", "c.ris"]))
     assert list(map(str, filled)) == ["b[1].bib", "a.bib", "*.xml", "c.ris"]
+
+
+@pytest.mark.parametrize(
+    ("name", "is_other"),
+    [("intro.tex", False), ("D:/a.bib", False), ("//LAB/Papers/a.bib", False), ("//lab/old/a.bib", True)],
+)
+def test_a_share_is_known_by_its_server_and_name(name, is_other):
+    main = PureWindowsPath(r"\\lab\papers\one\main.tex")
+    assert paths.is_on_another_share(main.parent / name, [main]) == is_other

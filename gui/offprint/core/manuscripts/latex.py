@@ -1,6 +1,5 @@
 """Read a LaTeX manuscript: its cite commands, the files that it includes, and the bibliographies that it loads."""
 
-import os
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from offprint.core.bibliography.bib_keys import BibKeys
 from offprint.core.manuscripts import tex_macros
-from offprint.core.manuscripts.manuscript import Manuscript, Place, Syntax
+from offprint.core.manuscripts.manuscript import Manuscript, Place, Syntax, search_path
 from offprint.core.manuscripts.tex_input import Argument, TexInput, without_comments
 from offprint.core.manuscripts.tex_macros import Macro, Macros
 
@@ -42,11 +41,6 @@ _PROVIDES_URL = {"url", "xurl", "hyperref", "doi", "acmart", "beamer", "lipics-v
 def has_verbatim_links(style: str) -> bool:
     """Whether this BibTeX style sets DOIs and URLs verbatim, given a package with \\url."""
     return _STYLES_WITH_VERBATIM_LINKS.fullmatch(style.rpartition("/")[2].removesuffix(".bst")) is not None
-
-
-def search_path(variable: str) -> list[Path]:
-    """The folders that TeX's TEXINPUTS or BIBINPUTS names."""
-    return [Path(folder) for folder in os.environ.get(variable, "").split(os.pathsep) if folder]
 
 
 def load_bibliography(manuscript: Manuscript, name: str, folders: Iterable[Path], place: Place) -> None:

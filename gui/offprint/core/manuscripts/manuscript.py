@@ -4,7 +4,7 @@ import os
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError, explain
+from offprint.core.system.paths import is_on_another_share
 
 # The keys that can follow an `@` as they are.
 MARKDOWN_KEY = r"\w(?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*+"
@@ -53,6 +54,11 @@ class Notice(NamedTuple):
 
     text: str
     place: Place
+
+
+def search_path(variable: str) -> list[Path]:
+    """The folders that TeX's TEXINPUTS or BIBINPUTS names."""
+    return [Path(folder) for folder in os.environ.get(variable, "").split(os.pathsep) if folder]
 
 
 def stamp_of(path: Path) -> Stamp:
@@ -110,10 +116,21 @@ class Manuscript:
     def warn(self, text: str, place: Place) -> None:
         self.notices.append(Notice(text, place))
 
+    def _known_paths(self) -> Iterator[Path]:
+        """The paths that the user has given, and those that were reached from them."""
+        yield self.main
+        yield from self.stamps
+        yield from search_path("TEXINPUTS")
+        yield from search_path("BIBINPUTS")
+
     def first_file(self, candidates: Iterable[Path]) -> Path | None:
         """The first of these that is a file. Those before it are watched, since they may yet be made."""
         for candidate in candidates:
             path = Path(os.path.normpath(candidate))
+            if is_on_another_share(path, self._known_paths()):
+                raise OffprintError(
+                    f"{self.main} names {path}, on another computer. Map that share to a drive letter, and name that."
+                )
             self.stamps.setdefault(path, stamp_of(path))
             if os.path.isfile(path):
                 return path

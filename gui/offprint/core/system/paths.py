@@ -4,7 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import Path, PurePath
 
 _FORBIDDEN_ON_WINDOWS = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 _WINDOWS_DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[1-9¹²³]) *(?:\.|$)")
@@ -22,6 +22,14 @@ def path_from(folder: Path, path: Path) -> str:
         return Path(os.path.relpath(path, folder)).as_posix()
     except ValueError:
         return Path(os.path.abspath(path)).as_posix()
+
+
+def is_on_another_share(path: PurePath, known: Iterable[PurePath]) -> bool:
+    """Whether `path` is on a network share that holds none of the `known` paths.
+
+    Merely to look for such a file, Windows connects to the server and logs the user in.
+    """
+    return path.drive.startswith("\\") and all(path.drive.lower() != other.drive.lower() for other in known)
 
 
 def with_wildcards_filled(paths: Iterable[Path]) -> list[Path]:
