@@ -46,6 +46,7 @@ from offprint.core.screening import backup
 from offprint.core.search import query
 from offprint.core.search.engine import Request
 from offprint.core.storage.store import pack
+from tests.core.readers.bibtex_in_pieces import in_pieces, whole
 from tests.places import BASTOUL, CASTRO, shared
 
 MOST_CITED = 20  # A mutation may repeat a whole entry, and citing every copy would pass for slowness.
@@ -210,6 +211,11 @@ def reader(read):
     return exercise
 
 
+def read_bibtex(text):
+    assert in_pieces(text, 2) == whole(text)
+    return bibtex.read(text, "file")
+
+
 def read_hits(text):
     return search_results.read_xml(text.encode(), text) if "<hit" in text else search_results.read_json(text)
 
@@ -293,7 +299,7 @@ def entries_to_fix(bench):
 
 
 TARGETS = {
-    "bibtex": (real("bibtex/hand-kept/*"), reader(lambda text: bibtex.read(text, "file"))),
+    "bibtex": (real("bibtex/hand-kept/*", "bibtex/dblp-export/*"), reader(read_bibtex)),
     "ris": (real("own/*.ris"), reader(ris.read)),
     "csl": (real("own/*.json"), reader(csl_json.read)),
     "d2r": (real("d2r/*"), reader(lambda text: d2r_pages.read(text, "file"))),

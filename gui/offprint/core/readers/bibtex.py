@@ -1,15 +1,17 @@
 """Map BibTeX and BibLaTeX entries to records."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from offprint.core import limits
 from offprint.core.readers.batch import Batch, Problem, local_key
 from offprint.core.readers.bibtex_entries import Definitions, Entry, entries
 from offprint.core.readers.bibtex_names import people
-from offprint.core.readers.bibtex_typed import TypedEntries
-from offprint.core.readers.latex import Printed, to_text, to_title, verbatim
+from offprint.core.readers.bibtex_typed import TypedEntries, with_personal_fields
+from offprint.core.readers.latex import to_text, to_title, verbatim
 from offprint.core.readers.latex_macros import expand
 from offprint.core.readers.own_entries import ARXIV, FULL_TITLE, PREPRINT_SERVER, FileEntries, identified
 from offprint.core.records.identifiers import bare_doi, dblp_key, sort_links
@@ -40,35 +42,56 @@ _INHERITED = frozenset({
 _EXTRAS = ("edition", "organization", "type")
 _NOT_INHERITED = frozenset({"title", "subtitle", "type", "note", "pages", "issue", "chapter", "howpublished"})
 _READ = (_INHERITED | _NOT_INHERITED).difference(_NAME_LISTS)
+_SHARED = (*sorted(_READ - {"title", "subtitle", "pages"}), "editor")  # What the papers of a volume mostly agree in.
+_EXPORTED_KEY = re.compile(r"DBLP:(?:conf|journals)/[\w/-]++")
 _TIMESTAMP = re.compile(r"([0-9]{2}) ([A-Za-z]{3}) ([0-9]{4})")
 _YEAR_RANGE = re.compile(r"([0-9]{4})(?:-[0-9]{2}){0,2}\s*+(?:/|-++|–)\s*+([0-9]{4})(?:-[0-9]{2}){0,2}")
 
-_repeated_text = lru_cache(maxsize=1024)(to_text)  # Most fields are the same throughout a volume.
+_repeated_text = lru_cache(maxsize=1024)(to_text)  # Publishers and journals recur from volume to volume.
 
 
 def read(text: str, file: str, neighbours: Definitions | None = None) -> Batch:
     """The records of a .bib file. `neighbours` is what the other files of its source define."""
     batch = Batch()
-    found = [(entry, identified(record)) for entry, record in records(text, file, batch, neighbours)]
-    typed, added = TypedEntries(found, batch), FileEntries(batch)
-    for entry, record in found:
-        short = len(entry.text) < limits.AUTHORS and not (entry.strings or entry.parents)
-        added.add(typed.attach(entry, record), entry.line, short)
+    found = entries(text, batch, neighbours)
+    add_records(found, (lasting_record(entry, file) for entry in found), batch)
     return batch
+
+
+def lasting_record(entry: Entry, file: str) -> Publication | None:
+    """Like `record_of`, under its lasting key and with its personal fields. It needs only the entry and its parents."""
+    record = record_of(entry, file)
+    return with_personal_fields(identified(record), entry) if record else None
+
+
+def add_records(found: list[Entry], lasting_records: Iterable[Publication | None], batch: Batch) -> None:
+    """Add the `lasting_record` of each entry of a file to `batch`, with what only the whole file can tell."""
+    works = list(_works(found, lasting_records, batch))
+    typed, added = TypedEntries(works, batch), FileEntries(batch)
+    for entry, record in works:
+        added.add(typed.attach(entry, record), entry.line, entry.is_short())
 
 
 def records(
     text: str, file: str, batch: Batch, neighbours: Definitions | None = None
 ) -> Iterator[tuple[Entry, Publication]]:
     """Each entry that describes a work, with its record. Problems go to `batch`."""
-    for entry in entries(text, batch, neighbours):
-        if entry.type in _NO_WORKS:
+    found = entries(text, batch, neighbours)
+    return _works(found, (record_of(entry, file) for entry in found), batch)
+
+
+def _works(
+    found: list[Entry], their_records: Iterable[Publication | None], batch: Batch
+) -> Iterator[tuple[Entry, Publication]]:
+    """Each entry that has a record, with that record. Why another has none goes to `batch`."""
+    for entry, record in zip(found, their_records, strict=True):
+        if record:
+            yield entry, record
+        elif entry.type in _NO_WORKS:
             cause = f"{entry.key} {_NO_WORKS[entry.type]}, so it is no record"
             batch.problems.append(Problem(cause, entry.line, warning=True))
-        elif _is_too_long(fields := field_values(entry)):
-            batch.skip(f"{entry.key} has a field of more than {limits.FIELD_CHARACTERS:,} characters", entry.line)
         else:
-            yield entry, _record(entry, fields, file)
+            batch.skip(f"{entry.key} has a field of more than {limits.FIELD_CHARACTERS:,} characters", entry.line)
 
 
 def record_of(entry: Entry, file: str) -> Publication | None:
@@ -80,7 +103,7 @@ def record_of(entry: Entry, file: str) -> Publication | None:
 
 def field_values(entry: Entry) -> dict[str, str]:
     """The LaTeX of each field, with what the entry inherits and the file's own commands filled in."""
-    values = {name: field.latex for name, field in entry.fields.items()}
+    values = dict(entry.values)
     if entry.repeats:
         for name in values.keys() & _NAME_LISTS:  # Some exports give each person a field.
             lists = [values[name], *(repeat.latex for repeat in entry.repeats if repeat.name == name)]
@@ -96,10 +119,10 @@ def field_values(entry: Entry) -> dict[str, str]:
 
 def _inherit(values: dict[str, str], entry: Entry, ancestor: Entry) -> None:
     is_dated = "year" in values or "date" in values
-    for name, field in ancestor.fields.items():
+    for name, latex in ancestor.values.items():
         if (name in _INHERITED or ancestor.type == "xdata") and not (is_dated and name in ("year", "date")):
-            values.setdefault(name, field.latex)
-    if ancestor.type == "xdata" or "title" not in ancestor.fields:
+            values.setdefault(name, latex)
+    if ancestor.type == "xdata" or "title" not in ancestor.values:
         return
     # BibTeX hands a title down as it is. biber makes it the title of the book or journal that holds the part.
     is_part = entry.type.startswith("in") or entry.type in ("conference", "bookinbook")
@@ -112,7 +135,7 @@ def _inherit(values: dict[str, str], entry: Entry, ancestor: Entry) -> None:
 
 
 def _is_too_long(fields: dict[str, str]) -> bool:
-    if max(map(len, fields.values()), default=0) <= limits.FIELD_CHARACTERS:
+    if sum(map(len, fields.values())) <= limits.FIELD_CHARACTERS:
         return False
     if any(len(fields.get(name, "")) > 100 * limits.AUTHORS for name in _NAME_LISTS):
         return True
@@ -120,54 +143,71 @@ def _is_too_long(fields: dict[str, str]) -> bool:
 
 
 def _key(entry: Entry, file: str) -> str:
-    from_address = dblp_key(verbatim(entry.latex("biburl"))) if "biburl" in entry.fields else ""
-    return from_address or dblp_key(entry.key) or local_key(file, entry.key or f"line-{entry.line}")
+    address = entry.latex("biburl")
+    if _EXPORTED_KEY.fullmatch(entry.key) and address in ("", f"https://dblp.org/rec/{entry.key[5:]}.bib"):
+        return entry.key[5:]
+    return dblp_key(verbatim(address)) or dblp_key(entry.key) or local_key(file, entry.key or f"line-{entry.line}")
 
 
 def _volume_key(entry: Entry, file: str) -> str:
     """The key of the record that `crossref` names."""
     if entry.parents and entry.parents[-1].type != "xdata":
         return _key(entry.parents[-1], file)
-    return dblp_key(entry.latex("crossref").strip()) if "crossref" in entry.fields else ""
+    return dblp_key(entry.latex("crossref").strip()) if "crossref" in entry.values else ""
 
 
 def _record(entry: Entry, fields: dict[str, str], file: str) -> Publication:
-    text = {name: _repeated_text(fields[name]) for name in _READ.intersection(fields) - {"title"}}.get
     key = _key(entry, file)
     from_dblp = not key.startswith(LOCAL)
-    kind = _kind(entry.type, text("type", ""), "booktitle" in fields)
-    title = _title(fields, from_dblp)
+    title, markup = _title(fields, from_dblp)
     authors, partial = people(fields.get("author", ""), from_dblp)
     urls = _urls(fields)
     doi, url, links = sort_links(urls, bare_doi(verbatim(fields["doi"])) if "doi" in fields else "")
+    record = replace(
+        _shared_part(entry.type, from_dblp, bool(urls), tuple(map(fields.get, _SHARED))),
+        key=key,
+        title=title,
+        markup=markup,
+        authors=authors,
+        partial=partial,
+        part_of=_volume_key(entry, file),
+        pages=_pages(fields.get("pages", "")),
+        doi=doi,
+        url=url,
+        links=links,
+        modified=_iso_date(fields.get("timestamp", "")),
+        cite_key="" if from_dblp and (entry.key == f"DBLP:{key}" or dblp_key(entry.key) == key) else entry.key,
+    )
+    if _may_be_preprint(entry.type, record.venue):
+        eprint = arxiv_number(fields)
+        if eprint or record.venue:
+            return replace(record, type="preprint", venue="CoRR", volume=f"abs/{eprint}" if eprint else record.volume)
+    return record
+
+
+@lru_cache(maxsize=1024)
+def _shared_part(entry_type: str, from_dblp: bool, has_url: bool, values: tuple[str | None, ...]) -> Publication:
+    """A record of only the `_SHARED` fields, whose LaTeX is in `values`. One serves all the papers of a volume."""
+    fields = {name: latex for name, latex in zip(_SHARED, values, strict=True) if latex is not None}
+    text = {name: _repeated_text(latex) for name, latex in fields.items() if name != "editor"}.get
+    kind = _kind(entry_type, text("type", ""), "booktitle" in fields)
     venue, book_title = text("journal") or text("journaltitle", ""), text("booktitle", "")
     if book_title and not venue and not FULL_TITLE.search(book_title):
         venue, book_title = book_title, ""
-    volume = text("volume", "")
-    if _may_be_preprint(entry.type, venue):
-        eprint = arxiv_number(fields)
-        if eprint or venue:
-            kind, venue, volume = "preprint", "CoRR", f"abs/{eprint}" if eprint else volume
     date = text("date", "")
     extras = {name: text(name) for name in _EXTRAS}
-    extras["howpublished"] = "" if urls else text("howpublished")
+    extras["howpublished"] = "" if has_url else text("howpublished")
     extras["year"] = _unusual_year(text("year") or date)
     return Publication(
-        key,
+        "",
         Origin.BIBTEX.value,
         type=kind,
-        title=title.text,
-        markup=title.html,
-        authors=authors,
-        partial=partial,
         editors=people(fields["editor"], from_dblp)[0] if "editor" in fields else (),
         year=year_in(text("year", "")) or year_in(date),
         month=month_in(text("month") or date[5:7]) if "month" in fields or date[4:5] == "-" else None,
         venue=venue,
         book_title=book_title,
-        part_of=_volume_key(entry, file),
-        pages=clean_pages(text("pages", "")),
-        volume=volume,
+        volume=text("volume", ""),
         number=text("number") or text("issue", ""),
         publisher=text("publisher", ""),
         series=text("series", ""),
@@ -176,15 +216,17 @@ def _record(entry: Entry, fields: dict[str, str], file: str) -> Publication:
         address=text("address") or text("location", ""),
         chapter=text("chapter", ""),
         note=text("note", ""),
-        doi=doi,
-        url=url,
-        links=links,
         extras=tuple(f"{name}={value}" for name, value in extras.items() if value),
-        modified=_iso_date(fields.get("timestamp", "")),
-        cite_key="" if from_dblp and dblp_key(entry.key) == key else entry.key,
         withdrawn=text("note", "").rstrip(".").lower() == "withdrawn",
         genre=HABILITATION if kind == "phdthesis" and "habil" in text("type", "").lower() else "",
     )
+
+
+def _pages(latex: str) -> str:
+    first, _, last = latex.partition("--")
+    if latex.isascii() and first.isdigit() and last.isdigit():
+        return f"{first}-{last}"
+    return clean_pages(to_text(latex))
 
 
 def _may_be_preprint(entry_type: str, venue: str) -> bool:
@@ -202,13 +244,14 @@ def _kind(entry_type: str, type_field: str, has_book_title: bool) -> str:
     return _TYPES.get(entry_type, entry_type if entry_type in TYPES else "misc")
 
 
-def _title(fields: dict[str, str], from_dblp: bool) -> Printed:
+def _title(fields: dict[str, str], from_dblp: bool) -> tuple[str, str]:
+    """The title as plain text, and as HTML if it has markup."""
     title = fields.get("title", "").strip()
     if subtitle := fields.get("subtitle", "").strip():
         separator = " " if title.rstrip("}").endswith((":", "?", "!")) else ": "
         title = title + separator + subtitle if title else subtitle
     printed = to_title(title, from_dblp)
-    return Printed(clean_title(printed.text), printed.html and clean_title(printed.html))
+    return clean_title(printed.text), printed.html and clean_title(printed.html)
 
 
 def _urls(fields: dict[str, str]) -> list[str]:
@@ -238,6 +281,7 @@ def _unusual_year(date: str) -> str:
     return "" if year_in(date) else date
 
 
+@lru_cache(maxsize=1024)
 def _iso_date(timestamp: str) -> str:
     found = _TIMESTAMP.search(timestamp)
     if not found or found[2].lower() not in MONTHS:

@@ -1,15 +1,25 @@
 """Split a .bib file into entries that know their text as typed, their place, and the definitions that they need."""
 
 import re
-from collections import ChainMap
-from collections.abc import Iterable, Mapping
+from collections import ChainMap, deque
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
 from offprint.core import limits
 from offprint.core.readers.batch import Batch, Problem
-from offprint.core.readers.bibtex_syntax import BibSyntaxError, Block, Field, Piece, end_of_group, read_block
+from offprint.core.readers.bibtex_syntax import (
+    PLAIN_ENTRY,
+    BibSyntaxError,
+    Block,
+    Field,
+    Piece,
+    end_of_group,
+    plain_fields,
+    plain_values,
+    read_block,
+)
 from offprint.core.readers.latex_macros import Macro, commands_in, definitions_in
 from offprint.core.records.identifiers import dblp_key
 
@@ -51,7 +61,10 @@ class Definitions:
 
 @dataclass(slots=True)
 class Entry:
-    """One entry of a .bib file. `start` and `end` are its positions in the file's text."""
+    """One entry of a .bib file. `start` and `end` are its positions in the file's text.
+
+    The fields of a plain entry are read from its text when they are first needed, which may be in another process.
+    """
 
     type: str  # In lower case.
     key: str
@@ -59,18 +72,60 @@ class Entry:
     start: int
     end: int
     text: str  # As typed, from `@` to the closing brace.
-    fields: dict[str, Field]  # By name in lower case, with strings filled in. Of a repeated field, the first.
-    repeats: tuple[Field, ...] = ()  # The later ones.
+    # Every field in order, with strings filled in. None while a plain entry has not needed them.
+    parsed: list[Field] | None = field(default=None, compare=False)
+    parent_keys: tuple[str, ...] = ()  # What its `xdata` and `crossref` hold.
     undefined: tuple[str, ...] = ()  # The names of the fields that use a string which is not defined.
     strings: tuple[str, ...] = ()  # The `@string` blocks that it needs, as typed, each after those that it uses.
     preambles: tuple[str, ...] = ()  # The `@preamble` blocks that it needs, as typed.
     macros: Mapping[str, Macro] | None = None  # What those preambles define.
     # The entries that its `xdata` and `crossref` name. They may have parents too, even in a circle.
     parents: tuple["Entry", ...] = field(default=(), compare=False, repr=False)
+    _fields: dict[str, Field] | None = field(default=None, compare=False, repr=False)
+    _values: dict[str, str] | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def fields(self) -> dict[str, Field]:
+        """By name in lower case, with strings filled in. Of a repeated field, the first."""
+        if self._fields is None:
+            if self.parsed is None:
+                self.parsed = plain_fields(self.text, self.start)
+            fields: dict[str, Field] = {}
+            for value in self.parsed:
+                fields.setdefault(value.name, value)
+            self._fields = fields
+        return self._fields
+
+    @property
+    def values(self) -> dict[str, str]:
+        """The LaTeX of each of `fields`."""
+        if self._values is None:
+            plain = plain_values(self.text) if self.parsed is None else None
+            self._values = plain or {name: value.latex for name, value in self.fields.items()}
+        return self._values
+
+    @property
+    def repeats(self) -> tuple[Field, ...]:
+        """The fields whose name an earlier one has."""
+        # `values` fills in `parsed` if a name is repeated.
+        if not self.values or self.parsed is None or len(self.parsed) == len(self.values):
+            return ()
+        return tuple(value for value in self.parsed if self.fields[value.name] is not value)
 
     def latex(self, name: str) -> str:
         """The value of a field; empty if there is none."""
-        return self.fields[name].latex if name in self.fields else ""
+        return self.values.get(name, "")
+
+    def is_short(self) -> bool:
+        """Whether the entry, with all that it inherits, has too little text to pass any limit."""
+        characters = 0
+        for entry in (self, *self.parents):
+            characters += len(entry.text)
+            if entry.parsed:
+                characters += sum(len(value.latex) for value in entry.parsed)
+            if entry is not self and entry.parents:
+                return False
+        return characters < limits.AUTHORS and not self.macros
 
     def ancestors(self) -> list["Entry"]:
         """The entries that it inherits from, nearest first."""
@@ -87,14 +142,21 @@ def entries(text: str, batch: Batch, neighbours: Definitions | None = None) -> l
 
     `neighbours` supplies the strings and commands that the file does not define itself.
     """
+    return list(scan(text, batch, neighbours))
+
+
+def scan(text: str, batch: Batch, neighbours: Definitions | None = None) -> Iterator[Entry]:
+    """Each of `entries` as soon as it is found. They get their parents and preambles only after the last."""
     neighbours = neighbours or Definitions()
     reader = _FileReader(text, batch, neighbours)
-    reader.read()
+    found = []
+    for entry in reader.entries():
+        found.append(entry)
+        yield entry
     preambles = reader.defined.preambles
     if preambles or neighbours.preambles:
-        _attach_preambles(reader.entries, preambles, neighbours.preambles)
-    _attach_parents(reader.entries, batch)
-    return reader.entries
+        _attach_preambles(found, preambles, neighbours.preambles)
+    _attach_parents(found, batch)
 
 
 def definitions(texts: Iterable[str]) -> Definitions:
@@ -103,7 +165,7 @@ def definitions(texts: Iterable[str]) -> Definitions:
     for text in texts:
         if re.search(r"@\s*+(?i:string|preamble)", text):
             reader = _FileReader(text, Batch(), found)
-            reader.read()
+            deque(reader.entries(), maxlen=0)
             found.strings |= reader.defined.strings
             found.preambles += reader.defined.preambles
     return found
@@ -146,7 +208,9 @@ def _attach_preambles(found: list[Entry], in_file: list[Preamble], nearby: list[
 def _macros_used(entry: Entry, macros: Mapping[str, Macro]) -> set[str]:
     """The names of those that the entry uses, also through one another."""
     used: set[str] = set()
-    commands = [name for value in entry.fields.values() for name in commands_in(value.latex)]
+    if entry.parsed is None and macros.keys().isdisjoint(commands_in(entry.text)):
+        return used
+    commands = [name for latex in entry.values.values() for name in commands_in(latex)]
     while commands and len(used) < limits.NESTING:
         name = commands.pop()
         if name in macros and name not in used:
@@ -157,12 +221,13 @@ def _macros_used(entry: Entry, macros: Mapping[str, Macro]) -> set[str]:
 
 def _attach_parents(found: list[Entry], batch: Batch) -> None:
     """BibTeX takes the first entry of a key, in any case; biber minds the case."""
+    children = [entry for entry in found if entry.parent_keys]
+    if not children:
+        return
     by_key = {entry.key.lower(): entry for entry in reversed(found)} | {entry.key: entry for entry in reversed(found)}
-    for entry in found:
-        if "crossref" not in entry.fields and "xdata" not in entry.fields:
-            continue
+    for entry in children:
         parents = []
-        for key in filter(None, map(str.strip, [*entry.latex("xdata").split(","), entry.latex("crossref")])):
+        for key in filter(None, map(str.strip, entry.parent_keys)):
             parent = by_key.get(key) or by_key.get(key.lower())
             if parent and parent is not entry:
                 parents.append(parent)
@@ -176,7 +241,6 @@ class _FileReader:
     """Goes from block to block. Text between blocks is a comment, and a broken block costs only itself."""
 
     def __init__(self, text: str, batch: Batch, neighbours: Definitions) -> None:
-        self.entries: list[Entry] = []
         self.defined = Definitions()
         months = {month[:3].lower(): StringDefinition(month, "") for month in _MONTHS.split()}
         self._strings = ChainMap(self.defined.strings, neighbours.strings, months)
@@ -187,7 +251,8 @@ class _FileReader:
         self._counted_to = 0
         self._expanded = 0  # Characters in all the values that use strings.
 
-    def read(self) -> None:
+    def entries(self) -> Iterator[Entry]:
+        """Goes through the file, and fills `defined` on the way."""
         position = 0
         while found := _NEXT_BLOCK.search(self._text, position):
             position = found.end()
@@ -196,7 +261,9 @@ class _FileReader:
                 position = self._end_of_comment(position)
                 self._warn_of_entries_within(found.end(), position)
             elif kind:
-                position = self._read_block(kind, found.start(), position)
+                entry, position = self._read_block(kind, found.start(), position)
+                if entry:
+                    yield entry
             elif found["stray"]:
                 self._note_stray(found)
             else:
@@ -237,26 +304,32 @@ class _FileReader:
         else:
             self._warn(f"{cause}, so it was taken for a comment", found.start())
 
-    def _read_block(self, kind: str, start: int, opening: int) -> int:
-        """Returns the position from which to read on."""
+    def _read_block(self, kind: str, start: int, opening: int) -> tuple[Entry | None, int]:
+        """The block's entry if it is a sound one, and the position from which to read on."""
         line = self._line_at(start)
+        plain = None if kind in ("string", "preamble") else PLAIN_ENTRY.match(self._text, opening)
+        if plain and (end := plain.end()) - start <= limits.RECORD_BYTES:
+            key, crossref = plain.groups()
+            parent_keys = (crossref,) if crossref else ()
+            return Entry(kind, key, line, start, end, self._text[start:end], None, parent_keys), end
         try:
             block = read_block(self._text, kind, opening)
             if block.end - start > limits.RECORD_BYTES:
                 raise BibSyntaxError(f"it is longer than {limits.RECORD_BYTES >> 20} MB", start)
-            self._keep(kind, block, start, line)
+            entry = self._keep(kind, block, start, line)
         except BibSyntaxError as error:
             heading = " ".join(self._text[start : start + 60].split(",")[0].split())
             error_line = self._line_at(error.position)
             place = f" (line {error_line})" if error_line != line else ""
             self._batch.skip(f"{heading}: {error}{place}", line)
             following = _AFTER_BROKEN_BLOCK.search(self._text, opening)
-            return following.start() if following else len(self._text)
+            return None, following.start() if following else len(self._text)
         for slip in block.slips:
             self._warn(f"{block.key[:200] or '@' + kind} was read, but {slip}", slip.position)
-        return block.end
+        return entry, block.end
 
-    def _keep(self, kind: str, block: Block, start: int, line: int) -> None:
+    def _keep(self, kind: str, block: Block, start: int, line: int) -> Entry | None:
+        """Note what a string or preamble defines. Any other block is returned as an entry."""
         typed = self._text[start : block.end]
         used: list[StringDefinition] = []
         undefined = []
@@ -273,13 +346,13 @@ class _FileReader:
             macros, only_defines = definitions_in(block.fields[0].latex)
             self.defined.preambles.append(Preamble(typed, tuple(used), macros, only_defines))
         else:
-            fields = {value.name: value for value in block.fields}
-            entry = Entry(kind, block.key, line, start, block.end, typed, fields)
-            if len(fields) < len(block.fields):
-                _set_repeats_apart(entry, block.fields)
+            entry = Entry(kind, block.key, line, start, block.end, typed, block.fields)
+            if any(value.name in ("crossref", "xdata") for value in block.fields):
+                entry.parent_keys = tuple(filter(None, (*entry.latex("xdata").split(","), entry.latex("crossref"))))
             if block.unexpanded:
                 entry.strings, entry.undefined = _typed_strings(used), tuple(undefined)
-            self.entries.append(entry)
+            return entry
+        return None
 
     def _expand(self, value: Field, pieces: list[Piece], used: list[StringDefinition]) -> bool:
         """Fill in the value's strings, and add them to `used`. Returns whether all are defined."""
@@ -301,10 +374,3 @@ class _FileReader:
             raise BibSyntaxError(f"the file's strings expand to over {limits.WHOLE_FILE_BYTES >> 20} MB", value.start)
         value.latex = "".join(texts)
         return all_defined
-
-
-def _set_repeats_apart(entry: Entry, fields: list[Field]) -> None:
-    entry.fields = {}
-    for value in fields:
-        entry.fields.setdefault(value.name, value)
-    entry.repeats = tuple(value for value in fields if entry.fields[value.name] is not value)

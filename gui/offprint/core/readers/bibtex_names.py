@@ -10,11 +10,13 @@ from offprint.core.readers.latex import to_text
 from offprint.core.records.model import Signature
 from offprint.core.records.names import SUFFIXES, homonym_number, split
 
-_AND = re.compile(r"[{}]| (?i:and)(?= )")
+_AND = re.compile(r" [Aa][Nn][Dd](?= )")
+_AND_OR_BRACE = re.compile(rf"[{{}}]|{_AND.pattern}")
 _COMMA = re.compile(r"[{}]|(?<!\\),")
 # The space in `Fran\c cois` and `Stanis\l aw` ends a command, not a word, and `\~` is an accent.
 _SPACE = re.compile(r"[{}]|(?<!\\[cvuHkrdb])(?:(?<!\\[lLoOi]) | (?![a-z]))|(?<!\\)~")
 _AND_OTHERS = re.compile(r"(?i)(?:\band\s++others|\bet\.?[\s~]++al\.?|\{et al\.?\})$")
+_PLAIN_WORDS = re.compile(r"[A-Za-z.]++(?:(?: |-|\{-\})[A-Za-z.]++)*+")
 _NAMED_PART = re.compile(r'"?\s*+([a-z-]++)\s*+=(.*?)"?', re.IGNORECASE)
 
 
@@ -27,11 +29,11 @@ class NameParts(NamedTuple):
     suffix: str
 
 
-@lru_cache(maxsize=256)  # The papers of one volume all repeat its editors.
 def people(latex: str, from_dblp: bool = False) -> tuple[tuple[Signature, ...], bool]:
     """The people in a list of names, and whether it ends in "and others"."""
     latex = latex.rstrip()
-    others = _AND_OTHERS.search(latex, max(len(latex) - 80, 0))
+    may_be_cut = latex.rstrip(".}")[-2:].lower() in ("rs", "al")
+    others = _AND_OTHERS.search(latex, max(len(latex) - 80, 0)) if may_be_cut else None
     if others:
         latex = latex[: others.start()]
     signatures: list[Signature] = []
@@ -44,7 +46,11 @@ def people(latex: str, from_dblp: bool = False) -> tuple[tuple[Signature, ...], 
 
 def split_names(latex: str) -> list[str]:
     """The LaTeX of each name in a list that is joined by "and"."""
-    return [name.strip(", ") for name in _split(f" {' '.join(latex.split())} ", _AND)]
+    spaced = f" {' '.join(latex.split())} "
+    names = _AND.split(spaced)
+    if "{" in latex and any(name.count("{") != name.count("}") for name in names):
+        names = _split(spaced, _AND_OR_BRACE)
+    return [name.strip(", ") for name in names if name.strip()]
 
 
 def name_parts(latex: str) -> NameParts:
@@ -105,6 +111,8 @@ def _is_lower_case(word: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def _signatures(latex: str, from_dblp: bool) -> tuple[Signature, ...]:
     """No one for an empty name, and several where commas stand in place of "and"."""
+    if from_dblp and _PLAIN_WORDS.fullmatch(latex):
+        return (Signature(latex.replace("{-}", "-"), loose=True),)
     sections = _split(latex, _COMMA) if "," in latex else [latex]
     if len(sections) > 2 and "=" not in latex and all(" " in section for section in sections):
         return tuple(person for section in sections for person in _signatures(section, from_dblp))

@@ -17,9 +17,26 @@ _KEY_WITH_SPACES = re.compile(r"[^,=@\r\n]++(?=,)")
 _KEY_WITHOUT_COMMA = re.compile(r"[^\s,={}]++\s++(?=[^\s=])")
 _DELIMITER = re.compile(r'[{}"]')
 _DELIMITER_OR_ESCAPE = re.compile(r'\\.|[{}"]')
-# Nearly every field is one pair of braces with little nesting. One match reads it, several times faster than the steps.
-_BALANCED = r"[^{}]*+(?:\{[^{}]*+(?:\{[^{}]*+(?:\{[^{}]*+\}[^{}]*+)*+\}[^{}]*+)*+\}[^{}]*+)*+"
-_SIMPLE_FIELD = re.compile(rf"\s*+,\s*+([A-Za-z]++)\s*+=\s*+\{{({_BALANCED})\}}(?=\s*+[,}})])")
+# Nearly every field is plain: a number, or one pair of braces or quotes with little nesting. One match reads it,
+# several times faster than the steps.
+_NO_BRACE = r"[\0-z]*+[^{}]*+"  # The first range adds nothing, but is matched three times as fast.
+_ONE_DEEP = rf"{_NO_BRACE}(?:\{{{_NO_BRACE}\}}{_NO_BRACE})*+"
+_TWO_DEEP = rf"{_NO_BRACE}(?:\{{{_ONE_DEEP}\}}{_NO_BRACE})*+"
+_BALANCED = rf"{_NO_BRACE}(?:\{{{_TWO_DEEP}\}}{_NO_BRACE})*+"
+_QUOTED = rf'[^{{}}"]*+(?:\{{{_BALANCED}\}}[^{{}}"]*+)*+'
+_PLAIN_NAME = "[A-Za-z][A-Za-z0-9_-]*+"
+_PLAIN_VALUE = rf'(?:\{{{_BALANCED}\}}|"{_QUOTED}"|[0-9]++)'
+_PLAIN_FIELD = re.compile(rf"\s*+,\s*+({_PLAIN_NAME})\s*+=\s*+({_PLAIN_VALUE})(?=\s*+[,}})])")
+_FIELDS_NAMING_NO_PARENT = rf"(?:\s*+,\s*+(?!(?ai:crossref|xdata)){_PLAIN_NAME}\s*+=\s*+{_PLAIN_VALUE})*+"
+_NAME_AND_LATEX = re.compile(
+    rf',\s*+({_PLAIN_NAME})\s*+=\s*+[{{"]?+((?<=\{{){_BALANCED}|(?<="){_QUOTED}|[0-9]++)',
+)
+
+# An entry of plain fields, from its opening brace. Nothing is wrong with it, and it uses no string.
+PLAIN_ENTRY = re.compile(
+    rf"\{{\s*+(?P<key>[^\s,{{}}%]++){_FIELDS_NAMING_NO_PARENT}"
+    rf"(?:\s*+,\s*+(?ai:crossref)\s*+=\s*+\{{(?P<crossref>[^{{}}]*+)\}}{_FIELDS_NAMING_NO_PARENT})?\s*+,?+\s*+\}}"
+)
 
 
 class BibSyntaxError(Exception):
@@ -71,6 +88,31 @@ def read_block(text: str, kind: str, opening: int) -> Block:
             raise error from None
         block.slips.append(BibSyntaxError("a backslash does not hide a brace or quote from BibTeX", error.position))
         return block
+
+
+def plain_fields(entry: str, start: int) -> list[Field]:
+    """The fields in the text of a plain entry, which stands at `start` in its file."""
+    fields = []
+    position = entry.find(",")
+    while found := _PLAIN_FIELD.match(entry, position):
+        fields.append(_plain_field(found, start))
+        position = found.end()
+    return fields
+
+
+def plain_values(entry: str) -> dict[str, str] | None:
+    """The LaTeX of a plain entry's fields by name, far quicker than from `plain_fields`. None if a name is repeated."""
+    pairs = _NAME_AND_LATEX.findall(entry)
+    values = dict(pairs)
+    if not "".join(values).islower():
+        values = {name.lower(): latex for name, latex in pairs}
+    return values if len(values) == len(pairs) else None
+
+
+def _plain_field(found: re.Match[str], offset: int = 0) -> Field:
+    name, value = found.groups()
+    latex = value if value[0].isdigit() else value[1:-1]
+    return Field(name.lower(), latex, offset + found.start(1), offset + found.start(2), offset + found.end())
 
 
 def end_of_group(text: str, start: int, delimiters: re.Pattern[str] = _DELIMITER) -> int:
@@ -156,7 +198,7 @@ class _BlockReader:
 
     def _read_other_fields(self) -> None:
         while True:
-            self._read_simple_fields()
+            self._read_plain_fields()
             if self._peek() == self._closing:
                 return
             if self._peek() != ",":
@@ -167,14 +209,12 @@ class _BlockReader:
             elif self._peek() != self._closing:
                 self._read_field()
 
-    def _read_simple_fields(self) -> None:
+    def _read_plain_fields(self) -> None:
         if self._delimiters is not _DELIMITER:
             return
-        text, position, fields = self._text, self._position, self._block.fields
-        while found := _SIMPLE_FIELD.match(text, position):
-            position = found.end()
-            fields.append(Field(found[1].lower(), found[2], found.start(1), found.start(2) - 1, position))
-        self._position = position
+        while found := _PLAIN_FIELD.match(self._text, self._position):
+            self._position = found.end()
+            self._block.fields.append(_plain_field(found))
 
     def _read_field(self) -> None:
         self._peek()

@@ -18,8 +18,20 @@ _BETWEEN_FILES = re.compile(r"(?<!\\);")
 _DESCRIBED_FILE = re.compile(r"(?:[^:\\]|\\.)*+:(?!//)(?P<path>(?:[A-Za-z]:(?=[/\\]))?(?:[^:\\]|\\.)++):.*")
 
 
+def with_personal_fields(record: Publication, entry: Entry) -> Publication:
+    """The record with its entry's abstract, keywords and file, unless dblp exported it and nobody added any."""
+    if _PERSONAL_FIELDS.isdisjoint(entry.values):
+        return replace(record, entry=OwnEntry()) if record.is_local else record
+    kept = OwnEntry(
+        abstract=own_entries.abstract_in(_text(entry, "abstract")),
+        keywords=own_entries.keywords_in([_text(entry, "keywords"), _text(entry, "keyword")]),
+        file=own_entries.linked_file(_files(entry)),
+    )
+    return replace(record, entry=kept)
+
+
 class TypedEntries:
-    """The typed entries of one file. `found` holds each entry that is a work, with its identified record."""
+    """The typed entries of one file. `found` holds each work, with its identified record `with_personal_fields`."""
 
     def __init__(self, found: Sequence[tuple[Entry, Publication]], batch: Batch) -> None:
         self._keys = {entry.start: record.key for entry, record in found}
@@ -32,13 +44,9 @@ class TypedEntries:
         """The record with its entry, and with the lasting key of the volume that it is part of."""
         if record.part_of.startswith(LOCAL):
             record = replace(record, part_of=self._keys.get(entry.parents[-1].start, "") if entry.parents else "")
-        if not record.is_local and _PERSONAL_FIELDS.isdisjoint(entry.fields):
+        kept = record.entry
+        if kept is None:
             return replace(record, entry=OwnEntry()) if self._is_kept_by_hand else record
-        kept = OwnEntry(
-            abstract=own_entries.abstract_in(_text(entry, "abstract")),
-            keywords=own_entries.keywords_in([_text(entry, "keywords"), _text(entry, "keyword")]),
-            file=own_entries.linked_file(_files(entry)),
-        )
         if not record.is_local or not self._has_room_for(entry):
             return replace(record, entry=kept.without_text())
         parents = tuple(map(self._parent, entry.ancestors()))
@@ -72,7 +80,7 @@ def _definitions(entry: Entry) -> tuple[str, ...]:
 
 
 def _text(entry: Entry, field: str) -> str:
-    return to_text(entry.latex(field)[: limits.FIELD_CHARACTERS]) if field in entry.fields else ""
+    return to_text(entry.latex(field)[: limits.FIELD_CHARACTERS]) if field in entry.values else ""
 
 
 def _files(entry: Entry) -> list[str]:

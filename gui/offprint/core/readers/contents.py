@@ -26,12 +26,12 @@ class Contents:
     def __init__(self, file: IO[bytes], unpacked: IO[bytes]) -> None:
         self._file = file
         self._unpacked = unpacked
-        self._size = os.fstat(file.fileno()).st_size
+        self.size = os.fstat(file.fileno()).st_size  # As it is on disk; 0 for a pipe.
         self.damage = ""
         self.encoding_remark = ""  # What the whole text was read as, if that was not UTF-8.
         first = self._unpack(SMALL_BYTES)
         self.is_small = len(first) < SMALL_BYTES
-        self.expected_bytes = len(first) * self._size // max(file.tell(), 1) if file.seekable() else len(first)
+        self.expected_bytes = len(first) * self.size // max(file.tell(), 1) if file.seekable() else len(first)
         self.xml_encoding = _declared_encoding(first)
         if self.is_small:
             self._text = self._decode_whole(first)
@@ -53,7 +53,7 @@ class Contents:
         if not self._file.seekable():
             return 0
         if self.is_small:
-            return self._size * self._ahead.tell() // max(len(self._text), 1)
+            return self.size * self._ahead.tell() // max(len(self._text), 1)
         return self._file.tell()
 
     def read(self, size: int) -> bytes:

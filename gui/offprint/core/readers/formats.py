@@ -97,6 +97,9 @@ def _read_search_xml(document: Document) -> Batch:
 
 
 D2R = Format("D2R page", _PROPERTY, lambda document: d2r_pages.read(document.text(), document.file))
+BIBTEX = Format(
+    "BibTeX", _ENTRY, lambda document: bibtex.read(document.text(), document.file, document.bibtex_definitions)
+)
 
 # The first line that opens any format decides. If it opens several, the first that confirms wins.
 FORMATS = (
@@ -114,7 +117,7 @@ FORMATS = (
     Format("JSON-LD", _JSON, confirms=holding(r'"@(?:context|graph|id)"\s*:'), rdf_syntax=RdfFormat.JSON_LD),
     Format("CSL-JSON", _JSON, lambda document: csl_json.read(document.data()), csl_json.confirms),
     Format("RIS", ris.OPENING, lambda document: ris.read(document.text())),
-    Format("BibTeX", _ENTRY, lambda document: bibtex.read(document.text(), document.file, document.bibtex_definitions)),
+    BIBTEX,
     D2R,
 )
 

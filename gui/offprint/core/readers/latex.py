@@ -4,6 +4,7 @@ import html
 import re
 import sys
 import unicodedata
+from functools import cache
 from typing import NamedTuple
 
 from offprint.core import limits
@@ -15,7 +16,7 @@ _TOKEN = re.compile(
       | https?://[^\s{}\\$]++ | [^\s{}\\$^_]++ | \\""",
     re.VERBOSE | re.DOTALL,
 )
-_LIGATURES = (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"), ("~", " "))
+_ACCENTED_LETTER = re.compile(r"""\{\\(?:["'`^~=.]|[cvuHkr](?=\{))(?:[A-Za-z]|\{(?:[A-Za-z]|\\i)\})\}""")
 _SCRIPT_CHARACTERS = "0123456789+-−=()"
 _SCRIPTS = {
     "sup": str.maketrans(_SCRIPT_CHARACTERS, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾"),
@@ -37,15 +38,15 @@ _NOTHING = Printed("", "")
 
 def to_text(latex: str) -> str:
     """What the LaTeX prints, as one line of plain text."""
-    if _has_commands(latex):
+    if (simple := _without_commands(latex)) is None:
         return clean(_Typesetter(latex).read().text)
-    return clean(_with_ligatures(" ".join(latex.split())).replace("{", "").replace("}", ""))
+    return _simple_text(simple)
 
 
 def to_title(latex: str, from_dblp: bool = False) -> Printed:
     """Like `to_text`, with the HTML if there is any markup. dblp's plain titles have H2O, where others have H₂O."""
-    if not _has_commands(latex):
-        return Printed(to_text(latex), "")
+    if (simple := _without_commands(latex)) is not None:
+        return Printed(_simple_text(simple), "")
     printed = _Typesetter(latex, from_dblp).read()
     return Printed(clean(printed.text), clean(printed.html) if "<" in printed.html else "")
 
@@ -59,15 +60,27 @@ def verbatim(latex: str) -> str:
     return "".join(latex.split()).replace("{", "").replace("}", "")
 
 
-def _has_commands(latex: str) -> bool:
-    return "\\" in latex or "$" in latex or "://" in latex
+def _without_commands(latex: str) -> str | None:
+    """The LaTeX with its accents set, if those in braces are its only commands. None if it must be typeset."""
+    if "\\" in latex and latex.isascii():
+        latex = _ACCENTED_LETTER.sub(lambda found: _accented_letter(found[0]), latex)
+    return None if "\\" in latex or "$" in latex or "://" in latex else latex
+
+
+@cache
+def _accented_letter(group: str) -> str:
+    return f"{{{_Typesetter(group).read().text}}}"
+
+
+def _simple_text(latex: str) -> str:
+    """What LaTeX without commands prints."""
+    return clean(_with_ligatures(" ".join(latex.split())).replace("{", "").replace("}", ""))
 
 
 def _with_ligatures(text: str) -> str:
-    for typed, printed in _LIGATURES:
-        if typed in text:
-            text = text.replace(typed, printed)
-    return text
+    if "--" in text:
+        text = text.replace("---", "—").replace("--", "–")
+    return text.replace("``", "“").replace("''", "”").replace("~", " ")
 
 
 def _plain(text: str) -> Printed:

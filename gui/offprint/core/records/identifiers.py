@@ -59,6 +59,10 @@ def bare_doi(text: str) -> str:
     """The DOI in a DOI field or a resolver's URL, however often that was wrapped or escaped; else empty."""
     if text.startswith(_RESOLVER + "10.") and "%" not in text:
         return text[len(_RESOLVER) :]
+    if _DOI.fullmatch(text):
+        return text
+    if "10." not in text and "%" not in text:
+        return ""
     text = re.sub(r"(?i)^doi[: ]\s*", "", text.strip())
     if not _DOI.fullmatch(text):
         text = unquote(text)

@@ -80,6 +80,12 @@ def _triples(stored: Raw) -> list[Triple]:
     return sorted(triples, key=lambda triple: triple[0] != triples[0][0])
 
 
+def unpack(packed: Packed) -> list[Publication]:
+    """The records among the claims that `pack` was given."""
+    claims = [claim for block, _ in packed.blocks for claim in _CLAIMS.decode(zstandard.decompress(block))]
+    return [claim for claim in claims if isinstance(claim, Publication)]
+
+
 class _Blocks:
     """Reads items given each block's first item, offset, and lengths of claims and triples."""
 

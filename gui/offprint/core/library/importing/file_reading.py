@@ -15,19 +15,21 @@ from pyoxigraph import RdfFormat
 from offprint.core import limits
 from offprint.core.errors import OffprintError, explain
 from offprint.core.library.importing import parcels
+from offprint.core.library.importing.bibtex_pieces import PIECE_ENTRIES, PiecewiseReading
 from offprint.core.library.importing.parcels import ChunkReader, Parcel
 from offprint.core.library.importing.problems import ProblemLog
 from offprint.core.library.importing.regroup import Regrouper
 from offprint.core.rdf.graph import by_subject
-from offprint.core.readers import dblp_xml, guards, ntriples, rdf_syntaxes, resources, xml_elements
-from offprint.core.readers.batch import Problem
-from offprint.core.readers.formats import Document, Format
+from offprint.core.readers import bibtex, dblp_xml, guards, ntriples, rdf_syntaxes, resources, xml_elements
+from offprint.core.readers.batch import Batch, Problem
+from offprint.core.readers.formats import BIBTEX, Document, Format
 from offprint.core.readers.venue_spellings import with_shared_spellings
-from offprint.core.storage.store import Kind, StoreWriter
+from offprint.core.storage.store import Kind, Packed, StoreWriter
 from offprint.core.system.progress import Progress, Report
 from offprint.core.system.workers import Workers
 
 _PARALLEL_BYTES = 32 * limits.MEGABYTE
+_PARALLEL_ENTRIES = 5_000  # Of BibTeX, in one source. Fewer are read before the workers have started.
 _GATHERING = "Gathering scattered triples"
 
 
@@ -58,11 +60,10 @@ class FileReading:
 
     def read(self, kind: Format) -> None:
         try:
-            if kind.read:
-                batch = kind.read(self._document)
-                batch.claims = with_shared_spellings(batch.claims)
-                self._keep(Parcel.of(batch))
-                self._report_progress()
+            if kind is BIBTEX:
+                self._read_bibtex(self._document.text())
+            elif kind.read:
+                self._keep_whole(kind.read(self._document))
             elif kind.rdf_syntax:
                 self._read_rdf(kind.rdf_syntax)
             else:
@@ -74,10 +75,13 @@ class FileReading:
         if self._contents.encoding_remark:
             self._problems.warn(self._contents.encoding_remark)
 
+    def _store(self, packed: Packed) -> None:
+        self._destination.store.append(packed)
+        self._destination.records += int(np.count_nonzero(packed.kinds == Kind.RECORD))
+
     def _keep(self, parcel: Parcel) -> None:
-        self._destination.store.append(parcel.packed)
+        self._store(parcel.packed)
         self._destination.skipped += parcel.skipped
-        self._destination.records += int(np.count_nonzero(parcel.packed.kinds == Kind.RECORD))
         self._problems.extend(parcel.problems, self._lines_read)
         self._lines_read += parcel.lines
         if parcel.encoding_remark:
@@ -99,6 +103,30 @@ class FileReading:
             yield from chunks
         except OffprintError as error:
             self._problems.error(str(error))
+
+    def _keep_whole(self, batch: Batch) -> None:
+        batch.claims = with_shared_spellings(batch.claims)
+        self._keep(Parcel.of(batch))
+        self._report_progress()
+
+    def _read_bibtex(self, text: str) -> None:
+        document, destination = self._document, self._destination
+        most_entries = text.count("@")
+        if most_entries <= PIECE_ENTRIES or destination.records + most_entries <= _PARALLEL_ENTRIES:
+            self._keep_whole(bibtex.read(text, document.file, document.bibtex_definitions))
+            return
+
+        def report(entries: int, characters: int) -> None:
+            done = destination.done_bytes + self._contents.size * characters / len(text)
+            fraction = min(done / max(destination.total_bytes, 1), 1)
+            destination.report(Progress("Reading", fraction, destination.records + entries))
+
+        batch = Batch()
+        reading = PiecewiseReading(document.file, destination.workers, report)
+        for packed in reading.read(text, document.bibtex_definitions, batch):
+            self._store(packed)
+        destination.skipped += batch.skipped
+        self._problems.extend(batch.problems)
 
     def _read_xml(self) -> None:
         contents = self._contents
