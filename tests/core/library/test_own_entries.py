@@ -4,6 +4,7 @@ import shutil
 import tarfile
 
 import pytest
+from filelock import FileLock
 
 from offprint.core.library import changes, opening
 from offprint.core.library.folder import Folder
@@ -13,7 +14,7 @@ from offprint.core.library.user import lists
 from offprint.core.readers.batch import local_key
 from offprint.core.records.merge import Correction
 from tests.places import ROOT
-from tests.samples import keys, record, records, xml
+from tests.samples import bibtex, keys, record, records, xml
 
 KEY = "conf/toy/OakE20"
 PAPER = record(
@@ -110,6 +111,29 @@ def test_the_finder_is_asked_again_only_where_its_answer_may_differ(load, folder
     assert asked == ["Sparse rivers and their banks"]
     library = load(more=xml(record("conf/x/Ash13", "Notes on Garden Networks", "Uma Ash", year=2013)))
     assert (asked[1:], keys(library, "garden")) == (["Notes on garden networks"], ["conf/x/Ash13"])
+
+
+def test_others_can_write_while_many_entries_are_linked(load, folder, tmp_path):
+    titles = {f"conf/x/Oak{year}": (f"Rivers and Banks of {year}", year) for year in range(2000, 2012)}
+    papers = [record(key, title, "Al Oak", year=year) for key, (title, year) in titles.items()]
+    load(kept=xml(*papers[:-1]), removed=xml(papers[-1]))
+    mine = tmp_path / "mine.bib"
+    typed = "".join(bibtex(f"oak{year}", title, "Al Oak", year=year) for title, year in titles.values())
+    mine.write_text(typed.replace("DBLP:", ""))
+    written = []
+
+    def write_meanwhile(progress):
+        if progress.stage == "Linking entries to dblp" and not written:
+            with FileLock(folder / "library.lock", timeout=0):
+                written.append(True)
+            lists.change(folder, lambda before: before.added(lists.STARRED, ["conf/x/Oak2000"]))
+            changes.remove(folder, "removed")
+
+    changes.add(folder, [mine], report=write_meanwhile)
+    rows = records(opening.open_library(folder))
+    assert [title for title, _ in starred(folder)] == ["Rivers and Banks of 2000"]
+    assert sorted(row.key for row in rows if row.linked) == list(titles)[:-1]
+    assert [row.cite_key for row in rows if row.is_local] == ["oak2011"]
 
 
 def test_two_entries_of_one_record_both_come_back(load, offprint):

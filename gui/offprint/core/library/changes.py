@@ -13,6 +13,7 @@ from offprint.core.library import arrivals, overlay
 from offprint.core.library.folder import BUNDLED, INDEX_VERSION, Folder, Job, Manifest, Part, Source
 from offprint.core.library.importing import indexer
 from offprint.core.library.library import overlay_inputs, verify
+from offprint.core.library.linking import Unanswered
 from offprint.core.library.user import corrections, moves
 from offprint.core.readers.batch import Problem
 from offprint.core.records.merge import Correction
@@ -206,10 +207,13 @@ def _checked(folder: Folder, source: Source, thorough: bool) -> Source:
 def _publish(folder: Folder, job: Job, change: _Change, report: Report, thorough: bool = False) -> None:
     """Index the library as `change` leaves it, and replace the manifest.
 
-    The base may take minutes, so it is built without the lock, and again if its sources changed meanwhile.
+    Building the base and linking many entries may take minutes, so both are done without the lock, and again if
+    their sources changed meanwhile.
     """
     built = None
+    answered: dict[str, str] = {}
     while True:
+        unanswered = None
         with folder.locked():
             manifest = folder.manifest()
             sources = tuple(_checked(folder, source, thorough) for source in change.sources_after(manifest))
@@ -218,24 +222,42 @@ def _publish(folder: Folder, job: Job, change: _Change, report: Report, thorough
             base = next((part for part in (built, manifest.base) if _is_usable(folder, part, stores, thorough)), None)
             if base or not large:
                 changed = Manifest(sources=sources, base=base, overlay=manifest.overlay)
-                _publish_overlay(folder, job, changed, change, ignore if built else report, thorough)
-                return
-        built = indexer.build_base(folder, job, large, report)
+                overlay_report = ignore if built else report
+                unanswered = _publish_overlay(folder, job, changed, change, answered, overlay_report, thorough)
+                if not unanswered:
+                    return
+        if unanswered:
+            answered |= unanswered.answers(report)
+        else:
+            built = indexer.build_base(folder, job, large, report)
 
 
 def _publish_overlay(
-    folder: Folder, job: Job, manifest: Manifest, change: _Change, report: Report, thorough: bool
-) -> None:
-    """Write `manifest`, with a new overlay if the one that it names no longer serves. Call with the lock held."""
+    folder: Folder,
+    job: Job,
+    manifest: Manifest,
+    change: _Change,
+    answered: dict[str, str],
+    report: Report,
+    thorough: bool,
+) -> Unanswered | None:
+    """Write `manifest`, with a new overlay if the one that it names no longer serves. Call with the lock held.
+
+    If the overlay needs more answers of the finder than `answered`, nothing is written, and the questions are returned.
+    """
     corrected, moved = corrections.load(folder), moves.load(folder)
     for key, correction in change.corrected.items():
         corrected = corrected.with_record(key, correction, moved)
     # If the manifest is never written after one of the user's files, the next opening sees that the overlay is stale.
     if not _is_usable(folder, manifest.overlay, overlay_inputs(manifest, corrected, moved), thorough):
-        part, moved_now = overlay.build(folder, job, folder.manifest(), manifest, corrected, moved, report)
+        built = overlay.build(folder, job, folder.manifest(), manifest, corrected, moved, answered, report)
+        if isinstance(built, Unanswered):
+            return built
+        part, moved_now = built
         manifest = replace(manifest, overlay=part)
         if moved_now != moved:
             folder.write(folder / moves.FILE, moved_now)
     if change.corrected:
         folder.write(folder / corrections.FILE, corrected)
     folder.write(folder.manifest_path, manifest)
+    return None

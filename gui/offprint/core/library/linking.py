@@ -1,8 +1,8 @@
 """Ask the finder which of the user's entries are records of dblp, and ask again only where the answer may differ."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from msgspec import Struct, convert, msgpack, to_builtins
@@ -56,18 +56,22 @@ def questions(entries: Sequence[Publication], records: Sequence[Publication], ba
     return digests
 
 
-def answers(unanswered: dict[str, Publication], open_dblp: Callable[[], Library], report: Report) -> dict[str, str]:
-    """The dblp key, or an empty one, for the entry of each question. `open_dblp` gives a library of dblp's records."""
-    if not unanswered:
-        return {}
-    library = open_dblp()
-    found = {}
-    for number, (question, entry) in enumerate(unanswered.items()):
-        if number % _ENTRIES_A_REPORT == 0:
-            report(Progress("Linking entries to dblp", number / len(unanswered), number, "entries"))
-        record = library.resolve(_reference(entry), _if_from_dblp).record
-        found[question] = record.key if record and _is_same_version(entry, record) else ""
-    return found
+@dataclass(frozen=True)
+class Unanswered:
+    """The questions that the finder has yet to answer. Asking needs no lock, since `dblp` has its files open."""
+
+    entries: dict[str, Publication]  # By question.
+    dblp: Library  # Of only dblp's records.
+
+    def answers(self, report: Report) -> dict[str, str]:
+        """The dblp key, or an empty one, for the entry of each question."""
+        found = {}
+        for number, (question, entry) in enumerate(self.entries.items()):
+            if number % _ENTRIES_A_REPORT == 0:
+                report(Progress("Linking entries to dblp", number / len(self.entries), number, "entries"))
+            record = self.dblp.resolve(_reference(entry), _if_from_dblp).record
+            found[question] = record.key if record and _is_same_version(entry, record) else ""
+        return found
 
 
 def _clues(record: Publication, people: int) -> set[bytes]:

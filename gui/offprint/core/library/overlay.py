@@ -11,7 +11,7 @@ from offprint.core.library.folder import INDEX_VERSION, Folder, Job, Manifest, P
 from offprint.core.library.importing import following, indexer
 from offprint.core.library.importing.indexer import OverlaySources
 from offprint.core.library.library import Library, overlay_inputs
-from offprint.core.library.linking import Links
+from offprint.core.library.linking import Links, Unanswered
 from offprint.core.library.user import lists, notes
 from offprint.core.library.user.corrections import Corrections
 from offprint.core.library.user.moves import Moves
@@ -22,15 +22,29 @@ from offprint.core.records.order_evidence import improve_guesses
 from offprint.core.storage.store import Store
 from offprint.core.system.progress import Report, ignore
 
+_ASKED_WITH_LOCK = 10  # Each question takes some 20 ms, and meanwhile no star or note can be saved.
+
 
 def build(
-    folder: Folder, job: Job, before: Manifest, after: Manifest, corrected: Corrections, moves: Moves, report: Report
-) -> tuple[Part, Moves]:
-    """The overlay for the sources and base of `after`, and where keys lead once it takes the place of `before`."""
+    folder: Folder,
+    job: Job,
+    before: Manifest,
+    after: Manifest,
+    corrected: Corrections,
+    moves: Moves,
+    answered: Mapping[str, str],
+    report: Report,
+) -> tuple[Part, Moves] | Unanswered:
+    """The overlay for the sources and base of `after`, and where keys lead once it takes the place of `before`.
+
+    If many entries are still to be linked, their questions instead. Call again with their answers in `answered`.
+    """
     sources = OverlaySources(folder, after.sound_sources)
     records = sources.small_records()
     entries = [record for record in records if record.is_local]
-    links = _links(folder, job, before, after, sources, records, report)
+    links = _links(folder, job, before, after, sources, records, answered)
+    if isinstance(links, Unanswered):
+        return links
     marked = {*corrected.records, *lists.stored(folder).all_keys, *notes.stored(folder).texts}
     heirs = [record for record in records if record.is_local or record.cite_key]  # An edit may add a `biburl`.
     moves = _moves(moves, sources, heirs, _entries_before(folder, before, after, entries), links.targets, marked)
@@ -70,8 +84,8 @@ def _links(
     after: Manifest,
     sources: OverlaySources,
     records: list[Publication],
-    report: Report,
-) -> Links:
+    answered: Mapping[str, str],
+) -> Links | Unanswered:
     """Which entries among `records` are dblp's records, going by the old overlay's answers where they still hold."""
     known = Links()
     if before.overlay and before.overlay.links and before.overlay.version == INDEX_VERSION:
@@ -82,16 +96,16 @@ def _links(
         return known
     entries = {record.key: record for record in records if record.is_local}
     from_dblp = [record for record in records if not record.is_local]
-
-    def open_dblp() -> Library:
-        overlay = indexer.write_overlay(job, sources, after.base, from_dblp, (), ignore)
-        return Library(folder, replace(after, overlay=overlay))
-
     base = " ".join(after.base.inputs) if after.base else ""
     asked = linking.questions(list(entries.values()), from_dblp, base)
-    answers = {question: known.answers[question] for question in asked.values() if question in known.answers}
-    unanswered = {question: entries[key] for key, question in asked.items() if question not in answers}
-    answers |= linking.answers(unanswered, open_dblp, report)
+    earlier = {**known.answers, **answered}
+    answers = {question: earlier[question] for question in asked.values() if question in earlier}
+    if new := {question: entries[key] for key, question in asked.items() if question not in answers}:
+        overlay = indexer.write_overlay(job, sources, after.base, from_dblp, (), ignore)
+        unanswered = Unanswered(new, Library(folder, replace(after, overlay=overlay)))
+        if len(new) > _ASKED_WITH_LOCK:
+            return unanswered
+        answers |= unanswered.answers(ignore)
     return Links(stores, {key: answers[question] for key, question in asked.items() if answers[question]}, answers)
 
 
