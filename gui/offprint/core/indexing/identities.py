@@ -9,7 +9,7 @@ import numpy as np
 
 from offprint.core.indexing.extract import LOOSE
 from offprint.core.storage.arrays import Array, ArrayWriter
-from offprint.core.storage.tables import HashIndex, Lists, Strings, distinct
+from offprint.core.storage.tables import HashIndex, Lists, Strings, distinct, places_in
 
 
 def write_people(
@@ -51,12 +51,12 @@ def write_people(
     in_use = np.zeros(len(names), bool)
     in_use[np.delete(signed.values, unusual)] = True
     people = distinct(np.concatenate([bearer[in_use], identity[unusual], alias_pids]))
-    signers = Lists(signed.offsets, people.searchsorted(bearer).astype(np.uint32)[signed.values])
-    signers.values[unusual] = people.searchsorted(identity[unusual])
+    signers = Lists(signed.offsets, places_in(people, bearer)[signed.values])
+    signers.values[unusual] = places_in(people, identity[unusual])
     del identity
-    described = people.searchsorted(alias_pids)
+    described = places_in(people, alias_pids)
     known_as = Lists.from_pairs(
-        np.concatenate([signers.values, np.repeat(described, np.diff(aliases.offsets)).astype(np.uint32)]),
+        np.concatenate([signers.values, np.repeat(described, np.diff(aliases.offsets))]),
         np.concatenate([signed.values, aliases.values]),
         len(people),
     )

@@ -22,12 +22,13 @@ _CHARACTERS |= {f"&#{code};": chr(code) for code in range(160, 256)}
 _TEXT = r"[ -%'-;=?-\ufffd]{0,5000}+"  # No control character, `&`, `<` or `>`.
 _VALUE = r"[ !#-%'-;=?-~]{0,500}+"  # The same in ASCII, and no quote.
 _WORD = r"[!#-%'-;=?-~]{1,500}+"  # Nor a space.
+_NAME = r"[!-%'-;=?-~\x80-\ufffd]{1,200}+(?: [!-%'-;=?-~\x80-\ufffd]{1,200}+){0,20}+"  # Words with single spaces.
 _SPACE = r"[ \t\n]*+"
 # The groups are numbered as `_paper` takes its arguments. `(?(7)(?!))` fails if group 7 has caught a field before.
 _PAPER = re.compile(
     rf'<(article|inproceedings|incollection) mdate="({_VALUE})" key="(?!homepages/)({_WORD})"'
     rf'(?: publtype="({_VALUE})")?>{_SPACE}'
-    rf'((?:<author(?:>| orcid="{_VALUE}">){_TEXT}</author>{_SPACE}){{0,1000}})'
+    rf'((?:<author(?:>| orcid="{_VALUE}">){_NAME}</author>{_SPACE}){{0,1000}})'
     rf"<title>({_TEXT})</title>{_SPACE}"
     r"(?:<(?:"
     rf"pages>(?(7)(?!))({_TEXT})</pages"
@@ -125,11 +126,10 @@ def _paper(
 
 
 def _signatures(authors: str) -> tuple[Signature, ...]:
-    signatures = []
-    for orcid, text in _AUTHOR.findall(authors):
-        if name := clean(text):
-            signatures.append(Signature(name, "", orcid))
-    return tuple(signatures)
+    found = _AUTHOR.findall(authors)
+    if authors.isascii():  # Then the pattern has shown that each name is clean.
+        return tuple([Signature(name, "", orcid) for orcid, name in found])
+    return tuple([Signature(name, "", orcid) for orcid, text in found if (name := clean(text))])
 
 
 def _editions(editions: str) -> tuple[list[str], str]:

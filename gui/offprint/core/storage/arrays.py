@@ -7,6 +7,7 @@ import json
 import mmap
 import os
 import struct
+import threading
 from pathlib import Path
 from typing import Any, Self
 
@@ -28,12 +29,13 @@ _READ_WHOLE = 1 << 18  # A mapping holds a file descriptor, and a library may ha
 
 
 class ArrayWriter:
-    """Writes a file of named arrays. A file that is not finished is never valid."""
+    """Writes a file of named arrays. A file that is not finished is never valid. Threads may `add` at once."""
 
     def __init__(self, path: Path) -> None:
         self._file = path.open("x+b")
         self._checksum = xxh3_64()
         self._size = 0
+        self._adding = threading.Lock()
         self._arrays: dict[str, tuple[str, int, int]] = {}
 
     def __enter__(self) -> Self:
@@ -56,9 +58,10 @@ class ArrayWriter:
         return data
 
     def add(self, name: str, array: Array) -> None:
-        self.append(bytes(-self._size % 64))
         flat = np.ascontiguousarray(array).reshape(-1)
-        self._arrays[name] = (flat.dtype.str, self.append(flat.view(np.uint8).data), len(flat))
+        with self._adding:
+            self.append(bytes(-self._size % 64))
+            self._arrays[name] = (flat.dtype.str, self.append(flat.view(np.uint8).data), len(flat))
 
     def finish(self, facts: dict[str, Any]) -> None:
         footer = json.dumps({"arrays": self._arrays, "facts": facts, "checksum": self._checksum.intdigest()}).encode()

@@ -11,6 +11,7 @@ from offprint.core.storage.arrays import Array, ArrayFile, ArrayWriter
 
 NO_IDS: Array = np.zeros(0, np.uint32)
 _STEP = 1 << 20  # Rows at a time, which keeps temporary arrays small.
+_LISTS_STEP = 1 << 15  # Lists at a time, whose positions then fit in the processor's cache.
 
 
 def hash_of(text: str) -> int:
@@ -43,6 +44,14 @@ def distinct(values: Array) -> Array:
     """Like `np.unique`, which hashes and is several times slower on integers."""
     ordered = np.sort(values)
     return ordered[firsts(ordered)]
+
+
+def places_in(ordered: Array, values: Array) -> Array:
+    """Like `ordered.searchsorted(values)`, which is several times slower on millions of values in no order."""
+    by_value = np.argsort(values)
+    places = np.empty(len(values), np.uint32)
+    places[by_value] = ordered.searchsorted(values[by_value])
+    return places
 
 
 def largest(values: Array, most: int) -> Array:
@@ -109,11 +118,15 @@ class Lists:
 
     def gather(self, numbers: Array) -> Array:
         """The values of these lists, joined."""
-        gathered = [self.values[:0]]
-        for start in range(0, len(numbers), _STEP):
-            piece = numbers[start : start + _STEP]
-            gathered.append(self.values[spans(self.offsets[piece], self.lengths(piece))])
-        return np.concatenate(gathered)
+        lengths = self.lengths(numbers)
+        gathered = np.empty(int(lengths.sum()), self.values.dtype)
+        filled = 0
+        for start in range(0, len(numbers), _LISTS_STEP):
+            piece = slice(start, start + _LISTS_STEP)
+            positions = spans(self.offsets[numbers[piece]], lengths[piece])
+            gathered[filled : filled + len(positions)] = self.values[positions]
+            filled += len(positions)
+        return gathered
 
     def select(self, numbers: Array) -> "Lists":
         """Only these lists, numbered anew."""
