@@ -9,8 +9,8 @@ from offprint.core.rdf.terms import Triple
 from offprint.core.readers.batch import Problem
 
 _TEXT = r'[^"\\\n]*+'
-IRI = r"<[a-z]++:[!#-;=?-\[\]_a-z~\xa0-\U0010ffff]*+>"
-BLANK = r"_:[A-Za-z0-9_]++"
+_IRI = r'<[a-z]++:[^\x00- <>"{}|^`\\\x7f-\x9f]*+>'
+_BLANK = r"_:[A-Za-z0-9_]++"
 STRING = rf'"{_TEXT}(?:\\(?:[tbnrf"\\]|u[0-9A-Fa-f]{{4}}|U000[0-9A-Fa-f]{{5}}){_TEXT})*+"'
 
 
@@ -20,10 +20,11 @@ def _line(iri: str, blank: str) -> re.Pattern[str]:
     return re.compile(rf"({iri}|{blank}) ({iri}) ({iri}|{literal}|{blank}) (?:{iri} )?\.\n++|[^\n]*+\n++")
 
 
-_LINE = _line(IRI, BLANK)
-# Twice as fast, because it does not look inside IRIs and labels. `_SHAPE` does that for a whole text at once:
-# with every harmless character deleted, a dump has only a few distinct lines.
-_HASTY_LINE = _line(r"<[a-z]++:[^>]*+>", r"_:[^ ]++")
+_LINE = _line(_IRI, _BLANK)
+# Twice as fast, because they do not look inside IRIs and labels. `has_sound_terms` does that for a whole text at once.
+HASTY_IRI = r"<[a-z]++:[^>]*+>"
+HASTY_BLANK = r"_:[^ ]++"
+_HASTY_LINE = _line(HASTY_IRI, HASTY_BLANK)
 _HARMLESS = bytes(code for code in range(33, 256) if chr(code) not in '<>"{}|^`\\')
 _SHAPE = re.compile(rb'(?:(?:<>)? <> (?:<>|".*"(?:\^\^<>)?)? (?:<> )?)?')
 _UNUSUAL_LINE = ("", "", "")
@@ -35,13 +36,22 @@ def cut(data: bytes) -> int:
     return blank + 2 if blank >= 0 else data.rfind(b"\n") + 1
 
 
+def line_shapes(text: str) -> list[bytes]:
+    """Each line without its harmless characters. A dump has only a few distinct shapes."""
+    return text.encode().translate(None, _HARMLESS).split(b"\n")
+
+
+def has_sound_terms(shapes: list[bytes]) -> bool:
+    """Whether no IRI or label in these lines holds a character that the hasty patterns would overlook."""
+    return all(map(_SHAPE.fullmatch, set(shapes)))
+
+
 def parse(text: str) -> tuple[list[Triple], list[Problem]]:
     """The triples of every sound line. Graph names are dropped."""
     if not text.endswith("\n"):
         text += "\n"
     triples: list[Triple] = _HASTY_LINE.findall(text)
-    shapes = set(text.encode().translate(None, _HARMLESS).split(b"\n"))
-    if _UNUSUAL_LINE not in triples and all(map(_SHAPE.fullmatch, shapes)):
+    if _UNUSUAL_LINE not in triples and has_sound_terms(line_shapes(text)):
         return triples, []
     triples, problems = [], []
     line = 1

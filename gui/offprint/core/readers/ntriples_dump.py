@@ -13,15 +13,15 @@ from offprint.core.rdf.graph import NAMES, Properties, key_of
 from offprint.core.rdf.terms import PREFIXES, value
 from offprint.core.readers import ntriples, resources
 from offprint.core.readers.batch import Batch, typed
-from offprint.core.readers.ntriples import BLANK, IRI, STRING
+from offprint.core.readers.ntriples import HASTY_BLANK, HASTY_IRI, STRING
 from offprint.core.records.identifiers import bare_orcid
 from offprint.core.records.model import Claim, Signature
 from offprint.core.records.text import clean
 
 _END = " .\n"
-_OBJECT = rf"(?:{IRI}|{STRING}(?:\^\^{IRI}|@[a-z]++|)) \.\n"
-_BLANK_NODE = rf"({BLANK} )\.\n(?:\2{IRI} {_OBJECT})+"
-_PARAGRAPH = re.compile(rf"(?=({IRI}) )(?:\1 {IRI} (?:{_OBJECT}|{_BLANK_NODE}))+")
+_OBJECT = rf"(?:{HASTY_IRI}|{STRING}(?:\^\^{HASTY_IRI}|@[a-z]++|)) \.\n"
+_BLANK_NODE = rf"({HASTY_BLANK} )\.\n(?:\2{HASTY_IRI} {_OBJECT})+"
+_PARAGRAPH = re.compile(rf"(?=({HASTY_IRI}) )(?:\1 {HASTY_IRI} (?:{_OBJECT}|{_BLANK_NODE}))+\n")
 _SCHEMA = re.escape(PREFIXES["dblp"])
 _TYPE = re.escape(f"<{PREFIXES['rdf']}type>")
 # The object of `hasSignature`, and the lines of that blank node.
@@ -40,24 +40,34 @@ _UNUSUAL_IN_A_RECORD = dblp_schema.PERSON_SIGNS | d2r_vocabulary.SIGNS | {"order
 
 def read(text: str, file: str) -> Batch:
     """The resources that look complete in one chunk of a file, and the strays."""
-    claims, lines, rest = [], [], []
-    paragraphs = text.split("\n\n")
-    is_cut_at_blank_line = len(paragraphs) > 1 and not paragraphs[-1]
-    if is_cut_at_blank_line:
-        for paragraph in paragraphs[:-1]:
-            if claim := _claim(paragraph + "\n"):
-                claims.append(claim)
-                lines.append(paragraph)
-            else:
-                rest.append(paragraph)
-    batch = _read_in_full("\n\n".join([*rest, ""]) if claims else text, file)
+    shapes = ntriples.line_shapes(text)
+    is_cut_at_blank_line = text.endswith("\n\n")
+    claims, lines, rest = _take(text) if is_cut_at_blank_line and ntriples.has_sound_terms(shapes) else ([], [], text)
+    batch = _read_in_full(rest, file)
     # Only the whole chunk can give a problem its line, and a stray the blank nodes that it shares.
     if claims and (batch.problems or any(term[0] == "_" for _, _, term in batch.strays)):
         batch = _read_in_full(text, file)
     else:
         batch.add_all(claims, lines)
-    batch.lines = text.count("\n")
+    batch.lines = len(shapes) - 1
     return batch
+
+
+def _take(text: str) -> tuple[list[Claim], list[str], str]:
+    """The claims of the ordinary paragraphs, the lines of each, and the other paragraphs."""
+    claims, lines, rest = [], [], []
+    start = 0
+    while start < len(text):
+        sound = _PARAGRAPH.match(text, start, start + limits.FIELD_CHARACTERS)
+        end = sound.end() if sound else text.index("\n\n", max(start - 1, 0)) + 2
+        paragraph = text[start : end - 1]
+        if sound and (claim := _claim(paragraph, sound[1])):
+            claims.append(claim)
+            lines.append(paragraph)
+        else:
+            rest.append(paragraph + "\n")
+        start = end
+    return claims, lines, "".join(rest)
 
 
 def _read_in_full(text: str, file: str) -> Batch:
@@ -67,12 +77,8 @@ def _read_in_full(text: str, file: str) -> Batch:
     return batch
 
 
-def _claim(paragraph: str) -> Claim | None:
-    """The record or person that a paragraph describes; None unless it is ordinary."""
-    whole = len(paragraph) <= limits.FIELD_CHARACTERS and _PARAGRAPH.fullmatch(paragraph)
-    if not whole:
-        return None
-    subject = whole[1]
+def _claim(paragraph: str, subject: str) -> Claim | None:
+    """The record or person that a sound paragraph describes; None unless it is ordinary."""
     found = _properties(paragraph, subject)
     key = key_of(subject)
     if key.startswith("homepages/"):

@@ -19,10 +19,11 @@ _CHARACTERS = {f"&{name};": chr(code) for name, code in name2codepoint.items() i
 _CHARACTERS |= {f"&#{code};": chr(code) for code in range(160, 256)}
 
 # Lengths and repeats are bounded, so that an ordinary record is within every limit.
-_TEXT = r"[ -%'-;=?-\ufffd]{0,5000}+"  # No control character, `&`, `<` or `>`.
-_VALUE = r"[ !#-%'-;=?-~]{0,500}+"  # The same in ASCII, and no quote.
+_TEXT = r"[^\x00-\x1f&<>\ufffe\uffff]{0,5000}+"
+_VALUE = r"[ !#-%'-;=?-~]{0,500}+"  # The same in ASCII, without quotes.
 _WORD = r"[!#-%'-;=?-~]{1,500}+"  # Nor a space.
-_NAME = r"[!-%'-;=?-~\x80-\ufffd]{1,200}+(?: [!-%'-;=?-~\x80-\ufffd]{1,200}+){0,20}+"  # Words with single spaces.
+_NAME_PART = r"[^\x00- &<>\x7f\ufffe\uffff]{1,200}+"
+_NAME = rf"{_NAME_PART}(?: {_NAME_PART}){{0,20}}+"
 _SPACE = r"[ \t\n]*+"
 # The groups are numbered as `_paper` takes its arguments. `(?(7)(?!))` fails if group 7 has caught a field before.
 _PAPER = re.compile(
