@@ -47,6 +47,7 @@ from offprint.core.search import query
 from offprint.core.search.engine import Request
 from offprint.core.storage.store import pack
 from tests.core.readers.bibtex_in_pieces import in_pieces, whole
+from tests.core.readers.dumps import assert_ntriples_readers_agree, assert_xml_readers_agree
 from tests.places import BASTOUL, CASTRO, shared
 
 MOST_CITED = 20  # A mutation may repeat a whole entry, and citing every copy would pass for slowness.
@@ -216,6 +217,16 @@ def read_bibtex(text):
     return bibtex.read(text, "file")
 
 
+def read_xml(text):
+    assert_xml_readers_agree(text.encode())
+    return dblp_xml.read(text.encode(), guards.declared_entities(text))
+
+
+def read_ntriples(text):
+    assert_ntriples_readers_agree(text.rpartition("\n\n")[0] + "\n\n")
+    return resources.read_whole(by_subject(ntriples.parse(text)[0]), "file")
+
+
 def read_hits(text):
     return search_results.read_xml(text.encode(), text) if "<hit" in text else search_results.read_json(text)
 
@@ -303,8 +314,8 @@ TARGETS = {
     "ris": (real("own/*.ris"), reader(ris.read)),
     "csl": (real("own/*.json"), reader(csl_json.read)),
     "d2r": (real("d2r/*"), reader(lambda text: d2r_pages.read(text, "file"))),
-    "xml": (real("xml/dump/*"), reader(lambda text: dblp_xml.read(text.encode(), guards.declared_entities(text)))),
-    "nt": (real("rdf/*.nt"), reader(lambda text: resources.read_whole(by_subject(ntriples.parse(text)[0]), "file"))),
+    "xml": (real("xml/dump/*"), reader(read_xml)),
+    "nt": (real("rdf/*.nt"), reader(read_ntriples)),
     "hits": (real("api/*"), reader(read_hits)),
     "import": (real("rdf/*", "xml/record/*", "own/*", "d2r/*"), import_file),
     "markup": (typed(*TITLES), read_markup),

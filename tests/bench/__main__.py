@@ -26,7 +26,7 @@ from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.engine import Request
 from offprint.core.storage.arrays import ArrayFile
-from tests.bench import baselines, desktop, finding, screening, sparql, thesis, window
+from tests.bench import baselines, desktop, finding, release, screening, sparql, thesis, window
 from tests.bench.generate import generate
 from tests.bench.measuring import OFFPRINT, disk_megabytes, median_seconds, run_measured, say, timed
 from tests.damage import damaged
@@ -52,8 +52,9 @@ def launched(runner, library, scratch):
 class Bench:
     """Each public method is a part that can be run alone. Generated files and libraries stay in the folder."""
 
-    def __init__(self, folder, records, scratch):
+    def __init__(self, folder, records, scratch, release_environment):
         self.folder, self.records, self.scratch = folder, records, scratch
+        self.release_environment = release_environment
 
     def _file(self, kind, size=None):
         return generate(SHARED, self.folder, size or self.records, kind, SEED)
@@ -77,37 +78,59 @@ class Bench:
         """The path of a copy of a library's folder, which may be changed."""
         return shutil.copytree(library.path, self.scratch / "copy", copy_function=os.link)
 
-    def _import(self, path, library_path):
+    def _import(self, path, library_path, name="Offprint", environment=None):
         """Report the cost of `offprint import` into an empty library. Returns its seconds."""
         shutil.rmtree(library_path, ignore_errors=True)
-        seconds, memory = run_measured([*OFFPRINT, "--library", library_path, "import", path])
-        say(f"Offprint, import {path.name}", seconds, "s")
+        seconds, memory = run_measured([*OFFPRINT, "--library", library_path, "import", path], environment)
+        say(f"{name}, import {path.name}", seconds, "s")
         say("  peak private memory", memory, "MB")
         say("  disk", disk_megabytes(library_path), "MB")
         return seconds
 
-    def _unpack_and_import(self, kind, size):
-        path = self._file(kind, size)
-        say(f"Unpacking alone, {path.name}", timed(baselines.unpack, path), "s")
-        return self._import(path, self.folder / f"library-{size}-{kind}")
+    def _import_beside_release(self, path, library_path):
+        """Report Offprint's import and, if asked to, the release's. Returns Offprint's seconds."""
+        seconds = self._import(path, library_path)
+        if self.release_environment:
+            released = self._import(path, self.scratch / "released", release.NAME, self.release_environment)
+            say("  Offprint is", released / seconds, "times as fast")
+        return seconds
+
+    def _import_tenfold(self, kind, size):
+        """Import a tenth as many records, and then `size`. Returns the seconds of each."""
+        tenth, whole = self._file(kind, size // 10), self._file(kind, size)
+        say(f"Unpacking alone, {whole.name}", timed(baselines.unpack, whole), "s")
+        tenth_seconds = self._import(tenth, self.scratch / "tenth")
+        seconds = self._import_beside_release(whole, self.folder / f"library-{size}-{kind}")
+        say("Ten times the records take Offprint", seconds / tenth_seconds, "times as long")
+        return tenth_seconds, seconds
 
     def xml(self):
         """Import XML, beside a bare parse of the same file."""
-        import_seconds = self._unpack_and_import("xml", self.records)
+        _, import_seconds = self._import_tenfold("xml", self.records)
         parse_seconds = say(f"{baselines.LXML}, bare parse", timed(baselines.lxml_parse, self._file("xml")), "s")
         say("  Offprint's import takes", import_seconds / parse_seconds, "times as long")
 
     def nt(self):
-        """Import N-Triples, beside rdflib on a file that it can hold, and then alone at the full size."""
+        """Import N-Triples, beside rdflib on a file that it can hold."""
+        _, seconds = self._import_tenfold("nt", self.records)
         size = min(self.records, RDFLIB_RECORDS)
         path = self._file("nt", size)
-        import_seconds = self._unpack_and_import("nt", size)
-        parse_seconds = say(f"{baselines.RDFLIB}, bare parse", timed(baselines.rdflib_parse, path), "s")
-        say("  Offprint's import takes", import_seconds / parse_seconds, "times as long")
-        load_seconds = say(f"{baselines.RDFLIB}, load into a Graph", baselines.rdflib_load_seconds(path), "s")
-        say("  Offprint's import takes", import_seconds / load_seconds, "times as long")
-        if size < self.records:
-            self._unpack_and_import("nt", self.records)
+        same_file_seconds = self._import(path, self.scratch / "small")
+        say(f"{baselines.RDFLIB}, bare parse of {path.name}", timed(baselines.rdflib_parse, path), "s")
+        load_seconds = say(f"{baselines.RDFLIB}, load it into a Graph", baselines.rdflib_load_seconds(path), "s")
+        say("  Offprint's import of it is", load_seconds / same_file_seconds, "times as fast")
+        rates = (self.records / seconds) / (size / load_seconds)
+        say(f"  Offprint's import of {self.records:,} records reads", rates, "times as many a second")
+
+    def bib(self):
+        """Import the real corpus as one .bib file, and generated BibTeX."""
+        path = self.scratch / "real.bib"
+        with path.open("wb") as joined:
+            for part in [*sorted(SHARED.glob("corpus/*.bib*")), *sorted(SHARED.glob("bibtex/venues/*.bib*"))]:
+                with xopen(part, "rb") as packed:
+                    shutil.copyfileobj(packed, joined)
+        self._import_beside_release(path, self.scratch / "library")
+        self._import_tenfold("bib", min(self.records, JABREF_RECORDS))
 
     def engines(self):
         """Answer the same queries with Offprint's engine and with FTS5, and one from the command line."""
@@ -244,7 +267,7 @@ class Bench:
     def sparql(self):
         """Query a few thousand records beside the first release, and then as many as a local query covers."""
         few, most = min(self.records, sparql.RECORDS_BESIDE_RELEASE), min(self.records, limits.SPARQL_RECORDS)
-        sparql.report_commands(self._file("xml", few), self.scratch)
+        sparql.report_commands(self._file("xml", few), self.scratch, self.release_environment)
         for size in sorted({few, most}):
             sparql.report_console(self._library(size), size)
 
@@ -278,15 +301,17 @@ def main():
     parser.add_argument("--records", type=int, default=200_000)
     parser.add_argument("--folder", type=Path, default=Path(tempfile.gettempdir(), "offprint-bench"))
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--beside-release", action="store_true", help=f"measure {release.NAME.lower()} too")
     options = parser.parse_args()
     if not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     options.folder.mkdir(parents=True, exist_ok=True)
     print(f"{options.records:,} records, {os.cpu_count()} cores, Python {platform.python_version()}")
     print(", ".join(f"{package} {version(package)}" for package in ("numpy", "PySide6-Essentials")))
+    release_environment = release.environment(options.folder) if options.beside_release else None
     for part in options.parts:
         with tempfile.TemporaryDirectory(dir=options.folder) as scratch:
-            getattr(Bench(options.folder, options.records, Path(scratch)), part)()
+            getattr(Bench(options.folder, options.records, Path(scratch), release_environment), part)()
 
 
 if __name__ == "__main__":

@@ -39,10 +39,10 @@ def private_megabytes(process):
     return total / 1e6
 
 
-def run_measured(command):
+def run_measured(command, environment=None):
     """Run a command. Returns its seconds and its peak of private memory in megabytes."""
     start, peak = time.perf_counter(), 0
-    with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
+    with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=environment) as process:
         while True:
             with suppress(psutil.Error):
                 peak = max(peak, private_megabytes(process))

@@ -11,21 +11,11 @@ from offprint.core.inspection.sparql import LocalEndpoint
 from offprint.core.search.engine import Request
 from offprint.core.system.child import Child
 from offprint.core.system.progress import ignore
+from tests.bench import release
 from tests.bench.measuring import OFFPRINT, private_megabytes, say, timed
-from tests.places import ROOT
 
-RELEASE = "2dee2a6"
 RECORDS_BESIDE_RELEASE = 2_500
 EXAMPLES = {path.stem: path.read_text("utf-8") for path in sorted((bundled.RESOURCES / "sparql").glob("*.rq"))}
-
-
-def _release_environment(scratch):
-    """The variables under which `python -m offprint` is the first release; None if this clone lacks that commit."""
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=False)
-    if archive.returncode:
-        return None
-    subprocess.run(["tar", "x"], cwd=scratch, input=archive.stdout, check=True)
-    return os.environ | {"PYTHONPATH": str(scratch / "gui")}
 
 
 def _report_command(name, source, library, environment):
@@ -42,14 +32,12 @@ def _report_command(name, source, library, environment):
     return outputs[-1]
 
 
-def report_commands(source, scratch):
+def report_commands(source, scratch, release_environment):
     """The whole command, which loads the triples each time, as the release's console also did."""
     answer = _report_command("Offprint", source, scratch / "library", os.environ)
-    if environment := _release_environment(scratch):
-        released = _report_command(f"Release {RELEASE}", source, scratch / "released", environment)
+    if release_environment:
+        released = _report_command(release.NAME, source, scratch / "released", release_environment)
         assert answer == released, "The answers differ"
-    else:
-        print(f"Release {RELEASE}: not measured; this clone lacks that commit")
 
 
 def report_console(folder, records):
