@@ -2,6 +2,7 @@ import io
 
 import pytest
 
+from offprint.core.search.reference_lists import split_references
 from tests.samples import record, xml
 
 LIST = """My reading list
@@ -68,3 +69,17 @@ def test_wrong_usage_and_an_empty_list_are_refused(offprint, tmp_path):
     (tmp_path / "empty").touch()
     assert [offprint("find", *arguments).status for arguments in ([], ["a", "--each", "b"], ["a", "--json"])] == [2] * 3
     assert "holds no references" in offprint("find", "--each", tmp_path / "empty").err
+
+
+@pytest.mark.parametrize("text", ["((", "", " ", "...", '""', "et al.", "year:", "-"])
+def test_find_lists_nothing_for_a_text_without_words(offprint, text):
+    run = offprint("find", text)
+    assert (run.status, run.out, "no word or filter" in run.err) == (1, "", True)
+
+
+def test_the_library_parts_wrapped_references_that_look_like_one(offprint, tmp_path):
+    text = "Al Oak and Bo Elm. Supervised\nranking of rivers. 2021. WW.\nCounting lakes, by Al Oak, in\nWW, 2021."
+    assert len(split_references(text)) == 1
+    (tmp_path / "list.txt").write_text(text)
+    run = offprint("find", "--each", tmp_path / "list.txt", "--json")
+    assert [line["key"] for line in run.json] == ["conf/ww/Rivers", "conf/ww/Lakes"]

@@ -11,6 +11,7 @@ from offprint.core.library.library import Library
 from offprint.core.search.engine import RELEVANCE, Request
 from offprint.core.search.resolver import Resolution
 from offprint.core.search.rows import Ranges
+from offprint.core.search.typed import asks_for_nothing
 from offprint.core.system.progress import counted
 
 _QUOTED_CHARACTERS = 70
@@ -25,8 +26,12 @@ def run_find(options: Namespace) -> int:
 
 
 def _find_one(options: Namespace) -> int:
+    text = " ".join(options.query)
+    if asks_for_nothing(text):
+        terminal.warn("no matches. The text has no word or filter to look for.")
+        return 1
     library = open_library(options)
-    request = Request(" ".join(options.query), RELEVANCE, lists=keys_by_list(library), notes=library.notes())
+    request = Request(text, RELEVANCE, lists=keys_by_list(library), notes=library.notes())
     result = library.find(request)
     if not len(result.rows):
         terminal.warn(f"no matches. {library.why_nothing(request)}")
@@ -42,9 +47,9 @@ def _find_one(options: Namespace) -> int:
 
 
 def _find_each(options: Namespace) -> int:
-    with sys.stdin.buffer if options.each == "-" else Path(options.each).open("rb") as file:
-        references = read_references(file, "Standard input" if options.each == "-" else options.each)
     library = open_library(options)
+    with sys.stdin.buffer if options.each == "-" else Path(options.each).open("rb") as file:
+        references = read_references(library, file, "Standard input" if options.each == "-" else options.each)
     with terminal.progress() as report:
         resolved = resolve_each(library, references, report)
     if options.json:

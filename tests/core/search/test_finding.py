@@ -27,6 +27,9 @@ def library(tmp_path_factory):
         record("conf/icml/Ioffe", BATCH, "Sergey Ioffe", year=2015, booktitle="ICML"),
         record("journals/corr/Kingma", "Adam", "D. Kingma", year=2015, journal="CoRR", volume="abs/1412.6980"),
         record("conf/x/Linked", "Eve", "D. Kingma", ee="http://arxiv.org/abs/1611.01505"),
+        record("conf/x/He", "Residual Learning", "Kai He", "Bo Elm", year=2016),
+        record("conf/x/Hedonic", "Hedonic Heuristics", "Al Oak", "Kai He", year=2016),
+        record("conf/x/Help", "He Helps", "Hedy Hess", year=2016),
         record("conf/x/Pre1", "Pre-Training in Formation", "Cy Ash"),
         record("conf/x/Plus", "k-means++: Careful Seeding", "Di Fir", year=2007),
         record("conf/x/Means", "k-means", "Di Fir"),
@@ -177,3 +180,9 @@ def test_folding_preprints_holds_for_close_matches(library):
 def test_no_text_fails_or_lists_a_record_twice(library, pieces):
     listed = found(library, "".join(pieces))
     assert len(listed) == len(set(listed))
+
+
+@pytest.mark.parametrize("text", ["He et al., 2016", "(He et al. 2016)", "he et. al 2016"])
+def test_the_word_before_et_al_is_the_first_authors_whole_name(library, text):
+    result = library.search(Request(text, RELEVANCE))
+    assert [paper.key for paper in result.rows] == ["conf/x/He", "conf/x/Hedonic"]

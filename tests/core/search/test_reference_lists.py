@@ -149,3 +149,30 @@ def test_a_list_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "RESOLVED_REFERENCES", 2)
     with pytest.raises(OffprintError, match="at most 2"):
         split_references("\n".join(YEAR_LAST))
+
+
+def wrapped(references, width):
+    return "\n".join(textwrap.fill(text, width, break_on_hyphens=False, break_long_words=False) for text in references)
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "Gil Yew and Hal Birch. 2020. The Second Workshop On Springs And Wells (SAW) - Finding Water. In Lake Days.",
+        "Gil Yew and Hal Birch. Springs and wells of the north. Journal of Lakes, 2020, number 1. Pond Press.",
+        "Gil Yew and Hal Birch. Springs and wells of the north. In Lake Days, 2020. RIVER Press, 10-19.",
+        "Gil Yew and Hal Birch. Springs and wells of the north. Journal of Lakes, in press.",
+        "Gil Yew and Hal Birch. Springs and wells of the north. https://example.org/springs",
+    ],
+)
+def test_a_stray_mark_a_publisher_or_a_missing_year_merges_no_references(odd):
+    references = [*YEAR_LAST, odd, *YEAR_LAST]
+    for width in range(40, 90):
+        assert split_references(wrapped(references, width)) == references, width
+
+
+def test_a_known_paper_is_parted_from_the_reference_before_it():
+    known = "3D Ponds and Their Many Small Pools. Gil Yew, Hal Birch. Lake Days 2020."
+    references = [*TITLE_FIRST, known, *TITLE_FIRST]
+    for width in range(40, 70):
+        assert split_references(wrapped(references, width), lambda text: text == known) == references, width

@@ -1,6 +1,7 @@
 """Find each reference of a list that was pasted, or saved as text or Markdown."""
 
 import io
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -39,13 +40,19 @@ def is_reference_file(path: Path) -> bool:
     return False
 
 
-def read_references(file: BinaryIO, name: str) -> list[str]:
-    """The references in a file, which messages call `name`."""
+def _is_paper(library: Library, text: str) -> bool:
+    """Whether a text surely cites a paper. A volume does not count, since a paper's reference may end in one."""
+    record = library.resolve(text).record
+    return record is not None and record.type not in ("proceedings", "book")
+
+
+def read_references(library: Library, file: BinaryIO, name: str) -> list[str]:
+    """The references in a file, which messages call `name`. The library settles doubts about where one ends."""
     data = file.read(limits.REFERENCE_LIST_BYTES + 1)
     if len(data) > limits.REFERENCE_LIST_BYTES:
         megabytes = limits.REFERENCE_LIST_BYTES // limits.MEGABYTE
         raise OffprintError(f"A list of references may have at most {megabytes} MB.")
-    references = split_references(text_of(data))
+    references = split_references(text_of(data), partial(_is_paper, library))
     if not references:
         raise OffprintError(f"{name} holds no references.")
     return references
@@ -61,6 +68,7 @@ def resolve_each(library: Library, references: list[str], report: Report) -> lis
 
 def resolve_in(folder: Folder, source: Path | str, report: Report) -> list[Resolved]:
     """Resolve the references in a file, or in pasted text, with a library of this process's own."""
+    library = open_library(folder)
     with source.open("rb") if isinstance(source, Path) else io.BytesIO(source.encode(errors="replace")) as file:
-        references = read_references(file, source.name if isinstance(source, Path) else "The pasted text")
-    return resolve_each(open_library(folder), references, report)
+        references = read_references(library, file, source.name if isinstance(source, Path) else "The pasted text")
+    return resolve_each(library, references, report)

@@ -128,6 +128,7 @@ class Engine:
         if max(map(len, text.ranked_words)) < _SHORTEST_RANKED and sum(map(bitmaps.count, matches)) > _MANY_MATCHES:
             return [*self._signed_first(matches, as_typed)]  # A letter or two that so many begin with tell nothing.
         sought = typed.weighed(text.ranked_words, self._lexicon, self._index.venues, prefixes=True, typos=False)
+        sought = [replace(word, may_be_prefix=False) if word.text in text.family_names else word for word in sought]
         groups: list[RowSet | RowIds] = []
         for part in self._signed_first(matches, as_typed):
             best = best_matches(self._index, part, sought)

@@ -19,6 +19,12 @@ _THESES = ("phdthesis", "mastersthesis")
 _VOLUMES = ("book", "proceedings")
 _NOT_VENUES = ("acm", "ieee", "corr", "arxiv")
 _OF_JOURNALS = ("journal", "transactions", "trans")
+_OF_BOOKS = re.compile(
+    r"\b(?:press|verlag|publish(?:ers?|ing)|publications|books|isbn|edition|edn|(?:[0-9]+(?:st|nd|rd|th)|rev) ed"
+    r"|springer|wiley|elsevier|addison wesley|prentice hall|mcgraw hill|morgan (?:kaufmann?|(?:and )?claypool)|reilly"
+    r"|pearson|routledge|crc|chapman (?:and )?hall|kluwer|birkhauser|gruyter|dover|manning|packt|apress|freeman"
+    r"|(?:world|athena) scientific|north holland|cengage|taylor (?:and )?francis)\b"
+)
 _VENUE_WORDS = 40  # The last words of a text that are tried as a venue's name.
 _FEW_WORDS = 4
 
@@ -74,7 +80,14 @@ class Judge:
 
         same_venue = is_venue_of(self._index, reading.venue, record)
         cites_publication = self._cites_publication(reading)
-        doubt = _doubt_of_kind(reading.kind or ("article" if cites_publication and not same_venue else ""), record)
+        same_page = bool(reading.first_page) and _first_page(record) == reading.first_page
+        kind = reading.kind
+        if not kind and not same_venue:
+            if cites_publication:
+                kind = "article"
+            elif _cites_book(reading) and not (is_identified or same_page):
+                kind = "book"
+        doubt = _doubt_of_kind(kind, record)
         if not is_identified:
             doubt = (
                 doubt
@@ -89,7 +102,7 @@ class Judge:
             is_from_dblp=not record.is_local,
             has_no_typo=reading.title != TitleFit.MISTYPED,
             is_identified=is_identified and not (is_preprint and cites_publication),
-            same_page=bool(reading.first_page) and _first_page(record) == reading.first_page,
+            same_page=same_page,
             same_venue=same_venue and not is_preprint,
             same_standing=is_preprint == (reading.kind == "preprint" and not cites_publication),
             has_same_label=reading.title == TitleFit.SAME,
@@ -192,6 +205,12 @@ def _doubt_of_title_and_people(reading: Reading, record: Publication, is_identif
     if not (reading.people or is_identified or is_volume_without_editors):
         return "The title agrees, but the reference names none of the record's authors."
     return ""
+
+
+def _cites_book(reading: Reading) -> bool:
+    """Whether a reference names a publisher, an edition or an ISBN, and no volume that the work is "in"."""
+    words = [token.text for token in reading.venue]
+    return "in" not in words and bool(_OF_BOOKS.search(" ".join(words)))
 
 
 def _doubt_of_kind(kind: str, record: Publication) -> str:

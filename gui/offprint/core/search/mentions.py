@@ -93,10 +93,10 @@ def people_in(words: Sequence[Token], people: Sequence[Person], has_unexplained:
 
 
 def names_mostly_others(byline: Sequence[Token], people: Sequence[Person], known: set[str]) -> bool:
-    """Whether the words before a title leave out some of the people, and have twice as many strangers as of them."""
+    """Whether the words before a title have twice as many strangers as of the people; three, if they have them all."""
     places = range(len(byline))
     named = sum(any(_is_family_name(byline, place, person) for place in places) for person in people)
-    if not 0 < named < len(people):
+    if not named:
         return False
     names: list[list[Token]] = [[]]
     for token in byline:
@@ -108,6 +108,8 @@ def names_mostly_others(byline: Sequence[Token], people: Sequence[Person], known
     for name in names:
         is_known = any(len(token.text) > 1 and token.text in known for token in name)
         strangers += not is_known and not all(is_explained(token, known) for token in name)
+    if named == len(people) and strangers < 3:
+        return False
     return strangers >= (4 if family_first else 2) * named
 
 

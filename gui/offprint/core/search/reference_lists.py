@@ -1,11 +1,12 @@
 """Split a pasted list into its references: one a line, numbered, bulleted, in a table, or in paragraphs."""
 
 import re
+from collections.abc import Callable
 from itertools import groupby, pairwise
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.search.references import CITATION_KEY, YEAR, identifiers_in
+from offprint.core.search.references import CITATION_KEY, YEAR, identifiers_in, without_links
 
 _MARK = re.compile(
     r"\[[0-9]{1,4}\](?!\()\s*"
@@ -36,6 +37,7 @@ _NAME_STYLES = [  # The ways in which a reference may begin, the most telling fi
 _NAMES = re.compile("|".join(style.pattern for style in _NAME_STYLES))
 _CARRIES_ON = re.compile(
     r"(?:In|Proc|Proceedings|Advances|Journal|Springer|ACM|IEEE|PMLR|URL|DOI|Curran|Association|ISBN|Available)\b"
+    r"|(?:Retrieved|Accessed|Lecture Notes|(?:\w+ ){1,3}Press)\b"
 )
 _ENDS_IN_YEAR_OF_PEOPLE = re.compile(r"(?:[A-Z]\.|al\.),? \(?[0-9]{4}[a-f]?\)?\.?$|^[^0-9]*[a-z]\. [0-9]{4}[a-f]?\.$")
 _YEAR_AT_END = re.compile(rf"(?<![0-9–-]){YEAR.pattern}\)?\.?$")
@@ -43,17 +45,30 @@ _OPEN_END = re.compile(r"(?:[,:;&-]|\b(?:and|of|the|in|for|on|with|a|an|to|pp\.|
 _ENDS_IN_INITIAL = re.compile(r"(?<![^ -])[A-Z]\.$")
 _ENDS_IN_LINK = re.compile(r"(?:https?://|\b10\.[0-9]+/)\S+$")
 _NAME_OF_SYSTEM = re.compile(r"(?!doi|arXiv|url)[a-z]\w+: [A-Z]")  # A title such as "word2vec: Explained".
+_NO_YEAR = re.compile(r"(?i)\b(?:n\. ?d\.|in press\b|to appear\b|forthcoming\b|under review\b)|https?://")
 _LONGEST_WRAPPED = 130  # Characters in a line that was wrapped.
 _LINES_A_STRAY_DASH = 8  # Dashes that begin more lines than one in this many are bullets.
 _SHORT_HEADING = 4  # Words.
+_MOST_LINES = 12  # Of a reference that is looked up to see whether it is one.
+
+IsPaper = Callable[[str], bool]
 
 
-def split_references(text: str) -> list[str]:
-    """The references in a text, each on one line and without its number or bullet. Headings are left out."""
-    entries = _entries(text)
+def split_references(text: str, is_paper: IsPaper | None = None) -> list[str]:
+    """The references in a text, each on one line and without its number or bullet. Headings are left out.
+
+    Where a list has no marks, lines that `is_paper` knows for a whole reference are parted from the one before.
+    """
+    entries = _within_limit(_entries(text))
+    if is_paper and not _is_marked(_lines(text)):
+        entries = _within_limit([part for entry in entries for part in _parted_at_papers(entry, is_paper)])
+    return [_joined(entry) for entry in entries]
+
+
+def _within_limit(entries: list[list[str]]) -> list[list[str]]:
     if len(entries) > limits.RESOLVED_REFERENCES:
         raise OffprintError(f"A list may have at most {limits.RESOLVED_REFERENCES:,} references.")
-    return [_joined(entry) for entry in entries]
+    return entries
 
 
 def is_reference_list(text: str) -> bool:
@@ -63,20 +78,39 @@ def is_reference_list(text: str) -> bool:
 
 def _entries(text: str) -> list[list[str]]:
     """The lines of each reference."""
+    lines = _lines(text)
+    if _is_marked(lines):
+        return _marked_entries(lines)
+    paragraphs = [list(group) for is_filled, group in groupby(lines, bool) if is_filled]
+    entries = [entry for paragraph in paragraphs for entry in _unmarked_entries(paragraph)]
+    return entries[1:] if _has_title_on_top(entries) else entries
+
+
+def _lines(text: str) -> list[str]:
+    """The lines of a list, with its headings blank, and each mark in front of its text."""
     written = [line.rstrip() for line in text.removeprefix("\ufeff").splitlines()]
     lines = []
     for line, following in pairwise([*written, ""]):
         is_heading = _HEADING.fullmatch(line.strip()) or _UNDERLINE.fullmatch(following.strip())
         lines.append("" if is_heading else line)
-    lines = _with_dashes_joined(_with_lone_marks_joined(lines))
+    return _with_dashes_joined(_with_lone_marks_joined(lines))
+
+
+def _is_marked(lines: list[str]) -> bool:
+    """Whether a list has numbers or bullets.
+
+    A wrapped line may begin with a volume or a page, so bare numbers must start the text or count from one.
+    """
     filled = [line.lstrip() for line in lines if line]
     marks = [mark for line in filled if (mark := _MARK.match(line))]
-    # A wrapped line may begin with a volume or a page, so bare numbers must start the text or count from one.
-    if any(mark["number"] in (None, "1") or mark.string is filled[0] for mark in marks[:2]):
-        return _marked_entries(lines)
-    paragraphs = [list(group) for is_filled, group in groupby(lines, bool) if is_filled]
-    entries = [entry for paragraph in paragraphs for entry in _unmarked_entries(paragraph)]
-    return entries[1:] if _has_title_on_top(entries) else entries
+    if any(mark["number"] is None or mark.string is filled[0] for mark in marks[:2]):
+        return True
+    numbers = [mark["number"] for mark in marks]
+    if "1" not in numbers[:2]:
+        return False
+    first = marks[numbers.index("1")].string
+    follows_a_reference = any(_is_dated(line) for line in filled[1 : filled.index(first)])
+    return "2" in numbers or not follows_a_reference
 
 
 def _with_lone_marks_joined(lines: list[str]) -> list[str]:
@@ -97,10 +131,11 @@ def _with_dashes_joined(lines: list[str]) -> list[str]:
     dashes = [place for place, line in enumerate(lines) if line.startswith("- ")]
     if _LINES_A_STRAY_DASH * len(dashes) > len(lines):
         return lines
-    joined = list(lines)
+    joined, width = list(lines), _width(lines) if dashes else 0
     for place in dashes:
         before = lines[place - 1] if place else ""
-        if re.search(r"[.,] ", before) and before[-1].isalnum() and not _ENDS_IN_LINK.search(before):
+        is_wrapped = re.search(r"[.,] ", before) or (place > 1 and _is_full(before, lines[place], width))
+        if is_wrapped and re.search(r"[\w)?]$", before) and not _ENDS_IN_LINK.search(before):
             joined[place - 1 : place + 1] = f"{joined[place - 1]} -", lines[place][2:]
     return joined
 
@@ -244,19 +279,21 @@ def _wrapped_starts(lines: list[str]) -> list[int]:
     ending = _ENDS_IN_LINK.sub("", " ".join(lines[-2:])).rstrip()
     last_mark = r"\." if lines[-1].endswith(".") or ending.endswith(".") else r"[.)\]0-9]"
     years_stand_last = bool(_YEAR_AT_END.search(lines[-1]))
-    last_dated = max((place for place, line in enumerate(lines) if _is_dated(line)), default=0)
+    last_dated = max((place for place, line in enumerate(lines) if _has_date_or_none_to_give(line)), default=0)
     openings = _openings_like(" ".join(lines[:2]))
     starts = [0]
     is_dated = False
     for place in range(1, last_dated + 1):
         before, line = lines[place - 1], lines[place]
-        is_dated = is_dated or _is_dated(before)
+        is_dated = is_dated or _is_dated(before) or bool(_NO_YEAR.search(_last_two(lines, starts[-1], place)))
         after_link = bool(_ENDS_IN_LINK.search(before))
-        has_ended = (after_link or re.search(rf"{last_mark}$", before)) and not _OPEN_END.search(before)
+        text = " ".join(lines[place : place + 2])
+        is_short_before_names = not _is_full(before, line, width) and any(style.match(text) for style in openings)
+        has_end_mark = after_link or re.search(rf"{last_mark}$", before)
+        has_ended = (has_end_mark or is_short_before_names) and not _OPEN_END.search(before)
         is_last_line = line.endswith(".") and len(line) < width / 2
         if not is_dated or not has_ended or is_last_line or _CARRIES_ON.match(line):
             continue
-        text = " ".join(lines[place : place + 2])
         if after_link or not _is_full(before, line, width):
             begins = line[0].isupper() or bool(_NAMES.match(text) or _NAME_OF_SYSTEM.match(line))
         elif _ENDS_IN_INITIAL.search(before):  # That of an editor.
@@ -271,6 +308,35 @@ def _wrapped_starts(lines: list[str]) -> list[int]:
     return starts
 
 
+def _last_two(lines: list[str], start: int, end: int) -> str:
+    """The last two of the lines from `start` up to `end` as one text, since a phrase may be wrapped."""
+    return " ".join(lines[max(start, end - 2) : end])
+
+
+def _has_date_or_none_to_give(line: str) -> bool:
+    """Whether a line has a year or an identifier, or what a web page or an unpublished work has in its place."""
+    return _is_dated(line) or bool(_NO_YEAR.search(line))
+
+
+def _parted_at_papers(lines: list[str], is_paper: IsPaper) -> list[list[str]]:
+    """An entry's lines, divided wherever a sentence ends and the lines that follow are a known paper's reference."""
+    parts = []
+    end = len(lines)
+    for place in range(len(lines) - 1, 0, -1):
+        before, line = lines[place - 1], lines[place]
+        has_ended = re.search(r"[.)\]0-9]$", before) or _ENDS_IN_LINK.search(before)
+        if not has_ended or _ENDS_IN_INITIAL.search(before) or line[0].islower() or _CARRIES_ON.match(line):
+            continue
+        rest = _joined(lines[place : min(end, place + _MOST_LINES)])
+        earlier = lines[max(place - _MOST_LINES, 0) : place]
+        # A reference that has only begun, with its title or its people, must keep the rest.
+        is_whole = any(map(_has_date_or_none_to_give, earlier)) and not _awaits_title(earlier, years_stand_last=False)
+        if is_whole and _is_dated(rest) and is_paper(without_links(rest)):  # A DOI alone is only an ending.
+            parts.append(lines[place:end])
+            end = place
+    return [lines[:end], *reversed(parts)]
+
+
 def _openings_like(first: str) -> list[re.Pattern[str]]:
     """The styles of names with which a reference may begin, in a list whose first one begins so."""
     family_first = [style for style in _NAME_STYLES[1:4] if style.match(first)]
@@ -280,4 +346,6 @@ def _openings_like(first: str) -> list[re.Pattern[str]]:
 def _awaits_title(lines: list[str], years_stand_last: bool) -> bool:
     """Whether the lines end in the year that some styles put straight after the people."""
     text = " ".join(lines)
+    if "”" in text:  # The title has been given.
+        return False
     return bool(_ENDS_IN_YEAR_OF_PEOPLE.search(text)) and (text.endswith(").") or not years_stand_last)

@@ -29,6 +29,7 @@ class Typed:
     loose: tuple[str, ...]  # The bare words, which a close match may lack or have in another form.
     strict: str  # Filters, quotes, alternatives and words with `-` or `$`, which every match must satisfy.
     reference: str = ""  # The pasted reference, if the loose words come from one.
+    family_names: tuple[bytes, ...] = ()  # The loose words that stand before "et al.", and so are whole names.
 
     @property
     def loose_words(self) -> list[bytes]:
@@ -78,7 +79,13 @@ def read(text: str, lexicon: Lexicon) -> Typed:
             pieces += filter(None, key.groups())
         else:
             pieces.append(piece)
-    return Typed(tuple(pieces), " ".join(strict))
+    before_et_al = [words(part) for part in ET_AL.split(" ".join(loose))[:-1]]
+    return Typed(tuple(pieces), " ".join(strict), family_names=tuple(part[-1] for part in before_et_al if part))
+
+
+def asks_for_nothing(text: str) -> bool:
+    """Whether the text has neither a word nor a filter, so that every record would match."""
+    return not query.parse(ET_AL.sub(" ", text))
 
 
 def _is_identifier(text: str) -> bool:
@@ -86,13 +93,18 @@ def _is_identifier(text: str) -> bool:
 
 
 def widened(typed: Typed, venues: Venues) -> str:
-    """The search in which each bare year and venue name is tried both as a word and as a filter."""
+    """The search in which each bare year and venue name is tried both as a word and as a filter.
+
+    A name before "et al." is sought whole, and among the authors only.
+    """
     parts = []
     for piece in typed.loose:
         piece_words = words(piece)
         word = b"-".join(piece_words).decode()
         if year_of(word.encode()):
             parts.append(f"{word[:4]}|year:{word[:4]}")
+        elif word.encode() in typed.family_names:
+            parts.append(f"author:{word}$")
         elif len(piece_words) == 1 and venues_named(piece_words[0], venues):
             parts.append(f"{word}|venue:{_VENUE_NAMES.get(word, word)}")
         else:
