@@ -1,6 +1,5 @@
 """The frame of every dialog, and the small questions."""
 
-import asyncio
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
@@ -10,28 +9,22 @@ from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import text_box
 from offprint.ui.widgets.labels import label
 from offprint.ui.widgets.layouts import Part, column
+from offprint.ui.widgets.task_owner import TaskOwner
 
 
-class Dialog(QDialog):
+class Dialog(QDialog, TaskOwner):
     """A titled window with a row of buttons, which deletes itself when it closes."""
 
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._tasks: set[asyncio.Task[None]] = set()
         self.buttons = QDialogButtonBox()
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
-    def run_while_open(self, task: asyncio.Task[None]) -> None:
-        """Cancel this task when the dialog closes."""
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-
     def done(self, result: int) -> None:
-        for task in self._tasks:
-            task.cancel()
+        self.cancel_tasks()
         super().done(result)
 
     def arrange(self, *parts: Part, verb: str = "", characters: int = 60, lines: int = 0) -> None:
