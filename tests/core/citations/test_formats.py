@@ -182,11 +182,13 @@ def test_a_corrected_field_is_not_overruled_by_the_proceedings():
 
 
 def test_row_numbers_are_never_applied_to_a_changed_library(sample, load):
-    job = export_job.ExportJob(sample.folder, sample.manifest, Request(), [(0, 1)], "keys", "dblp")
-    assert export_job.copy(job, ignore).text == f"DBLP:{records(sample)[0].key}"
+    job = export_job.ExportJob(
+        sample.folder, export_job.SearchRows(sample.manifest, Request(), [(0, 1)]), "keys", "dblp"
+    )
+    assert job.copy(ignore).text == f"DBLP:{records(sample)[0].key}"
     load(a=xml(record("conf/x/New", "T", year=2030)))
     with pytest.raises(OffprintError, match="changed"):
-        export_job.copy(job, ignore)
+        job.copy(ignore)
 
 
 def test_a_users_own_entry_that_is_written_anew_keeps_what_styles_print(load):

@@ -73,8 +73,9 @@ def test_the_command_and_the_export_job_make_a_list_only_when_asked(sample, offp
     as_given = offprint("cite", *chosen, "--format", "apa").out.splitlines()
     as_list = offprint("cite", *chosen, "--format", "apa", "--reference-list").out.splitlines()
     assert as_list == sorted(as_given) != as_given
-    job = export_job.ExportJob(sample.folder, sample.manifest, Request(), [(0, 5)], "apa", "dblp", AS_LIST)
-    assert export_job.copy(job, ignore).text.splitlines() == as_list
+    rows = export_job.SearchRows(sample.manifest, Request(), [(0, 5)])
+    job = export_job.ExportJob(sample.folder, rows, "apa", "dblp", AS_LIST)
+    assert job.copy(ignore).text.splitlines() == as_list
 
 
 @pytest.mark.parametrize("name", ["apa", "acm", "chicago", "mla"])

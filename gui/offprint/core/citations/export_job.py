@@ -15,39 +15,42 @@ from offprint.core.system.progress import Report
 
 
 @dataclass(frozen=True)
-class ExportJob:
-    """Rows of a search, and how to cite them. Rows hold in one state of the library, which `manifest` names."""
+class SearchRows:
+    """Rows of a search, not yet read. They hold in one state of the library, which `manifest` names."""
 
-    folder: Folder
     manifest: Manifest
     request: Request
     ranges: list[tuple[int, int]]
+
+    def __len__(self) -> int:
+        return sum(stop - start for start, stop in self.ranges)
+
+    def found_in(self, library: Library) -> Ranges:
+        if library.manifest != self.manifest:
+            raise OffprintError("The library changed just now. Check the selection, and try again.")
+        return Ranges(library.find(self.request).rows, self.ranges)
+
+
+@dataclass(frozen=True)
+class ExportJob:
+    """Records, and how to cite them. `copy` and `export` are meant to be the work of a `Child`."""
+
+    folder: Folder
+    records: SearchRows | list[Publication]
     format: str
     key_style: str
     options: Options = DEFAULTS
 
-    def citing(self, report: Report) -> Citing:
-        library = Library(self.folder)
-        if library.manifest != self.manifest:
-            raise OffprintError("The library changed just now. Check the selection, and try again.")
-        records = Ranges(library.find(self.request).rows, self.ranges)
+    def citing(self, library: Library, report: Report) -> Citing:
+        records = self.records.found_in(library) if isinstance(self.records, SearchRows) else self.records
         return Citing(library, records, self.format, self.key_style, report, self.options)
 
+    def copy(self, report: Report) -> Copied:
+        """The citations, for the clipboard."""
+        return self.citing(Library(self.folder), report).copy()
 
-def copy(job: ExportJob, report: Report) -> Copied:
-    """The job's citations, for the clipboard."""
-    return job.citing(report).copy()
-
-
-def copy_records(
-    folder: Folder, records: list[Publication], format_name: str, key_style: str, options: Options, report: Report
-) -> Copied:
-    """The citations of records that are not rows of a search, for the clipboard."""
-    return Citing(Library(folder), records, format_name, key_style, report, options).copy()
-
-
-def export(job: ExportJob, path: Path, draft: Path, report: Report) -> list[str]:
-    """Write the job's citations to `path`, by way of `draft`. Returns the warnings."""
-    citing = job.citing(report)
-    citing.save(path, draft)
-    return citing.warnings
+    def export(self, path: Path, draft: Path, report: Report) -> list[str]:
+        """Write the citations to `path`, by way of `draft`. Returns the warnings."""
+        citing = self.citing(Library(self.folder), report)
+        citing.save(path, draft)
+        return citing.warnings

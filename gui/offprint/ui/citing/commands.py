@@ -10,23 +10,21 @@ from PySide6.QtGui import QDrag, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint.core import limits
-from offprint.core.citations import export_job
-from offprint.core.citations.citation import Options
-from offprint.core.citations.export_job import ExportJob
+from offprint.core.citations.export_job import ExportJob, SearchRows
 from offprint.core.citations.formats import FORMATS, label_of
-from offprint.core.citations.output import Citing, Copied
+from offprint.core.citations.output import Copied
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
 from offprint.core.records.merge import dblp_version
 from offprint.core.records.model import Publication
 from offprint.core.search.engine import Request
 from offprint.core.system.files import draft_of
-from offprint.core.system.progress import counted
+from offprint.core.system.progress import counted, ignore
 from offprint.ui.citing.export_dialog import ExportDialog
 from offprint.ui.citing.style_picker import StylePicker
 from offprint.ui.state.commands import Command, Section, Submenu
 from offprint.ui.state.format_choice import is_styled, options_of
-from offprint.ui.state.search import Spans
+from offprint.ui.state.search import Found, Spans
 from offprint.ui.state.state import State
 from offprint.ui.widgets.labels import literal
 from offprint.ui.widgets.menus import entry, live_menu
@@ -63,9 +61,8 @@ def _group_of(format_name: str) -> str:
     return "styles" if is_styled(format_name) else "data"
 
 
-def _fits_a_thread(count: int, format_name: str) -> bool:
-    """Larger work is for another process, since a busy thread slows each repaint."""
-    return count <= (_STYLED_IN_THREAD if is_styled(format_name) else _IN_THREAD)
+def _rows_of(found: Found, spans: Spans) -> SearchRows:
+    return SearchRows(found.library.manifest, found.result.request, spans)
 
 
 class Copying:
@@ -145,19 +142,19 @@ class Copying:
         if is_styled(name):
             settings.reference_style = name
 
-    def _job(self, library: Library, request: Request, spans: Spans, name: str, options: Options) -> ExportJob:
-        return ExportJob(
-            library.folder, library.manifest, request, spans, name, self._state.settings.key_style, options
-        )
+    def _job(self, records: SearchRows | list[Publication], name: str, as_list: bool = False) -> ExportJob:
+        settings = self._state.settings
+        return ExportJob(self._state.folder, records, name, settings.key_style, options_of(settings, as_list))
 
-    async def _cite(self, library: Library, records: list[Publication], name: str, options: Options) -> Copied:
-        tasks, key_style = self._state.tasks, self._state.settings.key_style
-        if _fits_a_thread(len(records), name):
-            copied = await tasks.read(lambda: Citing(library, records, name, key_style, options=options).copy())
-            return await self._for_the_users_file(records, copied) if name == "cite" else copied
-        return await tasks.in_process(
-            "Copying", export_job.copy_records, library.folder, records, name, key_style, options
-        )
+    async def _cite(self, library: Library, job: ExportJob) -> Copied:
+        """A few records are cited in a thread, and more in another process, since a busy thread slows each repaint."""
+        tasks, most = self._state.tasks, _STYLED_IN_THREAD if is_styled(job.format) else _IN_THREAD
+        if len(job.records) > most:
+            return await tasks.in_process("Copying", job.copy)
+        copied = await tasks.read(lambda: job.citing(library, ignore).copy())
+        if job.format == "cite" and isinstance(job.records, list):
+            return await self._for_the_users_file(job.records, copied)
+        return copied
 
     async def _for_the_users_file(self, records: list[Publication], usual: Copied) -> Copied:
         """The cite command in the syntax and with the keys of the file that the user is citing for, if there is one."""
@@ -168,7 +165,7 @@ class Copying:
 
     async def _cited(self, name: str, published: bool = False, as_list: bool = False) -> tuple[Copied, int] | None:
         """The selection in a format, and how many of the preprints in that have a published version."""
-        state, options = self._state, options_of(self._state.settings, as_list)
+        state = self._state
         async with state.library.turn:  # A correction that is under way belongs in the copy.
             await state.search.settled()
         await state.tasks.finished("enter")
@@ -179,13 +176,12 @@ class Copying:
         if len(selected) > most:
             raise OffprintError(f"At most {most:,} records can be copied like this. File > Export writes any number.")
         if len(selected) > _IN_THREAD:
-            job = self._job(found.library, found.result.request, state.selection.spans, name, options)
-            return await state.tasks.in_process("Copying", export_job.copy, job), 0
+            return await self._cite(found.library, self._job(_rows_of(found, state.selection.spans), name, as_list)), 0
         records = await state.tasks.read(lambda: list(selected))
         versions, replaceable = await state.tasks.read(_published, found.library, records)
         if published:
-            return await self._cite(found.library, versions, name, options), 0
-        return await self._cite(found.library, records, name, options), replaceable
+            return await self._cite(found.library, self._job(versions, name, as_list)), 0
+        return await self._cite(found.library, self._job(records, name, as_list)), replaceable
 
     def _put(
         self, copied: Copied, name: str, replaceable: int = 0, replace: Callable[[], object] | None = None
@@ -228,7 +224,7 @@ class Copying:
 
         async def copy() -> None:
             if library := state.library.current:
-                self._put(await self._cite(library, records, name, options_of(state.settings)), name)
+                self._put(await self._cite(library, self._job(records, name)), name)
 
         state.tasks.restart("copy", copy)
 
@@ -240,8 +236,8 @@ class Copying:
         async def copy() -> None:
             if library:
                 count = len((await state.tasks.read(library.search, request)).rows)
-                job = self._job(library, request, [(0, count)], name, options_of(state.settings))
-                self._put(await state.tasks.in_process("Copying", export_job.copy, job), name)
+                rows = SearchRows(library.manifest, request, [(0, count)])
+                self._put(await self._cite(library, self._job(rows, name)), name)
 
         state.tasks.restart("copy", copy)
 
@@ -274,15 +270,15 @@ class Copying:
         if not found:
             return
         spans = [(0, found.result.exact or len(found.result.rows))] if everything else state.selection.spans
-        job = self._job(found.library, found.result.request, spans, name, options_of(state.settings, as_list))
+        job = self._job(_rows_of(found, spans), name, as_list)
 
         async def export() -> None:
             draft = await state.tasks.read(draft_of, path)
             try:
-                warnings = await state.tasks.in_process("Exporting", export_job.export, job, path, draft)
+                warnings = await state.tasks.in_process("Exporting", job.export, path, draft)
             finally:
                 await asyncio.to_thread(draft.unlink, missing_ok=True)
-            text = f"Exported {counted(sum(stop - start for start, stop in spans), 'record')} to {path.name}."
+            text = f"Exported {counted(len(job.records), 'record')} to {path.name}."
             state.notices.tell(" ".join([text, *warnings]), "warning" if warnings else "done")
 
         state.tasks.start(export)
