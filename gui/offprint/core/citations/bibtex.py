@@ -45,6 +45,8 @@ _NAME_WIDTH = 12
 _AND = " and\n" + " " * (_NAME_WIDTH + 6)
 _LOWER_CASE_PART = re.compile(r"(?:^|[ ~-])(?![A-Z]|\{\\\W\{[A-Z])")
 _NAME_LIST_SYNTAX = re.compile(r"(?i),|(?:^| )and(?: |$)|^others$")
+_QUOTED_IN_LINK = re.compile(r"[{}\\^]|[^!-~]")
+_ESCAPED_IN_LINK = re.compile(r"[_%#&$]")
 
 Fields = dict[str, str]  # Each field's LaTeX, by its name.
 
@@ -76,8 +78,8 @@ def _name_list(people: Sequence[Signature], partial: bool = False) -> str:
 
 def _link(text: str, verbatim: bool) -> str:
     """A URL or DOI. BibLaTeX reads these verbatim; most BibTeX styles set them as text."""
-    text = re.sub(r"[{}\\^\s]|[^!-~]", lambda found: quote(found[0]), text)
-    return text if verbatim else re.sub(r"[_%#&$]", r"\\\g<0>", text)
+    text = _QUOTED_IN_LINK.sub(lambda found: quote(found[0]), text)
+    return text if verbatim else _ESCAPED_IN_LINK.sub(r"\\\g<0>", text)
 
 
 def _genre(record: Publication, biblatex: bool) -> str:

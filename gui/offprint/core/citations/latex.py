@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from anyascii import anyascii
 
@@ -59,6 +59,7 @@ _INVISIBLE = ("Cf", "Cc", "Mn", "Co")  # Unicode's categories: format, control, 
 _UNSAFE = re.compile(r"[^ !\"'-;=?-\[\]`-z]")
 # Where TeX would join two characters into one, or BibTeX would see the start of an entry.
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=[`!?])(?=`)|(?<=')(?=')|(?<=@)(?=[ ]*[{(])")
+_NEEDS_ENCODING = re.compile(rf"{_UNSAFE.pattern}|--|''|[`@]")  # Quick to rule out, and most text has none of it.
 _WORD = re.compile(r"[^\s/‐-—-]+")
 _TAG = re.compile(r"<(/?)(\w+)>")
 _TAGS = {"i": "textit", "sub": "textsubscript", "sup": "textsuperscript"}
@@ -102,6 +103,8 @@ def _character(character: str) -> str:
 
 def encode(text: str) -> str:
     """Text as LaTeX. What pdflatex cannot set is written in Latin letters; what is invisible is left out."""
+    if not _NEEDS_ENCODING.search(text):
+        return text
     return _LIGATURE.sub("{}", _UNSAFE.sub(lambda found: _character(found[0]), text))
 
 
@@ -174,6 +177,7 @@ def words_with_fixed_capitals(text: str, starts_title: bool = True) -> Iterator[
             yield word
 
 
+@lru_cache(maxsize=1024)  # Venues, publishers and series recur.
 def protected(text: str, starts_title: bool = True) -> str:
     """Text as LaTeX, with braces around each word whose capitals a style must keep."""
     pieces = []
