@@ -1,6 +1,7 @@
 """Start the window, or say in one line why it cannot start."""
 
 import ctypes
+import gc
 import os
 import sys
 from argparse import Namespace
@@ -28,6 +29,7 @@ def run_window(options: Namespace) -> int:
         raise OffprintError(complaint)
     if x11 and not _reaches_x11():
         raise OffprintError(no_display)
+    gc.disable()  # Until `launch` has built the window: nearly all that is made up to then stays in use.
     from offprint.ui.shell.application import launch
 
     return launch(options.library, options.paths)

@@ -37,7 +37,9 @@ class RowPainter:
         self._line = self._metrics.height()
         self._small_font = theme.small_font()
         self._small_metrics = QFontMetrics(self._small_font)
-        self._letter_width = lru_cache(maxsize=4_096)(QFontMetricsF(self._font).horizontalAdvance)
+        exact_metrics = QFontMetricsF(self._font)
+        # Given Qt's method itself, lru_cache would read its docstring, which PySide takes 50 ms to make.
+        self._letter_width = lru_cache(maxsize=4_096)(lambda letter: exact_metrics.horizontalAdvance(letter))
 
     @property
     def row_height(self) -> int:

@@ -87,6 +87,7 @@ def launch(library: str | None, paths: Sequence[Path]) -> int:
             for stop in (signal.SIGINT, signal.SIGTERM):
                 loop.add_signal_handler(stop, window.close)
         gc.freeze()  # Else each full collection walks all of PySide6, and stalls the typing.
+        gc.enable()
         loop.run_forever()
     if application.platformName() == "offscreen":
         application.clipboard().clear()  # This platform frees the contents after Python has gone, and crashes.
