@@ -38,6 +38,7 @@ class FilterPane(QWidget):
         self._state = state
         self._search = state.search
         self._counted: tuple[Library, Counts] | None = None  # What is shown. Venues' numbers hold in that library only.
+        self._counted_text: str | None = None  # The search that those counts are of.
         self.years, self.find_box = YearChart(lines=4), text_box("Find a venue", quiet=True)
         self.find_box.setPlaceholderText("Find…")
         self.venues, self.authors, self.types = ChoiceList("Venues"), ChoiceList("Authors"), ChoiceList("Types")
@@ -77,9 +78,13 @@ class FilterPane(QWidget):
 
     async def _count(self) -> None:
         """Count the facets once the rows are on screen, so that a key shows its rows as soon as can be."""
-        await asyncio.sleep(_AFTER_PAINTING)
         found = self._search.found
+        text = found.result.request.text if found else None
+        is_recount = found and self._counted and self._counted[0] is found.library and text == self._counted_text
+        # Recounts come in runs, as while papers are filed one after another, so they wait for a pause.
+        await asyncio.sleep(SETTLING if is_recount else _AFTER_PAINTING)
         self._counted = (found.library, await self._state.tasks.read_rows(found.result.count)) if found else None
+        self._counted_text = text
         self._show_years()
         self._show_venues()
         self._show_types()
