@@ -194,9 +194,10 @@ def test_cancel_stops_an_endless_query(app):
     app.press("Ctrl+4")
     pane.editor.setPlainText("SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }")
     app.press("Ctrl+Return", settle=False)
-    app.wait_for(lambda: "Running the query" in pane.status.text())
+    app.wait_for(lambda: "Running the query" in pane.notice.detail.text())
     app.click(pane.run_button)
     assert (pane.status.text(), pane.run_button.text(), multiprocessing.active_children()) == ("Cancelled", "Run", [])
+    assert pane.notice.detail.text() == ""
     pane.editor.setPlainText("ASK {}")
     app.click(pane.run_button)
     assert pane.status.text() == "1 row"

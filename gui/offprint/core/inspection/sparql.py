@@ -67,7 +67,7 @@ def _refuse_past(most: int, rows: Rows, query_name: str) -> None:
     if len(rows) > most:
         raise TooManyRecords(
             f"{query_name} covers at most {most:,} records, and the search has {len(rows):,}. "
-            "Narrow the search, or query an endpoint such as https://sparql.dblp.org/sparql."
+            "Narrow the search, query dblp's endpoint, or export the search as N-Triples for an endpoint of your own."
         )
 
 

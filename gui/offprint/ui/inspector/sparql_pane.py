@@ -141,7 +141,7 @@ class SparqlPane(QWidget):
         self.run()
 
     def _show_stage(self, progress: Progress) -> None:
-        self.status.setText(self._narrator.line(progress))
+        self.notice.say("", self._narrator.line(progress))
 
     def _outdate_local(self) -> None:
         self._local_is_stale = True
@@ -211,6 +211,8 @@ class SparqlPane(QWidget):
                 self.editor.setTextCursor(cursor)
         finally:
             if self._running is task:
+                if outcome:
+                    self.notice.say("")
                 self._running = None
                 self._drop_stale_local()
                 self.run_button.setText("Run")
