@@ -134,3 +134,14 @@ def test_groups_and_or_have_chips_that_remove_them(app):
     assert app.keys[: app.state.search.found.result.exact] == ["conf/x/Moss21"]
     app.click(app.window.summary.filters.buttons[0])
     assert app.window.search.text() == "moss"
+
+
+def test_the_best_match_is_selected_though_the_last_paper_is_a_close_one(load, launch):
+    load(a=xml(record("conf/x/Sums", "Sparse Sums"), record("conf/x/Lists", "Sparse Lists")))
+    app = launch()
+    app.search("sparse lists")
+    app.press("Down")
+    app.search("sparse sums")
+    assert (app.keys, app.selected) == (["conf/x/Sums", "conf/x/Lists"], ["conf/x/Sums"])
+    app.press("Down", "Down", "Ctrl+D")
+    assert app.selected == ["conf/x/Lists"]

@@ -108,3 +108,18 @@ def test_the_first_releases_saved_layout_still_holds(app, launch, tmp_path):
     assert [table.isColumnHidden(COLUMN_OF[name]) for name in ("doi", "authors")] == [False, False]
     again.press("Ctrl+I")
     assert again.window.triples.height() > 100
+
+
+def test_ctrl_2_shows_the_person_of_the_filter_and_a_place_leaves_their_page(app):
+    app.search('person:"Torsten Hoefler"')
+    app.press("Ctrl+2")
+    assert app.text(app.window.author).startswith("Torsten Hoefler")
+    app.click_cell(app.window.places, 0)
+    assert (len(app.keys), app.window.details.currentWidget()) == (5, app.window.record)
+
+
+def test_the_button_for_all_of_dblp_goes_once_a_release_is_there(app, services):
+    services.publish(xml(record("conf/x/A", "T")))
+    app.click(app.window.dump_button)
+    app.answer()
+    assert (len(app.keys), app.window.dump_button.isVisible()) == (6, False)

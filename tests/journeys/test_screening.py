@@ -44,8 +44,26 @@ def test_number_keys_file_papers_and_undo_goes_back(load, launch, folder):
     app.search("")
     app.press("Down", "Home", "1")
     assert ("Already" in app.told, app.selected, "In In" in spoken(app, 0)) == (True, [order[1]], True)
-    app.press("Up", "0", "7")
-    assert (lists.load(folder).all_keys, app.selected, "key 7" in app.told) == (set(), [order[0]], True)
+    app.press("Up", "0")
+    assert (lists.load(folder).all_keys, app.selected) == (set(), [order[0]])
+
+
+def test_a_free_number_key_asks_for_its_list_and_files_the_paper(load, launch, folder):
+    load(**{"papers.xml": papers(KEYS)})
+    lists.change(folder, lambda _: UserLists().added("Later", []))
+    app = launch()
+    order = app.keys
+    app.search("list:later")
+    assert app.window.results.placeholder.title.text() == "No papers in “Later” yet"
+
+    app.search("")
+    app.press("Down", "1")
+    app.answer()
+    app.press("1", "7")
+    app.answer("later")
+    made = lists.load(folder)
+    assert (made.keys, app.selected) == ({"Later": (order[2],), "Include": tuple(order[:2])}, [order[3]])
+    assert (made.by_number, made.lists["Include"].colour) == ({1: "Include", 7: "Later"}, "green")
 
 
 def test_a_note_is_saved_as_typed_beside_another_writer_a_full_disk_and_closing(load, launch, folder, monkeypatch):

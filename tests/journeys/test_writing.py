@@ -42,6 +42,12 @@ def test_a_dropped_manuscript_is_supplied_settled_followed_and_cited_for(app, tm
     ]
 
     app.click(pane.pick_button)
+    app.type("sparse sums")
+    app.press("Ctrl+U")
+    picked = pane.issues.items.rows[-1]
+    assert (picked.kind, picked.text) == ("Picked", "abel2021sparse is “Sparse Sums”")
+    app.click_cell(pane.issues, len(pane.issues.items.rows) - 1)
+    app.click(pane.pick_button)
     app.type("sparse lists")
     app.press("Down", "Ctrl+U")
     assert (sorted(app.keys), app.state.places.all[-1].alerts) == ([LISTS, RIVERS], 0)

@@ -98,3 +98,19 @@ def test_a_damaged_setting_falls_back_to_its_default(qapp, tmp_path, stored):
         store.setValue(name, stored)
     one = Settings(store)
     assert (one.theme, one.recent_files, one.layout) == ("system", [], {})
+
+
+def test_each_menu_is_short_and_its_entries_have_letters_of_their_own(app):
+    bar = app.window.menuBar()
+    for menu in (bar, *(action.menu() for action in bar.actions())):
+        labels = [action.text().lower() for action in menu.actions() if not action.isSeparator()]
+        letters = [label.partition("&")[2][0] for label in labels if "&" in label]
+        assert len(labels) <= 14
+        assert sorted(letters) == sorted(set(letters)), labels
+
+
+def test_the_sidebar_stays_readable_on_a_small_screen_at_150_percent(app):
+    app.window.resize(853, 480)
+    app.settle()
+    assert app.window.width() == 853
+    assert app.window.filters.width() >= 140

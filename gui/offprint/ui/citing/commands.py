@@ -112,7 +112,8 @@ class Copying:
         state.commands.declare(
             on_selection(
                 "copy_dblp",
-                "Copy dblp's Version of Your Entr&y",
+                "Copy dblp's Version of Your Entry",
+                section=Section.IN_PLACE,
                 run=partial(state.tasks.start, self._copy_dblp_version),
             )
         )

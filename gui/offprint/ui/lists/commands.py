@@ -39,14 +39,14 @@ class Listing:
             Command(
                 "star",
                 "&Star or Unstar",
-                Section.LISTS,
+                Section.FILING,
                 self.toggle,
                 "Ctrl+D",
                 icon="star",
                 enabled=state.selection.is_usable,
                 on_rows=True,
             ),
-            Submenu("to_list", "Add &to a List", Section.LISTS, self.fill_targets, on_rows=True),
+            Submenu("to_list", "Add &to a List", Section.FILING, self.fill_targets, on_rows=True),
             Submenu("manage_lists", "&Manage Lists", Section.LISTS, self.fill_all),
             Command("save_search", "Sa&ve the Search…", Section.LISTS, self.ask_to_save_search, "Ctrl+S"),
         )

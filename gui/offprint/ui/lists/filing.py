@@ -11,8 +11,10 @@ from offprint.core.library.user.lists import NUMBERS, UserLists
 from offprint.core.system.progress import counted
 from offprint.ui.lists.commands import Listing
 from offprint.ui.state.state import State
+from offprint.ui.widgets.dialogs import ask_for_text
 
 _TAKE_OUT = 0
+_USUAL_LISTS = {1: ("Include", "green"), 2: ("Exclude", "red"), 3: ("Maybe", "orange")}
 _WHOLE_ROW = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
 
 
@@ -50,9 +52,36 @@ class Filing:
             self._take_out(list(names.values()))
         elif number in names:
             self._file(names[number])
+        elif number == _TAKE_OUT:
+            state.notices.tell("No list has a number key yet. Press 1 on a paper to make one.")
         else:
-            lacking = "a number key" if number == _TAKE_OUT else f"the key {number}"
-            state.notices.tell(f"No list has {lacking} yet. Give it one under Edit, Manage Lists.")
+            self._ask_for_list(number)
+
+    def _ask_for_list(self, number: int) -> None:
+        """Give a free number key to a new or an existing list, and file the selection there."""
+        state = self._state
+        proposed, colour = _USUAL_LISTS.get(number, ("", ""))
+
+        async def give_key(typed: str) -> None:
+            async with state.library.turn:
+                name = state.library.lists.name_for(typed)
+
+                def edit(user_lists: UserLists) -> UserLists:
+                    if name == proposed and name not in user_lists.lists:
+                        user_lists = user_lists.coloured(name, colour)
+                    return user_lists.numbered(name, number)
+
+                await self._listing.make_step(f"Change the Key of {name}", f"“{name}” has the key {number}.", edit)
+            self._act(number)
+
+        ask_for_text(
+            self._table.window(),
+            "File Papers with One Key",
+            f"The key {number} puts papers in the list:",
+            proposed,
+            "File",
+            lambda typed: state.tasks.start(partial(give_key, typed)),
+        )
 
     def _file(self, name: str) -> None:
         state, search_text = self._state, self._state.search.text

@@ -53,7 +53,13 @@ class NoteEditor(QPlainTextEdit):
         begin = partial(state.tasks.start, self._begin)
         state.commands.declare(
             Command(
-                "note", "&Write a Note", Section.LISTS, begin, "Ctrl+N", enabled=state.selection.is_usable, on_rows=True
+                "note",
+                "&Write a Note",
+                Section.FILING,
+                begin,
+                "Ctrl+N",
+                enabled=state.selection.is_usable,
+                on_rows=True,
             )
         )
         self._fit()

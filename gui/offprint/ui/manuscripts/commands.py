@@ -32,11 +32,11 @@ class Manuscripts:
             Command(
                 "add_manuscript", "Follow a &Manuscript…", Section.FILES, self._ask_for_file, "Ctrl+M", icon="file-text"
             ),
-            Submenu("manuscripts", "Manu&scripts", Section.FILES, self._fill_all),
+            Submenu("manuscripts", "Manuscripts", Section.IN_PLACE, self._fill_all),
             Command(
                 "settle_key",
-                "Use This Paper for the Open Ke&y",
-                Section.RECORD,
+                "Use the Selected Paper for a Citation Key",
+                Section.IN_PLACE,
                 partial(state.tasks.start, self._settle),
                 "Ctrl+U",
                 enabled=lambda: bool(self.pane.settling) and state.selection.is_usable(),
@@ -100,6 +100,7 @@ class Manuscripts:
     async def _settle(self) -> None:
         key, path = self.pane.settling, self.follower.current
         if (record := await self._state.selection.settled_record()) and path and key:
+            self.pane.picked.add((path, key))
             self.follower.supply(path, {key: record.key})
             self.pane.show_papers()
 

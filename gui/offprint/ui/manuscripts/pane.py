@@ -1,6 +1,7 @@
 """The current manuscript and its open problems, above the table."""
 
 import os
+from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,8 +50,8 @@ def alerts_of(report: ManuscriptReport) -> int:
     return sum(issue.is_alert for issue in issues_of(report)) + bool(report.advice)
 
 
-def issues_of(report: ManuscriptReport) -> list[Issue]:
-    """Keys without an entry first; guesses and unused entries, which need nothing done, last."""
+def issues_of(report: ManuscriptReport, picked: Container[str] = ()) -> list[Issue]:
+    """Keys without an entry first; guesses, the `picked` keys and unused entries, which need nothing done, last."""
     issues = [
         Issue(key.status.capitalize(), f"{key.key}: {key.reason}", key.places[0], key) for key in report.open_keys
     ]
@@ -61,7 +62,9 @@ def issues_of(report: ManuscriptReport) -> list[Issue]:
             Issue(problem.kind.capitalize(), _nearby(problem.text, report.main), problem.place, record_key=record_key)
         )
     for key in report.keys:
-        if key.status is Status.GUESSED and key.record:
+        if key.status is Status.ADDED and key.record and key.key in picked:
+            issues.append(Issue("Picked", f"{key.key} is “{key.record.title}”", key.places[0], key, is_alert=False))
+        elif key.status is Status.GUESSED and key.record:
             issues.append(
                 Issue("Guessed", f"{key.key} is taken for “{key.record.title}”", key.places[0], key, is_alert=False)
             )
@@ -90,6 +93,7 @@ class ManuscriptPane(QWidget):
         super().__init__(autoFillBackground=True)
         self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
         self.settling = ""  # The citation key that a paper is being picked for.
+        self.picked: set[tuple[Path, str]] = set()  # Manuscripts and keys. Each keeps a line, to put a slip right.
         self._state = state
         self._follower = follower
         self._shown: tuple[Path | None, bool, str] | None = None
@@ -125,7 +129,7 @@ class ManuscriptPane(QWidget):
         """Go to the papers that the current manuscript cites."""
         self.settling = ""
         if path := self._follower.current:
-            self._state.navigation.go(text=f"list:{query.quoted(self._follower.names()[path])}")
+            self._state.navigation.go(RECORD, text=f"list:{query.quoted(self._follower.names()[path])}")
         self._show()
 
     def _manuscript_in_table(self) -> Path | None:
@@ -149,7 +153,7 @@ class ManuscriptPane(QWidget):
         if not path:
             return
         report, failure = self._follower.reports.get(path), self._follower.failures.get(path, "")
-        issues = issues_of(report) if report else []
+        issues = issues_of(report, {key for main, key in self.picked if main == path}) if report else []
         self.name.setText(self._follower.names()[path][-40:])
         self.status.setText(self._status(path) if report or failure else "Reading it…")
         advice = failure or (report.advice if report else "")

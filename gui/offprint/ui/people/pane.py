@@ -112,7 +112,7 @@ class AuthorPane(ScrollingPage):
             Command(
                 "reviewers",
                 "Find Re&viewers",
-                Section.PERSON,
+                Section.REVIEWERS,
                 lambda: state.navigation.open_sheet(ReviewersSheet(state)),
             ),
         )

@@ -31,8 +31,8 @@ class References(QObject):
             Command("open_references", "Find the References in a Fi&le…", Section.FILES, self._ask_for_file),
             Command(
                 "paste",
-                "&Paste References",
-                Section.COPY,
+                "Paste R&eferences",
+                Section.SELECT,
                 lambda: self.take(QGuiApplication.clipboard().text()),
                 "Ctrl+V",
             ),

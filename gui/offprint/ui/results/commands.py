@@ -28,7 +28,7 @@ def declare_commands(state: State, box: SearchBox, table: PublicationTable) -> N
 
     state.commands.declare(
         Command(
-            "select_all", "Select A&ll", Section.COPY, table.selectAll, "Ctrl+A", enabled=state.selection.is_usable
+            "select_all", "&Select All", Section.SELECT, table.selectAll, "Ctrl+A", enabled=state.selection.is_usable
         ),
         Submenu("sort", "&Sort By", Section.TABLE, partial(fill_orders, settings)),
         Submenu("columns", "&Columns", Section.TABLE, table.fill_columns),

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QStackedWidget
 
 from offprint.core.records.identifiers import bare_arxiv, bare_doi
+from offprint.core.search.query import lists_asked, parse
 from offprint.ui.results.table import PublicationTable
 from offprint.ui.state.search import SETTLING, Found
 from offprint.ui.state.state import State
@@ -45,6 +46,8 @@ class TablePane(QStackedWidget):
             say("The library is empty", "Get dblp, or drop your own files here.", get_all, sample, files)
         elif state.search.text.casefold() == "list:starred":
             say("No starred papers yet", "Select a paper, and press Ctrl+D or the star beside its title.")
+        elif empty_list := self._empty_list():
+            say(f"No papers in “{empty_list}” yet", "", self._offer("clear", "Show All Papers"))
         elif bare_doi(state.search.text.strip()) or bare_arxiv(state.search.text.strip()):
             advice = "dblp, or the registry at doi.org, may know it."
             say("The library does not have this work", advice, self._offer("fetch_work", "Fetch It"), clear)
@@ -57,6 +60,15 @@ class TablePane(QStackedWidget):
         if self.table.hasFocus():
             self.table.left_upwards.emit()  # Else Qt would hand the focus to whichever widget comes next.
         self.setCurrentWidget(self.placeholder)
+
+    def _empty_list(self) -> str:
+        """The name of the list or manuscript whose place the search is, if it is one."""
+        text = self._state.search.text
+        if len(parse(text)) > 1 or not lists_asked(text):
+            return ""
+        return next(
+            (place.label for place in self._state.places.all if lists_asked(place.text) == lists_asked(text)), ""
+        )
 
     async def _explain(self, found: Found) -> None:
         await asyncio.sleep(SETTLING)

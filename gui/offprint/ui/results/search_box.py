@@ -8,6 +8,8 @@ from offprint.core import limits
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.rows_view import ENTER
 
+_COMMAND_KEYS = (Qt.Key.Key_D, Qt.Key.Key_K, Qt.Key.Key_U)  # With Ctrl, X11 would take these for deleting text.
+
 
 class SearchBox(QLineEdit):
     """Leaves to the window the keys that have nothing to act on here."""
@@ -66,9 +68,8 @@ class SearchBox(QLineEdit):
             idle = event.matches(QKeySequence.StandardKey.Copy) and not self.hasSelectedText()
             idle |= event.matches(QKeySequence.StandardKey.Undo) and not self.isUndoAvailable()
             idle |= event.matches(QKeySequence.StandardKey.Redo) and not self.isRedoAvailable()
-            editing = (QKeySequence.StandardKey.DeleteEndOfLine, QKeySequence.StandardKey.Delete)
-            if idle or (event.modifiers() & Qt.KeyboardModifier.ControlModifier and any(map(event.matches, editing))):
-                event.ignore()  # Keys with nothing to act on here, and Ctrl+K and Ctrl+D, are the window's.
+            if idle or (event.modifiers() == Qt.KeyboardModifier.ControlModifier and event.key() in _COMMAND_KEYS):
+                event.ignore()
                 return False
         return super().event(event)
 

@@ -20,11 +20,8 @@ class Welcome(QWidget):
         self.title = heading("These are five sample records")
         advice = "Next, get all of dblp: over 8 million records, about 1 GB to download, then yours to search offline."
         self.get_button = button("Get All of dblp…", state.commands.runner("get_dump"), primary=True)
-        others = (
-            button("Search dblp Online…", state.commands.runner("search_online")),
-            button("Add Files…", state.commands.runner("add_files")),
-        )
-        parts = self.title, label(advice, muted=True, wrap=True), row(self.get_button, *others, None)
+        add_button = button("Add Files…", state.commands.runner("add_files"))
+        parts = self.title, label(advice, muted=True, wrap=True), row(self.get_button, add_button, None)
         self.setLayout(column(*parts, margin=theme.LARGE))
         self.hide()
         state.search.result_changed.connect(self._show_if_needed)

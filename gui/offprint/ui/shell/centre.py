@@ -9,6 +9,7 @@ from offprint.ui.widgets.labels import named
 from offprint.ui.widgets.layouts import Splitter, column, divider, holder, row
 
 _TABLE_HEIGHT, _INSPECTOR_HEIGHT = 430, 210
+_NARROWEST = 360
 _UNLIMITED = 16_777_215  # Qt's largest size of a widget.
 
 
@@ -18,6 +19,7 @@ class Centre(Splitter):
     def __init__(self, table: QWidget, panes: dict[str, QWidget]) -> None:
         self.tabs = named(QTabBar(expanding=False), "Inspector")
         self.panes = QStackedWidget()
+        self.panes.setMinimumWidth(_NARROWEST)  # Else the widest row of buttons would decide.
         for title, pane in panes.items():
             self.tabs.addTab(title)
             self.panes.addWidget(pane)

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QTabWidget
 
 from offprint.core.people.identity import people_named
+from offprint.core.search.query import values_of
 from offprint.ui.people.pane import AuthorPane
 from offprint.ui.record.pane import RecordPane
 from offprint.ui.state.navigation import PERSON, RECORD, VENUE
@@ -52,6 +53,9 @@ class DetailsTabs(QTabWidget):
             state.navigation.go(PERSON, named[0][1])
             return
         if state.navigation.visit.kind != RECORD:
+            return
+        if searched := values_of(state.search.text, "person"):
+            state.navigation.go(PERSON, searched[0])
             return
         record = await state.selection.settled_record()
         people = record.creators if record else ()

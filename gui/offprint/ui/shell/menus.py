@@ -15,6 +15,8 @@ def _add_section(menu: QMenu, commands: Commands, names: list[str]) -> None:
 def fill_menu_bar(bar: QMenuBar, commands: Commands) -> None:
     menus: dict[str, QMenu] = {}
     for section in Section:
+        if section is Section.IN_PLACE:
+            continue
         if section.menu_title not in menus:
             menus[section.menu_title] = QMenu(section.menu_title, bar)
             bar.addMenu(menus[section.menu_title])
@@ -23,9 +25,9 @@ def fill_menu_bar(bar: QMenuBar, commands: Commands) -> None:
 
 
 def row_menu(parent: QWidget, commands: Commands) -> QMenu:
-    """The menu of a right-clicked row, with copying first."""
+    """The menu of a right-clicked row, with copying first and exporting last."""
     menu = QMenu(parent)
-    for section in sorted(Section, key=lambda section: section.menu_title != Section.COPY.menu_title):
+    for section in sorted(Section, key=lambda section: (section is not Section.COPY, section is Section.FILES)):
         names = [entry.name for entry in commands.declared if entry.section is section and entry.on_rows]
         _add_section(menu, commands, names)
     return menu

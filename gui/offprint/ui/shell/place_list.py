@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QMenu
 
 from offprint.core.search import query
+from offprint.ui.state.navigation import RECORD
 from offprint.ui.state.places import Place
 from offprint.ui.state.state import State
 from offprint.ui.widgets import icons, theme
@@ -77,7 +78,7 @@ class PlaceList(PaintedList):
             self.fit(_MOST_IN_VIEW)
 
     def _go(self, row: _Row) -> None:
-        self._state.navigation.go(text=row.place.text)
+        self._state.navigation.go(RECORD, text=row.place.text)
 
     def _offer_menu(self, point: QPoint) -> None:
         index = self.indexAt(point)

@@ -24,7 +24,7 @@ class Sheets(QTabWidget):
             ),
             Command(
                 "close_tab",
-                "Close the Ta&b",
+                "C&lose the Tab",
                 Section.FOCUS,
                 self._close_current,
                 "Ctrl+W",

@@ -54,7 +54,7 @@ from offprint.ui.widgets.controls import outlined, tool
 from offprint.ui.widgets.layouts import ScrollingPage, Splitter, column, divider, holder, padded, row
 
 _SIDEBAR_WIDTH, _CENTRE_WIDTH, _DETAILS_WIDTH = 200, 750, 330
-_NARROWEST_DETAILS = 310
+_NARROWEST_SIDEBAR, _NARROWEST_DETAILS = 160, 310
 _USUAL_LINE = 17  # The height of the font that those widths suit.
 
 
@@ -171,6 +171,7 @@ class Window(QMainWindow):
         self.details = DetailsTabs(self.state, self.record, self.author)
         extra = 7 * max(self.fontMetrics().height() - _USUAL_LINE, 0)  # A larger font needs wider sides.
         self.details.setMinimumWidth(_NARROWEST_DETAILS + extra)
+        sidebar.setMinimumWidth(_NARROWEST_SIDEBAR)
         widths = (
             (sidebar, _SIDEBAR_WIDTH + extra),
             (self.centre, _CENTRE_WIDTH - 2 * extra),
@@ -220,13 +221,14 @@ class Window(QMainWindow):
         theme.apply_style_sheet()
         icons.recolour(self)
         self.update()
+        self.places.viewport().update()  # It paints its icons itself.
 
     def _follow_setting(self, name: str) -> None:
         if name == "theme":
             self._recolour()
 
     def _offer_dump_if_missing(self) -> None:
-        self.dump_button.setVisible(not any(source.large for source in self.state.library.sources))
+        self.dump_button.setVisible(not any(source.large or source.release for source in self.state.library.sources))
 
     # Panes and the focus
 

@@ -39,7 +39,7 @@ class Snowballing(QObject):
         self._state = state
 
         def command(
-            name: str, label: str, section: Section, keys: str, work: Callable[[Library, Publication], Awaitable[None]]
+            name: str, label: str, keys: str, work: Callable[[Library, Publication], Awaitable[None]]
         ) -> Command:
             async def run() -> None:
                 record = await state.selection.settled_record()
@@ -47,13 +47,13 @@ class Snowballing(QObject):
                     await work(state.library.current, record)
 
             give = partial(state.tasks.start, run)
-            return Command(name, label, section, give, keys, enabled=state.selection.is_usable, on_rows=True)
+            return Command(name, label, Section.CITATIONS, give, keys, enabled=state.selection.is_usable, on_rows=True)
 
         show_references, show_citing = partial(self._show, citing=False), partial(self._show, citing=True)
         state.commands.declare(
-            command("snowball", "Fetch Citations and A&bstract", Section.ONLINE, "Ctrl+R", self._fetch),
-            command("show_references", "Show Its &References", Section.HISTORY, "Ctrl+Alt+R", show_references),
-            command("show_citing", "Show What C&ites It", Section.HISTORY, "Ctrl+Shift+R", show_citing),
+            command("snowball", "Fetch Citations and A&bstract", "Ctrl+R", self._fetch),
+            command("show_references", "Show Its &References", "Ctrl+Alt+R", show_references),
+            command("show_citing", "Show What C&ites It", "Ctrl+Shift+R", show_citing),
         )
 
     async def kept(self) -> Snowball:

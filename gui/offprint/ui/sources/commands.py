@@ -49,7 +49,7 @@ class Adding(QObject):
                 "add_folder", "Add a &Folder…", Section.ADD, partial(self.ask_for_files, folder=True), "Ctrl+Shift+O"
             ),
             Submenu("recent", "Add a Rece&nt File", Section.ADD, self._fill_recent),
-            Command("add_sample", "Add the Sample &Records", Section.ADD, partial(self.add, [bundled.DATA])),
+            Command("add_sample", "Add the Sample Records", Section.IN_PLACE, partial(self.add, [bundled.DATA])),
             Command("get_dump", "&Get All of dblp…", Section.ONLINE, self.ask_for_dump, icon="download-simple"),
             Command(
                 "search_online",
@@ -61,8 +61,8 @@ class Adding(QObject):
             ),
             Command(
                 "fetch_work",
-                "Fetch the &Work with This DOI",
-                Section.ONLINE,
+                "Fetch the Work with This DOI",
+                Section.IN_PLACE,
                 self._fetch_work,
                 enabled=self._is_work_typed,
             ),

@@ -57,6 +57,7 @@ class Search(QObject):
         self.found: Found | None = None
         self.rows_in_view = PAGE  # How many rows the table needs at once.
         self.kept: Kept = []  # What the user selected. It outlasts searches that hide it.
+        self._kept_under = ""  # The search text when they selected it.
         self._library = library
         self._settings = settings
         self._tasks = tasks
@@ -81,9 +82,13 @@ class Search(QObject):
             self.text_changed.emit(text)
             self._search_unless_shown(same_search=False)
 
+    def keep(self, kept: Kept) -> None:
+        """The user selected these. In another search they stay selected only where they match exactly."""
+        self.kept, self._kept_under = kept, self.text
+
     def reveal(self, text: str, key: str) -> None:
         """Search for `text`, and select the record with this key in the result."""
-        self.kept = [key]
+        self.kept, self._kept_under = [key], text
         self.set_text(text)
         self._search(same_search=True, revealing=True)
 
@@ -157,7 +162,10 @@ class Search(QObject):
             if keys is None:
                 kept_rows = [(0, len(result.rows))] if page else []
             else:
-                kept_rows = _spans_of(result.rows.places(keys)) if keys else []
+                places = result.rows.places(keys) if keys else []
+                if result.request.text != self._kept_under:
+                    places = [place for place in places if place < result.exact]
+                kept_rows = _spans_of(places)
             return Found(library, result, page, kept_rows, same_search), keys
 
         while True:  # Once more if the user selected something else meanwhile.

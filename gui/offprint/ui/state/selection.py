@@ -70,11 +70,11 @@ class Selection(QObject):
         self._select(spans, current_row)
         search, records = self._search, self.records
         if len(records) <= _MOST_KEPT:
-            search.kept = records if isinstance(records, Ranges) else []
+            search.keep(records if isinstance(records, Ranges) else [])
         elif search.found and len(records) == len(search.found.result.rows):
-            search.kept = None
+            search.keep(None)
         else:
-            search.kept = []
+            search.keep([])
         self.chosen.emit()
 
     def delay_details(self) -> None:
