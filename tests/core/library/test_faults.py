@@ -1,4 +1,5 @@
 import errno
+import itertools
 import multiprocessing
 import os
 import random
@@ -21,6 +22,7 @@ from offprint.core.library.user import lists, snowball
 from offprint.core.readers import contents
 from offprint.core.records.merge import Correction
 from offprint.core.storage.arrays import ArrayWriter
+from tests import writes
 from tests.places import BASTOUL, CASTRO, ROOT, not_on_windows
 from tests.samples import keys, record, records, xml
 
@@ -87,9 +89,9 @@ def test_two_hundred_kills_lose_nothing(sample, folder, tmp_path):
     assert [code for code, _ in sizes] == [-signal.SIGKILL] * 200
 
 
-@pytest.mark.parametrize("writes", [0, 3, 20, 80])
-def test_a_full_disk_changes_nothing(sample, load, folder, monkeypatch, writes):
-    before, real_append, left = contents_of(folder), ArrayWriter.append, iter(range(writes))
+@pytest.mark.parametrize("appends", [0, 3, 20, 80])
+def test_a_full_disk_changes_nothing(sample, load, folder, monkeypatch, appends):
+    before, real_append, left = contents_of(folder), ArrayWriter.append, iter(range(appends))
 
     def append(self, data):
         if next(left, None) is None:
@@ -107,6 +109,20 @@ def test_a_full_disk_changes_nothing(sample, load, folder, monkeypatch, writes):
 def test_each_write_bears_a_kill_a_full_disk_and_a_second_writer():
     trials = subprocess.run([sys.executable, "-m", "tests.faults", "0", "51"], cwd=ROOT, capture_output=True, text=True)
     assert "51 faults borne, 0 not" in trials.stdout, trials.stdout + trials.stderr
+
+
+@pytest.mark.parametrize("write", [writes.edited_import, writes.correction, writes.restore])
+def test_a_disk_that_fills_up_between_two_files_changes_neither(tmp_path, monkeypatch, write):
+    desk = writes.Desk(tmp_path)
+    before, full = contents_of(desk.folder), OSError(errno.ENOSPC, "No space left on device")
+    for synced in itertools.count():
+        monkeypatch.setattr(os, "fsync", Mock(side_effect=itertools.chain([None] * synced, itertools.repeat(full))))
+        try:
+            write(desk)
+            break
+        except OSError:
+            assert contents_of(desk.folder) == before
+    assert synced > 3
 
 
 def test_an_abstract_that_could_not_be_written_does_not_pass_for_kept(folder, monkeypatch):

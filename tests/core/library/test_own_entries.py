@@ -1,4 +1,5 @@
 import itertools
+import os
 import json
 import shutil
 import tarfile
@@ -283,11 +284,11 @@ def test_an_upgrade_with_an_import_that_is_stopped_at_any_write_loses_nothing(fo
     folder, key = format_1
     title = opening.open_library(Folder(shutil.copytree(folder.path, tmp_path / "read"))).get(key).title
     (tmp_path / "moved.bib").write_text(f"@misc{{mine, title={{{title}}}}}")
-    real_replace = Folder._replace
+    real_replace = os.replace
     for allowed in itertools.count():
         copy, writes = Folder(shutil.copytree(folder.path, tmp_path / str(allowed))), iter(range(allowed))
         with monkeypatch.context() as patch:
-            patch.setattr(Folder, "_replace", lambda *arguments, left=writes: (next(left), real_replace(*arguments)))
+            patch.setattr(os, "replace", lambda *arguments, left=writes: (next(left), real_replace(*arguments)))
             try:
                 finished = changes.add(copy, [tmp_path / "moved.bib"], "mine.bib")
             except (StopIteration, RuntimeError):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from offprint import bundled
@@ -15,10 +16,14 @@ from offprint.core.library.importing import indexer
 from offprint.core.library.library import overlay_inputs, verify
 from offprint.core.library.linking import Unanswered
 from offprint.core.library.user import corrections, moves
+from offprint.core.library.user.corrections import Corrections
 from offprint.core.readers.batch import Problem
 from offprint.core.records.merge import Correction
 from offprint.core.storage.arrays import ArrayFile
 from offprint.core.system.progress import Report, ignore
+
+# Gives the new contents of some of the user's files, by name. It is called with the lock held, and maybe again.
+UserFiles = Callable[[], dict[str, Struct]]
 
 
 @dataclass
@@ -39,7 +44,7 @@ class _Change:
 
     added: Sequence[Source] = ()
     removed: Collection[str] = ()  # Names of sources.
-    corrected: dict[str, Correction | None] = field(default_factory=dict)  # By key. None withdraws a correction.
+    user_files: UserFiles = dict
 
     def sources_after(self, manifest: Manifest) -> tuple[Source, ...]:
         by_name = {source.name: source for source in manifest.sources if source.name not in self.removed}
@@ -163,11 +168,20 @@ def correct(folder: Folder, key: str, correction: Correction | None, report: Rep
     if correction:
         fields = {name: corrections.checked(name, text) for name, text in correction.fields.items()}
         correction = replace(correction, fields=fields)
-    with folder.job() as job:
-        moved = moves.load(folder)
-        before = corrections.load(folder).following(moved).records.get(moved.current(key))
-        _publish(folder, job, _Change(corrected={key: correction}), report)
+
+    def corrected() -> dict[str, Struct]:
+        return {corrections.FILE: corrections.load(folder).with_record(key, correction, moves.load(folder))}
+
+    moved = moves.load(folder)
+    before = corrections.load(folder).following(moved).records.get(moved.current(key))
+    write_user_files(folder, corrected, report)
     return before
+
+
+def write_user_files(folder: Folder, user_files: UserFiles, report: Report = ignore) -> None:
+    """Replace some of the user's files, together with the index if the corrections are among them."""
+    with folder.job() as job:
+        _publish(folder, job, _Change(user_files=user_files), report)
 
 
 def rebuild(folder: Folder, thorough: bool = False, report: Report = ignore) -> None:
@@ -245,10 +259,9 @@ def _publish_overlay(
 
     If the overlay needs more answers of the finder than `answered`, nothing is written, and the questions are returned.
     """
-    corrected, moved = corrections.load(folder), moves.load(folder)
-    for key, correction in change.corrected.items():
-        corrected = corrected.with_record(key, correction, moved)
-    # If the manifest is never written after one of the user's files, the next opening sees that the overlay is stale.
+    files = change.user_files()
+    edited, moved = files.get(corrections.FILE), moves.load(folder)
+    corrected = edited if isinstance(edited, Corrections) else corrections.load(folder)
     if not _is_usable(folder, manifest.overlay, overlay_inputs(manifest, corrected, moved), thorough):
         built = overlay.build(folder, job, folder.manifest(), manifest, corrected, moved, answered, report)
         if isinstance(built, Unanswered):
@@ -256,8 +269,7 @@ def _publish_overlay(
         part, moved_now = built
         manifest = replace(manifest, overlay=part)
         if moved_now != moved:
-            folder.write(folder / moves.FILE, moved_now)
-    if change.corrected:
-        folder.write(folder / corrections.FILE, corrected)
-    folder.write(folder.manifest_path, manifest)
+            files = {moves.FILE: moved_now, **files}
+    # If a kill comes before the manifest's turn, the next opening sees that the overlay is stale.
+    folder.write_all({folder / name: contents for name, contents in files.items()} | {folder.manifest_path: manifest})
     return None

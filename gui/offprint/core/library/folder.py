@@ -9,7 +9,7 @@ import os
 import re
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import date
 from itertools import count
@@ -22,7 +22,7 @@ from msgspec import Struct
 
 from offprint.core.errors import DamagedError, OffprintError
 from offprint.core.readers.batch import Problem
-from offprint.core.system.files import patiently, replacing
+from offprint.core.system.files import patiently, replace_all
 from offprint.core.system.progress import counted
 from offprint.core.system.workers import Workers
 
@@ -269,27 +269,33 @@ class Folder:
             yield
 
     def write(self, path: Path, contents: Struct) -> None:
-        """Replace the manifest, or one of the user's files and its copy. Call with the lock held.
+        """Replace the manifest, or one of the user's files and its copy. Call with the lock held."""
+        self.write_all({path: contents})
+
+    def write_all(self, files: Mapping[Path, Struct]) -> None:
+        """`write` each file in turn, or none if the disk fills up. Call with the lock held.
 
         A file of the user's that is damaged is kept beside the new one, since it may hold what its copy lacks.
         """
-        # One item a line. With `indent`, json would encode in Python, and far slower.
-        data = json.dumps(msgspec.to_builtins(contents) | {"format": FORMAT}, separators=(",\n", ": ")).encode()
-        if path != self.manifest_path:
-            if is_damaged(path, type(contents)):
-                _keep_damaged(path)
-            self._replace(_last_good_copy(path), data)  # First, so that a failure here changes nothing that is read.
-        self._replace(path, data)
+        encoded = {}
+        for path, contents in files.items():
+            # One item a line. With `indent`, json would encode in Python, and far slower.
+            data = json.dumps(msgspec.to_builtins(contents) | {"format": FORMAT}, separators=(",\n", ": ")).encode()
+            if path != self.manifest_path:
+                if is_damaged(path, type(contents)):
+                    _keep_damaged(path)
+                encoded[_last_good_copy(path)] = data  # First, so that a failure here changes nothing that is read.
+            encoded[path] = data
+        replace_all(encoded, self._new_draft)
 
     def restore(self, path: Path, kind: type[Struct]) -> None:
         """Put its last good copy, if it has one, in place of a damaged file of the user's. Call with the lock held."""
         if is_damaged(path, kind) and _has_good_copy(path, kind):
             _keep_damaged(path)
-            self._replace(path, _last_good_copy(path).read_bytes())
+            replace_all({path: _last_good_copy(path).read_bytes()}, self._new_draft)
 
-    def _replace(self, path: Path, data: bytes) -> None:
-        with replacing(path, self.path / "work" / f"{uuid.uuid4().hex[:12]}-0.draft") as stream:
-            stream.write(data)
+    def _new_draft(self) -> Path:
+        return self.path / "work" / f"{uuid.uuid4().hex[:12]}-0.draft"
 
     @contextmanager
     def job(self) -> Iterator[Job]:

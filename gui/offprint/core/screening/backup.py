@@ -107,29 +107,28 @@ def restore(folder: Folder, path: Path, report: Report = ignore) -> Restored:
     """Add a backup to what the library has. Restoring it a second time changes nothing."""
     backup = _read(path)
     restored = Restored(backup.summary)
-    with folder.locked():
+
+    def changed_files() -> dict[str, Struct]:
+        restored.remarks.clear()
         moved = moves.load(folder)
         stored_lists, stored_notes, corrected = lists.stored(folder), notes.stored(folder), corrections.load(folder)
         given = read_versioned(folder / keys.FILE, GivenKeys)
         people, fetched = same_people.load(folder), read_versioned(folder / snowball.FILE, Snowball)
         all_people = SamePeople(pairs=tuple(dict.fromkeys((*people.pairs, *backup.same_people))))
         try:
-            all_corrected = _with_corrections(corrected, backup, moved, restored.remarks)
             files: dict[str, tuple[Struct, Struct]] = {
                 lists.FILE: (stored_lists, _with_lists(stored_lists, backup, restored.remarks)),
                 notes.FILE: (stored_notes, _with_notes(stored_notes, backup, moved, restored.remarks)),
                 keys.FILE: (given, _with_keys(given, backup, moved, restored.remarks)),
-                corrections.FILE: (corrected, all_corrected),
+                corrections.FILE: (corrected, _with_corrections(corrected, backup, moved, restored.remarks)),
                 same_people.FILE: (people, all_people),
                 snowball.FILE: (fetched, fetched.joined(backup.fetched)),
             }
         except OffprintError as error:
             raise OffprintError(f"{path}: {error} Nothing was changed.") from error
-        for name, (before, after) in files.items():
-            if after != before:
-                folder.write(folder / name, after)
-    if all_corrected != corrected:
-        changes.rebuild(folder, report=report)
+        return {name: after for name, (before, after) in files.items() if after != before}
+
+    changes.write_user_files(folder, changed_files, report)
     return restored
 
 

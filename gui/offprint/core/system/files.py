@@ -6,8 +6,9 @@ import shutil
 import sys
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -42,6 +43,27 @@ def draft_of(path: Path) -> Path:
 
 
 @contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """An error names the file that the user knows, and not its draft."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = str(path)
+        raise
+
+
+@contextmanager
+def _drafting(path: Path, draft: Path) -> Iterator[BinaryIO]:
+    """A stream to the new file `draft`, which ends up on disk with the permissions of `path`."""
+    with draft.open("xb") as stream:
+        yield stream
+        stream.flush()
+        os.fsync(stream.fileno())
+    if sys.platform != "win32" and path.exists():  # Windows could not delete a draft that was made read-only.
+        shutil.copymode(path, draft)
+
+
+@contextmanager
 def replacing(
     path: Path, draft: Path | None = None, last_check: Callable[[], None] | None = None
 ) -> Iterator[BinaryIO]:
@@ -57,18 +79,27 @@ def replacing(
 
     written = draft or draft_of(path)
     try:
-        with written.open("xb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        if sys.platform != "win32" and path.exists():  # Windows could not delete a draft that was made read-only.
-            shutil.copymode(path, written)
-        patiently(take_place)
-    except OSError as error:
-        error.filename = str(path)
-        raise
+        with _blaming(path):
+            with _drafting(path, written) as stream:
+                yield stream
+            patiently(take_place)
     finally:
         written.unlink(missing_ok=True)
+
+
+def replace_all(contents: Mapping[Path, bytes], new_draft: Callable[[], Path]) -> None:
+    """Replace several files, in order, but only once all their contents are on disk. So a full disk changes none."""
+    drafts = {path: new_draft() for path in contents}
+    try:
+        for path, draft in drafts.items():
+            with _blaming(path), _drafting(path, draft) as stream:
+                stream.write(contents[path])
+        for path, draft in drafts.items():
+            with _blaming(path):
+                patiently(partial(draft.replace, path.resolve()))
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:
