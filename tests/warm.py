@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import pkgutil
 from functools import cache
+from unittest.mock import patch
 
 from offprint import core
 from offprint.core.system.child import _serve
@@ -18,7 +19,11 @@ def warm_context():
 
 
 def serve_with(environment, *arguments):
-    """Do a `Child`'s work with this test's environment, and not that of the test which started the warm process."""
+    """Do a `Child`'s work with this test's environment, and not that of the test which started the warm process.
+
+    The work keeps its priority, or a test that waits for it would crawl on a busy machine.
+    """
     os.environ.clear()
     os.environ.update(environment)
-    _serve(*arguments)
+    with patch("os.nice", create=True):
+        _serve(*arguments)
