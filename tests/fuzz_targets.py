@@ -6,22 +6,27 @@ from contextlib import suppress
 from datetime import date
 from functools import cached_property, partial
 
+import httpx
+
 from offprint import bundled
 from offprint.core.bibliography import tied_files
 from offprint.core.bibliography.check import check
 from offprint.core.bibliography.fixing import fixed
 from offprint.core.bibliography.reference_lists import read_references
-from offprint.core.citations import marked_text
+from offprint.core.citations import marked_text, styles
 from offprint.core.citations.citation import DEFAULTS, Citation
 from offprint.core.citations.formats import FORMATS
 from offprint.core.errors import OffprintError
 from offprint.core.index.orders import ORDERS, sort_key
+from offprint.core.inspection import loose_queries, sparql
+from offprint.core.inspection.triple_store import TripleStore, is_standard_and_local
 from offprint.core.library import changes, opening
 from offprint.core.library.folder import Folder
 from offprint.core.library.user import lists, notes, same_people, snowball
 from offprint.core.manuscripts import reading
 from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.supply import supply
+from offprint.core.online import endpoints
 from offprint.core.online.wanted import wanted_by
 from offprint.core.rdf.converted import convert
 from offprint.core.rdf.graph import by_subject
@@ -114,6 +119,31 @@ As @castro2023venom[p. 3], @intro and #cite(<c>) say /* @d /* e */ */ `@f` $ x @
 """
 AUX = "\\citation{a,castro2023venom}\n\\bibdata{own,offprint}\n\\bibstyle{plain}\n\\bibcite{b}{1}\n\\@input{main.aux}\n"
 BCF = '<b:c xmlns:b="x"><b:datasource>own.bib</b:datasource><b:citekey>castro2023venom</b:citekey></b:c>'
+QUARTO = """project: {type: book}
+book:
+  chapters: [main.md, {part: One, chapters: [part.md]}]
+bibliography: &b [own.bib, _quarto.yml]
+nocite: "@castro2023venom"
+references:
+- {id: inline, title: *b}
+"""
+ANSWERS = [
+    '{"head": {"vars": ["a", "b"]}, "results": {"bindings": [{"a": {"type": "uri", "value": "urn:a"}, "b": {"type": '
+    '"literal", "value": "x", "xml:lang": "en"}}, {"a": {"type": "bnode", "value": "n"}, "b": {"type": "literal", '
+    '"value": "1", "datatype": "urn:int"}}]}}',
+    '{"head": {}, "boolean": true}',
+    '@prefix : <urn:x:> . :a :b "c"@en, 7, [ :d "e"^^:f ] .',
+]
+STYLE = """<style xmlns="http://purl.org/net/xbiblio/csl" default-locale="de-DE" page-range-format="minimal">
+<locale><terms><term name="et-al">u. a.</term></terms></locale>
+<macro name="who"><names variable="author"><name and="text" initialize-with=". " et-al-min="3" et-al-use-first="1"/>
+<label form="short"/><substitute><names variable="editor"/></substitute></names></macro>
+<citation disambiguate-add-year-suffix="true"><layout><text macro="who"/></layout></citation>
+<bibliography second-field-align="flush"><sort><key macro="who"/><key variable="issued" sort="descending"/></sort>
+<layout suffix="."><number variable="citation-number" form="roman"/><group delimiter=", "><text macro="who"/>
+<choose><if type="book" match="none"><text variable="title" quotes="true" text-case="title"/></if></choose>
+<date variable="issued"><date-part name="year"/></date><text variable="page" font-style="italic"/></group></layout>
+</bibliography></style>"""
 
 
 class Bench:
@@ -175,6 +205,10 @@ def backups(bench):
     snowball.keep(folder, CASTRO, snowball.Links(date(2020, 1, 1), citing=snowball.Works((BASTOUL,), 2)))
     backup.save(folder, path)
     return [b" ".join(path.read_bytes().split())]
+
+
+def example_queries(_):
+    return [path.read_bytes() for path in sorted((bundled.RESOURCES / "sparql").glob("*.rq"))]
 
 
 def tied(bench):
@@ -259,8 +293,8 @@ def resolve(bench, data):
     bench.library.resolve(text_of(data))
 
 
-def split_list(_, data):
-    for reference in read_references(io.BytesIO(data), "list"):
+def split_list(bench, data):
+    for reference in read_references(bench.library, io.BytesIO(data), "list"):
         assert "\n" not in reference
 
 
@@ -269,6 +303,28 @@ def read_manuscript(name, bench, data):
     bench.file("own.bib", USERS_TEXT.encode())
     if len(reading.read(path).cited) < MOST_CITED * 2 and len(data) % 4 == 0:  # Supplying takes far longer.
         supply(bench.library, BibJob(path, dry_run=True))
+
+
+def read_query(_, data):
+    """It runs on no triples, since a sound query may take any time."""
+    text = text_of(data)
+    endpoints.with_prefixes(text)
+    if is_standard_and_local(text):
+        TripleStore([]).answer(text, 1)
+    else:
+        loose_queries.answer(loose_queries.parse(text), [], 1)
+
+
+def read_answer(_, data):
+    with suppress(httpx.DecodingError):
+        answer = endpoints._parse_answer(data, "text/turtle" if data.startswith(b"@") else "application/json")
+        for form in ("csv", "json"):
+            sparql.export(answer, form).encode()
+
+
+def cite_in_style(bench, data):
+    style = styles.Style(bench.file("own.csl", data))
+    style.render(styles.item_of(Citation(bench.library.get(CASTRO), "key"), 1, style.section)).encode()
 
 
 def restore(bench, data):
@@ -327,6 +383,10 @@ TARGETS = {
     "bcf": (typed(BCF), partial(read_manuscript, "main.bcf")),
     "markdown": (typed(MARKDOWN), partial(read_manuscript, "main.md")),
     "typst": (typed(TYPST), partial(read_manuscript, "main.typ")),
+    "quarto": (typed(QUARTO), partial(read_manuscript, "_quarto.yml")),
+    "sparql": (example_queries, read_query),
+    "answer": (typed(*ANSWERS), read_answer),
+    "style": (typed(STYLE), cite_in_style),
     "backup": (backups, restore),
     "tied": (tied, update_tied),
     "fix": (entries_to_fix, fix),

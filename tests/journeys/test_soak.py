@@ -41,9 +41,8 @@ def assert_nothing_is_stale(app):
     )
     assert app.text(window.record).startswith(shown.title if shown else "No paper selected")
     assert (window.details.currentWidget() is window.record) == (state.navigation.visit.kind == "record")
-    if state.navigation.visit.kind == "person" and (
-        papers := len(library.search(Request(f'person:"{state.navigation.visit.handle}"')).rows)
-    ):
+    person = state.navigation.visit.handle if state.navigation.visit.kind == "person" else ""
+    if person and (papers := len(library.search(Request(f'person:"{person}"')).rows)):
         assert f"\n{papers} paper" in window.author.head.toPlainText()
     if (described := window.triples.description) and (one := library.get(library_key(described.place.term))):
         assert described.title == one.title
