@@ -1,6 +1,6 @@
 import itertools
-import os
 import json
+import os
 import shutil
 import tarfile
 
