@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,14 @@ WINDOWS = sys.platform == "win32"
 
 def not_on_windows(reason):
     return pytest.mark.skipif(WINDOWS, reason=reason)
+
+
+def symlink(link, target):
+    with suppress(OSError):
+        link.symlink_to(target)
+    if WINDOWS and not link.is_symlink():
+        pytest.skip("this Windows makes no symbolic links")
+    assert link.is_symlink()
 
 
 def shared(name=""):

@@ -8,10 +8,13 @@ from unittest.mock import patch
 
 from offprint import core
 from offprint.core.system.child import _serve
+from tests.places import WINDOWS
 
 
 @cache
 def warm_context():
+    if WINDOWS:  # It cannot fork.
+        return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")
     modules = [module.name for module in pkgutil.walk_packages(core.__path__, f"{core.__name__}.")]
     context.set_forkserver_preload([*modules, __name__])

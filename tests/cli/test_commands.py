@@ -21,7 +21,10 @@ def test_import_sources_and_remove(offprint, tmp_path):
     (path := tmp_path / "a.xml").write_text(xml(record("conf/x/A", "T"), record("conf/x/B", "")))
     done = offprint("import", path, tmp_path / "absent.xml")
     assert (done.status, "1 record read, 1 skipped" in done.out) == (1, True)
-    assert all(part in done.err for part in ("a.xml, line 3: conf/x/B has no title", "absent.xml: No such file"))
+    with pytest.raises(FileNotFoundError) as absence:  # Each system has its own words for it.
+        (tmp_path / "absent.xml").stat()
+    assert "a.xml, line 3: conf/x/B has no title" in done.err
+    assert f"absent.xml: {absence.value.strerror}" in done.err
     (source,) = offprint("sources", "--json").json
     assert (source["name"], source["records"], len(source["problems"])) == (str(path), 1, 1)
     assert [offprint("remove", path).status for _ in range(2)] == [0, 1]

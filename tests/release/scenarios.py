@@ -260,7 +260,9 @@ def _stock(mirror):
 def _portable_lines(text, stand_ins):
     """The lines of a text, less what differs from run to run. Joined with line feeds, they give the text again."""
     for place, stand_in in stand_ins.items():
-        text = text.replace(place, stand_in)
+        in_json = json.dumps(place)[1:-1]
+        text = text.replace(place, stand_in).replace(in_json, stand_in)
+    text = re.sub(r"(?:WORK|LIBRARY)\\\S*", lambda path: re.sub(r"\\+", "/", path[0]), text)  # Windows' separators.
     text = re.sub(r"local/[0-9a-f]+/", "local/HASH/", text)
     text = re.sub(r"\AOffprint \d\S*$", "Offprint VERSION", text)
     return text.split("\n")

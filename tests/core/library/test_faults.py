@@ -12,6 +12,7 @@ from collections import namedtuple
 from datetime import date
 from unittest.mock import Mock
 
+import psutil
 import pytest
 
 from offprint.core.errors import OffprintError, explain
@@ -23,7 +24,7 @@ from offprint.core.readers import contents
 from offprint.core.records.merge import Correction
 from offprint.core.storage.arrays import ArrayWriter
 from tests import writes
-from tests.places import BASTOUL, CASTRO, ROOT, not_on_windows
+from tests.places import BASTOUL, CASTRO, ROOT, WINDOWS, not_on_windows
 from tests.samples import keys, record, records, xml
 
 NEW = xml(*(record(f"conf/new/K{number}", f"Title {number}", "Al Abel") for number in range(40)))
@@ -50,7 +51,7 @@ def import_until(folder, path, last_call, large):
         nonlocal calls
         calls += event == "c_call"
         if calls == last_call:
-            os.kill(os.getpid(), signal.SIGKILL)
+            psutil.Process().kill()
 
     sys.setprofile(count)
     changes.add(folder, [path])
@@ -58,20 +59,21 @@ def import_until(folder, path, last_call, large):
     return calls
 
 
-def test_two_hundred_kills_lose_nothing(sample, folder, tmp_path):
+def test_kills_at_any_moment_of_an_import_lose_nothing(sample, folder, tmp_path):
     (path := tmp_path / "new.xml").write_text(NEW)
     lists.change(folder, lambda shelf: shelf.added("thesis", [CASTRO]))
-    context = multiprocessing.get_context("forkserver")
+    turns = 20 if WINDOWS else 200  # Windows cannot fork, so each turn starts Python anew.
+    context = multiprocessing.get_context("spawn" if WINDOWS else "forkserver")
     context.set_forkserver_preload(
         ["offprint.core.library.importing.importer", "offprint.core.library.changes", __name__]
     )
     with context.Pool(1) as pool:
         totals = [
             pool.apply(import_until, (Folder(shutil.copytree(folder.path, tmp_path / f"dry{large}")), path, -1, large))
-            for large in (0, 0, 1)[1:]
+            for large in (0, 1)
         ]
     before, chance, sizes = records(sample), random.Random(1), []
-    for turn in range(200):
+    for turn in range(turns):
         copy = Folder(shutil.copytree(folder.path, tmp_path / "killed"))
         total = totals[turn % 2]
         moment = (
@@ -86,7 +88,7 @@ def test_two_hundred_kills_lose_nothing(sample, folder, tmp_path):
         assert (lists.load(copy).keys, leftovers(copy)) == ({"thesis": (CASTRO,)}, set())
         shutil.rmtree(copy.path)
     assert {size for _, size in sizes} == {5, 45}
-    assert [code for code, _ in sizes] == [-signal.SIGKILL] * 200
+    assert [code for code, _ in sizes] == [signal.SIGTERM if WINDOWS else -signal.SIGKILL] * turns
 
 
 @pytest.mark.parametrize("appends", [0, 3, 20, 80])
@@ -210,7 +212,8 @@ def test_repair_notices_a_damaged_store_and_one_that_was_restored(sample, folder
 
 @pytest.mark.parametrize("damage", [flip_a_bit, os.unlink])
 def test_a_damaged_store_is_reported_on_opening_and_the_others_stay_usable(sample, load, folder, offprint, damage):
-    damage(folder / load(new=NEW).manifest.sources[0].store)
+    (source,) = [source for source in load(new=NEW).manifest.sources if source.name.endswith("new")]
+    damage(folder / source.store)
     assert "new is damaged" in offprint("sources").out
     search = offprint("search", "--format", "jsonl")
     assert (len(search.lines), "new is damaged" in search.err) == (5, True)

@@ -14,7 +14,7 @@ from offprint.core.library.library import Library
 from offprint.core.library.user import lists
 from offprint.core.readers.batch import local_key
 from offprint.core.records.merge import Correction
-from tests.places import ROOT
+from tests.places import ROOT, WINDOWS, symlink
 from tests.samples import bibtex, keys, record, records, xml
 
 KEY = "conf/toy/OakE20"
@@ -236,13 +236,15 @@ def test_the_entries_behind_a_row_tell_their_source_abstract_keywords_and_file(l
     assert library.own_entries(library.get("conf/toy/Fir19")) == []
 
 
-@pytest.mark.parametrize("link", ["run.sh", "disguised.pdf", "folder.pdf", "missing.pdf", "/{}/real.pdf", "a\0.pdf"])
+@pytest.mark.parametrize("link", ["run.sh", "disguised.pdf", "folder.pdf", "missing.pdf", "{}/real.pdf", "a\0.pdf"])
 def test_only_a_document_on_this_computer_is_offered(load, tmp_path, link):
     for name in ("run.sh", "real.pdf"):
         (tmp_path / name).touch()
-    (tmp_path / "disguised.pdf").symlink_to("run.sh")
+    if link == "disguised.pdf":
+        symlink(tmp_path / link, "run.sh")
     (tmp_path / "folder.pdf").mkdir()
-    library = load(mine=f"@misc{{a, title={{T}}, file={{{link.format(tmp_path)}}}}}")
+    like_a_share = f"//?/{tmp_path.as_posix()}" if WINDOWS else f"/{tmp_path}"
+    library = load(mine=f"@misc{{a, title={{T}}, file={{{link.format(like_a_share)}}}}}")
     assert [entry.document() for entry in library.own_entries(records(library)[0])] == [None]
 
 
