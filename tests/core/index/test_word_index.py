@@ -4,7 +4,7 @@ from offprint.core.indexing.texts import TextCollector, Texts
 
 def indexed(*texts):
     collector = TextCollector()
-    collector.add(Texts.of([text.encode().split() for text in texts]))
+    collector.add(Texts.of([text.encode() for text in texts]))
     return collector.index()
 
 

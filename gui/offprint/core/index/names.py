@@ -36,6 +36,6 @@ def signed_words(text: str) -> list[tuple[bytes, str]]:
     return [(word.lower().encode(), f"sign {sign}") for word, sign in _SIGNED.findall(text)]
 
 
-def title_hash(title_words: list[bytes]) -> int:
+def title_hash(folded_title: bytes) -> int:
     """A hash that is equal for titles that differ only in case, accents, spacing and punctuation."""
-    return xxh3_64_intdigest(b"".join(title_words))
+    return xxh3_64_intdigest(folded_title.translate(None, b" "))

@@ -8,8 +8,9 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from offprint.core.index.folding import fold_each
 from offprint.core.records.model import TYPE_NAMES, Publication
-from offprint.core.records.names import sort_name
+from offprint.core.records.names import surname_first
 from offprint.core.records.text import fold
 from offprint.core.storage.tables import hash_of
 
@@ -19,15 +20,15 @@ _NUMBER = re.compile(r"[0-9]{1,8}")
 
 
 def _titles(records: Sequence[Publication]) -> list[bytes]:
-    return [fold(record.title) for record in records]
+    return fold_each([record.title for record in records])
 
 
 def _first_authors(records: Sequence[Publication]) -> list[bytes]:
     names = []
     for record in records:
         creators = record.creators
-        names.append((creators and sort_name(creators[0])) or _LAST)
-    return names
+        names.append(surname_first(creators[0]) if creators else "")
+    return [name or _LAST for name in fold_each(names)]
 
 
 def _keys(records: Sequence[Publication]) -> list[bytes]:

@@ -14,6 +14,7 @@ from offprint.core.index.word_index import Span, WordIndex
 from offprint.core.indexing import extract, sorting
 from offprint.core.indexing.columns import Columns
 from offprint.core.indexing.identities import write_people
+from offprint.core.indexing.name_lists import NameCollector
 from offprint.core.indexing.texts import TextCollector
 from offprint.core.storage.arrays import Array, ArrayWriter
 from offprint.core.storage.tables import NO_IDS, HashIndex, Lists, Strings, spans
@@ -62,20 +63,19 @@ def build_segment(
     size = sum(len(selection.records) for selection in selections)
     parallel = size >= _PARALLEL_FROM
     columns = Columns(scratch)
-    titles, names, outlets, aliases = TextCollector(), TextCollector(), TextCollector(), TextCollector()
-    aliases.number = names.number
+    titles, names, outlets = TextCollector(), NameCollector(columns, "names"), NameCollector(columns, "outlets")
     done = 0
     for part in workers.in_order(extract.record_columns, _batches(selections, lambda chosen: chosen.records), parallel):
         titles.add(part.titles)
         names.add(part.names)
         outlets.add(part.outlets)
-        for name, values in {**part.columns, "pids": part.pids}.items():
+        for name, values in part.columns.items():
             columns.append(name, values)
         done += len(part.titles.lengths)
         report(Progress("Indexing", done / size, done))
     people = _batches(selections, lambda chosen: chosen.people)
     for described in workers.in_order(extract.person_columns, people, parallel):
-        aliases.add(described.names)
+        names.add(described.names)
         columns.append("alias pids", described.pids)
 
     def step(fraction: float) -> None:
@@ -83,19 +83,15 @@ def build_segment(
 
     with ArrayWriter(path) as writer, _second_thread() as second_thread:
         step(0.0)
-        name_list, signed = names.release()
-        name_table = Strings.of(name_list)
-        name_words = TextCollector()
-        batches = (name_list[start : start + 5 * _BATCH] for start in range(0, len(name_list), 5 * _BATCH))
-        for texts, hashes in workers.in_order(extract.name_columns, batches, len(name_list) > 10 * _PARALLEL_FROM):
-            name_words.add(texts)
-            columns.append("name hashes", hashes)
-        name_list.clear()
+        later_orders = [name for name in TEXT_ORDERS if name != "title"]
+        jobs = [second_thread.submit(sorting.rank_by_text, columns, name) for name in later_orders]
+        name_table, name_lists = names.release()
+        signed, aliases = name_lists.part(0, size), name_lists.part(size, len(name_lists))
+        del name_lists
+        name_words = _name_words(name_table, columns, workers)
         workers.close()  # Their memory is needed now.
 
         step(0.15)
-        later_orders = [name for name in TEXT_ORDERS if name != "title"]
-        jobs = [second_thread.submit(sorting.rank_by_text, columns, name) for name in later_orders]
         sorting.rank_by_text(columns, "title")
         step(0.25)
         order = sorting.write_cells(writer, columns, outlets)
@@ -127,13 +123,23 @@ def build_segment(
             columns.take("name hashes"),
             signed,
             pids,
-            aliases.release()[1],
+            aliases,
             columns.take("alias pids"),
         )
         for job in jobs:
             job.result()
         stores_used = [f"{chosen.store.parent.name}/{chosen.store.name}" for chosen in selections]
         writer.finish({"size": size, "stores": stores_used, "tags": tag_names.result(), "common": common})
+
+
+def _name_words(names: Strings, columns: Columns, workers: Workers) -> TextCollector:
+    """The words of each name. Their hashes go to `columns`."""
+    step, name_words = 5 * _BATCH, TextCollector()
+    batches = (names.lists.part(start, start + step) for start in range(0, len(names), step))
+    for texts, hashes in workers.in_order(extract.name_columns, batches, len(names) > 2 * step):
+        name_words.add(texts)
+        columns.append("name hashes", hashes)
+    return name_words
 
 
 def _write_lookups(writer: ArrayWriter, columns: Columns, order: Array, sources: dict[str, Array]) -> list[str]:

@@ -1,21 +1,23 @@
 """Draw from a batch of stored claims the columns that an index is built from. Workers run this."""
 
 from dataclasses import dataclass
-from itertools import chain, repeat
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
 
+from offprint.core.index.folding import fold_each
 from offprint.core.index.names import SIGN_TAGS, arxiv_hash, signed_words, title_hash
 from offprint.core.index.orders import TEXT_ORDERS, outlet_of, type_rank
+from offprint.core.indexing.name_lists import NameLists
 from offprint.core.indexing.texts import Texts
 from offprint.core.records.model import DERIVED, GUESSED, Person, Publication, Signature, person_key
-from offprint.core.records.text import words_of_each
 from offprint.core.storage.arrays import Array
 from offprint.core.storage.store import Store
-from offprint.core.storage.tables import hashes_of
+from offprint.core.storage.tables import Lists, hashes_of
 
 NO_PID, LOOSE = 0, 1  # In place of the hash of a person's id.
+_PIECE = 256  # Records that are decoded at a time. So few stay in the processor's cache while all is drawn from them.
 FLAGS = (GUESSED, DERIVED, "corrected", "edited", "withdrawn", "open", *SIGN_TAGS)
 
 
@@ -24,31 +26,52 @@ class RecordColumns:
     """What the index needs of a batch of records."""
 
     titles: Texts
-    names: Texts  # Here a "word" is a whole name.
-    outlets: Texts  # One "word" a record: the lines of `outlet_of`.
-    pids: Array  # Beside `names.tokens`.
-    columns: dict[str, Array]
+    names: NameLists
+    outlets: NameLists  # One a record: the lines of `outlet_of`.
+    columns: dict[str, Array]  # "pids" has a value for each name, the others for each record.
 
 
 @dataclass(frozen=True)
 class PersonColumns:
     """What the index needs of a batch of described people."""
 
-    names: Texts
+    names: NameLists
     pids: Array  # One a person.
 
 
 def record_columns(task: tuple[Path, Array]) -> RecordColumns:
     """The columns of some records, given as the path of a store and the numbers of its items."""
-    records: list[Publication] = Store(task[0]).claims_in_bulk(task[1])
-    title_words = words_of_each([record.title for record in records])
-    creators = [record.creators for record in records]
-    signatures = list(chain.from_iterable(creators))
+    store, items = Store(task[0]), task[1]
+    titles: list[bytes] = []
+    names: list[bytes] = []
+    name_counts: list[int] = []
+    outlets: list[bytes] = []
+    pieces = []
+    for start in range(0, len(items), _PIECE):
+        records: list[Publication] = store.claims_in_bulk(items[start : start + _PIECE])
+        folded_titles = fold_each([record.title for record in records])
+        creators = [record.creators for record in records]
+        signatures = list(chain.from_iterable(creators))
+        titles += folded_titles
+        names += [signature.name.encode() for signature in signatures]
+        name_counts += map(len, creators)
+        outlets += ["\n".join(outlet_of(record)).encode() for record in records]
+        pieces.append({"pids": _pid_hashes(signatures), **_plain_columns(records, folded_titles)})
+    return RecordColumns(
+        Texts.of(titles),
+        NameLists.of(names, name_counts),
+        NameLists.of(outlets, [1] * len(outlets)),
+        {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]},
+    )
+
+
+def _plain_columns(records: list[Publication], folded_titles: list[bytes]) -> dict[str, Array]:
+    """The columns that have one value of a fixed size for each record."""
     columns: dict[str, Array] = {
         "year": np.array([record.year or 0 for record in records], np.int16),
         "type": np.array([type_rank(record.type) for record in records], np.uint8),
         "keys": hashes_of([record.key for record in records]),
-        "titles": np.fromiter(map(title_hash, title_words), np.uint64),
+        "titles": np.fromiter(map(title_hash, folded_titles), np.uint64),
         "dois": _hashes_or_zero([record.doi.lower() for record in records]),
         "cite_keys": _hashes_or_zero([record.cite_key for record in records]),
         "parents": _hashes_or_zero([record.part_of for record in records]),
@@ -56,29 +79,23 @@ def record_columns(task: tuple[Path, Array]) -> RecordColumns:
         **_flags(records),
     }
     for order, (width, sort_texts) in TEXT_ORDERS.items():
-        texts = list(map(b" ".join, title_words)) if order == "title" else sort_texts(records)
+        texts = folded_titles if order == "title" else sort_texts(records)
         columns[f"by {order}"] = np.array(texts, f"S{width}")
-    return RecordColumns(
-        Texts.of(title_words),
-        Texts.of_names([signature.name for signature in signatures], map(len, creators)),
-        Texts.of_names(["\n".join(outlet_of(record)) for record in records], repeat(1, len(records))),
-        _pid_hashes(signatures),
-        columns,
-    )
+    return columns
 
 
 def _hashes_or_zero(texts: list[str]) -> Array:
     """The hash of each text, and 0 for an empty one."""
     hashes = np.zeros(len(texts), np.uint64)
-    hashes[np.fromiter(map(bool, texts), bool, len(texts))] = hashes_of(filter(None, texts))
+    if any(texts):
+        hashes[np.fromiter(map(bool, texts), bool, len(texts))] = hashes_of(filter(None, texts))
     return hashes
 
 
 def _pid_hashes(signatures: list[Signature]) -> Array:
     """For each signature the hash of the signer's dblp id, or else `LOOSE` or `NO_PID`."""
     hashes = _hashes_or_zero([signature.pid and person_key(signature.pid) for signature in signatures])
-    is_loose = np.array([signature.loose for signature in signatures], bool)
-    hashes[is_loose & (hashes == NO_PID)] = LOOSE
+    hashes[[place for place, signature in enumerate(signatures) if signature.loose and not signature.pid]] = LOOSE
     return hashes
 
 
@@ -115,14 +132,15 @@ def _flags(records: list[Publication]) -> dict[str, Array]:
 def person_columns(task: tuple[Path, Array]) -> PersonColumns:
     """The columns of some people, given as the path of a store and the numbers of its items."""
     people: list[Person] = Store(task[0]).claims_in_bulk(task[1])
-    names = [person.names for person in people]
+    names = [name.encode() for person in people for name in person.names]
     return PersonColumns(
-        Texts.of_names(list(chain.from_iterable(names)), map(len, names)),
+        NameLists.of(names, [len(person.names) for person in people]),
         hashes_of([person.key for person in people]),
     )
 
 
-def name_columns(names: list[bytes]) -> tuple[Texts, Array]:
+def name_columns(letters: Lists) -> tuple[Texts, Array]:
     """The words of each name, and the identity of a person who is known by that name alone."""
-    texts = list(map(bytes.decode, names))
-    return Texts.of(words_of_each(texts)), hashes_of([person_key("", text) for text in texts])
+    joined = letters.values.tobytes()
+    names = [joined[start:end].decode() for start, end in pairwise(letters.offsets.tolist())]
+    return Texts.of(fold_each(names)), hashes_of([person_key("", name) for name in names])

@@ -45,9 +45,11 @@ def link(drafts: Segment, papers: Segment) -> tuple[RowIds, RowIds]:
     )
     draft_rows, paper_rows = draft_rows[keep], paper_rows[keep]
     of_draft, of_paper = _authors(drafts), _authors(papers)
-    same = [
-        same_authors(of_draft(a), of_paper(b)) for a, b in zip(draft_rows.tolist(), paper_rows.tolist(), strict=True)
-    ]
+    same = []
+    for draft, paper in zip(draft_rows.tolist(), paper_rows.tolist(), strict=True):
+        signers = drafts.signers[draft].tolist()
+        has_same_signers = drafts is papers and len(signers) > 0 and signers == papers.signers[paper].tolist()
+        same.append(has_same_signers or same_authors(of_draft(draft), of_paper(paper)))
     return draft_rows[same], paper_rows[same]
 
 

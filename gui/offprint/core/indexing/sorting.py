@@ -4,8 +4,9 @@ import numpy as np
 
 from offprint.core.index.orders import outlet_key
 from offprint.core.indexing.columns import Columns
+from offprint.core.indexing.name_lists import NameCollector
 from offprint.core.indexing.texts import TextCollector, Texts
-from offprint.core.records.text import words
+from offprint.core.records.text import fold
 from offprint.core.storage.arrays import Array, ArrayWriter
 from offprint.core.storage.tables import Strings, firsts
 
@@ -21,14 +22,14 @@ def write_text_order(writer: ArrayWriter, columns: Columns, name: str, default_o
     _write_order(writer, name, columns.take(f"rank by {name}", default_order))
 
 
-def write_cells(writer: ArrayWriter, columns: Columns, outlets: TextCollector) -> Array:
+def write_cells(writer: ArrayWriter, columns: Columns, outlets: NameCollector) -> Array:
     """Write the cells and the orders by their parts, once titles are ranked. Returns the default order."""
     found, by_record = outlets.release()
-    outlet_lines = [text.decode().split("\n") for text in found]
+    outlet_lines = [found[number].decode().split("\n") for number in range(len(found))]
     ranked = sorted(range(len(outlet_lines)), key=lambda number: outlet_key(*outlet_lines[number]))
     Strings.of([found[number] for number in ranked]).lists.save(writer, "outlets")
     outlet_words = TextCollector()
-    outlet_words.add(Texts.of([words(outlet_lines[number][0]) for number in ranked]))
+    outlet_words.add(Texts.of([fold(outlet_lines[number][0]) for number in ranked]))
     outlet_words.index().save(writer, "venue")
 
     years, types = columns.take("year").astype(np.int16), columns.take("type").astype(np.uint8)

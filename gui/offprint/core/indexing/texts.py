@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
-from typing import Generic, Self, TypeVar
+from itertools import count
+from typing import Self
 
 import numpy as np
 
@@ -15,19 +15,16 @@ from offprint.core.storage.tables import Lists, Strings, offsets_of
 _STEP = 1 << 22
 
 
-Text = TypeVar("Text", str, bytes)
-
-
-class Numbering(Generic[Text]):
+class Numbering:
     """Numbers strings in the order that they first appear."""
 
     def __init__(self) -> None:
-        self._numbers: defaultdict[Text, int] = defaultdict(count().__next__)
+        self._numbers: defaultdict[bytes, int] = defaultdict(count().__next__)
 
-    def __call__(self, strings: Iterable[Text]) -> Array:
+    def __call__(self, strings: Iterable[bytes]) -> Array:
         return np.fromiter(map(self._numbers.__getitem__, strings), np.uint32)
 
-    def release(self) -> list[Text]:
+    def release(self) -> list[bytes]:
         """The strings by number. The numbering forgets them."""
         strings = list(self._numbers)
         self._numbers.clear()
@@ -43,39 +40,34 @@ class Texts:
     tokens: Array
 
     @classmethod
-    def of(cls, texts: Sequence[Sequence[bytes]]) -> Self:
-        number = Numbering[bytes]()
-        tokens = number(chain.from_iterable(texts))
-        return cls(number.release(), np.fromiter(map(len, texts), np.uint32, len(texts)), tokens)
-
-    @classmethod
-    def of_names(cls, names: Sequence[str], lengths: Iterable[int]) -> Self:
-        """Texts whose words are whole names. `lengths` says how many of the names each text takes."""
-        number = Numbering[str]()
-        tokens = number(names)
-        return cls(list(map(str.encode, number.release())), np.fromiter(lengths, np.uint32), tokens)
+    def of(cls, folded: Sequence[bytes]) -> Self:
+        """Texts whose words have one space between them, as `fold` leaves them."""
+        number = Numbering()
+        tokens = number(b" ".join(folded).split())
+        lengths = [text.count(b" ") + 1 if text else 0 for text in folded]
+        return cls(number.release(), np.array(lengths, np.uint32), tokens)
 
 
 class TextCollector:
     """Joins batches of texts under one vocabulary."""
 
     def __init__(self) -> None:
-        self.number = Numbering[bytes]()
+        self._number = Numbering()
         self._lengths = bytearray()
         self._tokens = bytearray()
 
     def add(self, texts: Texts) -> None:
         self._lengths += texts.lengths.tobytes()
-        self._tokens += self.number(texts.vocabulary)[texts.tokens].tobytes()
+        self._tokens += self._number(texts.vocabulary)[texts.tokens].tobytes()
 
-    def release(self) -> tuple[list[bytes], Lists]:
+    def _release(self) -> tuple[list[bytes], Lists]:
         lists = Lists(offsets_of(np.frombuffer(self._lengths, np.uint32)), np.frombuffer(self._tokens, np.uint32))
         self._lengths, self._tokens = bytearray(), bytearray()
-        return self.number.release(), lists
+        return self._number.release(), lists
 
     def index(self, order: Array | None = None) -> WordIndex:
         """Text `n` of the index is the `order[n]`th that was added."""
-        vocabulary, texts = self.release()
+        vocabulary, texts = self._release()
         by_word = sorted(range(len(vocabulary)), key=vocabulary.__getitem__)
         renumber = np.empty(len(vocabulary), np.uint32)
         renumber[by_word] = np.arange(len(vocabulary))

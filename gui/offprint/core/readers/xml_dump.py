@@ -10,8 +10,8 @@ from html.entities import name2codepoint
 
 from offprint.core.readers import dblp_xml, xml_elements
 from offprint.core.readers.batch import Batch
-from offprint.core.records.identifiers import joint_venues, sort_links
-from offprint.core.records.model import Person, Publication, Signature
+from offprint.core.records.identifiers import bare_doi, joint_venues, sort_links
+from offprint.core.records.model import Origin, Person, Publication, Signature
 from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
 
 _REFERENCE = re.compile(r"&#?[A-Za-z0-9]++;")
@@ -52,6 +52,8 @@ _PERSON = re.compile(
 _AUTHOR = re.compile(r'<author(?:>| orcid="([^"]*+)">)([^<]*+)')
 _LINK = re.compile(r'(?:^|<ee)(?:>| type="([^"]*+)">)([^<]*+)')
 _STREAM = re.compile(r"(?:^|<stream>)([^<]*+)")
+
+_FROM_DBLP = Origin.DBLP.value
 
 # For fields that have few distinct values.
 _clean_common = lru_cache(maxsize=1 << 15)(clean)
@@ -102,18 +104,18 @@ def _paper(
     streams: str | None,
 ) -> Publication:
     marks = publtype.lower() if publtype else ""
-    urls, open_url = _editions(editions) if editions else ([], "")
-    doi, url, links = sort_links(urls)
-    return Publication(
+    doi, url, links, open_url = _links(editions) if editions else ("", "", (), "")
+    return Publication(  # With more keywords than these, Python would make a dictionary of them for each call.
         key,
-        type=dblp_xml.type_of(tag, marks, key),
-        title=clean_title(title),
-        authors=_signatures(authors),
-        year=_year_in(year) if year else None,
-        venue=_clean_common(journal or booktitle or ""),
-        pages=clean_pages(pages) if pages else "",
-        doi=doi,
-        url=url,
+        _FROM_DBLP,
+        dblp_xml.type_of(tag, marks, key),
+        clean_title(title),
+        _signatures(authors),
+        _year_in(year) if year else None,
+        _clean_common(journal or booktitle or ""),
+        clean_pages(pages) if pages else "",
+        doi,
+        url,
         part_of=crossref.strip() if crossref else "",
         modified=modified,
         volume=_clean_common(volume) if volume else "",
@@ -133,16 +135,18 @@ def _signatures(authors: str) -> tuple[Signature, ...]:
     return tuple([Signature(name, "", orcid) for orcid, text in found if (name := clean(text))])
 
 
-def _editions(editions: str) -> tuple[list[str], str]:
-    """The addresses in a run of `ee` elements, which lacks its first and last tag's name, and the first open one."""
+def _links(editions: str) -> tuple[str, str, tuple[str, ...], str]:
+    """The `doi`, `url`, `links` and `open_url` of a run of `ee` elements that lacks its first and last tag's name."""
     if editions[0] == ">" and "<" not in editions:
-        return [editions[1:].strip()], ""
+        url = editions[1:].strip()
+        doi = bare_doi(url)
+        return doi, "" if doi else url, (), ""
     urls, open_url = [], ""
     for access, text in _LINK.findall(editions):
         urls.append(text.strip())
         if not open_url and "oa" in access.split():
             open_url = urls[-1]
-    return urls, open_url
+    return *sort_links(urls), open_url
 
 
 def _person(modified: str, pid: str, name: str) -> Person:

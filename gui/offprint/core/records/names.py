@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from offprint.core.records.model import Publication, Signature
-from offprint.core.records.text import clean, fold, words
+from offprint.core.records.text import clean, words
 
 SUFFIXES = frozenset({"Jr.", "Jr", "Sr.", "Sr", "II", "III", "IV"})
 _PARTICLES = """
@@ -80,12 +80,12 @@ def family_choices(name: str) -> list[str]:
     return list(dict.fromkeys(endings + parts[:1]))
 
 
-def sort_name(signature: Signature) -> bytes:
-    """The surname, then the given names, folded."""
+def surname_first(signature: Signature) -> str:
+    """The surname, then the given names, as a name is sorted."""
     given, _, last = signature.name.rpartition(" ")
     if " " in given or signature.family or last[-1:].isdigit():
         given, _, last, _ = split(signature)
-    return fold(f"{last} {given}")
+    return f"{last} {given}"
 
 
 def short_name(name: str) -> bytes:

@@ -3,7 +3,6 @@
 import re
 import string
 import unicodedata
-from collections.abc import Iterable
 
 from anyascii import anyascii
 
@@ -11,7 +10,7 @@ from anyascii import anyascii
 _MOJIBAKE = re.compile(r"[Â-ÅÎÏÐÑ][\x80-\xbfŒ-™]|[áâ][\x80-\xbfŒ-™]{2}|√[©®º∂§°≠≥±ß]|‚Ä")
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _WORD_BYTES = (string.ascii_letters + string.digits).encode()
-_FOLD = bytes(ord(chr(code).lower()) if code in _WORD_BYTES else 32 for code in range(256))
+FOLD_TABLE = bytes(ord(chr(code).lower()) if code in _WORD_BYTES else 32 for code in range(256))
 _YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
 _ABBREVIATIONS = frozenset({"etc.", "al.", "Inc.", "Ltd.", "Jr."})
 _DOTTED = re.compile(r"(?:(?<!\.)\.\.|(?<![^(/-])(?:[A-Za-z]\.|Ph\.){1,6}[A-Za-z])\.$")  # An ellipsis, or as in U.S.
@@ -63,12 +62,7 @@ def month_in(text: str) -> int | None:
 
 def words(text: str) -> list[bytes]:
     """The words that search compares: ASCII, lower case, split at everything but letters and digits."""
-    return (text if text.isascii() else anyascii(text)).encode().translate(_FOLD).split()
-
-
-def words_of_each(texts: Iterable[str]) -> list[list[bytes]]:
-    """The `words` of many texts, which spares a call for each."""
-    return [(text if text.isascii() else anyascii(text)).encode().translate(_FOLD).split() for text in texts]
+    return (text if text.isascii() else anyascii(text)).encode().translate(FOLD_TABLE).split()
 
 
 def fold(text: str) -> bytes:

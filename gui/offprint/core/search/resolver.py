@@ -99,7 +99,8 @@ class Resolver:
 
     def _titled(self, stated: FreeText | Structured) -> RowIds:
         """The rows that have one of the reference's possible titles. If they are many, the likeliest are first."""
-        rows = distinct(self._index.by_hash("titles", [title_hash(title) for title in stated.possible_titles if title]))
+        title_hashes = [title_hash(b" ".join(title)) for title in stated.possible_titles if title]
+        rows = distinct(self._index.by_hash("titles", title_hashes))
         if len(rows) > _READ and (sought := self._words(stated)):
             rows = rows[:_MOST_TITLED]
             return rows[np.argsort(-score(self._index, sought, rows).total, kind="stable")]

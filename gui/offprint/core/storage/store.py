@@ -59,7 +59,7 @@ def _as_dictionary(claims: bytes) -> zstandard.ZstdCompressionDict:
 
 def pack(claims: Sequence[Claim], triples: Sequence[str] = ()) -> Packed:
     """Compress claims into blocks, each claim with the N-Triples that stand at its place in `triples`."""
-    compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
+    compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
     blocks = []
     for start in range(0, len(claims), _BLOCK):
         data, said = msgpack.encode(claims[start : start + _BLOCK]), triples[start : start + _BLOCK]

@@ -113,6 +113,11 @@ class Lists:
         """The values of lists `first` to `end - 1`, joined."""
         return self.values[self.offsets[first] : self.offsets[end]]
 
+    def part(self, first: int, end: int) -> "Lists":
+        """A copy of those of lists `first` to `end - 1` that there are, numbered anew."""
+        offsets = self.offsets[first : end + 1]
+        return Lists(offsets - offsets[0], self.values[offsets[0] : offsets[-1]].copy())
+
     def lengths(self, numbers: Array) -> Array:
         return np.subtract(self.offsets[1:][numbers], self.offsets[numbers])
 
