@@ -9,10 +9,8 @@ from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.bibliography.duplicates import Merge
 from offprint.core.bibliography.findings import TYPE, Difference
 from offprint.core.citations import latex
-from offprint.core.errors import OffprintError
 from offprint.core.readers.bibtex_entries import Entry
 from offprint.core.readers.bibtex_syntax import Field
-from offprint.core.system.files import replacing
 
 Accepted = Iterable[tuple[Entry, Sequence[Difference]]]
 
@@ -56,11 +54,7 @@ def fixed(file: BibFile, accepted: Accepted, merges: Iterable[Merge] = ()) -> by
 
 def save_fixed(file: BibFile, accepted: Accepted, path: Path, merges: Iterable[Merge] = ()) -> None:
     """Write `fixed` to a path, which must not be the original's."""
-    if path.exists() and file.path.exists() and path.samefile(file.path):
-        raise OffprintError(f"{path} is the original, which is never changed. Choose another name for the fixed copy.")
-    contents = fixed(file, accepted, merges)
-    with replacing(path) as stream:
-        stream.write(contents)
+    file.save_copy(fixed(file, accepted, merges), path)
 
 
 def _preambles(new_text: str, file: BibFile) -> Iterator[str]:

@@ -5,13 +5,10 @@ a checksum of its own, which shows an edit by hand and lets two people's additio
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote, unquote
-
-from filelock import FileLock
 
 from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.bibliography.bib_keys import BibKeys, keys_needed_by
@@ -21,8 +18,6 @@ from offprint.core.errors import OffprintError
 from offprint.core.readers.bibtex_entries import definitions
 from offprint.core.readers.decoding import with_line_feeds
 from offprint.core.storage.tables import hash_of
-from offprint.core.system.files import replacing
-from offprint.core.system.user_folders import cache_folder
 
 GUESSED, PARENT = "guessed", "parent"  # An entry's key only describes its paper; it is there for another entry's sake.
 
@@ -120,15 +115,6 @@ def _with_each_preamble_once(entries: Iterable[ManagedEntry], users_text: str) -
     return kept
 
 
-@contextmanager
-def _taking_turns() -> Iterator[None]:
-    """Keep the user's other Offprint processes from saving a .bib file meanwhile, if the cache can hold a lock."""
-    with ExitStack() as held:
-        with suppress(OSError):
-            held.enter_context(FileLock(cache_folder() / "bib.lock"))
-        yield
-
-
 class ManagedPart:
     """A .bib file as it was read, which need not exist or have marks yet.
 
@@ -137,7 +123,7 @@ class ManagedPart:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._file = self._read()
+        self._file = BibFile.read_if_present(path)
         self.entries: list[ManagedEntry] = []
         self.manuscripts: list[str] = []
         self._retired: dict[str, tuple[str, str]] = {}  # A record's key and role, by the checksum of a citation key.
@@ -145,11 +131,6 @@ class ManagedPart:
         self.users_text = ""  # All that the user typed, edited entries too, on the lines that it has in the file.
         self._before, self._body, self._after = self._split_at_marks()
         self._read_body()
-
-    def _read(self) -> BibFile:
-        if self.path.exists() and not self.path.is_file():
-            raise OffprintError(f"{self.path} is not a file")
-        return BibFile.read(self.path) if self.path.exists() else BibFile(self.path)
 
     def _split_at_marks(self) -> tuple[str, str, str]:
         """The user's text before the marks, ours between them, and the user's after them."""
@@ -246,15 +227,5 @@ class ManagedPart:
 
     def save(self, text: str) -> None:
         """Put what `text_with` gave in place of the file, unless that is no change."""
-        if not self.differs(text):
-            return
-        encoding = self._file.encoding
-        if text.encode(encoding, "replace").decode(encoding) != text:
-            raise OffprintError(f"{self.path} is in {encoding.upper()}, which lacks some letters. Save it as UTF-8.")
-        data = self._file.encode(text)
-        with _taking_turns(), replacing(self.path, last_check=self._refuse_if_changed) as stream:
-            stream.write(data)
-
-    def _refuse_if_changed(self) -> None:
-        if self._read() != self._file:
-            raise OffprintError(f"{self.path} changed just now, so it was not updated. Try again.")
+        if self.differs(text):
+            self._file.save(text)
