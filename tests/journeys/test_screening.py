@@ -100,7 +100,7 @@ def test_a_notes_letter_goes_to_the_disk_without_waiting_for_any_timer(app, fold
     app.search("")
     app.press("Down", "Ctrl+N")
     app.type("x", settle=False)
-    app.window.note._writer.submit(int).result()  # The window's loop stands still, as after a kill.
+    app.state.tasks.queue_write(int).result()  # The window's loop stands still, as after a kill.
     assert notes.load(folder) == {app.selected[0]: "x"}
 
 

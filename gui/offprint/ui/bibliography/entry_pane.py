@@ -52,7 +52,6 @@ class EntryPane(ScrollingPage):
         super().__init__("The entry")
         self._decisions = decisions
         self.ticks: dict[Difference, QCheckBox] = {}
-        self.merge_tick: QCheckBox | None = None
         self.candidates: CandidateList | None = None
         self.fill(column())
 
@@ -67,7 +66,7 @@ class EntryPane(ScrollingPage):
         return document
 
     def show_nothing(self) -> None:
-        self.ticks, self.merge_tick, self.candidates = {}, None, None
+        self.ticks, self.candidates = {}, None
         self._fill()
 
     def show_problem(self, problem: Problem, text: str) -> None:
@@ -86,7 +85,7 @@ class EntryPane(ScrollingPage):
         self._fill(self._document("The error", head + "".join(lines)))
 
     def show_finding(self, finding: Finding) -> None:
-        self.ticks, self.merge_tick, self.candidates = {}, None, None
+        self.ticks, self.candidates = {}, None
         parts: list[QWidget] = [self._document("The match", self._head(finding))]
         if finding.candidates:
             parts += [caption("Which paper do you mean?"), self._candidate_list(finding)]
@@ -148,7 +147,6 @@ class EntryPane(ScrollingPage):
         explain()
         tick.toggled.connect(decide)
         kept.currentIndexChanged.connect(decide)
-        self.merge_tick = tick
         return holder(column(row(tick, (kept, 1)), outcome, gap=theme.TINY))
 
     def _difference(self, finding: Finding, difference: Difference) -> QWidget:

@@ -196,7 +196,7 @@ class CheckSheet(Sheet):
         state, write = self._state, self.decisions.saver(path)
 
         async def save() -> None:
-            await state.tasks.read(write)
+            await state.tasks.write(write)
             state.notices.tell(f"Saved the fixed copy as {path.name}.")
 
         state.tasks.start(save)

@@ -1,6 +1,5 @@
 """Copy, drag and export citations."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
@@ -278,7 +277,7 @@ class Copying:
             try:
                 warnings = await state.tasks.in_process("Exporting", job.export, path, draft)
             finally:
-                await asyncio.to_thread(draft.unlink, missing_ok=True)
+                await state.tasks.write(partial(draft.unlink, missing_ok=True))
             text = f"Exported {counted(len(job.records), 'record')} to {path.name}."
             state.notices.tell(" ".join([text, *warnings]), "warning" if warnings else "done")
 

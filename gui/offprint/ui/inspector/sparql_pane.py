@@ -223,7 +223,7 @@ class SparqlPane(QWidget):
 
         async def save(path: Path) -> None:
             if answer:
-                await state.tasks.read(lambda: write_text(path, sparql.export(answer, form)))
+                await state.tasks.write(lambda: write_text(path, sparql.export(answer, form)))
                 state.notices.tell(f"Saved {counted(len(answer.rows), 'row')} to {path.name}.")
 
         ask_where_to_save(

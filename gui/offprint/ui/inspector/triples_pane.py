@@ -297,7 +297,7 @@ class TriplesPane(QWidget):
         state, chosen = self._state, self._triples()
 
         async def save(path: Path) -> None:
-            await state.tasks.read(lambda: write_text(path, serialise(chosen, syntax)))
+            await state.tasks.write(lambda: write_text(path, serialise(chosen, syntax)))
             state.notices.tell(f"Saved {counted(len(set(chosen)), 'triple')} to {path.name}.")
 
         name = f"triples.{SYNTAXES[syntax][1]}"

@@ -1,6 +1,5 @@
 """The commands that save all that the user made as one file, and restore it."""
 
-import asyncio
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -18,7 +17,7 @@ from offprint.ui.widgets.document import Document
 def declare_commands(state: State, window: QWidget) -> None:
     async def save(path: Path) -> None:
         async with state.library.turn:
-            summary = await asyncio.to_thread(backup.save, state.folder, path)
+            summary = await state.tasks.write(backup.save, state.folder, path)
         state.notices.tell(f"Saved {summary} in {path.name}.")
 
     async def restore(path: Path) -> None:

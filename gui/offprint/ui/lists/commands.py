@@ -52,7 +52,7 @@ class Listing:
         )
 
     async def _apply(self, edit: Edit) -> tuple[UserLists, UserLists]:
-        before, after = await asyncio.to_thread(lists.change, self._state.folder, edit)
+        before, after = await self._state.tasks.write(lists.change, self._state.folder, edit)
         self._state.library.set_lists(after)
         return before, after
 
@@ -221,6 +221,6 @@ class Listing:
         async with self._writing:
             if state.library.current and any(tied.file for tied in state.library.lists.lists.values()):
                 tied_files = await imported(_TIED_FILES)
-                await asyncio.to_thread(
+                await state.tasks.write(
                     tied_files.update_all, state.library.current, state.library.lists, state.settings.key_style
                 )

@@ -107,7 +107,7 @@ class News(QObject):
         self.changed.emit()
 
         async def mark() -> None:
-            await asyncio.to_thread(seen.mark, state.folder, searches, batches, updates)
+            await state.tasks.write(seen.mark, state.folder, searches, batches, updates)
             self._refresh()
 
         state.tasks.start(mark)

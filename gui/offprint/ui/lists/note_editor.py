@@ -1,7 +1,7 @@
 """The box in which the selected paper's note is written."""
 
 import asyncio
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 
@@ -44,7 +44,6 @@ class NoteEditor(QPlainTextEdit):
         self._seen = ""  # The note as it was last read from the disk, or sent there.
         self._is_typed_in = False  # Since then.
         self._drafts: dict[str, _Draft] = {}
-        self._writer = ThreadPoolExecutor(1, "notes")  # Keeps the order, and finishes after the window has closed.
         self.textChanged.connect(self._save_soon)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         state.selection.record_changed.connect(self._follow_record)
@@ -126,7 +125,7 @@ class NoteEditor(QPlainTextEdit):
         self._is_typed_in = False
         for key, draft in unsent.items():
             self._drafts[key], draft.failed = draft, False
-            saving = self._writer.submit(notes.save, self._state.folder, key, draft.text, draft.edited_from)
+            saving = self._state.tasks.queue_write(notes.save, self._state.folder, key, draft.text, draft.edited_from)
             self._state.tasks.start(partial(self._await_saving, key, draft, saving))
 
     async def _await_saving(self, key: str, draft: _Draft, saving: Future[dict[str, str]]) -> None:

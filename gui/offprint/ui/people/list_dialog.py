@@ -29,7 +29,7 @@ async def _export(state: State, handle: str, layout: Layout, path: Path | None =
     written = await state.tasks.in_process("Writing the list", list_in_folder, state.folder, handle, layout)
     papers = counted(written.papers, "paper")
     if path:
-        await state.tasks.read(write_text, path, written.text)
+        await state.tasks.write(write_text, path, written.text)
         done = f"Saved {papers} in {path.name}."
     else:
         copied = QMimeData()

@@ -11,7 +11,7 @@ from offprint.ui.state.undo import Step
 
 
 async def _store(state: State, added: Sequence[Pair], removed: Sequence[Pair]) -> None:
-    await state.tasks.read(same_people.change, state.folder, added, removed)
+    await state.tasks.write(same_people.change, state.folder, added, removed)
     state.library.open()
     await state.library.opened()
 

@@ -59,7 +59,7 @@ class LibraryState(QObject):
         try:
             outcome = await self._tasks.in_process(title, function, self.folder, *arguments)
         except BaseException:
-            await asyncio.to_thread(self.folder.clear_leftovers)
+            await self._tasks.write(self.folder.clear_leftovers)
             raise
         self.open()
         await self.opened()

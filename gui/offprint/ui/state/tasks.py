@@ -1,8 +1,8 @@
-"""Work that the window does not wait for: the newest request only, or jobs with progress and Cancel."""
+"""All work that the window does not wait for: short reads and writes in threads, and long jobs in processes."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
@@ -48,6 +48,7 @@ class Tasks(QObject):
         self._searching = ThreadPoolExecutor(4, "search")  # One slow phrase must not hold up the next key.
         self._reading = ThreadPoolExecutor(2, "details")
         self._slow_reading = ThreadPoolExecutor(1, "slow")
+        self._writing_in_order = ThreadPoolExecutor(1, "writes")  # Never shut down, so that no write is dropped.
 
     async def read(self, work: Callable[..., T], *arguments: object) -> T:
         """Run a short piece of reading off the GUI thread."""
@@ -60,6 +61,14 @@ class Tasks(QObject):
     async def read_slowly(self, work: Callable[..., T], *arguments: object) -> T:
         """Run what follows a search, one piece at a time, so that what a newer search cancels is never begun."""
         return await asyncio.get_event_loop().run_in_executor(self._slow_reading, work, *arguments)
+
+    async def write(self, work: Callable[..., T], *arguments: object) -> T:
+        """Change files in a thread that no reading holds up. Once begun, it is finished even if the window closes."""
+        return await asyncio.to_thread(work, *arguments)
+
+    def queue_write(self, work: Callable[..., T], *arguments: object) -> Future[T]:
+        """Change files after all that was queued before. This also works while the window closes."""
+        return self._writing_in_order.submit(work, *arguments)
 
     def start(self, work: Work) -> asyncio.Task[None]:
         async def run() -> None:
