@@ -20,16 +20,17 @@ def run_triples(options: Namespace) -> int:
 
 
 def run_sparql(options: Namespace) -> int:
+    query = options.sparql.removeprefix("\ufeff")  # A shell passes on the byte order mark of a query's file.
     if options.endpoint:
         import asyncio
 
         from offprint.core.online.endpoints import ask
 
         with terminal.progress() as report:
-            answer = asyncio.run(ask(options.endpoint, options.sparql, report))
+            answer = asyncio.run(ask(options.endpoint, query, report))
     else:
         library = open_library(options)
         with closing(Child(sparql.LocalEndpoint(library.folder).answer)) as child, terminal.progress() as report:
-            answer = child.call(report, options.sparql, request(library, options.within))
+            answer = child.call(report, query, request(library, options.within))
     sys.stdout.write(sparql.export(answer, options.format))
     return 0

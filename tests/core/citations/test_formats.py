@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from msgspec.structs import replace
 
+from offprint.core import limits
 from offprint.core.citations import bibtex, export_job, latex
 from offprint.core.citations.citation import completed
 from offprint.core.citations.csl_values import initials, page_range
@@ -160,6 +161,25 @@ def test_any_installed_style_a_dependent_one_and_a_file(cite, tmp_path):
     for name in (str(style), "no-such-style", "../styles/apa"):
         with pytest.raises(OffprintError, match="CSL style"):
             cite(name)
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding"),
+    [("utf-8", "utf-8-sig"), ("utf-8", "utf-16"), ("utf-8", "cp1252"), ("UTF-16", "utf-8"), ("ISO-8859-2",) * 2],
+)
+def test_a_style_reads_the_same_however_it_was_saved(cite, tmp_path, declared, encoding):
+    text = f"""
+        <?xml version="1.0" encoding="{declared}"?>
+        <style xmlns="http://purl.org/net/xbiblio/csl" version="1.0">
+        <bibliography><layout prefix="Škoda für "><text variable="title"/></layout></bibliography></style>"""
+    (style := tmp_path / "mine.csl").write_text(text, encoding, newline="\r\n")
+    assert cite(str(style)).text == "Škoda für T"
+
+
+def test_a_style_past_the_limit_is_refused(cite, tmp_path):
+    (style := tmp_path / "mine.csl").write_bytes(style_file("nature").read_bytes().ljust(limits.STYLE_BYTES + 1))
+    with pytest.raises(OffprintError, match="at most 4 MB"):
+        cite(str(style))
 
 
 def test_a_failed_export_leaves_the_old_file(sample, tmp_path):

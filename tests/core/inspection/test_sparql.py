@@ -207,6 +207,16 @@ def test_it_never_answers_from_a_part(sample, monkeypatch):
         run(sample, "SELECT * { ?s ?p ?o }", "venue:sc")
 
 
+def test_a_query_past_the_limit_is_refused(sample):
+    with pytest.raises(OffprintError, match="at most 1,000,000 characters"):
+        run(sample, "ASK {}".ljust(limits.SPARQL_CHARACTERS + 1))
+
+
+def test_a_query_may_be_the_text_of_a_file_that_windows_saved(sample, offprint):
+    done = offprint("sparql", "\ufeff# Größe\r\nSELECT (1 AS ?one) {} # One\r\n")
+    assert (done.status, done.out.split()) == (0, ["one", "1"])
+
+
 @pytest.fixture
 def oxigraph(sample):
     with socket.create_server(("127.0.0.1", 0)) as free:

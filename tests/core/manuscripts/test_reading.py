@@ -208,6 +208,11 @@ def test_typst_tells_citations_from_labels_strings_and_comments(write):
     assert (names(manuscript.bibliographies), places(manuscript)["d"]) == (["a.bib", "b.yml"], ["main.typ:7"])
 
 
+def test_an_accent_that_is_a_character_of_its_own_is_part_of_a_typst_key(write):
+    manuscript = read(write("main.typ", "@mu\u0308ller. #cite(<rene\u0301>) <re\u0301sume> @re\u0301sume"))
+    assert list(manuscript.cited) == ["mu\u0308ller", "rene\u0301"]
+
+
 PIECES = [
     r"\cite",
     r"\def",

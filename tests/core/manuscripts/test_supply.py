@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from offprint.cli import writing
+from offprint.core import limits
 from offprint.core.bibliography import tied_files
 from offprint.core.bibliography.managed_part import ManagedPart
 from offprint.core.citations.output import Citing
@@ -201,6 +202,20 @@ def test_nothing_is_dropped_that_an_unread_part_or_another_manuscript_may_cite(l
     other.unlink()
     run(DEEP)
     assert keys_in(output) == [DEEP]
+
+
+def test_nothing_is_dropped_while_a_books_list_of_chapters_cannot_be_read(library, write, output):
+    write("one.qmd", f"@{DEEP}")
+    for indent in (" ", "\t"):
+        supply(library, BibJob(write("_quarto.yml", f"book:\n{indent}chapters: [one.qmd]")))
+        assert keys_in(output) == [DEEP]
+
+
+def test_a_bibliography_in_yaml_past_the_limit_is_refused(library, write, monkeypatch):
+    monkeypatch.setattr(limits, "YAML_BIBLIOGRAPHY_BYTES", limits.MEGABYTE)
+    write("refs.yaml", "references:\n- id: a".ljust(limits.MEGABYTE + 1))
+    with pytest.raises(OffprintError, match="in YAML may hold at most 1 MB"):
+        supply(library, BibJob(write("main.md", "---\nbibliography: refs.yaml\n---\n@a")))
 
 
 def test_keys_that_would_break_the_file_are_not_written(library, run, output):

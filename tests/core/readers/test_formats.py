@@ -64,6 +64,16 @@ def test_every_format_reads_the_same_however_it_was_saved(load, kind, saving):
     assert not load.outcome.failed
 
 
+@pytest.mark.parametrize("kind", ["nt", "turtle", "xml", "d2r", "bibtex"])
+def test_files_that_were_joined_on_windows_are_read_whole(load, kind):
+    """Each part keeps its byte order mark, and `copy` ends the whole with Ctrl+Z."""
+    parts = [f"{FORMATS[kind].replace(KEY, KEY + letter)}\n" for letter in "ab"]
+    parts[1] = parts[1].replace("_:", "_:other")
+    found = records(load(joined=b"".join(part.encode("utf-8-sig") for part in parts) + b"\x1a"))
+    assert sorted((paper.key, names(paper)) for paper in found) == [(KEY + "a", PEOPLE), (KEY + "b", PEOPLE)]
+    assert load.problems == []
+
+
 def test_d2r_pages_read_the_same_with_tabs_and_in_one_file(load, folder):
     pages = sorted(bundled.DATA.glob("*.txt"))
     text = "\n".join(

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from offprint.core import limits
 from offprint.core.library import changes, opening
 from offprint.core.library.folder import Folder
 from offprint.core.library.user import lists, same_people
@@ -32,13 +33,14 @@ def saved(load, offprint, folder, tmp_path):
     return tmp_path / "mine.json"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_backup_brings_everything_to_a_library_that_gets_its_records_later(
     saved, offprint, folder, tmp_path, encoding
 ):
-    saved.write_text(saved.read_text(), encoding, newline="\r\n")
+    saved.write_text(saved.read_text().replace("\\u00fc", "ü"), encoding, newline="\r\n")
     other = Folder(tmp_path / "other")
-    assert offprint("restore", saved, "--library", other.path).status == 0
+    run = offprint("restore", saved, "--library", other.path)
+    assert (run.status, "it was read as" in run.out + run.err) == (0, not encoding.startswith("utf-8"))
     changes.add(other, [tmp_path / "papers.xml"])
     assert (user_files(other), opening.open_library(other).get(A).title) == (user_files(folder), "Saved")
 
@@ -71,6 +73,8 @@ def test_a_bad_backup_changes_nothing_and_no_other_file_is_overwritten(saved, of
     before = user_files(folder)
     causes = {
         text[:-40]: "not an Offprint backup",
+        text.replace('"format": 2,', '"format": 2'): "line 4 column 2",
+        text.replace('"number": 1', '"number": "1"'): "Expected `int",
         "[]": "not an Offprint backup",
         (folder / "user/lists.json").read_text(): "not an Offprint backup",
         text.replace('"format": 2', '"format": 99'): "newer Offprint",
@@ -82,3 +86,11 @@ def test_a_bad_backup_changes_nothing_and_no_other_file_is_overwritten(saved, of
         assert (run.status, cause in run.err, user_files(folder)) == (1, True, before)
     assert (offprint("backup", saved).status, offprint("backup", tmp_path / "papers.xml").status) == (0, 1)
     assert (tmp_path / "papers.xml").read_text().startswith("<dblp>")
+
+
+def test_a_backup_past_the_limit_is_refused(saved, offprint, monkeypatch):
+    monkeypatch.setattr(limits, "WHOLE_FILE_BYTES", limits.MEGABYTE)
+    saved.write_bytes(saved.read_bytes().ljust(limits.MEGABYTE))
+    assert offprint("restore", saved).status == 0
+    saved.write_bytes(saved.read_bytes() + b" ")
+    assert "a backup may hold at most 1 MB" in offprint("restore", saved).err

@@ -13,6 +13,7 @@ from offprint.core import limits
 from offprint.core.citations import csl_json, marked_text
 from offprint.core.citations.citation import Citation
 from offprint.core.errors import OffprintError
+from offprint.core.system.files import read_at_most
 
 if TYPE_CHECKING:  # citeproc-py is slow to import, so it is loaded only with the first style.
     from offprint.core.citations.csl_item import Item
@@ -57,15 +58,18 @@ def _parse(path: Path) -> Element:
     from lxml import etree
 
     from offprint.core.citations.csl_corrections import ELEMENTS
+    from offprint.core.readers.decoding import declared_encoding, decode
 
     lookup = etree.ElementNamespaceClassLookup()
     lookup.get_namespace(_NAMESPACE).update(ELEMENTS)
-    parser = etree.XMLParser(remove_comments=True, remove_pis=True, resolve_entities=False, no_network=True)
+    parser = etree.XMLParser(
+        remove_comments=True, remove_pis=True, resolve_entities=False, no_network=True, encoding="utf-8"
+    )
     parser.set_element_class_lookup(lookup)
-    if path.stat().st_size > 4 * limits.MEGABYTE:
-        raise OffprintError(f"{path}: a citation style may hold at most 4 MB")
+    data = read_at_most(path, limits.STYLE_BYTES, "a citation style")
+    text = decode(data, declared_encoding(data)).text
     try:
-        return etree.fromstring(path.read_bytes().lstrip(), parser)
+        return etree.fromstring(text.lstrip().encode(errors="replace"), parser)
     except etree.XMLSyntaxError as error:
         raise OffprintError(f"{path} is not a CSL style: {error}") from error
 

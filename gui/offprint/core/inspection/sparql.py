@@ -41,6 +41,8 @@ class LocalEndpoint:
 
     def answer(self, text: str, within: Request, report: Report = ignore) -> Answer:
         """The whole answer to a query over the records that `within` finds."""
+        if len(text) > limits.SPARQL_CHARACTERS:
+            raise OffprintError(f"A local query may have at most {limits.SPARQL_CHARACTERS:,} characters.")
         library = self._library = self._library or Library(self._folder)
         rows = library.search(within).rows
         if is_standard_and_local(text):

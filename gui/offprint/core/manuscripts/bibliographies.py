@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from offprint.core import limits
 from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.bibliography.bib_keys import BibKeys, keys_needed_by
 from offprint.core.bibliography.managed_part import ManagedPart
@@ -13,7 +14,7 @@ from offprint.core.errors import OffprintError, explain
 from offprint.core.manuscripts.manuscript import Manuscript, Place, SourceFile, Syntax
 from offprint.core.readers import bibtex, csl_json, ris
 from offprint.core.readers.bibtex_entries import Entry, definitions
-from offprint.core.readers.decoding import with_line_feeds
+from offprint.core.readers.decoding import plain_lines
 from offprint.core.records.model import Publication
 
 _STRINGS_OF_TEX_ITSELF = re.compile(r"IEEE(?:abrv|full)|mrabbrev")  # These hold no entries.
@@ -62,7 +63,7 @@ class UsersEntries:
                 self._manuscript.warn(f"the bibliography {path} was not found", named_at)
             return None
         try:
-            return with_line_feeds(BibFile.read(path).text)
+            return plain_lines(BibFile.read(path).text)
         except OSError as error:  # It may have any key, so none can be supplied safely.
             raise OffprintError(explain(error)) from error
 
@@ -78,6 +79,9 @@ class UsersEntries:
     def _add_yaml(self, text: str, start: Place) -> None:
         from offprint.core.manuscripts import metadata
 
+        if len(text.encode(errors="replace")) > limits.YAML_BIBLIOGRAPHY_BYTES:
+            megabytes = limits.YAML_BIBLIOGRAPHY_BYTES // limits.MEGABYTE
+            raise OffprintError(f"{start.file}: a bibliography in YAML may hold at most {megabytes} MB")
         self._add_places(metadata.bibliography_keys(metadata.parse(text, self._manuscript, start), start))
 
     def _add_records(self, file: SourceFile) -> None:

@@ -15,6 +15,7 @@ def parse(text: str, manuscript: Manuscript, start: Place) -> yaml.Node | None:
         manuscript.warn(
             f"this YAML cannot be read: {cause}", Place(start.file, start.line + (mark.line if mark else 0))
         )
+        manuscript.is_whole = False  # It may have named chapters.
         return None
     return node
 

@@ -7,12 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from bs4.dammit import EncodingDetector
 from xopen import xopen
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.readers.decoding import decode, with_line_feeds
+from offprint.core.readers.decoding import declared_encoding, decode, plain_lines
 
 SMALL_BYTES = 16 * limits.MEGABYTE
 CHUNK_BYTES = limits.MEGABYTE
@@ -32,12 +31,12 @@ class Contents:
         first = self._unpack(SMALL_BYTES)
         self.is_small = len(first) < SMALL_BYTES
         self.expected_bytes = len(first) * self.size // max(file.tell(), 1) if file.seekable() else len(first)
-        self.xml_encoding = _declared_encoding(first)
+        self.xml_encoding = declared_encoding(first)
         if self.is_small:
             self._text = self._decode_whole(first)
         else:
             whole_lines = first[: first.rfind(b"\n", 0, _HEAD_BYTES) + 1 or _HEAD_BYTES]
-            self._text = with_line_feeds(decode(whole_lines, self.xml_encoding).text)
+            self._text = plain_lines(decode(whole_lines, self.xml_encoding).text)
         if self.is_small and not self.xml_encoding:
             first = self._text.encode(errors="replace")  # Chunks are cut at ASCII bytes, which UTF-16 lacks.
         self._ahead = io.BytesIO(first)
@@ -83,7 +82,7 @@ class Contents:
     def _decode_whole(self, data: bytes) -> str:
         decoded = decode(data, self.xml_encoding)
         self.encoding_remark = decoded.remark
-        return with_line_feeds(decoded.text)
+        return plain_lines(decoded.text)
 
     def _whole(self) -> bytes:
         data = self._ahead.getvalue() + self._unpack(limits.WHOLE_FILE_BYTES - SMALL_BYTES + 1)
@@ -103,12 +102,6 @@ class Contents:
         except Exception as error:  # Each of the four unpackers has error classes of its own.
             self.damage = f"the packed file is cut short or damaged ({error})"
         return b"".join(pieces)
-
-
-def _declared_encoding(data: bytes) -> str:
-    """The encoding in an XML declaration. Empty for ASCII and Unicode, which text is read in anyway."""
-    declared = EncodingDetector.find_declared_encoding(data) or ""
-    return "" if declared.startswith("utf") or declared.endswith("ascii") else declared
 
 
 def too_long() -> OffprintError:

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from bs4 import UnicodeDammit
+from bs4.dammit import EncodingDetector
 
 _LINE_END = re.compile(r"(?<!\r)\r++\n")  # Each conversion to Windows line ends may add a carriage return.
 
@@ -35,6 +36,12 @@ def decode(data: bytes, declared: str = "") -> Decoded:
     )
 
 
+def declared_encoding(data: bytes) -> str:
+    """The encoding in an XML declaration. Empty for ASCII and Unicode, which text is read in anyway."""
+    declared = EncodingDetector.find_declared_encoding(data) or ""
+    return "" if declared.startswith("utf") or declared.endswith("ascii") else declared
+
+
 def read_as(encoding: str) -> str:
     return f"this file is not UTF-8; it was read as {encoding.upper()}"
 
@@ -44,6 +51,11 @@ def with_line_feeds(text: str) -> str:
     return _LINE_END.sub("\n", text).replace("\r", "\n") if "\r" in text else text
 
 
+def plain_lines(text: str) -> str:
+    """The text with line feeds, and without what joining files leaves: byte order marks, and Windows' final Ctrl+Z."""
+    return with_line_feeds(text).replace("\n\ufeff", "\n").removesuffix("\x1a")
+
+
 def text_of(data: bytes) -> str:
     """The decoded text, with every line ending in a line feed."""
-    return with_line_feeds(decode(data).text)
+    return plain_lines(decode(data).text)

@@ -23,7 +23,7 @@ from offprint.core.library.user.same_people import Pair, SamePeople
 from offprint.core.library.user.snowball import Snowball
 from offprint.core.records.merge import Correction
 from offprint.core.records.text import clean
-from offprint.core.system.files import write_text
+from offprint.core.system.files import read_at_most, write_text
 from offprint.core.system.progress import Report, counted, ignore
 
 _KIND: Literal["Offprint backup"] = "Offprint backup"
@@ -91,21 +91,27 @@ def save(folder: Folder, path: Path) -> str:
     return backup.summary
 
 
-def _read(path: Path) -> Backup:
-    if path.stat().st_size > limits.WHOLE_FILE_BYTES:
-        raise OffprintError(f"{path} is too large to be a backup.")
+def _read(path: Path) -> tuple[Backup, str]:
+    """The backup in a file, and a remark if the file is not UTF-8."""
+    from offprint.core.readers.decoding import decode  # Slow to import, and the window starts without it.
+
+    decoded = decode(read_at_most(path, limits.WHOLE_FILE_BYTES, "a backup"))
     try:
-        found = json.loads(path.read_bytes())
+        found = json.loads(decoded.text)
         if found["kind"] == _KIND and found["format"] > FORMAT:
             raise OffprintError(f"{path} is from a newer Offprint. Upgrade Offprint to restore it.")
-        return msgspec.convert(found, Backup)
+        return msgspec.convert(found, Backup), decoded.remark
+    except (json.JSONDecodeError, msgspec.ValidationError) as error:
+        raise OffprintError(
+            f"{path} is not an Offprint backup, or is damaged ({error}). Nothing was changed."
+        ) from error
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise OffprintError(f"{path} is not an Offprint backup, or is damaged. Nothing was changed.") from error
 
 
 def restore(folder: Folder, path: Path, report: Report = ignore) -> Restored:
     """Add a backup to what the library has. Restoring it a second time changes nothing."""
-    backup = _read(path)
+    backup, encoding_remark = _read(path)
     restored = Restored(backup.summary)
 
     def changed_files() -> dict[str, Struct]:
@@ -129,6 +135,8 @@ def restore(folder: Folder, path: Path, report: Report = ignore) -> Restored:
         return {name: after for name, (before, after) in files.items() if after != before}
 
     changes.write_user_files(folder, changed_files, report)
+    if encoding_remark:
+        restored.remarks.append(f"{path}: {encoding_remark}.")
     return restored
 
 

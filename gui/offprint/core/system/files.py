@@ -1,4 +1,4 @@
-"""Write a file so that readers see all of it or none."""
+"""Read a file of limited size, and write one so that readers see all of it or none."""
 
 import errno
 import os
@@ -12,6 +12,8 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
+from offprint.core import limits
+from offprint.core.errors import OffprintError
 from offprint.core.system.paths import portable_name
 
 Outcome = TypeVar("Outcome")
@@ -30,6 +32,15 @@ def patiently(action: Callable[[], Outcome]) -> Outcome:
         except PermissionError:
             time.sleep(pause)
     return action()
+
+
+def read_at_most(path: Path, most_bytes: int, kind: str) -> bytes:
+    """A file's contents. Refuses a larger file or pipe, which the message calls `kind`, without reading the rest."""
+    with path.open("rb") as file:
+        data = file.read(most_bytes + 1)
+    if len(data) > most_bytes:
+        raise OffprintError(f"{path}: {kind} may hold at most {most_bytes // limits.MEGABYTE} MB")
+    return data
 
 
 def draft_of(path: Path) -> Path:

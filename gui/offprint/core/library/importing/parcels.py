@@ -8,7 +8,7 @@ from pathlib import Path
 from offprint.core.library.importing.regroup import Strays, pack_strays
 from offprint.core.readers import ntriples_dump, xml_dump
 from offprint.core.readers.batch import Batch, Problem
-from offprint.core.readers.decoding import decode, read_as, with_line_feeds
+from offprint.core.readers.decoding import decode, plain_lines, read_as
 from offprint.core.storage.store import Packed, pack
 from offprint.core.system.workers import Workers
 
@@ -35,7 +35,7 @@ ChunkReader = Callable[[bytes], Parcel]
 
 def read_ntriples(file: str, chunk: bytes) -> Parcel:
     decoded = decode(chunk)
-    return Parcel.of(ntriples_dump.read(with_line_feeds(decoded.text), file), decoded.remark)
+    return Parcel.of(ntriples_dump.read(plain_lines(decoded.text), file), decoded.remark)
 
 
 def read_xml(entities: dict[str, str], encoding: str, chunk: bytes) -> Parcel:
@@ -43,7 +43,7 @@ def read_xml(entities: dict[str, str], encoding: str, chunk: bytes) -> Parcel:
     if encoding:
         return Parcel.of(xml_dump.read(chunk, entities, encoding), "" if chunk.isascii() else read_as(encoding))
     decoded = decode(chunk)
-    return Parcel.of(xml_dump.read(with_line_feeds(decoded.text).encode(errors="replace"), entities), decoded.remark)
+    return Parcel.of(xml_dump.read(plain_lines(decoded.text).encode(errors="replace"), entities), decoded.remark)
 
 
 def read_in_workers(read: ChunkReader, chunks: Iterator[bytes], workers: Workers, scratch: Path) -> Iterator[Parcel]:
