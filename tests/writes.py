@@ -10,8 +10,9 @@ from offprint.core.bibliography.check import check
 from offprint.core.bibliography.fixing import save_fixed
 from offprint.core.citations import keys
 from offprint.core.library import changes, opening
-from offprint.core.library.folder import Folder, read_versioned
+from offprint.core.library.folder import Folder
 from offprint.core.library.importing import importer
+from offprint.core.library.json_files import read_versioned
 from offprint.core.library.user import lists, notes, same_people, snowball
 from offprint.core.library.user.same_people import Named, Pair
 from offprint.core.manuscripts.job import BibJob

@@ -7,7 +7,8 @@ from offprint.cli import terminal
 from offprint.core import limits
 from offprint.core.errors import DamagedError, OffprintError
 from offprint.core.library import changes, opening
-from offprint.core.library.folder import Folder, Source
+from offprint.core.library.folder import Folder
+from offprint.core.library.manifest import Source
 from offprint.core.library.user import files, lists, moves, seen
 from offprint.core.system.progress import counted
 

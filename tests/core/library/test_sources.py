@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from offprint import bundled
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes, opening
-from offprint.core.library.folder import Folder, Manifest, Source
+from offprint.core.library.folder import Folder
 from offprint.core.library.importing import importer
+from offprint.core.library.manifest import Manifest, Source
 from offprint.core.library.user import corrections, lists
 from offprint.core.records.merge import Correction, merge
 from offprint.core.records.model import Publication, Signature

@@ -5,7 +5,7 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from offprint.core.library.folder import Manifest
+from offprint.core.library.manifest import Manifest
 from tests.samples import D, bibtex, keys, ntriples, record, xml
 
 KEY = "conf/x/Abel21"

@@ -15,7 +15,7 @@ from offprint.core.citations import bibtex, latex
 from offprint.core.readers.bibtex_names import people, split_names
 from offprint.core.records.model import GUESSED, Publication, Signature
 from offprint.core.records.names import cited, split
-from offprint.core.search.agreement import Person, same_person
+from offprint.core.search.people_agreement import Person, same_person
 
 _WORD = re.compile(r"[^\W\d_]+")
 _SHORTEST_WITH_TYPO = 5

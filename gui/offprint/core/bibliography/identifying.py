@@ -15,9 +15,10 @@ from offprint.core.readers.bibtex_entries import Entry
 from offprint.core.records.merge import correct, merge
 from offprint.core.records.model import Publication
 from offprint.core.records.text import year_in
-from offprint.core.search.agreement import is_recurring, people_agree, without_label
+from offprint.core.search.people_agreement import people_agree
 from offprint.core.search.references import Reference
 from offprint.core.search.resolver import Resolution
+from offprint.core.search.title_agreement import is_recurring, without_label
 
 _NUMBER = re.compile(r"[0-9]+|\b[IVX]{1,4}\b")
 _COMPANION_LABEL = re.compile(r"(?i)(?<!extended )abstract|poster|demo")

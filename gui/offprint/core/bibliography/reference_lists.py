@@ -12,7 +12,7 @@ from offprint.core.library.library import Library
 from offprint.core.library.opening import open_library
 from offprint.core.readers.decoding import text_of
 from offprint.core.readers.formats import NotData, recognise
-from offprint.core.search.reference_lists import split_references
+from offprint.core.search.reference_splitting import split_references
 from offprint.core.search.resolver import Resolution
 from offprint.core.system.progress import Progress, Report
 

@@ -6,8 +6,9 @@ from pathlib import Path
 from offprint.core.citations.citation import DEFAULTS, Options
 from offprint.core.citations.output import Citing, Copied
 from offprint.core.errors import OffprintError
-from offprint.core.library.folder import Folder, Manifest
+from offprint.core.library.folder import Folder
 from offprint.core.library.library import Library
+from offprint.core.library.manifest import Manifest
 from offprint.core.records.model import Publication
 from offprint.core.search.engine import Request
 from offprint.core.search.rows import Ranges

@@ -9,7 +9,9 @@ import numpy as np
 from anyascii import anyascii
 from msgspec import Struct
 
-from offprint.core.library.folder import FORMAT, Folder, read_versioned
+from offprint.core.library.folder import Folder
+from offprint.core.library.json_files import read_versioned
+from offprint.core.library.manifest import FORMAT
 from offprint.core.library.user import moves
 from offprint.core.records.model import Publication
 from offprint.core.records.names import split

@@ -10,7 +10,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from offprint.core.errors import DamagedError
-from offprint.core.library.folder import Folder, Job, Manifest, Source
+from offprint.core.library.folder import Folder, Job
+from offprint.core.library.manifest import Manifest, Source
 from offprint.core.storage.arrays import Array, ArrayFile, ArrayWriter
 from offprint.core.storage.store import Kind, Store
 

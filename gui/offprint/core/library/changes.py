@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from offprint import bundled
 from offprint.core.errors import DamagedError, OffprintError, explain
 from offprint.core.library import arrivals, overlay
-from offprint.core.library.folder import BUNDLED, INDEX_VERSION, Folder, Job, Manifest, Part, Source
+from offprint.core.library.folder import Folder, Job
 from offprint.core.library.importing import indexer
 from offprint.core.library.library import overlay_inputs, verify
 from offprint.core.library.linking import Unanswered
+from offprint.core.library.manifest import BUNDLED, INDEX_VERSION, Manifest, Part, Source
 from offprint.core.library.user import corrections, moves
 from offprint.core.library.user.corrections import Corrections
 from offprint.core.readers.batch import Problem

@@ -14,7 +14,8 @@ from offprint.core.index.index import Index
 from offprint.core.index.people import People
 from offprint.core.index.segment import Segment
 from offprint.core.library import arrivals
-from offprint.core.library.folder import INDEX_VERSION, Folder, Manifest, Source
+from offprint.core.library.folder import Folder
+from offprint.core.library.manifest import INDEX_VERSION, Manifest, Source
 from offprint.core.library.merges import Merges
 from offprint.core.library.own_entries import Imported, OwnEntries, SourcedEntry
 from offprint.core.library.user import corrections, files, lists, moves, notes, same_people

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from offprint.core.errors import DamagedError
 from offprint.core.library import linking
-from offprint.core.library.folder import INDEX_VERSION, Folder, Job, Manifest, Part
+from offprint.core.library.folder import Folder, Job
 from offprint.core.library.importing import following, indexer
 from offprint.core.library.importing.indexer import OverlaySources
 from offprint.core.library.library import Library, overlay_inputs
 from offprint.core.library.linking import Links, Unanswered
+from offprint.core.library.manifest import INDEX_VERSION, Manifest, Part
 from offprint.core.library.user import lists, notes
 from offprint.core.library.user.corrections import Corrections
 from offprint.core.library.user.moves import Moves

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from offprint.core.index.index import Index
-from offprint.core.library.folder import Source
+from offprint.core.library.manifest import Source
 from offprint.core.library.user.moves import Moves
 from offprint.core.readers.batch import local_key
 from offprint.core.records.merge import dblp_version

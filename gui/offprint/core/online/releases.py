@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import httpx
 
 from offprint.core.errors import OffprintError
-from offprint.core.library.folder import Source
+from offprint.core.library.manifest import Source
 from offprint.core.online import services
 from offprint.core.online.connection import Patience, Refused, connect, is_web_page
 from offprint.core.online.services import Dump, Release

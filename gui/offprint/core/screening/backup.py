@@ -14,7 +14,9 @@ from offprint.core.citations import keys
 from offprint.core.citations.keys import GivenKeys
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes
-from offprint.core.library.folder import FORMAT, Folder, read_versioned
+from offprint.core.library.folder import Folder
+from offprint.core.library.json_files import read_versioned
+from offprint.core.library.manifest import FORMAT
 from offprint.core.library.user import corrections, lists, moves, notes, same_people, snowball
 from offprint.core.library.user.corrections import Corrections
 from offprint.core.library.user.lists import COLOURS, NUMBERS, RecordList, UserLists

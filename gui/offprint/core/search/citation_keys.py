@@ -10,10 +10,11 @@ from offprint.core.index.segment import Segment
 from offprint.core.records.model import Publication
 from offprint.core.records.names import split
 from offprint.core.records.text import words
-from offprint.core.search.agreement import people_agree, without_label
 from offprint.core.search.lexicon import SMALL_WORDS, Lexicon
+from offprint.core.search.people_agreement import people_agree
 from offprint.core.search.references import CITATION_KEY
 from offprint.core.search.resolver import MOST_CANDIDATES, Resolution, View
+from offprint.core.search.title_agreement import without_label
 from offprint.core.storage.arrays import RowIds
 from offprint.core.storage.tables import NO_IDS, distinct
 

@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from offprint.core.index.index import Index
 from offprint.core.records.identifiers import bare_arxiv
 from offprint.core.records.model import Publication
-from offprint.core.search import agreement
-from offprint.core.search.agreement import TitleFit, Token, squeezed, tokens, without_label
+from offprint.core.search.people_agreement import people_agree
 from offprint.core.search.readings import FreeText, Reading, Structured
+from offprint.core.search.title_agreement import TitleFit, is_recurring, without_label
+from offprint.core.search.tokens import Token, squeezed, tokens
+from offprint.core.search.venue_agreement import spells_venue
 
 _YEARS_TO_PUBLISH = 3
 _PAPERS = ("article", "inproceedings", "incollection", "preprint")
@@ -162,12 +164,12 @@ def is_venue_of(index: Index, stated: Sequence[Token], record: Publication) -> b
     if not stated:
         return False
     words = [token.text for token in stated]
-    if agreement.spells_venue(words, record):
+    if spells_venue(words, record):
         return True
     if _venue_keys(index, stated, stated) & {record.venue_key, *record.joint_venues}:
         return True
     volume = index.get(record.part_of) if record.part_of and not record.book_title else None
-    return bool(volume and agreement.spells_venue(words, replace(record, book_title=volume.title)))
+    return bool(volume and spells_venue(words, replace(record, book_title=volume.title)))
 
 
 def _venue_keys(index: Index, whole_name: Sequence[Token], acronyms: Sequence[Token]) -> set[str]:
@@ -236,7 +238,7 @@ def _doubt_of_issue(reading: Reading, record: Publication) -> str:
     """Why a reference that names the record's venue may cite another piece in it, such as next year's editorial."""
     # A paper that is online before its issue starts on page 1.
     other_page = reading.first_page not in ("", "1") and record.pages and _first_page(record) != reading.first_page
-    signs = bool(other_page) + bool(_years_off(reading, record)) + agreement.is_recurring(record.title)
+    signs = bool(other_page) + bool(_years_off(reading, record)) + is_recurring(record.title)
     if signs < 2 or "preprint" in (record.type, reading.kind):
         return ""
     pages = f", on pages {record.pages}" if record.pages else ""
@@ -255,7 +257,7 @@ def _are_one_work(one: Publication, other: Publication) -> bool:
     if not is_version or not other.creators:
         return False
     same_title = squeezed(tokens(without_label(one.title))) == squeezed(tokens(without_label(other.title)))
-    return same_title and agreement.people_agree(one.creators, other)
+    return same_title and people_agree(one.creators, other)
 
 
 def _first_page(record: Publication) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from offprint.core.records.names import PARTICLES
-from offprint.core.search import agreement
-from offprint.core.search.agreement import Person, Token, squeezed
+from offprint.core.search.people_agreement import Person, given_names_agree, same_name_word
+from offprint.core.search.tokens import Token, squeezed
 
 _MOST_GIVEN = 4
 _JOINING = frozenset({"and", "by", "others", "with", "jr"})
@@ -63,7 +63,7 @@ def begins_with_initials(words: Sequence[Token], people: Sequence[Person]) -> bo
     if not people or not initials or len(initials) == len(words):
         return False
     is_family = words[len(initials)].text in people[0].words
-    return is_family and agreement.given_names_agree(list(squeezed(initials)), people[0].given)
+    return is_family and given_names_agree(list(squeezed(initials)), people[0].given)
 
 
 def people_in(words: Sequence[Token], people: Sequence[Person], has_unexplained: bool) -> bool | None:
@@ -118,7 +118,7 @@ def _is_family_name(words: Sequence[Token], place: int, person: Person) -> bool:
     family = person.family[-1] if len(person.family[-1]) > 1 or not person.given else person.given[-1]
     word = words[place].text
     is_broken = place > 0 and "-" in words[place].before and words[place - 1].text + word == family
-    return is_broken or agreement.same_name_word(word, family) or word == "".join(person.family)
+    return is_broken or same_name_word(word, family) or word == "".join(person.family)
 
 
 def _given_names_fit(words: Sequence[Token], place: int, person: Person) -> bool:
@@ -126,7 +126,7 @@ def _given_names_fit(words: Sequence[Token], place: int, person: Person) -> bool
     if stated := _given_before(words, place, person):
         # Where punctuation is missing, the name may begin at any of these words that is no initial.
         starts = [start for start, word in enumerate(stated) if start == 0 or len(word) > 1]
-        return any(agreement.given_names_agree(stated[start:], person.given) for start in starts)
+        return any(given_names_agree(stated[start:], person.given) for start in starts)
     if place + 1 == len(words):
         return True
     following = words[place + 1]
@@ -134,7 +134,7 @@ def _given_names_fit(words: Sequence[Token], place: int, person: Person) -> bool
     if is_no_name or following.before.strip() not in ("", ","):
         return True
     is_initials = len(following.text) <= 3 and following.written.isupper()
-    return agreement.given_names_agree(list(following.text) if is_initials else [following.text], person.given)
+    return given_names_agree(list(following.text) if is_initials else [following.text], person.given)
 
 
 def _given_before(words: Sequence[Token], place: int, person: Person) -> list[str]:

@@ -14,8 +14,6 @@ from rapidfuzz import fuzz
 from offprint.core.readers.latex import to_text
 from offprint.core.records.model import Publication
 from offprint.core.records.text import words as search_words
-from offprint.core.search import agreement
-from offprint.core.search.agreement import Person, TitleFit, Token, squeezed, tokens, without_label
 from offprint.core.search.mentions import (
     PUBLISHING,
     begins_with_initials,
@@ -24,7 +22,11 @@ from offprint.core.search.mentions import (
     names_mostly_others,
     people_in,
 )
+from offprint.core.search.people_agreement import Person, people_agree
 from offprint.core.search.references import ET_AL, YEAR, Reference, identifiers_in, without_links
+from offprint.core.search.title_agreement import TitleFit, nearly_same_title, same_but_for_typos, without_label
+from offprint.core.search.tokens import Token, squeezed, texts, tokens
+from offprint.core.search.venue_agreement import venue_words
 
 IsWord = Callable[[str], bool]
 
@@ -81,7 +83,7 @@ class Structured:
         people = None
         if reference.people:
             fewest = 2 if reference.et_al and not record.partial else 1
-            people = len(record.creators) >= fewest and agreement.people_agree(reference.people[:_MOST_PEOPLE], record)
+            people = len(record.creators) >= fewest and people_agree(reference.people[:_MOST_PEOPLE], record)
         kind = reference.kind
         if kind in ("", "misc", "article") and _KINDS["preprint"].search(reference.venue.lower()):
             kind = "preprint"
@@ -101,7 +103,7 @@ class Structured:
         same_doi = reference.doi and reference.doi.lower() == record.doi.lower()
         same_pages = "-" in reference.pages and reference.pages == record.pages and not record.pages.startswith("1-")
         is_corroborated = reference.key == record.key or same_doi or same_pages
-        if fit < TitleFit.MISTYPED and is_corroborated and agreement.nearly_same_title(reference.title, record.title):
+        if fit < TitleFit.MISTYPED and is_corroborated and nearly_same_title(reference.title, record.title):
             return TitleFit.MISTYPED
         return fit
 
@@ -115,7 +117,7 @@ class Structured:
         if shorter == longer:
             return TitleFit.RELABELLED
         if fuzz.ratio(shorter, longer) >= _SIMILAR:
-            return TitleFit.MISTYPED if agreement.same_but_for_typos(stated, known, self._is_word) else TitleFit.SIMILAR
+            return TitleFit.MISTYPED if same_but_for_typos(stated, known, self._is_word) else TitleFit.SIMILAR
         is_part = min(len(stated), len(known)) > 1 and (longer.startswith(shorter) or longer.endswith(shorter))
         return TitleFit.SIMILAR if is_part else TitleFit.DIFFERENT
 
@@ -141,7 +143,7 @@ class FreeText:
         """What the text says if the words that are most like the record's title are its title."""
         people = [Person.of(signature) for signature in record.creators[:_MOST_PEOPLE]]
         names = name_words(people)
-        known = names | (agreement.venue_words(record) - set(agreement.texts(record.title)))
+        known = names | (venue_words(record) - set(texts(record.title)))
         fit, start, end = self._find_title(record.title)
         if fit > TitleFit.SIMILAR and not self._stands_apart(start, end, people, known):
             fit = TitleFit.SIMILAR
@@ -175,7 +177,7 @@ class FreeText:
             return TitleFit.DIFFERENT, 0, 0
         start, end = self._nearest_edge(alignment.dest_start), self._nearest_edge(alignment.dest_end)
         for first, last in ((start, end), (start - 1, end), (start, end + 1), (start + 1, end), (start, end - 1)):
-            if first >= 0 and agreement.same_but_for_typos(self._tokens[first:last], bare, self._is_word):
+            if first >= 0 and same_but_for_typos(self._tokens[first:last], bare, self._is_word):
                 return TitleFit.MISTYPED, first, min(last, len(self._tokens))
         return TitleFit.SIMILAR, start, end
 

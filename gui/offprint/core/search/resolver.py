@@ -14,13 +14,13 @@ from offprint.core.index.names import title_hash
 from offprint.core.records.model import Publication
 from offprint.core.records.text import words
 from offprint.core.search import typed
-from offprint.core.search.agreement import tokens
 from offprint.core.search.judging import Judge, Judgement, is_venue_of
 from offprint.core.search.lexicon import Lexicon
 from offprint.core.search.nearby import nearest
 from offprint.core.search.readings import FreeText, Structured
 from offprint.core.search.references import Reference
 from offprint.core.search.scoring import Word, score
+from offprint.core.search.tokens import tokens
 from offprint.core.storage.arrays import RowIds
 from offprint.core.storage.tables import distinct
 

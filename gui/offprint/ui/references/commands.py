@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from offprint.core import limits
-from offprint.core.search.reference_lists import is_reference_list, split_references
+from offprint.core.search.reference_splitting import is_reference_list, split_references
 from offprint.ui.state.commands import Command, Section
 from offprint.ui.state.file_choice import ask_for_files
 from offprint.ui.state.state import State

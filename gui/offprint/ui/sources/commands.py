@@ -13,7 +13,7 @@ from offprint import bundled
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes
-from offprint.core.library.folder import BUNDLED, Source
+from offprint.core.library.manifest import BUNDLED, Source
 from offprint.core.library.own_entries import Imported
 from offprint.core.online.services import RDF, XML, Dump, Release
 from offprint.core.records.identifiers import bare_arxiv, bare_doi

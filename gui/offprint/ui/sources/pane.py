@@ -5,7 +5,7 @@ from pathlib import PurePath
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from offprint.core.library.folder import Source
+from offprint.core.library.manifest import Source
 from offprint.core.search import query
 from offprint.core.system.progress import counted
 from offprint.ui.sources.commands import Adding

@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from offprint.core.errors import OffprintError, explain
 from offprint.core.library import opening
-from offprint.core.library.folder import Folder, Source
+from offprint.core.library.folder import Folder
 from offprint.core.library.library import Library, NeedsRebuild
+from offprint.core.library.manifest import Source
 from offprint.core.library.user import lists, notes, same_people
 from offprint.core.library.user.lists import UserLists
 from offprint.ui.state.tasks import Tasks

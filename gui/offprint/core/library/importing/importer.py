@@ -10,9 +10,10 @@ import numpy as np
 from xxhash import xxh3_64_hexdigest
 
 from offprint.core.errors import OffprintError
-from offprint.core.library.folder import READER_VERSION, Folder, Job, Source
+from offprint.core.library.folder import Folder, Job
 from offprint.core.library.importing.file_reading import Destination, FileReading
 from offprint.core.library.importing.problems import ProblemLog
+from offprint.core.library.manifest import READER_VERSION, Source
 from offprint.core.readers.batch import Problem
 from offprint.core.readers.bibtex_entries import Definitions, definitions
 from offprint.core.readers.contents import Contents, opened

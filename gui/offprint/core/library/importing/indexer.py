@@ -12,7 +12,8 @@ import numpy as np
 from offprint.core.index.segment import Segment
 from offprint.core.indexing.build import Selection, build_segment
 from offprint.core.indexing.joins import write_joins, write_links
-from offprint.core.library.folder import Folder, Job, Part, Source
+from offprint.core.library.folder import Folder, Job
+from offprint.core.library.manifest import Part, Source
 from offprint.core.records.merge import merge
 from offprint.core.records.model import Claim, Publication
 from offprint.core.storage.arrays import Array, ArrayWriter

@@ -5,7 +5,9 @@ from xxhash import xxh3_64_hexdigest
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.library.folder import FORMAT, Folder, read_versioned
+from offprint.core.library.folder import Folder
+from offprint.core.library.json_files import read_versioned
+from offprint.core.library.manifest import FORMAT
 from offprint.core.library.user.moves import Moves
 from offprint.core.records.identifiers import bare_doi
 from offprint.core.records.merge import EDITABLE, Correction

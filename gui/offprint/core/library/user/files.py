@@ -5,7 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from offprint.core.library.folder import Folder, damage_warning
+from offprint.core.library.folder import Folder
+from offprint.core.library.json_files import damage_warning
 from offprint.core.library.user import corrections, lists, moves, notes, same_people, seen, snowball
 
 _KINDS: dict[str, type[Struct]] = {

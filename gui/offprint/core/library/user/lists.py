@@ -7,7 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from offprint.core.errors import OffprintError
-from offprint.core.library.folder import FORMAT, Folder, read_versioned
+from offprint.core.library.folder import Folder
+from offprint.core.library.json_files import read_versioned
+from offprint.core.library.manifest import FORMAT
 from offprint.core.library.user import moves
 from offprint.core.records.text import clean
 

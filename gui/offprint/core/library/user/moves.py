@@ -9,7 +9,9 @@ from typing import TypeVar
 from msgspec import Struct, json
 from xxhash import xxh3_64_hexdigest
 
-from offprint.core.library.folder import FORMAT, Folder, read_versioned
+from offprint.core.library.folder import Folder
+from offprint.core.library.json_files import read_versioned
+from offprint.core.library.manifest import FORMAT
 from offprint.core.records.model import Publication
 
 FILE = "user/moves.json"

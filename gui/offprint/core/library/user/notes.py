@@ -4,7 +4,9 @@ from msgspec import Struct
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.library.folder import FORMAT, Folder, read_versioned
+from offprint.core.library.folder import Folder
+from offprint.core.library.json_files import read_versioned
+from offprint.core.library.manifest import FORMAT
 from offprint.core.library.user import moves
 
 FILE = "user/notes.json"

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from offprint.core.library.folder import FORMAT, Folder, read_versioned
+from offprint.core.library.folder import Folder
+from offprint.core.library.json_files import read_versioned
+from offprint.core.library.manifest import FORMAT
 
 FILE = "user/people.json"
 

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from offprint.core.library.folder import FORMAT, Folder, read_versioned
+from offprint.core.library.folder import Folder
+from offprint.core.library.json_files import read_versioned
+from offprint.core.library.manifest import FORMAT
 from offprint.core.library.user import moves
 
 FILE = "user/snowball.json"

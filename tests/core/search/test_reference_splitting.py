@@ -4,7 +4,7 @@ import pytest
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.search.reference_lists import is_reference_list, split_references
+from offprint.core.search.reference_splitting import is_reference_list, split_references
 
 YEAR_LAST = [
     "Al Oak, Bo Elm, and Cy Ash. Supervised ranking of rivers. In Proceedings of the Water Workshop, pages 1-9, 2017.",
