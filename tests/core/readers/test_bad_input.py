@@ -104,6 +104,11 @@ def test_input_past_a_limit_is_refused(load, name):
     assert all(len(problem) < 2_000 for problem in load.problems)
 
 
+def test_a_quote_that_is_never_closed_in_large_turtle_is_named(load):
+    load(file=f'@prefix d: <{samples.D}> . d:a d:title """{"x" * 17 * limits.MEGABYTE}')
+    assert "longer than 16 MB" in load.problems[0]
+
+
 def test_no_file_or_address_that_a_file_names_is_read(load, tmp_path, dblp):
     (secret := tmp_path / "secret.txt").write_text("hidden")
     doctype = f'SYSTEM "{dblp.url}/dblp.dtd" [<!ENTITY x SYSTEM "{secret.as_uri()}">]>'

@@ -90,6 +90,8 @@ def _triples(feed: _Feed, syntax: RdfFormat, lines_above: int, problems: list[Pr
 
 def _explain(error: BaseException) -> str:
     cause = syntax_cause(error)
+    if "buffer maximal size" in cause:
+        return "a text or name is longer than 16 MB, so reading stopped there; is a quote never closed?"
     if "LoadDocumentCallback" in cause:
         return "its JSON-LD context is in another document, which Offprint never loads; embed it"
     return f"the file is cut short ({cause})" if _UNEXPECTED_END.search(cause) else cause
