@@ -59,22 +59,31 @@ class _Handler(BaseHTTPRequestHandler):
     do_POST = do_GET
 
 
+class LoopbackServer(ThreadingHTTPServer):
+    """Each request takes its turn from `script`, and gets `lasting` once that is used up."""
+
+    def __init__(self, handler):
+        super().__init__(("127.0.0.1", 0), handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.files = {}
+        self.script = []
+        self.lasting = None
+        self.requests = []
+        self.closing = threading.Event()  # Ends the replies that stall.
+
+
 @contextmanager
-def serving():
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        server.hits, server.page, server.files, server.script, server.lasting, server.requests = (
-            [],
-            100,
-            {},
-            [],
-            None,
-            [],
-        )
-        server.closing = threading.Event()
+def running(server):
+    with server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server
         finally:
             server.closing.set()
             server.shutdown()
+
+
+def serving():
+    server = LoopbackServer(_Handler)
+    server.hits, server.page = [], 100
+    return running(server)

@@ -4,15 +4,14 @@ import gzip
 import hashlib
 import json
 import re
-import threading
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import date, timedelta
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import unquote
 
 import pyoxigraph
 
-from tests.server import ROBOT_CHECK, Reply
+from tests.server import ROBOT_CHECK, LoopbackServer, Reply, running
 
 LAST_MONTH = (date.today().replace(day=1) - timedelta(days=1)).replace(day=3)
 THROTTLED = Reply(429, b"Too many requests", {"Retry-After": 0})
@@ -39,22 +38,19 @@ def _as_standard_sparql(search):
     return " ".join(filters)
 
 
-class Services(ThreadingHTTPServer):
-    """Each request but HEAD takes the next of `script`: None, a Reply, "cut" (half a body, and no length) or "drip"."""
+class Services(LoopbackServer):
+    """Each request but HEAD takes the next of `script`: None, a Reply, "cut" (half a body, and no length) or "drip".
+
+    `requests` holds the method, the path and the Range header of each.
+    """
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        super().__init__(_Handler)
         self.store = pyoxigraph.Store()
-        self.files = {}
         self.works = {}  # What doi.org has, by DOI in lower case: a CSL item, or a Reply.
-        self.script = []
-        self.lasting = None
-        self.requests = []  # Of the method, the path and the Range header.
         self.queries = []
         self.most_rows = None  # An answer is cut to this many rows, without a word.
         self.most_listed = None  # A query that lists more records than this runs out of time.
-        self.closing = threading.Event()
 
     def load(self, data, syntax=pyoxigraph.RdfFormat.TURTLE):
         """Add triples to the endpoint, and put each record in the stream that its key names."""
@@ -141,12 +137,5 @@ class _Handler(BaseHTTPRequestHandler):
     do_POST = do_HEAD = do_GET
 
 
-@contextmanager
 def running_services():
-    with Services() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.closing.set()
-            server.shutdown()
+    return running(Services())

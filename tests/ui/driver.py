@@ -175,7 +175,11 @@ class Driver:
         """Fill in the open dialog's text box or file name, and accept it."""
         dialog = self.dialog()
         if text is not None:
-            dialog.findChild(QLineEdit, *["fileNameEdit"] * isinstance(dialog, QFileDialog)).setText(str(text))
+            if isinstance(dialog, QFileDialog):
+                box = dialog.findChild(QLineEdit, "fileNameEdit")
+            else:
+                box = dialog.findChild(QLineEdit)
+            box.setText(str(text))
         dialog.accept()
         self.activate()
         self.settle()
