@@ -53,7 +53,9 @@ class BibFile:
 
     @property
     def line_end(self) -> str:
-        return "\r\n" if "\r\n" in self.text else "\r" if "\r" in self.text else "\n"
+        if "\r\n" in self.text:
+            return "\r\n"
+        return "\r" if "\r" in self.text else "\n"
 
     def encode(self, text: str) -> bytes:
         """`text` as this file would hold it. Raises OffprintError if any letter would be lost."""

@@ -29,7 +29,7 @@ class _Run:
         self._order = order
         self._reverse = reverse
         self._size = bitmaps.count(bits)
-        self._head: Array = np.zeros(0, np.intp)
+        self._head: RowIds = np.zeros(0, np.intp)
         self._keys: dict[int, SortKey] = {}
 
     def __len__(self) -> int:
@@ -90,7 +90,7 @@ class _Run:
             ranks = np.sort(self.segment.file[f"rank.{self._order}"][bitmaps.ids(self.bits)])
             return np.take(order[::step], ranks)[::step]
         marks = bitmaps.marks(self.bits)
-        found: list[Array] = []
+        found: list[RowIds] = []
         for start in range(0, len(order), 1 << 16):
             piece = order[start : start + (1 << 16)]
             found.append(piece[marks.take(piece)])

@@ -16,10 +16,10 @@ from offprint.core.inspection.resources import names_of
 from offprint.core.online.services import endpoint_url
 from offprint.core.rdf.answers import Answer
 from offprint.core.rdf.terms import PREFIXES, value
-from offprint.core.system.child import Child
 from offprint.core.system.files import write_text
 from offprint.core.system.progress import Narrator, Progress, counted
 from offprint.ui.inspector.code_box import CodeBox
+from offprint.ui.inspector.local_queries import LocalQueries
 from offprint.ui.inspector.triple_lines import shown, tone
 from offprint.ui.state.file_choice import ask_where_to_save
 from offprint.ui.state.settings import most_recent
@@ -68,9 +68,7 @@ class SparqlPane(QWidget):
         self.answer: Answer | None = None
         self._running: asyncio.Task[None] | None = None
         self._narrator = Narrator()
-        self._local: Child[Answer] | None = None  # The process that holds the triples of the search result.
-        self._local_is_stale = False
-        self._local_turn = asyncio.Lock()  # A new query waits until the one that it replaces has been stopped.
+        self._local = LocalQueries(state, self)
         self._variables: list[int] = []  # For each column of the table, its place in the answer's rows.
         self.editor, self.table, self.notice = CodeBox("SPARQL query"), RowsView("Answer", []), Placeholder()
         self.target = named(QComboBox(editable=True), "Where the query runs: here, or an endpoint's address")
@@ -95,8 +93,6 @@ class SparqlPane(QWidget):
             QShortcut(QKeySequence(keys), self, self.run, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.table.chosen.connect(self._follow)
         self.table.opened.connect(self._follow)
-        state.search.text_changed.connect(self._outdate_local)
-        state.library.changed.connect(self._outdate_local)
         self.notice.say("", f"Known prefixes: {', '.join(PREFIXES)}")
 
     def showEvent(self, event: object) -> None:
@@ -143,31 +139,10 @@ class SparqlPane(QWidget):
     def _show_stage(self, progress: Progress) -> None:
         self.notice.say("", self._narrator.line(progress))
 
-    def _outdate_local(self) -> None:
-        self._local_is_stale = True
-        self._drop_stale_local()
-
-    def _drop_stale_local(self) -> None:
-        """Give back the memory of triples that no later query will use. A query that is running may finish."""
-        if self._local and self._local_is_stale and not self._running:
-            self._state.tasks.start(partial(self._state.tasks.dismiss, self._local))
-            self._local = None
-
-    async def _answer_locally(self, text: str) -> Answer:
-        state = self._state
-        async with self._local_turn:
-            await state.search.settled()
-            if self._local and (self._local_is_stale or self._local.closed):
-                await state.tasks.dismiss(self._local)
-                self._local = None
-            if not self._local:
-                self._local, self._local_is_stale = Child(sparql.LocalEndpoint(state.folder).answer), False
-            return await state.tasks.call(self._local, self._show_stage, text, state.search.request)
-
     async def _answer(self, text: str, target: str) -> Answer:
         state = self._state
         if target == LOCAL:
-            return await self._answer_locally(text)
+            return await self._local.answer(text, self._show_stage)
         answer: Answer = await (await imported("offprint.core.online.endpoints")).ask(target, text, self._show_stage)
         state.settings.endpoints = most_recent(state.settings.endpoints, target, _REMEMBERED)
         return answer
@@ -214,7 +189,6 @@ class SparqlPane(QWidget):
                 if outcome:
                     self.notice.say("")
                 self._running = None
-                self._drop_stale_local()
                 self.run_button.setText("Run")
                 self.status.setText(outcome)
 

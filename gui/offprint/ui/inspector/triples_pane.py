@@ -99,11 +99,8 @@ class TriplesPane(QWidget):
         self.menu = live_menu("Triples", self, self._fill_menu)
         self.origin, self.table = Document("Origin of the field", grows=True), RowsView("Triples", [])
         self.origin.document().setDocumentMargin(theme.SMALL)
-        self.source, self._empty, self._stack = (
-            CodeBox("Source of the triples", read_only=True),
-            Placeholder(),
-            QStackedWidget(),
-        )
+        self.source = CodeBox("Source of the triples", read_only=True)
+        self._empty, self._stack = Placeholder(), QStackedWidget()
         for widget in (self.table, self.source, self._empty):
             self._stack.addWidget(widget)
         more = tool("Copy, save and options", self.menu, "dots-three")
@@ -186,12 +183,8 @@ class TriplesPane(QWidget):
         self._load_after(0)
 
     def _load_after(self, delay: float) -> None:
-        state, library, place, view = (
-            self._state,
-            self._state.library.current,
-            self._history.now,
-            self.view.currentData(),
-        )
+        state, library = self._state, self._state.library.current
+        place, view = self._history.now, self.view.currentData()
 
         async def load() -> None:
             await asyncio.sleep(delay)
@@ -254,7 +247,10 @@ class TriplesPane(QWidget):
 
     def _triples(self) -> list[Triple]:
         found = self.description
-        return [fact.triple for fact in (found.incoming if self._incoming else found.facts)] if found else []
+        if not found:
+            return []
+        facts = found.incoming if self._incoming else found.facts
+        return [fact.triple for fact in facts]
 
     def _fill_menu(self, menu: QMenu) -> None:
         settings, line = self._state.settings, self.table.item

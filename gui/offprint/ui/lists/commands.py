@@ -1,6 +1,5 @@
-"""Stars, lists, saved searches, and the .bib files that lists are tied to."""
+"""Stars, lists and saved searches."""
 
-import asyncio
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -9,19 +8,16 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint.core.library.user import lists
 from offprint.core.library.user.lists import COLOURS, NUMBERS, STARRED, UserLists
-from offprint.core.records.model import Publication
-from offprint.core.search.query import lists_asked, quoted
+from offprint.core.search.query import quoted
 from offprint.core.system.progress import counted
 from offprint.ui.state.commands import Command, Section, Submenu
 from offprint.ui.state.file_choice import ask_where_to_save
 from offprint.ui.state.state import State
-from offprint.ui.state.tasks import Work, imported
+from offprint.ui.state.tasks import Work
 from offprint.ui.state.undo import Step
 from offprint.ui.widgets.dialogs import ask_for_text
 from offprint.ui.widgets.labels import literal
 from offprint.ui.widgets.menus import entry
-
-_TIED_FILES = "offprint.core.bibliography.tied_files"
 
 Edit = Callable[[UserLists], UserLists]
 
@@ -32,9 +28,6 @@ class Listing:
     def __init__(self, state: State, window: QWidget) -> None:
         self._state = state
         self._window = window
-        self._writing = asyncio.Lock()
-        for signal in (state.library.lists_changed, state.library.changed):
-            signal.connect(lambda: state.tasks.start(self._update_files))
         state.commands.declare(
             Command(
                 "star",
@@ -204,23 +197,3 @@ class Listing:
             menu.addSeparator()
         for name in sorted(user_lists.searches):
             self.fill_search_menu(name, menu)
-
-    async def cite_command(self, records: list[Publication]) -> str | None:
-        """While the table shows a tied list, the command that cites these records by their keys in its file."""
-        state, asked = self._state, lists_asked(self._state.search.text)
-        for name, record_list in state.library.lists.lists.items():
-            if record_list.file and asked == [name.casefold()]:
-                tied_files, keys = await imported(_TIED_FILES), [record.key for record in records]
-                async with self._writing:
-                    command: str | None = await state.tasks.read(tied_files.cite_command, Path(record_list.file), keys)
-                return command
-        return None
-
-    async def _update_files(self) -> None:
-        state = self._state
-        async with self._writing:
-            if state.library.current and any(tied.file for tied in state.library.lists.lists.values()):
-                tied_files = await imported(_TIED_FILES)
-                await state.tasks.write(
-                    tied_files.update_all, state.library.current, state.library.lists, state.settings.key_style
-                )

@@ -65,11 +65,8 @@ class Manuscripts:
         self._state.notices.tell(f"{path.name} is no longer followed. Its files stay as they are.")
 
     def _fill_menu(self, path: Path, menu: QMenu) -> None:
-        name, settings, is_current = (
-            literal(self.follower.names()[path]),
-            self._state.settings,
-            path == self.follower.current,
-        )
+        name, settings = literal(self.follower.names()[path]), self._state.settings
+        is_current = path == self.follower.current
         entry(
             menu,
             f"Cite for {name}",

@@ -21,6 +21,7 @@ from offprint.ui.lists.filing import Filing
 from offprint.ui.lists.following import Following
 from offprint.ui.lists.note_editor import NoteEditor
 from offprint.ui.lists.places import offer_places
+from offprint.ui.lists.tied_files import TiedFiles
 from offprint.ui.manuscripts.commands import Manuscripts
 from offprint.ui.people.pane import AuthorPane
 from offprint.ui.record.commands import RecordCommands
@@ -88,6 +89,7 @@ class Window(QMainWindow):
         self.copying = Copying(state, self)
         self.references = References(state, self)
         self.listing = Listing(state, self)
+        self._tied_files = TiedFiles(state)
         offer_places(state, self.listing)
         self.note, self.following = NoteEditor(state), Following(state, self.listing)
         self.manuscripts = Manuscripts(state, self)
@@ -187,7 +189,7 @@ class Window(QMainWindow):
         state = self.state
         self.search.typed.connect(state.search.set_text)
         self.search.lines_pasted.connect(self.references.take)
-        self.copying.cite_commands = [self.listing.cite_command, self.manuscripts.cite_command]
+        self.copying.cite_commands = [self._tied_files.cite_command, self.manuscripts.cite_command]
         self.adding.list_wanted.connect(self.listing.ask_to_make_list)
         self.references.citations_wanted.connect(self.copying.copy_records)
         self.references.list_wanted.connect(self.listing.ask_to_make_list)

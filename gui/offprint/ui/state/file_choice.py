@@ -35,7 +35,10 @@ def ask_for_files(
 ) -> None:
     """With a `kind`, such as `BibTeX (*.bib)`, one file of that kind."""
     dialog, modes = _file_dialog(parent, settings, title, chosen), QFileDialog.FileMode
-    dialog.setFileMode(modes.Directory if folder else modes.ExistingFile if kind else modes.ExistingFiles)
+    if folder:
+        dialog.setFileMode(modes.Directory)
+    else:
+        dialog.setFileMode(modes.ExistingFile if kind else modes.ExistingFiles)
     if kind:
         dialog.setNameFilters([kind, "All files (*)"])
     dialog.open()

@@ -1,0 +1,41 @@
+"""The .bib files that lists are tied to."""
+
+import asyncio
+from pathlib import Path
+
+from offprint.core.records.model import Publication
+from offprint.core.search.query import lists_asked
+from offprint.ui.state.state import State
+from offprint.ui.state.tasks import imported
+
+_TIED_FILES = "offprint.core.bibliography.tied_files"
+
+
+class TiedFiles:
+    """Updates each tied file whenever the lists or the library change."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._writing = asyncio.Lock()
+        for signal in (state.library.lists_changed, state.library.changed):
+            signal.connect(lambda: state.tasks.start(self._update_files))
+
+    async def cite_command(self, records: list[Publication]) -> str | None:
+        """While the table shows a tied list, the command that cites these records by their keys in its file."""
+        state, asked = self._state, lists_asked(self._state.search.text)
+        for name, record_list in state.library.lists.lists.items():
+            if record_list.file and asked == [name.casefold()]:
+                tied_files, keys = await imported(_TIED_FILES), [record.key for record in records]
+                async with self._writing:
+                    command: str | None = await state.tasks.read(tied_files.cite_command, Path(record_list.file), keys)
+                return command
+        return None
+
+    async def _update_files(self) -> None:
+        state = self._state
+        async with self._writing:
+            if state.library.current and any(tied.file for tied in state.library.lists.lists.values()):
+                tied_files = await imported(_TIED_FILES)
+                await state.tasks.write(
+                    tied_files.update_all, state.library.current, state.library.lists, state.settings.key_style
+                )
