@@ -103,3 +103,36 @@ def test_damaged_ntriples_are_read_alike(generated):
     paragraphs = [text + "\n\n" for text in (generated["nt"] + real_ntriples()).strip().split("\n\n")]
     for _ in range(500):
         assert_ntriples_readers_agree(damaged("".join(chance.sample(paragraphs, 3)), chance))
+
+
+RARER_STATEMENTS = [
+    "publishedInStream> <https://dblp.org/streams/conf/a>",
+    "publishedInStream> <https://dblp.org/streams/conf/b>",
+    "documentPage> <https://example.org/z>",
+    "documentPage> <https://example.org/a>",
+    "primaryDocumentPage> <https://example.org/z>",
+    'yearOfEvent> "1999"',
+    'monthOfPublication> "--04"',
+    'publishedInJournalVolumeIssue> "3"',
+    'publishedInJournal> ""',
+    'publishedInSeries> "LNCS"',
+    'numberOfCreators> "9"',
+    'title> "Another \\"title\\"."@en',
+    "omid> <https://w3id.org/oc/meta/br/1>",
+    "authoredBy> <https://dblp.org/pid/1/1>",
+    "editedBy> <https://dblp.org/pid/1/1>",
+]
+
+
+def test_papers_with_rarer_fields_are_read_alike(generated):
+    chance = random.Random(1)
+    papers = [text for text in generated["nt"].strip().split("\n\n") if text.startswith("<https://dblp.org/rec/")]
+    for _ in range(600):
+        lines = chance.choice(papers).split("\n")
+        subject = lines[0].split()[0]
+        place = chance.choice([2, len(lines) - 1, len(lines)])
+        added = chance.sample(RARER_STATEMENTS, chance.choice([1, 2, 3]))
+        lines[place:place] = [f"{subject} <https://dblp.org/rdf/schema#{statement} ." for statement in added]
+        if chance.random() < 0.5:
+            del lines[chance.randrange(-10, 10)]
+        assert_ntriples_readers_agree("\n".join(lines) + "\n\n")

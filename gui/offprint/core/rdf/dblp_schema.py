@@ -52,12 +52,8 @@ Identify = Callable[[str], Signature]
 
 def publication(key: str, found: Properties, graph: Graph, identify: Identify) -> Publication:
     """The record that a resource's properties describe. `identify` names a person whom it only refers to."""
-    return signed_publication(key, found, *_creators(found, graph, identify))
-
-
-def signed_publication(key: str, found: Properties, authors: list[Signature], editors: list[Signature]) -> Publication:
-    """The record that a resource's properties describe, given its people with their stated positions."""
-    stated_count = _small_number(text_of(found, "numberOfCreators"))
+    authors, editors = _creators(found, graph, identify)
+    stated_count = small_number(text_of(found, "numberOfCreators"))
     partial = bool(authors) and len(authors) + len(editors) < stated_count
     ordered, order, gaps = _in_order(key, authors, partial)
     doi = bare_doi(value(max(found["doi"]))) if "doi" in found else ""
@@ -66,7 +62,7 @@ def signed_publication(key: str, found: Properties, authors: list[Signature], ed
     classes = _classes(found)
     record = Publication(
         key,
-        type=_type(found, classes),
+        type=type_of(text_of(found, "bibtexType"), classes),
         title=clean_title(text_of(found, "title")),
         authors=ordered,
         order=order,
@@ -95,7 +91,7 @@ def signed_publication(key: str, found: Properties, authors: list[Signature], ed
     return replace(record, **rare)
 
 
-def _small_number(text: str) -> int:
+def small_number(text: str) -> int:
     """A count or a position; 0 if the text is not one."""
     return int(text) if text.isdecimal() and len(text) < 9 else 0
 
@@ -119,8 +115,9 @@ def _classes(found: Properties) -> list[str]:
     return [NAMES[term] for term in found.get("rdf:type", []) + found.get("publicationType", [])]
 
 
-def _type(found: Properties, classes: list[str]) -> str:
-    stated = text_of(found, "bibtexType").rpartition("#")[2].lower()
+def type_of(bibtex_type: str, classes: list[str]) -> str:
+    """A record's type, from the IRI of its BibTeX type and the short names of its classes."""
+    stated = bibtex_type.rpartition("#")[2].lower()
     if stated == "article" and "Informal" in classes:
         return "preprint"
     if stated in TYPES and stated != "misc":
@@ -147,7 +144,7 @@ def _signatures(found: Properties, graph: Graph, identify: Identify) -> tuple[li
             name,
             pid,
             bare_orcid(said["signatureOrcid"]) if "signatureOrcid" in said else "",
-            position=_small_number(value(said.get("signatureOrdinal", '""'))),
+            position=small_number(value(said.get("signatureOrdinal", '""'))),
         )
         is_editor = False
         if edited or creator not in authored:

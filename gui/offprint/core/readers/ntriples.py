@@ -24,6 +24,7 @@ _LINE = _line(_IRI, _BLANK)
 # Twice as fast, because they do not look inside IRIs and labels. `has_sound_terms` does that for a whole text at once.
 HASTY_IRI = r"<[a-z]++:[^>]*+>"
 HASTY_BLANK = r"_:[^ ]++"
+HASTY_OBJECT = rf"(?:{HASTY_IRI}|{STRING}(?:\^\^{HASTY_IRI}|@[a-z]++|))"  # Not a blank node.
 _HASTY_LINE = _line(HASTY_IRI, HASTY_BLANK)
 _HARMLESS = bytes(code for code in range(33, 256) if chr(code) not in '<>"{}|^`\\')
 _SHAPE = re.compile(rb'(?:(?:<>)? <> (?:<>|".*"(?:\^\^<>)?)? (?:<> )?)?')

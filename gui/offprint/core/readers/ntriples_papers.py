@@ -1,0 +1,164 @@
+"""Read an ordinary paper of dblp's N-Triples dump with patterns that check its lines and catch its fields at once.
+
+The paper's lines are a head, its authors' signatures in order, and a tail. It is ordinary if it has no editor, no
+missing author and no rare field. `dblp_schema.publication` gives the same record for any lines.
+"""
+
+import re
+from functools import lru_cache
+
+from offprint.core.rdf import dblp_schema
+from offprint.core.rdf.graph import NAMES, key_of
+from offprint.core.rdf.terms import PREFIXES, expand, value
+from offprint.core.readers.ntriples import HASTY_BLANK, HASTY_IRI, HASTY_OBJECT, STRING
+from offprint.core.records.identifiers import bare_doi, bare_orcid, dblp_key, joint_venues, sort_links
+from offprint.core.records.model import Origin, Publication, Signature
+from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
+
+_END = r" \.\n"
+_SCHEMA = "<" + re.escape(PREFIXES["dblp"])
+_TYPE = re.escape(expand("rdf:type"))
+_IDENTIFIER = re.escape(expand("datacite:hasIdentifier"))
+_SAME_AS = re.escape(expand("owl:sameAs"))
+_LABEL = re.escape(expand("rdfs:label"))
+_SUBJECT = r"<https://dblp\.org/rec/(?!homepages/|names/)[^>%]*+>"
+_MAPPED = "|".join(sorted(dblp_schema.SIGNS | dblp_schema.PERSON_SIGNS | {"numberOfCreators"}))
+_UNMAPPED = rf"(?!(?:{_MAPPED})>)\w++> {HASTY_OBJECT}"
+
+
+def _once(names: str, first_group: int) -> list[str]:
+    """For each property, a pattern that catches its object, and fails if its group has caught one before."""
+    return [rf"{name}> (?({group})(?!))({HASTY_OBJECT})" for group, name in enumerate(names.split(), first_group)]
+
+
+def _run(name: str, group: int) -> str:
+    """The same for a property whose lines may follow one another. It catches them from the first object on."""
+    return rf"{name}> (?({group})(?!))({HASTY_IRI}(?:{_END}\1 {_SCHEMA}{name}> {HASTY_IRI})*)"
+
+
+_HEAD_LINES = [
+    rf"(?:authoredBy|createdBy)> {HASTY_IRI}",
+    *_once("title doi bibtexType numberOfCreators", first_group=4),
+    _UNMAPPED,
+]
+_HEAD = re.compile(
+    rf"({_SUBJECT}) {_TYPE} ({HASTY_IRI}){_END}(?:\1 {_TYPE} ({HASTY_IRI}){_END})?"
+    rf"(?:\1 (?:{_SCHEMA}(?:{'|'.join(_HEAD_LINES)}){_END}"
+    rf"|{_IDENTIFIER} ({HASTY_BLANK} )\.\n(?:\8{HASTY_IRI} {HASTY_OBJECT}{_END})+"
+    rf"|(?:{_SAME_AS}|{_LABEL}) {HASTY_OBJECT}{_END}))*"
+)
+_SIGNATURE = re.compile(
+    rf"({HASTY_IRI}) {_SCHEMA}hasSignature> ({HASTY_BLANK} )\.\n"
+    rf"\2{_TYPE} {_SCHEMA}AuthorSignature>{_END}"
+    rf"\2{_TYPE} {_SCHEMA}Signature>{_END}"
+    rf"\2{_SCHEMA}signatureDblpName> ({STRING}){_END}"
+    rf"\2{_SCHEMA}signatureCreator> <https://dblp\.org/pid/([^.>]++)>{_END}"
+    rf"(?:\2{_SCHEMA}signatureOrcid> ({HASTY_OBJECT}){_END}|)"
+    rf'\2{_SCHEMA}signatureOrdinal> "([0-9]{{1,8}})"\^\^{HASTY_IRI}{_END}'
+    rf"\2{_SCHEMA}signaturePublication> {HASTY_IRI}{_END}"
+)
+_TAIL_LINES = [
+    *_once("primaryDocumentPage pagination yearOfPublication yearOfEvent monthOfPublication", first_group=2),
+    *_once("publishedInJournal publishedInBook publishedIn publishedAsPartOf", first_group=7),
+    *_once("publishedInJournalVolume publishedInJournalVolumeIssue", first_group=11),
+    _run("documentPage", 13),
+    _run("publishedInStream", 14),
+    _UNMAPPED,
+]
+_TAIL = re.compile(rf"(?=({HASTY_IRI}) )(?:\1 {_SCHEMA}(?:{'|'.join(_TAIL_LINES)}){_END})+\n")
+
+_FROM_DBLP = Origin.DBLP.value
+
+
+def read_paper(text: str, start: int, limit: int) -> tuple[Publication, int] | None:
+    """The paper whose paragraph begins at `start` and ends by `limit`, and where it ends; None unless it is ordinary.
+
+    The text must have passed `ntriples.has_sound_terms`.
+    """
+    head = _HEAD.match(text, start, limit)
+    if not head:
+        return None
+    subject, first_class, second_class, title, doi, bibtex_type, stated_count, _ = head.groups()
+    authors, place = _authors(text, subject, head.end(), limit)
+    tail = _TAIL.match(text, place, limit)
+    key, title = key_of(subject), title and clean_title(value(title))
+    if not (tail and title and tail[1] == subject) or key == subject[1:-1]:
+        return None
+    if max(_count(stated_count), text.count("#authoredBy> ", start, head.end())) > len(authors):
+        return None
+    _, link, pages, year, event_year, month, journal, book, venue, part_of, volume, number, all_links, streams = (
+        tail.groups()
+    )
+    urls = [value(link)] if link else []
+    if all_links and all_links != link:
+        urls = list(dict.fromkeys(urls + sorted(_addresses(all_links))))
+    doi, url, links = sort_links(urls, bare_doi(value(doi)) if doi else "")
+    kind, withdrawn = _kind(bibtex_type, first_class, second_class)
+    paper = Publication(
+        key,
+        _FROM_DBLP,
+        kind,
+        title,
+        tuple(authors),
+        _year(year or event_year),
+        _common_text(journal or book or venue),
+        clean_pages(clean(value(pages))) if pages else "",
+        doi,
+        url,
+        part_of=_parent_key(part_of),
+        volume=_common_text(volume),
+        number=_common_text(number),
+        links=links,
+        month=month_in(_common_text(month)) if month else None,
+        withdrawn=withdrawn,
+        joint_venues=joint_venues(key, _addresses(streams)) if streams else (),
+    )
+    return paper, tail.end()
+
+
+def _authors(text: str, subject: str, place: int, limit: int) -> tuple[list[Signature], int]:
+    """The authors whose signatures stand in order from `place` on, and where those end."""
+    authors: list[Signature] = []
+    nodes = set()
+    while signature := _SIGNATURE.match(text, place, limit):
+        signed, node, name, pid, orcid, position = signature.groups()
+        name = clean(value(name))
+        if signed != subject or not name or node in nodes or int(position) != len(authors) + 1:
+            break
+        nodes.add(node)
+        authors.append(Signature(name, pid, bare_orcid(orcid) if orcid else ""))
+        place = signature.end()
+    return authors, place
+
+
+def _addresses(run: str) -> list[str]:
+    """The objects of the lines that a pattern of `_run` has caught."""
+    return [line.rpartition(" ")[2][1:-1] for line in run.split(" .\n")]
+
+
+@lru_cache(maxsize=1 << 15)
+def _common_text(term: str | None) -> str:
+    """The text of a field that has few distinct values."""
+    return clean(value(term)) if term else ""
+
+
+@lru_cache(maxsize=1 << 10)
+def _count(term: str | None) -> int:
+    return dblp_schema.small_number(_common_text(term))
+
+
+@lru_cache(maxsize=1 << 10)
+def _year(term: str | None) -> int | None:
+    return year_in(_common_text(term))
+
+
+@lru_cache(maxsize=1 << 10)
+def _parent_key(term: str | None) -> str:
+    return dblp_key(_common_text(term))
+
+
+@lru_cache(maxsize=1 << 10)
+def _kind(bibtex_type: str | None, *class_terms: str | None) -> tuple[str, bool]:
+    """The paper's type, and whether it is withdrawn."""
+    classes = [NAMES[term] for term in class_terms if term]
+    return dblp_schema.type_of(_common_text(bibtex_type), classes), "Withdrawn" in classes
