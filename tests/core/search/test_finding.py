@@ -114,6 +114,19 @@ def test_for_a_name_alone_the_newest_is_first(library):
     assert found(library, "ed pine") == keys(library, "ed pine")
 
 
+@pytest.mark.parametrize("all_scored", [400, 1])
+def test_a_full_name_puts_that_persons_papers_before_those_with_its_halves(load, monkeypatch, all_scored):
+    monkeypatch.setattr(ranking, "_ALL_SCORED", all_scored)
+    papers = [
+        record("conf/x/Halves", "Video Copies", "Al Wang", "Wei Oak", year=2024),
+        record("conf/x/Title", "Weights", "Bo Wang", year=2023),
+        record("conf/x/Longer", "Sheaves", "Weijie Wang", year=2022),
+        record("conf/x/First", "Face Aging", "Wei Wang", year=2016),
+        record("conf/x/Numbered", "Partial Labels", "Cy Ash", "Wei Wang 0002", year=2015),
+    ]
+    assert found(load(papers=xml(*papers)), "wei wang")[:2] == ["conf/x/First", "conf/x/Numbered"]
+
+
 def test_a_literal_request_takes_a_year_only_as_a_word(library):
     assert keys(library, "ioffe 2015", order=RELEVANCE, literal=True) == keys(library, "ioffe 2015") == []
 

@@ -29,7 +29,8 @@ def best_matches(index: Index, matches: RowSet, words: Sequence[Word]) -> RowIds
     scores = score(index, words, rows)
     order = np.argsort(-scores.total, kind="stable")
     if len(rows) < sum(map(bitmaps.count, matches)):
-        order = order[scores.title_typed[order] > 0]  # The others were listed for a short title, which says nothing.
+        # The others were listed for a short title, which says nothing.
+        order = order[(scores.title_typed[order] > 0) | (scores.full_name[order] > 0)]
     return rows[order]
 
 

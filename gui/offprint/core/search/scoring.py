@@ -32,6 +32,7 @@ _SIDE_BY_SIDE = 0.1
 _TYPED_FROM_START = 0.3
 _FIRST_WORD_BESIDE_YEAR = 0.6  # As in a citation key.
 _FIRST_AUTHOR = 0.5
+_FULL_NAME = 1.5  # Enough to outweigh a first author and a title that each have half of the name.
 _PROLIFIC_AUTHOR = 0.01  # For each factor of e in the number of papers.
 _PUBLISHED = 0.02
 
@@ -58,6 +59,7 @@ class Scores(NamedTuple):
     missing: Array  # How many typed words it lacks.
     title_typed: Array  # The share of its title's weight that was typed.
     first_author: Array  # How far its first author's family name was typed.
+    full_name: Array  # How far two neighbouring words are one author's given and family name.
 
 
 def score(index: Index, words: Sequence[Word], rows: RowIds) -> Scores:
@@ -87,6 +89,7 @@ def _score_segment(index: Index, number: int, words: Sequence[Word], ids: RowIds
         + _SIDE_BY_SIDE * titles.side_by_side
         + _TYPED_FROM_START * titles.begun * (titles.side_by_side == 1)
         + _FIRST_AUTHOR * authors.first_named
+        + _FULL_NAME * authors.fully_named
     )
     if has_year := any(word.year for word in words):
         total += _FIRST_WORD_BESIDE_YEAR * titles.begun
@@ -94,7 +97,8 @@ def _score_segment(index: Index, number: int, words: Sequence[Word], ids: RowIds
     renown = _PROLIFIC_AUTHOR * np.log1p(authors.most_papers)
     renown[segment.cell_type[cells] != type_rank("preprint")] += _PUBLISHED
     total += renown if has_year else np.where(titles.typed_share > 0, renown, 0)
-    return Scores(total, found, np.count_nonzero(credit == 0, axis=0), titles.typed_share, authors.first_named)
+    missing = np.count_nonzero(credit == 0, axis=0)
+    return Scores(total, found, missing, titles.typed_share, authors.first_named, authors.fully_named)
 
 
 def _token_credit(vocabulary: WordIndex, tokens: Array, words: Sequence[Word]) -> Array:
@@ -195,13 +199,23 @@ class _Authors:
         is_last[last_places - is_homonym_number] = True
 
         token_credit = _token_credit(names, tokens, words)
+        is_name = np.array([len(word.text) > 1 for word in words])  # An initial does not count.
+
+        # How far a word is someone's very given name, and the next word that person's family name.
+        has_both = name_lengths > 1
+        given_places = (name_ends - name_lengths)[has_both]
+        family_places = (last_places - is_homonym_number)[has_both[name_lengths > 0]]
+        is_their_given_name = (token_credit[:-1, given_places] == 1) & (is_name[:-1] & is_name[1:])[:, None]
+        pair_credit = np.where(is_their_given_name, token_credit[1:, family_places], 0)
+        pair_credit[pair_credit <= _AS_PREFIX] = 0
+        self.fully_named = _best_by_row(pair_credit, token_rows[given_places], len(ids)).max(axis=0, initial=0)
+
         token_credit[:, is_given] *= _AS_GIVEN_NAME
         self.credit = _best_by_row(token_credit, token_rows, len(ids))
 
-        # How far the first author's family name was typed. An initial does not count.
+        # How far the first author's family name was typed.
         first_signatures = np.cumsum(team_sizes) - team_sizes
         in_first_family = (token_signatures == first_signatures[token_rows]) & ~is_given
-        is_name = np.array([len(word.text) > 1 for word in words])
         family_credit = token_credit[:, in_first_family][is_name]
         family_credit[:, ~is_last[in_first_family]] *= _AS_MIDDLE_NAME
         family_credit[1:] *= _AS_LATER_NAME
