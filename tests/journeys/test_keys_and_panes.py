@@ -3,6 +3,7 @@
 import json
 
 from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QToolButton
 
 from offprint.ui.results.model import COLUMN_OF
 from tests.places import CASTRO
@@ -17,6 +18,15 @@ def test_enter_or_down_on_no_result_leaves_the_typing_in_the_search_box(app):
         for letter in "venom vec":
             app.type(letter)
         assert (app.window.search.text(), app.keys[0], app.focus) == ("venom vec", CASTRO, app.window.search)
+
+
+def test_the_clear_button_follows_a_search_that_was_not_typed(app):
+    button = app.window.search.findChild(QToolButton)
+    app.state.navigation.go(text="venue:sc")
+    app.wait_for(button.isVisible, 10)
+    app.press("Ctrl+F", "Escape")
+    app.wait_for(button.isHidden, 10)
+    assert (app.window.search.text(), len(app.keys)) == ("", 5)
 
 
 def test_starring_a_row_out_of_the_result_moves_to_the_next(load, launch):

@@ -57,6 +57,12 @@ def show(app, status):
     app.click(tabs, tabs.tabRect([tabs.tabData(tab) for tab in range(tabs.count())].index(status)).center())
 
 
+def test_changes_that_go_together_give_their_reason_once(app, check):
+    sheet = check(AGAIN.replace("inproceedings", "article").replace("booktitle", "journal"))
+    cautions = [difference.caution for difference in sheet.pane.ticks if difference.caution]
+    assert (len(cautions), app.text(sheet.pane).count(cautions[0])) == (3, 1)
+
+
 def test_differences_are_accepted_one_by_one_or_by_kind(app, check, saved, tmp_path):
     sheet = check(SUMS)
     ticks = {difference.field: (tick, difference.optional) for difference, tick in sheet.pane.ticks.items()}

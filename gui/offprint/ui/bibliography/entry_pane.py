@@ -30,12 +30,12 @@ def _marked(spans: list[Span], tone: str) -> str:
     )
 
 
-def _comparison(difference: Difference) -> str:
+def _comparison(difference: Difference, with_caution: bool) -> str:
     """The entry's text above the library's, with the words marked that differ."""
     words = difference.words
     rows = [("Yours", _marked(words.old, "removed")), ("Library", _marked(words.new, "added"))]
     cells = "".join(f"<tr><td nowrap>{toned(side, 'muted')}</td><td>{text}</td></tr>" for side, text in rows)
-    caution = paragraphs(toned(difference.caution, "warning")) if difference.caution else ""
+    caution = paragraphs(toned(difference.caution, "warning")) if with_caution else ""
     return f'<table cellspacing="0">{cells}</table>{caution}'
 
 
@@ -150,9 +150,11 @@ class EntryPane(ScrollingPage):
         return holder(column(row(tick, (kept, 1)), outcome, gap=theme.TINY))
 
     def _difference(self, finding: Finding, difference: Difference) -> QWidget:
+        said_above = {"", *(shown.caution for shown in self.ticks)}
+        html = _comparison(difference, with_caution=difference.caution not in said_above)
         tick = self.ticks[difference] = QCheckBox(literal(difference.field))
         tick.clicked.connect(partial(self._accept, finding, difference))
-        comparison = column(self._document(f"The difference in {difference.field}", _comparison(difference)))
+        comparison = column(self._document(f"The difference in {difference.field}", html))
         return holder(column(tick, padded(comparison, theme.LARGE + 2), gap=theme.TINY))
 
     def _accept(self, finding: Finding, difference: Difference, _checked: bool = False) -> None:

@@ -101,7 +101,7 @@ class Copying:
             on_selection(
                 "export",
                 "&Export…",
-                section=Section.FILES,
+                section=Section.EXPORT,
                 run=self.ask_to_export,
                 keys="Ctrl+Shift+E",
                 icon="export",

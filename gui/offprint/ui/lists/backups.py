@@ -42,6 +42,6 @@ def declare_commands(state: State, window: QWidget) -> None:
         ask_for_files(window, state.settings, "Restore a Backup", chosen, kind="Offprint backup (*.json)")
 
     state.commands.declare(
-        Command("backup", "Bac&k Up Your Lists and Notes…", Section.BACKUPS, ask_to_save),
-        Command("restore", "Restore a Back&up…", Section.BACKUPS, ask_to_restore),
+        Command("backup", "Bac&k Up Your Lists and Notes…", Section.EXPORT, ask_to_save),
+        Command("restore", "Restore a Back&up…", Section.EXPORT, ask_to_restore),
     )

@@ -178,7 +178,8 @@ class ManuscriptPane(QWidget):
             return ""
         alerts = alerts_of(self._follower.reports[path])
         problems = counted(alerts, "problem") if alerts else "no problems"
-        return f"{counted(len(self._follower.cited_keys(path)), 'paper')} cited, {problems}. Ctrl+K cites for it."
+        cited = counted(len(self._follower.cited_keys(path)), "paper")
+        return f"{cited} cited, {problems}. Ctrl+K copies a cite command."
 
     def _enable_picking(self) -> None:
         self.pick_button.setEnabled(bool(self.issues.item and self.issues.item.key))

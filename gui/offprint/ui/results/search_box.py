@@ -21,6 +21,7 @@ class SearchBox(QLineEdit):
     def __init__(self) -> None:
         super().__init__(clearButtonEnabled=True, maxLength=limits.REFERENCE_LIST_BYTES + 1)
         self._before = ""
+        self._is_following = False
         self._replaced = (0, 0)  # The stretch of `_before` whose place pasted text takes.
         self.textChanged.connect(self._hand_over)
         self.selectionChanged.connect(self._note_cursor)
@@ -38,6 +39,8 @@ class SearchBox(QLineEdit):
         self._replaced = (self.selectionStart(), self.selectionEnd()) if self.hasSelectedText() else (cursor, cursor)
 
     def _hand_over(self, text: str) -> None:
+        if self._is_following:
+            return
         if len(text) <= limits.QUERY_CHARACTERS and len(text.splitlines()) <= 1:
             self._before = text
             self.typed.emit(text)
@@ -55,6 +58,9 @@ class SearchBox(QLineEdit):
             self.selectAll()
             self.insert(text)
             self.blockSignals(False)
+            self._is_following = True
+            self.textChanged.emit(text)  # Qt shows and hides the clear button by this signal.
+            self._is_following = False
             self._note_cursor()
 
     def forget_typing(self) -> None:

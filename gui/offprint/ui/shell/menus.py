@@ -27,7 +27,7 @@ def fill_menu_bar(bar: QMenuBar, commands: Commands) -> None:
 def row_menu(parent: QWidget, commands: Commands) -> QMenu:
     """The menu of a right-clicked row, with copying first and exporting last."""
     menu = QMenu(parent)
-    for section in sorted(Section, key=lambda section: (section is not Section.COPY, section is Section.FILES)):
+    for section in sorted(Section, key=lambda section: (section is not Section.COPY, section is Section.EXPORT)):
         names = [entry.name for entry in commands.declared if entry.section is section and entry.on_rows]
         _add_section(menu, commands, names)
     return menu

@@ -18,7 +18,7 @@ class Section(Enum):
     ADD = "&File", "adding files"
     ONLINE = "&File", "going online"
     FILES = "&File", "the user's own files"
-    BACKUPS = "&File", "backups"
+    EXPORT = "&File", "exports and backups"
     QUIT = "&File", "quitting"
     UNDO = "&Edit", "undoing"
     COPY = "&Edit", "copying"
