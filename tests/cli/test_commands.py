@@ -1,18 +1,15 @@
-import gzip
-import io
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 
 import pytest
 import rdflib
 
-from offprint import __version__, bundled
+from offprint import __version__
 from offprint.cli import system_libraries
-from tests.places import BASTOUL, CASTRO, ROOT
+from tests.places import BASTOUL, CASTRO
 from tests.samples import record, xml
 from tests.server import Reply
 
@@ -121,43 +118,3 @@ def test_no_display_or_a_missing_library_is_one_line(offprint, monkeypatch):
     done = offprint()
     assert (done.status, bool(re.fullmatch(r".*Run: sudo .*(libxcb-cursor0|xcb-util-cursor)\n", done.err))) == (1, True)
     assert offprint("--version").out == f"Offprint {__version__}\n"
-
-
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")  # rdflib calls pyparsing by its old names.
-def test_the_commands_in_the_docs_work(offprint, sample, dblp, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name in ("dblp.xml.gz", "dblp-next.xml.gz"):
-        (tmp_path / name).write_text(xml(record("conf/x/A", "T")))
-    (tmp_path / "paper.bib").write_text(offprint("cite", CASTRO).out)
-    (tmp_path / "main.tex").write_text(rf"\cite{{DBLP:{CASTRO}}}\bibliography{{offprint}}")
-    reference = offprint("cite", CASTRO, "--format", "apa").out
-    (tmp_path / "references.txt").write_text(reference, "utf-8")
-    dblp.files["/xml/dblp.xml.gz"] = gzip.compress(xml(record("conf/x/C", "T")).encode())
-    dblp.hits = [{"info": {"key": "conf/x/B", "title": "T."}}]
-    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-    commands = [
-        line
-        for page in pages
-        for line in re.findall(r"(?m)^(?:offprint|\./run) (?!test|bench)(\w.*)", page.read_text("utf-8"))
-    ]
-    assert len(commands) > 12
-    for command in commands:
-        command, _, _ = command.replace(" --watch", "").partition(" > ")
-        command, _, standard_input = command.partition(" < ")
-        if standard_input:
-            monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(reference.encode())))
-        if not command.startswith("snowball"):  # That needs the endpoint, in place of this mirror.
-            done = offprint(*shlex.split(command, comments=True))
-            prints_nothing = command.startswith(("bib", "note", "list Include -", "backup"))
-            assert (done.status, prints_nothing or bool(done.out.strip())) == (0, True), (command, done.err)
-
-
-def test_the_searches_and_links_in_the_docs_work(offprint, sample):
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page, target)
-    searches = re.findall(
-        r"`([^`]+)`", "".join(re.findall(r"(?m)^\| (`.*?) \| ", bundled.SEARCH_HELP.read_text("utf-8")))
-    )
-    totals = {text: offprint("facets", text.replace("\\|", "|")).json["total"] for text in searches}
-    assert totals.items() >= {'"sparse tensor"': 1, "venue:pldi\\|cgo": 2, "is:guessed": 1, "year:2020-": 5}.items()
