@@ -3,7 +3,6 @@
 import gc
 import sys
 from argparse import Namespace
-from pathlib import Path
 from time import sleep
 
 from offprint.cli import terminal
@@ -16,7 +15,7 @@ from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Status
 from offprint.core.records.model import Publication
 from offprint.core.records.names import byline
 from offprint.core.system.progress import Report
-from offprint.core.system.user_folders import default_library
+from offprint.core.system.user_folders import chosen_library
 
 WATCH_SECONDS = 0.25
 _RETRY_SECONDS = 2  # After a failure, when it is not known which file has to change.
@@ -81,7 +80,7 @@ class _Command:
 
     def __init__(self, options: Namespace) -> None:
         self._options = options
-        self._folder = Folder(Path(options.library).expanduser() if options.library else default_library())
+        self._folder = Folder(chosen_library(options.library))
         self._job = BibJob(options.main, options.output, options.dry_run, dict(options.use), options.short_venues)
         self._asked_for: set[str] = set()
 

@@ -7,14 +7,14 @@ from offprint.core.library import changes
 from offprint.core.library.folder import Folder
 from offprint.core.library.library import Library, NeedsRebuild
 from offprint.core.system.progress import Report, ignore
-from offprint.core.system.user_folders import default_library
+from offprint.core.system.user_folders import chosen_library, default_library
 
 _ATTEMPTS = 5  # Another process may publish between our reading the manifest and opening its files.
 
 
 def choose(path: str | Path | None) -> Folder:
     """The library at `path`, or the default one."""
-    return Folder(Path(path).expanduser() if path else default_library())
+    return Folder(chosen_library(path))
 
 
 def prepare(folder: Folder) -> None:

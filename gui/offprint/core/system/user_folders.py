@@ -16,6 +16,11 @@ def default_library() -> Path:
     return (chosen_home() or user_data_path("offprint", appauthor=False)) / "library"
 
 
+def chosen_library(path: str | Path | None) -> Path:
+    """The library folder that the user typed, or else the default one."""
+    return Path(path).expanduser() if path else default_library()
+
+
 def cache_folder() -> Path:
     """For what can be made again. It may not exist yet."""
     from platformdirs import user_cache_path
