@@ -67,6 +67,12 @@ def check(app, monkey):
         monkey.assert_nothing_is_lost()
 
 
+def activate(app, monkey):
+    """Work that ends meanwhile may open a dialog, which is then the active window."""
+    app.window.activateWindow()
+    app.wait_for(lambda: app.window.isActiveWindow() or monkey.dialog)
+
+
 def private_megabytes():
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
@@ -89,7 +95,7 @@ def test_soak(qapp, services, hurried, browsed, load, folder, tmp_path):
                     assert app.faults == []
                     monkey.take_over(app := Driver(runner, folder.path, tmp_path))
                 if not monkey.dialog and not app.window.isActiveWindow():
-                    app.activate()
+                    activate(app, monkey)
                 if chance.random() < 0.08:  # Otherwise the next action meets this one half done.
                     check(app, monkey)
                 if not memory and monkey.actions > ACTIONS // 2:
