@@ -91,41 +91,28 @@ def build_segment(
         name_words = _name_words(name_table, columns, workers)
         workers.close()  # Their memory is needed now.
 
-        step(0.15)
+        step(0.3)
+        author_index = second_thread.submit(name_words.index)
         sorting.rank_by_text(columns, "title")
-        step(0.25)
         order = sorting.write_cells(writer, columns, outlets)
-        jobs += [second_thread.submit(sorting.write_text_order, writer, columns, name, order) for name in TEXT_ORDERS]
-        tag_names = second_thread.submit(_write_lookups, writer, columns, order, sources)
         stores = np.repeat(np.arange(len(selections), dtype=np.uint8), [len(chosen.records) for chosen in selections])
         writer.add("stores", stores[order])
         writer.add("items", np.concatenate([NO_IDS, *(chosen.records for chosen in selections)])[order])
-
-        step(0.35)
-        index = titles.index(order)
-        index.save(writer, "title")
-        common = {"title": _write_common(writer, "title", index, index.postings.offsets, index.holding, size)}
-
-        del index
-
-        step(0.6)
-        pids = columns.take("pids", spans(signed.offsets[order], signed.lengths(order)))
-        signed = signed.select(order)
         name_table.lists.save(writer, "names")
-        index = name_words.index()
-        index.save(writer, "author")
-        common["author"] = _write_signed(writer, index, signed, size)
-        del index
-        step(0.75)
-        write_people(
-            writer,
-            name_table,
-            columns.take("name hashes"),
-            signed,
-            pids,
-            aliases,
-            columns.take("alias pids"),
-        )
+        pid_starts = signed.offsets[order]
+        signed = signed.select(order)
+
+        # The titles and the people each take much memory, so only small jobs run beside them.
+        step(0.55)
+        common_authors = second_thread.submit(_write_authors, writer, author_index.result(), signed, size)
+        del author_index
+        tag_names = second_thread.submit(_write_lookups, writer, columns, order, sources)
+        jobs += [second_thread.submit(sorting.write_text_order, writer, columns, name, order) for name in TEXT_ORDERS]
+        common = {"title": _write_titles(writer, titles.index(order), size), "author": common_authors.result()}
+
+        step(0.8)
+        pids = columns.take("pids", spans(pid_starts, np.diff(signed.offsets)))
+        write_people(writer, name_table, columns.take("name hashes"), signed, pids, aliases, columns.take("alias pids"))
         for job in jobs:
             job.result()
         stores_used = [f"{chosen.store.parent.name}/{chosen.store.name}" for chosen in selections]
@@ -164,8 +151,15 @@ def _write_identifiers(writer: ArrayWriter, dois: Array, arxiv_numbers: Array) -
     HashIndex.of(np.concatenate([dois, arxiv_numbers[on_arxiv]]), rows).save(writer, "dois")
 
 
-def _write_signed(writer: ArrayWriter, index: WordIndex, signed: Lists, size: int) -> list[Span]:
-    """Write the rows that each name signed, and bitmaps for the commonest prefixes of names. Returns their spans."""
+def _write_titles(writer: ArrayWriter, index: WordIndex, size: int) -> list[Span]:
+    """Write the words of the titles, and bitmaps for their commonest prefixes. Returns the spans of those."""
+    index.save(writer, "title")
+    return _write_common(writer, "title", index, index.postings.offsets, index.holding, size)
+
+
+def _write_authors(writer: ArrayWriter, index: WordIndex, signed: Lists, size: int) -> list[Span]:
+    """As `_write_titles` for the words of names, with the rows that each name signed."""
+    index.save(writer, "author")
     rows = signed.inverted(len(index.texts))
     rows.save(writer, "signed")
     rows_before_posting = np.concatenate([[0], np.cumsum(rows.lengths(index.postings.values), dtype=np.int64)])
