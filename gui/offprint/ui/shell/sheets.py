@@ -43,6 +43,7 @@ class Sheets(QTabWidget):
         index = self.addTab(sheet, literal(sheet.windowTitle(), 40))
         close_button, side = tool("Close the tab", sheet.close, "x"), self.fontMetrics().height()
         close_button.setFixedSize(side + 2, side + 2)
+        close_button.setParent(self.tabBar())  # Else PySide 6.8 frees it, and the next paint crashes.
         self.tabBar().setTabButton(index, QTabBar.ButtonPosition.RightSide, close_button)
         sheet.closed.connect(lambda: self._remove(sheet))
         self.setCurrentIndex(index)
