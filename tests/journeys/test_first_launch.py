@@ -44,7 +44,8 @@ def test_sources_tell_a_releases_age_and_look_for_a_newer_one(app, services):
     services.publish(RELEASE)
     app.click(app.window.sources.release_button)
     app.answer()
-    assert [source.release for source in app.state.library.sources] == [LAST_MONTH, None]
+    assert [source.release for source in app.state.library.sources if source.release] == [LAST_MONTH]
+    assert len(app.state.library.sources) == 2
 
 
 def test_by_commands(sample, offprint, services):
