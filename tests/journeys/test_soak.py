@@ -68,9 +68,9 @@ def check(app, monkey):
 
 
 def activate(app, monkey):
-    """Work that ends meanwhile may open a dialog, which is then the active window."""
+    """Work that ends meanwhile may open a dialog, or finish quitting."""
     app.window.activateWindow()
-    app.wait_for(lambda: app.window.isActiveWindow() or monkey.dialog)
+    app.wait_for(lambda: app.window.isActiveWindow() or monkey.dialog or not app.window.isVisible())
 
 
 def private_megabytes():
