@@ -68,9 +68,15 @@ def check(app, monkey):
 
 
 def activate(app, monkey):
-    """Work that ends meanwhile may open a dialog, or finish quitting."""
-    app.window.activateWindow()
-    app.wait_for(lambda: app.window.isActiveWindow() or monkey.dialog or not app.window.isVisible())
+    """Ask again and again: a dialog that was just shown takes the first request's place."""
+
+    def is_ready():
+        if app.window.isActiveWindow() or monkey.dialog or not app.window.isVisible():
+            return True
+        app.window.activateWindow()
+        return False
+
+    app.wait_for(is_ready)
 
 
 def private_megabytes():
