@@ -188,8 +188,9 @@ def test_a_quarto_project_supplies_the_bibliography_and_the_chapters(write):
         assert (list(manuscript.cited), list(manuscript.bibliographies)) == (["a"], [project.with_name("refs.bib")])
 
 
-def test_broken_metadata_is_a_warning(write):
-    manuscript = read(write("main.md", "---\ntitle: x\nbibliography: [a\n---\n@a"))
+@pytest.mark.parametrize("value", ["[a", r'"\U0011FFFF"', r'"\UFFFFFFFF"'])
+def test_broken_metadata_is_a_warning(write, value):
+    manuscript = read(write("main.md", f"---\ntitle: x\nbibliography: {value}\n---\n@a"))
     assert (list(manuscript.cited), "YAML" in manuscript.notices[0].text) == (["a"], True)
 
 

@@ -9,7 +9,7 @@ def parse(text: str, manuscript: Manuscript, start: Place) -> yaml.Node | None:
     """The first document, as nodes that know their line; None, with a warning, if it is not YAML."""
     try:
         node: yaml.Node | None = next(yaml.compose_all(text, yaml.SafeLoader), None)
-    except (yaml.YAMLError, RecursionError) as error:
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:  # The last two for a bad \U escape.
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or "it is nested too deeply, or is not text"
         manuscript.warn(

@@ -51,9 +51,12 @@ def wanted_by(text: str) -> Wanted:
 
 
 def _wanted_by_address(url: str) -> Wanted:
-    address = urlsplit(url)
     if doi := bare_doi(url):
         return Wanted(Kind.SEARCH, doi)
+    try:
+        address = urlsplit(url)
+    except ValueError as error:
+        raise OffprintError(f"{url} is not a valid address") from error
     if "dblp" in address.netloc:
         if searches := parse_qs(address.query).get("q"):
             return Wanted(Kind.SEARCH, searches[0])
