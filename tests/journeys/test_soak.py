@@ -29,10 +29,12 @@ def assert_nothing_is_stale(app):
     library, rows, shown = state.library.current, state.search.found.result.rows, state.selection.record
     assert state.search.found.library is library
     assert window.search.text() == state.search.text == state.search.found.result.request.text
+    waits_for_note = "note:" in state.search.text  # Rows stay as they are while a note is written.
+    request = state.search.found.result.request if waits_for_note else state.search.request
     assert (
         window.table.records.rowCount() - bool(window.table.records.divider)
         == len(rows)
-        == len(library.find(state.search.request).rows)
+        == len(library.find(request).rows)
     )
     assert window.table.spans() == state.selection.spans
     assert f"{state.search.found.result.exact or len(rows):,} " in window.summary.count.text()

@@ -9,6 +9,7 @@ import trustme
 
 from offprint.core.online import connection, dumps, releases
 from offprint.core.online.services import XML
+from tests.places import not_on_windows
 from tests.samples import ntriples, record, xml
 from tests.server import Reply
 from tests.services import BOT_CHECK, LAST_MONTH, Services
@@ -80,6 +81,7 @@ def test_dates_go_back_over_the_turn_of_the_year():
     assert days[:4] == [date(2027, 1, 2), date(2027, 1, 1), date(2026, 12, 10), date(2026, 12, 9)]
 
 
+@not_on_windows("Windows keeps its certificates in a store that SSL_CERT_FILE does not name")
 def test_the_systems_certificates_are_trusted(services, monkeypatch, tmp_path):
     authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(context)

@@ -62,6 +62,11 @@ def _term(binding: dict[str, str] | None) -> str:
     return tagged_literal(str(binding["value"]), binding.get("xml:lang"), binding.get("datatype"))
 
 
+def _writable(text: str) -> str:
+    """JSON can spell half a surrogate pair, which no file or terminal takes."""
+    return text.encode(errors="replace").decode()
+
+
 def from_json(document: dict[str, Any]) -> Answer:
     """The answer that a document in SPARQL's JSON format for results holds."""
     if "boolean" in document:
@@ -69,5 +74,5 @@ def from_json(document: dict[str, Any]) -> Answer:
     columns = list(map(str, document["head"]["vars"]))
     rows = []
     for bindings in document["results"]["bindings"]:
-        rows.append(tuple(_term(bindings.get(name)) for name in columns))
-    return Answer(columns, rows)
+        rows.append(tuple(_writable(_term(bindings.get(name))) for name in columns))
+    return Answer(list(map(_writable, columns)), rows)
