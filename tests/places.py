@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-SHARED = ROOT.parent / "shared" / "data"
+SHARED = (ROOT.parent / "shared" / "data").resolve()
 CASTRO = "conf/sc/CastroIABFH23"
 BASTOUL = "conf/cgo/BastoulZRLSJFJC22"
 # The XML says 4405; dblp's BibTeX says 4405-.

@@ -1,4 +1,5 @@
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu
 
 from offprint.core.library import changes
 from offprint.core.library.user import lists, notes
@@ -23,7 +24,7 @@ def test_number_keys_file_papers_and_undo_goes_back(load, launch, folder):
     menu = app.state.commands.submenus["manage_lists"]
     for submenu, choice in (("Number Key of In", "1"), ("Colour of In", "Green")):
         menu.aboutToShow.emit()
-        app.pick(next(action.menu() for action in menu.actions() if action.text() == submenu), choice)
+        app.pick(next(QMenu.menuInAction(action) for action in menu.actions() if action.text() == submenu), choice)
     assert app.window.places.items.rows[2].label == "In, green, key 1"
 
     app.search("tensors 1")

@@ -84,7 +84,8 @@ def activate(app, monkey):
 def private_megabytes():
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
-    return psutil.Process().memory_full_info().uss >> 20
+    memory = psutil.Process().memory_info()
+    return (memory.rss - getattr(memory, "shared", 0)) >> 20
 
 
 @pytest.mark.timeout(600 + ACTIONS)

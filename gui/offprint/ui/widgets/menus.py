@@ -20,7 +20,7 @@ def live_menu(title: str, parent: QWidget, fill: Callable[[QMenu], None]) -> QMe
 
     def refill() -> None:
         for action in menu.actions():
-            if isinstance(submenu := action.menu(), QMenu) and submenu.parent() is menu:
+            if (submenu := QMenu.menuInAction(action)) and submenu.parent() is menu:
                 submenu.deleteLater()
         menu.clear()
         fill(menu)
