@@ -51,7 +51,7 @@ class Slot:
             if value.start <= cursor <= value.end:
                 # An open quote runs on to the end of the text, over whatever stood there before it was typed.
                 end = cursor if query.is_open_quote(text[value.start : value.end]) else value.end
-                return cls(text, value.start, end, value.field, query.unquoted(text[value.start : cursor]))
+                return cls(text, value.start, end, value.field, query.unquoted(text[value.start : cursor], value.field))
         return None
 
     def filled(self, choice: Choice) -> Suggestion:

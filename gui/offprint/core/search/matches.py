@@ -164,10 +164,11 @@ class Matcher:
         return matcher
 
     def _sources_named(self, text: str) -> list[str]:
-        """The source with exactly this name, or else those whose name holds the text."""
+        """The source with exactly this name, or else those whose name holds the text, with either kind of slash."""
         if text in self._source_ids:
             return [text]
-        return [name for name in self._source_ids if text.casefold() in name.casefold()]
+        wanted = text.casefold().replace("\\", "/")
+        return [name for name in self._source_ids if wanted in name.casefold().replace("\\", "/")]
 
     def _tagged(self, tags: list[str]) -> RowSet:
         """The rows with any of these tags."""

@@ -18,6 +18,7 @@ TEXT = ("", "title", "author")
 _QUOTES = ('"', "“", "”", "„")
 _CLOSED_QUOTE = re.compile(r'.+(?<!\\)["“”]')
 _ESCAPED = re.compile(r"\\(.)")
+_ESCAPED_IN_A_PATH = re.compile(r'\\(["“”\\])')  # Any other backslash is a separator, as on Windows.
 _NEEDS_NO_QUOTES = re.compile(r'(?!-)[^\s"“”„|()]*[^\s"“”„|():$]')
 _YEARS = re.compile(r"([0-9]{0,4})(?:(-+|–|\.\.?)([0-9]{0,4}))?")
 _TYPE_ALIASES = {
@@ -179,7 +180,7 @@ def _term(field: str, text: str) -> Term | None:
     phrase = text.startswith(_QUOTES)
     if phrase:
         whole = not is_open_quote(text)
-        text = unquoted(text)
+        text = unquoted(text, field)
     else:
         whole = text.endswith("$")
         if field not in ("source", "list"):
@@ -229,11 +230,12 @@ def quoted(value: str) -> str:
     return f'"{escaped}"'
 
 
-def unquoted(typed: str) -> str:
-    """A value without the quotes that it was typed in, which need not be closed yet."""
+def unquoted(typed: str, field: str) -> str:
+    """A field's value without the quotes that it was typed in, which need not be closed yet."""
     if not typed.startswith(_QUOTES):
         return typed
-    return _ESCAPED.sub(r"\1", typed[1:] if is_open_quote(typed) else typed[1:-1])
+    escaped = _ESCAPED_IN_A_PATH if field == "source" else _ESCAPED
+    return escaped.sub(r"\1", typed[1:] if is_open_quote(typed) else typed[1:-1])
 
 
 def is_open_quote(typed: str) -> bool:
