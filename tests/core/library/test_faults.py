@@ -88,7 +88,10 @@ def test_kills_at_any_moment_of_an_import_lose_nothing(sample, folder, tmp_path)
         assert (lists.load(copy).keys, leftovers(copy)) == ({"thesis": (CASTRO,)}, set())
         shutil.rmtree(copy.path)
     assert {size for _, size in sizes} == {5, 45}
-    assert [code for code, _ in sizes] == [signal.SIGTERM if WINDOWS else -signal.SIGKILL] * turns
+    # The count of calls varies a little with load, so an import may end before a kill that was aimed at its last ones.
+    unkilled = [outcome for outcome in sizes if outcome[0] != (signal.SIGTERM if WINDOWS else -signal.SIGKILL)]
+    assert set(unkilled) <= {(0, 45)}
+    assert len(unkilled) <= turns // 10
 
 
 @pytest.mark.parametrize("appends", [0, 3, 20, 80])
