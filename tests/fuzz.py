@@ -62,15 +62,18 @@ def faults_of(kind, seed, scratch):
 
 
 def main(kind, seconds, seed=1):
-    """The first input with each fault, and each slow one, is kept in a temporary folder."""
-    scratch, end, places = Path(tempfile.mkdtemp(prefix=f"fuzz-{kind}-")), time.monotonic() + float(seconds), set()
+    """Run for `seconds` of processor time, so that a busy machine does not shorten the trial.
+
+    The first input with each fault, and each slow one, is kept in a temporary folder.
+    """
+    scratch, places = Path(tempfile.mkdtemp(prefix=f"fuzz-{kind}-")), set()
     for run, (data, fault) in enumerate(faults_of(kind, int(seed), scratch), 1):
         place = fault.strip().rpartition("\n")[0]
         if fault and (place == "slow" or place not in places):
             places.add(place)
             (scratch / f"input-{run}").write_bytes(data)
             print(f"{scratch}/input-{run}: {fault}", flush=True)
-        if time.monotonic() > end:
+        if time.process_time() > float(seconds):
             break
     print(f"{kind}: {run:,} inputs, {len(places)} faults, {time.process_time():.0f} s of processor time")
     return len(places)
