@@ -47,10 +47,15 @@ def link(drafts: Segment, papers: Segment) -> tuple[RowIds, RowIds]:
     of_draft, of_paper = _authors(drafts), _authors(papers)
     same = []
     for draft, paper in zip(draft_rows.tolist(), paper_rows.tolist(), strict=True):
-        signers = drafts.signers[draft].tolist()
-        has_same_signers = drafts is papers and len(signers) > 0 and signers == papers.signers[paper].tolist()
+        has_same_signers = drafts is papers and _signed_alike(drafts, draft, paper)
         same.append(has_same_signers or same_authors(of_draft(draft), of_paper(paper)))
     return draft_rows[same], paper_rows[same]
+
+
+def _signed_alike(segment: Segment, first_row: int, second_row: int) -> bool:
+    """Whether the very same people signed both rows, which is quicker to see than whether their names are alike."""
+    signers = segment.signers[first_row].tolist()
+    return len(signers) > 0 and signers == segment.signers[second_row].tolist()
 
 
 def _same_titles(segment: Segment, chosen: Marks, other: Segment) -> tuple[RowIds, RowIds]:

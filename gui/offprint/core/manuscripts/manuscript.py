@@ -17,7 +17,8 @@ from offprint.core.system.paths import is_on_another_share
 
 # The keys that can follow an `@` as they are.
 MARKDOWN_KEY = r"\w(?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*+"
-TYPST_KEY = r"\w(?:[\w\u0300-\u036f:.-]*[\w\u0300-\u036f-])?"  # An accent may be a character of its own.
+TYPST_LABEL = r"[\w\u0300-\u036f:.-]+"  # An accent may be a character of its own.
+TYPST_KEY = rf"(?=\w){TYPST_LABEL}(?<![:.])"
 
 Stamp = tuple[int, int, int] | None  # Changes whenever a file does. None if there is no such file.
 

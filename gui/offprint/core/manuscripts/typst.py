@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from offprint.core.manuscripts.manuscript import TYPST_KEY, Manuscript, SourceFile, Syntax
+from offprint.core.manuscripts.manuscript import TYPST_KEY, TYPST_LABEL, Manuscript, SourceFile, Syntax
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _ANYWHERE = rf"""
@@ -13,7 +13,7 @@ _ANYWHERE = rf"""
 """
 _IN_MARKUP = re.compile(
     rf"""{_ANYWHERE}
-    | \\. | <(?P<label>[\w\u0300-\u036f:.-]++)>
+    | \\. | <(?P<label>{TYPST_LABEL})>
     | (?P<statement>\#)(?=(?:let|set|show|import|include|if|for|while|context)\b)
     | (?P<call>\#)(?=[\w.-]*+[({{])
     """,
@@ -28,7 +28,7 @@ _IN_CODE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _OPTIONS = r'(?:\s*+[\w-]++\s*+:\s*+(?:"[^"\n]*+"|\[[^\[\]]*+\]|[\w.-]++)\s*+,)*+\s*+'
-_CITED = re.compile(rf'\({_OPTIONS}(?:<([\w\u0300-\u036f:.-]++)>|label\(\s*+"([^"\n]++)")')
+_CITED = re.compile(rf'\({_OPTIONS}(?:<({TYPST_LABEL})>|label\(\s*+"([^"\n]++)")')
 _BIBLIOGRAPHIES = re.compile(rf'\({_OPTIONS}("[^"\n]++"|\((?:\s*+"[^"\n]++"\s*+,?)++)')
 _FIRST_STRING = re.compile(r'\(\s*+"([^"\n]++)"')
 _EVERYTHING = re.compile(r"[^\n]{0,300}?\bfull\s*+:\s*+true")
