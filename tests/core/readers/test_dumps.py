@@ -105,6 +105,23 @@ def test_damaged_ntriples_are_read_alike(generated):
         assert_ntriples_readers_agree(damaged("".join(chance.sample(paragraphs, 3)), chance))
 
 
+@pytest.mark.parametrize("character", [*' <>"{}|^`\\', "\t", "\x7f", "\x85", "é"])
+def test_an_unusual_character_in_any_term_is_read_alike(generated, character):
+    paragraphs = generated["nt"].strip().split("\n\n")
+    paper = min((text for text in paragraphs if "#hasSignature>" in text), key=len)
+    person = next(text for text in paragraphs if text.startswith("<https://dblp.org/pid/"))
+    for paragraph in (paper, person):
+        for term in re.finditer(r'<[^>]*>|_:\w+|"[^"]*"', paragraph):
+            place = term.end() - 1
+            assert_ntriples_readers_agree(f"{paragraph[:place]}{character}{paragraph[place:]}\n\n")
+
+
+def test_a_blank_node_in_place_of_a_name_is_read_alike():
+    assert_ntriples_readers_agree(
+        '<https://dblp.org/pid/1/2> <https://dblp.org/rdf/schema#primaryCreatorName> _:a .\n_:a <urn:p> "Al" .\n\n'
+    )
+
+
 RARER_STATEMENTS = [
     "publishedInStream> <https://dblp.org/streams/conf/a>",
     "publishedInStream> <https://dblp.org/streams/conf/b>",

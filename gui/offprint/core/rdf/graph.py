@@ -72,7 +72,10 @@ def text_of(found: Properties, *names: str) -> str:
 
 def texts_of(found: Properties, *names: str) -> list[str]:
     """Every distinct value, property by property."""
-    texts = [text for name in names if name in found for text in sorted(map(value, found[name]))]
+    texts: list[str] = []
+    for name in names:
+        if name in found:
+            texts += sorted(map(value, found[name]))
     return list(dict.fromkeys(texts)) if len(texts) > 1 else texts
 
 

@@ -66,10 +66,10 @@ class Contents:
         """The whole file for an XML parser: in `xml_encoding`, or else in UTF-8."""
         return self._whole() if self.xml_encoding else self.text().encode(errors="replace")
 
-    def chunks(self, cut: Callable[[bytes], int]) -> Iterator[bytes]:
-        """Pieces that each end where `cut` says; it answers 0 if there is no such place."""
+    def chunks(self, cut: Callable[[bytes], int], scale: int = 1) -> Iterator[bytes]:
+        """Pieces of about `scale` times `CHUNK_BYTES`. Each ends where `cut` says, which answers 0 for nowhere."""
         rest = b""
-        while piece := self.read(CHUNK_BYTES):
+        while piece := self.read(scale * CHUNK_BYTES):
             data = rest + piece
             if end := cut(data):
                 yield data[:end]

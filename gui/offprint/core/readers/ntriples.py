@@ -8,26 +8,19 @@ from offprint.core import limits
 from offprint.core.rdf.terms import Triple
 from offprint.core.readers.batch import Problem
 
-_TEXT = r'[^"\\\n]*+'
-_IRI = r'<[a-z]++:[^\x00- <>"{}|^`\\\x7f-\x9f]*+>'
-_BLANK = r"_:[A-Za-z0-9_]++"
-STRING = rf'"{_TEXT}(?:\\(?:[tbnrf"\\]|u[0-9A-Fa-f]{{4}}|U000[0-9A-Fa-f]{{5}}){_TEXT})*+"'
+# A set that names its characters is scanned three times as fast as one that names the others, so ASCII is tried first.
+IRI_CHARACTER = r"[!#-;=?-\[\]_a-z~]"
+_PLAIN_TEXT = r"[ !#-\[\]-~]*+"
+_ESCAPE = r'\\(?:[tbnrf"\\]|u[0-9A-Fa-f]{4}|U000[0-9A-Fa-f]{5})'
+ASCII_IRI = rf"<[a-z]++:{IRI_CHARACTER}*+>"
+BLANK = r"_:[A-Za-z0-9_]++"
+STRING_TEXT = rf'{_PLAIN_TEXT}(?:(?:{_ESCAPE}|[^"\\\n]){_PLAIN_TEXT})*+'
+OBJECT = rf'(?:{ASCII_IRI}|"{STRING_TEXT}"(?:\^\^{ASCII_IRI}|@[a-z]++|))'  # Not a blank node.
 
-
-def _line(iri: str, blank: str) -> re.Pattern[str]:
-    """Matches any line. The three groups are its terms if it is an ordinary triple, and are empty if not."""
-    literal = rf"{STRING}(?:\^\^{iri}|@[a-z]++)?"
-    return re.compile(rf"({iri}|{blank}) ({iri}) ({iri}|{literal}|{blank}) (?:{iri} )?\.\n++|[^\n]*+\n++")
-
-
-_LINE = _line(_IRI, _BLANK)
-# Twice as fast, because they do not look inside IRIs and labels. `has_sound_terms` does that for a whole text at once.
-HASTY_IRI = r"<[a-z]++:[^>]*+>"
-HASTY_BLANK = r"_:[^ ]++"
-HASTY_OBJECT = rf"(?:{HASTY_IRI}|{STRING}(?:\^\^{HASTY_IRI}|@[a-z]++|))"  # Not a blank node.
-_HASTY_LINE = _line(HASTY_IRI, HASTY_BLANK)
-_HARMLESS = bytes(code for code in range(33, 256) if chr(code) not in '<>"{}|^`\\')
-_SHAPE = re.compile(rb'(?:(?:<>)? <> (?:<>|".*"(?:\^\^<>)?)? (?:<> )?)?')
+_IRI = rf'<[a-z]++:{IRI_CHARACTER}*+[^\x00- <>"{{}}|^`\\\x7f-\x9f]*+>'
+_LITERAL = rf'"{STRING_TEXT}"(?:\^\^{_IRI}|@[a-z]++)?'
+# Matches any line. The three groups are its terms if it is an ordinary triple, and are empty if not.
+_LINE = re.compile(rf"({_IRI}|{BLANK}) ({_IRI}) ({_IRI}|{_LITERAL}|{BLANK}) (?:{_IRI} )?\.\n++|[^\n]*+\n++")
 _UNUSUAL_LINE = ("", "", "")
 
 
@@ -37,22 +30,12 @@ def cut(data: bytes) -> int:
     return blank + 2 if blank >= 0 else data.rfind(b"\n") + 1
 
 
-def line_shapes(text: str) -> list[bytes]:
-    """Each line without its harmless characters. A dump has only a few distinct shapes."""
-    return text.encode().translate(None, _HARMLESS).split(b"\n")
-
-
-def has_sound_terms(shapes: list[bytes]) -> bool:
-    """Whether no IRI or label in these lines holds a character that the hasty patterns would overlook."""
-    return all(map(_SHAPE.fullmatch, set(shapes)))
-
-
 def parse(text: str) -> tuple[list[Triple], list[Problem]]:
     """The triples of every sound line. Graph names are dropped."""
     if not text.endswith("\n"):
         text += "\n"
-    triples: list[Triple] = _HASTY_LINE.findall(text)
-    if _UNUSUAL_LINE not in triples and has_sound_terms(line_shapes(text)):
+    triples: list[Triple] = _LINE.findall(text)
+    if _UNUSUAL_LINE not in triples:
         return triples, []
     triples, problems = [], []
     line = 1

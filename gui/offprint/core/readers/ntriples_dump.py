@@ -7,35 +7,41 @@ for any paragraph.
 
 import re
 
+import numpy as np
+
 from offprint.core import limits
 from offprint.core.rdf import dblp_schema
-from offprint.core.rdf.graph import NAMES, Properties, key_of
+from offprint.core.rdf.graph import key_of, properties
+from offprint.core.rdf.terms import Triple, expand
 from offprint.core.readers import ntriples, resources
 from offprint.core.readers.batch import Batch, typed
-from offprint.core.readers.ntriples import HASTY_BLANK, HASTY_IRI, HASTY_OBJECT
+from offprint.core.readers.ntriples import ASCII_IRI, BLANK, IRI_CHARACTER, OBJECT
 from offprint.core.readers.ntriples_papers import read_paper
 from offprint.core.records.model import Claim, Person
 
 _END = " .\n"
-_BLANK_NODE = rf"({HASTY_BLANK} )\.\n(?:\2{HASTY_IRI} {HASTY_OBJECT} \.\n)+"
+_IDENTIFIER = rf"{re.escape(expand('datacite:hasIdentifier'))} ({BLANK} )\.\n(?:\2{ASCII_IRI} {OBJECT} \.\n)+"
 _PERSON = re.compile(
-    rf"(?=(<https://dblp\.org/pid/[^>]*+>) )(?:\1 {HASTY_IRI} (?:{HASTY_OBJECT} \.\n|{_BLANK_NODE}))+\n"
+    rf"(?=(<https://dblp\.org/pid/{IRI_CHARACTER}*+>) )(?:\1 (?:{ASCII_IRI} {OBJECT} \.\n|{_IDENTIFIER}))+\n"
 )
 
 
 def read(text: str, file: str) -> Batch:
     """The resources that look complete in one chunk of a file, and the strays."""
-    shapes = ntriples.line_shapes(text)
-    is_cut_at_blank_line = text.endswith("\n\n")
-    claims, lines, rest = _take(text) if is_cut_at_blank_line and ntriples.has_sound_terms(shapes) else ([], [], text)
+    claims, lines, rest = _take(text) if text.endswith("\n\n") else ([], [], text)
     batch = _read_in_full(rest, file)
     # Only the whole chunk can give a problem its line, and a stray the blank nodes that it shares.
     if claims and (batch.problems or any(term[0] == "_" for _, _, term in batch.strays)):
         batch = _read_in_full(text, file)
     else:
         batch.add_all(claims, lines)
-    batch.lines = len(shapes) - 1
+    batch.lines = _line_feeds(text)
     return batch
+
+
+def _line_feeds(text: str) -> int:
+    """How many the text has. `str.count` takes four times as long."""
+    return int(np.count_nonzero(np.frombuffer(text.encode(errors="replace"), np.uint8) == ord("\n")))
 
 
 def _take(text: str) -> tuple[list[Claim], list[str], str]:
@@ -68,18 +74,14 @@ def _read_person(text: str, start: int, limit: int) -> tuple[Person, int] | None
     if not sound:
         return None
     subject = sound[1]
-    person = dblp_schema.person(subject, _properties(sound[0][:-1], subject))
+    person = dblp_schema.person(subject, properties(_statements(sound[0][:-1], subject)))
     return (person, sound.end()) if person and person.key == key_of(subject) else None
 
 
-def _properties(paragraph: str, subject: str) -> Properties:
-    """The subject's objects. A blank node is followed by its own lines."""
-    found: Properties = {}
+def _statements(paragraph: str, subject: str) -> list[Triple]:
+    """The subject's own triples. An identifier's node has its lines left on it, since nothing reads them."""
+    triples = []
     for statement in paragraph[len(subject) + 1 : -len(_END)].split(f"{_END}{subject} "):
         predicate, _, term = statement.partition(" ")
-        name = NAMES[predicate]
-        if name in found:
-            found[name].append(term)
-        else:
-            found[name] = [term]
-    return found
+        triples.append((subject, predicate, term))
+    return triples

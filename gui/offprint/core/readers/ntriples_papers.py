@@ -8,11 +8,11 @@ import re
 from functools import lru_cache
 
 from offprint.core.rdf import dblp_schema
-from offprint.core.rdf.graph import NAMES, key_of
+from offprint.core.rdf.graph import NAMES
 from offprint.core.rdf.terms import PREFIXES, expand, value
-from offprint.core.readers.ntriples import HASTY_BLANK, HASTY_IRI, HASTY_OBJECT, STRING
+from offprint.core.readers.ntriples import ASCII_IRI, BLANK, OBJECT, STRING_TEXT
 from offprint.core.records.identifiers import bare_doi, bare_orcid, dblp_key, joint_venues, sort_links
-from offprint.core.records.model import Origin, Publication, Signature
+from offprint.core.records.model import FROM_DBLP, Publication, Signature
 from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
 
 _END = r" \.\n"
@@ -21,41 +21,46 @@ _TYPE = re.escape(expand("rdf:type"))
 _IDENTIFIER = re.escape(expand("datacite:hasIdentifier"))
 _SAME_AS = re.escape(expand("owl:sameAs"))
 _LABEL = re.escape(expand("rdfs:label"))
-_SUBJECT = r"<https://dblp\.org/rec/(?!homepages/|names/)[^>%]*+>"
+_RECORDS = "<" + PREFIXES["rec"]
+_SUBJECT = (
+    rf"{re.escape(_RECORDS)}(?!homepages/|names/)[-/0-9=A-Z_a-z]++>"  # With no dot or escape, the rest is the key.
+)
 _MAPPED = "|".join(sorted(dblp_schema.SIGNS | dblp_schema.PERSON_SIGNS | {"numberOfCreators"}))
-_UNMAPPED = rf"(?!(?:{_MAPPED})>)\w++> {HASTY_OBJECT}"
+_UNMAPPED = rf"(?!(?:{_MAPPED})>)[A-Za-z0-9]++> {OBJECT}"
+_CLEAN_TEXT = r"[!#-\[\]-~]++(?: [!#-\[\]-~]++)*"  # Neither `value` nor `clean` would change it.
 
 
 def _once(names: str, first_group: int) -> list[str]:
     """For each property, a pattern that catches its object, and fails if its group has caught one before."""
-    return [rf"{name}> (?({group})(?!))({HASTY_OBJECT})" for group, name in enumerate(names.split(), first_group)]
+    return [rf"{name}> (?({group})(?!))({OBJECT})" for group, name in enumerate(names.split(), first_group)]
 
 
 def _run(name: str, group: int) -> str:
     """The same for a property whose lines may follow one another. It catches them from the first object on."""
-    return rf"{name}> (?({group})(?!))({HASTY_IRI}(?:{_END}\1 {_SCHEMA}{name}> {HASTY_IRI})*)"
+    return rf"{name}> (?({group})(?!))({ASCII_IRI}(?:{_END}\1 {_SCHEMA}{name}> {ASCII_IRI})*)"
 
 
+_AUTHOR = rf"authoredBy> {ASCII_IRI}(?:{_END}\1 {_SCHEMA}createdBy> {ASCII_IRI}|)"
 _HEAD_LINES = [
-    rf"(?:authoredBy|createdBy)> {HASTY_IRI}",
     *_once("title doi bibtexType numberOfCreators", first_group=4),
+    rf"(?(8)(?!))({_AUTHOR}(?:{_END}\1 {_SCHEMA}{_AUTHOR})*)",
     _UNMAPPED,
 ]
 _HEAD = re.compile(
-    rf"({_SUBJECT}) {_TYPE} ({HASTY_IRI}){_END}(?:\1 {_TYPE} ({HASTY_IRI}){_END})?"
+    rf"({_SUBJECT}) {_TYPE} ({ASCII_IRI}){_END}(?:\1 {_TYPE} ({ASCII_IRI}){_END})?"
     rf"(?:\1 (?:{_SCHEMA}(?:{'|'.join(_HEAD_LINES)}){_END}"
-    rf"|{_IDENTIFIER} ({HASTY_BLANK} )\.\n(?:\8{HASTY_IRI} {HASTY_OBJECT}{_END})+"
-    rf"|(?:{_SAME_AS}|{_LABEL}) {HASTY_OBJECT}{_END}))*"
+    rf"|{_IDENTIFIER} ({BLANK} )\.\n(?:\9{ASCII_IRI} {OBJECT}{_END})+"
+    rf"|(?:{_SAME_AS}|{_LABEL}) {OBJECT}{_END}))*"
 )
 _SIGNATURE = re.compile(
-    rf"({HASTY_IRI}) {_SCHEMA}hasSignature> ({HASTY_BLANK} )\.\n"
+    rf"({ASCII_IRI}) {_SCHEMA}hasSignature> ({BLANK} )\.\n"
     rf"\2{_TYPE} {_SCHEMA}AuthorSignature>{_END}"
     rf"\2{_TYPE} {_SCHEMA}Signature>{_END}"
-    rf"\2{_SCHEMA}signatureDblpName> ({STRING}){_END}"
-    rf"\2{_SCHEMA}signatureCreator> <https://dblp\.org/pid/([^.>]++)>{_END}"
-    rf"(?:\2{_SCHEMA}signatureOrcid> ({HASTY_OBJECT}){_END}|)"
-    rf'\2{_SCHEMA}signatureOrdinal> "([0-9]{{1,8}})"\^\^{HASTY_IRI}{_END}'
-    rf"\2{_SCHEMA}signaturePublication> {HASTY_IRI}{_END}"
+    rf'\2{_SCHEMA}signatureDblpName> (?:"({_CLEAN_TEXT})"|("{STRING_TEXT}")){_END}'
+    rf"\2{_SCHEMA}signatureCreator> <https://dblp\.org/pid/([-/0-9A-Z_a-z]++)>{_END}"
+    rf"(?:\2{_SCHEMA}signatureOrcid> ({OBJECT}){_END}|)"
+    rf'\2{_SCHEMA}signatureOrdinal> "([0-9]{{1,8}})"\^\^{ASCII_IRI}{_END}'
+    rf"\2{_SCHEMA}signaturePublication> {ASCII_IRI}{_END}"
 )
 _TAIL_LINES = [
     *_once("primaryDocumentPage pagination yearOfPublication yearOfEvent monthOfPublication", first_group=2),
@@ -65,26 +70,22 @@ _TAIL_LINES = [
     _run("publishedInStream", 14),
     _UNMAPPED,
 ]
-_TAIL = re.compile(rf"(?=({HASTY_IRI}) )(?:\1 {_SCHEMA}(?:{'|'.join(_TAIL_LINES)}){_END})+\n")
-
-_FROM_DBLP = Origin.DBLP.value
+_TAIL = re.compile(rf"(?=({ASCII_IRI}) )(?:\1 {_SCHEMA}(?:{'|'.join(_TAIL_LINES)}){_END})+\n")
 
 
 def read_paper(text: str, start: int, limit: int) -> tuple[Publication, int] | None:
-    """The paper whose paragraph begins at `start` and ends by `limit`, and where it ends; None unless it is ordinary.
-
-    The text must have passed `ntriples.has_sound_terms`.
-    """
+    """The paper whose paragraph begins at `start` and ends by `limit`, and where it ends; None if not ordinary."""
     head = _HEAD.match(text, start, limit)
     if not head:
         return None
-    subject, first_class, second_class, title, doi, bibtex_type, stated_count, _ = head.groups()
+    subject, first_class, second_class, title, doi, bibtex_type, stated_count, author_lines, _ = head.groups()
     authors, place = _authors(text, subject, head.end(), limit)
     tail = _TAIL.match(text, place, limit)
-    key, title = key_of(subject), title and clean_title(value(title))
-    if not (tail and title and tail[1] == subject) or key == subject[1:-1]:
+    title = title and clean_title(value(title))
+    if not (tail and title and tail[1] == subject):
         return None
-    if max(_count(stated_count), text.count("#authoredBy> ", start, head.end())) > len(authors):
+    key = subject[len(_RECORDS) : -1]
+    if max(_count(stated_count), author_lines.count("authoredBy> ") if author_lines else 0) > len(authors):
         return None
     _, link, pages, year, event_year, month, journal, book, venue, part_of, volume, number, all_links, streams = (
         tail.groups()
@@ -96,7 +97,7 @@ def read_paper(text: str, start: int, limit: int) -> tuple[Publication, int] | N
     kind, withdrawn = _kind(bibtex_type, first_class, second_class)
     paper = Publication(
         key,
-        _FROM_DBLP,
+        FROM_DBLP,
         kind,
         title,
         tuple(authors),
@@ -121,8 +122,8 @@ def _authors(text: str, subject: str, place: int, limit: int) -> tuple[list[Sign
     authors: list[Signature] = []
     nodes = set()
     while signature := _SIGNATURE.match(text, place, limit):
-        signed, node, name, pid, orcid, position = signature.groups()
-        name = clean(value(name))
+        signed, node, clean_name, name_term, pid, orcid, position = signature.groups()
+        name = clean_name or clean(value(name_term))
         if signed != subject or not name or node in nodes or int(position) != len(authors) + 1:
             break
         nodes.add(node)

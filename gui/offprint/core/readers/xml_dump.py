@@ -11,7 +11,7 @@ from html.entities import name2codepoint
 from offprint.core.readers import dblp_xml, xml_elements
 from offprint.core.readers.batch import Batch
 from offprint.core.records.identifiers import bare_doi, joint_venues, sort_links
-from offprint.core.records.model import Origin, Person, Publication, Signature
+from offprint.core.records.model import FROM_DBLP, Person, Publication, Signature
 from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
 
 _REFERENCE = re.compile(r"&#?[A-Za-z0-9]++;")
@@ -53,7 +53,6 @@ _AUTHOR = re.compile(r'<author(?:>| orcid="([^"]*+)">)([^<]*+)')
 _LINK = re.compile(r'(?:^|<ee)(?:>| type="([^"]*+)">)([^<]*+)')
 _STREAM = re.compile(r"(?:^|<stream>)([^<]*+)")
 
-_FROM_DBLP = Origin.DBLP.value
 
 # For fields that have few distinct values.
 _clean_common = lru_cache(maxsize=1 << 15)(clean)
@@ -107,7 +106,7 @@ def _paper(
     doi, url, links, open_url = _links(editions) if editions else ("", "", (), "")
     return Publication(  # With more keywords than these, Python would make a dictionary of them for each call.
         key,
-        _FROM_DBLP,
+        FROM_DBLP,
         dblp_xml.type_of(tag, marks, key),
         clean_title(title),
         _signatures(authors),

@@ -39,6 +39,9 @@ class Origin(IntEnum):
     DBLP = 3
 
 
+FROM_DBLP = Origin.DBLP.value  # A plain number, for readers that make millions of records.
+
+
 class Signature(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A person as named on one publication."""
 
@@ -74,7 +77,7 @@ class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     """What one source says of a work, or all of them merged. An absent value is empty."""
 
     key: str
-    origin: int = Origin.DBLP.value
+    origin: int = FROM_DBLP
     type: str = "misc"
     title: str = ""
     authors: tuple[Signature, ...] = ()

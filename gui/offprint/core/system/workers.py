@@ -31,6 +31,9 @@ def end_with_parent() -> None:
 def _start() -> None:
     end_with_parent()
     gc.set_threshold(1_000_000)  # A batch is millions of small objects with no cycles.
+    # glibc gives a batch's memory back to the system, to be paged in anew for the next, until it has seen a block of
+    # this size freed. See the dynamic mmap threshold in mallopt(3).
+    bytes(16 << 20)
 
 
 class Workers:

@@ -30,6 +30,7 @@ from offprint.core.system.workers import Workers
 
 _PARALLEL_BYTES = 32 * limits.MEGABYTE
 _PARALLEL_ENTRIES = 5_000  # Of BibTeX, in one source. Fewer are read before the workers have started.
+_NTRIPLES_SCALE = 4  # A record is so long in N-Triples that a chunk of the usual size is hardly worth handing on.
 _GATHERING = "Gathering scattered triples"
 
 
@@ -154,7 +155,7 @@ class FileReading:
         elif contents.is_small:
             chunks = iter([self._document.data().encode()])
         else:
-            chunks = contents.chunks(ntriples.cut)
+            chunks = contents.chunks(ntriples.cut, _NTRIPLES_SCALE)
         chunks = self._until_refused(chunks)
         first_chunks, size = [], 0
         while size <= _PARALLEL_BYTES and (chunk := next(chunks, None)):

@@ -1,5 +1,6 @@
 """Read one chunk of a file into a parcel. This is the work that other processes share."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -47,18 +48,30 @@ def read_xml(entities: dict[str, str], encoding: str, chunk: bytes) -> Parcel:
 
 
 def read_in_workers(read: ChunkReader, chunks: Iterator[bytes], workers: Workers, scratch: Path) -> Iterator[Parcel]:
-    """A chunk reaches its worker through a short-lived file in `scratch`, which costs far less than a pipe."""
+    """A chunk reaches its worker through a file in `scratch`, which costs far less than a pipe.
 
-    def spooled() -> Iterator[Path]:
+    A file is overwritten once its chunk is read, which costs far less than a new one.
+    """
+    free: list[Path] = []
+    in_use: deque[Path] = deque()
+
+    def spooled() -> Iterator[tuple[Path, int]]:
         for number, chunk in enumerate(chunks):
-            path = scratch / str(number)
-            path.write_bytes(chunk)
-            yield path
+            if not free:
+                free.append(scratch / str(number))
+                free[0].touch()
+            path = free.pop()
+            with path.open("r+b") as file:
+                file.write(chunk)
+            in_use.append(path)
+            yield path, len(chunk)
 
-    return workers.in_order(partial(_read_spooled, read), spooled(), parallel=True)
+    for parcel in workers.in_order(partial(_read_spooled, read), spooled(), parallel=True):
+        free.append(in_use.popleft())
+        yield parcel
 
 
-def _read_spooled(read: ChunkReader, path: Path) -> Parcel:
-    chunk = path.read_bytes()
-    path.unlink()
-    return read(chunk)
+def _read_spooled(read: ChunkReader, task: tuple[Path, int]) -> Parcel:
+    path, size = task
+    with path.open("rb") as file:
+        return read(file.read(size))
