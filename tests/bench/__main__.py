@@ -36,6 +36,7 @@ from tests.ui.driver import Driver, event_loop
 
 SEED = 1
 RDFLIB_RECORDS = 20_000  # Its graph takes 1.3 KB a triple.
+RDFLIB_ROUNDS = 3  # It takes turns with Offprint, so that a drift in the speed of the machine favours neither.
 FTS5_RECORDS = 200_000
 JABREF_RECORDS = 100_000
 QUALITY_PAPERS = 1_000
@@ -112,15 +113,18 @@ class Bench:
 
     def nt(self):
         """Import N-Triples, beside rdflib on a file that it can hold."""
-        _, seconds = self._import_tenfold("nt", self.records)
+        self._import_tenfold("nt", self.records)
         size = min(self.records, RDFLIB_RECORDS)
-        path = self._file("nt", size)
-        same_file_seconds = self._import(path, self.scratch / "small")
-        say(f"{baselines.RDFLIB}, bare parse of {path.name}", timed(baselines.rdflib_parse, path), "s")
-        load_seconds = say(f"{baselines.RDFLIB}, load it into a Graph", baselines.rdflib_load_seconds(path), "s")
-        say("  Offprint's import of it is", load_seconds / same_file_seconds, "times as fast")
-        rates = (self.records / seconds) / (size / load_seconds)
-        say(f"  Offprint's import of {self.records:,} records reads", rates, "times as many a second")
+        whole, small = self._file("nt"), self._file("nt", size)
+        same_file_seconds = self._import(small, self.scratch / "small")
+        say(f"{baselines.RDFLIB}, bare parse of {small.name}", timed(baselines.rdflib_parse, small), "s")
+        loads, imports = [], []
+        for _ in range(RDFLIB_ROUNDS):
+            loads.append(say(f"{baselines.RDFLIB}, load it into a Graph", baselines.rdflib_load_seconds(small), "s"))
+            imports.append(self._import(whole, self.scratch / "whole"))
+        say("Against rdflib's best, Offprint's import of that file is", min(loads) / same_file_seconds, "times as fast")
+        rates = (self.records / min(imports)) / (size / min(loads))
+        say(f"  and its best import of {self.records:,} records reads", rates, "times as many a second")
 
     def bib(self):
         """Import the real corpus as one .bib file, and generated BibTeX."""

@@ -68,6 +68,7 @@ def rdflib_parse(path):
 
 def rdflib_load_seconds(path):
     """Time loading a packed N-Triples file into a graph that can be queried."""
+    gc.collect()  # The memory of an earlier graph is quicker to use than new memory.
     graph = rdflib.Graph()
     gc.disable()  # Collections would only walk the growing graph again and again.
     try:
