@@ -2,11 +2,10 @@ import asyncio
 import json
 import socket
 import subprocess
-import sys
 import time
 from collections import Counter
 from contextlib import suppress
-from pathlib import Path
+from importlib import metadata
 
 import httpx
 import pyoxigraph
@@ -221,7 +220,8 @@ def test_a_query_may_be_the_text_of_a_file_that_windows_saved(sample, offprint):
 def oxigraph(sample):
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
-    with subprocess.Popen([Path(sys.executable).with_name("oxigraph"), "serve", "--bind", address]) as server:
+    program = next(file.locate() for file in metadata.files("oxigraph") if file.stem == "oxigraph")
+    with subprocess.Popen([program, "serve", "--bind", address]) as server:
         try:
             exported = "".join(Citing(sample, records(sample), "nt"))
             with httpx.Client(transport=httpx.HTTPTransport(retries=8)) as client:
