@@ -309,6 +309,7 @@ def read_query(_, data):
     """It runs on no triples, since a sound query may take any time."""
     text = text_of(data)
     endpoints.with_prefixes(text)
+    guards.check_sparql_nesting(text)
     if is_standard_and_local(text):
         TripleStore([]).answer(text, 1)
     else:

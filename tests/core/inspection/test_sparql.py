@@ -211,6 +211,23 @@ def test_a_query_past_the_limit_is_refused(sample):
         run(sample, "ASK {}".ljust(limits.SPARQL_CHARACTERS + 1))
 
 
+@pytest.mark.parametrize(
+    ("form", "opener", "closer"),
+    [("ASK {} {}", "{", "}"), ("ASK {{ FILTER {} 1 {} }}", "(", ")"), ("ASK {{ ?s ?p {} 1 {} }}", "[ ?p ", "]")],
+)
+def test_brackets_past_the_limit_are_refused(sample, form, opener, closer):
+    assert run(sample, form.format(opener * 5, closer * 5)).rows
+    with pytest.raises(OffprintError, match="at most 100 deep"):
+        run(sample, form.format(opener * 50_000, closer * 50_000))
+
+
+@pytest.mark.parametrize(
+    "term", ['"\\"("', "'('", '"""a"\n("""', "<http://example.org/#(>", "dc:a\\(", "1 # (\n", "(1<2)", "(1<2&&(3>2))"]
+)
+def test_only_a_querys_own_brackets_count_as_nesting(sample, term):
+    assert run(sample, f"SELECT (COALESCE({', '.join([term] * 200)}) AS ?first) {{}}").columns == ["first"]
+
+
 def test_a_query_may_be_the_text_of_a_file_that_windows_saved(sample, offprint):
     done = offprint("sparql", "\ufeff# Größe\r\nSELECT (1 AS ?one) {} # One\r\n")
     assert (done.status, done.out.split()) == (0, ["one", "1"])

@@ -16,6 +16,7 @@ from offprint.core.library.library import Library
 from offprint.core.rdf import answers
 from offprint.core.rdf.answers import Answer
 from offprint.core.rdf.terms import Triple, value
+from offprint.core.readers.guards import check_sparql_nesting
 from offprint.core.search.engine import Request
 from offprint.core.search.rows import Rows
 from offprint.core.system.progress import Progress, Report, ignore
@@ -43,6 +44,7 @@ class LocalEndpoint:
         """The whole answer to a query over the records that `within` finds."""
         if len(text) > limits.SPARQL_CHARACTERS:
             raise OffprintError(f"A local query may have at most {limits.SPARQL_CHARACTERS:,} characters.")
+        check_sparql_nesting(text)
         library = self._library = self._library or Library(self._folder)
         rows = library.search(within).rows
         if is_standard_and_local(text):
