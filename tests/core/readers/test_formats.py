@@ -135,6 +135,14 @@ def test_signatures_are_ordered_as_numbers(load):
     assert names(records(load(a=samples.ntriples(KEY, "T", *people)))[0]) == people
 
 
+def test_a_record_that_joined_files_both_describe_has_each_author_once(load):
+    first = samples.ntriples(KEY, "T", "Al Abel", "Wei Wang", "Wei Wang")
+    orcid = f"_:again{KEY.replace('/', '_')}_1 <{samples.D}signatureOrcid> <https://orcid.org/0000-0002-1825-0097> .\n"
+    (paper,) = records(load(a=first + first.replace("_:", "_:again") + orcid))
+    assert (names(paper), paper.order, paper.partial) == (["Al Abel", "Wei Wang", "Wei Wang"], "stated", False)
+    assert paper.authors[0].orcid == "0000-0002-1825-0097"
+
+
 @pytest.mark.parametrize("syntax", ["nt", "turtle", "xml"])
 def test_a_large_file_in_any_order_reads_like_a_small_one(load, monkeypatch, syntax):
     wanted = {f"conf/x/K{n}": [f"Al N{n}x", f"Bo M{n % 7}x", "Cy Z"] for n in range(400)}

@@ -152,7 +152,17 @@ def _signatures(found: Properties, graph: Graph, identify: Identify) -> tuple[li
             is_editor = kinds[0].endswith("EditorSignature>") if kinds else creator in edited
         if name:
             (editors if is_editor else authors).append(signature)
-    return authors, editors
+    return _without_repeats(authors), _without_repeats(editors)
+
+
+def _without_repeats(signatures: list[Signature]) -> list[Signature]:
+    """A person signs once at a position. A file that describes a record twice has two blank nodes that say so."""
+    kept = [signature for signature in signatures if not signature.position]
+    by_place = {}
+    for signature in sorted(signatures, key=attrgetter("orcid", "name")):  # The last stays, so an ORCID is kept.
+        if signature.position:
+            by_place[signature.position, signature.pid or signature.name] = signature
+    return [*kept, *by_place.values()]
 
 
 def _list_members(cell: str, graph: Graph) -> list[str]:
