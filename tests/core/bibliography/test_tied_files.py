@@ -45,6 +45,14 @@ def test_an_edit_between_the_marks_is_never_overwritten(library, path):
     assert path.read_bytes() == edited
 
 
+@pytest.mark.parametrize("place", [", checksum", "\n@inproceedings"])
+def test_a_run_of_spaces_in_an_entrys_heading_is_read(library, path, place):
+    tied_files.update(library, [TREES], path)
+    path.write_text(path.read_text().replace(place, " \t" * 200_000 + place, 1))
+    tied_files.update(library, [SUMS], path)
+    assert f"DBLP:{SUMS}" in keys_in(path)
+
+
 def test_an_entry_stays_while_its_source_is_away(library, path, tmp_path):
     tied_files.update(library, [SUMS, TREES], path)
     before = path.read_text()

@@ -178,6 +178,15 @@ def test_markdown_cites_what_pandoc_finds(write):
     assert (names(manuscript.bibliographies), list(manuscript.inline_keys)) == (["a.bib", "b c.json"], ["inline"])
 
 
+def test_thousands_of_quotes_with_no_blank_line_are_read(write):
+    assert list(read(write("main.md", "> @a\n> ```\n> @no\n@b\n" * 5_000)).cited) == ["a", "b"]
+
+
+def test_a_long_quote_keeps_its_citations_and_its_code(write):
+    text = "> Words\n" * 300 + "@a\n\n> ```\n" + "> @no\n" * 300 + "> ```\n> @b\n"
+    assert list(read(write("main.md", text)).cited) == ["a", "b"]
+
+
 def test_a_quarto_project_supplies_the_bibliography_and_the_chapters(write):
     project = write(
         "_quarto.yml", "bibliography: refs.bib\nbook:\n  chapters:\n  - part: A\n    chapters: [ch/one.qmd]"

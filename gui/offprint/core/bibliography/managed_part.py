@@ -25,7 +25,8 @@ _BEGIN = "% Offprint keeps the entries from here to its end mark up to date. Wri
 _END = "% End of Offprint's entries"
 _END_MARK = re.compile(rf"{_END}(?:, checksum (?P<checksum>[0-9a-f]{{16}})|\.)")  # Older files have one checksum.
 _HEADING = re.compile(
-    rf"^% record (?P<record>.+?)(?:, (?P<role>{GUESSED}|{PARENT}))?(?:, checksum (?P<checksum>[0-9a-f]{{8}}))?[ \t]*$",
+    rf"^% record (?P<record>.+?)(?:, (?P<role>{GUESSED}|{PARENT}))?(?:, checksum (?P<checksum>[0-9a-f]{{8}}))?"
+    r"(?<![ \t])[ \t]*+$",
     re.MULTILINE,
 )
 _MANUSCRIPT = re.compile(r"% cited by (.+)")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import yaml
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 
 from offprint.core.manuscripts import metadata
 from offprint.core.manuscripts.manuscript import MARKDOWN_KEY, Manuscript, Place, SourceFile, Syntax
@@ -31,6 +32,15 @@ _CROSS_REFERENCE = re.compile(  # Of Quarto, then of pandoc-crossref.
     r"(?i)(?:fig|tbl|lst|tip|nte|wrn|imp|cau|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|eq|sec)-|(?:fig|tbl|lst|eq|sec):"
 )
 _PROJECT_FILES = ("_quarto.yml", "_quarto.yaml")
+_LONGEST_LAZY_QUOTE = 100  # Lines.
+
+
+def _ends_long_quote(state: StateBlock, line: int, _end_line: int, _silent: bool) -> bool:
+    """Whether a line without `>` is too far down to carry on a quote.
+
+    Without this rule, markdown-it looks ahead from every quote to the next blank line, which takes quadratic time.
+    """
+    return line - state.line > _LONGEST_LAZY_QUOTE
 
 
 def _without_code_blocks(text: str) -> str:
@@ -38,7 +48,9 @@ def _without_code_blocks(text: str) -> str:
     # What is indented under a footnote or a definition is prose, as it is under an item of a list.
     as_commonmark = _NOTE_OR_DEFINITION.sub("- ", text)
     lines = text.split("\n")
-    for token in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(as_commonmark):
+    parser = MarkdownIt("commonmark", {"html": False}).disable("inline")
+    parser.block.ruler.push("long_quote", _ends_long_quote, {"alt": ["blockquote"]})
+    for token in parser.parse(as_commonmark):
         if token.type in ("fence", "code_block") and token.map:
             start, end = token.map
             lines[start:end] = [""] * (end - start)

@@ -11,6 +11,7 @@ from offprint.core.records.names import cited, split
 from offprint.core.search.tokens import texts
 
 _SHORTEST_MISTYPED = 6  # Letters.
+_MOST_WORDS = 20  # A longer name is an organisation's or a whole list run together, and has no short forms.
 _GERMAN_VOWEL = re.compile("(?<=[aou])e")
 
 
@@ -62,6 +63,8 @@ def same_person(stated: Person, known: Person) -> bool:
     """Whether two names can be one person's, also where they divide it differently or put the family name first."""
     if sorted(stated.words) == sorted(known.words) or "".join(stated.words) == "".join(known.words):
         return True
+    if max(len(stated.words), len(known.words)) > _MOST_WORDS:
+        return False
     for one, other in ((stated, known), (known, stated)):
         for place, word in enumerate(other.words):
             is_family = place > 0 or len(other.words) == 1
