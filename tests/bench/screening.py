@@ -5,7 +5,6 @@ import statistics
 import time
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QApplication
 
 from offprint.core.library import arrivals
 from offprint.core.library.user import lists, notes
@@ -35,8 +34,7 @@ def _file(app):
         await asyncio.sleep(0)  # The filing takes its turn.
         async with app.state.library.turn:
             await app.state.search.settled()
-        QApplication.sendPostedEvents()
-        return 1000 * (time.perf_counter() - start)
+        return 1000 * (await window.time_of_paint() - start)
 
     (key,) = app.selected
     milliseconds = app.run(measure())

@@ -39,6 +39,22 @@ def launch(library, scratch):
     say("Launch to a painted table", statistics.median(times[1:]), "s")
 
 
+async def time_of_paint():
+    """Lay out, paint, and hand the pixels to the display. Returns the clock's time when that is done.
+
+    It is done outside this task: on Windows the steps of other tasks are posted events too, and cannot run inside one.
+    """
+    loop = asyncio.get_running_loop()
+    finished = loop.create_future()
+
+    def paint():
+        QApplication.sendPostedEvents()
+        finished.set_result(time.perf_counter())
+
+    loop.call_soon(paint)
+    return await finished
+
+
 def painted(app, act, done=None):
     """Milliseconds from `act` until the search has answered, or `done` holds, and the window has been painted."""
 
@@ -48,8 +64,7 @@ def painted(app, act, done=None):
         await app.state.search.settled()
         while done and not done():
             await asyncio.sleep(0.001)
-        QApplication.sendPostedEvents()  # Lays out, paints, and hands the pixels to the display.
-        return 1000 * (time.perf_counter() - start)
+        return 1000 * (await time_of_paint() - start)
 
     return app.run(measure())
 
@@ -89,8 +104,7 @@ def _key(app, letter):
         QTest.keyClicks(app.window.search, letter)
         for signal, event in zip(signals, events, strict=True):
             await event.wait()
-            QApplication.sendPostedEvents()  # Lays out, paints, and hands the pixels to the display.
-            times.append(1000 * (time.perf_counter() - start))
+            times.append(1000 * (await time_of_paint() - start))
             signal.disconnect(event.set)
         return times
 
