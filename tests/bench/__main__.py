@@ -314,7 +314,8 @@ def main():
     print(", ".join(f"{package} {version(package)}" for package in ("numpy", "PySide6-Essentials")))
     release_environment = release.environment(options.folder) if options.beside_release else None
     for part in options.parts:
-        with tempfile.TemporaryDirectory(dir=options.folder) as scratch:
+        # Windows deletes no file that a closed window's library still has mapped.
+        with tempfile.TemporaryDirectory(dir=options.folder, ignore_cleanup_errors=True) as scratch:
             getattr(Bench(options.folder, options.records, Path(scratch), release_environment), part)()
 
 

@@ -22,9 +22,8 @@ _IDENTIFIER = re.escape(expand("datacite:hasIdentifier"))
 _SAME_AS = re.escape(expand("owl:sameAs"))
 _LABEL = re.escape(expand("rdfs:label"))
 _RECORDS = "<" + PREFIXES["rec"]
-_SUBJECT = (
-    rf"{re.escape(_RECORDS)}(?!homepages/|names/)[-/0-9=A-Z_a-z]++>"  # With no dot or escape, the rest is the key.
-)
+_KEY = r"(?!homepages/|names/)[-/0-9=A-Z_a-z]++"  # With no dot or escape, `key_of` would take it as it stands.
+_SUBJECT = f"{re.escape(_RECORDS)}{_KEY}>"
 _MAPPED = "|".join(sorted(dblp_schema.SIGNS | dblp_schema.PERSON_SIGNS | {"numberOfCreators"}))
 _UNMAPPED = rf"(?!(?:{_MAPPED})>)[A-Za-z0-9]++> {OBJECT}"
 _CLEAN_TEXT = r"[!#-\[\]-~]++(?: [!#-\[\]-~]++)*"  # Neither `value` nor `clean` would change it.
@@ -85,7 +84,8 @@ def read_paper(text: str, start: int, limit: int) -> tuple[Publication, int] | N
     if not (tail and title and tail[1] == subject):
         return None
     key = subject[len(_RECORDS) : -1]
-    if max(_count(stated_count), author_lines.count("authoredBy> ") if author_lines else 0) > len(authors):
+    linked_count = author_lines.count("authoredBy> ") if author_lines else 0
+    if max(_count(stated_count), linked_count) > len(authors):
         return None
     _, link, pages, year, event_year, month, journal, book, venue, part_of, volume, number, all_links, streams = (
         tail.groups()

@@ -53,7 +53,6 @@ _AUTHOR = re.compile(r'<author(?:>| orcid="([^"]*+)">)([^<]*+)')
 _LINK = re.compile(r'(?:^|<ee)(?:>| type="([^"]*+)">)([^<]*+)')
 _STREAM = re.compile(r"(?:^|<stream>)([^<]*+)")
 
-
 # For fields that have few distinct values.
 _clean_common = lru_cache(maxsize=1 << 15)(clean)
 _year_in = lru_cache(maxsize=1 << 10)(year_in)
