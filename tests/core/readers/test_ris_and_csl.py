@@ -124,6 +124,11 @@ def test_a_csl_title_keeps_its_markup_and_all_else_stays_text():
     assert record.markup == "CO<sub>2</sub> &amp; &lt;script&gt; if a&lt;b"
 
 
+def test_half_a_surrogate_pair_in_a_csl_date_is_dropped(load):
+    (record,) = records(load(mine=json.dumps([{"title": "T", "issued": {"date-parts": [["20\ud80014"]]}}])))
+    assert record.year == 2014
+
+
 def test_bad_input_costs_only_itself_and_is_named_with_its_line():
     odd = {"title": ["T"], "author": 7, "issued": {"date-parts": [[None]]}, "id": 3, "type": {}}
     batch = csl_json.read(f'[{json.dumps(odd)},\n7,\n{{"title": "Cut')

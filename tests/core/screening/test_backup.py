@@ -79,6 +79,7 @@ def test_a_bad_backup_changes_nothing_and_no_other_file_is_overwritten(saved, of
         (folder / "user/lists.json").read_text(): "not an Offprint backup",
         text.replace('"format": 2', '"format": 99'): "newer Offprint",
         text.replace('"pages"', '"colour"'): "cannot be corrected",
+        text.replace('"corrections": {', '"corrections": {"conf/x/\\ud800": {},'): "is damaged",
     }
     for contents, cause in causes.items():
         path.write_text(contents)

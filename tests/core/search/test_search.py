@@ -177,6 +177,8 @@ def test_newest_first_with_titles_that_begin_with_the_words_on_top(load):
         "lukasz",
         "venue:TOY:",
         "venue:conf/toy",
+        "TİTLE:t",
+        "tıtle:t",
         "year:2021-",
         "year:>2020",
         "year:<=2021",
@@ -219,6 +221,11 @@ def test_a_venue_is_the_first_two_parts_of_a_key(load):
         "WWW (journals/www)": 1,
     }
     assert len(keys(library, "venue:toy -workshop")) == len(keys(library, "venue:toy$")) == 2
+
+
+def test_a_clause_is_added_to_text_that_cannot_be_ended_or_ends_in_many_bars():
+    assert query.with_clause("(a " * 30, "b") == "(a " * 30 + "b"
+    assert query.with_clause("a" + " |" * 900, "b") == "a b"
 
 
 def test_a_search_past_the_limit_is_refused(sample):

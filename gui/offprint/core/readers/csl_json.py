@@ -141,7 +141,7 @@ def _date(item: Item) -> str:
         return _raw(item, "issued")
     parts = date.get("date-parts")
     if isinstance(parts, list) and parts and isinstance(parts[0], list) and any(parts[0]):
-        return "-".join(map(str, parts[0][:2]))
+        return clean("-".join(map(str, parts[0][:2])))
     return _raw(date, "raw", "literal")
 
 

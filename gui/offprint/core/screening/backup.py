@@ -102,7 +102,9 @@ def _read(path: Path) -> tuple[Backup, str]:
         found = json.loads(decoded.text)
         if found["kind"] == _KIND and found["format"] > FORMAT:
             raise OffprintError(f"{path} is from a newer Offprint. Upgrade Offprint to restore it.")
-        return msgspec.convert(found, Backup), decoded.remark
+        backup = msgspec.convert(found, Backup)
+        msgspec.json.encode(backup.corrections)  # Refuses half a surrogate pair, which no record could hold.
+        return backup, decoded.remark
     except (json.JSONDecodeError, msgspec.ValidationError) as error:
         raise OffprintError(
             f"{path} is not an Offprint backup, or is damaged ({error}). Nothing was changed."

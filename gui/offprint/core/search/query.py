@@ -10,7 +10,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key, person_id, stream_key
 from offprint.core.records.model import TYPES
 from offprint.core.records.text import words
-from offprint.core.search.syntax import Alternative, Part, parts_of, values_in
+from offprint.core.search.syntax import TOO_DEEP, Alternative, Part, parts_of, values_in
 
 FACETS = ("venue", "year", "type")
 TEXT = ("", "title", "author")
@@ -267,15 +267,15 @@ def without(text: str, clauses: Iterable[Clause]) -> str:
 def with_clause(text: str, clause: str) -> str:
     """The text with a clause after it, ending first any quote, bracket, `|` or `OR` that would swallow it."""
     text = text.rstrip()
-    for _ in range(len(text) + 2):  # Only text that is nested past the limit can never be ended.
+    for _ in range(len(text) + 2):  # Each round ends one thing.
         *_, last_part = parts = parts_of(f"{text} x")
         *_, last_value = values_in(parts)
-        if last_part.start > len(text):
+        if last_part.start > len(text) or last_value.field == TOO_DEEP:  # What is past the limit cannot be ended.
             break
         if last_value.start < len(text):
             text += '"'
         elif last_part.alternatives[-1] is last_value or text.endswith(("|", " OR")):
-            text = (text[:-1] if text.endswith("|") else text.removesuffix("OR")).rstrip()
+            text = (text.rstrip("| ") if text.endswith("|") else text.removesuffix("OR")).rstrip()
         else:
             text += ")"
     return f"{text} {clause}".strip()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from offprint.core import limits
+from offprint.core.records.text import fold
 
 FIELDS = ("venue", "year", "type", "title", "author", "person", "source", "list", "note", "is", "key", "doi")
 TOO_DEEP = "too deep"  # The field of whatever follows a bracket that is past the limit on nesting.
@@ -90,7 +91,7 @@ class _Scanner:
     def _alternative(self, field: str, depth: int, minus: bool, carried: str = "") -> Alternative:
         """`carried` is the field of the alternative before, which holds for a value that names none."""
         if named := self._take(_FIELD):
-            field = carried = named[1].lower()
+            field = carried = fold(named[1]).decode()  # Ignoring case, the Turkish İ and ı are an i too.
         start = self._place
         if not self._group_opens(field):
             self._skip_value(depth)
