@@ -203,6 +203,16 @@ def test_broken_metadata_is_a_warning(write, value):
     assert (list(manuscript.cited), "YAML" in manuscript.notices[0].text) == (["a"], True)
 
 
+@pytest.mark.parametrize(("opening", "closing"), [("[", "]"), ("{a: ", "}")])
+def test_metadata_is_read_up_to_the_limit_of_nesting(write, opening, closing):
+    def notices(depth):
+        manuscript = read(write("main.md", f"---\ntitle: {opening * depth}x{closing * depth}\n---\n@a"))
+        return [notice.text for notice in manuscript.notices]
+
+    assert notices(100) == []
+    assert notices(101) == ["this YAML cannot be read: it is nested more than 100 levels deep"]
+
+
 def test_typst_tells_citations_from_labels_strings_and_comments(write):
     write("part.typ", "= Part <sec:part>\n@c[p. 3]")
     text = """#import "@preview/x:0.1.0": y

@@ -20,6 +20,7 @@ def arranged(key, *people):
         ("Al-BakriA15a", ["Mo Al-Bakri", "Al Abel"]),
         ("OMahonyS15", ["Eoin O'Mahony", "David Shmoys"]),
         ("MullerR20", ["Zoe Müller", "Al Reed Jr."]),
+        ("ZornİA20", ["Cy Zorn", "Ece İnan", "Al Abel"]),  # In lower case, İ is two characters.
         ("0001A20", ["Zhe Tan 0001", "Al Abel"]),
         ("Zorn0A20", ["Cy Zorn", "Mei Tan 0002", "Al Abel"]),
     ],

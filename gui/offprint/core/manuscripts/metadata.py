@@ -2,13 +2,24 @@
 
 import yaml
 
+from offprint.core import limits
 from offprint.core.manuscripts.manuscript import Manuscript, Place
+
+
+class _ShallowLoader(yaml.SafeLoader):
+    """Refuses deep brackets, since PyYAML looks at every open one for each token that it reads."""
+
+    def fetch_flow_collection_start(self, token_class: type) -> None:
+        if self.flow_level >= limits.NESTING:
+            problem = f"it is nested more than {limits.NESTING} levels deep"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())
+        super().fetch_flow_collection_start(token_class)
 
 
 def parse(text: str, manuscript: Manuscript, start: Place) -> yaml.Node | None:
     """The first document, as nodes that know their line; None, with a warning, if it is not YAML."""
     try:
-        node: yaml.Node | None = next(yaml.compose_all(text, yaml.SafeLoader), None)
+        node: yaml.Node | None = next(yaml.compose_all(text, _ShallowLoader), None)
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:  # The last two for a bad \U escape.
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or "it is nested too deeply, or is not text"

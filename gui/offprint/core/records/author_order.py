@@ -68,8 +68,8 @@ def _readings(key: str, authors: Sequence[Signature]) -> list[tuple[Slots, bool]
     for initials, candidates in sorted(first_authors.items()):
         names_everyone = len(initials) == others or (len(initials) < others and len(stem) >= _FULL_STEM)
         slots = {0: candidates}
-        for position, initial in enumerate(initials[: min(others, _MOST_INITIALS)].lower(), 1):
-            slots[position] = by_initial.get(initial, [])
+        for position, initial in enumerate(initials[: min(others, _MOST_INITIALS)], 1):
+            slots[position] = by_initial.get(anyascii(initial).lower(), [])
         readings.append((slots, names_everyone))
     return readings
 
