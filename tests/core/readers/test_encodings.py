@@ -68,8 +68,9 @@ def test_utf_8_under_a_declaration_of_latin_1_is_repaired(load, kind):
     assert names(found) == ["Łucja Dvořák"]
 
 
-def test_an_unknown_encoding_is_named(load):
-    assert keys(load(file=declaring("klingon", documents("Al Abel")["dblp"]))) == []
+@pytest.mark.parametrize("encoding", ["klingon", "klingon\f"])
+def test_an_unknown_encoding_is_named(load, encoding):
+    assert keys(load(file=declaring(encoding, documents("Al Abel")["dblp"]))) == []
     assert "the encoding klingon" in load.problems[0]
 
 

@@ -62,7 +62,7 @@ def _parser(encoding: str) -> Any:
             remove_pis=True,
             collect_ids=False,
         )
-    except LookupError:
+    except (LookupError, ValueError):  # The second for a control character in the name.
         raise OffprintError(f"it declares the encoding {encoding[:40]}, which is unknown") from None
 
 
