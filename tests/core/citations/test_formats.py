@@ -176,6 +176,26 @@ def test_a_style_reads_the_same_however_it_was_saved(cite, tmp_path, declared, e
     assert cite(str(style)).text == "Škoda für T"
 
 
+def dependent_style(parent, language="en-US"):
+    return f"""<style xmlns="http://purl.org/net/xbiblio/csl" default-locale="{language}">
+        <info><link rel="independent-parent" href="http://example.org/{parent}"/></info></style>"""
+
+
+@pytest.mark.parametrize("parent", ["other.csl.csl", "other.CSL", "é" * 200], ids=["doubled", "capitals", "long"])
+def test_a_style_is_based_only_on_an_installed_one(cite, tmp_path, monkeypatch, parent):
+    monkeypatch.chdir(tmp_path)
+    for name in ("other.csl", "other.CSL"):
+        (tmp_path / name).write_bytes(style_file("nature").read_bytes())
+    (style := tmp_path / "mine.csl").write_text(dependent_style(parent), "utf-8")
+    with pytest.raises(OffprintError, match="which is not installed"):
+        cite(str(style))
+
+
+def test_a_style_in_an_unknown_language_is_in_english(cite, tmp_path):
+    (style := tmp_path / "mine.csl").write_text(dependent_style("nature", "x" * 300))
+    assert cite(str(style)).text == cite("nature").text
+
+
 def test_a_style_past_the_limit_is_refused(cite, tmp_path):
     (style := tmp_path / "mine.csl").write_bytes(style_file("nature").read_bytes().ljust(limits.STYLE_BYTES + 1))
     with pytest.raises(OffprintError, match="at most 4 MB"):

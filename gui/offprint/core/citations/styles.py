@@ -1,6 +1,7 @@
 """Formatted references in CSL styles: finding a style, loading it, and rendering with it."""
 
 import html
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -34,12 +35,14 @@ def _installed() -> Path:
 
 def find(name: str) -> Path | None:
     """The file of an installed style, or of the user's own if `name` ends in .csl."""
-    if name.lower().endswith(".csl"):
-        return Path(name)
-    if not re.fullmatch(r"[\w-]{1,200}", name):
+    return Path(name) if name.lower().endswith(".csl") else _find_installed(name)
+
+
+def _find_installed(name: str) -> Path | None:
+    if not re.fullmatch(r"[\w-]+", name):
         return None
     places = (_installed() / folder / f"{name.lower()}.csl" for folder in ("", "dependent"))
-    return next((path for path in places if path.is_file()), None)
+    return next((path for path in places if os.path.isfile(path)), None)
 
 
 @cache
@@ -81,7 +84,7 @@ def _read_style(path: Path) -> tuple[Element, str]:
         raise OffprintError(f"{path} is not a CSL style")
     language = root.get("default-locale", "en-US")
     for link in root.xpath_search("cs:info/cs:link[@rel='independent-parent']/@href"):
-        parent = find(link.rpartition("/")[2].removesuffix(".csl"))
+        parent = _find_installed(link.rpartition("/")[2].removesuffix(".csl"))
         if not parent:
             raise OffprintError(f"{path} is based on the style {link}, which is not installed")
         root = _parse(parent)
@@ -97,7 +100,7 @@ def _locales(root: Element, dialect: str) -> list[Element]:
     locales = [in_style[name] for name in (dialect, language, None) if name in in_style]
     for name in dict.fromkeys((dialect, PRIMARY_DIALECTS.get(language), "en-US")):
         file = Path(LOCALES_PATH, f"locales-{name}.xml")
-        if file.parent == Path(LOCALES_PATH) and file.is_file():
+        if file.parent == Path(LOCALES_PATH) and os.path.isfile(file):  # `Path.is_file` raises for too long a name.
             locales.append(_parse(file))
     return locales
 
