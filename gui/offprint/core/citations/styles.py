@@ -39,7 +39,7 @@ def find(name: str) -> Path | None:
 
 
 def _find_installed(name: str) -> Path | None:
-    if not re.fullmatch(r"[\w-]+", name):
+    if not re.fullmatch(r"[\w-]{1,200}", name):
         return None
     places = (_installed() / folder / f"{name.lower()}.csl" for folder in ("", "dependent"))
     return next((path for path in places if os.path.isfile(path)), None)
