@@ -63,7 +63,7 @@ def _own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("OFFPRINT_HOME", str(tmp_path / "home"))
     for kind in ("DATA", "CONFIG", "STATE", "CACHE"):  # For Qt, and the other programs that tests run.
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / "home" / kind.lower()))
-    for service in ("DBLP", "DUMPS", "SPARQL", "DOI"):
+    for service in ("DUMPS", "SPARQL", "DOI"):
         monkeypatch.setenv(f"OFFPRINT_{service}_URL", "unset")
     monkeypatch.setenv("no_proxy", f"127.0.0.1,{os.environ.get('no_proxy', '')}")
 
@@ -148,25 +148,21 @@ def offprint(folder, monkeypatch):
 
 
 @pytest.fixture
-def dblp(monkeypatch):
-    """A mirror with dblp.org's own interface."""
+def web_server():
+    """A server on loopback that is none of the services."""
     with serving() as server:
-        monkeypatch.setenv("OFFPRINT_DBLP_URL", server.url)
-        monkeypatch.delenv("OFFPRINT_DUMPS_URL")
-        monkeypatch.delenv("OFFPRINT_SPARQL_URL")
-        monkeypatch.delenv("OFFPRINT_DOI_URL")
         yield server
 
 
 @pytest.fixture
 def services(monkeypatch):
-    """The archive, the endpoint and doi.org, beside a dblp.org that shows its bot check. No request waits."""
+    """The archive, the endpoint and doi.org. No request waits."""
     hasty = Patience(pause=0, between_answers=0)
     for name in ("releases.PATIENCE", "dumps.PATIENCE", "endpoints.DBLP_PATIENCE", "dois.PATIENCE"):
         monkeypatch.setattr(f"offprint.core.online.{name}", hasty)
     monkeypatch.setattr("offprint.core.online.endpoints.PACE_SECONDS", 0)
     with running_services() as server:
-        for service, path in (("DBLP", ""), ("DUMPS", "/archive"), ("SPARQL", "/sparql"), ("DOI", "/doi")):
+        for service, path in (("DUMPS", "/archive"), ("SPARQL", "/sparql"), ("DOI", "/doi")):
             monkeypatch.setenv(f"OFFPRINT_{service}_URL", server.url + path)
         yield server
 

@@ -38,6 +38,14 @@ def ntriples(key, title, *names, year=2021):
     return "\n".join(lines) + "\n"
 
 
+def signed(key, title, *names, year=2021):
+    """A record as dblp's endpoint has it, where each signature has a class."""
+    text = ntriples(key, title, *names, year=year)
+    for place in range(1, len(names) + 1):
+        text += f"_:{key.replace('/', '_')}_{place} a <{D}AuthorSignature> .\n"
+    return text
+
+
 def bibtex(key, title, *names, year=2021):
     people = " and ".join(names)
     return f"@inproceedings{{DBLP:{key},\n  title = {{{title}}},\n  author = {{{people}}},\n  year = {year}\n}}\n"

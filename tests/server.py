@@ -1,11 +1,10 @@
-"""A stand-in for a mirror of dblp.org on loopback, which can be told to misbehave."""
+"""A file server on loopback, which can be told to misbehave."""
 
-import json
 import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import urlsplit
 
 ROBOT_CHECK = b"<!DOCTYPE html><html><body>Making sure you're not a bot!</body></html>"
 
@@ -23,11 +22,6 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _usual(self):
         server, address = self.server, urlsplit(self.path)
-        if address.path == "/search/publ/api":
-            start = int(parse_qs(address.query)["f"][0])
-            hits = server.hits[start : start + server.page]
-            said = {"@total": str(len(server.hits))} | ({"hit": hits} if hits else {})
-            return Reply(body=json.dumps({"result": {"hits": said}}).encode())
         if address.path not in server.files:
             return Reply(404)
         body = server.files[address.path]
@@ -84,6 +78,4 @@ def running(server):
 
 
 def serving():
-    server = LoopbackServer(_Handler)
-    server.hits, server.page = [], 100
-    return running(server)
+    return running(LoopbackServer(_Handler))

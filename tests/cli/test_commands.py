@@ -10,7 +10,7 @@ import rdflib
 from offprint import __version__
 from offprint.cli import system_libraries
 from tests.places import BASTOUL, CASTRO
-from tests.samples import record, xml
+from tests.samples import ntriples, record, xml
 from tests.server import Reply
 
 
@@ -90,10 +90,10 @@ def test_check_exits_0_only_if_all_is_ok_or_once_the_fix_is_written(offprint, sa
     assert offprint("check", tmp_path / "fixed.bib").status == 0
 
 
-def test_fetch_adds_a_source_or_says_why_not(offprint, dblp):
-    dblp.hits = [{"info": {"key": "conf/x/A", "title": "T."}}]
+def test_fetch_adds_a_source_or_says_why_not(offprint, services):
+    services.load(ntriples("conf/x/A", "Some Words"))
     assert (offprint("fetch", "some", "words").status, offprint("facets").json["total"]) == (0, 1)
-    dblp.lasting = Reply(429, headers={"Retry-After": 9_999})
+    services.lasting = Reply(429, headers={"Retry-After": 9_999})
     refused = offprint("fetch", "more")
     assert (refused.status, "dblp is unavailable" in refused.err) == (1, True)
 

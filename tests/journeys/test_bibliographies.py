@@ -1,12 +1,10 @@
 """Corrections, lists, and dblp online."""
 
-import gzip
-
 from PySide6.QtCore import Qt
 
 from offprint.core.records.merge import Correction
 from tests.places import BASTOUL, CASTRO
-from tests.samples import names, record, xml
+from tests.samples import names, record, signed, xml
 from tests.server import ROBOT_CHECK, Reply
 
 
@@ -60,22 +58,20 @@ def test_stars_lists_a_tied_file_and_saved_searches(app, tmp_path, launch):
     assert again.keys == [CASTRO]
 
 
-def test_searching_online_is_offered_and_happens_only_on_request(app, dblp):
-    dblp.hits = [{"info": {"key": "conf/x/A", "title": "Quantum Sums."}}]
+def test_searching_online_is_offered_and_happens_only_on_request(app, services):
+    services.load(signed("conf/x/A", "Quantum Sums"))
     app.search("quantum")
     app.click(app.window.results.placeholder.buttons[1])
-    assert dblp.requests == []
+    assert services.requests == []
     app.answer()
-    assert (app.keys, "q=quantum" in dblp.requests[0][0]) == (["conf/x/A"], True)
+    assert (app.keys, "quantum" in services.queries[0]) == (["conf/x/A"], True)
 
 
-def test_completing_from_dblp_waits_visibly_can_be_cancelled_and_settles_the_order(app, dblp):
+def test_completing_from_dblp_waits_visibly_can_be_cancelled_and_settles_the_order(app, services):
     app.search("bastoul")
     right = names(app.state.selection.record)[::-1]
-    dblp.script, dblp.files = (
-        [Reply(429, headers={"Retry-After": 100})],
-        {f"/rec/{BASTOUL}.xml": xml(record(BASTOUL, "T", *right)).encode()},
-    )
+    services.load(signed(BASTOUL, "T", *right))
+    services.script = [Reply(429, headers={"Retry-After": 100})]
     app.state.commands["complete"].trigger()
     app.wait_for(lambda: "waiting 100 s" in app.window.status.stage.text())
     app.click(app.window.status.cancel)
@@ -84,9 +80,10 @@ def test_completing_from_dblp_waits_visibly_can_be_cancelled_and_settles_the_ord
     assert (names(app.state.selection.record), app.state.selection.record.order) == (right, "stated")
 
 
-def test_getting_all_of_dblp_from_the_first_screen(app, dblp):
-    for served in (ROBOT_CHECK, gzip.compress(xml(record("conf/x/A", "T")).encode())):
-        dblp.files["/xml/dblp.xml.gz"] = served
+def test_getting_all_of_dblp_from_the_first_screen(app, services):
+    del services.files[services.publish(xml(record("conf/x/A", "T"))) + ".md5"]
+    services.script = [Reply(body=ROBOT_CHECK)]
+    for _ in range(2):
         app.click(app.window.dump_button)
         app.answer()
         assert "in your browser" in app.window.banner.message.text()

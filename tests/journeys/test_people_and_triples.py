@@ -232,14 +232,14 @@ def test_the_whole_result_is_exported_as_n_triples(app, offprint, tmp_path):
     assert sum("/elements/1.1/title>" in line for line in lines) == 2
 
 
-def test_too_many_records_offer_an_endpoint_and_any_endpoint_can_be_asked(load, launch, dblp):
+def test_too_many_records_offer_an_endpoint_and_any_endpoint_can_be_asked(load, launch, web_server):
     load(a=xml(*(record(f"conf/x/{number}", "T") for number in range(limits.LOOSE_SPARQL_RECORDS + 1))))
     app = launch()
     pane = app.window.sparql
     pane.editor.setPlainText("ASK { <relative> ?p ?o }")
     app.press("Ctrl+4", "Ctrl+Return")
     assert ("at most 10,000" in pane.notice.detail.text(), "Endpoint" in pane.notice.buttons[0].text()) == (True, True)
-    dblp.script = [Reply(body=b'{"boolean": true}')]
-    pane.target.setCurrentText(dblp.url)
+    web_server.script = [Reply(body=b'{"boolean": true}')]
+    pane.target.setCurrentText(web_server.url)
     app.press("Ctrl+Return")
     assert pane.table.items.index(0, 0).data() == "true"

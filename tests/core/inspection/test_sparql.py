@@ -53,10 +53,10 @@ def test_a_query_covers_the_search_and_keeps_literals_as_read(sample):
         ("SELECT * { ?s nope:p ?o }", "nope"),
     ],
 )
-def test_what_cannot_run_locally_is_refused_with_its_cause(sample, dblp, text, cause):
+def test_what_cannot_run_locally_is_refused_with_its_cause(sample, web_server, text, cause):
     with pytest.raises(OffprintError, match=cause):
-        run(sample, text.replace("URL", dblp.url))
-    assert dblp.requests == []
+        run(sample, text.replace("URL", web_server.url))
+    assert web_server.requests == []
 
 
 @pytest.mark.parametrize(
@@ -75,16 +75,16 @@ def test_what_cannot_run_locally_is_refused_with_its_cause(sample, dblp, text, c
         "SELECT (EXISTS { SERVICE <URL/> { ?a ?b ?c } } AS ?x) {}",
     ],
 )
-def test_no_spelling_of_service_goes_online(sample, dblp, text):
-    text = text.replace("URL", dblp.url)
+def test_no_spelling_of_service_goes_online(sample, web_server, text):
+    text = text.replace("URL", web_server.url)
     with pytest.raises(OffprintError, match=r"SERVICE is refused|Syntax error"):
         run(sample, text)
-    assert dblp.requests == []
+    assert web_server.requests == []
     with suppress(OSError, RuntimeError):  # Unguarded, this very text does go online.
         unguarded = pyoxigraph.Store().query(text)
         if isinstance(unguarded, pyoxigraph.QuerySolutions):
             list(unguarded)
-    assert dblp.requests
+    assert web_server.requests
 
 
 @pytest.mark.parametrize(
@@ -102,10 +102,10 @@ def test_no_spelling_of_service_goes_online(sample, dblp, text):
         "DROP ALL",
     ],
 )
-def test_other_spellings_of_what_is_refused(sample, dblp, text):
+def test_other_spellings_of_what_is_refused(sample, web_server, text):
     with pytest.raises(OffprintError, match=r"refused|Syntax error"):
-        run(sample, text.replace("URL", dblp.url))
-    assert dblp.requests == []
+        run(sample, text.replace("URL", web_server.url))
+    assert web_server.requests == []
 
 
 @pytest.mark.parametrize("datatype", ["", "^^xsd:string"])
@@ -270,12 +270,12 @@ def test_local_and_remote_answers_agree(sample, oxigraph):
      (Reply(200, ROBOT_CHECK, {"Content-Type": "text/html"}), "a web page"),
      (Reply(200, b" " * 2_000), "larger than"), (Reply(400, b'{"exception": "out of memory"}'), "400: out of memory")],
 )  # fmt: skip
-def test_an_endpoints_failures_are_named(dblp, monkeypatch, turn, cause):
+def test_an_endpoints_failures_are_named(web_server, monkeypatch, turn, cause):
     monkeypatch.setattr(limits, "REPLY_BYTES", 1_000)
-    dblp.script, dblp.files = [turn], {"/": b'{"boolean": true}'}
+    web_server.script, web_server.files = [turn], {"/": b'{"boolean": true}'}
     monkeypatch.setattr(endpoints, "OTHER_PATIENCE", Patience(deadline=1 if turn == "stall" else 60, attempts=1))
     with pytest.raises(OffprintError, match=cause):
-        asyncio.run(endpoints.ask(dblp.url, "ASK {}"))
+        asyncio.run(endpoints.ask(web_server.url, "ASK {}"))
 
 
 def test_the_blank_nodes_of_two_records_are_never_one(load):

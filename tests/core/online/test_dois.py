@@ -76,8 +76,3 @@ def test_bib_goes_online_only_when_asked(resolver, offprint, tmp_path):
     run = offprint("bib", main, "--online", "--json")
     assert (run.status, [key["status"] for key in run.json]) == (1, ["added", "added", "missing"])
     assert f"@article{{{WATER}," in (tmp_path / "offprint.bib").read_text()
-
-
-def test_a_mirror_is_still_asked_for_a_doi(dblp, offprint):
-    assert offprint("fetch", WATER).status == 0
-    assert dblp.requests[0][0].startswith("/search/publ/api?q=10.1126")

@@ -9,7 +9,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.library import changes, opening
 from offprint.core.online import connection, endpoints, fetch
 from tests.places import BASTOUL, shared
-from tests.samples import D, keys, names, ntriples, records
+from tests.samples import D, keys, names, record, records, signed, xml
 from tests.server import Reply
 from tests.services import BOT_CHECK, OUT_OF_TIME, THROTTLED
 
@@ -31,19 +31,11 @@ def fetched(folder, text):
     return found.shortfalls, opening.open_library(folder)
 
 
-def signed(key, title, *people):
-    """A record as the endpoint has it, where each signature has a class."""
-    text = ntriples(key, title, *people)
-    for place in range(1, len(people) + 1):
-        text += f"_:{key.replace('/', '_')}_{place} a <{D}AuthorSignature> .\n"
-    return text
-
-
 def test_a_person_takes_one_request_and_gives_what_the_files_give(endpoint, folder, built):
     shortfalls, library = fetched(folder, f"{MAILLOT}.html")
     expected = records(built("rdf"), "person:143/6275")
     assert (shortfalls, len(endpoint.requests), len(expected)) == ([], 1, 17)
-    assert records(library, "person:143/6275") == [replace(record, modified="") for record in expected]
+    assert records(library, "person:143/6275") == [replace(paper, modified="") for paper in expected]
 
 
 @pytest.mark.parametrize(
@@ -94,7 +86,7 @@ def test_answers_that_are_silently_capped_or_too_slow_come_in_pieces(endpoint, f
     endpoint.most_rows, endpoint.most_listed = 300, 100
     shortfalls, library = fetched(folder, VISION)
     whole = records(built("rdf/dump-head.nt"))
-    assert (shortfalls, [names(library.get(record.key)) for record in whole]) == ([], list(map(names, whole)))
+    assert (shortfalls, [names(library.get(paper.key)) for paper in whole]) == ([], list(map(names, whole)))
 
 
 @pytest.mark.parametrize(
@@ -129,7 +121,7 @@ def test_a_part_says_so_and_stands_beside_the_whole(endpoint, folder, monkeypatc
 def test_past_the_limit_the_newest_are_fetched(endpoint, folder, monkeypatch):
     monkeypatch.setattr(limits, "FETCHED_HITS", 3)
     shortfalls, library = fetched(folder, "pierre maillot")
-    assert ("Only the newest 3" in shortfalls[0], {record.year for record in records(library)}) == (True, {2023})
+    assert ("Only the newest 3" in shortfalls[0], {paper.year for paper in records(library)}) == (True, {2023})
 
 
 def test_an_unknown_person_is_no_empty_result(endpoint, folder):
@@ -149,3 +141,32 @@ def test_the_console_and_fetching_share_one_pace(endpoint, folder, monkeypatch):
         return first.stage
 
     assert (asyncio.run(ask_until_it_waits())[:8], len(endpoint.requests)) == ("Waiting ", 1)
+
+
+def test_a_wait_that_the_server_asks_for_is_told_and_kept(endpoint, offprint, monkeypatch):
+    waits, sleep = [], asyncio.sleep
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: sleep(waits.append(seconds) or 0))
+    endpoint.script = [Reply(429, headers={"Retry-After": 7})]
+    run = offprint("fetch", MAILLOT)
+    assert (run.status, "waiting 7 s" in run.err, max(waits)) == (0, True, 7)
+
+
+def test_an_address_that_is_not_dblps_is_never_asked(services, offprint):
+    run = offprint("fetch", f"{services.url}/elsewhere")
+    assert (run.status, "not the address" in run.err, services.requests) == (1, True, [])
+
+
+@pytest.mark.parametrize("wanted", ["conf/x/A", "sums"])
+def test_what_an_older_library_fetched_as_xml_is_read_until_it_is_fetched_again(services, offprint, folder, wanted):
+    services.load(signed("conf/x/A", "New Sums", "Al Abel"))
+    offprint("fetch", wanted)
+    (source,) = offprint("sources", "--json").json
+    offprint("remove", source["name"])
+    (saved,) = (folder / "online").rglob("*.nt")
+    saved.unlink()
+    saved.with_suffix(".xml").write_text(xml(record("conf/x/A", "Old Sums", "Al Abel", pages="1-2")))
+    offprint("import", source["name"].replace(".nt", ".xml"))
+    assert "Old Sums" in offprint("search", "sums").out
+    offprint("fetch", wanted)
+    (paper,) = offprint("search", "sums", "--format", "jsonl").lines
+    assert (paper["title"], paper["pages"]) == ("New Sums", None)

@@ -109,15 +109,15 @@ def test_a_quote_that_is_never_closed_in_large_turtle_is_named(load):
     assert "longer than 16 MB" in load.problems[0]
 
 
-def test_no_file_or_address_that_a_file_names_is_read(load, tmp_path, dblp):
+def test_no_file_or_address_that_a_file_names_is_read(load, tmp_path, web_server):
     (secret := tmp_path / "secret.txt").write_text("hidden")
-    doctype = f'SYSTEM "{dblp.url}/dblp.dtd" [<!ENTITY x SYSTEM "{secret.as_uri()}">]>'
+    doctype = f'SYSTEM "{web_server.url}/dblp.dtd" [<!ENTITY x SYSTEM "{secret.as_uri()}">]>'
     library = load(
         a=f'<!DOCTYPE dblp {doctype}<dblp><article key="a/b/c"><title>T &x;</title></article></dblp>',
         b=f"<!DOCTYPE rdf:RDF {doctype}{rdf_xml('T &x;')}",
-        c=f'{{"@context": "{dblp.url}/context", "@id": "https://dblp.org/rec/a/b/d", "title": "T"}}',
+        c=f'{{"@context": "{web_server.url}/context", "@id": "https://dblp.org/rec/a/b/d", "title": "T"}}',
     )
-    assert (keys(library, "hidden"), dblp.requests, len(load.problems)) == ([], [], 3)
+    assert (keys(library, "hidden"), web_server.requests, len(load.problems)) == ([], [], 3)
 
 
 def test_a_long_run_of_line_ends_is_read(load):

@@ -35,7 +35,7 @@ class _Transfer:
         self._connection = connection
         self._release = release
         self._part = part
-        self._version = part.with_suffix(".version")  # Of the server's file, so that two months are never spliced.
+        self._version = part.with_suffix(".version")  # Of the server's file, so that two states are never spliced.
 
     @property
     def _received(self) -> int:
@@ -129,7 +129,7 @@ async def download(release: Release, downloads: Path, report: Report = ignore) -
         with FileLock(downloads / "download.lock", timeout=0):
             await asyncio.to_thread(_make_room, release, part)
             async with connect(report, PATIENCE) as connection:
-                if release.date and path.exists():  # It was downloaded, but adding it was cancelled.
+                if path.exists():  # It was downloaded, but adding it was cancelled.
                     checksum = await _published_checksum(connection, release.url)
                     if checksum and checksum == await asyncio.to_thread(_md5, path):
                         return path, True

@@ -7,7 +7,7 @@ from contextlib import suppress
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import Folder
-from offprint.core.online import descriptions, dois, mirror, patterns, services
+from offprint.core.online import descriptions, dois, patterns, services
 from offprint.core.online.connection import OutOfTime
 from offprint.core.online.endpoints import Endpoint, open_endpoint
 from offprint.core.online.fetched import Fetched, keep_record, keep_result
@@ -24,7 +24,7 @@ _FEWEST_A_REQUEST = 20  # If even so few run out of time, the endpoint is in tro
 
 async def fetch(folder: Folder, text: str, report: Report = ignore) -> Fetched:
     """Fetch what `text` names: a search, a record's key, an address on dblp, a DOI or an arXiv number."""
-    if dois.doi_of(text.strip()) and not services.mirror_url(unless="OFFPRINT_DOI_URL"):
+    if dois.doi_of(text.strip()):
         return await _fetch_work(folder, text.strip(), report)
     return await _fetch_from_dblp(folder, text, report)
 
@@ -43,8 +43,6 @@ async def _fetch_from_dblp(folder: Folder, text: str, report: Report, only_once:
     wanted = wanted_by(text)
     if wanted.kind is Kind.RECORD:
         return await fetch_records(folder, [wanted.value], report)
-    if mirror_url := services.mirror_url(unless="OFFPRINT_SPARQL_URL"):
-        return await mirror.fetch(mirror_url, folder, wanted, report)
     async with open_endpoint(services.endpoint_url(), report, only_once) as endpoint:
         graph, shortfall = await _gather(endpoint, wanted, report)
     if not graph and wanted.kind is Kind.SEARCH and not shortfall:
@@ -52,7 +50,7 @@ async def _fetch_from_dblp(folder: Folder, text: str, report: Report, only_once:
     if not graph:
         raise OffprintError(shortfall or f"dblp has nothing at {text.strip()}")
     data = await asyncio.to_thread(descriptions.as_ntriples, graph, graph)
-    return await keep_result(folder, wanted, data, ".nt", shortfall)
+    return await keep_result(folder, wanted, data, shortfall)
 
 
 async def fetch_records(folder: Folder, keys: Sequence[str], report: Report = ignore) -> Fetched:
@@ -61,15 +59,13 @@ async def fetch_records(folder: Folder, keys: Sequence[str], report: Report = ig
         raise OffprintError(
             f"At most {limits.FETCHED_RECORDS} records can be fetched at once; get all of dblp instead."
         )
-    if mirror_url := services.mirror_url(unless="OFFPRINT_SPARQL_URL"):
-        return await mirror.fetch_records(mirror_url, folder, keys, report)
     async with open_endpoint(services.endpoint_url(), report) as endpoint:
         graph, failure = await _describe_all(endpoint, list(map(record_iri, keys)), report)
     fetched, missing = Fetched(), []
     for key in keys:
         if descriptions.has_record(graph, record_iri(key)):
             data = descriptions.as_ntriples(graph, descriptions.with_proceedings(graph, record_iri(key)))
-            fetched.path = await keep_record(folder, key, data, ".nt")
+            fetched.path = await keep_record(folder, key, data)
         else:
             missing.append(key)
     if failure:

@@ -10,8 +10,6 @@ from offprint.core.records.text import fold
 from offprint.core.storage.tables import hash_of
 from offprint.core.system.files import replacing
 
-_ENDINGS = (".nt", ".xml", ".json")
-
 
 @dataclass
 class Fetched:
@@ -33,28 +31,24 @@ def _write(path: Path, data: bytes) -> None:
         stream.write(data)
 
 
-async def keep_result(folder: Folder, wanted: Wanted, data: bytes, ending: str, shortfall: str = "") -> Fetched:
+async def keep_result(folder: Folder, wanted: Wanted, data: bytes, shortfall: str = "") -> Fetched:
     """Save a person's, venue's or search's records. A part gets a name of its own, so it never replaces a whole."""
     prefix = "person" if wanted.kind is Kind.PERSON else "search"
     stem = f"{prefix}-{_stem(wanted.as_search)}"
     online = folder / "online"
-    path = online / (f"{stem}-partial{ending}" if shortfall else f"{stem}{ending}")
+    path = online / (f"{stem}-partial.nt" if shortfall else f"{stem}.nt")
     await asyncio.to_thread(_write, path, data)
     if shortfall:
         return Fetched(path, shortfalls=[shortfall])
-    earlier = []
-    for other_ending in _ENDINGS:
-        earlier += [online / f"{stem}{other_ending}", online / f"{stem}-partial{other_ending}"]
-    return Fetched(path, earlier)
+    return Fetched(path, await asyncio.to_thread(sorted, online.glob(f"{stem}*")))
 
 
-async def keep_record(folder: Folder, key: str, data: bytes, ending: str) -> Path:
+async def keep_record(folder: Folder, key: str, data: bytes) -> Path:
     """Save a single record in place of its earlier copy. Returns the folder of all such, which is one source."""
-    records = folder / "online" / "records"
-    await asyncio.to_thread(_write, records / f"{_stem(key)}{ending}", data)
-    for other_ending in set(_ENDINGS) - {ending}:
-        await asyncio.to_thread((records / f"{_stem(key)}{other_ending}").unlink, missing_ok=True)
-    return records
+    path = folder / "online" / "records" / f"{_stem(key)}.nt"
+    await asyncio.to_thread(_write, path, data)
+    await asyncio.to_thread(path.with_suffix(".xml").unlink, missing_ok=True)  # An older library may hold it so.
+    return path.parent
 
 
 async def keep_work(folder: Folder, doi: str, data: bytes) -> Path:

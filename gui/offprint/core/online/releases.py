@@ -35,9 +35,7 @@ async def _file_size(response: httpx.Response) -> int | None:
 
 
 async def newest_release(dump: Dump, report: Report = ignore) -> Release:
-    """The newest release, found by asking day by day. A mirror has just one file, which is not asked for here."""
-    if mirror := services.mirror_url(unless="OFFPRINT_DUMPS_URL"):
-        return Release(dump, f"{mirror}/{dump.name}/dblp.{dump.ending}")
+    """The newest release, found by asking day by day."""
     archive = services.archive_url()
     report(Progress("Looking for the newest release"))
     saw_web_page = False
@@ -60,7 +58,7 @@ async def newest_release(dump: Dump, report: Report = ignore) -> Release:
 def source_holding(release: Release, sources: list[Source]) -> Source | None:
     """The downloaded source that makes getting `release` pointless: the same one, or a later one of its form."""
     for source in sources:
-        is_as_new = release.date and source.release and source.release >= release.date
+        is_as_new = source.release and source.release >= release.date
         if is_as_new and source.name.endswith(release.dump.ending) and not source.outdated:
             return source
     return None

@@ -25,11 +25,6 @@ def resolver_url() -> str:
     return (os.environ.get("OFFPRINT_DOI_URL") or _RESOLVER).rstrip("/")
 
 
-def mirror_url(unless: str) -> str:
-    """The user's mirror of dblp.org; empty if there is none, or if the variable `unless` names another service."""
-    return "" if os.environ.get(unless) else os.environ.get("OFFPRINT_DBLP_URL", "").rstrip("/")
-
-
 @dataclass(frozen=True)
 class Dump:
     """A form in which all of dblp can be downloaded. Sizes are estimates, as of 2026."""
@@ -52,11 +47,11 @@ DUMPS = {dump.name: dump for dump in (XML, RDF)}
 
 @dataclass(frozen=True)
 class Release:
-    """One file of all of dblp on a server."""
+    """One month's file of all of dblp in the archive."""
 
     dump: Dump
     url: str
-    date: datetime.date | None = None  # A mirror does not say.
+    date: datetime.date
     size: int = 0  # In bytes, if the server has said.
 
     @property
@@ -65,4 +60,4 @@ class Release:
 
     @property
     def title(self) -> str:
-        return f"dblp's release of {self.date}" if self.date else "the mirror's copy of dblp"
+        return f"dblp's release of {self.date}"

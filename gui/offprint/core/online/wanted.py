@@ -27,7 +27,7 @@ class Wanted(NamedTuple):
 
     @property
     def as_search(self) -> str:
-        """A venue, a table of contents or a search, in the syntax of dblp.org's search."""
+        """A venue, a table of contents or a search, in the syntax of dblp.org's search. Names the file."""
         if self.kind is Kind.VENUE:
             return f"stream:streams/{self.value}:"
         return f"toc:{self.value}.bht:" if self.kind is Kind.CONTENTS else self.value
