@@ -26,7 +26,7 @@ from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.engine import Request
 from offprint.core.storage.arrays import ArrayFile
-from tests.bench import baselines, desktop, finding, release, screening, sparql, thesis, window
+from tests.bench import baselines, desktop, finding, guessing, release, screening, sparql, thesis, window
 from tests.bench.generate import generate
 from tests.bench.measuring import OFFPRINT, disk_megabytes, median_seconds, run_measured, say, timed
 from tests.damage import damaged
@@ -250,7 +250,9 @@ class Bench:
         folder = Folder(self.folder / "library-real")
         if not folder.manifest().sources:
             changes.add(folder, [SHARED / "corpus", SHARED / "bibtex" / "venues"])
-        finding.report_quality(opening.open_library(folder), "held-out", QUALITY_PAPERS)
+        library = opening.open_library(folder)
+        guessing.report(library)
+        finding.report_quality(library, "held-out", QUALITY_PAPERS)
 
     def manuscript(self):
         """Supply a thesis's bibliography with `offprint bib`, and run it again with nothing changed."""

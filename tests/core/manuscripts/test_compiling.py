@@ -6,7 +6,7 @@ import pytest
 
 from tests.places import need
 
-KEYS = ["hale2016deep", "DBLP:journals/y/Diaz21", "10.1000/deep_1", "arXiv:1512.00001", "mine", "kept", "sibling"]
+KEYS = ["hale2016deepsums", "DBLP:journals/y/Diaz21", "10.1000/deep_1", "arXiv:1512.00001", "mine", "kept", "sibling"]
 TITLES = ["deep sums of residues", "of λ-terms & 3d", "my own book", "kept as typed", "the kept volume"]
 KEPT = """@string{pub = "Kept Press"}
 @inproceedings{kept, title={Kept as Typed}, author={Di Marr}, crossref={volume}}

@@ -62,9 +62,9 @@ def test_each_kind_of_key_is_written_as_typed(library, load, run, output):
         "arXiv:1512.00001v2": PREPRINT,
         "myNotes": library.named("myNotes")[0].key,
     }
-    report = run(",".join([*meant, "hale2016deep"]), library)
+    report = run(",".join([*meant, "hale2016deepsums"]), library)
     assert outcomes(report) == {key: ("added", match) for key, match in meant.items()} | {
-        "hale2016deep": ("guessed", DEEP)
+        "hale2016deepsums": ("guessed", DEEP)
     }
     assert keys_in(output) == sorted(outcomes(report), key=str.lower)
     assert pickle.loads(pickle.dumps(report)) == report
@@ -81,17 +81,17 @@ def test_an_unsure_key_is_left_open_until_a_paper_is_chosen(library, run, output
 
 
 def test_a_key_keeps_its_paper_whatever_the_library(load, run, output, empty):
-    run("hale2016deep")
+    run("hale2016deepsums")
     written = output.read_bytes()
-    rivalled = load(more=xml(record("conf/z/Hale16", "Deep Waters", "Jo Hale", year=2016)))
+    rivalled = load(more=xml(record("conf/z/Hale16", "Deep Sums Again", "Jo Hale", year=2016)))
     for library in (rivalled, empty):
-        report = run("hale2016deep", library)
-        assert (outcomes(report), report.changed) == ({"hale2016deep": ("guessed", DEEP)}, False)
-    assert (outcomes(run("", empty)), output.read_bytes()) == ({"hale2016deep": ("unused", DEEP)}, written)
+        report = run("hale2016deepsums", library)
+        assert (outcomes(report), report.changed) == ({"hale2016deepsums": ("guessed", DEEP)}, False)
+    assert (outcomes(run("", empty)), output.read_bytes()) == ({"hale2016deepsums": ("unused", DEEP)}, written)
     run("", rivalled)
     assert keys_in(output) == []
-    assert outcomes(run("hale2016deep", empty)) == {"hale2016deep": ("missing", "")}
-    run("hale2016deep", rivalled)
+    assert outcomes(run("hale2016deepsums", empty)) == {"hale2016deepsums": ("missing", "")}
+    run("hale2016deepsums", rivalled)
     assert output.read_bytes() == written
 
 
@@ -99,27 +99,27 @@ def test_the_users_entries_are_present_or_unused_and_never_touched(run, write, o
     text = """@inproceedings{Mine, title={Deep Sums of Residues}, author={Hale, Kai and Moss, Bo}, crossref={volume}}
         @proceedings{volume, title={X}, year=2016}
         @misc{spare, title={Spare}}
-        %@misc{hale2016deep, title={Commented out}}
+        %@misc{hale2016deepsums, title={Commented out}}
         @misc{wang2020learning, title={Never closed
     """
     refs = write("refs.bib", text)
-    report = run("mine,hale2016deep,wang2020learning", rest=r"\bibliography{refs}")
+    report = run("mine,hale2016deepsums,wang2020learning", rest=r"\bibliography{refs}")
     assert outcomes(report) == {
         "mine": ("present", DEEP),
-        "hale2016deep": ("guessed", DEEP),
+        "hale2016deepsums": ("guessed", DEEP),
         "wang2020learning": ("present", ""),
         "spare": ("unused", ""),
     }
-    assert (report.keys[-1].places, refs.read_text(), keys_in(output)) == (((refs, 3),), text, ["hale2016deep"])
+    assert (report.keys[-1].places, refs.read_text(), keys_in(output)) == (((refs, 3),), text, ["hale2016deepsums"])
     assert [(problem.kind, problem.place.line) for problem in report.problems] == [("unread", 5), ("duplicate", 1)]
     assert report.advice.endswith(r"main.tex:2: \bibliography{refs,offprint}")
     assert "spare" not in outcomes(run("*", rest=r"\bibliography{refs}"))
 
 
 def test_an_entry_that_the_user_takes_over_leaves_our_part(run, write, output):
-    run("hale2016deep")
-    write("refs.bib", "@misc{hale2016deep, title={Mine}}")
-    assert run("hale2016deep", rest=r"\bibliography{refs,offprint}").keys[0].status == "present"
+    run("hale2016deepsums")
+    write("refs.bib", "@misc{hale2016deepsums, title={Mine}}")
+    assert run("hale2016deepsums", rest=r"\bibliography{refs,offprint}").keys[0].status == "present"
     assert keys_in(output) == []
 
 
@@ -254,9 +254,9 @@ def test_bibliographies_in_other_formats_count(library, write, name, entry):
 @pytest.mark.parametrize(
     ("name", "text", "command"),
     [
-        ("main.tex", r"\citep{hale2016deep}\citet{x}\citet{x}", rf"\citep{{hale2016deep,DBLP:{TREES}}}"),
-        ("main.md", "@hale2016deep", f"[@hale2016deep; @DBLP:{TREES}]"),
-        ("main.typ", "@hale2016deep", f'@hale2016deep #cite(label("DBLP:{TREES}"))'),
+        ("main.tex", r"\citep{hale2016deepsums}\citet{x}\citet{x}", rf"\citep{{hale2016deepsums,DBLP:{TREES}}}"),
+        ("main.md", "@hale2016deepsums", f"[@hale2016deepsums; @DBLP:{TREES}]"),
+        ("main.typ", "@hale2016deepsums", f'@hale2016deepsums #cite(label("DBLP:{TREES}"))'),
     ],
 )
 def test_the_cite_command_has_the_manuscripts_syntax_and_keys(library, write, name, text, command):
@@ -281,22 +281,17 @@ def test_typst_is_given_characters_for_the_macros_that_it_would_print(load, writ
     assert r"{On λ, {ℤ,} k-Sums and p² in {H}{\_}(k+1) {\&} a{\textasciicircum}b < 2¢}" in output.read_text("utf-8")
 
 
-def test_a_paper_of_the_next_year_does_not_make_a_key_ambiguous(library, load, run):
-    library = load(more=xml(record("conf/z/Hale17", "Deep Waters", "Jo Hale", year=2017)))
-    assert outcomes(run("hale2016deep", library)) == {"hale2016deep": ("guessed", DEEP)}
-
-
 def test_the_command_reports_with_file_and_line(library, offprint, write):
-    main = write("main.tex", "\\cite{hale2016deep}\n\\cite{wang2020learning}")
+    main = write("main.tex", "\\cite{hale2016deepsums}\n\\cite{wang2020learning}")
     run = offprint("bib", main)
     assert run.status == 1
-    assert f"{main}:1: guessed hale2016deep: {DEEP}  “Deep Sums of Residues”" in run.out
+    assert f"{main}:1: guessed hale2016deepsums: {DEEP}  “Deep Sums of Residues”" in run.out
     assert re.search(r"main.tex:2: ambiguous wang2020learning.*\n.*“Learning.*\n.*“Learning", run.out)
     assert r"\bibliography{offprint}" in run.err
     run = offprint("bib", main, "--use", "wang2020learning", TREES, "--json")
     assert run.status == 0
     assert [(key["key"], key["status"], key["match"]) for key in run.json] == [
-        ("hale2016deep", "guessed", DEEP),
+        ("hale2016deepsums", "guessed", DEEP),
         ("wang2020learning", "added", TREES),
     ]
     assert "No such file" in offprint("bib", main.with_stem("absent")).err

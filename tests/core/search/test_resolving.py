@@ -276,10 +276,11 @@ def test_a_view_can_hide_a_record(library):
 @pytest.mark.parametrize(
     ("key", "verdict", "first"),
     [
-        ("kipf2017semi", "found", "conf/iclr/Kipf"),
-        ("Kipf2016semisupervised", "found", "conf/iclr/Kipf"),
-        ("kipf_2016_variational", "found", "journals/corr/abs-1611-07308"),
-        ("elm2023empirical", "found", "conf/x/Elm"),
+        ("kipf2017semi", "unsure", "conf/iclr/Kipf"),
+        ("Kipf2016semisupervisedclassificationgraphconvolutional", "found", "conf/iclr/Kipf"),
+        ("kipf_2016_variational", "unsure", "journals/corr/abs-1611-07308"),
+        ("elm2023empirical", "unsure", "conf/x/Elm"),
+        ("hu-etal-2018-squeezed", "unsure", "conf/cvpr/Hu"),
         ("vandenberg2016pixel", "found", "conf/x/Berg"),
         ("van2016pixel", "found", "conf/x/Berg"),
         ("wu2020optimizing", "unsure", "conf/x/Wu"),
@@ -290,7 +291,7 @@ def test_a_view_can_hide_a_record(library):
         ("fig:results", "none", None),
     ],
 )
-def test_a_key_is_found_only_if_one_paper_fits(library, key, verdict, first):
+def test_a_key_is_found_only_if_it_is_rare_and_one_paper_fits(library, key, verdict, first):
     resolution = library.resolve_key(key)
     assert (resolution.verdict, next((paper.key for paper in resolution.candidates), None)) == (verdict, first)
 

@@ -10,7 +10,8 @@ from offprint.core.index.segment import Segment
 from offprint.core.records.model import Publication
 from offprint.core.records.names import split
 from offprint.core.records.text import words
-from offprint.core.search.lexicon import SMALL_WORDS, Lexicon
+from offprint.core.search.key_rarity import SKIPPED_WORDS, KeyRarity
+from offprint.core.search.lexicon import Lexicon
 from offprint.core.search.people_agreement import people_agree
 from offprint.core.search.references import CITATION_KEY
 from offprint.core.search.resolver import MOST_CANDIDATES, Resolution, View
@@ -19,9 +20,9 @@ from offprint.core.storage.arrays import RowIds
 from offprint.core.storage.tables import NO_IDS, distinct
 
 _READ = 1_000
-_MOST_JOINED = 3  # Words of a title that a key may run together.
+_MOST_JOINED = 3  # Words of a title that most keys run together.
 _LONGEST_KEY = 80
-_SKIPPED = SMALL_WORDS | {b"can", b"do", b"does", b"how", b"what", b"when", b"why", b"you", b"not", b"it", b"its"}
+_LONGEST_LEFT_OUT = 4  # Letters.
 
 
 class KeyResolver:
@@ -30,39 +31,39 @@ class KeyResolver:
     def __init__(self, index: Index, lexicon: Lexicon) -> None:
         self._index = index
         self._lexicon = lexicon
+        self._rarity = KeyRarity(index)
 
     def resolve(self, key: str, view: View | None = None) -> Resolution:
-        """The paper that a key describes; `found` only if it has all three parts and just one work fits them."""
+        """The paper that a key describes; `found` only if one work fits all three parts, and hardly by chance."""
         parts = CITATION_KEY.fullmatch(key.strip()) if len(key) <= _LONGEST_KEY else None
         if not parts:
             return Resolution("none", reason="The key is not made of a name, a year and a word.")
-        name, year, word = _joined(parts[1]), int(parts[2]), _joined(parts[3] or "")
+        name, year, word = _joined(parts[1].removesuffix("-etal")), int(parts[2]), _joined(parts[3] or "")
         if len(word) == 1:  # A letter, as in `he2016a`, only tells two keys apart.
             word = b""
         rows = self._rows(name, year, word)
         fitting = []
         for stored in self._index.records(rows[:_READ]):
             record = view(stored) if view else stored
-            if record and name in _family_forms(record) and (not word or word in _openings(record)):
+            if record and name in _family_forms(record) and (not word or _opening_spelled(word, record)):
                 fitting.append(record)
         if not fitting:
             return Resolution("none", reason="No paper has this first author, year and first word.")
         fitting.sort(key=lambda record: (record.is_local, record.type == "preprint", record.year != year))
+        of_year = [record for record in fitting if record.year == year]
         possible = [record for record in fitting if _may_be_of_year(record, year)]
-        if of_year := [record for record in possible if record.year == year]:  # Other papers of near years yield.
-            titles = {_joined(record.title) for record in of_year}
-            possible = [record for record in possible if _joined(record.title) in titles]
-        fitting = possible + [record for record in fitting if record not in possible]
 
-        if not possible:
+        if not of_year:
             doubt = f"The nearest paper is from {fitting[0].year}, not {year}."
         elif not word:
             doubt = "The key has no word of the title."
         elif len(rows) > _READ or not _are_one_paper(possible):
             doubt = "Several papers fit this key."
+        elif not self._rarity.is_rare(_family_word(name, of_year[0]), _opening_spelled(word, of_year[0])):
+            doubt = "Such a key is common, so it may mean a paper that the library lacks."
         else:
-            return Resolution("found", possible[0], tuple(fitting[:MOST_CANDIDATES]))
-        return Resolution("unsure", None, tuple(fitting[:MOST_CANDIDATES]), doubt)
+            return Resolution("found", possible[0], tuple(dict.fromkeys(possible + fitting))[:MOST_CANDIDATES])
+        return Resolution("unsure", None, tuple(dict.fromkeys(of_year + fitting))[:MOST_CANDIDATES], doubt)
 
     def _rows(self, name: bytes, year: int, word: bytes) -> RowIds:
         """The rows of about that year whose first author may have the name, and whose title may have the word.
@@ -73,7 +74,8 @@ class KeyResolver:
         endings = [ending for ending in endings if self._lexicon.frequency(ending, "author")] or [name]
         title_words = []
         if word:
-            title_words = list({max(run, key=len) for run in self._runs_of_words(word, _MOST_JOINED)}) or [word]
+            title_words = list({max(run, key=len) for run in self._runs_of_words(word, _MOST_JOINED)})
+            title_words = title_words or [word[:end] for end in range(2, len(word) + 1)]
         found = []
         for segment, live in zip(self._index.segments, self._index.live, strict=True):
             ids = _candidates(segment, endings, year, title_words)
@@ -122,16 +124,32 @@ def _family_forms(record: Publication) -> set[bytes]:
     return {_joined(name.last), _joined(name.family), *words(name.family)[:1], *words(name.last)[-1:]}
 
 
-def _openings(record: Publication) -> set[bytes]:
-    """The words that a key may take from the title: any up to the first telling one, alone or with what follows."""
-    openings = set()
+def _family_word(name: bytes, record: Publication) -> bytes:
+    """The word of the first author's family name that a key's `name` stands for."""
+    family_words = words(split(record.creators[0]).family)
+    return family_words[-1] if family_words and name not in family_words else name
+
+
+def _opening_spelled(word: bytes, record: Publication) -> list[bytes]:
+    """The words of the title that a key's `word` runs together; none if it does not fit the title.
+
+    It may begin at any word up to the first telling one, and leave out short words, as arXiv's keys do.
+    """
     for title in (record.title, without_label(record.title)):
         title_words = words(title)
-        for place, word in enumerate(title_words):
-            openings |= {b"".join(title_words[place : place + count]) for count in range(1, _MOST_JOINED + 1)}
-            if word not in _SKIPPED and len(word) > 1:
+        for place, first in enumerate(title_words):
+            rest, spelled = word, []
+            for title_word in title_words[place:]:
+                if rest.startswith(title_word):
+                    rest = rest.removeprefix(title_word)
+                    spelled.append(title_word)
+                elif not spelled or len(title_word) > _LONGEST_LEFT_OUT:
+                    break
+            if not rest:
+                return spelled
+            if first not in SKIPPED_WORDS:
                 break
-    return openings
+    return []
 
 
 def _may_be_of_year(record: Publication, year: int) -> bool:
