@@ -170,3 +170,26 @@ def test_what_an_older_library_fetched_as_xml_is_read_until_it_is_fetched_again(
     offprint("fetch", wanted)
     (paper,) = offprint("search", "sums", "--format", "jsonl").lines
     assert (paper["title"], paper["pages"]) == ("New Sums", None)
+
+
+def test_a_search_goes_by_the_year_of_the_event(services, offprint, monkeypatch):
+    for name, published, held in (("Late", 2022, 2019), ("Plain", 2020, None), ("Prompt", 2021, 2021)):
+        services.load(
+            signed(f"conf/x/{name}", f"{name} Sums", year=published).replace(f'"{published}"', gyear(published))
+        )
+        if held:
+            services.load(f"<https://dblp.org/rec/conf/x/{name}> <{D}yearOfEvent> {gyear(held)} .")
+    assert "found nothing" in offprint("fetch", "sums year:2022").err
+    offprint("fetch", "sums year:2019..2020")
+    assert found_years(offprint) == {"Late Sums": 2019, "Plain Sums": 2020}
+    monkeypatch.setattr(limits, "FETCHED_HITS", 1)
+    offprint("fetch", "sums")
+    assert found_years(offprint)["Prompt Sums"] == 2021
+
+
+def gyear(year):
+    return f'"{year}"^^<http://www.w3.org/2001/XMLSchema#gYear>'
+
+
+def found_years(offprint):
+    return {paper["title"]: paper["year"] for paper in offprint("search", "--format", "jsonl").lines}

@@ -10,7 +10,7 @@ import trustme
 from offprint.core.online import connection, dumps, releases
 from offprint.core.online.services import XML
 from tests.places import not_on_windows
-from tests.samples import ntriples, record, xml
+from tests.samples import D, ntriples, record, xml
 from tests.server import Reply
 from tests.services import BOT_CHECK, LAST_MONTH, Services
 
@@ -127,3 +127,16 @@ def test_a_socks_proxy_is_used_and_an_unknown_one_is_named(services, offprint, m
         assert (offprint("get").status, len(relayed)) == (0, len(services.requests))
     monkeypatch.setenv("ALL_PROXY", "socks4://127.0.0.1:1")
     assert "ALL_PROXY" in offprint("get").err
+
+
+@pytest.mark.parametrize("paragraph_end", ["", "\n"], ids=["any layout", "as in the dump"])
+def test_a_papers_year_in_rdf_is_that_of_its_event(services, offprint, paragraph_end):
+    paper = "<https://dblp.org/rec/conf/x/A>"
+    services.publish(
+        f"{paper} <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <{D}Inproceedings> .\n"
+        f'{paper} <{D}title> "Late." .\n{paper} <{D}yearOfPublication> "2022" .\n'
+        f'{paper} <{D}yearOfEvent> "2021" .\n{paragraph_end}',
+        kind="rdf",
+    )
+    offprint("get", "rdf")
+    assert [line["year"] for line in offprint("search", "--format", "jsonl").lines] == [2021]

@@ -13,6 +13,11 @@ _MOST_REQUESTS = 100
 _TEXT_SEARCH = "PREFIX ql: <http://qlever.cs.uni-freiburg.de/builtin-functions/> "
 _COLUMNS = ("subject", "predicate", "object", "role", "ordinal", "name", "creator", "orcid")
 _FACTS = "?subject ?predicate ?object . FILTER(!isBlank(?object))"
+_YEAR = """
+    OPTIONAL { ?record dblp:yearOfEvent ?held }
+    OPTIONAL { ?record dblp:yearOfPublication ?published }
+    BIND(COALESCE(?held, ?published) AS ?year)
+"""
 # A signature comes as one row, since a blank node's label holds only within one reply.
 _SIGNATURES = """
     ?subject dblp:hasSignature ?signature .
@@ -58,7 +63,7 @@ async def select(endpoint: Endpoint, columns: Iterable[str], pattern: str, order
 
 async def list_records(endpoint: Endpoint, pattern: str, most: int) -> list[str]:
     """The IRIs of the first `most` records that `pattern` picks, the newest first."""
-    dated = f"{pattern} OPTIONAL {{ ?record dblp:yearOfPublication ?year }}"
+    dated = f"{pattern} {_YEAR}"
     rows = await select(endpoint, ("record", "year"), dated, "DESC(?year) ?record", most)
     return list(dict.fromkeys(row["record"] for row in rows if row["record"]))
 

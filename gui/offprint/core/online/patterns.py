@@ -77,12 +77,18 @@ def _titled_or_written_by(text: str) -> str:
 
 
 def _in_years(variable: str, spans: list[str]) -> str:
-    """Years are joined as typed values, because a filter on their text is slow there."""
+    """The records of these years. A record's year is that of its event, if it has one.
+
+    Years are joined as typed values, because a filter on their text is slow there.
+    """
     years: list[int] = []
     for first, last in map(query.year_range, spans):
         years += range(max(first, _FIRST_YEAR), min(last, date.today().year + 2) + 1)
-    terms = (literal(str(year), "xsd:gYear") for year in years)
-    return f"{_values(variable, terms)} ?record dblp:yearOfPublication {variable} ."
+    values = _values(variable, (literal(str(year), "xsd:gYear") for year in years))
+    return (
+        f"{{ {values} ?record dblp:yearOfEvent {variable} }} UNION "
+        f"{{ {values} ?record dblp:yearOfPublication {variable} MINUS {{ ?record dblp:yearOfEvent ?otherYear }} }}"
+    )
 
 
 def _in_venues(variable: str, names: list[str]) -> str:

@@ -19,7 +19,7 @@ FIELDS = {
     "type": ("bibtexType", "publicationType", "rdf:type"),
     "authors": ("hasSignature", "orderedCreators", "authoredBy"),
     "editors": ("editedBy",),
-    "year": ("yearOfPublication", "yearOfEvent"),
+    "year": ("yearOfEvent", "yearOfPublication"),  # dblp's XML and BibTeX give the year of the event.
     "month": ("monthOfPublication",),
     "venue": ("publishedInJournal", "publishedInBook", "publishedIn"),
     "book_title": ("swrc:booktitle",),
@@ -68,7 +68,7 @@ def publication(key: str, found: Properties, graph: Graph, identify: Identify) -
         order=order,
         partial=partial or gaps,
         editors=_in_order("", editors, False)[0] if editors else (),
-        year=year_in(text_of(found, "yearOfPublication", "yearOfEvent")),
+        year=year_in(text_of(found, *FIELDS["year"])),
         month=month_in(text_of(found, "monthOfPublication")) if "monthOfPublication" in found else None,
         venue=text_of(found, *FIELDS["venue"]),
         part_of=part_of and dblp_key(part_of),

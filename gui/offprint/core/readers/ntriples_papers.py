@@ -101,7 +101,7 @@ def read_paper(text: str, start: int, limit: int) -> tuple[Publication, int] | N
         kind,
         title,
         tuple(authors),
-        _year(year or event_year),
+        _year(event_year or year),
         _common_text(journal or book or venue),
         clean_pages(clean(value(pages))) if pages else "",
         doi,
