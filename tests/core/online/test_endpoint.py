@@ -193,3 +193,10 @@ def gyear(year):
 
 def found_years(offprint):
     return {paper["title"]: paper["year"] for paper in offprint("search", "--format", "jsonl").lines}
+
+
+def test_fillers_and_untitled_records_do_not_spoil_a_fetch(services, offprint):
+    services.load(signed("dblpnote/error", "(error)") + signed("conf/x/A", "Sums"))
+    services.load(signed("conf/x/U", "", "Al Abel").replace('"."', '""'))
+    assert "found nothing" in offprint("fetch", "error").err
+    assert (offprint("fetch", "venue:x").status, list(found_years(offprint))) == (0, ["Sums"])

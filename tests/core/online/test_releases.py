@@ -140,3 +140,30 @@ def test_a_papers_year_in_rdf_is_that_of_its_event(services, offprint, paragraph
     )
     offprint("get", "rdf")
     assert [line["year"] for line in offprint("search", "--format", "jsonl").lines] == [2021]
+
+
+@pytest.mark.parametrize("kind", ["xml", "rdf"])
+def test_a_record_with_no_title_is_a_remark(services, offprint, kind):
+    untitled = ntriples("conf/x/U", "", "Al Abel").replace('"."', '""')
+    texts = {"xml": xml(record("conf/x/A", "A"), record("conf/x/U", "")), "rdf": ntriples("conf/x/A", "A") + untitled}
+    services.publish(texts[kind], kind=kind)
+    done = offprint("get", kind)
+    assert (done.status, titles(offprint), "conf/x/U has no title" in done.err) == (0, ["A"], True)
+
+
+@pytest.mark.parametrize("kind", ["xml", "rdf"])
+def test_dblps_fillers_are_no_papers(services, offprint, kind):
+    as_xml, as_rdf = [], []
+    for key, title in (("journals/x/A", "A"), ("dblpnote/error", "(error)"), ("dblpnote/ellipsis", "")):
+        as_xml.append(f'<article mdate="2017-06-08" key="{key}"><title>{title}</title></article>\n')
+        subject = f"<https://dblp.org/rec/{key}>"
+        as_rdf.append(
+            f"{subject} <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <{D}Article> .\n"
+            f'{subject} <{D}title> "{title}" .\n{subject} <{D}yearOfPublication> "2000" .\n\n'
+        )
+    for count in (2, 3):  # Without the untitled one, the readers for ordinary records take the file.
+        services.publish(
+            xml(*as_xml[:count]) if kind == "xml" else "".join(as_rdf[:count]), LAST_MONTH.replace(day=count), kind
+        )
+        done = offprint("get", kind)
+        assert (done.status, titles(offprint), "warning" in done.err) == (0, ["A"], False)

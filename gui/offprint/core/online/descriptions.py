@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from offprint.core.errors import OffprintError
 from offprint.core.online.endpoints import Endpoint
 from offprint.core.rdf.graph import Graph
-from offprint.core.rdf.terms import Triple, expand, value
+from offprint.core.rdf.terms import PREFIXES, Triple, expand, value
+from offprint.core.readers.batch import NOTE_KEYS
 from offprint.core.storage.tables import hash_of
 
 _ROWS_A_REQUEST = 100_000  # Some 30 MB.
@@ -27,6 +28,7 @@ _SIGNATURES = """
     OPTIONAL { ?signature dblp:signatureOrcid ?orcid }
 """
 _PART_OF, _HAS_SIGNATURE, _TITLE = map(expand, ("dblp:publishedAsPartOf", "dblp:hasSignature", "dblp:title"))
+_NOTES = f"<{PREFIXES['rec']}{NOTE_KEYS}"  # How the IRIs of what is no paper begin.
 _SIGNATURE_PREDICATES = {
     "role": expand("rdf:type"),
     "ordinal": expand("dblp:signatureOrdinal"),
@@ -65,7 +67,8 @@ async def list_records(endpoint: Endpoint, pattern: str, most: int) -> list[str]
     """The IRIs of the first `most` records that `pattern` picks, the newest first."""
     dated = f"{pattern} {_YEAR}"
     rows = await select(endpoint, ("record", "year"), dated, "DESC(?year) ?record", most)
-    return list(dict.fromkeys(row["record"] for row in rows if row["record"]))
+    records = dict.fromkeys(row["record"] for row in rows)
+    return [record for record in records if record and not record.startswith(_NOTES)]
 
 
 async def describe(endpoint: Endpoint, pattern: str, person: str = "") -> Graph:

@@ -89,7 +89,7 @@ async def _gather(endpoint: Endpoint, wanted: Wanted, report: Report) -> tuple[G
     listed = await descriptions.list_records(endpoint, pattern, limits.FETCHED_HITS + 1)
     records = listed[: limits.FETCHED_HITS]
     graph, failure = await _describe_all(endpoint, records, report, person)
-    received = sum(descriptions.has_record(graph, record) for record in records)
+    received = sum(record in graph for record in records)
     if received < len(records):
         total = f"over {len(records):,} records" if len(listed) > len(records) else counted(len(records), "record")
         return graph, f"Only {received:,} of {total} were fetched. {failure or 'dblp sent no more.'}"

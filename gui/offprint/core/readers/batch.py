@@ -11,10 +11,11 @@ from offprint.core.rdf.terms import Triple, as_lines
 from offprint.core.records.model import LOCAL, Claim, Publication
 
 PREPRINT_KEYS = "journals/corr/"  # What dblp files here as an article is a preprint.
+NOTE_KEYS = "dblpnote/"  # Fillers for dblp's tables of contents, such as "(error)". They are no papers.
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
-    """Something wrong in a file. An error means that something was left out; a warning, that nothing was."""
+    """Something wrong in a file. An error means that something of use was left out; a warning, that nothing was."""
 
     cause: str
     line: int = 0
@@ -53,6 +54,11 @@ class Batch:
     def skip(self, cause: str, line: int = 0) -> None:
         self.skipped += 1
         self.problems.append(Problem(f"{cause}; the record was skipped", line))
+
+    def skip_untitled(self, key: str, line: int = 0) -> None:
+        """dblp has a few records with no title. They cannot be cited, and a file that holds them is still sound."""
+        self.skipped += 1
+        self.problems.append(Problem(f"{key} has no title; the record was skipped", line, warning=True))
 
 
 def typed(claim: Claim) -> Claim:

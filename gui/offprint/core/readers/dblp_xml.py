@@ -7,7 +7,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from offprint.core import limits
-from offprint.core.readers.batch import PREPRINT_KEYS, Batch
+from offprint.core.readers.batch import NOTE_KEYS, PREPRINT_KEYS, Batch
 from offprint.core.readers.xml_elements import Element, elements, inner_text, start_tags
 from offprint.core.records.identifiers import bare_orcid, joint_venues, sort_links
 from offprint.core.records.model import HABILITATION, Person, Publication, Signature
@@ -50,11 +50,13 @@ def read(data: bytes, entities: dict[str, str], encoding: str = "") -> Batch:
     short = _has_only_short_records(data)
     for element, line in elements(data, _TAGS, entities, encoding, batch):
         key = element.get("key", "").strip()
+        if key.startswith(NOTE_KEYS):
+            continue
         claim = _person(key, element) if key.startswith(_PERSON_KEYS) else _publication(key, element)
         if not key:
             batch.skip(f"<{element.tag}> has no key", line)
         elif isinstance(claim, Publication) and not claim.title:
-            batch.skip(f"{key} has no title", line)
+            batch.skip_untitled(key, line)
         elif claim:
             batch.add(claim, line, short=short)
     return batch

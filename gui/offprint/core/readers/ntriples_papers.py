@@ -10,6 +10,7 @@ from functools import lru_cache
 from offprint.core.rdf import dblp_schema
 from offprint.core.rdf.graph import NAMES
 from offprint.core.rdf.terms import PREFIXES, expand, value
+from offprint.core.readers.batch import NOTE_KEYS
 from offprint.core.readers.ntriples import ASCII_IRI, BLANK, OBJECT, STRING_TEXT
 from offprint.core.records.identifiers import bare_doi, bare_orcid, dblp_key, joint_venues, sort_links
 from offprint.core.records.model import FROM_DBLP, Publication, Signature
@@ -22,7 +23,8 @@ _IDENTIFIER = re.escape(expand("datacite:hasIdentifier"))
 _SAME_AS = re.escape(expand("owl:sameAs"))
 _LABEL = re.escape(expand("rdfs:label"))
 _RECORDS = "<" + PREFIXES["rec"]
-_KEY = r"(?!homepages/|names/)[-/0-9=A-Z_a-z]++"  # With no dot or escape, `key_of` would take it as it stands.
+# With no dot or escape, `key_of` would take it as it stands.
+_KEY = rf"(?!homepages/|names/|{NOTE_KEYS})[-/0-9=A-Z_a-z]++"
 _SUBJECT = f"{re.escape(_RECORDS)}{_KEY}>"
 _MAPPED = "|".join(sorted(dblp_schema.SIGNS | dblp_schema.PERSON_SIGNS | {"numberOfCreators"}))
 _UNMAPPED = rf"(?!(?:{_MAPPED})>)[A-Za-z0-9]++> {OBJECT}"

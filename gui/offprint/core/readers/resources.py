@@ -21,7 +21,7 @@ from offprint.core.rdf.graph import (
     text_of,
 )
 from offprint.core.rdf.terms import Triple, is_literal, value
-from offprint.core.readers.batch import Batch, Problem, local_key
+from offprint.core.readers.batch import NOTE_KEYS, Batch, Problem, local_key
 from offprint.core.records.merge import merge
 from offprint.core.records.model import Claim, Publication, Resource, Signature
 from offprint.core.records.names import undo_mac_roman
@@ -92,6 +92,8 @@ class _Mapper:
             key = d2r_vocabulary.stated_key(found) or (local_key(self._file, key) if "title" in found else "")
             if not key:
                 return Resource(value(subject))
+        if key.startswith(NOTE_KEYS):
+            return Resource(key)
         claims = []
         if not dblp_schema.SIGNS.isdisjoint(found):
             claims.append(dblp_schema.publication(key, found, self._graph, self._identify))
@@ -103,7 +105,7 @@ class _Mapper:
                 raise _Elsewhere
             return record
         if not record.title and record.type != "misc" and (record.authors or record.year):
-            self.batch.skip(f"{key} has no title")
+            self.batch.skip_untitled(key)
         return replace(record, modified=self._modified(subject))
 
     def _modified(self, subject: str) -> str:

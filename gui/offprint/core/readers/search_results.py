@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from offprint.core.readers import guards, xml_elements
-from offprint.core.readers.batch import Batch, Problem
+from offprint.core.readers.batch import NOTE_KEYS, Batch, Problem
 from offprint.core.records.identifiers import bare_doi, dblp_key, sort_links
 from offprint.core.records.model import Publication, Signature
 from offprint.core.records.text import clean, clean_pages, clean_title, year_in
@@ -95,8 +95,13 @@ def _add(batch: Batch, info: dict[str, Any], line: int) -> None:
 
     key = text("key") or dblp_key(text("url"))
     title = clean_title(text("title"))
-    if not key or not title:
-        batch.skip("this hit is not a publication: it has no key or no title", line)
+    if not key:
+        batch.skip("this hit is not a publication: it has no key", line)
+        return
+    if key.startswith(NOTE_KEYS):
+        return
+    if not title:
+        batch.skip_untitled(key, line)
         return
     people, partial = _people(info.get("authors"))
     kind = _THESES.get(key.partition("/")[0]) or _TYPES.get(text("type").lower().partition(" ")[0], "misc")

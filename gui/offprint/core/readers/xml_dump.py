@@ -9,7 +9,7 @@ from functools import lru_cache
 from html.entities import name2codepoint
 
 from offprint.core.readers import dblp_xml, xml_elements
-from offprint.core.readers.batch import Batch
+from offprint.core.readers.batch import NOTE_KEYS, Batch
 from offprint.core.records.identifiers import bare_doi, joint_venues, sort_links
 from offprint.core.records.model import FROM_DBLP, Person, Publication, Signature
 from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
@@ -27,7 +27,7 @@ _NAME = rf"{_NAME_PART}(?: {_NAME_PART}){{0,20}}+"
 _SPACE = r"[ \t\n]*+"
 # The groups are numbered as `_paper` takes its arguments. `(?(7)(?!))` fails if group 7 has caught a field before.
 _PAPER = re.compile(
-    rf'<(article|inproceedings|incollection) mdate="({_VALUE})" key="(?!homepages/)({_WORD})"'
+    rf'<(article|inproceedings|incollection) mdate="({_VALUE})" key="(?!homepages/|{NOTE_KEYS})({_WORD})"'
     rf'(?: publtype="({_VALUE})")?>{_SPACE}'
     rf'((?:<author(?:>| orcid="{_VALUE}">){_NAME}</author>{_SPACE}){{0,1000}})'
     rf"<title>({_TEXT})</title>{_SPACE}"
