@@ -167,3 +167,13 @@ def test_dblps_fillers_are_no_papers(services, offprint, kind):
         )
         done = offprint("get", kind)
         assert (done.status, titles(offprint), "warning" in done.err) == (0, ["A"], False)
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause", "requests"),
+    [(Reply(403), "HTTP 403", 1), (Reply(401), "HTTP 401", 1), (BOT_CHECK, "bot check", 21)],
+)
+def test_an_archive_that_refuses_is_not_asked_for_every_day(services, offprint, reply, cause, requests):
+    services.lasting = reply
+    done = offprint("get")
+    assert (done.status, cause in done.err, "browser" in done.err, len(services.requests)) == (1, True, True, requests)

@@ -8,13 +8,15 @@ import httpx
 from offprint.core.errors import OffprintError
 from offprint.core.library.manifest import Source
 from offprint.core.online import services
-from offprint.core.online.connection import Patience, Refused, connect, is_web_page
+from offprint.core.online.connection import NotFound, Patience, Refused, connect, is_web_page
 from offprint.core.online.services import Dump, Release
 from offprint.core.system.progress import Progress, Report, ignore
 
 PATIENCE = Patience(between_answers=0.05)
 _LAST_DAY = 10  # A release is usually of the first of its month, and is looked for up to this day.
 _MONTHS = 12
+_MOST_WEB_PAGES = 2 * _LAST_DAY + 1  # A web page may stand for a missing file, but not for two months on end.
+_ADVICE = "Download a release in your browser, and add that file to the library."
 
 
 def _possible_dates(today: date) -> Iterator[date]:
@@ -38,21 +40,23 @@ async def newest_release(dump: Dump, report: Report = ignore) -> Release:
     """The newest release, found by asking day by day."""
     archive = services.archive_url()
     report(Progress("Looking for the newest release"))
-    saw_web_page = False
+    web_pages = 0
     async with connect(report, PATIENCE, "dblp's archive") as connection:
         for day in _possible_dates(date.today()):
             url = f"{archive}/{dump.name}/{day.year}/dblp-{day}.{dump.ending}"
             try:
                 size = await connection.request(url, _file_size, method="HEAD")
-            except Refused:
+            except NotFound:
                 continue
+            except Refused as error:
+                raise OffprintError(f"{error}. {_ADVICE}") from error
             if size is not None:
                 return Release(dump, url, day, size)
-            saw_web_page = True
-    cause = "answers with web pages, perhaps a bot check" if saw_web_page else "has no release of the last year"
-    raise OffprintError(
-        f"dblp's archive at {archive} {cause}. Download a release in your browser, and add that file to the library."
-    )
+            web_pages += 1
+            if web_pages == _MOST_WEB_PAGES:
+                break
+    cause = "answers with web pages, perhaps a bot check" if web_pages else "has no release of the last year"
+    raise OffprintError(f"dblp's archive at {archive} {cause}. {_ADVICE}")
 
 
 def source_holding(release: Release, sources: list[Source]) -> Source | None:
