@@ -76,3 +76,25 @@ def test_bib_goes_online_only_when_asked(resolver, offprint, tmp_path):
     run = offprint("bib", main, "--online", "--json")
     assert (run.status, [key["status"] for key in run.json]) == (1, ["added", "added", "missing"])
     assert f"@article{{{WATER}," in (tmp_path / "offprint.bib").read_text()
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause", "requests"),
+    [
+        (Reply(204), "no data for 10.1000/a", 1),
+        (Reply(500), "10.1000/a could not", 4),
+        (Reply(200, b"%PDF"), "not a whole", 4),
+    ],
+)
+def test_one_doi_without_data_does_not_stop_the_rest(resolver, offprint, tmp_path, reply, cause, requests):
+    resolver.works["10.1000/a"] = reply
+    (main := tmp_path / "main.md").write_text(f"[@10.1000/a; @{WATER}]")
+    run = offprint("bib", main, "--online", "--json")
+    assert ([key["status"] for key in run.json], cause in run.err) == (["missing", "added"], True)
+    assert [path for _, path, _ in resolver.requests].count("/doi/10.1000/a") == requests
+
+
+def test_an_outage_of_doi_org_ends_the_run(services, offprint, tmp_path):
+    services.lasting = Reply(503)
+    (main := tmp_path / "main.md").write_text("[@10.1000/a; @10.1000/b; @10.1000/c]")
+    assert "2 works could not be fetched" in offprint("bib", main, "--online").err

@@ -23,6 +23,10 @@ _HEADERS = {"Accept": "application/vnd.citationstyles.csl+json"}
 _DROPPED = ("id", "reference")  # The first is no citation key, and the second, the work's own references, is long.
 
 
+class _NoData(Refused):
+    """The DOI exists, but its agency has no data for it."""
+
+
 def doi_of(text: str) -> str:
     """The DOI that a text is, or that arXiv gives the preprint with this number; else empty."""
     number = bare_arxiv(text)
@@ -34,6 +38,8 @@ async def _read_item(connection: Connection, doi: str, response: httpx.Response)
     if is_web_page(response):
         raise Refused(f"doi.org has no data for {doi}: it answered with a web page.")
     body = await connection.body_of(response)
+    if not body:
+        raise _NoData(f"doi.org has no data for {doi}.")
     try:
         item = {name: value for name, value in json.loads(body).items() if name not in _DROPPED}
     except (ValueError, AttributeError, RecursionError) as error:
@@ -64,7 +70,7 @@ async def first_abstract(dois: Sequence[str], report: Report = ignore) -> tuple[
             report(Progress("Asking doi.org for the abstract"))
             try:
                 data = await _request_item(connection, doi)
-            except NotFound:
+            except (NotFound, _NoData):
                 continue
             except Refused as error:
                 refusal = error
@@ -78,12 +84,16 @@ async def first_abstract(dois: Sequence[str], report: Report = ignore) -> tuple[
 
 
 async def fetch_works(folder: Folder, identifiers: Sequence[str], report: Report = ignore) -> Fetched:
-    """Fetch the works with these DOIs or arXiv numbers. All such works gather in one folder, which is one source."""
+    """Fetch the works with these DOIs or arXiv numbers. All such works gather in one folder, which is one source.
+
+    Each DOI leads to its own agency, so only two outages in a row end the run.
+    """
     dois = list(dict.fromkeys(map(doi_of, identifiers)))
     fetched = Fetched()
     if len(dois) > limits.FETCHED_RECORDS:
         dois = dois[: limits.FETCHED_RECORDS]
         fetched.shortfalls.append(f"Only {len(dois)} works are fetched at once; ask again for the rest.")
+    last_outage = None  # The number of the DOI that met it.
     async with connect(report, PATIENCE, "doi.org") as connection:
         for number, doi in enumerate(dois):
             report(Progress("Fetching from doi.org", number / len(dois), number, "works"))
@@ -95,6 +105,9 @@ async def fetch_works(folder: Folder, identifiers: Sequence[str], report: Report
             except Refused as error:
                 fetched.shortfalls.append(str(error))
             except OffprintError as error:
-                fetched.shortfalls.append(f"{error} {counted(len(dois) - number, 'work')} could not be fetched.")
-                break
+                if last_outage == number - 1:
+                    fetched.shortfalls.append(f"{error} {counted(len(dois) - number, 'work')} could not be fetched.")
+                    break
+                fetched.shortfalls.append(f"{error} {doi} could not be fetched.")
+                last_outage = number
     return fetched
