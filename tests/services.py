@@ -16,6 +16,7 @@ from tests.server import ROBOT_CHECK, LoopbackServer, Reply, running
 LAST_MONTH = (date.today().replace(day=1) - timedelta(days=1)).replace(day=3)
 THROTTLED = Reply(429, b"Too many requests", {"Retry-After": 0})
 OUT_OF_TIME = Reply(429, b'{"exception": "Operation timed out", "status": "ERROR"}')
+ERROR_APPENDED = Reply(200, b'{"head": {"vars": []}, "results": {"bindings": [\n !!!!>># An error has occurred')
 BOT_CHECK = Reply(200, ROBOT_CHECK, {"Content-Type": "text/html"})
 CSL_JSON = "application/vnd.citationstyles.csl+json"
 
@@ -50,7 +51,8 @@ class Services(LoopbackServer):
         self.works = {}  # What doi.org has, by DOI in lower case: a CSL item, or a Reply.
         self.queries = []
         self.most_rows = None  # An answer is cut to this many rows, without a word.
-        self.most_listed = None  # A query that lists more records than this runs out of time.
+        self.most_listed = None  # A query that lists more records than this gets `too_much`.
+        self.too_much = OUT_OF_TIME  # A Reply, or None for no answer at all.
 
     def load(self, data, syntax=pyoxigraph.RdfFormat.TURTLE):
         """Add triples to the endpoint, and put each record in the stream that its key names."""
@@ -68,7 +70,9 @@ class Services(LoopbackServer):
         self.queries.append(query)
         joins_a_venue = "dblp:publishedInStream" in query and "dblp:hasSignature" in query
         if joins_a_venue or (self.most_listed and len(set(re.findall("/rec/[^>]+", query))) > self.most_listed):
-            return OUT_OF_TIME
+            if not self.too_much:
+                self.closing.wait()
+            return self.too_much or OUT_OF_TIME
         try:
             solutions = self.store.query(_WORD_SEARCH.sub(_as_standard_sparql, query))
         except SyntaxError as error:

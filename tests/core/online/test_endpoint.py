@@ -11,7 +11,7 @@ from offprint.core.online import connection, endpoints, fetch
 from tests.places import BASTOUL, shared
 from tests.samples import D, keys, names, record, records, signed, xml
 from tests.server import Reply
-from tests.services import BOT_CHECK, OUT_OF_TIME, THROTTLED
+from tests.services import BOT_CHECK, ERROR_APPENDED, OUT_OF_TIME, THROTTLED
 
 MAILLOT = "https://dblp.org/pid/143/6275"
 VISION = "https://dblp.org/streams/reference/vision"
@@ -200,3 +200,15 @@ def test_fillers_and_untitled_records_do_not_spoil_a_fetch(services, offprint):
     services.load(signed("conf/x/U", "", "Al Abel").replace('"."', '""'))
     assert "found nothing" in offprint("fetch", "error").err
     assert (offprint("fetch", "venue:x").status, list(found_years(offprint))) == (0, ["Sums"])
+
+
+@pytest.mark.parametrize(
+    ("too_much", "patience"),
+    [(Reply(500), {}), (Reply(504), {}), (Reply(500, b'{"exception": "Tried to allocate 9 GB"}'), {}),
+     (ERROR_APPENDED, {}), (None, {"stall": 3}), (None, {"deadline": 3})],
+)  # fmt: skip
+def test_a_batch_that_is_too_much_is_made_smaller_at_once(services, offprint, monkeypatch, too_much, patience):
+    monkeypatch.setattr(endpoints, "DBLP_PATIENCE", connection.Patience(pause=0, between_answers=0, **patience))
+    services.load("".join(signed(f"conf/x/P{number}", f"Paper {number}") for number in range(30)))
+    services.most_listed, services.too_much = 20, too_much
+    assert (offprint("fetch", "venue:x").status, len(found_years(offprint)), len(services.queries)) == (0, 30, 4)

@@ -21,6 +21,9 @@ from offprint.core.system.progress import Progress, Report
 
 Read = TypeVar("Read")
 _BYTES_FOR_A_SECOND = 50_000  # Each this many bytes that arrive put the deadline back by a second.
+# How a request that is too large may fail. A SPARQL endpoint appends its error to a reply that has begun.
+_HEAVY_ERRORS = (httpx.ReadTimeout, httpx.ReadError, httpx.RemoteProtocolError, httpx.DecodingError)
+_HEAVY_STATUSES = (httpx.codes.INTERNAL_SERVER_ERROR, httpx.codes.BAD_GATEWAY, httpx.codes.GATEWAY_TIMEOUT)
 
 
 class Refused(OffprintError):
@@ -31,8 +34,8 @@ class NotFound(Refused):
     """The server has nothing at this address."""
 
 
-class OutOfTime(Refused):
-    """The server gave up on a query, because it took too long."""
+class Overtaxed(OffprintError):
+    """The request failed in a way that a smaller one may not: it ran out of time or memory, or its reply broke off."""
 
 
 @dataclass(frozen=True)
@@ -99,8 +102,12 @@ class Connection:
         headers: Callable[[], dict[str, str]] = dict,
         method: str = "GET",
         content: bytes | None = None,
+        divisible: bool = False,
     ) -> Read:
-        """What `read` makes of the reply. Tries again after an overload, an outage or a broken reply."""
+        """What `read` makes of the reply. Tries again after an overload, an outage or a broken reply.
+
+        A request is `divisible` if the caller can ask for less. Where that may help, it raises Overtaxed at once.
+        """
         checked_url(url)
         self.failures = 0
         while True:
@@ -116,15 +123,16 @@ class Connection:
                         return await read(response)
                     cause = await self._passing_trouble(response)
                     asked_wait = _asked_wait(response)
+                    may_be_too_large = response.status_code in _HEAVY_STATUSES and not asked_wait
             except TimeoutError as error:
                 seconds = self._patience.deadline
-                raise OffprintError(
-                    f"{self._server} is unavailable: it did not answer within {seconds:g} s."
-                ) from error
-            except httpx.TimeoutException:
-                cause = "no answer in time"
+                raise Overtaxed(f"{self._server} is unavailable: it did not answer within {seconds:g} s.") from error
             except httpx.RequestError as error:
-                cause = str(error) or "no connection"
+                timed_out = isinstance(error, httpx.TimeoutException)
+                cause = "no answer in time" if timed_out else str(error) or "no connection"
+                may_be_too_large = isinstance(error, _HEAVY_ERRORS)
+            if divisible and may_be_too_large:
+                raise Overtaxed(f"{self._server} did not answer ({cause}).")
             self._wait_or_give_up(cause, asked_wait)
 
     async def body_of(self, response: httpx.Response) -> bytes:
@@ -133,7 +141,7 @@ class Connection:
         async for piece in response.aiter_bytes():
             body += piece
             if len(body) > limits.REPLY_BYTES:
-                raise OffprintError(f"The reply is larger than {limits.REPLY_BYTES >> 20} MB, so it was dropped.")
+                raise Overtaxed(f"The reply is larger than {limits.REPLY_BYTES >> 20} MB, so it was dropped.")
             if (due := self._deadline.when()) is not None:
                 self._deadline.reschedule(due + len(piece) / _BYTES_FOR_A_SECOND)
         return bytes(body)
@@ -143,13 +151,14 @@ class Connection:
         self._deadline.reschedule(None)
 
     async def _passing_trouble(self, response: httpx.Response) -> str:
-        """Why a request failed, if another try may succeed. Raises Refused if not."""
+        """Why a request failed, if another try may succeed. Raises Refused or Overtaxed if not."""
         status, body = response.status_code, await self.body_of(response)
         cause = f"HTTP {status} {response.reason_phrase}".strip()
         if complaint := _query_error(body):
             if status == httpx.codes.TOO_MANY_REQUESTS:
-                raise OutOfTime(f"The query ran out of time on {self._server}: {complaint}")
-            raise Refused(f"{self._server} answered HTTP {status}: {complaint}")
+                raise Overtaxed(f"The query ran out of time on {self._server}: {complaint}")
+            failure = Overtaxed if response.is_server_error else Refused
+            raise failure(f"{self._server} answered HTTP {status}: {complaint}")
         is_text = bool(body.strip()) and not body.lstrip().startswith(b"<")
         detail = f": {body[:1000].decode(errors='replace').strip()}" if is_text else ""
         if status == httpx.codes.TOO_MANY_REQUESTS or response.is_server_error:

@@ -78,10 +78,15 @@ async def _paced(url: str, report: Report) -> AsyncIterator[None]:
 class Endpoint:
     """A SPARQL 1.1 endpoint that is being talked to. Get one from `open_endpoint`."""
 
-    def __init__(self, connection: Connection, url: str, is_dblp: bool) -> None:
+    def __init__(self, connection: Connection, url: str, is_dblp: bool, divisible: bool = False) -> None:
         self._connection = connection
         self._url = url
         self._is_dblp = is_dblp
+        self._divisible = divisible
+
+    def for_divisible_queries(self) -> "Endpoint":
+        """The endpoint for a caller who can ask for less. It raises Overtaxed rather than repeat a heavy query."""
+        return Endpoint(self._connection, self._url, self._is_dblp, divisible=True)
 
     async def ask(self, query: str) -> Answer:
         """The whole answer. The prefixes that Offprint knows need no declaration."""
@@ -91,7 +96,9 @@ class Endpoint:
         else:
             media_type, content = "application/x-www-form-urlencoded", urlencode({"query": query})
         headers = {"Accept": _ACCEPT, "Content-Type": media_type}
-        return await self._connection.request(self._url, self._read, headers.copy, "POST", content.encode())
+        return await self._connection.request(
+            self._url, self._read, headers.copy, "POST", content.encode(), self._divisible
+        )
 
     async def _read(self, response: httpx.Response) -> Answer:
         body = await self._connection.body_of(response)

@@ -8,7 +8,7 @@ from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import Folder
 from offprint.core.online import descriptions, dois, patterns, services
-from offprint.core.online.connection import OutOfTime
+from offprint.core.online.connection import Overtaxed
 from offprint.core.online.endpoints import Endpoint, open_endpoint
 from offprint.core.online.fetched import Fetched, keep_record, keep_result
 from offprint.core.online.wanted import Kind, Wanted, wanted_by
@@ -19,7 +19,7 @@ from offprint.core.system.progress import Progress, Report, counted, ignore
 
 NOTHING_FOUND = "dblp found nothing for this search."
 _RECORDS_A_REQUEST = 2_000
-_FEWEST_A_REQUEST = 20  # If even so few run out of time, the endpoint is in trouble.
+_FEWEST_A_REQUEST = 20  # If even so few are too many, the endpoint is in trouble.
 
 
 async def fetch(folder: Folder, text: str, report: Report = ignore) -> Fetched:
@@ -84,8 +84,8 @@ async def _gather(endpoint: Endpoint, wanted: Wanted, report: Report) -> tuple[G
     pattern = patterns.pattern_for(wanted)
     person = person_iri(wanted.value, "") if wanted.kind is Kind.PERSON else ""
     if person:
-        with suppress(OutOfTime):
-            return await descriptions.describe(endpoint, pattern, person), ""
+        with suppress(Overtaxed):
+            return await descriptions.describe(endpoint.for_divisible_queries(), pattern, person), ""
     listed = await descriptions.list_records(endpoint, pattern, limits.FETCHED_HITS + 1)
     records = listed[: limits.FETCHED_HITS]
     graph, failure = await _describe_all(endpoint, records, report, person)
@@ -105,11 +105,13 @@ async def _describe_all(endpoint: Endpoint, records: list[str], report: Report, 
     while done < len(records):
         report(Progress("Fetching from dblp", done / len(records), done))
         batch = records[done : done + step]
+        divisible = len(batch) > _FEWEST_A_REQUEST
+        asked = endpoint.for_divisible_queries() if divisible else endpoint
         try:
-            graph |= await descriptions.describe(endpoint, patterns.among(batch), person)
+            graph |= await descriptions.describe(asked, patterns.among(batch), person)
             done += len(batch)
-        except OutOfTime as error:
-            if len(batch) <= _FEWEST_A_REQUEST:
+        except Overtaxed as error:
+            if not divisible:
                 return graph, str(error)
             step = max(len(batch) // 4, _FEWEST_A_REQUEST)
         except OffprintError as error:
