@@ -212,3 +212,31 @@ def test_a_batch_that_is_too_much_is_made_smaller_at_once(services, offprint, mo
     services.load("".join(signed(f"conf/x/P{number}", f"Paper {number}") for number in range(30)))
     services.most_listed, services.too_much = 20, too_much
     assert (offprint("fetch", "venue:x").status, len(found_years(offprint)), len(services.queries)) == (0, 30, 4)
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [("NeurIPS", "conf/nips/B"), ("kites", "conf/old/B"), ('"J. Kite Res."', "journals/jkr/B"), ("AB/CD", "conf/ab/B"),
+     ("unheard", "conf/unheard/B")],
+)  # fmt: skip
+def test_a_venues_name_leads_to_its_key(services, offprint, load, name, key):
+    held = [record("conf/old/A", "A", booktitle="KITES"), record("journals/jkr/A", "A", journal="J. Kite Res.")]
+    load(held=xml(*held, record("conf/ab/A", "A", booktitle="AB/CD")))
+    services.load(signed(key, "Wanted") + signed("conf/kites/C", "Namesake"))
+    assert (offprint("fetch", f"venue:{name}").status, set(found_years(offprint))) == (0, {"A", "Wanted"})
+
+
+def test_a_well_known_venue_is_found_from_an_empty_library(services, offprint):
+    services.load(signed("conf/nips/B", "Wanted"))
+    assert (offprint("fetch", "venue:neurips").status, list(found_years(offprint))) == (0, ["Wanted"])
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [("λ", {"The λ-Calculus", "λProlog"}), ("Λ-calculus", {"The λ-Calculus"}), ("Go\u0308del", {"Gödel à Paris"}),
+     ("à paris", {"Gödel à Paris"}), ("сети", {"Сети Петри"})],
+)  # fmt: skip
+def test_words_are_asked_for_in_their_own_script(services, offprint, text, titles):
+    for number, title in enumerate(["The λ-Calculus", "λProlog", "L Systems", "Gödel à Paris", "Сети Петри"]):
+        services.load(signed(f"conf/x/P{number}", title))
+    assert (offprint("fetch", text).status, set(found_years(offprint))) == (0, titles)

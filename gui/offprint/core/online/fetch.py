@@ -43,8 +43,9 @@ async def _fetch_from_dblp(folder: Folder, text: str, report: Report, only_once:
     wanted = wanted_by(text)
     if wanted.kind is Kind.RECORD:
         return await fetch_records(folder, [wanted.value], report)
+    pattern = await asyncio.to_thread(patterns.pattern_for, wanted, folder)
     async with open_endpoint(services.endpoint_url(), report, only_once) as endpoint:
-        graph, shortfall = await _gather(endpoint, wanted, report)
+        graph, shortfall = await _gather(endpoint, wanted, pattern, report)
     if not graph and wanted.kind is Kind.SEARCH and not shortfall:
         return Fetched()
     if not graph:
@@ -75,13 +76,12 @@ async def fetch_records(folder: Folder, keys: Sequence[str], report: Report = ig
     return fetched
 
 
-async def _gather(endpoint: Endpoint, wanted: Wanted, report: Report) -> tuple[Graph, str]:
-    """The triples of what is wanted, and why they are not all, if they are not.
+async def _gather(endpoint: Endpoint, wanted: Wanted, pattern: str, report: Report) -> tuple[Graph, str]:
+    """The triples of the wanted records, which `pattern` picks, and why they are not all, if they are not.
 
     A person takes one request. Anything else is listed first, since a large venue that is joined with its
     signatures runs out of time.
     """
-    pattern = patterns.pattern_for(wanted)
     person = person_iri(wanted.value, "") if wanted.kind is Kind.PERSON else ""
     if person:
         with suppress(Overtaxed):

@@ -1,17 +1,21 @@
 """The SPARQL that picks records on dblp's endpoint. Patterns bind ?record; only the word search is not standard."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import date
 
 from offprint.core.errors import OffprintError
+from offprint.core.library.folder import Folder
+from offprint.core.online.venue_keys import venue_keys
 from offprint.core.online.wanted import Kind, Wanted
 from offprint.core.rdf.terms import expand, iri, literal
 from offprint.core.records.identifiers import bare_doi, doi_url
-from offprint.core.records.text import words
 from offprint.core.search import query
 
 _FIRST_YEAR = 1936  # Of dblp's oldest records.
-_SHORTEST_PREFIX = 3  # A shorter word must match whole, since its prefix would match a large part of all titles.
+_SHORTEST_PREFIX = 3
+_WORD = re.compile(r"[^\W_]+")
 
 
 def _values(variable: str, terms: Iterable[str]) -> str:
@@ -29,8 +33,8 @@ def with_doi(doi: str) -> str:
     return f"{_values('?doi', spellings)} ?record dblp:doi ?doi ."
 
 
-def pattern_for(wanted: Wanted) -> str:
-    """The records of a person, a venue, a table of contents or a search."""
+def pattern_for(wanted: Wanted, folder: Folder) -> str:
+    """The records of a person, a venue, a table of contents or a search. The library tells the venues' names."""
     if wanted.kind is Kind.PERSON:
         person = expand(f"pid:{wanted.value}")
         return f"{{ ?record dblp:authoredBy {person} }} UNION {{ ?record dblp:editedBy {person} }}"
@@ -40,10 +44,10 @@ def pattern_for(wanted: Wanted) -> str:
         return f"?record dblp:listedOnTocPage {iri(f'https://dblp.org/{wanted.value}')} ."
     if doi := bare_doi(wanted.value):
         return with_doi(doi)
-    return _search(wanted.value)
+    return _search(wanted.value, folder)
 
 
-def _search(text: str) -> str:
+def _search(text: str, folder: Folder) -> str:
     """Words, with any `venue:` and `year:` filters."""
     typed, filters = [], []
     has_venue = False
@@ -52,7 +56,7 @@ def _search(text: str) -> str:
         if clause.field == "year" and not clause.negated:
             filters.append(_in_years(f"?year{number}", values))
         elif clause.field == "venue" and not clause.negated:
-            filters.append(_in_venues(f"?venue{number}", values))
+            filters.append(_in_venues(f"?venue{number}", values, folder))
             has_venue = True
         elif clause.field in query.TEXT and not clause.negated and len(values) == 1:
             typed += values
@@ -68,12 +72,21 @@ def _search(text: str) -> str:
 
 def _titled_or_written_by(text: str) -> str:
     """The records whose title has all of these words, and those of a person who has them as a full name."""
-    prefixes = [word.decode() + ("*" if len(word) >= _SHORTEST_PREFIX else "") for word in words(text)]
+    text = unicodedata.normalize("NFC", text)
+    prefixes = [_as_prefix(word.lower()) for word in _WORD.findall(text)]
+    if not prefixes:
+        raise OffprintError(f"dblp cannot be asked for {text}. It searches only for letters and digits.")
     names = _values("?fullName", (literal(text), literal(text.title())))
     return (
         f'{{ ?record dblp:title ?title . ?t ql:contains-entity ?title . ?t ql:contains-word "{" ".join(prefixes)}" . }}'
         f" UNION {{ {names} ?person dblp:creatorName ?fullName . ?record dblp:authoredBy ?person . }}"
     )
+
+
+def _as_prefix(word: str) -> str:
+    """The word, marked as a prefix, which also ignores accents. A short Latin one would match too many titles so."""
+    is_latin = unicodedata.normalize("NFD", word)[0].isascii()
+    return word if is_latin and len(word) < _SHORTEST_PREFIX else f"{word}*"
 
 
 def _in_years(variable: str, spans: list[str]) -> str:
@@ -91,9 +104,9 @@ def _in_years(variable: str, spans: list[str]) -> str:
     )
 
 
-def _in_venues(variable: str, names: list[str]) -> str:
+def _in_venues(variable: str, names: list[str], folder: Folder) -> str:
     keys = []
     for name in names:
-        keys += [name] if "/" in name else [f"conf/{name.lower()}", f"journals/{name.lower()}"]
+        keys += venue_keys(folder, name)
     streams = (expand(f"streams:{key}") for key in keys)
     return f"{_values(variable, streams)} ?record dblp:publishedInStream {variable} ."
