@@ -49,7 +49,7 @@ def test_a_venue_is_listed_and_then_described(endpoint, folder, address):
 
 @pytest.mark.parametrize(
     ("text", "count"),
-    [("formulis guided", 1), ("pierre maillot", 17), ("pierre maillot year:2017", 2), ("zzzqq", 0), ('a "} #', None),
+    [("formulis guided", 1), ("pierre maillot", 17), ("pierre maillot year:2017", 1), ("zzzqq", 0), ('a "} #', None),
      ("https://dblp.org/db/conf/ekaw/ekaw2016s.html", 1), ("https://doi.org/10.1007/978-3-319-58694-6_18", 1)],
 )  # fmt: skip
 def test_searches(endpoint, folder, text, count):
