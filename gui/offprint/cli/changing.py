@@ -156,9 +156,9 @@ def run_get(options: Namespace) -> int:
             print(f"The library has dblp's newest release, of {held.release}.")
             return 0
         if options.check:
-            print(f"`offprint get {options.dump}` would download {release.title}.")
+            print(f"`offprint get {options.dump}` would download {release.title}: {release.cost}.")
             return 0
-        terminal.warn(f"getting {release.title}")
+        terminal.warn(f"getting {release.title}: {release.cost}")
         path, verified = asyncio.run(dumps.download(release, folder.downloads, report))
         outcome = changes.add_download(folder, path, verified, report)
     status = _tell(outcome)

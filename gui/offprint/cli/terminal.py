@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -12,6 +13,7 @@ from offprint.core.records.names import byline
 from offprint.core.system.progress import Narrator, Progress, Report
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_FIRST_LINE_SECONDS, _LINE_SECONDS = 5, 60  # When a download tells a log how far it is.
 
 
 def warn(message: object) -> None:
@@ -28,22 +30,36 @@ def print_json(document: object) -> None:
     print(json.dumps(document, ensure_ascii=False, indent=2))
 
 
-def _tell_notice(step: Progress) -> None:
-    if step.notice:
-        warn(step.stage)
+class _Log:
+    """Progress for a pipe or a file: each notice, and now and then a line on a download."""
+
+    def __init__(self) -> None:
+        self._narrator = Narrator()
+        self._next_line: float | None = None
+
+    def report(self, step: Progress) -> None:
+        line, now = self._narrator.line(step), time.monotonic()
+        if step.notice:
+            warn(step.stage)
+        elif step.total_bytes:
+            self._next_line = self._next_line or now + _FIRST_LINE_SECONDS
+            if now >= self._next_line:
+                warn(line)
+                self._next_line = now + _LINE_SECONDS
 
 
 @contextmanager
 def progress() -> Iterator[Report]:
-    """A bar on a terminal. Elsewhere only notices are written, such as a wait that a server asks for."""
+    """A bar on a terminal. Elsewhere only notices, such as a wait that a server asks for, and a download's course."""
     if not sys.stderr.isatty():
-        yield _tell_notice
+        yield _Log().report
         return
-    from rich import console
+    from rich import console, table
     from rich import progress as bars
 
     narrator = Narrator()
-    columns = bars.BarColumn(20), bars.TextColumn("{task.description}", markup=False)
+    wrapped = table.Column(no_wrap=False)  # Else a narrow terminal would cut off the time left.
+    columns = bars.BarColumn(20), bars.TextColumn("{task.description}", markup=False, table_column=wrapped)
     with bars.Progress(*columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", total=1, visible=False)
 

@@ -1,14 +1,18 @@
 import asyncio
+import itertools
 import socket
 import ssl
 import threading
 from datetime import date, timedelta
+from functools import partial
 
 import pytest
 import trustme
 
+from offprint.cli import terminal
 from offprint.core.online import connection, dumps, releases
 from offprint.core.online.services import XML
+from offprint.core.system.progress import Narrator, Progress
 from tests.places import not_on_windows
 from tests.samples import D, ntriples, record, xml
 from tests.server import Reply
@@ -177,3 +181,24 @@ def test_an_archive_that_refuses_is_not_asked_for_every_day(services, offprint, 
     services.lasting = reply
     done = offprint("get")
     assert (done.status, cause in done.err, "browser" in done.err, len(services.requests)) == (1, True, True, requests)
+
+
+def test_get_tells_the_size_and_the_time_before_and_during_the_download(services, offprint, monkeypatch):
+    path = services.publish(dump("A"))
+    packed, services.files[path] = services.files[path], bytes(30_000_000)
+    assert "30 MB, which takes 2 min if the archive sends 250 KB/s" in offprint("get", "--check").out
+    services.files[path], services.script = packed, ["drip"]
+    monkeypatch.setattr(terminal, "_FIRST_LINE_SECONDS", 0)
+    monkeypatch.setattr(terminal, "Narrator", partial(Narrator, itertools.count().__next__))
+    monkeypatch.setattr(terminal, "_LINE_SECONDS", 0)
+    told = offprint("get").err
+    assert ("KB, which takes" in told, "KB/s · 0 s left" in told) == (True, True)
+
+
+def test_a_resumed_download_is_timed_by_what_arrives_now():
+    now = 0
+    narrator = Narrator(lambda: now)
+    narrator.line(Progress("Downloading", 0.1, 110_000_000, total_bytes=1_100_000_000))
+    now = 440
+    line = narrator.line(Progress("Downloading", 0.2, 220_000_000, total_bytes=1_100_000_000))
+    assert line == "Downloading · 20% · 220 MB of 1.1 GB · 250 KB/s · 59 min left"

@@ -9,7 +9,6 @@ from pathlib import Path
 import httpx
 from filelock import FileLock, Timeout
 
-from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.online.connection import Connection, Patience, Refused, connect
 from offprint.core.online.services import Release
@@ -69,7 +68,7 @@ class _Transfer:
                 return
             size, total = received_before, int(span["total"])
         version = _version_of(response)
-        stage = f"Downloading {self._release.title}"
+        expected = total or self._release.dump.download_bytes
         async for piece in response.aiter_raw():
             if not size and not _GZIP.startswith(piece[:2]):
                 raise OffprintError(
@@ -80,7 +79,7 @@ class _Transfer:
             size += len(piece)
             if size > received_before:
                 self._connection.failures = 0
-            self._connection.report(Progress(stage, size / total if total else None, size // limits.MEGABYTE, "MB"))
+            self._connection.report(Progress("Downloading", min(size / expected, 1), size, total_bytes=expected))
         if size < max(total, 1):
             raise httpx.RemoteProtocolError("the download broke off")
 

@@ -5,9 +5,12 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from offprint.core.system.progress import duration_text, size_text
+
 _ARCHIVE = "https://drops.dagstuhl.de/storage/artifacts/dblp"
 _ENDPOINT = "https://sparql.dblp.org/sparql"
 _RESOLVER = "https://doi.org"
+_SLOW_BYTES_A_SECOND = 250_000  # What other clients have seen of the archive.
 
 
 def archive_url() -> str:
@@ -25,6 +28,12 @@ def resolver_url() -> str:
     return (os.environ.get("OFFPRINT_DOI_URL") or _RESOLVER).rstrip("/")
 
 
+def download_cost(byte_count: int) -> str:
+    """The size of a download from the archive, and how long that may take."""
+    duration = duration_text(byte_count / _SLOW_BYTES_A_SECOND)
+    return f"{size_text(byte_count)}, which takes {duration} if the archive sends {size_text(_SLOW_BYTES_A_SECOND)}/s"
+
+
 @dataclass(frozen=True)
 class Dump:
     """A form in which all of dblp can be downloaded. Sizes are estimates, as of 2026."""
@@ -40,7 +49,7 @@ class Dump:
         return sum(part.stat().st_size for part in downloads.glob(f"dblp*.{self.ending}.part"))
 
 
-XML = Dump("xml", "XML: every record and person; triples are made on demand", "xml.gz", 1_000_000_000, 9_000_000_000)
+XML = Dump("xml", "XML: every record and person; triples are made on demand", "xml.gz", 1_100_000_000, 9_000_000_000)
 RDF = Dump("rdf", "RDF: the same, with dblp's own triples", "nt.gz", 5_100_000_000, 18_000_000_000)
 DUMPS = {dump.name: dump for dump in (XML, RDF)}
 
@@ -61,3 +70,7 @@ class Release:
     @property
     def title(self) -> str:
         return f"dblp's release of {self.date}"
+
+    @property
+    def cost(self) -> str:
+        return download_cost(self.size or self.dump.download_bytes)

@@ -14,6 +14,7 @@ class Progress:
     count: int = 0
     unit: str = "records"
     notice: bool = False  # Worth telling even where no progress is shown.
+    total_bytes: int = 0  # Of a download. Its `count` is the bytes that have arrived.
 
 
 Report = Callable[[Progress], object]
@@ -28,6 +29,20 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     if number == 1:
         return f"1 {noun}"
     return f"{number:,} {plural or noun + 's'}"
+
+
+def size_text(byte_count: float) -> str:
+    """`250 KB`, `130 MB`, `1.1 GB`."""
+    if byte_count >= 1e9:
+        return f"{byte_count / 1e9:,.1f} GB"
+    return f"{byte_count / 1e6:.0f} MB" if byte_count >= 1e6 else f"{byte_count / 1e3:.0f} KB"
+
+
+def duration_text(seconds: float) -> str:
+    """`40 s`, `75 min`, `5.7 h`."""
+    if seconds >= 2 * 3600:
+        return f"{seconds / 3600:.1f} h"
+    return f"{seconds / 60:.0f} min" if seconds >= 90 else f"{seconds:.0f} s"
 
 
 class Narrator:
@@ -45,12 +60,17 @@ class Narrator:
         parts = [progress.stage]
         if progress.fraction is not None:
             parts.append(f"{progress.fraction:.0%}")
-        if progress.count:
+        rate = (progress.count - self._first.count) / max(elapsed, 1)
+        if progress.total_bytes:
+            parts.append(f"{size_text(progress.count)} of {size_text(progress.total_bytes)}")
+            if elapsed >= 1:
+                parts.append(f"{size_text(rate)}/s")
+        elif progress.count:
             parts.append(f"{progress.count:,} {progress.unit}")
             if elapsed >= 1:
-                parts.append(f"{(progress.count - self._first.count) / elapsed:,.0f} a second")
+                parts.append(f"{rate:,.0f} a second")
         gained = (progress.fraction or 0) - (self._first.fraction or 0)
         if elapsed >= 1 and gained > 0:
             left = elapsed * (1 - (progress.fraction or 0)) / gained
-            parts.append(f"{left / 60:.0f} min left" if left >= 90 else f"{left:.0f} s left")
+            parts.append(f"{duration_text(left)} left")
         return " · ".join(parts)

@@ -178,8 +178,7 @@ class Adding(QObject):
 
         async def look() -> None:
             if release := await self._newer_release(RDF if has_rdf else XML):
-                size = f" ({release.size / 1e6:,.0f} MB)" if release.size >= 1e6 else ""
-                text = f"Download {release.title}{size}, and add it in place of the last?"
+                text = f"Download {release.title}, and add it in place of the last?\nIt is {release.cost}."
                 get = partial(state.tasks.start, partial(self._get_release, release))
                 confirm(self._window, "A Newer Release", text, "Download and Add", get)
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QRadioButton, QWidget
 
-from offprint.core.online.services import DUMPS, Dump
+from offprint.core.online.services import DUMPS, Dump, download_cost
+from offprint.core.system.progress import size_text
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.dialogs import Dialog
@@ -13,12 +14,8 @@ from offprint.ui.widgets.labels import label
 from offprint.ui.widgets.layouts import column, padded
 
 
-def _gigabytes(size: int) -> str:
-    return f"{size / 1e9:,.1f} GB"
-
-
 class DumpChoice(Dialog):
-    """XML or RDF, each with its size beside the free space."""
+    """XML or RDF, each with its size and time beside the free space."""
 
     def __init__(self, parent: QWidget, state: State, chosen: Callable[[Dump], object]) -> None:
         super().__init__(parent, "Get All of dblp")
@@ -45,9 +42,9 @@ class DumpChoice(Dialog):
     async def _show_sizes(self) -> None:
         state, folder = self._state, self._state.folder.path
         for dump, choice, size in zip(DUMPS.values(), self.choices, self._sizes, strict=True):
-            text = f"About {_gigabytes(dump.download_bytes)} to download; needs {_gigabytes(dump.disk_bytes)} of disk"
+            text = f"About {download_cost(dump.download_bytes)}.\nIt needs {size_text(dump.disk_bytes)} of disk"
             if received := await state.tasks.read(dump.received_in, state.folder.downloads):
-                text += f"; {_gigabytes(received)} are here already"
+                text += f"; {size_text(received)} are here already"
                 choice.setChecked(True)
-            size.setText(text)
-        self._free.setText(f"{_gigabytes((await state.tasks.read(shutil.disk_usage, folder)).free)} are free.")
+            size.setText(f"{text}.")
+        self._free.setText(f"{size_text((await state.tasks.read(shutil.disk_usage, folder)).free)} are free.")
