@@ -1,5 +1,7 @@
 """Corrections, lists, and dblp online."""
 
+from types import SimpleNamespace
+
 from PySide6.QtCore import Qt
 
 from offprint.core.records.merge import Correction
@@ -112,3 +114,10 @@ def test_a_copy_waits_for_a_correction_and_undo_works_from_the_search_box(app):
     assert "{1999}" in app.clipboard
     app.press("Ctrl+D", "Ctrl+Z")
     assert (app.state.library.lists.keys, app.window.search.text()) == ({}, "venom")
+
+
+def test_no_command_has_a_key_that_macos_takes(sample, launch, monkeypatch):
+    monkeypatch.setattr("offprint.ui.state.commands.sys", SimpleNamespace(platform="darwin"))
+    app = launch()
+    keys = {keys.toString() for action in app.window.actions() for keys in action.shortcuts()}
+    assert (keys & {"Ctrl+Tab", "Ctrl+M", "Ctrl+H", "Ctrl+Space"}, {"Meta+Tab", "Meta+M"} <= keys) == (set(), True)

@@ -45,7 +45,7 @@ def show_shortcuts(parent: QWidget, state: State) -> None:
     for section in Section:
         for command in state.commands.declared:
             if isinstance(command, Command) and command.section is section and command.keys:
-                shortcuts[command.label.replace("&", "").removesuffix("…")] = command.keys
+                shortcuts[command.label.replace("&", "").removesuffix("…")] = command.keys_here
     rows = []
     for text, keys in (shortcuts | _OTHER_KEYS).items():
         shown = QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)

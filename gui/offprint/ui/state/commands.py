@@ -1,5 +1,6 @@
 """The commands that the features declare. Menus, buttons, links and the shortcut list share their actions."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum
@@ -10,6 +11,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint.ui.widgets import icons
 from offprint.ui.widgets.menus import live_menu
+
+# With Command, macOS keeps these for switching, minimising, hiding and Spotlight.
+_TAKEN_ON_MACOS = {"Ctrl+Tab", "Ctrl+Shift+Tab", "Ctrl+`", "Ctrl+M", "Ctrl+Alt+M", "Ctrl+H", "Ctrl+Alt+H", "Ctrl+Space"}
 
 
 class Section(Enum):
@@ -62,6 +66,13 @@ class Command:
     on_rows: bool = False  # Also in the menu of a right-clicked row.
     role: QAction.MenuRole = QAction.MenuRole.NoRole
 
+    @property
+    def keys_here(self) -> str:
+        """The keys on this system. Where macOS takes them, they use its Control key, which Qt calls Meta."""
+        if sys.platform == "darwin" and self.keys in _TAKEN_ON_MACOS:
+            return self.keys.replace("Ctrl", "Meta")
+        return self.keys
+
 
 @dataclass(frozen=True)
 class Submenu:
@@ -75,7 +86,7 @@ class Submenu:
 
 
 def _shortcuts(command: Command) -> list[QKeySequence]:
-    shortcuts = [QKeySequence(command.keys)]
+    shortcuts = [QKeySequence(command.keys_here)]
     if command.standard_keys:
         for keys in QKeySequence.keyBindings(command.standard_keys):
             has_modifier = "+" in keys.toString()  # Some platforms bind Back to plain Backspace.
