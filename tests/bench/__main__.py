@@ -40,6 +40,7 @@ RDFLIB_ROUNDS = 3  # It takes turns with Offprint, so that a drift in the speed 
 FTS5_RECORDS = 200_000
 JABREF_RECORDS = 100_000
 QUALITY_PAPERS = 1_000
+NEED_REAL_FILES = ("bib", "quality")
 QUERIES = ["s", "n n", "learn", "neural net", "wang", "data an", "of the", "graph", "a", "wireless sensor"]
 
 
@@ -311,6 +312,14 @@ def main():
     options = parser.parse_args()
     if not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    if not SHARED.is_dir():
+        print(
+            "The real files in ../shared/data are not here. Words and names are made up, so times are not comparable."
+        )
+        options.folder /= "made-up"  # Input is reused, and must not be taken for that of real words.
+        if skipped := [part for part in options.parts if part in NEED_REAL_FILES]:
+            print(f"Skipping the parts that need those files: {', '.join(skipped)}")
+            options.parts = [part for part in options.parts if part not in skipped]
     options.folder.mkdir(parents=True, exist_ok=True)
     print(f"{options.records:,} records, {os.cpu_count()} cores, Python {platform.python_version()}")
     print(", ".join(f"{package} {version(package)}" for package in ("numpy", "PySide6-Essentials")))

@@ -1,6 +1,6 @@
 """Write dblp-shaped N-Triples, XML and BibTeX of any size. The same size and seed give the same records.
 
-Words, names, venues, years, and the lengths of titles and author lists are drawn from the real files.
+Words, names, venues, years, and the lengths of titles and author lists are drawn from the real files, if they are here.
 The long tail that only a full dump has is made by splicing real words and surnames.
 """
 
@@ -35,6 +35,15 @@ SAME = "<http://www.w3.org/2002/07/owl#sameAs>"
 XSD = "http://www.w3.org/2001/XMLSchema#"
 BIBTEX = "http://purl.org/net/nknouf/ns/bibtex#"
 CITE = "http://purl.org/spar/datacite/"
+MADE_UP_WORDS = """
+    of for and the a in with on learning networks data neural analysis systems model graph using deep efficient
+    detection wireless sensor optimization distributed image control algorithm adaptive robust parallel search
+    language software secure dynamic estimation recognition sparse memory scheduling query verification
+"""
+MADE_UP_GIVEN_NAMES = "Ada Bo Carlos Dana Emre Fatima Goran Hana Ivan Jun Kofi Lena Mei Nils Omar Priya Rosa Wei"
+MADE_UP_SURNAMES = (
+    "Abel Berg Chen Diaz Eze Fischer Garcia Haddad Ito Jones Kim Lopez Novak Okafor Patel Rossi Wang Zhang"
+)
 
 
 @dataclass
@@ -52,9 +61,9 @@ class World:
 
 
 def make_world(data, size, seed):
-    """The world for `size` records, from the real XML files under the folder `data`."""
+    """The world for `size` records, from the real XML files under the folder `data`, or else from made-up ones."""
     files = sorted((data / "xml").glob("*/*.xml"))
-    text = "".join(path.read_text("latin-1") for path in files)
+    text = "".join(path.read_text("latin-1") for path in files) or _made_up_xml(seed)
 
     def values(tag):
         return [html.unescape(value) for value in re.findall(rf"<{tag}[^>]*>([^<]+)</{tag}>", text)]
@@ -79,6 +88,27 @@ def make_world(data, size, seed):
         names=names,
         markup_share=len(marked_titles) / len(whole_titles),
     )
+
+
+def _made_up_xml(seed):
+    """Records that stand in for the real files. Their words and names are far fewer, so times are not comparable."""
+    rng = np.random.default_rng(seed)
+    words = MADE_UP_WORDS.split()
+    words += _spliced([word for word in words if len(word) > 3], 2_000, rng)
+    odds = 1 / np.arange(1, len(words) + 1)
+    given_names, surnames = MADE_UP_GIVEN_NAMES.split(), MADE_UP_SURNAMES.split()
+    records = []
+    for number in range(2_000):
+        title = " ".join(rng.choice(words, rng.integers(4, 13), p=odds / odds.sum())).capitalize()
+        authors = [f"{rng.choice(given_names)} {rng.choice(surnames)}" for _ in range(rng.integers(1, 7))]
+        venue = surnames[number % len(surnames)].lower()
+        records.append(
+            f'<article key="{"conf" if number % 4 else "journals"}/{venue}/{number}">'
+            + "".join(f"<author>{name}</author>" for name in authors)
+            + f"<title>{title}.</title><year>{rng.integers(1990, 2026)}</year>"
+            f"<booktitle>{venue.upper()}</booktitle></article>"
+        )
+    return "".join(records)
 
 
 def _make_words(word_counts, invented_count, rng):

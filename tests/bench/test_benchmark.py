@@ -1,5 +1,6 @@
 import gzip
 import re
+import shutil
 import subprocess
 import sys
 
@@ -18,6 +19,15 @@ def test_the_benchmark_runs_at_a_small_size(tmp_path):
     command = [sys.executable, "-m", "tests.bench", "--records", "1000", "--folder", tmp_path, "--parts", *parts]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert (done.returncode, "matched to their record" in done.stdout) == (0, True), done.stderr
+
+
+def test_without_the_real_files_it_runs_and_names_what_it_skips(tmp_path):
+    shutil.copytree(ROOT / "tests", tmp_path / "clone" / "tests")
+    parts = ["bib", "tasks", "quality"]
+    command = [sys.executable, "-m", "tests.bench", "--records", "500", "--folder", tmp_path, "--parts", *parts]
+    done = subprocess.run(command, cwd=tmp_path / "clone", capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert ("need those files: bib, quality" in done.stdout, "matched to their record" in done.stdout) == (True, True)
 
 
 def test_both_generated_formats_hold_the_same_records(load, folder, tmp_path):
