@@ -85,7 +85,9 @@ def test_check_exits_0_only_if_all_is_ok_or_once_the_fix_is_written(offprint, sa
     (path := tmp_path / "paper.bib").write_text(offprint("cite", CASTRO).out.replace("{2023}", "{2022}"))
     checked = offprint("check", path, "--json")
     finding = {"key": f"DBLP:{CASTRO}", "status": "differs", "match": CASTRO, "withdrawn": False}
-    assert (checked.status, checked.json) == (1, [finding | {"line": 1, "reason": "", "candidates": []}])
+    year = {"field": "year", "yours": "2022", "library": "2023", "fix": True, "reason": ""}
+    finding |= {"line": 1, "reason": "", "candidates": [], "differences": [year]}
+    assert (checked.status, checked.json) == (1, [finding])
     assert offprint("check", path, "--fix", tmp_path / "fixed.bib").status == 0
     assert offprint("check", tmp_path / "fixed.bib").status == 0
 

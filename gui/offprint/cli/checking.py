@@ -6,7 +6,7 @@ from argparse import Namespace
 from offprint.cli import terminal
 from offprint.cli.reading import open_library
 from offprint.core.bibliography.check import check
-from offprint.core.bibliography.findings import OK, Finding
+from offprint.core.bibliography.findings import OK, Difference, Finding
 from offprint.core.bibliography.fixing import save_fixed
 from offprint.core.system.progress import counted
 
@@ -24,7 +24,10 @@ def run_check(options: Namespace) -> int:
     if options.fix:
         accepted = [(finding.entry, finding.fixes) for finding in findings if finding.fixes]
         save_fixed(review.file, accepted, options.fix)
-        print(f"{options.fix}: {counted(len(accepted), 'entry', 'entries')} fixed", file=sys.stderr)
+        outcome = f"{options.fix}: {counted(len(accepted), 'entry', 'entries')} fixed"
+        if left := sum(bool(finding.left_to_user) for finding in findings):
+            outcome += f"; {counted(left, 'entry has', 'entries have')} differences that are left to you"
+        print(outcome, file=sys.stderr)
     if options.json:
         terminal.print_json([_as_json(finding) for finding in findings])
     else:
@@ -43,7 +46,28 @@ def _as_json(finding: Finding) -> dict[str, object]:
         "line": finding.line,
         "reason": finding.remark,
         "candidates": [candidate.record.key for candidate in finding.candidates],
+        "differences": [
+            {
+                "field": change.field,
+                "yours": change.theirs,
+                "library": change.ours,
+                "fix": change in finding.fixes,
+                "reason": _why_left(change, finding),
+            }
+            for change in _reported(finding)
+        ],
     }
+
+
+def _reported(finding: Finding) -> list[Difference]:
+    shown = finding.fixes + finding.left_to_user
+    return [change for change in finding.differences if change in shown]
+
+
+def _why_left(change: Difference, finding: Finding) -> str:
+    """The caution of a difference, or of one that it must go with; empty if `--fix` makes the change."""
+    cautions = [companion.caution for companion in (change, *finding.with_companions([change]))]
+    return next(filter(None, cautions), "")
 
 
 def _print(finding: Finding) -> None:
@@ -51,8 +75,7 @@ def _print(finding: Finding) -> None:
     if finding.candidates:
         remark += f" May be {' or '.join(candidate.record.key for candidate in finding.candidates)}."
     print(f"{finding.status:<9}  {finding.entry.key}  {finding.match or ''}  {remark}".rstrip())
-    fixes = finding.fixes
-    for change in finding.differences:
-        if change in fixes or not change.optional:
-            held_back = f"  (left to you: {change.caution})" if change.caution else ""
-            print(f"    {change.field}: {change.theirs or '(none)'} -> {change.ours or '(none)'}{held_back}")
+    for change in _reported(finding):
+        reason = _why_left(change, finding)
+        left = f"  (left to you: {reason})" if reason else ""
+        print(f"    {change.field}: {change.theirs or '(none)'} -> {change.ours or '(none)'}{left}")

@@ -31,7 +31,6 @@ def entry(title, author, rest="booktitle={XCONF}, year=2021", kind="inproceeding
         (r"@misc{a, note={\href{https://arxiv.org/abs/2001.00001}{Online}}}", "published", "conf/x/AbelM21"),
         (entry("Nets for fish", "Fir, Ed", "journal={NeurIPS}, year=2014", "article"), "ok", "conf/nips/Fir14"),
         (entry("Fir trees", "Ed Fir and Flo Gum", "eprint={1901.00004}, year=2019", "misc"), "ok", FIR_TREES),
-        (entry("Deep Counting", "Ed Fir", "journal={Data Days}, pages={5--9}", "inproceedings"), "differs", DEEP),
         (entry("All you need is gossip", "Flo Gum"), "differs", "conf/x/Gum21"),
         (entry("Kernels galore", "Smola, Alexander and others"), "ok", "conf/x/Smola21"),
         (entry("Kernels galore", "A. Smola and A. Abel and B. Möss"), "ok", "conf/x/Smola21"),
@@ -154,7 +153,7 @@ def test_syntax_errors_come_with_their_lines(review):
 
 def test_the_checked_file_is_no_evidence_for_itself(review, load, papers, tmp_path):
     text = "@misc{mine, title={Only Here}, author={Al Abel}}\n"
-    text += "@inproceedings{DBLP:conf/x/Zorn19, title={Sums of Squares, Part I}, booktitle={Wrong Place}}\n"
+    text += "@inproceedings{DBLP:conf/x/Zorn19, title={Sums of Squares, Part I}, booktitle={KDD}}\n"
     text += f"@inproceedings{{b, {RIGHT}}}"
     review(text)
     found = review(text, load(papers.folder.path.with_name("papers.xml"), tmp_path / "mine.bib")).findings

@@ -84,7 +84,7 @@ def test_every_subset_of_the_differences_gives_a_sound_entry(review, text):
     ("typed", "wanted"),
     [
         ("Smola, A. and Abel, Al", r"Smola, A. and Abel, Al and M{\"{o}}ss, Bo"),
-        ("Al Abel and Alex Smola and B. Moss", r"Alex Smola and Al Abel and B. M{\"{o}}ss"),
+        ("Alex Smola and Al Abel and B. Moss", r"Alex Smola and Al Abel and B. M{\"{o}}ss"),
         ("Smola and Abel and others", "Alexander J. Smola and Al Abel and others"),
         ("Alexnader Smola and others", "Alexander Smola and others"),
         ("A. Smola and Zed New and A. Abel", "A. Smola and Zed New and A. Abel"),

@@ -1,4 +1,4 @@
-"""Mend the authors of an entry. No one is ever dropped, and a name that is right stays as it was typed."""
+"""Mend the authors of an entry. No one is dropped or moved unasked, and a name that is right stays as typed."""
 
 import operator
 import re
@@ -18,6 +18,8 @@ from offprint.core.records.names import cited, split
 from offprint.core.search.people_agreement import Person, same_person
 
 _WORD = re.compile(r"[^\W\d_]+")
+_SEPARATOR = re.compile(r"(?<!\\)[,;]|\s\\?&\s")
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _SHORTEST_WITH_TYPO = 5
 _MOST_COMPARED = 200  # Of the authors who are not yet paired, how many are tried for one name.
 
@@ -31,9 +33,11 @@ class AuthorList(NamedTuple):
 
 def mended(typed_latex: str, record: Publication, dialect: Dialect) -> AuthorList | None:
     """The list that the entry should have; None if the typed one is right."""
-    typed, abridged = people(typed_latex)
-    paired = pair_up(typed, record.authors)
-    as_typed = _latex_by_person(typed_latex)
+    typed_names = split_names(typed_latex)
+    names = [part for name in typed_names for part in _separated(name, record.authors)]
+    typed, abridged = people(" and ".join(names))
+    paired = _without_merged_names(typed, pair_up(typed, record.authors), record.authors)
+    as_typed = _latex_by_person(names)
     family_first = any("," in name for name in as_typed.values())
 
     def written(person: Signature) -> str:
@@ -43,7 +47,6 @@ def mended(typed_latex: str, record: Publication, dialect: Dialect) -> AuthorLis
         person if place is None else _respelled(person, record.authors[place])
         for person, place in zip(typed, paired, strict=True)
     ]
-    strangers = [person.name for person, place in zip(typed, paired, strict=True) if place is None]
     order_is_known = record.order != GUESSED and not record.partial
     caution = ""
     if typed and not order_is_known:
@@ -51,16 +54,60 @@ def mended(typed_latex: str, record: Publication, dialect: Dialect) -> AuthorLis
     else:
         by_place = dict(zip(paired, respelled, strict=True))
         authors = [by_place.get(place, author) for place, author in enumerate(record.authors)]
-        if strangers:
-            caution = f"dblp does not list {', '.join(strangers[:3])}."
-        elif abridged and typed:
+        if abridged and typed and None not in paired:
             authors = authors[: max(place or 0 for place in paired) + 1]
-    if [person.name for person in authors] == [person.name for person in typed]:
+        caution = _caution(typed, paired)
+    if [person.name for person in authors] == [person.name for person in typed] and names == typed_names:
         return None
     names = list(map(written, authors))
     if (abridged and (len(authors) < len(record.authors) or not order_is_known)) or (record.partial and not typed):
         names.append("others")
     return AuthorList(" and ".join(names), caution)
+
+
+def _caution(typed: Sequence[Signature], paired: list[int | None]) -> str:
+    """Why the record's authors may not take the place of the typed ones unasked; empty if they may."""
+    strangers = [person.name for person, place in zip(typed, paired, strict=True) if place is None]
+    if strangers:
+        return f"dblp does not list {', '.join(strangers[:3])}."
+    places = [place for place in paired if place is not None]
+    if places != sorted(places):
+        return "dblp has another order, which is not always the printed one."
+    if places and places[0] != 0:
+        return "dblp has another first author."
+    return ""
+
+
+def _without_merged_names(
+    typed: Sequence[Signature], paired: list[int | None], authors: Sequence[Signature]
+) -> list[int | None]:
+    """The pairing, in which a name that also holds the family name of an absent author is no one's."""
+    taken = set(paired)
+    absent = {Person.of(author).family[-1] for place, author in enumerate(authors) if place not in taken}
+    checked = list(paired)
+    for number, place in enumerate(paired):
+        if place is not None:
+            spare_words = set(Person.of(typed[number]).words) - set(Person.of(authors[place]).words)
+            if spare_words & absent:
+                checked[number] = None
+    return checked
+
+
+def _separated(name: str, authors: Sequence[Signature]) -> list[str]:
+    """The LaTeX of each author in what BibTeX reads as one name, for want of an "and". Mostly there is just one."""
+    sections = [section.strip() for section in _SEPARATOR.split(name) if section.strip()]
+    if len(sections) < 2 or any(section.count("{") != section.count("}") for section in sections):
+        return [name]
+    if len(sections) == 2 and "," in name:
+        for whole in map(Person.of, people(name)[0]):
+            if any(_has_same_family(whole, Person.of(author)) for author in authors):
+                return [name]
+    family_first = [", ".join(sections[start : start + 2]) for start in range(0, len(sections), 2)]
+    for parts in (sections, family_first):
+        persons = people(" and ".join(parts))[0]
+        if len(persons) > 1 and None not in pair_up(persons, authors):
+            return parts
+    return [name]
 
 
 def pair_up(typed: Sequence[Signature], authors: Sequence[Signature]) -> list[int | None]:
@@ -99,16 +146,17 @@ def _is_typo(one: str, other: str) -> bool:
 
 
 def _respelled(person: Signature, author: Signature) -> Signature:
-    """The typed name with dblp's accents and without typos. dblp lacks some accents, so typed ones stay."""
+    """The typed name with dblp's accents and without typos. Typed accents stay, and so does Moeller for Möller."""
     if " " not in person.name and " " in cited(author.name):  # Only a family name was typed.
         return author
     right = {_folded(word): word for word in _WORD.findall(author.name)}
     typed = {_folded(word) for word in _WORD.findall(person.name)}
+    without_umlauts = {_folded(word.lower().translate(_UMLAUTS)) for word in right.values()} - right.keys()
     absent = [word for word in right if word not in typed]
 
     def corrected(found: re.Match[str]) -> str:
         word, folded = found[0], _folded(found[0])
-        if not word.isascii():
+        if not word.isascii() or folded in without_umlauts:
             return word
         if folded in right:
             return word if right[folded].isascii() or len(word) == 1 else right[folded]
@@ -122,9 +170,9 @@ def _folded(word: str) -> str:
     return anyascii(word).lower()
 
 
-def _latex_by_person(typed_latex: str) -> dict[str, str]:
+def _latex_by_person(names: list[str]) -> dict[str, str]:
     as_typed = {}
-    for name in split_names(typed_latex):
+    for name in names:
         found, abridged = people(name)
         if len(found) == 1 and not abridged:
             as_typed[found[0].name] = name

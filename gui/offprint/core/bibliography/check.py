@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from offprint.core.bibliography import arxiv_numbers
 from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.bibliography.dialect import Dialect
 from offprint.core.bibliography.differences import compare
@@ -33,7 +34,7 @@ def check(library: Library, path: Path, report: Report = ignore) -> Review:
     problems.sort(key=lambda problem: problem.line)
     if not entries:
         raise OffprintError(str(problems[0]) if problems else f"{path}: this file has no BibTeX entries")
-    checker = _Checker(Identifier(library, path), file, [entry for entry, _ in entries])
+    checker = _Checker(library, file, [entry for entry, _ in entries])
     findings = []
     for number, (entry, typed) in enumerate(entries):
         report(Progress("Checking", number / len(entries), number, "entries"))
@@ -49,8 +50,9 @@ def check_in(folder: Folder, path: Path, report: Report) -> Review:
 class _Checker:
     """Checks the entries of one file, in order."""
 
-    def __init__(self, identifier: Identifier, file: BibFile, entries: list[Entry]) -> None:
-        self._identifier = identifier
+    def __init__(self, library: Library, file: BibFile, entries: list[Entry]) -> None:
+        self._library = library
+        self._identifier = Identifier(library, file.path)
         self._dialect = Dialect.of_file(file, entries)
         self._parents = {parent.start for entry in entries for parent in entry.parents}
         self._first_by_key: dict[str, Entry] = {}
@@ -73,11 +75,12 @@ class _Checker:
             status = AMBIGUOUS if candidates else NOT_FOUND
             return Finding(entry, typed.title, status, remark=identity.reason, candidates=candidates)
         match = self._compare(entry, typed, record)
-        remark = "This paper has been withdrawn." if record.withdrawn else ""
+        remark = "This paper has been withdrawn." if record.withdrawn else match.remark
         return Finding(entry, typed.title, match.status, record, match.differences, remark)
 
     def _compare(self, entry: Entry, typed: Publication, record: Publication) -> Candidate:
-        candidate = compare(entry, typed, record, self._identifier.same_venue(typed, record), self._dialect)
+        candidate = compare(entry, typed, record, self._identifier.venue_fit(typed, record), self._dialect)
+        candidate = arxiv_numbers.reported(candidate, entry, typed, self._library)
         if entry.start not in self._parents:
             return candidate
         return replace(candidate, differences=[replace(change, caution=_INHERITED) for change in candidate.differences])

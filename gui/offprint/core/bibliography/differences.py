@@ -2,14 +2,17 @@
 
 import re
 from dataclasses import replace
+from enum import Enum, auto
 
-from offprint.core.bibliography import authors, titles
+from offprint.core.bibliography import authors, pages, titles
 from offprint.core.bibliography.dialect import Dialect
 from offprint.core.bibliography.findings import TYPE, Candidate, Difference
 from offprint.core.citations import bibtex
+from offprint.core.citations.citation import container
 from offprint.core.readers.bibtex import field_values
 from offprint.core.readers.bibtex_entries import Entry
 from offprint.core.readers.latex import to_text, verbatim
+from offprint.core.records.identifiers import bare_arxiv
 from offprint.core.records.model import Publication
 from offprint.core.records.text import words
 
@@ -18,14 +21,21 @@ VENUE_FIELDS = ("journal", "journaltitle", "booktitle")
 _DETAILS = ("volume", "number", "pages", "doi")
 _LINK_FIELDS = ("url", "doi", "biburl", "eprint")
 _NAMES_ARXIV = re.compile(r"(?i)arxiv|\bcorr\b")
-_PAGES = re.compile(r"(?:\w+:)?(\w+)(?:-(?:\w+:)?(\w+))?")
+_LAST_YEAR_PRINTED_LATE = 2009  # Until then, the papers of a meeting in December were often printed the next year.
 
 
-def compare(
-    entry: Entry, typed: Publication, record: Publication, same_venue: bool | None, dialect: Dialect
-) -> Candidate:
-    """How an entry, which was read as `typed`, differs from a record. `same_venue` is None if either names none."""
-    comparison = _Comparison(entry, typed, record, same_venue, dialect.of_entry(entry))
+class VenueFit(Enum):
+    """How the venue that an entry names compares with a record's."""
+
+    UNSTATED = auto()  # By either of them.
+    SAME = auto()
+    UNKNOWN = auto()  # The library knows no venue by the entry's name for it.
+    OTHER = auto()
+
+
+def compare(entry: Entry, typed: Publication, record: Publication, venue: VenueFit, dialect: Dialect) -> Candidate:
+    """How an entry, which was read as `typed`, differs from a record."""
+    comparison = _Comparison(entry, typed, record, venue, dialect.of_entry(entry))
     return Candidate(record, comparison.differences(), comparison.supersedes_preprint)
 
 
@@ -41,26 +51,17 @@ def is_same_edition(typed: Publication, record: Publication) -> bool:
     return typed.key == record.key or same_doi or same_pages
 
 
-def pages_agree(typed: str, right: str) -> bool:
-    """`48`, `48:1-48:27` and `1-27` all agree, as do `123-45` and `123-145`. dblp often has only a first page."""
-    one, other = _PAGES.fullmatch(typed.lower()), _PAGES.fullmatch(right.lower())
-    if not one or not other:
-        return words(typed) == words(right)
-    if typed.startswith(f"{right}:") or right.startswith(f"{typed}:"):
-        return True
-    return one[1] == other[1] and (not one[2] or not other[2] or other[2].endswith(one[2]))
-
-
 class _Comparison:
     """One entry beside one record."""
 
     def __init__(
-        self, entry: Entry, typed: Publication, record: Publication, same_venue: bool | None, dialect: Dialect
+        self, entry: Entry, typed: Publication, record: Publication, venue: VenueFit, dialect: Dialect
     ) -> None:
         self._entry = entry
         self._typed = typed
         self._record = record
-        self._same_venue = same_venue
+        self._venue = venue
+        self._same_venue = venue is VenueFit.SAME
         self._dialect = dialect
         self._values = dialect.values(record)
         self._found: dict[str, Difference] = {}
@@ -140,7 +141,9 @@ class _Comparison:
         elif not names_venue(self._typed):
             self._propose(venue)
             self._compare_details()
-        elif self._same_venue is False or not self._has_field_for(venue):
+        elif self._venue in (VenueFit.UNKNOWN, VenueFit.OTHER):
+            self._move(self._caution_of_venue())
+        elif not self._has_field_for(venue):
             self._move()
         else:
             self._compare_details()
@@ -155,10 +158,9 @@ class _Comparison:
         states_no_kind = self._entry.type == "misc" and not names_venue(typed)
         if prints_venue and self._same_venue:
             self._propose_venue(optional=True, caution=caution)
-            self._remove([field for field in VENUE_FIELDS if field not in self._found], True, caution)
             self._compare_details()
         elif is_paper and record.type in (*PAPERS, "preprint") and (is_confirmed or states_no_kind):
-            self._move(caution if prints_venue else "")
+            self._move(caution if prints_venue else self._caution_of_venue())
         else:
             self._move(caution)
             self._found = {field: replace(change, caution=caution) for field, change in self._found.items()}
@@ -166,30 +168,45 @@ class _Comparison:
     def _caution_of_kind(self) -> str:
         return f"Yours is @{self._entry.type}, and dblp's is @{bibtex.entry_type(self._record)}."
 
+    def _caution_of_venue(self) -> str:
+        return "Yours may be another name for the same venue." if self._venue is VenueFit.UNKNOWN else ""
+
     def _has_field_for(self, venue: str) -> bool:
         names = ("journal", "journaltitle") if venue == "journal" else ("booktitle", "crossref", "xdata")
         return any(entry.latex(name) for entry in (self._entry, *self._entry.ancestors()) for name in names)
 
     def _propose_venue(self, optional: bool = False, caution: str = "") -> None:
-        """The record's type and venue, in place of the entry's."""
+        """The record's type and venue, in place of the entry's. A right name of the venue stays as it was typed."""
         entry_type = bibtex.entry_type(self._record)
         is_synonym = self._typed.type == self._record.type
         if entry_type != self._entry.type and not is_synonym:
             self._found[TYPE] = Difference(TYPE, entry_type, self._entry.type, entry_type, optional, caution)
+        right_name = self._right_venue_name()
+        needed = []
         for name in ("journal", "booktitle", "school", "institution"):
-            if name in self._values:
-                for field in self._dialect.fields_for(self._entry, name):
+            if name not in self._values:
+                continue
+            for field in self._dialect.fields_for(self._entry, name):
+                needed.append(field)
+                if not right_name or field not in VENUE_FIELDS:
                     self._set_field(field, self._values[name], optional, caution)
+                elif not _is_venue_name(field_values(self._entry).get(field, "")):
+                    self._set_field(field, right_name, optional, caution)
+        self._remove([field for field in VENUE_FIELDS if field not in needed], optional, caution)
+
+    def _right_venue_name(self) -> str:
+        """The LaTeX by which the entry names the record's venue, in whichever field; empty if it does not."""
+        values = field_values(self._entry)
+        names = [values[field] for field in VENUE_FIELDS if _is_venue_name(values.get(field, ""))]
+        return names[0] if names and self._same_venue else ""
 
     def _move(self, caution: str = "") -> None:
         """Cite the record's venue, and leave nothing that belonged to the other."""
         self._propose_venue(caution=caution)
         self._compare_details(caution)
-        stale = [field for field in VENUE_FIELDS if field not in self._found]
-        if self.supersedes_preprint or not is_same_edition(self._typed, self._record):
-            stale += [name for name in ("volume", "number") if name not in self._values]
-        self._remove(stale, caution=caution)
-        if not self._typed.publisher:
+        if self.supersedes_preprint or not (self._same_venue or is_same_edition(self._typed, self._record)):
+            self._remove([name for name in ("volume", "number") if name not in self._values], caution=caution)
+        if not self._typed.publisher and not self._same_venue:
             self._propose("publisher", optional=True, caution=caution)
         if self.supersedes_preprint:
             self._leave_arxiv(caution)
@@ -211,14 +228,34 @@ class _Comparison:
         # A conference may be cited by the year in which it was held, and have appeared in the next.
         is_year_held = typed.year and str(typed.year) in record.book_title and not self.supersedes_preprint
         if typed.year != record.year and not is_year_held:
-            self._propose("year", caution=caution)
+            self._propose("year", caution=caution or self._caution_of_detail("year"))
         for name in _DETAILS:
             value, right = getattr(typed, name), getattr(record, name)
-            agree = pages_agree(value, right) if name == "pages" else words(value) == words(right)
+            agree = pages.agree(value, right) if name == "pages" else words(value) == words(right)
             if value and right and not agree:
-                self._propose(name, caution=caution)
+                self._propose(name, caution=caution or self._caution_of_detail(name))
         for name in _DETAILS:
             is_of_series = name == "volume" and record.series  # That means nothing without the series.
             is_typed = getattr(typed, name) or self._entry.latex(name).strip()
             if not is_typed and not is_of_series:
                 self._propose(name, optional=True, caution=caution)
+
+    def _caution_of_detail(self, name: str) -> str:
+        """Why a year, volume, number, page range or DOI that is not the record's may yet be right."""
+        typed, record = self._typed, self._record
+        if self.supersedes_preprint:
+            return ""
+        if name == "pages":
+            return pages.caution(typed.pages, record.pages)
+        if name == "doi":
+            return "dblp's DOI is that of the preprint." if bare_arxiv(record.doi) else ""
+        if name == "year":
+            is_next_year = record.year and typed.year == record.year + 1 and record.year <= _LAST_YEAR_PRINTED_LATE
+            return "Yours may be the year of printing." if is_next_year and "December" in container(record) else ""
+        if record.type == "article" and (getattr(typed, name) + getattr(record, name)).isdecimal():
+            return ""
+        return f"The publisher may give the {name} as you do."
+
+
+def _is_venue_name(latex: str) -> bool:
+    return bool(latex.strip()) and not _NAMES_ARXIV.search(latex)

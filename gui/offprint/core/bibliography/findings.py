@@ -24,6 +24,7 @@ _KINDS = {
     "Volume and pages": ("volume", "number", "issue", "pages"),
     "Links": ("doi", "url", "eprint", "biburl"),
 }
+_KINDS_THAT_PLACE = ("Year", "Volume and pages", "Links")
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Candidate:
     record: Publication
     differences: list[Difference]
     supersedes_preprint: bool = False  # The entry cites a preprint, and this is a published work.
+    remark: str = ""  # What is doubtful in the entry, where no difference may say it.
 
     @property
     def status(self) -> str:
@@ -90,16 +92,32 @@ class Finding:
         return bool(self.record and self.record.withdrawn)
 
     @property
-    def fixes(self) -> list[Difference]:
-        """What is changed without asking: the safe differences, if an error is among them."""
+    def safe(self) -> list[Difference]:
+        """The differences that have no caution, and need not go with one that has."""
         held_back = self.with_companions(difference for difference in self.differences if difference.caution)
-        safe = [difference for difference in self.differences if difference not in held_back]
-        return [] if all(difference.optional for difference in safe) else safe
+        return [difference for difference in self.differences if difference not in held_back]
+
+    @property
+    def fixes(self) -> list[Difference]:
+        """What is changed without asking: the safe errors. Additions join them where the entry misplaced the work."""
+        errors = [difference for difference in self.safe if not difference.optional]
+        is_misplaced = self.status == PUBLISHED or any(error.kind in _KINDS_THAT_PLACE for error in errors)
+        return self.safe if errors and is_misplaced else errors
+
+    @property
+    def left_to_user(self) -> list[Difference]:
+        """The errors that are reported and not fixed, since the user may know better."""
+        safe = self.safe
+        return [difference for difference in self.differences if not difference.optional and difference not in safe]
 
     def choose(self, candidate: Candidate) -> "Finding":
         """The finding once the user has said which of `candidates` is meant. They stay, for a change of mind."""
         return replace(
-            self, status=candidate.status, record=candidate.record, differences=candidate.differences, remark=""
+            self,
+            status=candidate.status,
+            record=candidate.record,
+            differences=candidate.differences,
+            remark=candidate.remark,
         )
 
     def with_companions(self, chosen: Iterable[Difference]) -> list[Difference]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from offprint.core.bibliography.bib_file import BibFile
+from offprint.core.bibliography.differences import VENUE_FIELDS
 from offprint.core.bibliography.duplicates import Merge
 from offprint.core.bibliography.findings import TYPE, Difference
 from offprint.core.citations import latex
@@ -79,7 +80,15 @@ def _splices(text: str, entry: Entry, differences: Sequence[Difference]) -> Iter
         elif field:
             yield _without_field(text, entry, field)
         elif difference.latex:
-            yield _with_field(text, entry, f"{difference.field} = {{{difference.latex}}}", removed)
+            yield _with_field(text, entry, f"{difference.field} = {_value(text, entry, difference.latex)}", removed)
+
+
+def _value(text: str, entry: Entry, latex: str) -> str:
+    """How to write a new field's value. A venue that moves from another field is as typed, so a `@string` stays."""
+    for name, field in entry.fields.items():
+        if name in VENUE_FIELDS and field.latex == latex:
+            return text[field.start : field.end]
+    return f"{{{latex}}}"
 
 
 def _with_field(text: str, entry: Entry, assignment: str, removed: set[str]) -> _Splice:

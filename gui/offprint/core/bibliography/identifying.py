@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from offprint.core.bibliography import pages
 from offprint.core.bibliography.authors import pair_up
-from offprint.core.bibliography.differences import PAPERS, VENUE_FIELDS, is_same_edition, names_venue, pages_agree
+from offprint.core.bibliography.differences import PAPERS, VENUE_FIELDS, VenueFit, is_same_edition, names_venue
 from offprint.core.bibliography.titles import same_words
 from offprint.core.citations.citation import IN_BOOK, completed, container
 from offprint.core.library.library import Library
 from offprint.core.readers.bibtex_entries import Entry
 from offprint.core.records.merge import correct, merge
-from offprint.core.records.model import Publication
+from offprint.core.records.model import LOCAL, Publication
 from offprint.core.records.text import year_in
 from offprint.core.search.people_agreement import people_agree
 from offprint.core.search.references import Reference
@@ -22,6 +23,9 @@ from offprint.core.search.title_agreement import is_recurring, without_label
 
 _NUMBER = re.compile(r"[0-9]+|\b[IVX]{1,4}\b")
 _COMPANION_LABEL = re.compile(r"(?i)(?<!extended )abstract|poster|demo")
+_PAGES_OF_SUMMARY = 3
+_ACRONYM = re.compile(r"\b(?!ACM|IEEE)[A-Z][a-z]*[A-Z]{2,}")
+_ELSEWHERE = (VenueFit.UNKNOWN, VenueFit.OTHER)
 _SIDE_EVENT = re.compile(r"(?i)workshop|companion|@")
 
 
@@ -53,19 +57,28 @@ class Identifier:
             record = self._published(record, typed) or record
         if record.type == "preprint" and typed.type != "preprint" and (names_venue(typed) or typed.pages):
             return Identity(reason=f"The library has only its preprint, {record.key}.")
+        venue = self.venue_fit(typed, record)
+        if venue is not VenueFit.SAME and not is_same_edition(typed, record) and _may_be_summary(record, typed):
+            reason = f"The record, “{record.title}”, may be only a summary, and the entry may cite the full paper."
+            return Identity(reason=reason, candidates=(record,))
         if typed.type == "preprint" or record.type not in PAPERS or is_same_edition(typed, record):
             return Identity(record)
         editions = [other for other in resolution.candidates if _is_other_edition(other, record)]
-        if doubt := _doubt_of_edition(entry, typed, record, self.same_venue(typed, record), editions):
+        if doubt := _doubt_of_edition(entry, typed, record, venue, editions):
             return Identity(reason=doubt, candidates=(record, *map(self._completed, editions)))
         return Identity(record)
 
-    def same_venue(self, typed: Publication, record: Publication) -> bool | None:
-        """Whether the entry names the record's venue; None if either names none."""
+    def venue_fit(self, typed: Publication, record: Publication) -> VenueFit:
         if not names_venue(typed) or not record.venue_name:
-            return None
-        venue = Reference.of(typed).venue
-        return same_words(venue, container(record)) or self._library.is_venue_of(venue, record)
+            return VenueFit.UNSTATED
+        name = Reference.of(typed).venue
+        if same_words(name, container(record)) or self._library.is_venue_of(name, record):
+            return VenueFit.SAME
+        venues = self._library.venues
+        for spelling in (name, *_ACRONYM.findall(name)):
+            if any(not venues.key(number).startswith(LOCAL) for number in venues.named(spelling).tolist()):
+                return VenueFit.OTHER
+        return VenueFit.UNKNOWN
 
     def _in_doubt(self, typed: Publication, resolution: Resolution) -> Identity:
         if resolution.verdict == "none":
@@ -81,10 +94,10 @@ class Identifier:
     def _published(self, preprint: Publication, typed: Publication) -> Publication | None:
         versions = filter(None, map(self._without_checked_file, self._library.versions(preprint)))
         for version in sorted(versions, key=lambda version: version.is_local):
-            is_paper = version.type in PAPERS and not version.withdrawn
+            is_paper = version.type in PAPERS and not version.withdrawn and not _may_be_summary(version, typed)
             if is_paper and version.creators and people_agree(preprint.creators, version):
                 version = self._completed(version)
-                if typed.type == "preprint" or self.same_venue(typed, version) is not False:
+                if typed.type == "preprint" or self.venue_fit(typed, version) not in _ELSEWHERE:
                     return version
         return None
 
@@ -112,15 +125,16 @@ class Identifier:
 
 
 def _doubt_of_edition(
-    entry: Entry, typed: Publication, record: Publication, same_venue: bool | None, editions: list[Publication]
+    entry: Entry, typed: Publication, record: Publication, venue: VenueFit, editions: list[Publication]
 ) -> str:
     """Why the entry may cite another publication of the record's work; empty if nothing suggests so.
 
     One work may appear as an abstract, at a workshop, at a conference and in a journal. `editions` are such others.
     """
     appeared = f"The record appeared in {record.venue_name} {record.year or ''}".strip()
+    same_venue = venue is VenueFit.SAME
     other_year = bool(typed.year) and typed.year != record.year
-    other_pages = typed.pages and record.pages and not pages_agree(typed.pages, record.pages)
+    other_pages = typed.pages and record.pages and not pages.agree(typed.pages, record.pages)
     is_elsewhere = entry.type not in ("misc", "unpublished") or typed.link or typed.extra("howpublished")
     has_note = entry.type == "misc" and entry.latex("note")
     if typed.type == "misc" and (is_elsewhere or has_note) and not same_venue:
@@ -132,7 +146,7 @@ def _doubt_of_edition(
     if _is_side_event(typed) and not _is_side_event(record) and (other_year or other_pages):
         return f"{appeared}, and the entry names a workshop."
     is_venue_unread = any(field in entry.undefined for field in VENUE_FIELDS)  # It is an `@string` of another file.
-    if same_venue is False and (not is_venue_unread or other_year or other_pages or typed.type != record.type):
+    if venue in _ELSEWHERE and (not is_venue_unread or other_year or other_pages or typed.type != record.type):
         return f"{appeared}, and the entry names another venue."
     if other_pages and (not same_venue or _names_another_year(typed, record)):
         return f"{appeared}, on other pages."
@@ -160,6 +174,15 @@ def _is_companion_piece(title: str) -> bool:
     """Whether a title is labelled as an abstract, poster or demo. An extended abstract is the paper itself."""
     label = title.replace(without_label(title), "")
     return bool(_COMPANION_LABEL.search(label))
+
+
+def _may_be_summary(record: Publication, typed: Publication) -> bool:
+    """Whether a label that the entry lacks, or its few pages, suggest that a record is short for the cited work."""
+    label = record.title.replace(without_label(record.title), "")
+    if label and not label.lower().startswith("position") and without_label(typed.title) == typed.title:
+        return True
+    length = pages.count(record.pages)
+    return typed.type == "preprint" and length is not None and length <= _PAGES_OF_SUMMARY
 
 
 def _is_side_event(record: Publication) -> bool:

@@ -45,12 +45,7 @@ class Decisions:
 
     def safe(self, finding: Finding, optional: bool) -> list[Difference]:
         """An entry's errors, or its optional additions, without any that only the user may accept, one by one."""
-        held_back = finding.with_companions(difference for difference in finding.differences if difference.caution)
-        return [
-            difference
-            for difference in finding.differences
-            if difference.optional == optional and difference not in held_back
-        ]
+        return [difference for difference in finding.safe if difference.optional == optional]
 
     def accept_kind(self, optional: bool, kind: str | None = None) -> None:
         """Accept the safe errors or additions of every entry: those of one kind, or all."""

@@ -91,8 +91,12 @@ class EntryPane(ScrollingPage):
             parts += [caption("Which paper do you mean?"), self._candidate_list(finding)]
         if self._decisions.merge_of(finding):
             parts += [caption("Cited more than once"), self._merging(finding)]
-        for title, optional in (("Errors", False), ("Optional additions", True)):
-            differences = [difference for difference in finding.differences if difference.optional == optional]
+        groups = {
+            "Errors": self._decisions.safe(finding, optional=False),
+            "Left to you: yours may be right": finding.left_to_user,
+            "Optional additions": [difference for difference in finding.differences if difference.optional],
+        }
+        for title, differences in groups.items():
             if differences:
                 parts += [caption(title), *(self._difference(finding, difference) for difference in differences)]
         parts += [caption("As you typed it"), self._document("Your entry", _code(finding.entry.text))]

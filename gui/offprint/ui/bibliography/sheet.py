@@ -50,7 +50,9 @@ _PROBLEM_COLUMNS = (
 
 
 def _errors_in(finding: Finding) -> str:
-    kinds = dict.fromkeys(difference.kind for difference in finding.differences if not difference.optional)
+    left = finding.left_to_user
+    errors = [difference for difference in finding.differences if not difference.optional]
+    kinds = dict.fromkeys(f"{error.kind}?" if error in left else error.kind for error in errors)
     return ", ".join(["Withdrawn", *kinds] if finding.withdrawn else kinds)
 
 
@@ -179,6 +181,8 @@ class CheckSheet(Sheet):
         if lost:
             more = f" and {len(lost) - _MOST_KEYS_NAMED:,} more" if len(lost) > _MOST_KEYS_NAMED else ""
             text += f" These keys go away: {', '.join(lost[:_MOST_KEYS_NAMED])}{more}."
+        if left := sum(map(self._has_open_question, self.decisions.findings)):
+            text += f" Differences marked “?” are left to you, in {counted(left, 'entry', 'entries')}."
         if errors := sum(not problem.warning for problem in self._review.problems):
             text += f" The file has {counted(errors, 'syntax error')}."
         has_dblp = any(source.large for source in self._state.library.sources)
@@ -187,6 +191,9 @@ class CheckSheet(Sheet):
         self.outcome.setText(text)
         self.save_button.setEnabled(bool(changed))
         self.table.viewport().update()
+
+    def _has_open_question(self, finding: Finding) -> bool:
+        return any(difference not in self.decisions.accepted(finding) for difference in finding.left_to_user)
 
     def _ask_to_save(self) -> None:
         name = f"{self._review.file.path.stem}-fixed.bib"
