@@ -19,6 +19,7 @@ from offprint.core.search.people_agreement import Person, same_person
 
 _WORD = re.compile(r"[^\W\d_]+")
 _SEPARATOR = re.compile(r"(?<!\\)[,;]|\s\\?&\s")
+_JOINT = re.compile(r"(?<!\s)\s++and\s++")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _SHORTEST_WITH_TYPO = 5
 _MOST_COMPARED = 200  # Of the authors who are not yet paired, how many are tried for one name.
@@ -62,7 +63,15 @@ def mended(typed_latex: str, record: Publication, dialect: Dialect) -> AuthorLis
     names = list(map(written, authors))
     if (abridged and (len(authors) < len(record.authors) or not order_is_known)) or (record.partial and not typed):
         names.append("others")
-    return AuthorList(" and ".join(names), caution)
+    return AuthorList(_joined_like(typed_latex, names), caution)
+
+
+def _joined_like(typed_latex: str, names: list[str]) -> str:
+    """The names joined by "and", with the line breaks of the typed list."""
+    joints = _JOINT.findall(typed_latex)
+    further = joints[0] if len(set(joints)) == 1 else " and "
+    joints += [further] * (len(names) - len(joints))
+    return names[0] + "".join(joint + name for joint, name in zip(joints, names[1:], strict=False))
 
 
 def _caution(typed: Sequence[Signature], paired: list[int | None]) -> str:
@@ -161,9 +170,14 @@ def _respelled(person: Signature, author: Signature) -> Signature:
         if folded in right:
             return word if right[folded].isascii() or len(word) == 1 else right[folded]
         is_part = any(other.startswith(folded) or folded.startswith(other) for other in absent)
-        return next((right[other] for other in absent if not is_part and _is_typo(folded, other)), word)
+        return next((right[other] for other in absent if not is_part and _is_misspelling(folded, other)), word)
 
     return replace(person, name=_WORD.sub(corrected, person.name), family=_WORD.sub(corrected, split(person).family))
+
+
+def _is_misspelling(typed: str, right: str) -> bool:
+    """Sergei for Sergey is none, since one name is transcribed in both ways."""
+    return _is_typo(typed, right) and re.sub("[jy]", "i", typed) != re.sub("[jy]", "i", right)
 
 
 def _folded(word: str) -> str:

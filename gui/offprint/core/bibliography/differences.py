@@ -65,6 +65,7 @@ class _Comparison:
         self._dialect = dialect
         self._values = dialect.values(record)
         self._found: dict[str, Difference] = {}
+        self._has_parent_elsewhere = not entry.parents and ("crossref" in entry.fields or "xdata" in entry.fields)
         self.supersedes_preprint = typed.type == "preprint" and record.type != "preprint"
 
     def differences(self) -> list[Difference]:
@@ -89,7 +90,7 @@ class _Comparison:
 
     def _propose(self, name: str, optional: bool = False, caution: str = "") -> None:
         """The record's value, if it has one, in whichever field the entry uses for it."""
-        if not self._values.get(name):
+        if not self._values.get(name) or (self._has_parent_elsewhere and name not in self._entry.fields):
             return
         for field in self._dialect.fields_for(self._entry, name):
             if field not in self._entry.undefined or self.supersedes_preprint:
@@ -250,6 +251,8 @@ class _Comparison:
         if name == "doi":
             return "dblp's DOI is that of the preprint." if bare_arxiv(record.doi) else ""
         if name == "year":
+            if record.type == "article" and typed.month and record.year and typed.year == record.year - 1:
+                return "Yours may be the date on which it appeared, ahead of its issue."
             is_next_year = record.year and typed.year == record.year + 1 and record.year <= _LAST_YEAR_PRINTED_LATE
             return "Yours may be the year of printing." if is_next_year and "December" in container(record) else ""
         if record.type == "article" and (getattr(typed, name) + getattr(record, name)).isdecimal():

@@ -24,7 +24,6 @@ _KINDS = {
     "Volume and pages": ("volume", "number", "issue", "pages"),
     "Links": ("doi", "url", "eprint", "biburl"),
 }
-_KINDS_THAT_PLACE = ("Year", "Volume and pages", "Links")
 
 
 @dataclass(frozen=True)
@@ -99,10 +98,10 @@ class Finding:
 
     @property
     def fixes(self) -> list[Difference]:
-        """What is changed without asking: the safe errors. Additions join them where the entry misplaced the work."""
+        """What is changed without asking: the safe errors, and with them all details of a preprint's published form."""
         errors = [difference for difference in self.safe if not difference.optional]
-        is_misplaced = self.status == PUBLISHED or any(error.kind in _KINDS_THAT_PLACE for error in errors)
-        return self.safe if errors and is_misplaced else errors
+        is_moved = self.status == PUBLISHED and any(error.kind == "Venue" for error in errors)
+        return self.safe if is_moved else errors
 
     @property
     def left_to_user(self) -> list[Difference]:

@@ -16,6 +16,7 @@ from offprint.core.readers.bibtex_syntax import Field
 Accepted = Iterable[tuple[Entry, Sequence[Difference]]]
 
 _TYPE = re.compile(r"\w+")
+_HEAD = re.compile(r"([^\s=]++)( *+)=( *+)")
 _UP_TO_COMMA = re.compile(r"(?:\s++|%[^\r\n]*+)*+,")
 _BLANK_LINES = re.compile(r"(?:[ \t]*+(?:\r\n?|\n)){0,2}")
 
@@ -68,38 +69,65 @@ def _preambles(new_text: str, file: BibFile) -> Iterator[str]:
 
 
 def _splices(text: str, entry: Entry, differences: Sequence[Difference]) -> Iterator[_Splice]:
-    removed = {difference.field for difference in differences if not difference.latex}
+    removed = [change.field for change in differences if not change.latex and change.field in entry.fields]
+    old_venue = next((entry.fields[name] for name in removed if name in VENUE_FIELDS), None)
+    added = [change for change in differences if change.latex and change.field not in entry.fields]
+    new_venue = next((change for change in added if change.field in VENUE_FIELDS), None)
+    if old_venue and new_venue:
+        yield _renamed(text, old_venue, new_venue)
+        removed.remove(old_venue.name)
+        differences = [change for change in differences if change.field not in (old_venue.name, new_venue.field)]
     if any(difference.field == "author" for difference in differences):  # The new list has them all.
         yield from (_without_field(text, entry, repeat) for repeat in entry.repeats if repeat.name == "author")
     for difference in differences:
         field = entry.fields.get(difference.field)
         if difference.field == TYPE and (word := _TYPE.search(text, entry.start)):
-            yield _Splice(*word.span(), difference.latex)
+            yield _Splice(*word.span(), _cased_like(word[0], difference.latex))
         elif field and difference.latex:
             yield _Splice(field.start, field.end, f"{{{difference.latex}}}")
         elif field:
             yield _without_field(text, entry, field)
         elif difference.latex:
-            yield _with_field(text, entry, f"{difference.field} = {_value(text, entry, difference.latex)}", removed)
+            yield _with_field(text, entry, difference, removed)
 
 
-def _value(text: str, entry: Entry, latex: str) -> str:
-    """How to write a new field's value. A venue that moves from another field is as typed, so a `@string` stays."""
-    for name, field in entry.fields.items():
-        if name in VENUE_FIELDS and field.latex == latex:
-            return text[field.start : field.end]
-    return f"{{{latex}}}"
+def _cased_like(model: str, name: str) -> str:
+    """The name of a type or field, in capitals or with a capital if the model has them."""
+    if model.isupper():
+        return name.upper()
+    return name.capitalize() if model[0].isupper() else name
 
 
-def _with_field(text: str, entry: Entry, assignment: str, removed: set[str]) -> _Splice:
-    """Adds a field after the last one that stays, and indented like it."""
-    for field in reversed(entry.fields.values()):
-        if field.name not in removed:
-            space = text[_start_of_space(text, field.name_start) : field.name_start]
-            return _Splice(field.end, field.end, f",{space or ' '}{assignment}")
+def _head_like(text: str, model: Field, name: str) -> str:
+    """A field's name and `=`, spaced like another field's. Where that is padded, the values stay in line."""
+    head = _HEAD.fullmatch(text, model.name_start, model.start)
+    if not head:
+        return f"{name} = "
+    model_name, before, after = head.groups()
+    name = _cased_like(model_name, name)
+    if len(before) > 1:
+        return f"{name} ".ljust(len(model_name + before)) + f"={after}"
+    if len(after) > 1:
+        return f"{name}{before}= ".ljust(len(head[0]))
+    return f"{name}{before}={after}"
+
+
+def _renamed(text: str, old: Field, new: Difference) -> _Splice:
+    """Puts a field in the place of another. A value that is the same stays as typed, so a `@string` does too."""
+    value = text[old.start : old.end] if old.latex == new.latex else f"{{{new.latex}}}"
+    return _Splice(old.name_start, old.end, _head_like(text, old, new.field) + value)
+
+
+def _with_field(text: str, entry: Entry, new: Difference, removed: list[str]) -> _Splice:
+    """Adds a field after the last one that stays, and laid out like it."""
+    kept = [field for field in entry.fields.values() if field.name not in removed]
+    if kept:
+        space = text[_start_of_space(text, kept[-1].name_start) : kept[-1].name_start]
+        head = _head_like(text, min(kept, key=lambda field: len(field.name)), new.field)  # Any padding shows there.
+        return _Splice(kept[-1].end, kept[-1].end, f",{space or ' '}{head}{{{new.latex}}}")
     heading = re.split("[{(]", entry.text, maxsplit=1)[0]
     after_key = entry.start + entry.text.index(entry.key, len(heading) + 1) + len(entry.key)
-    return _Splice(after_key, after_key, f", {assignment}")
+    return _Splice(after_key, after_key, f", {new.field} = {{{new.latex}}}")
 
 
 def _without_field(text: str, entry: Entry, field: Field) -> _Splice:

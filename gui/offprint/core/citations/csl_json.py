@@ -49,6 +49,8 @@ def _volume_and_number(record: Publication) -> dict[str, str]:
     if record.series and not record.volume and record.type in (*IN_BOOK, "book", "proceedings"):
         return {"collection-number": record.number}
     is_issue = record.type == "article" or (record.type in IN_BOOK and record.pages)
+    if article_number := record.extra("eid"):
+        return {volume_variable: record.volume, "issue": record.number, "number": article_number}
     return {volume_variable: record.volume, "issue" if is_issue else "number": record.number}
 
 

@@ -60,6 +60,7 @@ def _entry(citation: Citation) -> str:
         ("IS", record.number),
         ("SP", first_page),
         ("EP", last_page),
+        ("C7", record.extra("eid")),
         ("PY", str(record.year or "")),
         ("PB", publisher(record)),
         ("M3", record.type_label if record.type in _NAMED_KINDS else ""),

@@ -13,7 +13,7 @@ from offprint.core.readers.bibtex_names import people
 from offprint.core.readers.bibtex_typed import TypedEntries, with_personal_fields
 from offprint.core.readers.latex import to_text, to_title, verbatim
 from offprint.core.readers.latex_macros import expand
-from offprint.core.readers.own_entries import ARXIV, FULL_TITLE, PREPRINT_SERVER, FileEntries, identified
+from offprint.core.readers.own_entries import ARXIV, FULL_TITLE, PREPRINT_SERVER, FileEntries, article_number, identified
 from offprint.core.records.identifiers import bare_doi, dblp_key, sort_links
 from offprint.core.records.model import HABILITATION, LOCAL, TYPES, Origin, Publication
 from offprint.core.records.text import MONTHS, clean_pages, clean_title, month_in, year_in
@@ -40,6 +40,7 @@ _INHERITED = frozenset({
     "edition", "isbn", "address", "location", "journal", "journaltitle", "school", "institution",
 })  # fmt: skip
 _EXTRAS = ("edition", "organization", "type")
+_ARTICLE_NUMBERS = ("eid", "articleno", "article-number", "art_number")  # BibLaTeX, ACM, MDPI and Scopus.
 _NOT_INHERITED = frozenset({"title", "subtitle", "type", "note", "pages", "issue", "chapter", "howpublished"})
 _READ = (_INHERITED | _NOT_INHERITED).difference(_NAME_LISTS)
 _SHARED = (*sorted(_READ - {"title", "subtitle", "pages"}), "editor")  # What the papers of a volume mostly agree in.
@@ -178,6 +179,10 @@ def _record(entry: Entry, fields: dict[str, str], file: str) -> Publication:
         modified=_iso_date(fields.get("timestamp", "")),
         cite_key="" if from_dblp and (entry.key == f"DBLP:{key}" or dblp_key(entry.key) == key) else entry.key,
     )
+    for name in _ARTICLE_NUMBERS:
+        if name in fields and (number := article_number(fields[name].strip())):
+            record = replace(record, extras=(*record.extras, f"eid={number}"))
+            break
     if _may_be_preprint(entry.type, record.venue):
         eprint = arxiv_number(fields)
         if eprint or record.venue:

@@ -11,7 +11,7 @@ from offprint.core import limits
 _WORD = r"""[^\s"#%'(),={}@]++"""
 _SPACE = re.compile(r"(?:\s++|%[^\r\n]*+)*+")  # biber allows a comment wherever a space may stand.
 _BARE_VALUE = re.compile(_WORD)
-_FIELD_NAME = re.compile(rf"{_WORD}(?: {_WORD})*+")
+_FIELD_NAME = re.compile(rf"{_WORD}(?:[^\S\r\n]++{_WORD})*+")
 _KEYS = {"}": re.compile(r"[^\s,{}]*+(?=\s*+[,}%])"), ")": re.compile(r"[^\s,{}]*+(?=\s*+[,%])|[^\s,{})]*+(?=\s*+\))")}
 _KEY_WITH_SPACES = re.compile(r"[^,=@\r\n]++(?=,)")
 _KEY_WITHOUT_COMMA = re.compile(r"[^\s,={}]++\s++(?=[^\s=])")

@@ -1,6 +1,5 @@
 """Map CSL-JSON items, as Zotero, pandoc and Crossref write them, to records."""
 
-import html
 import json
 import re
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from typing import Any
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.readers import own_entries
+from offprint.core.readers import own_entries, rich_text
 from offprint.core.readers.batch import Batch, Problem
 from offprint.core.records.identifiers import bare_doi, sort_links
 from offprint.core.records.model import CSL_JSON, LOCAL, Origin, OwnEntry, Publication, Signature
@@ -31,9 +30,6 @@ _TYPES = {
     "report": "techreport",
     "dataset": "data",
 }
-_MARKUP = re.compile(r"</?(i|b|em|strong|sub|sup|sc|scp|span|p|(?:jats|mml):[\w-]++)(?:\s[^<>]*+)?>")
-_SHOWN_TAGS = ("i", "sub", "sup")
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#[0-9]{1,7}|#x[0-9A-Fa-f]{1,6});")
 
 
 def confirms(head: str, start: int) -> bool:
@@ -94,32 +90,6 @@ def _raw(item: Item, *names: str) -> str:
     return ""
 
 
-def _plain(text: str) -> str:
-    without_tags = _MARKUP.sub(lambda tag: " " if tag[1] in ("p", "jats:p", "jats:title") else "", text)
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), without_tags)
-
-
-def _markup(title: str) -> str:
-    """The title as HTML with its italics, subscripts and superscripts; empty if it has none, or they do not nest."""
-    pieces = []
-    open_tags: list[str] = []
-    position = 0
-    for tag in _MARKUP.finditer(title):
-        if tag[1] not in _SHOWN_TAGS:
-            continue
-        is_closing = tag[0].startswith("</")
-        if not is_closing:
-            open_tags.append(tag[1])
-        elif not open_tags or open_tags.pop() != tag[1]:
-            return ""
-        pieces.append(html.escape(_plain(title[position : tag.start()]), quote=False))
-        pieces.append(f"</{tag[1]}>" if is_closing else f"<{tag[1]}>")
-        position = tag.end()
-    if not pieces or open_tags:
-        return ""
-    return clean_title("".join(pieces) + html.escape(_plain(title[position:]), quote=False))
-
-
 def _person(name: object) -> Signature:
     if not isinstance(name, dict):
         return own_entries.person(name if isinstance(name, str) else "", "")
@@ -153,7 +123,7 @@ def _title(item: Item) -> str:
 
 def _record(item: Item, typed: str) -> Publication:
     def text(*names: str) -> str:
-        return clean(_plain(_raw(item, *names)))
+        return clean(rich_text.plain(_raw(item, *names)))
 
     kind = _TYPES.get(_raw(item, "type"), "misc")
     date = _date(item)
@@ -162,19 +132,21 @@ def _record(item: Item, typed: str) -> Publication:
     container = text("container-title")
     if kind == "inproceedings":
         container = container or text("event-title", "event")
-    extras = {"edition": text("edition"), "year": "" if year_in(date) else date}
+    is_article = kind == "article"  # Its `number` is not that of its issue.
+    article_number = own_entries.article_number(text("article-number") or (text("number") if is_article else ""))
+    extras = {"edition": text("edition"), "year": "" if year_in(date) else date, "eid": article_number}
     record = Publication(
         LOCAL,
         Origin.BIBTEX.value,
         type=kind,
-        title=clean_title(_plain(_title(item))),
-        markup=_markup(_title(item)),
+        title=clean_title(rich_text.plain(_title(item))),
+        markup=rich_text.markup(_title(item)),
         authors=_people(item.get("author")),
         editors=_people(item.get("editor")),
         year=year_in(date),
         month=month_in(month[1]) if month else None,
         volume=text("volume", "collection-number"),
-        number=text("issue", "number"),
+        number=text("issue") if is_article and article_number else text("issue", "number"),
         pages=clean_pages(text("page")),
         publisher=text("publisher"),
         series=text("collection-title"),

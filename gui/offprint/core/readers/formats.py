@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pyoxigraph import RdfFormat
 
 from offprint.core.errors import OffprintError
-from offprint.core.readers import bibtex, csl_json, d2r_pages, ris, search_results
+from offprint.core.readers import bibtex, csl_json, d2r_pages, ris, search_results, web_of_science
 from offprint.core.readers.batch import Batch
 from offprint.core.readers.bibtex_entries import Definitions
 from offprint.core.readers.contents import Contents
@@ -96,6 +96,18 @@ def _read_search_xml(document: Document) -> Batch:
     return search_results.read_xml(contents.xml(), contents.head[document.start :], contents.xml_encoding)
 
 
+def _unread(label: str, opening: str, advice: str, sign: str = "") -> Format:
+    """A format of references that is only recognised, to say what to do instead. `sign` is a pattern in its head."""
+
+    def refuse(document: Document) -> Batch:
+        raise OffprintError(f"this is {label}, which Offprint does not read; {advice}")
+
+    return Format(label, opening, refuse, holding(sign))
+
+
+_EXPORT_AGAIN = "export the references as RIS or BibTeX instead"
+_CONVERT = "import it into Zotero or JabRef, and export it as RIS or BibTeX"
+
 D2R = Format("D2R page", _PROPERTY, lambda document: d2r_pages.read(document.text(), document.file))
 BIBTEX = Format(
     "BibTeX", _ENTRY, lambda document: bibtex.read(document.text(), document.file, document.bibtex_definitions)
@@ -117,8 +129,17 @@ FORMATS = (
     Format("JSON-LD", _JSON, confirms=holding(r'"@(?:context|graph|id)"\s*:'), rdf_syntax=RdfFormat.JSON_LD),
     Format("CSL-JSON", _JSON, lambda document: csl_json.read(document.data()), csl_json.confirms),
     Format("RIS", ris.OPENING, lambda document: ris.read(document.text())),
+    Format("Web of Science", web_of_science.OPENING, lambda document: web_of_science.read(document.text())),
     BIBTEX,
     D2R,
+    _unread("PubMed's format (MEDLINE, .nbib)", r"PMID *+- *+[0-9]", _CONVERT),
+    _unread("EndNote's tagged format (.enw)", r"%0 ++[a-z]", _EXPORT_AGAIN, r"(?m)^[ \t]*+%[AT] "),
+    _unread("RefWorks' tagged format", r"(?-i:RT [A-Z])", _EXPORT_AGAIN, r"(?m)^[ \t]*+T1 "),
+    _unread("Web of Science's table", r"PT\tAU\t", _EXPORT_AGAIN),
+    _unread("EndNote's XML", _TAG, _EXPORT_AGAIN, r"<xml>\s*+<records>"),
+    _unread("PubMed's XML", _TAG, _CONVERT, r"<PubmedArticle[\s>]"),
+    _unread("MODS", _TAG, _CONVERT, r"<(?:mods:)?mods(?:Collection)?[\s>]"),
+    _unread("Word's list of sources", _TAG, "import it into JabRef, and save it as BibTeX", r"<b:Sources[\s>]"),
 )
 
 _OPENINGS = {kind.opening: re.compile(kind.opening, re.IGNORECASE) for kind in FORMATS}

@@ -18,6 +18,7 @@ ARXIV = re.compile(r"(?i)(?:arxiv[:\s./]*+(?:org/(?:abs|pdf)/)?|^abs/)([0-9]{4}\
 PREPRINT_SERVER = re.compile(r"(?i)corr\b|arxiv")
 FULL_TITLE = re.compile(r"(?i),|\b(?:proc|proceedings|conference|symposium|international|annual|advances)\b|.{45}")
 _UNFIT_FOR_BIBTEX = re.compile(r"""[\s,{}%#"\\~^$&]""")
+_ARTICLE_NUMBER = re.compile(r"[A-Za-z]{0,8}[0-9][\w.]{0,20}")
 _ISBN = re.compile(r"(?<![0-9-])(?:97[89]-?)?(?:[0-9]-?){9}[0-9X](?![0-9-])")
 
 
@@ -105,6 +106,11 @@ def person(given: str, family: str, suffix: str = "") -> Signature:
     """A person whose family name is stated. An organisation has only that."""
     name = clean(f"{given} {family} {suffix}")
     return Signature(name, loose=not homonym_number(name), family=clean(family))
+
+
+def article_number(text: str) -> str:
+    """The text if it is like `10234` or `e77`. Some exports put their own id of the record in the same field."""
+    return text if _ARTICLE_NUMBER.fullmatch(text) else ""
 
 
 def isbn_in(text: str) -> str:

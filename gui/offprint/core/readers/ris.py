@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from rispy import RisParser
 
 from offprint.core import limits
-from offprint.core.readers import own_entries
+from offprint.core.readers import own_entries, rich_text, ris_names
 from offprint.core.readers.batch import Batch, Problem
 from offprint.core.records.identifiers import bare_doi, is_web_url, sort_links
 from offprint.core.records.model import LOCAL, RIS, Origin, OwnEntry, Publication, Signature
-from offprint.core.records.names import SUFFIXES
+from offprint.core.records.names import short_name
 from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
 
 _DASH = r"[ \t\xa0]++[-–—]"  # A word processor lengthens it.
@@ -20,6 +20,7 @@ TAG = re.compile(rf"(?m)^[ \t]*+([A-Z][A-Z0-9]){_DASH}(?:[ \t\xa0]++|$|(?<=  -))
 _BOUNDARY = re.compile(rf"(?m)^[ \t\ufeff]*+(?P<tag>TY(?={_DASH})|ER(?={_DASH}|-|[ \t]*+$)).*")
 _TAG_IN_OTHER_CASE = re.compile(r"(?m)^(?:[a-z][A-Za-z0-9]|[A-Z][a-z])(?=  -(?: |$))")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
+_AND_OTHERS = re.compile(r"(?i)(?:^|[,;]? |[,;])(?:et\.? al\.?|(?:and )?others),?$")
 _TYPES = {
     **dict.fromkeys(("JOUR", "JFULL", "EJOUR", "MGZN", "NEWS", "INPR", "ABST"), "article"),
     **dict.fromkeys(("CONF", "CPAPER"), "inproceedings"),
@@ -32,7 +33,7 @@ _TYPES = {
 # A further line of one of these is a further value. One of any other tag goes on with its text.
 _LISTS = ("AU", "A1", "A2", "A3", "ED", "KW", "UR", "L1", "SN")
 _SINGLES = """
-    TY UK ID TI T1 CT BT T2 T3 C3 JF JO JA J2 PY Y1 DA VL IS CP M1 M3 SP EP PB CY DO ET AB N2 N1 AN
+    TY UK ID TI T1 CT BT T2 T3 C3 JF JO JA J2 PY Y1 DA VL IS CP M1 M3 SP EP PB CY DO ET AB N2 N1 AN C7
 """
 _PARSER = RisParser(
     mapping={tag: tag for tag in (*_LISTS, *_SINGLES.split())},
@@ -48,11 +49,16 @@ def read(text: str) -> Batch:
     entries = own_entries.FileEntries(batch)
     text = _TAG_IN_OTHER_CASE.sub(lambda tag: tag[0].upper(), _COLOUR_CODE.sub("", text))
     for line, typed in _split(text, batch):
-        if typed.count("\n") > limits.AUTHORS * 2 or len(typed) > 20 * limits.FIELD_CHARACTERS:
-            batch.skip("the entry is too long", line)
-        else:
-            entries.add(_record(typed), line)
+        add_entry(typed, line, entries, batch)
     return batch
+
+
+def add_entry(typed: str, line: int, entries: own_entries.FileEntries, batch: Batch) -> None:
+    """Add the record of one entry, whose text runs from `TY` to `ER`."""
+    if typed.count("\n") > limits.AUTHORS * 2 or len(typed) > 20 * limits.FIELD_CHARACTERS:
+        batch.skip("the entry is too long", line)
+    else:
+        entries.add(_record(typed), line)
 
 
 def _split(text: str, batch: Batch) -> Iterator[tuple[int, str]]:
@@ -85,32 +91,44 @@ class _Tags:
     def __init__(self, typed: str) -> None:
         body = TAG.sub(r"\1  - ", typed.rpartition("\n")[0])  # The parser wants exactly two spaces.
         self._values = _PARSER.parse(f"{body}\nER  - ")[0]
+        self._author_tags = re.findall(r"(?m)^(A[U1])  - ", body)
+
+    def marked(self, *tags: str) -> str:
+        """The value of the first of these tags that has one, with any markup."""
+        return next(filter(None, (clean(self._values.get(tag, "")) for tag in tags)), "")
 
     def text(self, *tags: str) -> str:
-        """The value of the first of these tags that has one."""
-        return next(filter(None, (clean(self._values.get(tag, "")) for tag in tags)), "")
+        return clean(rich_text.plain(self.marked(*tags)))
 
     def each(self, *tags: str) -> list[str]:
         """The values of the first of these repeatable tags that has any."""
         for tag in tags:
-            if values := list(filter(None, map(clean, self._values.get(tag, ())))):
+            if values := [clean(rich_text.plain(value)) for value in self._values.get(tag, ()) if value]:
                 return values
         return []
 
+    def author_lines(self) -> list[str]:
+        """The values of `AU` and of its synonym `A1`, in their order. No one is taken from both."""
+        usual, synonyms = self.each("AU"), self.each("A1")
+        if not usual or not synonyms:
+            return usual or synonyms
+        known = {short_name(author.name) for author in _people(usual)}
+        remaining = {"AU": iter(usual), "A1": iter(synonyms)}
+        lines = []
+        for tag in self._author_tags + ["AU"] * len(usual) + ["A1"] * len(synonyms):  # A tag may have further lines.
+            line = next(remaining[tag], "")
+            if tag == "AU" or not known.issuperset(short_name(author.name) for author in _people([line])):
+                lines.append(line)
+        return list(filter(None, lines))
 
-def _person(text: str) -> Signature:
-    """`Family, Given, Suffix`. EndNote ends the name of an organisation with a comma."""
-    if "," not in text:
-        return own_entries.person(text, "")
-    family, given, *rest = (part.strip() for part in text.split(","))
-    if rest and given in SUFFIXES:
-        given, rest = rest[0], [given]
-    return own_entries.person(given, family, " ".join(rest))
+
+def _people(lines: list[str]) -> tuple[Signature, ...]:
+    return tuple(person for line in lines for person in ris_names.people(_AND_OTHERS.sub("", line)))
 
 
-def _people(tags: _Tags, kind: str) -> tuple[list[str], list[str]]:
-    """The authors and the editors. A book's `A2` is the editor of its series if it has an `A3`."""
-    authors = tags.each("AU", "A1")
+def _authors_and_editors(tags: _Tags, kind: str) -> tuple[list[str], list[str]]:
+    """The lines that name each. A book's `A2` is the editor of its series if it has an `A3`."""
+    authors = tags.author_lines()
     if tags.text("TY").upper() == "EDBOOK" and authors:
         return [], authors
     return authors, tags.each("ED", "A3", "A2") if kind == "book" else tags.each("ED", "A2")
@@ -120,25 +138,31 @@ def _record(typed: str) -> Publication:
     tags = _Tags(typed)
     text = tags.text
     kind = _TYPES.get(text("TY").upper(), "misc")
-    authors, editors = _people(tags, kind)
+    authors, editors = _authors_and_editors(tags, kind)
     if text("TY").upper() == "CONF" and not authors and not text("SP"):
         kind = "proceedings"
-    title, series = text("TI", "T1", "CT"), text("T3")
+    title, series = tags.marked("TI", "T1", "CT"), text("T3")
     container = text("C3", "T2", "BT", "JF", "JO") if kind == "inproceedings" else text("T2", "JF", "JO", "BT")
     if kind in ("book", "proceedings"):
-        title, series, container = title or text("BT"), series or text("T2"), ""
+        title, series, container = title or tags.marked("BT"), series or text("T2"), ""
     urls = [url for value in tags.each("UR") for url in re.split(r";?\s+|;(?=http)", value) if is_web_url(url)]
     doi, url, links = sort_links(urls, bare_doi(text("DO")) or bare_doi(text("M3")))
     dates = [date for date in map(text, ("PY", "Y1", "DA")) if year_in(date)]
     months = [found[1] for date in dates if (found := re.match(r"[0-9]{4}[/-]([0-9]{1,2})\b", date))]
     first_page, last_page = text("SP"), text("EP")
+    extras = {
+        "edition": text("ET") if kind in ("book", "incollection") else "",
+        "eid": own_entries.article_number(text("C7")) if kind in ("article", "inproceedings") else "",
+    }
     record = Publication(
         LOCAL,
         Origin.BIBTEX.value,
         type=kind,
-        title=clean_title(title),
-        authors=tuple(map(_person, authors)),
-        editors=tuple(map(_person, editors)),
+        title=clean_title(rich_text.plain(title)),
+        markup=rich_text.markup(title),
+        authors=_people(authors),
+        partial=any(map(_AND_OTHERS.search, authors)),
+        editors=_people(editors),
         year=year_in(dates[0]) if dates else None,
         month=month_in(months[0]) if months else None,
         volume=text("VL"),
@@ -151,7 +175,7 @@ def _record(typed: str) -> Publication:
         doi=doi,
         url=url,
         links=links,
-        extras=(f"edition={text('ET')}",) if text("ET") and kind in ("book", "incollection") else (),
+        extras=tuple(f"{name}={value}" for name, value in extras.items() if value),
         entry=OwnEntry(
             RIS,
             typed,

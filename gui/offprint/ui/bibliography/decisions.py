@@ -44,8 +44,9 @@ class Decisions:
         self._accepted[finding.entry.start] = after + chosen if accepted else after
 
     def safe(self, finding: Finding, optional: bool) -> list[Difference]:
-        """An entry's errors, or its optional additions, without any that only the user may accept, one by one."""
-        return [difference for difference in finding.safe if difference.optional == optional]
+        """What `--fix` changes in an entry, or else its further additions that are safe."""
+        fixes = finding.fixes
+        return [difference for difference in finding.safe if difference not in fixes] if optional else fixes
 
     def accept_kind(self, optional: bool, kind: str | None = None) -> None:
         """Accept the safe errors or additions of every entry: those of one kind, or all."""

@@ -92,9 +92,9 @@ class EntryPane(ScrollingPage):
         if self._decisions.merge_of(finding):
             parts += [caption("Cited more than once"), self._merging(finding)]
         groups = {
-            "Errors": self._decisions.safe(finding, optional=False),
+            "Corrections": self._decisions.safe(finding, optional=False),
             "Left to you: yours may be right": finding.left_to_user,
-            "Optional additions": [difference for difference in finding.differences if difference.optional],
+            "Optional additions": [change for change in finding.differences if change.optional and change not in finding.fixes],
         }
         for title, differences in groups.items():
             if differences:
