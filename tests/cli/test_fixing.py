@@ -15,9 +15,18 @@ RECORDS = xml(
     record("conf/sail/Oak20", "Position: Sails Matter", *PEOPLE, year=2020, booktitle="SAIL"),
     record("conf/sail/Oak19", "Raising Sails", *PEOPLE, year=2019, booktitle="SAIL"),
     record("journals/corr/Oak19", "Raising Sails", *PEOPLE, year=2019, journal="CoRR", volume="abs/1901.00007"),
+    record("journals/wind/Oak16", "Gusts", "Sergey Oak", year=2016, journal="Wind", volume="12"),
     record("journals/corr/Yew20", "Other Matters", "Di Yew", year=2020, journal="CoRR", volume="abs/2001.00008"),
 )  # fmt: skip
 RIGHT = {"title": "Flying Kites", "author": " and ".join(PEOPLE), "booktitle": "KITE", "year": "2020"}
+IN_WIND = {
+    "kind": "article",
+    "title": "Gusts",
+    "author": "Sergey Oak",
+    "booktitle": "",
+    "journal": "Wind",
+    "volume": "12",
+}
 
 
 def entry(kind="inproceedings", **changes):
@@ -53,6 +62,7 @@ def fix(offprint, load, tmp_path):
         ("pages", {"pages": "e77"}),
         ("pages", {"title": "Counting Kites", "year": "2018", "pages": "20--31"}),
         ("year", {"title": "Printing Kites", "year": "2007"}),
+        ("year", {**IN_WIND, "year": "2015", "month": "12"}),
         ("booktitle", {"booktitle": "Lecture Notes in Flight", "doi": "10.1000/k"}),
         ("eprint", {"eprint": "2003.99999"}),
         ("eprint", {"eprint": "2013.00001"}),
@@ -73,6 +83,8 @@ def test_what_the_user_may_know_better_is_reported_and_left(fix, offprint, tmp_p
     [
         entry(title="Counting Kites", year="2018", pages="1--12"),
         entry(author="Ann Oak and Bo Moeller and Cy Ash"),
+        entry(**IN_WIND | {"author": "Sergei Oak", "year": "2016"}),
+        entry(booktitle="", year="", crossref="in-another-file"),
         entry(author="Oak, Ann and Möller, Bo and Ash, Cy"),
     ],
 )
@@ -89,7 +101,35 @@ def test_a_wrong_type_is_all_that_changes(fix, kind):
 
 def test_a_right_venue_in_the_wrong_field_moves_as_typed(fix):
     text = '@string{kite = "KITE"}\n' + entry(booktitle="", journal="KITE").replace("{KITE}", "kite")
-    assert fix(text)[0] == text.replace("journal = kite", "booktitle = kite,")
+    assert fix(text)[0] == text.replace("journal = kite", "booktitle = kite")
+
+
+def test_a_wrong_year_is_all_that_changes(fix):
+    assert fix(entry(year="2019"))[0] == entry()
+
+
+def test_a_fix_is_laid_out_like_the_entry(fix):
+    lines = [
+        "@Article{a,",
+        "  author  = {Ann Oak and",
+        "             Cy Ash},",
+        "  journal = {arXiv preprint},",
+        "  title   = {Flying Kites},",
+        "  year    = {2020}",
+        "}",
+    ]
+    assert fix("\n".join(lines))[0].splitlines() == [
+        "@InProceedings{a,",
+        "  author  = {Ann Oak and",
+        r"             Bo M{\"{o}}ller and",
+        "             Cy Ash},",
+        "  booktitle = {{KITE}},",
+        "  title   = {Flying Kites},",
+        "  year    = {2020},",
+        "  pages   = {101--109},",
+        "  doi     = {10.1000/k}",
+        "}",
+    ]
 
 
 def test_sure_errors_are_mended(fix):

@@ -79,6 +79,17 @@ def test_differences_are_accepted_one_by_one_or_by_kind(app, check, saved, tmp_p
     assert ("10.1000/a" in saved(), (tmp_path / "paper.bib").read_text()) == (True, SUMS)
 
 
+def test_the_sheet_corrects_and_leaves_what_the_command_does(app, check, saved, offprint, tmp_path):
+    preprint = "@article{rivers, author = {Cy Zorn}, title = {Supervised Ranking of Rivers}, journal = {arXiv}}\n"
+    sheet = check(SUMS.replace("pages", "eprint = {2013.00001}, pages") + preprint)
+    app.pick(sheet.accept_menu, "All Corrections")
+    printed = offprint("check", tmp_path / "paper.bib", "--fix", tmp_path / "by-command.bib")
+    assert saved() == (tmp_path / "by-command.bib").read_text()
+    assert ("2013.00001" in saved(), "arXiv" in saved()) == (True, False)
+    assert "left to you, in 1 entry" in sheet.outcome.text()
+    assert "1 entry has differences that are left to you" in printed.err
+
+
 def test_an_ambiguous_entry_changes_only_once_its_paper_and_its_change_are_chosen(app, check, saved):
     sheet = check(SUMS + RIVERS)
     app.pick(sheet.accept_menu, "All Corrections")

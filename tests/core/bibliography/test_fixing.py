@@ -46,7 +46,7 @@ def test_a_fix_keeps_every_other_byte(review, encoding, line_end):
 \tbooktitle = x, pages={{1--9}},   YEAR = 2020,  % checked
 \tmine = {{keep}}
 }}"""
-    wanted = text.replace("2020", "{2021}").replace("{keep}", "{keep},\n\tdoi = {10.1000/x}")
+    wanted = text.replace("2020", "{2021}")
     written = all_fixed(review(text.replace("\n", line_end).encode(encoding)))
     assert written == wanted.replace("\n", line_end).encode(encoding)
 
@@ -130,7 +130,7 @@ def test_only_a_preprint_becomes_another_kind_unasked(review, fields_after_fix):
     assert all_fixed(review(nowhere)).decode() == nowhere
 
 
-def test_a_biblatex_entry_is_fixed_as_biblatex(fields_after_fix):
+def test_a_biblatex_entry_is_fixed_as_biblatex(review, fields_after_fix):
     assert fields_after_fix(FOR_BIBLATEX) == {
         "@": "article",
         "author": r"Díaz, Martín and Wa{\l}ęsa, Việt",
@@ -139,10 +139,9 @@ def test_a_biblatex_entry_is_fixed_as_biblatex(fields_after_fix):
         "issue": "2",
         "journaltitle": "J. Tides",
         "date": "2021",
-        "volume": "3",
-        "pages": "48:1--48:27",
-        "doi": "10.1000/a_b",
     }
+    additions = {change.field: change.latex for change in review(FOR_BIBLATEX).findings[0].safe if change.optional}
+    assert additions == {"volume": "3", "pages": "48:1--48:27", "doi": "10.1000/a_b"}
 
 
 def test_letters_that_the_files_encoding_lacks_are_written_as_latex(review):
@@ -157,7 +156,10 @@ def test_letters_that_the_files_encoding_lacks_are_written_as_latex(review):
 @pytest.mark.parametrize(("text", "program"), [(FOR_BIBLATEX, "biber"), (FOR_EITHER, "biber"), (FOR_EITHER, "bibtex")])
 def test_a_fixed_file_compiles(review, tmp_path, text, program):
     need("pdflatex", program, "pdftotext")
-    (tmp_path / "fixed.bib").write_bytes(all_fixed(review(text)))
+    found = review(text)
+    (tmp_path / "fixed.bib").write_bytes(
+        fixed(found.file, [(finding.entry, finding.safe) for finding in found.findings])
+    )
     setup, listing = r"\usepackage{biblatex}\addbibresource{fixed.bib}", r"\printbibliography"
     if program == "bibtex":
         setup, listing = "", r"\bibliographystyle{plain}\bibliography{fixed}"
@@ -182,4 +184,4 @@ def test_merging_duplicates_names_the_keys_that_go_and_keeps_their_fields(review
     assert [finding.status for finding in found.findings] == ["ok", "duplicate", "duplicate"]
     (merge,) = merges(found)
     assert (merge.lost_keys, merge.keeping(merge.removed[0]).lost_keys) == (["b"], ["a"])
-    assert fixed(found.file, [], [merge]).decode() == first.replace("2021}", "2021, file = {x.pdf}}") + other
+    assert fixed(found.file, [], [merge]).decode() == first.replace("2021}", "2021, file={x.pdf}}") + other

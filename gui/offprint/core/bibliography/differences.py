@@ -251,7 +251,8 @@ class _Comparison:
         if name == "doi":
             return "dblp's DOI is that of the preprint." if bare_arxiv(record.doi) else ""
         if name == "year":
-            if record.type == "article" and typed.month and record.year and typed.year == record.year - 1:
+            is_dated_in_volume = record.type == "article" and typed.month and typed.volume == record.volume != ""
+            if is_dated_in_volume and record.year and typed.year == record.year - 1:
                 return "Yours may be the date on which it appeared, ahead of its issue."
             is_next_year = record.year and typed.year == record.year + 1 and record.year <= _LAST_YEAR_PRINTED_LATE
             return "Yours may be the year of printing." if is_next_year and "December" in container(record) else ""

@@ -95,7 +95,7 @@ def _cased_like(model: str, name: str) -> str:
     """The name of a type or field, in capitals or with a capital if the model has them."""
     if model.isupper():
         return name.upper()
-    return name.capitalize() if model[0].isupper() else name
+    return name.capitalize().replace("Inproc", "InProc") if model[0].isupper() else name
 
 
 def _head_like(text: str, model: Field, name: str) -> str:

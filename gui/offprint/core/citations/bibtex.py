@@ -140,6 +140,7 @@ def _condensed(entry: Fields, record: Publication) -> Fields:
 def fields(record: Publication, flavour: str = STANDARD, raw_links: bool = False) -> Fields:
     """Each field's LaTeX, in dblp's order, without the empty ones."""
     biblatex = flavour == BIBLATEX
+    pages = record.pages or ("" if biblatex else record.extra("eid"))  # BibTeX's standard styles do not print `eid`.
     entry = {
         "author": _name_list(record.authors, record.partial),
         "editor": _name_list(record.editors),
@@ -147,7 +148,7 @@ def fields(record: Publication, flavour: str = STANDARD, raw_links: bool = False
         **_where_published(record, flavour),
         "number": latex.encode(record.number),
         "chapter": latex.encode(record.chapter),
-        "pages": latex.encode(record.pages).replace("-", "--"),
+        "pages": latex.encode(pages).replace("-", "--"),
         _ISSUER_FIELDS.get(record.type, "publisher"): latex.protected(publisher(record)),
         "address": latex.encode(record.address),
         "type": _genre(record, biblatex),

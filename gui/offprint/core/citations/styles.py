@@ -127,6 +127,8 @@ def item_of(citation: Citation, number: int, section: Element) -> "Item":
         variables["issued"] = Date(year=record.year)
     elif record.year_label:
         variables["issued"] = LiteralDate(marked_text.typeset(record.year_label))
+    if record.extra("eid") and not record.pages and not section.xpath_search("//*[@variable='number']"):
+        variables["page"] = record.extra("eid")  # The style has no place of its own for an article's number.
     if record.pages:
         variables["page_first"] = record.pages.partition("-")[0]
     if record.markup:

@@ -89,7 +89,8 @@ def _markdown_item(record: Publication) -> str:
     if is_web_url(record.link):
         title = f"[{title}]({quote(record.link, safe=':/?#=&%@+,;~')})"
     venue = f"*{_escaped(container(record))}*" if container(record) else ""
-    details = _joined([venue, _escaped(record.volume), _escaped(record.pages), _escaped(record.year_label)])
+    pages = record.pages or record.extra("eid")
+    details = _joined([venue, _escaped(record.volume), _escaped(pages), _escaped(record.year_label)])
     sentences = [part if part[-1] in ".?!" else f"{part}." for part in (byline, title, details) if part]
     return f"- {' '.join(sentences)}\n"
 

@@ -13,7 +13,14 @@ from offprint.core.readers.bibtex_names import people
 from offprint.core.readers.bibtex_typed import TypedEntries, with_personal_fields
 from offprint.core.readers.latex import to_text, to_title, verbatim
 from offprint.core.readers.latex_macros import expand
-from offprint.core.readers.own_entries import ARXIV, FULL_TITLE, PREPRINT_SERVER, FileEntries, article_number, identified
+from offprint.core.readers.own_entries import (
+    ARXIV,
+    FULL_TITLE,
+    PREPRINT_SERVER,
+    FileEntries,
+    article_number,
+    identified,
+)
 from offprint.core.records.identifiers import bare_doi, dblp_key, sort_links
 from offprint.core.records.model import HABILITATION, LOCAL, TYPES, Origin, Publication
 from offprint.core.records.text import MONTHS, clean_pages, clean_title, month_in, year_in

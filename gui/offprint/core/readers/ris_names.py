@@ -4,7 +4,7 @@ import re
 
 from offprint.core.readers.own_entries import person
 from offprint.core.records.model import Signature
-from offprint.core.records.names import SUFFIXES
+from offprint.core.records.names import PARTICLES, SUFFIXES
 
 _AND = re.compile(r",? (?:and|&) ")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.?-?){1,3}|(?:[^\W\d_]\.[ -]?){1,4}")
@@ -15,12 +15,21 @@ def people(line: str) -> list[Signature]:
     """Several may be joined by semicolons, commas or "and"."""
     found = []
     for piece in line.split(";"):
-        names = _AND.split(piece.strip())
-        if not all("," in name or _initials_last(name) for name in names):  # "Food and Drug Administration"
-            names = [piece.strip()]
-        for name in names:
-            found += map(_person, _split_at_commas(name))
+        found += map(_person, _split(piece.strip()))
     return [signature for signature in found if signature.name]
+
+
+def _split(text: str) -> list[str]:
+    lists = _AND.split(text)
+    sections = [section.strip() for names in lists for section in names.split(",")]
+    if len(lists) > 1 and all(_looks_like_whole_name(section) for section in sections):
+        is_family_first = all("," in names for names in lists)  # As in "van Oak, Ann May and de Elm, Bo Jo".
+        return lists if is_family_first else sections
+    if len(lists) > 1 and not all(
+        "," in names or _initials_last(names) for names in lists
+    ):  # "Food and Drug Administration"
+        return [text]
+    return [name for names in lists for name in _split_at_commas(names)]
 
 
 def _split_at_commas(text: str) -> list[str]:
@@ -30,7 +39,7 @@ def _split_at_commas(text: str) -> list[str]:
         return [text]
     if all(map(_initials_last, sections)):
         return sections
-    if len(sections) > 2 and all(" " in section and not _are_initials(section) for section in sections):
+    if len(sections) > 2 and all(_looks_like_whole_name(section) for section in sections):
         return sections
     if len(sections) % 2 == 0:
         return [", ".join(sections[start : start + 2]) for start in range(0, len(sections), 2)]
@@ -58,6 +67,13 @@ def _initials_last(name: str) -> Signature | None:
         if _are_initials(initials) and not family.isupper() and not _SHORT_FAMILY_NAME.fullmatch(initials):
             return None if _are_initials(words[0]) else person(_with_stops(initials), family, suffix)
     return None
+
+
+def _looks_like_whole_name(text: str) -> bool:
+    """Unlike `B. J.`, or either half of `Centers for Disease Control and Prevention`."""
+    words = text.split()
+    is_capitalised = all(word[0].isupper() or word in PARTICLES for word in words)
+    return 2 <= len(words) <= 4 and is_capitalised and not _are_initials(text)
 
 
 def _are_initials(text: str) -> bool:

@@ -94,7 +94,9 @@ class EntryPane(ScrollingPage):
         groups = {
             "Corrections": self._decisions.safe(finding, optional=False),
             "Left to you: yours may be right": finding.left_to_user,
-            "Optional additions": [change for change in finding.differences if change.optional and change not in finding.fixes],
+            "Optional additions": [
+                change for change in finding.differences if change.optional and change not in finding.fixes
+            ],
         }
         for title, differences in groups.items():
             if differences:

@@ -93,6 +93,7 @@ class RecordText:
             ("Series", "series", escape(record.series)),
             ("Volume", "volume", escape(record.volume)),
             ("Number", "number", escape(record.number)),
+            ("Article", "", escape(record.extra("eid"))),
             ("Pages", "pages", escape(record.pages.replace("-", "–"))),
             ("Publisher", "school" if record.school else "publisher", escape(publisher(record))),
             ("DOI", "doi", record.doi and page.web_link(record.doi, doi_url(record.doi))),
