@@ -13,7 +13,7 @@ _SHORT_FAMILY_NAME = re.compile(r"[^AEIOU][AEIOU][A-Z]")  # As in "Ann LEE".
 
 def people(line: str) -> list[Signature]:
     """Several may be joined by semicolons, commas or "and"."""
-    found = []
+    found: list[Signature] = []
     for piece in line.split(";"):
         found += map(_person, _split(piece.strip()))
     return [signature for signature in found if signature.name]
