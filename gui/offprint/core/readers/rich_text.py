@@ -6,7 +6,8 @@ import re
 from offprint.core.records.text import clean_title
 
 _NAMES = r"i|b|u|em|strong|italic|bold|sub|inf|sup|sc|scp|span|p|br|(?:jats|mml):[\w-]++"
-_TAG = re.compile(rf"(?i)(?:<|&lt;)(?P<closes>/?)(?P<name>{_NAMES})(?:\s++[\w:-]++=[^<>]*+|\s*+/)?(?:>|&gt;)")
+_ATTRIBUTES = r"(?:\s++[\w:-]++=[^<>]{0,500}+|\s*+/)?"
+_TAG = re.compile(rf"(?i)(?:<|&lt;)(?P<closes>/?)(?P<name>{_NAMES}){_ATTRIBUTES}(?:>|&gt;)")
 _SHOWN_AS = {"i": "i", "em": "i", "italic": "i", "sub": "sub", "inf": "sub", "sup": "sup"}
 _BREAKS = ("p", "br", "title")
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,9}|#[0-9]{1,7}|#x[0-9A-Fa-f]{1,6});")
