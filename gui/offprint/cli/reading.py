@@ -57,7 +57,7 @@ def print_records(library: Library, records: Ranges | list[Publication], options
     from offprint.core.citations.citation import Options
     from offprint.core.citations.output import Citing
 
-    choices = Options(options.reference_list, options.short_venues, options.raw_links)
+    choices = Options(options.reference_list, options.short_venues, options.raw_links, options.private)
     citing = Citing(library, records, options.format, options.keys, options=choices)
     sys.stdout.writelines(citing)
     if options.format in ("cite", "keys"):

@@ -120,12 +120,12 @@ def test_ris_comes_back_line_for_line(load, offprint, name):
         return sorted(re.findall(r"(?ms)^TY  -.*?^ER  -", text))
 
     load(path := shared(f"own/{name}.ris"))
-    assert entries(offprint("search", "--format", "ris").out) == entries(path.read_text("utf-8-sig")) != []
+    assert entries(offprint("search", "--format", "ris", "--private").out) == entries(path.read_text("utf-8-sig")) != []
 
 
 def test_csl_json_comes_back_item_for_item(load, offprint):
     load(path := shared("own/manual-references.json"))
-    cited, original = offprint("search", "--format", "csl-json").json, json.loads(path.read_bytes())
+    cited, original = offprint("search", "--format", "csl-json", "--private").json, json.loads(path.read_bytes())
     assert {item["id"]: item for item in cited} == {item["id"]: item for item in original}
 
 
@@ -134,7 +134,7 @@ def test_ris_and_csl_json_take_corrections(load, folder, offprint):
     item = {"id": "a", "type": "article-journal", "title": "Old item", "page": "3", "note": "Mine"}
     for key in keys(load(a=ris, b=json.dumps([item]))):
         changes.correct(folder, key, Correction({"title": "New", "volume": "4", "pages": ""}))
-    cited = offprint("search", "source:/a", "year:2020", "--format", "ris").out
+    cited = offprint("search", "source:/a", "year:2020", "--format", "ris", "--private").out
     assert cited == "TY  - JOUR\nTI  - New\nN1  - Mine\nY1  - 2020/03//\nVL  - 4\nER  - \n"
     del item["page"]
-    assert offprint("cite", "a", "--format", "csl-json").json == [item | {"title": "New", "volume": "4"}]
+    assert offprint("cite", "a", "--format", "csl-json", "--private").json == [item | {"title": "New", "volume": "4"}]

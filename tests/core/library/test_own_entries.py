@@ -58,7 +58,11 @@ def test_an_entry_and_its_record_are_one_row_and_each_key_cites_its_version(load
         library = load(**{name: text})
     assert keys(library, "rivers") == keys(library, "source:mine.bib") == [KEY]
     assert offprint("facets").json["venue"] == {"TOY": 2}
-    assert offprint("cite", "oak20").out == offprint("search", "source:mine", "--format", "bibtex").out == entry
+    assert (
+        offprint("cite", "oak20", "--private").out
+        == offprint("search", "source:mine", "--format", "bibtex", "--private").out
+        == entry
+    )
     for name in (KEY, "10.5555/toy.1"):
         assert offprint("cite", name).out.startswith(f"@inproceedings{{DBLP:{KEY},")
     assert offprint("cite", KEY, "--format", "jsonl").json["abstract"] == "Rivers are sparse."
@@ -141,8 +145,11 @@ def test_two_entries_of_one_record_both_come_back(load, offprint):
     other = ENTRY.replace("oak20", "10.5555/toy.1")
     exported = f"@inproceedings{{DBLP:{KEY}, title={{Sparse Rivers and Their Banks}}}}"
     assert load(dblp=DBLP, mine=ENTRY + other + exported).size == 2
-    assert (offprint("cite", "oak20").out, offprint("cite", "10.5555/toy.1").out) == (ENTRY, other)
-    text = offprint("search", "source:mine", "--format", "bibtex").out
+    assert (offprint("cite", "oak20", "--private").out, offprint("cite", "10.5555/toy.1", "--private").out) == (
+        ENTRY,
+        other,
+    )
+    text = offprint("search", "source:mine", "--format", "bibtex", "--private").out
     assert (ENTRY in text, other in text, f"{{DBLP:{KEY}," in text) == (True, True, True)
 
 
@@ -185,7 +192,7 @@ def test_an_entry_that_gains_dblps_address_is_followed(load, folder):
 
 def test_citing_an_entry_warns_if_its_record_was_withdrawn(load, offprint):
     load(dblp=DBLP.replace(f'key="{KEY}"', f'key="{KEY}" publtype="withdrawn"'), mine=ENTRY)
-    cited = offprint("cite", "oak20")
+    cited = offprint("cite", "oak20", "--private")
     assert (cited.out, "has been withdrawn" in cited.err) == (ENTRY, True)
 
 

@@ -338,12 +338,12 @@ def test_a_csl_item_may_have_a_number_for_its_key(library, write):
 
 
 def test_an_entry_that_is_linked_to_dblp_is_still_written_as_typed(library, load, run, output):
-    typed = "@inproceedings{sums,\n title={Deep Sums of Residues}, author={Kai Hale and Bo Moss}, year=2016, mine={1}}"
+    typed = "@inproceedings{sums,\n title={Deep Sums of Residues}, author={Kai Hale and Bo Moss}, year=2016, note={1}}"
     library = load(mine=typed)
     for _ in range(2):
         report = run(f"sums,DBLP:{DEEP}", library)
         assert ([key.match for key in report.keys], report.problems[0].kind) == ([DEEP, DEEP], "duplicate")
-        assert (typed in output.read_text(), output.read_text().count("mine={1}")) == (True, 1)
+        assert (typed in output.read_text(), output.read_text().count("note={1}")) == (True, 1)
 
 
 def test_watching_follows_saves_and_outlasts_a_failure(library, offprint, write, output, monkeypatch):

@@ -11,7 +11,7 @@ from offprint.core.readers.ris import TAG
 from offprint.core.records.merge import dblp_version
 from offprint.core.records.model import BIBTEX, OwnEntry, Publication
 
-_BIBTEX_HEAD = re.compile(r"@\s*+(?P<type>[^\s{(]++)\s*+(?P<opening>[{(])")
+BLOCK_HEAD = re.compile(r"@\s*+(?P<type>[^\s{(]++)\s*+(?P<opening>[{(])")
 _STRING_NAME = re.compile(r"(?i)@\s*+string\s*+[{(]\s*+([^\s=]++)")
 
 
@@ -112,7 +112,7 @@ class Definitions:
 def bibtex(citation: Citation, entry: OwnEntry, corrected: Mapping[str, str]) -> str:
     """`corrected` holds the LaTeX of each field of the record that the user corrected."""
     record, text = citation.record, entry.text
-    head = _BIBTEX_HEAD.match(text)
+    head = BLOCK_HEAD.match(text)
     renamed = {one.record.cite_key.lower(): one.key for one in citation.ancestors if one.key != one.record.cite_key}
     if not head or not (corrected or renamed or citation.key != record.cite_key):
         return f"{text}\n"

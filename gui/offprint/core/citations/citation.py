@@ -33,6 +33,7 @@ class Options:
     reference_list: bool = False  # Formatted references are sorted, numbered and told apart as one list.
     short_venues: bool = False  # A conference paper is `In NeurIPS`, with no city and dates.
     raw_links: bool = False  # BibTeX leaves `_` and `%` in DOIs and URLs as they are.
+    private: bool = False  # The user's notes, comments, keywords and paths of files are written too.
 
 
 DEFAULTS = Options()

@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from offprint.core.citations.citation import Citation
+from offprint.core.citations.privacy import without_private_text
 from offprint.core.library.library import Library
+from offprint.core.rdf.converted import convert
 from offprint.core.rdf.terms import Triple
+from offprint.core.records.model import Origin, Publication
 
 
 def with_blank_prefix(triples: Iterable[Triple], prefix: str) -> list[Triple]:
@@ -20,11 +23,17 @@ def with_blank_prefix(triples: Iterable[Triple], prefix: str) -> list[Triple]:
     return renamed
 
 
-def triples_of(library: Library, key: str, blank_prefix: str) -> list[Triple]:
-    """What all sources say of a record. Give each record of a document its own `blank_prefix`."""
+def triples_of(library: Library, key: str, blank_prefix: str, private: bool = True) -> list[Triple]:
+    """What all sources say of a record. Give each record of a document its own `blank_prefix`.
+
+    Without `private`, the user's own entries say only what a citation needs.
+    """
     triples = []
     for number, statement in enumerate(library.statements(key)):
-        triples += with_blank_prefix(statement.triples, f"{blank_prefix}s{number}x")
+        said, claim = statement.triples, statement.claim
+        if not private and isinstance(claim, Publication) and claim.origin == Origin.BIBTEX:
+            said = convert(without_private_text(claim))
+        triples += with_blank_prefix(said, f"{blank_prefix}s{number}x")
     return triples
 
 

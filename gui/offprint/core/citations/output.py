@@ -12,6 +12,7 @@ from offprint.core.citations import as_typed, marked_text, ntriples, short_venue
 from offprint.core.citations.citation import DEFAULTS, IN_BOOK, Citation, Options, completed
 from offprint.core.citations.formats import FORMATS, format_named, references
 from offprint.core.citations.keys import MOST_REMEMBERED, Keys, keys_for
+from offprint.core.citations.privacy import without_private_text
 from offprint.core.library.library import Library
 from offprint.core.library.user import snowball
 from offprint.core.records.model import GUESSED, OwnEntry, Publication
@@ -73,6 +74,8 @@ class Citing:
         self._report = report
         self._options = options
         self._crossref = self.format is FORMATS["bibtex-crossref"]
+        # Scripts read JSON Lines, and rely on its notes and abstracts.
+        self._private = options.private or self.format is FORMATS["jsonl"]
         self._parent = lru_cache(maxsize=4096)(library.get)
         self._keys: Keys | None = None
         self._ancestors: dict[str, Publication] = {}  # What the typed BibTeX entries inherit from, by key.
@@ -93,6 +96,10 @@ class Citing:
                 has_parent = record.part_of and record.type in IN_BOOK and not self._typed(record)
                 yield record, self._parent(record.part_of) if has_parent else None
 
+    def _shown(self, record: Publication) -> Publication:
+        """The record as it may be written."""
+        return record if self._private else without_private_text(record)
+
     def _typed(self, record: Publication) -> OwnEntry | None:
         return as_typed.typed_in(record, self.format.typed_as) if record.entry else None
 
@@ -104,7 +111,7 @@ class Citing:
             typed = self._typed(record)
             for ancestor in typed.parents if typed else ():
                 if ancestor.key not in self._ancestors:
-                    self._ancestors[ancestor.key] = self._with_corrections(ancestor)
+                    self._ancestors[ancestor.key] = self._shown(self._with_corrections(ancestor))
                     yield self._ancestors[ancestor.key]
 
     def _with_corrections(self, ancestor: Publication) -> Publication:
@@ -118,7 +125,7 @@ class Citing:
         """A volume that typed entries inherit from is written as their file has it, and only once."""
         if ancestor := self._ancestors.get(parent.key):
             return Citation(ancestor, key_of(ancestor), is_ancestor=True)
-        return Citation(parent, key_of(parent))
+        return Citation(self._shown(parent), key_of(parent))
 
     def citations(self, every_version: bool = False) -> Iterator[Citation]:
         """Each record, completed from its proceedings, with its key.
@@ -137,7 +144,7 @@ class Citing:
             if record.withdrawn:
                 self._withdrawn.add(record)
             volume = self._volume(parent, key_of) if parent and self._crossref else None
-            whole = completed(record, parent)
+            whole = self._shown(completed(record, parent))
             if self._options.short_venues:
                 whole = short_venues.shortened(whole)
             if not record.abstract and (fetched := abstracts.get(self._library.moves.current(record.key))):
@@ -154,12 +161,14 @@ class Citing:
 
     def __iter__(self) -> Iterator[str]:
         citations = self._with_triples() if self.format is FORMATS["nt"] else self.citations(every_version=True)
-        return self.format.write(self._annotated(citations) if self.format.annotated else citations, self._options)
+        if self.format.annotated and self._private:
+            citations = self._annotated(citations)
+        return self.format.write(citations, self._options)
 
     def _with_triples(self) -> Iterator[Citation]:
         """Blank nodes are named after their record, so that several exports can be loaded as one."""
         for row in self._rows("Writing"):
-            triples = ntriples.triples_of(self._library, row.key, blank_prefix=f"r{hash_of(row.key):x}")
+            triples = ntriples.triples_of(self._library, row.key, f"r{hash_of(row.key):x}", self._private)
             yield Citation(row, row.key, triples=triples)
 
     def _annotated(self, citations: Iterable[Citation]) -> Iterator[Citation]:

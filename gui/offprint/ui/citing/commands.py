@@ -9,6 +9,7 @@ from PySide6.QtGui import QDrag, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint.core import limits
+from offprint.core.citations.citation import Options
 from offprint.core.citations.export_job import ExportJob, SearchRows
 from offprint.core.citations.formats import FORMATS, label_of
 from offprint.core.citations.output import Copied
@@ -264,13 +265,13 @@ class Copying:
 
         self._state.tasks.start(ask)
 
-    def export(self, path: Path, name: str, everything: bool, as_list: bool) -> None:
+    def export(self, path: Path, name: str, everything: bool, options: Options) -> None:
         """Write the selection, or with `everything` all exact matches, to a file."""
         state, found = self._state, self._state.search.found
         if not found:
             return
         spans = [(0, found.result.exact or len(found.result.rows))] if everything else state.selection.spans
-        job = self._job(_rows_of(found, spans), name, as_list)
+        job = ExportJob(state.folder, _rows_of(found, spans), name, state.settings.key_style, options)
 
         async def export() -> None:
             draft = await state.tasks.read(draft_of, path)

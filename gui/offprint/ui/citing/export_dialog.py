@@ -1,14 +1,16 @@
 """Choose what to export, and in which format."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
 
+from offprint.core.citations.citation import Options
 from offprint.core.citations.formats import FORMATS
 from offprint.core.system.progress import counted
 from offprint.ui.state.file_choice import ask_where_to_save
-from offprint.ui.state.format_choice import format_choice, is_styled
+from offprint.ui.state.format_choice import format_choice, is_styled, options_of
 from offprint.ui.state.state import State
 from offprint.ui.widgets.dialogs import Dialog
 from offprint.ui.widgets.labels import label
@@ -16,9 +18,9 @@ from offprint.ui.widgets.layouts import row
 
 
 class ExportDialog(Dialog):
-    """Calls `export` with the file, the format, whether to write the whole result, and whether as a reference list."""
+    """Calls `export` with the file, the format, whether to write the whole result, and the options."""
 
-    def __init__(self, parent: QWidget, state: State, export: Callable[[Path, str, bool, bool], object]) -> None:
+    def __init__(self, parent: QWidget, state: State, export: Callable[[Path, str, bool, Options], object]) -> None:
         super().__init__(parent, "Export")
         found, selected = state.search.found, len(state.selection.records)
         total = (found.result.exact or len(found.result.rows)) if found else 0
@@ -27,16 +29,22 @@ class ExportDialog(Dialog):
         (selection if selected > 1 else everything).setChecked(True)
         formats = format_choice(state.settings, state.settings.copy_format)
         as_list = QCheckBox("Sort and number as the style's reference &list")
-        parts = (everything, selection, row(label("Format"), (formats, 1)), as_list)
+        private = QCheckBox("Include my &private notes, comments and file paths")
+        parts = (everything, selection, row(label("Format"), (formats, 1)), as_list, private)
         self.arrange(*parts, verb="Choose a File…", characters=45)
 
         def follow_format() -> None:
             as_list.setEnabled(is_styled(formats.currentData()))
+            is_always_private = formats.currentData() == "jsonl"
+            if is_always_private or not private.isEnabled():
+                private.setChecked(is_always_private)
+            private.setEnabled(not is_always_private)
 
         def ask_where() -> None:
-            name, whole, listed = formats.currentData(), everything.isChecked(), as_list.isChecked()
+            name, whole = formats.currentData(), everything.isChecked()
+            options = replace(options_of(state.settings, as_list.isChecked()), private=private.isChecked())
             file = f"references.{FORMATS[name].ending if name in FORMATS else 'txt'}"
-            ask_where_to_save(parent, state.settings, "Export", file, lambda path: export(path, name, whole, listed))
+            ask_where_to_save(parent, state.settings, "Export", file, lambda path: export(path, name, whole, options))
 
         follow_format()
         formats.currentIndexChanged.connect(follow_format)
