@@ -68,7 +68,8 @@ def test_what_a_citation_needs_stays_as_typed(mine, offprint):
         "@proceedings{abc, title = {ABC}, booktitle = {ABC}, publisher = press}\n"
     )
     assert offprint("cite", "ash", "--format", "ris").out == (
-        "TY  - JOUR\nAU  - Ash, Cy\nTI  - Sprockets\nUR  - https://example.org/sprockets\nPY  - 2021\nID  - ash\nER  - \n"
+        "TY  - JOUR\nAU  - Ash, Cy\nTI  - Sprockets\nUR  - https://example.org/sprockets\n"
+        "PY  - 2021\nID  - ash\nER  - \n"
     )
 
 

@@ -81,7 +81,7 @@ def _add_citing_options(command: ArgumentParser, default_format: str) -> None:
     )
     command.add_argument("--short-venues", action="store_true", help="name conferences briefly, with no city or dates")
     command.add_argument(
-        "--raw-links", action="store_true", help="in BibTeX, leave _ and %% in DOIs and URLs unescaped"
+        "--raw-links", action="store_true", help="in BibTeX, write no @preamble for the _ and %% of links"
     )
     command.add_argument("--private", action="store_true", help="also write your notes, comments and file paths")
 

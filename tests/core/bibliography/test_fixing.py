@@ -133,7 +133,7 @@ def test_only_a_preprint_becomes_another_kind_unasked(review, fields_after_fix):
 def test_a_biblatex_entry_is_fixed_as_biblatex(review, fields_after_fix):
     assert fields_after_fix(FOR_BIBLATEX) == {
         "@": "article",
-        "author": r"Díaz, Martín and Wa{\l}ęsa, Việt",
+        "author": r"Díaz, Martín and Wałęsa, Việt",
         "title": "{Bayesian} Tides",
         "subtitle": "{A} Long Story",
         "issue": "2",

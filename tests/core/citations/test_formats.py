@@ -62,9 +62,8 @@ def test_titles_keep_their_capitals_and_stay_text(title, written):
     assert latex.title(title) == written
 
 
-def test_a_doi_is_escaped_only_in_bibtex(cite):
-    assert r"{10.1007/978\_3}" in cite("bibtex", doi="10.1007/978_3").text
-    for name in ("biblatex", "ris", "csl-json", "markdown", "apa"):
+def test_a_doi_is_never_escaped(cite):
+    for name in ("bibtex", "biblatex", "ris", "csl-json", "markdown", "apa"):
         assert "10.1007/978_3" in cite(name, doi="10.1007/978_3").text
 
 
@@ -236,7 +235,7 @@ def test_a_users_own_entry_that_is_written_anew_keeps_what_styles_print(load):
     library = load(a=text)
     written_anew = [replace(record, entry=None) for record in records(library)]
     cited = " ".join("".join(Citing(library, written_anew, "bibtex")).split())
-    for part in ("@book{own", "log n)", "{Al Abel and Bo Moss}", "edition = {2}", "year = {in press}"):
+    for part in ("@book{own", "log {$n$})", "{Al Abel and Bo Moss}", "edition = {2}", "year = {in press}"):
         assert part in cited
 
 

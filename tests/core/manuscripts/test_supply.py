@@ -274,13 +274,6 @@ def test_a_new_key_is_never_one_that_the_manuscript_has_for_another_paper(librar
     assert cite_command(library, report, papers, "short") == rf"\cite{{DBLP:{DEEP},woods}}"
 
 
-def test_typst_is_given_characters_for_the_macros_that_it_would_print(load, write, output):
-    title = "On &#955;, &#8484;, <i>k</i>-Sums and p<sup>2</sup> in H<sub>k+1</sub> &amp; a^b &lt; 2&#162;"
-    library = load(a=xml(record("conf/x/A", "TITLE")).replace("TITLE", title))
-    supply(library, BibJob(write("main.typ", '#cite(label("conf/x/A"))')))
-    assert r"{On λ, {ℤ,} k-Sums and p² in {H}{\_}(k+1) {\&} a{\textasciicircum}b < 2¢}" in output.read_text("utf-8")
-
-
 def test_the_command_reports_with_file_and_line(library, offprint, write):
     main = write("main.tex", "\\cite{hale2016deepsums}\n\\cite{wang2020learning}")
     run = offprint("bib", main)

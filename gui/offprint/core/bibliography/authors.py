@@ -198,4 +198,4 @@ def _name_latex(person: Signature, family_first: bool) -> str:
     parts = split(person)
     if "," in usual or " and " in usual or not (family_first and parts.given):
         return usual
-    return f"{latex.encode(parts.family)}, {latex.encode(parts.given)}"
+    return f"{latex.escaped(parts.family)}, {latex.escaped(parts.given)}"

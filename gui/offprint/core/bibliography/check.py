@@ -12,6 +12,7 @@ from offprint.core.bibliography.dialect import Dialect
 from offprint.core.bibliography.differences import compare
 from offprint.core.bibliography.findings import AMBIGUOUS, DUPLICATE, NOT_FOUND, Candidate, Finding, Review
 from offprint.core.bibliography.identifying import Identifier
+from offprint.core.bibliography.titles import remark_on_capitals
 from offprint.core.errors import OffprintError
 from offprint.core.library.folder import Folder
 from offprint.core.library.library import Library
@@ -38,7 +39,7 @@ def check(library: Library, path: Path, report: Report = ignore) -> Review:
     findings = []
     for number, (entry, typed) in enumerate(entries):
         report(Progress("Checking", number / len(entries), number, "entries"))
-        findings.append(checker.check(entry, typed))
+        findings.append(checker.with_lost_capitals(checker.check(entry, typed)))
     return Review(file, findings, problems)
 
 
@@ -53,7 +54,7 @@ class _Checker:
     def __init__(self, library: Library, file: BibFile, entries: list[Entry]) -> None:
         self._library = library
         self._identifier = Identifier(library, file.path)
-        self._dialect = Dialect.of_file(file, entries)
+        self._dialect = Dialect.of_file(file, entries, library)
         self._parents = {parent.start for entry in entries for parent in entry.parents}
         self._first_by_key: dict[str, Entry] = {}
         self._first_by_work: dict[Hashable, Entry] = {}
@@ -77,6 +78,13 @@ class _Checker:
         match = self._compare(entry, typed, record)
         remark = "This paper has been withdrawn." if record.withdrawn else match.remark
         return Finding(entry, typed.title, match.status, record, match.differences, remark)
+
+    def with_lost_capitals(self, finding: Finding) -> Finding:
+        """The finding with a remark on the capitals that a style would lower, unless its title is to change anyway."""
+        if any(change.kind == "Title" for change in finding.fixes):
+            return finding
+        remark = remark_on_capitals(finding.entry.latex("title"), self._dialect)
+        return replace(finding, remark=f"{finding.remark} {remark}".strip())
 
     def _compare(self, entry: Entry, typed: Publication, record: Publication) -> Candidate:
         candidate = compare(entry, typed, record, self._identifier.venue_fit(typed, record), self._dialect)

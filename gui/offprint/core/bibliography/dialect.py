@@ -1,11 +1,13 @@
 """Tell whether a file is written for BibTeX or BibLaTeX, and write values as it needs them."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.citations import bibtex, latex
+from offprint.core.citations.proper_nouns import ProperNouns
+from offprint.core.library.library import Library
 from offprint.core.readers.bibtex_entries import Entry
 from offprint.core.records.model import Publication
 
@@ -22,23 +24,24 @@ class Dialect:
 
     biblatex: bool = False
     unicode: bool = True  # Whether the file's encoding can hold any letter.
+    proper_nouns: Callable[[str], frozenset[str]] = lambda _: frozenset()  # Those of a title.
 
     @classmethod
-    def of_file(cls, file: BibFile, entries: Sequence[Entry]) -> "Dialect":
+    def of_file(cls, file: BibFile, entries: Sequence[Entry], library: Library) -> "Dialect":
         share = sum(map(_needs_biblatex, entries)) / len(entries)
         biblatex = share >= _BIBLATEX_SHARE or "jabref-meta: databaseType:biblatex" in file.text
-        return cls(biblatex, file.encoding.startswith("utf"))
+        return cls(biblatex, file.encoding.startswith("utf"), ProperNouns(library).in_title)
 
     def of_entry(self, entry: Entry) -> "Dialect":
         """A single entry may be BibLaTeX in a file that is not."""
-        return Dialect(self.biblatex or _needs_biblatex(entry), self.unicode)
+        return replace(self, biblatex=self.biblatex or _needs_biblatex(entry))
 
     def spelled(self, encoded: str) -> str:
         """Our LaTeX with its accents as this dialect needs them."""
         if self.biblatex and self.unicode:
             return latex.for_biber(encoded)
         # A file may be given to biber though nothing in it says so. biber garbles \'{\i}; all programs read \'{i}.
-        return _DOTLESS_I_AFTER_ACCENT.sub(r"\1{i}", encoded)
+        return _DOTLESS_I_AFTER_ACCENT.sub(r"\1{i}", latex.in_ascii(encoded))
 
     def caution(self, old: str, new: str) -> str:
         """Why a field that prints `new` instead of `old` may no longer compile; empty if it will."""
@@ -49,10 +52,11 @@ class Dialect:
 
     def values(self, record: Publication) -> dict[str, str]:
         """The LaTeX of each of a record's fields, by BibTeX's name for it."""
-        values = {name: self.spelled(" ".join(value.split())) for name, value in bibtex.fields(record).items()}
-        if self.biblatex:
-            verbatim = bibtex.fields(record, bibtex.BIBLATEX)
-            values |= {name: verbatim.get(name, "") for name in ("doi", "url")}
+        names = self.proper_nouns(record.title)
+        escaped = bibtex.escaped_fields(record, bibtex.STANDARD, names)
+        values = {name: self.spelled(" ".join(value.split())) for name, value in escaped.items()}
+        if self.biblatex and record.doi:
+            values["url"] = bibtex.fields(record, bibtex.BIBLATEX).get("url", "")
         return values | {"eprint": record.eprint}
 
     def fields_for(self, entry: Entry, name: str) -> list[str]:

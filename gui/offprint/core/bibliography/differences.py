@@ -113,9 +113,12 @@ class _Comparison:
         lost_its_case = typed.title.isupper() or typed.title.islower()
         if is_right and (not lost_its_case or typed.title == record.title or record.title.isupper()):
             for field in ("title", "subtitle"):
-                mended = titles.with_acronyms(entry.latex(field), record.title)
+                mended = titles.with_capitals(entry.latex(field), record.title, self._dialect)
                 if to_text(mended) != to_text(entry.latex(field)):
                     self._set_field(field, mended)
+                elif mended != entry.latex(field):
+                    old, new = titles.as_lowered(entry.latex(field)), titles.as_lowered(mended)
+                    self._found[field] = Difference(field, mended, old, new, True, "Only some styles lower a title.")
             return
         title = titles.rewritten(f"{entry.latex('title')} {entry.latex('subtitle')}", record, self._dialect)
         has_math = "$" in entry.latex("title") or "\\(" in entry.latex("title")

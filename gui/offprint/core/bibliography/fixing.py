@@ -9,7 +9,7 @@ from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.bibliography.differences import VENUE_FIELDS
 from offprint.core.bibliography.duplicates import Merge
 from offprint.core.bibliography.findings import TYPE, Difference
-from offprint.core.citations import latex
+from offprint.core.citations import bibtex, latex
 from offprint.core.readers.bibtex_entries import Entry
 from offprint.core.readers.bibtex_syntax import Field
 
@@ -63,6 +63,8 @@ def _preambles(new_text: str, file: BibFile) -> Iterator[str]:
     """What the file lacks for the new text to compile."""
     if latex.NEEDS_PREAMBLE.search(new_text) and latex.PREAMBLE.strip() not in file.text:
         yield latex.PREAMBLE
+    if bibtex.NEEDS_LINK_PREAMBLE.search(new_text) and latex.LINK_PREAMBLE.partition("\n")[0] not in file.text:
+        yield latex.LINK_PREAMBLE
     letters = {letter for letter in latex.NEEDS_DECLARATION.findall(new_text) if letter not in file.text}
     if letters:
         yield latex.declarations(sorted(letters))

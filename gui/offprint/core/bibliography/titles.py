@@ -1,6 +1,7 @@
 """Mend the title of an entry, keeping as much as possible of how it was typed."""
 
 import re
+from collections.abc import Iterator
 
 from offprint.core.bibliography.dialect import Dialect
 from offprint.core.citations import latex
@@ -9,6 +10,8 @@ from offprint.core.records.model import Publication
 from offprint.core.records.text import words
 
 _COMPOUND = re.compile(r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*")
+_ACCENT = r"""\\(?:["'`^~=.]\w|["'`^~=.cvuHkr]\{\\?\w\})"""
+_TOKEN = re.compile(rf"(?P<word>(?:[^\W_]|{_ACCENT}|\{{{_ACCENT}\}})++)|\$[^$]*+\$|\\\(.*?\\\)|\\[A-Za-z]++|\\.|[{{}}]")
 _BRACED_WORDS = re.compile(r"(?<![\w\\}])(?:\{[\w -]++\}[\w]*+)")
 
 
@@ -17,10 +20,59 @@ def same_words(one: str, other: str) -> bool:
     return b"".join(words(one.replace("&", "and"))) == b"".join(words(other.replace("&", "and")))
 
 
-def with_acronyms(typed_latex: str, title: str) -> str:
-    """The typed LaTeX with each acronym in the case that `title` has, and in braces."""
+def with_capitals(typed_latex: str, title: str, dialect: Dialect) -> str:
+    """The typed LaTeX with the acronyms and proper nouns of `title` in their case, and safe from a style's lowering."""
     if title.isupper():
         return typed_latex
+    text = _with_acronyms(typed_latex, title)
+    names = dialect.proper_nouns(title)
+    fixed = {part for word in latex.words_with_fixed_capitals(title) for part in re.findall(r"\w+", word[0])}
+    for word in reversed(list(_unprotected_words(text))):
+        typed, printed = word[0], to_text(word[0])
+        if printed.islower() and printed.title() in names and printed not in re.findall(r"\w+", title):
+            typed = typed[0].upper() + typed[1:]
+        elif printed not in names and printed not in fixed:
+            continue
+        is_lowered = _lowered(word) != word[0] and printed != "A"
+        if (typed != word[0] or is_lowered) and typed[0].isalnum():
+            text = f"{text[: word.start()]}{{{typed}}}{text[word.end() :]}"
+    return text
+
+
+def remark_on_capitals(typed_latex: str, dialect: Dialect) -> str:
+    """A sentence on the acronyms and proper nouns that a style would print in lower case; empty if there are none."""
+    title = to_text(typed_latex)
+    lowered, right = as_lowered(typed_latex), as_lowered(with_capitals(typed_latex, title, dialect))
+    lost = [word.strip(",:;") for word, other in zip(right.split(), lowered.split(), strict=False) if word != other]
+    return f"Many styles would lose the capitals of {', '.join(lost)}: add braces." if lost else ""
+
+
+def as_lowered(typed_latex: str) -> str:
+    """What a BibTeX style such as `plain` prints for a title."""
+    text = typed_latex
+    for word in reversed(list(_unprotected_words(typed_latex))):
+        text = text[: word.start()] + _lowered(word) + text[word.end() :]
+    return to_text(text)
+
+
+def _unprotected_words(typed_latex: str) -> Iterator[re.Match[str]]:
+    """The words outside braces, formulas and the names of commands."""
+    depth = 0
+    for token in _TOKEN.finditer(typed_latex):
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+        if token["word"] and not depth:
+            yield token
+
+
+def _lowered(word: re.Match[str]) -> str:
+    """BibTeX spares the first letter of a title, and the first after a colon."""
+    before = word.string[max(0, word.start() - 80) : word.start()]
+    spared = 1 if not before.strip() or (before[-1].isspace() and before.rstrip().endswith(":")) else 0
+    return word[0][:spared] + word[0][spared:].lower()
+
+
+def _with_acronyms(typed_latex: str, title: str) -> str:
+    """The typed LaTeX with each acronym in the case that `title` has, and in braces."""
     for acronym in _acronyms(title):
         spellings = set(re.findall(rf"(?i)\b{acronym}\b", title))
         if len(spellings) == 1:  # Else it is also there as a plain word.
@@ -31,7 +83,7 @@ def with_acronyms(typed_latex: str, title: str) -> str:
 
 def rewritten(typed_latex: str, record: Publication, dialect: Dialect) -> str:
     """The record's title as LaTeX, with the capitals protected that the user had protected."""
-    title = dialect.spelled(latex.title(record.title, record.markup))
+    title = dialect.spelled(latex.title(record.title, record.markup, dialect.proper_nouns(record.title)))
     for group in _BRACED_WORDS.findall(typed_latex)[:50]:
         protected = to_text(group)
         if protected and not protected.islower():

@@ -7,11 +7,14 @@ from urllib.parse import quote
 
 from offprint.core.citations import as_typed, latex
 from offprint.core.citations.citation import IN_BOOK, Citation, container, publisher
+from offprint.core.readers.bibtex_syntax import read_block
+from offprint.core.readers.latex import verbatim
 from offprint.core.records.identifiers import record_url
 from offprint.core.records.model import BIBTEX, OwnEntry, Publication, Signature
 from offprint.core.records.names import split
 
 CONDENSED, STANDARD, CROSSREF, BIBLATEX = "condensed", "standard", "crossref", "biblatex"
+TRANSLITERATED = "letters that pdflatex cannot set are written in plain Latin ones. BibLaTeX keeps them."
 
 _TYPES = {"preprint": "article", "data": "misc"}
 _BIBLATEX_TYPES = {
@@ -46,14 +49,15 @@ _AND = " and\n" + " " * (_NAME_WIDTH + 6)
 _LOWER_CASE_PART = re.compile(r"(?:^|[ ~-])(?![A-Z]|\{\\\W\{[A-Z])")
 _NAME_LIST_SYNTAX = re.compile(r"(?i),|(?:^| )and(?: |$)|^others$")
 _QUOTED_IN_LINK = re.compile(r"[{}\\^]|[^!-~]")
-_ESCAPED_IN_LINK = re.compile(r"[_%#&$]")
+NEEDS_LINK_PREAMBLE = re.compile(r"(?i)\b(?:url|doi)\s*+=\s*+\{[^\s}]*[_%#&$~]")
+_LINK_FIELDS = ("url", "doi")
 
 Fields = dict[str, str]  # Each field's LaTeX, by its name.
 
 
 def _name_part(text: str) -> str:
     """Part of a name as LaTeX, in braces if BibTeX would take some of it for syntax."""
-    encoded = latex.encode(text)
+    encoded = latex.escaped(text)
     return f"{{{encoded}}}" if _NAME_LIST_SYNTAX.search(encoded) else encoded
 
 
@@ -64,7 +68,8 @@ def name(signature: Signature) -> str:
     given, family, suffix = map(_name_part, (parts.given, parts.family, parts.suffix))
     if not given:
         return f"{{{family}}}" if " " in family and family[0] != "{" else family
-    if suffix or " " in family or _LOWER_CASE_PART.search(given) or parts.family[:1].islower():
+    has_lower_case_part = _LOWER_CASE_PART.search(latex.in_ascii(given)) or parts.family[:1].islower()
+    if suffix or has_lower_case_part or " " in latex.in_ascii(family):
         return ", ".join(filter(None, (family, suffix, given)))
     return f"{given} {family}"
 
@@ -76,10 +81,9 @@ def _name_list(people: Sequence[Signature], partial: bool = False) -> str:
     return _AND.join(names)
 
 
-def _link(text: str, verbatim: bool) -> str:
-    """A URL or DOI. BibLaTeX reads these verbatim; most BibTeX styles set them as text."""
-    text = _QUOTED_IN_LINK.sub(lambda found: quote(found[0]), text)
-    return text if verbatim else _ESCAPED_IN_LINK.sub(r"\\\g<0>", text)
+def _link(text: str) -> str:
+    """A URL or DOI, with no escapes: they would be part of the link in biber, pandoc, natbib and most other styles."""
+    return _QUOTED_IN_LINK.sub(lambda found: quote(found[0]), text)
 
 
 def _genre(record: Publication, biblatex: bool) -> str:
@@ -100,28 +104,27 @@ def _where_published(record: Publication, flavour: str) -> Fields:
         field = "howpublished"
         if record.eprint:  # The `eprint` field says it all.
             title = volume = ""
-    return {field: latex.protected(title), "series": latex.protected(record.series), "volume": latex.encode(volume)}
+    return {field: latex.protected(title), "series": latex.protected(record.series), "volume": latex.escaped(volume)}
 
 
-def _identifiers(record: Publication, biblatex: bool, raw_links: bool) -> Fields:
+def _identifiers(record: Publication, biblatex: bool) -> Fields:
     url = record.url if biblatex and record.doi else record.link
-    verbatim = biblatex or raw_links
     archive = "arxiv" if biblatex else "arXiv"
     return {
-        "url": _link(url, verbatim),
-        "doi": _link(record.doi, verbatim),
-        "isbn": latex.encode(record.isbn),
+        "url": _link(url),
+        "doi": _link(record.doi),
+        "isbn": latex.escaped(record.isbn),
         "eprinttype": archive if record.eprint else "",
-        "eprint": _link(record.eprint, verbatim),
+        "eprint": _link(record.eprint) if biblatex else latex.escaped(record.eprint),
     }
 
 
 def _remarks(record: Publication) -> Fields:
     if record.is_local:
-        return {"note": latex.encode(record.note)}
+        return {"note": latex.escaped(record.note)}
     return {
         "note": "Withdrawn." if record.withdrawn else "",
-        "biburl": _link(record_url(record.key) + ".bib", verbatim=True),
+        "biburl": _link(record_url(record.key) + ".bib"),
         "bibsource": "dblp computer science bibliography, https://dblp.org",
     }
 
@@ -137,23 +140,23 @@ def _condensed(entry: Fields, record: Publication) -> Fields:
     return {field: text for field, text in entry.items() if field in kept}
 
 
-def fields(record: Publication, flavour: str = STANDARD, raw_links: bool = False) -> Fields:
-    """Each field's LaTeX, in dblp's order, without the empty ones."""
+def escaped_fields(record: Publication, flavour: str = STANDARD, proper_nouns: frozenset[str] = frozenset()) -> Fields:
+    """Each field's escaped text, in dblp's order, without the empty ones. `proper_nouns` are those of the title."""
     biblatex = flavour == BIBLATEX
     pages = record.pages or ("" if biblatex else record.extra("eid"))  # BibTeX's standard styles do not print `eid`.
     entry = {
         "author": _name_list(record.authors, record.partial),
         "editor": _name_list(record.editors),
-        "title": latex.title(record.title, record.markup),
+        "title": latex.title(record.title, record.markup, proper_nouns),
         **_where_published(record, flavour),
-        "number": latex.encode(record.number),
-        "chapter": latex.encode(record.chapter),
-        "pages": latex.encode(pages).replace("-", "--"),
+        "number": latex.escaped(record.number),
+        "chapter": latex.escaped(record.chapter),
+        "pages": latex.escaped(pages).replace("-", "--"),
         _ISSUER_FIELDS.get(record.type, "publisher"): latex.protected(publisher(record)),
-        "address": latex.encode(record.address),
+        "address": latex.escaped(record.address),
         "type": _genre(record, biblatex),
         "year": str(record.year or ""),
-        **_identifiers(record, biblatex, raw_links),
+        **_identifiers(record, biblatex),
         **_remarks(record),
     }
     for extra in record.extras:
@@ -164,8 +167,23 @@ def fields(record: Publication, flavour: str = STANDARD, raw_links: bool = False
     if flavour == CONDENSED:
         entry = _condensed(entry, record)
     if biblatex:
-        entry = {_BIBLATEX_FIELDS.get(field, field): latex.for_biber(text) for field, text in entry.items()}
+        entry = {_BIBLATEX_FIELDS.get(field, field): text for field, text in entry.items()}
     return {field: text for field, text in entry.items() if text}
+
+
+def fields(record: Publication, flavour: str = STANDARD, proper_nouns: frozenset[str] = frozenset()) -> Fields:
+    """Each field's LaTeX as the flavour spells it."""
+    return {field: _spelled(text, flavour) for field, text in escaped_fields(record, flavour, proper_nouns).items()}
+
+
+def _spelled(escaped: str, flavour: str) -> str:
+    return latex.for_biber(escaped) if flavour == BIBLATEX else latex.in_ascii(escaped)
+
+
+def loses_letters(record: Publication) -> bool:
+    """Whether BibTeX has some letters of a record's names, title or venue as others, for pdflatex's sake."""
+    text = " ".join([*(person.name for person in record.creators), record.title, container(record)])
+    return not text.isascii() and latex.loses_letters(text)
 
 
 def entry_type(record: Publication, flavour: str = STANDARD) -> str:
@@ -176,8 +194,8 @@ def entry_type(record: Publication, flavour: str = STANDARD) -> str:
     return types.get(record.type, record.type)
 
 
-def _entry(citation: Citation, flavour: str, raw_links: bool) -> str:
-    entry = fields(citation.record, flavour, raw_links)
+def _entry(citation: Citation, flavour: str) -> str:
+    entry = fields(citation.record, flavour, citation.proper_nouns)
     if flavour == CROSSREF and citation.parent:
         inherited = fields(citation.parent.record)
         for field in _FROM_CROSSREF:
@@ -188,23 +206,37 @@ def _entry(citation: Citation, flavour: str, raw_links: bool) -> str:
     return f"@{entry_type(citation.record, flavour)}{{{citation.key},\n" + ",\n".join(lines) + "\n}\n"
 
 
-def _typed_entry(citation: Citation, typed: OwnEntry, flavour: str, raw_links: bool) -> str:
+def _typed_entry(citation: Citation, typed: OwnEntry, flavour: str) -> str:
     record = citation.record
     corrected = {}
     if record.corrected:
         corrected = {field: latex.protected(getattr(record, field)) for field in _WORDED_FIELDS}
         corrected |= {
             "authors": " and ".join(_name_list(record.authors, record.partial).split(_AND)),
-            "title": latex.title(record.title, record.markup),
+            "title": latex.title(record.title, record.markup, citation.proper_nouns),
             "year": str(record.year or ""),
-            "volume": latex.encode(record.volume),
-            "number": latex.encode(record.number),
-            "pages": latex.encode(record.pages).replace("-", "--"),
-            "doi": _link(record.doi, verbatim=raw_links or flavour == BIBLATEX),
-            "url": _link(record.url, verbatim=True),
+            "volume": latex.escaped(record.volume),
+            "number": latex.escaped(record.number),
+            "pages": latex.escaped(record.pages).replace("-", "--"),
+            "doi": _link(record.doi),
+            "url": _link(record.url),
             "type": entry_type(record, flavour),
         }
-    return as_typed.bibtex(citation, typed, {field: corrected[field] for field in record.corrected})
+    changes = {field: _spelled(corrected[field], flavour) for field in record.corrected}
+    return as_typed.bibtex(citation, typed, _unescaped_links(typed.text) | changes)
+
+
+def _links_in(entry: str) -> Fields:
+    """The URL and DOI of one entry's text, as they stand there."""
+    head = as_typed.BLOCK_HEAD.match(entry)
+    read = read_block(entry, head["type"].lower(), head.start("opening")).fields if head else ()
+    return {field.name: field.latex for field in read if field.name in _LINK_FIELDS}
+
+
+def _unescaped_links(entry: str) -> Fields:
+    """Those links of a typed entry that have escapes, without them."""
+    links = _links_in(entry) if "\\" in entry else {}
+    return {field: _link(verbatim(link)) for field, link in links.items() if re.search(r"\\[_%#&]", link)}
 
 
 def _with_parents(citations: Iterable[Citation]) -> Iterator[Citation]:
@@ -223,19 +255,24 @@ def _with_parents(citations: Iterable[Citation]) -> Iterator[Citation]:
 def write(citations: Iterable[Citation], flavour: str, raw_links: bool = False) -> Iterator[str]:
     """The entries. Each `@preamble` comes once, before the first entry that needs it.
 
-    With `raw_links`, DOIs and URLs are not escaped, which suits a document that reads them verbatim.
+    With `raw_links`, there is none for DOIs and URLs, which suits a document that reads them verbatim.
     """
     if flavour == CROSSREF:
         citations = _with_parents(citations)
     definitions = as_typed.Definitions()
     has_preamble = False
+    has_link_preamble = raw_links or flavour == BIBLATEX
     declared: set[str] = set()
     for number, citation in enumerate(as_typed.with_ancestors_last(citations)):
         typed = as_typed.typed_in(citation.record, BIBTEX) if flavour != CONDENSED else None
-        text = _typed_entry(citation, typed, flavour, raw_links) if typed else _entry(citation, flavour, raw_links)
+        text = _typed_entry(citation, typed, flavour) if typed else _entry(citation, flavour)
         written_by_us = text if not typed or citation.record.corrected else ""
         if typed:
             text = definitions.lacking(typed) + text
+        has_our_links = not typed or citation.record.corrected or _unescaped_links(typed.text)
+        if not has_link_preamble and has_our_links and NEEDS_LINK_PREAMBLE.search(text):
+            has_link_preamble = True
+            text = f"{latex.LINK_PREAMBLE}\n{text}"
         if flavour == BIBLATEX and (letters := set(latex.NEEDS_DECLARATION.findall(written_by_us)) - declared):
             declared |= letters
             text = f"{latex.declarations(sorted(letters))}\n{text}"

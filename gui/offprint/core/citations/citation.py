@@ -23,6 +23,7 @@ class Citation(NamedTuple):
     is_ancestor: bool = False  # Whether another entry of the same text inherits from this one.
     lists: tuple[str, ...] = ()  # The user's lists that hold it. Like the note, only for a format that shows them.
     note: str = ""
+    proper_nouns: frozenset[str] = frozenset()  # Of the title; only for a format in which a style may lower it.
     triples: Sequence[Triple] = ()  # What the sources say of it; only for N-Triples.
 
 
@@ -32,7 +33,7 @@ class Options:
 
     reference_list: bool = False  # Formatted references are sorted, numbered and told apart as one list.
     short_venues: bool = False  # A conference paper is `In NeurIPS`, with no city and dates.
-    raw_links: bool = False  # BibTeX leaves `_` and `%` in DOIs and URLs as they are.
+    raw_links: bool = False  # BibTeX has no `@preamble` for the `_` and `%` of DOIs and URLs.
     private: bool = False  # The user's notes, comments, keywords and paths of files are written too.
 
 

@@ -3,11 +3,12 @@
 import html
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from offprint.core.citations import as_typed
 from offprint.core.citations.citation import IN_BOOK, Citation, container, publisher
+from offprint.core.citations.proper_nouns import WORD
 from offprint.core.records.model import CSL_JSON, Publication, Signature
 from offprint.core.records.names import split
 
@@ -29,6 +30,7 @@ _TITLES = ("title", "container-title", "collection-title")
 _TAG = re.compile(r"(</?\w+>)")
 _KEPT_TAG = re.compile(r"</?(?:i|sub|sup)>")
 _WORD = re.compile(r"\w+(?:[.:'’]\w+)*")
+_GREEK_SYMBOL = re.compile(r"[α-ωϵϕϑℓ](?![ά-ώ])")
 _LOOKS_LIKE_TAG = re.compile(r"<(?=/?(?:i|b|sub|sup|sc|span)\b)")
 
 
@@ -95,26 +97,27 @@ def _nocase(text: str) -> str:
     return f'<span class="nocase">{text}</span>'
 
 
-def _protected(text: str) -> str:
-    """Plain text as CSL's rich text. Processors leave `GPU` and `iOS` alone, but would print `3D` as `3d`."""
+def _protected(text: str, proper_nouns: Collection[str] = ()) -> str:
+    """Plain text as CSL's rich text. Processors spare `GPU` and `iOS`, but would change `3D`, `ε` and names."""
 
     def protected_word(word: re.Match[str]) -> str:
         is_at_risk = word[0][1:].isupper() and word[0].isupper() and not word[0].isalpha()
-        return _nocase(word[0]) if is_at_risk else word[0]
+        is_name = any(part in proper_nouns for part in WORD.findall(word[0]))
+        return _nocase(word[0]) if is_at_risk or is_name or _GREEK_SYMBOL.match(word[0]) else word[0]
 
     pieces = _LOOKS_LIKE_TAG.split(text)
     return _nocase("<").join(_WORD.sub(protected_word, piece) for piece in pieces)
 
 
-def _rich_title(markup: str) -> str:
+def _rich_title(markup: str, proper_nouns: Collection[str]) -> str:
     """A title in HTML as CSL's rich text, which has the same tags but no entities."""
     pieces = []
     for piece in _TAG.split(markup):
         if _KEPT_TAG.fullmatch(piece):
             pieces.append(piece)
         elif not _TAG.fullmatch(piece):
-            pieces.append(_protected(html.unescape(piece)))
-    return "".join(pieces)
+            pieces.append(_protected(html.unescape(piece), proper_nouns))
+    return re.sub(r"(?<=<i>)[A-Za-z](?=</i>)", lambda variable: _nocase(variable[0]), "".join(pieces))
 
 
 def item(citation: Citation) -> dict[str, Any]:
@@ -122,9 +125,9 @@ def item(citation: Citation) -> dict[str, Any]:
     values = variables(citation)
     for name in _TITLES:
         if name in values:
-            values[name] = _protected(values[name])
+            values[name] = _protected(values[name], citation.proper_nouns)
     if citation.record.markup:
-        values["title"] = _rich_title(citation.record.markup)
+        values["title"] = _rich_title(citation.record.markup, citation.proper_nouns)
     return values
 
 

@@ -24,6 +24,12 @@ class Format:
     style: str = ""  # The CSL style of a formatted reference.
     typed_as: str = ""  # The user's entries of this format are written as they were typed.
     annotated: bool = False  # Whether it shows the user's lists and notes.
+    is_ascii: bool = False  # Whether it has other scripts in Latin letters.
+
+    @property
+    def may_be_lowered(self) -> bool:
+        """Whether a style decides the case of its titles."""
+        return bool(self.style) or self.ending in ("bib", "json")
 
 
 def style_file(name: str) -> Path:
@@ -56,7 +62,8 @@ def _bibtex(label: str, flavour: str) -> Format:
     def write(citations: Iterable[Citation], options: Options) -> Iterator[str]:
         return bibtex.write(citations, flavour, options.raw_links)
 
-    return Format(label, "bib", write, keyed=True, typed_as="" if flavour == bibtex.CONDENSED else BIBTEX)
+    typed_as = "" if flavour == bibtex.CONDENSED else BIBTEX
+    return Format(label, "bib", write, keyed=True, typed_as=typed_as, is_ascii=flavour != bibtex.BIBLATEX)
 
 
 def _data(

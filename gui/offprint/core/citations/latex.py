@@ -1,14 +1,18 @@
-"""Write text as ASCII LaTeX that compiles with no package."""
+"""Write text as LaTeX that compiles with no package.
+
+`escaped` and what builds on it leave letters as they are; `in_ascii` then spells them for BibTeX.
+"""
 
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
 
 from anyascii import anyascii
 
-from offprint.core.readers.latex import script_as_text, to_text
+from offprint.core.citations.proper_nouns import WORD
+from offprint.core.readers.latex import script_as_text, to_text, to_title
 
 # These are missing from LaTeX's default font encoding. A document that loads T1 keeps the real ones.
 _STAND_INS = {"k": "[1]{\\c{#1}}", "TH": "{Th}", "th": "{th}", "DH": "{D}", "dh": "{d}", "DJ": "{D}", "dj": "{d}"}
@@ -17,16 +21,22 @@ STAND_IN_COMMANDS = (
     + r" \providecommand{\mathbb}{\mathbf}"
 )
 PREAMBLE = f'@preamble{{"{STAND_IN_COMMANDS}"}}\n'
-NEEDS_PREAMBLE = re.compile(rf"\{{\\(?:{'|'.join(_STAND_INS)})[{{}}]|\\mathbb|[ĄąĘęĮįŲų]")
-NEEDS_DECLARATION = re.compile(r"[\u0180-\u024f\u1e00-\u1eff]")  # The accented letters that pdflatex may not know.
+NEEDS_PREAMBLE = re.compile(rf"\{{\\(?:{'|'.join(_STAND_INS)})[{{}}]|\\mathbb|[ĄąĘęĮįŲųÞþÐðĐđ]")
+NEEDS_DECLARATION = re.compile(r"[ĦħĸĿŀŉŊŋŦŧſ\u0180-\U0010ffff]")  # The letters that pdflatex may not know.
+# Links are written as they are, since most programs read them verbatim. For a style that sets them as text,
+# this makes `_` print within the bibliography, and gives a document without the url package a verbatim \url and \doi.
+LINK_PREAMBLE = (
+    r'@preamble{"\ifdefined\AddToHook\AddToHook{env/thebibliography/begin}{\catcode95=13 \begingroup\lccode126=95'
+    r" \lowercase{\endgroup\protected\def~}{\ifincsname\string_\else\ifmmode\sb\else\_\fi\fi}}\fi"
+    "\n "
+    r" \ifdefined\urlstyle\else\def\rawlink#1{\texttt{\detokenize{#1}}\endgroup}"
+    r' \providecommand{\url}{\begingroup\catcode35=12 \catcode37=12 \rawlink}\providecommand{\doi}{doi: \url}\fi"}'
+    "\n"
+)
 
 _MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0326\u0328\u0331"
 _ACCENTS = dict(zip(_MARKS, "`'^~=u.\"rHvdcckb", strict=True))
 _BELOW = "dckb"
-_MARKS_BY_ACCENT = {accent: mark for mark, accent in reversed(_ACCENTS.items())}
-_ACCENT = rf"\\([{re.escape(''.join(_MARKS_BY_ACCENT))}])\{{"
-# A letter as `encode` writes it. The groups are its outer accent, its inner one if any, and the letter.
-_ACCENTED = re.compile(rf"\{{{_ACCENT}(?:{_ACCENT})?\\?([A-Za-z])\}}\}}(?(2)\}})")
 _COMMANDS = {
     "ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "ı": "i", "å": "aa",
     "Å": "AA", "þ": "th", "Þ": "TH", "ð": "dh", "Ð": "DH", "đ": "dj", "Đ": "DJ", "&": "&", "%": "%", "#": "#", "_": "_",
@@ -56,15 +66,26 @@ _SYMBOLS = {character: f"{{\\{name}}}" for character, name in _COMMANDS.items()}
     entry[0]: rf"{{\(\{entry[1:]}\)}}" for entry in _MATH.split()
 }
 _INVISIBLE = ("Cf", "Cc", "Mn", "Co")  # Unicode's categories: format, control, lone accent, private use.
-_UNSAFE = re.compile(r"[^ !\"'-;=?-\[\]`-z]")
+# Words in another script, with their marks and punctuation. One or two Greek letters are mathematics.
+_OTHER_SCRIPT = (
+    r"[\u0386-\u03ce\u1f00-\u1fff]{3,}(?: [\u0386-\u03ce\u1f00-\u1fff]+)*|"
+    r"(?:[\u0400-\u1cff\u2e80-\ud7ff\uf900-\ufaff\ufb1d-\ufdcf\uff01-\uffef\U00020000-\U0003ffff][\u200c\u200d]?)+"
+)
+_UNSAFE = re.compile(rf"({_OTHER_SCRIPT})|[^ !\"'-;=?-\[\]`-z]")
 # Where TeX would join two characters into one, or BibTeX would see the start of an entry.
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=[`!?])(?=`)|(?<=')(?=')|(?<=@)(?=[ ]*[{(])")
 _NEEDS_ENCODING = re.compile(rf"{_UNSAFE.pattern}|--|''|[`@]")  # Quick to rule out, and most text has none of it.
 _WORD = re.compile(r"[^\s/‐-—-]+")
 _TAG = re.compile(r"<(/?)(\w+)>")
 _TAGS = {"i": "textit", "sub": "textsubscript", "sup": "textsuperscript"}
-_SYMBOL_MACRO = re.compile(r"\{\\\((?:\\[A-Za-z]++(?:\{[A-Z]\})?|[<>|])\\\)\}|\{\\text[a-z]++\}")
-_STYLE_MACRO = re.compile(r"\\text(?P<style>it|subscript|superscript)\{(?P<text>(?:[^{}]|\{[^{}]*+\})*+)\}")
+_ITALIC_LETTER = re.compile(r"\\textit\{(?:([A-Za-z])|\{([A-Z])\})\}")
+_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
+_UNKNOWN_TO_TYPST = re.compile(
+    rf"""(?P<kept>(?i:\b(?:url|doi)\s*+=\s*+|@preamble){_GROUP} | \\[$\\])
+      | \$[^$\n]++\$ | \\\(.+?\\\) | \\(?:emph|ensuremath|text(?:it|bf|tt|sc|rm|sf|subscript|superscript)){_GROUP}
+      | \{{\\text(?!backslash|brace|ascii[tc])[a-z]++\}}""",
+    re.VERBOSE,
+)
 
 
 def _with_accents(letter: str, marks: list[str]) -> str:
@@ -101,53 +122,76 @@ def _character(character: str) -> str:
     return encode(plain if plain != character else anyascii(character))
 
 
-def encode(text: str) -> str:
-    """Text as LaTeX. What pdflatex cannot set is written in Latin letters; what is invisible is left out."""
+def _escaped(found: re.Match[str]) -> str:
+    text = found[0]
+    is_letter = text.isalpha() and unicodedata.name(text[0], "").startswith("LATIN") and not "ﬀ" <= text <= "ﬆ"
+    return text if found[1] or is_letter else _character(text)
+
+
+def escaped(text: str) -> str:
+    """Text as LaTeX, with its letters as they are. What is invisible is left out."""
     if not _NEEDS_ENCODING.search(text):
         return text
-    return _LIGATURE.sub("{}", _UNSAFE.sub(lambda found: _character(found[0]), text))
+    return _LIGATURE.sub("{}", _UNSAFE.sub(_escaped, text))
+
+
+def in_ascii(latex: str) -> str:
+    """Escaped text with macros for its accents. What pdflatex cannot set is written in Latin letters."""
+
+    def spelled(found: re.Match[str]) -> str:
+        return _LIGATURE.sub("{}", _UNSAFE.sub(_escaped, anyascii(found[1]))) if found[1] else _character(found[0])
+
+    return latex if latex.isascii() else re.sub(rf"({_OTHER_SCRIPT})|[^\0-\x7f]", spelled, latex)
+
+
+def encode(text: str) -> str:
+    """Text as ASCII LaTeX."""
+    return in_ascii(escaped(text))
+
+
+def loses_letters(text: str) -> bool:
+    """Whether `encode` writes some of the text's letters as others."""
+    rare = filter(str.isalpha, NEEDS_DECLARATION.findall(text))
+    latin = [letter for letter in rare if escaped(letter) == letter]
+    return bool(re.search(_OTHER_SCRIPT, text)) or any(to_text(encode(letter)) != letter for letter in latin)
 
 
 def for_biber(latex: str) -> str:
-    """Encoded text with its accented letters in Unicode, since biber garbles the macros of some, such as í."""
-
-    def accented(found: re.Match[str]) -> str:
-        outer, inner, letter = found.groups()
-        marks = (_MARKS_BY_ACCENT[accent] for accent in (inner, outer) if accent)
-        return unicodedata.normalize("NFC", letter + "".join(marks))[0]
-
+    """Escaped text with `<`, `>` and `|` in math, since biber would turn their macros into the bare signs."""
     for character in "<>|":
         latex = latex.replace(_SYMBOLS[character], rf"{{\({character}\)}}")
-    return _ACCENTED.sub(accented, latex)
+    return latex
 
 
-def for_typst(latex: str) -> str:
-    """Encoded text with symbols and scripts in Unicode, and no italics: Typst would print their macros."""
+def for_typst(entry: str) -> str:
+    """An entry with its formulas, symbols and styles as Typst reads them. It would print their macros."""
 
-    def symbol(found: re.Match[str]) -> str:
-        character = to_text(found[0])
-        return found[0] if character in "\\{}~^" else character
+    def script(found: re.Match[str]) -> str:
+        tag, text = found[1], _TAG.sub("", found[2])
+        if text.isalpha() and len(text) == 1:
+            return f'$""{"^" if tag == "sup" else "_"}{text}$'
+        return script_as_text(tag, text, in_math=True)
 
-    def styled(found: re.Match[str]) -> str:
-        if found["style"] == "it":
-            return found["text"]
-        script = script_as_text(found["style"][:3], re.sub("[{}]", "", found["text"]), in_math=True)
-        return re.sub(r"^[_^]", lambda sign: _SYMBOLS[sign[0]], script)
+    def rewritten(found: re.Match[str]) -> str:
+        if found["kept"]:
+            return found[0]
+        printed = to_title(found[0])
+        markup = re.sub(r"[{}$\\]", r"\\\g<0>", printed.html or html.escape(printed.text))
+        markup = re.sub(r"<(su[bp])>(.*?)</\1>", script, markup)
+        markup = re.sub(r"<i>([A-Za-z])</i>", r"{$\1$}", markup)
+        return f"{{{html.unescape(_TAG.sub('', markup))}}}"
 
-    text = _SYMBOL_MACRO.sub(symbol, latex)
-    for _ in _TAGS:  # They may stand within one another.
-        text = _STYLE_MACRO.sub(styled, text)
-    return text
+    return _UNKNOWN_TO_TYPST.sub(rewritten, entry)
 
 
 def _stacked(letter: str) -> str:
     """The LaTeX of a letter with its second accent raised over the first, where TeX would set it before the letter."""
     text = encode(letter)
-    found = _ACCENTED.fullmatch(text)
+    found = re.fullmatch(r"\{\\(.)\{\\(.)\{\\?[A-Za-z]\}\}\}", text)
     if not found:
         return text
-    outer, inner, _ = found.groups()
-    if not inner or outer in _BELOW:
+    outer = found[1]
+    if outer in _BELOW:
         return text
     height = 1 if letter.isupper() else 0.4
     above = rf"\hidewidth\raise{height}ex\hbox{{\{outer}{{}}}}\hidewidth"
@@ -156,9 +200,19 @@ def _stacked(letter: str) -> str:
 
 
 def declarations(letters: Iterable[str]) -> str:
-    """A preamble that teaches pdflatex these letters. Other engines have them, and pass it over."""
-    each = "".join(rf"\DeclareUnicodeCharacter{{{ord(letter):04X}}}{_stacked(letter)}" for letter in letters)
-    return f'@preamble{{"\\ifdefined\\DeclareUnicodeCharacter{each}\\fi"}}\n'
+    """A preamble that teaches pdflatex these letters: another script in Latin, unless the document provides for it.
+
+    Other engines have the letters, and pass it over.
+    """
+    each = []
+    for letter in letters:
+        declare = rf"\DeclareUnicodeCharacter{{{ord(letter):04X}}}"
+        if unicodedata.name(letter, "").startswith("LATIN"):
+            each.append(f"{declare}{{{_stacked(letter)}}}")
+        else:
+            is_known = rf"\ifcsname u8:\detokenize{{{letter}}}\endcsname"
+            each.append(rf"{is_known}\else{declare}{{{encode(anyascii(letter))}}}\fi")
+    return f'@preamble{{"\\ifdefined\\DeclareUnicodeCharacter{"".join(each)}\\fi"}}\n'
 
 
 def _has_fixed_capitals(word: str) -> bool:
@@ -169,33 +223,36 @@ def _has_fixed_capitals(word: str) -> bool:
     return any(letter.isupper() for letter in letters[1:] or letters)
 
 
-def words_with_fixed_capitals(text: str, starts_title: bool = True) -> Iterator[re.Match[str]]:
+def words_with_fixed_capitals(
+    text: str, starts_title: bool = True, proper_nouns: Collection[str] = ()
+) -> Iterator[re.Match[str]]:
     """The words whose capitals a style must keep. An `A` that starts a title is only the article."""
     for word in _WORD.finditer(text):
-        is_article = starts_title and word.start() == 0 and word[0] == "A"
-        if not is_article and _has_fixed_capitals(word[0]):
+        is_first = starts_title and word.start() == 0
+        is_name = proper_nouns and not is_first and any(part in proper_nouns for part in WORD.findall(word[0]))
+        if is_name or (_has_fixed_capitals(word[0]) and not (is_first and word[0] == "A")):
             yield word
 
 
 @lru_cache(maxsize=1024)  # Venues, publishers and series recur.
-def protected(text: str, starts_title: bool = True) -> str:
-    """Text as LaTeX, with braces around each word whose capitals a style must keep."""
+def protected(text: str, starts_title: bool = True, proper_nouns: frozenset[str] = frozenset()) -> str:
+    """Escaped text, with braces around each word whose capitals a style must keep."""
     pieces = []
     position = 0
-    for word in words_with_fixed_capitals(text, starts_title):
-        pieces += [encode(text[position : word.start()]), "{", encode(word[0]), "}"]
+    for word in words_with_fixed_capitals(text, starts_title, proper_nouns):
+        pieces += [escaped(text[position : word.start()]), "{", escaped(word[0]), "}"]
         position = word.end()
-    return "".join([*pieces, encode(text[position:])])
+    return "".join([*pieces, escaped(text[position:])])
 
 
-def title(text: str, markup: str = "") -> str:
-    """A title as LaTeX. `markup` is the same title as HTML, if it has italics, subscripts or superscripts."""
+def title(text: str, markup: str = "", proper_nouns: frozenset[str] = frozenset()) -> str:
+    """An escaped title. `markup` is the same title as HTML, if it has italics, subscripts or superscripts."""
     if not markup:
-        return protected(text)
+        return protected(text, True, proper_nouns)
     first, *rest = _TAG.split(markup)
-    pieces = [protected(html.unescape(first))]
+    pieces = [protected(html.unescape(first), True, proper_nouns)]
     for closing, tag, text_after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         if tag in _TAGS:
             pieces.append("}" if closing else f"\\{_TAGS[tag]}{{")
-        pieces.append(protected(html.unescape(text_after), starts_title=False))
-    return "".join(pieces)
+        pieces.append(protected(html.unescape(text_after), False, proper_nouns))
+    return _ITALIC_LETTER.sub(r"{$\1\2$}", "".join(pieces))  # Every program reads this, and none changes its case.

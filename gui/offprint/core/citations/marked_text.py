@@ -5,7 +5,9 @@ Nothing is escaped until the end, so a record's own `<` can never be taken for m
 
 import html
 import re
+from collections.abc import Collection
 
+from offprint.core.citations.latex import words_with_fixed_capitals
 from offprint.core.readers.latex import script_as_text
 
 _TAGS = {
@@ -16,6 +18,7 @@ _TAGS = {
     "sup": ("<sup>", "</sup>"),
     "sub": ("<sub>", "</sub>"),
     "quote": ("", ""),
+    "nocase": ("", ""),
     "title-sup": ("<sup>", "</sup>"),  # These two are part of a title's meaning, so plain text shows them too.
     "title-sub": ("<sub>", "</sub>"),
 }
@@ -27,6 +30,8 @@ _HTML |= {ord(_CLOSE[name]): tag for name, (_, tag) in _TAGS.items()}
 _PLAIN = dict.fromkeys(map(ord, _MARKS))
 _SCRIPT_OPENS, _SCRIPT_CLOSES = (marks["title-sup"] + marks["title-sub"] for marks in (_OPEN, _CLOSE))
 _SCRIPT = re.compile(f"([{_SCRIPT_OPENS}])([^{_SCRIPT_OPENS}{_SCRIPT_CLOSES}]*)[{_SCRIPT_CLOSES}]")
+_NOCASE = re.compile(f"({_OPEN['nocase']}[^{_CLOSE['nocase']}]*{_CLOSE['nocase']})")
+_VARIABLE = re.compile(f"(?<={_OPEN['italic']})[A-Za-z](?={_CLOSE['italic']})")
 _TAG_EDGE = "\ufdef"  # Stands for the < and > of a title's tags while its text is unescaped.
 # The punctuation that is dropped after each of these.
 _SWALLOWS = {".": ".", ",": ",", "!": "!.:", "?": "?.:", ":": ":.", ";": ";:.", " ": " "}
@@ -80,6 +85,14 @@ def from_markup(markup: str) -> str:
     return re.sub(rf"{_TAG_EDGE}(/?\w+){_TAG_EDGE}", lambda tag: marks.get(tag[1], ""), text)
 
 
+def with_case_fixed(title: str, proper_nouns: Collection[str]) -> str:
+    """A marked title in which no style changes the case of names, acronyms and variables."""
+    for word in reversed(list(words_with_fixed_capitals(title, True, proper_nouns))):
+        if word[0] == unmarked(word[0]):
+            title = title[: word.start()] + marked(word[0], "nocase") + title[word.end() :]
+    return _VARIABLE.sub(lambda variable: marked(variable[0], "nocase"), title)
+
+
 def glue(left: str, right: str, into_quotes: bool) -> str:
     """Two texts joined, with no doubled punctuation; `into_quotes` moves a comma or period inside a closing quote."""
     body = left.rstrip(_MARKS)
@@ -87,6 +100,8 @@ def glue(left: str, right: str, into_quotes: bool) -> str:
         return left + right
     closing_marks = left[len(body) :]
     ends_quotation = _CLOSE["quote"] in closing_marks
+    if body.endswith(" ") and right[0] in ".,;:" and body.rstrip(" " + _MARKS).endswith((".", ",", ";", ":")):
+        return glue(body.rstrip(" ") + closing_marks, right, into_quotes)  # What stood between the two is absent.
     punctuation, rest = right[0], right[1:]
     if punctuation in _SWALLOWS.get(body[-1], "") and (into_quotes or not ends_quotation or punctuation == "."):
         return left + rest
@@ -129,13 +144,13 @@ def cased(text: str, case: str | None) -> str:
     if not case:
         return text
     if case == "lowercase":
-        return text.lower()
+        return "".join(part if _NOCASE.match(part) else part.lower() for part in _NOCASE.split(text))
     if case == "uppercase":
         return text.upper()
     starts = [word.start() for word in _WORD.finditer(text)]
 
     def changed(word: re.Match[str]) -> str:
-        if word[0] != word[0].lower():
+        if word[0] != word[0].lower() or text.endswith(_OPEN["nocase"], 0, word.start()):
             return word[0]
         if word.start() == starts[0] or case == "capitalize-all":
             return _capitalised(word[0])

@@ -8,11 +8,12 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from offprint.core.citations import as_typed, marked_text, ntriples, short_venues
+from offprint.core.citations import as_typed, bibtex, marked_text, ntriples, short_venues
 from offprint.core.citations.citation import DEFAULTS, IN_BOOK, Citation, Options, completed
 from offprint.core.citations.formats import FORMATS, format_named, references
 from offprint.core.citations.keys import MOST_REMEMBERED, Keys, keys_for
 from offprint.core.citations.privacy import without_private_text
+from offprint.core.citations.proper_nouns import ProperNouns
 from offprint.core.library.library import Library
 from offprint.core.library.user import snowball
 from offprint.core.records.model import GUESSED, OwnEntry, Publication
@@ -81,6 +82,8 @@ class Citing:
         self._ancestors: dict[str, Publication] = {}  # What the typed BibTeX entries inherit from, by key.
         self._guessed = _Tally()
         self._withdrawn = _Tally()
+        self._transliterated = _Tally()
+        self._proper_nouns = ProperNouns(library)
         self._remember = len(records) <= MOST_REMEMBERED
 
     def _rows(self, stage: str) -> Iterator[Publication]:
@@ -153,11 +156,17 @@ class Citing:
             if typed := self._typed(record):
                 ancestors = [self._ancestors[ancestor.key] for ancestor in typed.parents]
                 cited = tuple(Citation(ancestor, key_of(ancestor)) for ancestor in ancestors)
-                yield Citation(whole, key_of(record), None, cited, is_ancestor)
+                names = self._names_in(whole) if "title" in record.corrected else frozenset()
+                yield Citation(whole, key_of(record), None, cited, is_ancestor, proper_nouns=names)
             elif is_ancestor:
                 yield self._volume(record, key_of)
             else:
-                yield Citation(whole, key_of(record), volume)
+                if self.format.is_ascii and bibtex.loses_letters(whole):
+                    self._transliterated.add(record)
+                yield Citation(whole, key_of(record), volume, proper_nouns=self._names_in(whole))
+
+    def _names_in(self, record: Publication) -> frozenset[str]:
+        return self._proper_nouns.in_title(record.title) if self.format.may_be_lowered else frozenset()
 
     def __iter__(self) -> Iterator[str]:
         citations = self._with_triples() if self.format is FORMATS["nt"] else self.citations(every_version=True)
@@ -181,13 +190,15 @@ class Citing:
 
     @property
     def warnings(self) -> list[str]:
-        """Sentences on withdrawn works, guessed author orders and keys that got letters."""
+        """Sentences on withdrawn works, guessed author orders, transliteration and keys that got letters."""
         warnings = []
         if self._withdrawn.count:
             verb = "have" if self._withdrawn.count > 1 else "has"
             warnings.append(f"{self._withdrawn} {verb} been withdrawn.")
         if self._guessed.count:
             warnings.append(f"The author order of {self._guessed} is guessed; check it against the paper.")
+        if self._transliterated.count:
+            warnings.append(f"{self._transliterated}: {bibtex.TRANSLITERATED}")
         if self._keys and (lettered := self._keys.lettered) and self._key_style == "dblp":
             warnings.append(
                 f"BibTeX would confuse some keys, so {counted(len(lettered), 'key')} got letters: {lettered[0]}"

@@ -131,8 +131,9 @@ def item_of(citation: Citation, number: int, section: Element) -> "Item":
         variables["page"] = record.extra("eid")  # The style has no place of its own for an article's number.
     if record.pages:
         variables["page_first"] = record.pages.partition("-")[0]
-    if record.markup:
-        variables["title"] = marked_text.from_markup(record.markup)
+    if record.title:
+        title = marked_text.from_markup(record.markup) if record.markup else variables["title"]
+        variables["title"] = marked_text.with_case_fixed(title, citation.proper_nouns)
     return Item(CustomDict(variables, optional=set(variables)), record.partial, section)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.bibliography.bib_keys import BibKeys
 from offprint.core.bibliography.managed_part import GUESSED, PARENT, ManagedEntry, ManagedPart, entries_for
-from offprint.core.citations import bibtex, latex
+from offprint.core.citations import as_typed, bibtex, latex
 from offprint.core.citations.citation import Options
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
@@ -19,6 +19,7 @@ from offprint.core.manuscripts.manuscript import Place, Syntax, stamp_of
 from offprint.core.manuscripts.meanings import Meanings, is_identifier
 from offprint.core.manuscripts.problems import problems_of
 from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Problem, Status
+from offprint.core.records.model import BIBTEX
 from offprint.core.system.paths import path_from
 from offprint.core.system.progress import Progress, Report, ignore
 
@@ -98,7 +99,10 @@ class _Run:
             role = GUESSED if key.status is Status.GUESSED else ""
             renamed = citation._replace(key=key.key)
             entries[key.key] = entries_for(renamed, flavour, self._manuscript.reads_links_verbatim, role)
-            if self._syntax is Syntax.TYPST and not citation.record.entry:
+            is_typed = as_typed.typed_in(citation.record, BIBTEX)
+            if flavour == bibtex.STANDARD and not is_typed and bibtex.loses_letters(citation.record):
+                self._manuscript.warn(f"{key.key}: {bibtex.TRANSLITERATED}", key.places[0])
+            if self._syntax is Syntax.TYPST:
                 entries[key.key] = [replace(entry, text=latex.for_typst(entry.text)) for entry in entries[key.key]]
         return entries
 

@@ -95,7 +95,7 @@ MARKUPS = {
         latex.encode,
         r"\textbf{{{}}}".format,
         r"\emph{{{}}}".format,
-        lambda record: latex.title(record.title, record.markup),
+        lambda record: latex.in_ascii(latex.title(record.title, record.markup)),
         _latex_document,
     ),
 }

@@ -8,7 +8,8 @@ from xxhash import xxh3_64_hexdigest
 
 from offprint.core import limits
 from offprint.core.rdf.terms import Triple, as_lines
-from offprint.core.records.model import LOCAL, Claim, Publication
+from offprint.core.readers.latex import Printed, with_tex_typeset
+from offprint.core.records.model import BIBTEX, LOCAL, Claim, Publication
 
 PREPRINT_KEYS = "journals/corr/"  # What dblp files here as an article is a preprint.
 NOTE_KEYS = "dblpnote/"  # Fillers for dblp's tables of contents, such as "(error)". They are no papers.
@@ -62,10 +63,20 @@ class Batch:
 
 
 def typed(claim: Claim) -> Claim:
-    """The claim, as a preprint if it is an article under a preprint's key."""
+    """The claim, as a preprint if it is an article under a preprint's key, and with its title's TeX typeset."""
+    if isinstance(claim, Publication):
+        claim = with_title_typeset(claim)
     if isinstance(claim, Publication) and claim.type == "article" and claim.key.startswith(PREPRINT_KEYS):
         return replace(claim, type="preprint")
     return claim
+
+
+def with_title_typeset(record: Publication) -> Publication:
+    """The record with no TeX left in its title. In the user's own BibTeX, what is left was escaped on purpose."""
+    if ("$" not in record.title and "\\" not in record.title) or (record.entry and record.entry.format == BIBTEX):
+        return record
+    title = with_tex_typeset(Printed(record.title, record.markup))
+    return replace(record, title=title.text, markup=title.html)
 
 
 def _excess(claim: Claim) -> str:

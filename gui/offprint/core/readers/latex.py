@@ -24,6 +24,14 @@ _SCRIPTS = {
 }
 _RAISED_ALREADY = {"∘": "°", "∗": "*", **{sign: sign for sign in ("*", "′", "†", "®", "™", "st", "nd", "rd", "th")}}
 _MATH_ENDS = {"$": "$", "\\(": "\\)", "\\[": "\\]"}
+_VARIABLE = re.compile(r"(?<![\w&])[A-Za-z](?![A-Za-z])|(?<=[0-9])[A-Za-z](?![A-Za-z])")
+_STRAY_TEX = re.compile(
+    r"""\$\$?(?P<formula>[^\s$][^$]*+(?<!\s)|[^$\\]*+\\[^$]*+)\$\$?(?![0-9]) | \\\(.{1,200}?\\\)
+      | \{\\(?:["'`^~][A-Za-z]|[LlOo]|ss)\} | \\["'`^~](?:[A-Za-z]|\{[A-Za-z]\})
+      | \\(?P<command>[A-Za-z]{2,}+)(?:[_^]?\{[^{}]*+\}|[_^]\w)*+""",
+    re.VERBOSE,
+)
+_PROSE = re.compile(r"(?=[^\\^_]*+$)(?=.*\s).*(?!log)\b[A-Za-z]{3}")
 
 
 class Printed(NamedTuple):
@@ -49,6 +57,21 @@ def to_title(latex: str, from_dblp: bool = False) -> Printed:
         return Printed(_simple_text(simple), "")
     printed = _Typesetter(latex, from_dblp).read()
     return Printed(clean(printed.text), clean(printed.html) if "<" in printed.html else "")
+
+
+def with_tex_typeset(title: Printed) -> Printed:
+    """A plain title with the TeX typeset that its publisher left in it, as in `$k$-Means`. Prices and paths stay."""
+
+    def typeset(found: re.Match[str], as_html: bool) -> str:
+        formula, command = found["formula"], found["command"]
+        if (formula and _PROSE.match(formula)) or (command and not symbols.is_standard(command)):
+            return found[0]
+        latex = f"${formula or found[0]}$" if formula or command else found[0]
+        return _Typesetter(html.unescape(latex)).read().html if as_html else _Typesetter(latex).read().text
+
+    text = clean(_STRAY_TEX.sub(lambda found: typeset(found, as_html=False), title.text))
+    markup = clean(_STRAY_TEX.sub(lambda found: typeset(found, as_html=True), title.html or _plain(title.text).html))
+    return Printed(text, markup if "<" in markup else "") if text else title
 
 
 def verbatim(latex: str) -> str:
@@ -120,6 +143,7 @@ class _Typesetter:
         self._dollars_pair_up = self._tokens.count("$") % 2 == 0
         self._from_dblp = from_dblp
         self._in_math = False
+        self._is_upright = False  # Whether the letters of a formula are.
         self._depth = 0
 
     def read(self) -> Printed:
@@ -138,11 +162,13 @@ class _Typesetter:
     def _read_up_to(self, end: str) -> Printed:
         """Stops before `end`, or before the brace that closes the present group."""
         pieces: list[Printed] = []
+        was_upright = self._is_upright
         while self._tokens and self._tokens[-1] not in (end, "}"):
             is_operator = self._tokens[-1][0] == "\\" and self._tokens[-1][1:] in symbols.OPERATORS
             if is_operator and pieces and pieces[-1].text[-1:].isalnum():
                 pieces.append(_plain(" "))
             pieces.append(self._read_token())
+        self._is_upright = was_upright
         return _joined(*pieces)
 
     def _read_until(self, end: str) -> Printed:
@@ -154,6 +180,8 @@ class _Typesetter:
     def _read_token(self) -> Printed:
         token = self._tokens.pop()
         if token[0] not in "\\{$^_":
+            if self._in_math and not self._is_upright:
+                return Printed(token, _VARIABLE.sub(r"<i>\g<0></i>", _plain(token).html))
             is_literal = self._in_math or "://" in token
             return _plain(token if is_literal else _with_ligatures(token))
         if self._depth > limits.NESTING:
@@ -240,6 +268,13 @@ class _Typesetter:
             return _tagged("i", content, content.text)
         if name in symbols.TEXT_COMMANDS:
             return self._read_argument(in_math=False)
+        if name in symbols.UPRIGHT_IN_MATH:
+            was_upright, self._is_upright = self._is_upright, True
+            content = self._read_argument()
+            self._is_upright = was_upright
+            return content
+        if name in ("rm", "bf", "sf", "tt"):
+            self._is_upright = self._in_math
         if name in symbols.ALPHABETS:
             return _plain(symbols.in_alphabet(self._read_argument().text, name))
         if name in symbols.VERBATIM_COMMANDS:

@@ -14,6 +14,7 @@ OPERATORS = {"log", "ln", "lg", "exp", "max", "min", "sup", "inf", "lim", "sin",
 ITALIC_COMMANDS = {"emph", "textit", "textsl", "mkbibemph", "mkbibitalic"}
 ITALIC_SWITCHES = {"em", "it", "sl", "itshape", "slshape"}
 TEXT_COMMANDS = {"mbox", "hbox", "text", "textrm", "textup", "textnormal", "textbf", "textsf", "texttt", "textsc"}
+UPRIGHT_IN_MATH = {"mathrm", "mathbf", "mathsf", "mathtt", "operatorname"}
 VERBATIM_COMMANDS = {"url", "nolinkurl", "path", "doi"}
 # Each of these prints nothing of its first argument. What follows it is ordinary text.
 HIDING_COMMANDS = {
@@ -23,7 +24,7 @@ HIDING_COMMANDS = {
 _SILENT = """
     bf tt sc sf rm cal relax protect xspace tiny scriptsize footnotesize small normalsize large Large bfseries ttfamily
     scshape upshape rmfamily sffamily normalfont left right big Big allowbreak cyrchar nobreak unskip ignorespaces
-    leavevmode mathrm mathbf mathit mathsf mathtt boldsymbol bm operatorname underline overline displaystyle textstyle
+    leavevmode mathit boldsymbol bm underline overline displaystyle textstyle
     MakeUppercase MakeLowercase uppercase lowercase NoCaseChange - / @ !
 """
 _SPACES = "quad qquad space nobreakspace thinspace enspace newline linebreak par newblock addspace \\ , ; :"
@@ -64,5 +65,5 @@ def in_alphabet(text: str, command: str) -> str:
 
 def is_standard(name: str) -> bool:
     """Whether LaTeX or a common package defines the command."""
-    tables = (ACCENTS, ALPHABETS, OPERATORS, ITALIC_COMMANDS, TEXT_COMMANDS, VERBATIM_COMMANDS)
-    return name == "href" or any(name in table for table in tables) or symbol(name) is not None
+    tables = (ACCENTS, ALPHABETS, OPERATORS, ITALIC_COMMANDS, TEXT_COMMANDS, UPRIGHT_IN_MATH, VERBATIM_COMMANDS)
+    return name in ("href", "sqrt", "frac") or any(name in table for table in tables) or symbol(name) is not None

@@ -9,7 +9,7 @@ from functools import lru_cache
 from html.entities import name2codepoint
 
 from offprint.core.readers import dblp_xml, xml_elements
-from offprint.core.readers.batch import NOTE_KEYS, Batch
+from offprint.core.readers.batch import NOTE_KEYS, Batch, with_title_typeset
 from offprint.core.records.identifiers import bare_doi, joint_venues, sort_links
 from offprint.core.records.model import FROM_DBLP, Person, Publication, Signature
 from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
@@ -71,7 +71,7 @@ def read(data: bytes, entities: dict[str, str], encoding: str = "") -> Batch:
         if are_whole and has_only_elements and xml_elements.is_well_formed(rest):
             batch = dblp_xml.read(rest, entities, encoding)
             if not batch.problems:  # Only the whole chunk can give a problem its line.
-                batch.add_all([*papers, *people])
+                batch.add_all([*map(with_title_typeset, papers), *people])
                 batch.lines = data.count(b"\n")
                 return batch
     return dblp_xml.read(data, entities, encoding)

@@ -47,7 +47,7 @@ class PreferencesDialog(Dialog):
             form.addRow(text, box)
         for name, text in (
             ("short_venues", "Short venue names, without city and dates"),
-            ("raw_links", "Leave _ and % in BibTeX links, for pandoc and natbib"),
+            ("raw_links", "Write no BibTeX @preamble for the _ and % of links"),
         ):
             tick = self.ticks[name] = QCheckBox(text)
             tick.setChecked(getattr(settings, name))
