@@ -17,7 +17,7 @@ BIB = r"""@string{remark = "SECRET string"}
   % SECRET on a line of its own, with a comma and a { brace
   title = {Widgets, 50\% Off},
   x-unforeseen = remark,
-  keywords = {SECRET}, abstract = {SECRET},
+  keywords = {SECRET}, abstract = {Published},
   year = % SECRET before a value
     2022,
   note = {To appear},
@@ -27,6 +27,9 @@ BIB = r"""@string{remark = "SECRET string"}
 }
 @proceedings{abc, title = {ABC}, booktitle = {ABC}, publisher = press, review = {SECRET}, url = {file:///SECRET.pdf}}
 @misc{kim, title = {Gadgets}, howpublished = {\url{C:\Users\SECRET\b.pdf}}, note = {My copy: ~/SECRET/b.pdf}}
+@misc{elm, title = {Cams}, note = {Cited by: 3; SECRET}}
+@misc{yew, title = {Rods}, note = {Publisher: ACM
+SECRET}}
 @misc{roe, title = {Gizmos}, url = {SECRET.pdf}, comment = {SECRET}, comment = {SECRET again}}
 @misc{un%titled, author = {Bo Elm}, url = {file:///SECRET/c.pdf}}
 @article{DBLP:journals/x/Fox20, author = {Di Fox}, title = {Cogs}, note = {SECRET}, url = {file:///SECRET/d.pdf}}
@@ -53,9 +56,8 @@ def mine(load):
     return load(**{"a.bib": BIB, "b.ris": RIS, "c.json": json.dumps([ITEM])})
 
 
-@pytest.mark.parametrize("format_name", [name for name in FORMATS if name != "jsonl"])
+@pytest.mark.parametrize("format_name", FORMATS)
 def test_no_format_has_private_text(mine, offprint, format_name):
-    offprint("note", "ash", "SECRET thoughts")
     written = offprint("search", "--format", format_name)
     assert (written.status, "SECRET" in written.out) == (0, False), written.out
 
@@ -74,11 +76,9 @@ def test_what_a_citation_needs_stays_as_typed(mine, offprint):
 
 
 def test_private_text_is_written_on_request(mine, offprint):
-    offprint("note", "ash", "SECRET thoughts")
     assert BIB[BIB.index("@inproc") : BIB.index("@proc")] in offprint("cite", "lee", "--private").out
     assert offprint("cite", "ash", "--format", "ris", "--private").out == RIS
     assert offprint("cite", "oak", "--format", "csl-json", "--private").json == [ITEM]
-    assert "SECRET thoughts" in offprint("cite", "ash", "--format", "csv", "--private").out
 
 
 def test_a_manuscripts_bibliography_has_no_private_text(mine, offprint, tmp_path):

@@ -83,7 +83,7 @@ def test_csv_and_json_lines_carry_lists_and_notes_as_text(papers, offprint):
         offprint("list", name, "--add", A)
     first, second = offprint("cite", A, B, "--format", "jsonl").lines
     assert (first["lists"], first["note"], second["lists"], second["note"]) == (["@work", "Thesis"], text, [], None)
-    rows = list(csv.reader(io.StringIO(offprint("cite", A, B, "--format", "csv", "--private").out)))
+    rows = list(csv.reader(io.StringIO(offprint("cite", A, B, "--format", "csv").out)))
     assert [row[-2:] for row in rows] == [["lists", "note"], ["'@work; Thesis", f"'{text}"], ["", ""]]
     for name in ("bibtex", "ris", "csl-json", "markdown"):
         assert "HYPERLINK" not in offprint("cite", A, "--format", name).out

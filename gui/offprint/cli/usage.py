@@ -83,7 +83,7 @@ def _add_citing_options(command: ArgumentParser, default_format: str) -> None:
     command.add_argument(
         "--raw-links", action="store_true", help="in BibTeX, write no @preamble for the _ and %% of links"
     )
-    command.add_argument("--private", action="store_true", help="also write your notes, comments and file paths")
+    command.add_argument("--private", action="store_true", help="also write your entries' comments and file paths")
 
 
 def _add_changing_commands(commands: _Commands) -> None:

@@ -45,7 +45,7 @@ def cite(sample):
     ],
 )
 def test_names_are_written_so_that_bibtex_splits_them_rightly(name, written):
-    assert bibtex.name(Signature(name)) == written
+    assert latex.in_ascii(bibtex.name(Signature(name))) == written
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_names_are_written_so_that_bibtex_splits_them_rightly(name, written):
     ],
 )
 def test_titles_keep_their_capitals_and_stay_text(title, written):
-    assert latex.title(title) == written
+    assert latex.in_ascii(latex.title(title)) == written
 
 
 def test_a_doi_is_never_escaped(cite):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from offprint.core.bibliography.bib_file import BibFile
 from offprint.core.citations import bibtex, latex
@@ -30,7 +31,7 @@ class Dialect:
     def of_file(cls, file: BibFile, entries: Sequence[Entry], library: Library) -> "Dialect":
         share = sum(map(_needs_biblatex, entries)) / len(entries)
         biblatex = share >= _BIBLATEX_SHARE or "jabref-meta: databaseType:biblatex" in file.text
-        return cls(biblatex, file.encoding.startswith("utf"), ProperNouns(library).in_title)
+        return cls(biblatex, file.encoding.startswith("utf"), partial(ProperNouns(library).in_title, only_sure=True))
 
     def of_entry(self, entry: Entry) -> "Dialect":
         """A single entry may be BibLaTeX in a file that is not."""

@@ -75,15 +75,13 @@ class Citing:
         self._report = report
         self._options = options
         self._crossref = self.format is FORMATS["bibtex-crossref"]
-        # Scripts read JSON Lines, and rely on its notes and abstracts.
-        self._private = options.private or self.format is FORMATS["jsonl"]
         self._parent = lru_cache(maxsize=4096)(library.get)
         self._keys: Keys | None = None
         self._ancestors: dict[str, Publication] = {}  # What the typed BibTeX entries inherit from, by key.
         self._guessed = _Tally()
         self._withdrawn = _Tally()
         self._transliterated = _Tally()
-        self._proper_nouns = ProperNouns(library)
+        self._proper_nouns = ProperNouns(library, len(records))
         self._remember = len(records) <= MOST_REMEMBERED
 
     def _rows(self, stage: str) -> Iterator[Publication]:
@@ -101,7 +99,7 @@ class Citing:
 
     def _shown(self, record: Publication) -> Publication:
         """The record as it may be written."""
-        return record if self._private else without_private_text(record)
+        return record if self._options.private else without_private_text(record)
 
     def _typed(self, record: Publication) -> OwnEntry | None:
         return as_typed.typed_in(record, self.format.typed_as) if record.entry else None
@@ -170,14 +168,14 @@ class Citing:
 
     def __iter__(self) -> Iterator[str]:
         citations = self._with_triples() if self.format is FORMATS["nt"] else self.citations(every_version=True)
-        if self.format.annotated and self._private:
+        if self.format.annotated:
             citations = self._annotated(citations)
         return self.format.write(citations, self._options)
 
     def _with_triples(self) -> Iterator[Citation]:
         """Blank nodes are named after their record, so that several exports can be loaded as one."""
         for row in self._rows("Writing"):
-            triples = ntriples.triples_of(self._library, row.key, f"r{hash_of(row.key):x}", self._private)
+            triples = ntriples.triples_of(self._library, row.key, f"r{hash_of(row.key):x}", self._options.private)
             yield Citation(row, row.key, triples=triples)
 
     def _annotated(self, citations: Iterable[Citation]) -> Iterator[Citation]:

@@ -52,12 +52,20 @@ _PUBLIC_LINK = re.compile(
     r"(?i)(?:https?|ftps?)://|(?:doi|urn|arxiv|hdl):|[\w-]++(?:\.(?!(?:pdf|ps|djvu|docx?|html?|txt)$)[\w-]++)++(?:/|$)"
 )
 _FILE_PATH = re.compile(r"(?i)\bfile:[/\\]|(?<![^\s{(:])(?:~?/[\w.-]++/\w|~/\w|[a-z]:[/\\]++\w[\w ]*+[/\\.])")
+# What reference managers and databases put in a BibTeX note, where it stands among the reader's own remarks.
+_MANAGERS_NOTE = re.compile(
+    r"""(?ix) \b(?:cited\ by:?\ ?\d|times\ cited|export\ date|cited\ references?\ count|\d\ citations|rayyan|todo\b)
+      | (?:^|[\s{])(?:\\?_eprint|zscc|tex\.\w+|citation\ key|read\\?_status|publisher|place|event-place|conference\ name
+        |google-books-id|num\ pages|notes?|comments?|tags|rating|tl;?dr)\}?:
+      | \n\s*\n"""
+)
+_LONGEST_NOTE = 300  # More is a summary or a review, and not meant for a list of references.
 _COMMENT = re.compile(r"(?<!\s)\s*+%[^\r\n]*+")
 _COMMENT_OR_GROUP = re.compile(r'[%{"]')
 
 
 def without_private_text(record: Publication) -> Publication:
-    """The record with no comments, annotations, abstract, keywords or paths of files, in its entry either."""
+    """The record with no comments, annotations, keywords or paths of files, in its entry either."""
     if record.origin != Origin.BIBTEX and not record.entry and _is_public("url", record.url):
         return record
     is_cited_with_note = record.is_local and not (record.entry and record.entry.format in (RIS, CSL_JSON))
@@ -73,7 +81,9 @@ def without_private_text(record: Publication) -> Publication:
 
 
 def _is_public(field: str, value: str) -> bool:
-    """Whether a field's value leads to no file on the user's computer."""
+    """Whether a field's value leads to no file on the user's computer, and is no note for the reader alone."""
+    if field == "note" and (len(re.sub(r"\S*://\S*", "", value)) > _LONGEST_NOTE or _MANAGERS_NOTE.search(value)):
+        return False
     if field in _LINK_FIELDS and value and not _PUBLIC_LINK.match(verbatim(value)):
         return False
     return field.lower().endswith("title") or not _FILE_PATH.search(value)
@@ -92,7 +102,7 @@ def _public_entry(entry: OwnEntry) -> OwnEntry:
     elif entry.format == CSL_JSON:
         text = _public_csl_json(text)
     parents = tuple(map(without_private_text, entry.parents))
-    return OwnEntry(entry.format, text, definitions, parents, entry.repeats_key)
+    return OwnEntry(entry.format, text, definitions, parents, entry.repeats_key, entry.abstract)
 
 
 def _public_bibtex(entry: OwnEntry) -> tuple[str, tuple[str, ...]]:

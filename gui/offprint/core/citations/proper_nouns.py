@@ -4,7 +4,8 @@ A title in sentence case shows that itself. For one in title case, the library's
 """
 
 import re
-from functools import cache, lru_cache
+from functools import cache
+from weakref import WeakKeyDictionary
 
 from offprint import bundled
 from offprint.core.library.library import Library
@@ -18,9 +19,11 @@ _LOWER_IN_TITLES = """
 """
 _SMALL_WORDS = frozenset(_LOWER_IN_TITLES.split())
 _SHORTEST_TELLING = 4  # Title case leaves many shorter words in lower case.
-_MOST_TITLES = 96  # At most so many titles with a word are read, a few at a time, until they leave no doubt.
+_SAMPLE_SIZE = 96  # At most so many titles with a word are read, a few at a time, until they leave no doubt.
 _ROUNDS = 8
 _CLEAR_LEAD = 3
+_MOST_TITLES_LOOKED_UP = 2_000
+_LEADS: WeakKeyDictionary[Library, dict[str, int]] = WeakKeyDictionary()
 _NAMED_AFTER = re.compile(r"(?<=ian)|['’]s\b")  # At the end of a word, as in Gramian and Zipf's.
 
 
@@ -56,34 +59,44 @@ def _capitals_in_sentence_case(title: str) -> dict[str, bool]:
 class ProperNouns:
     """Finds the proper nouns of titles. Each word is looked up in the library once."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, titles: int = 1) -> None:
+        """`titles` is how many will be asked about. For a great many, looking up their words would take minutes."""
         self._library = library
-        self._lead = lru_cache(maxsize=1 << 18)(self._count_lead)
+        self._leads = _LEADS.setdefault(library, {})
+        self._looks_up = titles <= _MOST_TITLES_LOOKED_UP
 
-    def in_title(self, title: str) -> frozenset[str]:
-        """The words of a title that keep their first capital in any style. The first word needs no help."""
+    def in_title(self, title: str, only_sure: bool = False) -> frozenset[str]:
+        """The words of a title that keep their first capital in any style. The first word needs no help.
+
+        A lost capital is worse than a needless one, so a likely name counts too, unless `only_sure`.
+        """
         shown = _capitals_in_sentence_case(title)
         names = set()
         for match in WORD.finditer(title):
             word = match[0]
             if not match.start() or not word.istitle():
                 continue
-            if word in _well_known() or shown.get(word):
-                names.add(word)
-            elif lead := self._lead(word):
-                if lead > 0:
-                    names.add(word)
-            elif word in shown or _NAMED_AFTER.match(title, match.end()):
+            lead = _CLEAR_LEAD if word in _well_known() else self._lead(word)
+            looks_like_name = word in shown or _NAMED_AFTER.match(title, match.end())
+            is_likely = lead > 0 or shown.get(word) or (lead == 0 and looks_like_name)
+            if lead >= _CLEAR_LEAD or (is_likely and not only_sure):
                 names.add(word)
         return frozenset(names)
 
+    def _lead(self, word: str) -> int:
+        if not self._looks_up:
+            return 0
+        if word not in self._leads:
+            self._leads[word] = self._count_lead(word)
+        return self._leads[word]
+
     def _count_lead(self, word: str) -> int:
-        """How many more of a sample of titles have the word as a name than in lower case.
+        """How many of a sample of titles have the word as a name, less two for each that has it in lower case.
 
         A word that no title tells of counts as a name if somebody has it for a family name.
         """
         rows = self._library.rows_matching(f'title:"{word}"')
-        sample = rows[:: len(rows) // _MOST_TITLES + 1]
+        sample = rows[:: len(rows) // _SAMPLE_SIZE + 1]
         rounds = min(_ROUNDS, len(sample) // _ROUNDS + 1)
         lower_case = word.lower()
         as_name = as_common_word = 0
@@ -93,10 +106,10 @@ class ProperNouns:
                     as_common_word += lower_case in WORD.findall(record.title)
                 elif word in record.title:
                     as_name += word in _capitals_in_sentence_case(record.title)
-            if abs(as_name - as_common_word) >= _CLEAR_LEAD:
+            if abs(as_name - 2 * as_common_word) >= _CLEAR_LEAD:
                 break
         if as_name or as_common_word:
-            return as_name - as_common_word or -1
+            return as_name - 2 * as_common_word or -1
         return int(self._is_family_name(word))
 
     def _is_family_name(self, word: str) -> bool:

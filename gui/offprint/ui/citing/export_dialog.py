@@ -29,16 +29,12 @@ class ExportDialog(Dialog):
         (selection if selected > 1 else everything).setChecked(True)
         formats = format_choice(state.settings, state.settings.copy_format)
         as_list = QCheckBox("Sort and number as the style's reference &list")
-        private = QCheckBox("Include my &private notes, comments and file paths")
+        private = QCheckBox("Include the &private comments and file paths of my entries")
         parts = (everything, selection, row(label("Format"), (formats, 1)), as_list, private)
         self.arrange(*parts, verb="Choose a File…", characters=45)
 
         def follow_format() -> None:
             as_list.setEnabled(is_styled(formats.currentData()))
-            is_always_private = formats.currentData() == "jsonl"
-            if is_always_private or not private.isEnabled():
-                private.setChecked(is_always_private)
-            private.setEnabled(not is_always_private)
 
         def ask_where() -> None:
             name, whole = formats.currentData(), everything.isChecked()
