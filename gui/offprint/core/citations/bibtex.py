@@ -69,7 +69,7 @@ def name(signature: Signature) -> str:
     if not given:
         return f"{{{family}}}" if " " in family and family[0] != "{" else family
     has_lower_case_part = _LOWER_CASE_PART.search(latex.in_ascii(given)) or parts.family[:1].islower()
-    if suffix or has_lower_case_part or " " in latex.in_ascii(family):
+    if suffix or has_lower_case_part or " " in family or latex.loses_letters(signature.name):
         return ", ".join(filter(None, (family, suffix, given)))
     return f"{given} {family}"
 

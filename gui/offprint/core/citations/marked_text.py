@@ -34,7 +34,8 @@ _NOCASE = re.compile(f"({_OPEN['nocase']}[^{_CLOSE['nocase']}]*{_CLOSE['nocase']
 _VARIABLE = re.compile(f"(?<={_OPEN['italic']})[A-Za-z](?={_CLOSE['italic']})")
 _TAG_EDGE = "\ufdef"  # Stands for the < and > of a title's tags while its text is unescaped.
 # The punctuation that is dropped after each of these.
-_SWALLOWS = {".": ".", ",": ",", "!": "!.:", "?": "?.:", ":": ":.", ";": ";:.", " ": " "}
+_SWALLOWS = {".": ".", ",": ",", "!": "!.:", "?": "?.:", ":": ":.,", ";": ";:.,", " ": " "}
+_LONE_PUNCTUATION = re.compile(r"[.,;:](?![\w.])")  # Not the start of ".NET".
 _QUOTATION = re.compile(r"""(?<![^\s(\[/])(?:["“]([^"“”]+)["”]|['‘](\S(?:[^'‘’]|(?<=\w)['’](?=\w))*)['’](?!\w))""")
 _SMALL_WORDS = """
     a about above across after against along amid among an and around as at before behind below beneath beside besides
@@ -100,13 +101,17 @@ def glue(left: str, right: str, into_quotes: bool) -> str:
         return left + right
     closing_marks = left[len(body) :]
     ends_quotation = _CLOSE["quote"] in closing_marks
-    if body.endswith(" ") and right[0] in ".,;:" and body.rstrip(" " + _MARKS).endswith((".", ",", ";", ":")):
-        return glue(body.rstrip(" ") + closing_marks, right, into_quotes)  # What stood between the two is absent.
+    if _LONE_PUNCTUATION.match(right):  # What should stand between two signs may be absent.
+        if body.endswith(" ") and body.rstrip(" " + _MARKS).endswith((".", ",", ";", ":")):
+            return glue(body.rstrip(" ") + closing_marks, right, into_quotes)
+        if body.endswith(",") and right[0] != ",":
+            return glue(body[:-1] + closing_marks, right, into_quotes)
     punctuation, rest = right[0], right[1:]
     if punctuation in _SWALLOWS.get(body[-1], "") and (into_quotes or not ends_quotation or punctuation == "."):
         return left + rest
     if into_quotes and ends_quotation and punctuation in ".,":
-        return body + punctuation + closing_marks + rest
+        end = max(len(body), *(left.rfind(mark) + 1 for mark in _SCRIPT_CLOSES))  # It is no part of a subscript.
+        return left[:end] + punctuation + left[end:] + rest
     return left + right
 
 
