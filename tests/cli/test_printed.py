@@ -15,7 +15,7 @@ DOI = "10.1007/978-3_5"
 URL = "https://example.org/~a_b/c%20d?e=1&f=2#g"
 RECORDS = xml(
     record("conf/x/Names", "Dropout as a Bayesian Approximation of Non-Zorbel Flows", "Al Abel", booktitle="X"),
-    record("conf/x/Own", "Counting sheep quickly with Quux and friends", "Al Abel", booktitle="X"),
+    record("conf/x/Own", "Why sheep? Counting quickly with Quux and friends", "Al Abel", booktitle="X"),
     *(record(f"conf/x/Z{n}", f"Some {n} remarks on the Zorbel method for flows", "Bo Moss") for n in range(3)),
     record("conf/x/Math", r"On $\varepsilon$-Nets for $k$-Means in $\ell_2$", "Al Abel", booktitle="X"),
     record("conf/x/Price", r"From $5 to $10 with Micro$oft and Ca$h in C:\Windows", "Al Abel", booktitle="X"),
@@ -95,7 +95,7 @@ def with_typst(folder, offprint, *keys):
 def test_proper_nouns_keep_their_capitals_under_bibtex(offprint, paper):
     printed = with_latex(paper, offprint("cite", "conf/x/Names", "conf/x/Own").out)
     assert "Dropout as a Bayesian approximation of non-Zorbel flows" in printed
-    assert "with Quux and friends" in printed
+    assert "sheep? Counting quickly with Quux and friends" in printed
 
 
 def test_proper_nouns_keep_their_capitals_under_a_csl_style_that_lowers(offprint, paper):
@@ -158,7 +158,7 @@ def test_links_are_whole_under_plainnat(offprint, paper, packages):
 
 
 def test_a_doi_that_a_fix_adds_compiles_where_a_style_sets_it_as_text(offprint, paper):
-    (paper / "a.bib").write_text("@inproceedings{a_b, author={Al Abel}, title={Links}, booktitle={X}, year=2020}")
+    (paper / "a.bib").write_text("@article{a_b, author={Al Abel}, title={Links}, journal={arXiv:2001.1}, year=2020}")
     offprint("check", paper / "a.bib", "--fix", paper / "b.bib")
     (paper / "bare.bst").write_text(
         r"""ENTRY {doi} {} {} FUNCTION {inproceedings} {

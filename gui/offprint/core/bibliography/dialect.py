@@ -16,6 +16,7 @@ _BIBLATEX_TYPES = {"thesis", "report", "collection", "mvbook"}  # Not `online`, 
 _BIBLATEX_SHARE = 0.2  # biber also reads BibTeX's names, so a file that is kept for it may have many of those.
 _BIBLATEX_NAMES = {"journal": "journaltitle", "year": "date"}
 _SYNONYMS = {**_BIBLATEX_NAMES, "number": "issue", "school": "institution"}
+_RARE_LATIN = re.compile(r"[\u0180-\u024f\u1e00-\u1eff]")  # biber makes letters of their macros, which pdflatex lacks.
 _DOTLESS_I_AFTER_ACCENT = re.compile(r"(\\.)\{\\i\}")
 
 
@@ -46,7 +47,7 @@ class Dialect:
 
     def caution(self, old: str, new: str) -> str:
         """Why a field that prints `new` instead of `old` may no longer compile; empty if it will."""
-        rare = set(latex.NEEDS_DECLARATION.findall(new)) - set(old)
+        rare = set(_RARE_LATIN.findall(new)) - set(old)
         if rare and not (self.biblatex and self.unicode):
             return f"BibTeX can set {min(rare)} as it is written here, but biber cannot."
         return ""

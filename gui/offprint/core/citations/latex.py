@@ -230,7 +230,8 @@ def words_with_fixed_capitals(
     for word in _WORD.finditer(text):
         is_first = starts_title and word.start() == 0
         is_name = proper_nouns and not is_first and any(part in proper_nouns for part in WORD.findall(word[0]))
-        if is_name or (_has_fixed_capitals(word[0]) and not (is_first and word[0] == "A")):
+        starts_sentence = word[0][0].isupper() and text.endswith(("? ", "! "), 0, word.start())
+        if is_name or starts_sentence or (_has_fixed_capitals(word[0]) and not (is_first and word[0] == "A")):
             yield word
 
 
