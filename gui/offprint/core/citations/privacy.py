@@ -25,7 +25,7 @@ _BIBTEX_FIELDS = """
     journal journaltitle journalsubtitle journaltitleaddon shortjournal issuetitle issuesubtitle eventtitle
     eventtitleaddon eventdate venue series shortseries origtitle origdate origlanguage origlocation origpublisher
     year month day date issue_date pubstate volume volumes part number issue chapter edition version type entrysubtype
-    pages pagetotal numpages pagination bookpagination articleno eid article-number paper
+    pages pagetotal numpages pagination bookpagination articleno eid article-number art_number article_number paper
     publisher organization institution school department address location howpublished note addendum language
     doi url ee urldate lastaccessed lastchecked isbn issn isrn isan ismn iswc pmid pmcid biburl bibsource
     eprint eprinttype eprintclass archiveprefix primaryclass nationality assignee yearfiled monthfiled dayfiled
