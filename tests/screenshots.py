@@ -123,6 +123,7 @@ def people(app, scratch):
 def writing(app, scratch):
     keys = ("vaswani2017attention", "DBLP:conf/icml/IoffeS15", "wang2021learning", "kipf2017semi", "ourEarlierWork")
     (scratch / "main.tex").write_text("".join(f"\\citep{{{key}}}\n" for key in keys) + "\\bibliography{refs}\n")
+    (scratch / "refs.bib").touch()
     app.window.open_files([scratch / "main.tex"])
     app.settle()
     yield "manuscript", app.window

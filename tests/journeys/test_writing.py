@@ -32,7 +32,7 @@ def follow(app, path, text):
 
 def test_a_dropped_manuscript_is_supplied_settled_followed_and_cited_for(app, tmp_path, launch):
     main, bib = tmp_path / "main.tex", tmp_path / "offprint.bib"
-    text = "\\citep{zorn2021ranking}\n\\citep{abel2021sparse}\n\\bibliography{offprint}\n"
+    text = "\\citep{zorn2021rankingrivers}\n\\citep{abel2021sparse}\n\\bibliography{offprint}\n"
     pane = follow(app, main, text)
     place = app.state.places.all[-1]
     assert (place.label, place.total, place.alerts, app.keys) == ("main.tex", 1, 1, [RIVERS])
@@ -59,7 +59,7 @@ def test_a_dropped_manuscript_is_supplied_settled_followed_and_cited_for(app, tm
 
     app.search("rivers")
     app.press("Down", "Ctrl+K")
-    assert app.clipboard == r"\citep{zorn2021ranking}"
+    assert app.clipboard == r"\citep{zorn2021rankingrivers}"
     app.search("sparse sums")
     app.press("Down", "Ctrl+K")
     main.write_text(app.clipboard + text)
@@ -70,10 +70,10 @@ def test_a_dropped_manuscript_is_supplied_settled_followed_and_cited_for(app, tm
 
 
 def test_markdown_is_cited_in_its_own_syntax_until_it_is_put_aside(app, tmp_path):
-    pane = follow(app, tmp_path / "paper.md", "As shown [@zorn2021ranking].\n")
+    pane = follow(app, tmp_path / "paper.md", "As shown [@zorn2021rankingrivers].\n")
     assert "bibliography:" in pane.advice.text()
     app.press("Ctrl+K")
-    assert app.clipboard == "[@zorn2021ranking]"
+    assert app.clipboard == "[@zorn2021rankingrivers]"
     app.search("rivers")
     app.pick(app.state.commands.submenus["manuscripts"], "Cite for paper.md")
     app.press("Ctrl+K")
@@ -123,3 +123,42 @@ def test_an_arxiv_number_that_the_library_lacks_is_fetched_on_request(app, monke
         assert registry.requests == []
         app.click(app.window.results.placeholder.buttons[0])
     assert (app.state.selection.record.title, "They grow." in app.text(app.window.record)) == ("Quantum Gardens", True)
+
+
+def test_an_earlier_guess_is_confirmed_with_two_presses(app, offprint, tmp_path):
+    main, bib = tmp_path / "main.tex", tmp_path / "offprint.bib"
+    main.write_text(text := r"\cite{abel2021sparse}\bibliography{offprint}")
+    offprint("bib", main, "--use", "abel2021sparse", LISTS)
+    bib.write_text(bib.read_text().replace(f"{LISTS}, ", f"{LISTS}, guessed, "))
+    pane = follow(app, main, text)
+    assert ([issue.kind for issue in pane.issues.items.rows], app.state.places.all[-1].alerts) == (["Doubtful"], 1)
+    app.click(pane.pick_button)
+    app.press("Ctrl+U")
+    assert (app.keys, app.state.places.all[-1].alerts, "guessed" in bib.read_text()) == ([LISTS], 0, False)
+
+
+def test_the_file_says_whether_venues_are_short_and_the_menu_changes_that(load, launch, offprint, tmp_path):
+    volume = record("conf/x/2021", "Proceedings of X, Oslo", tag="proceedings")
+    load(a=xml(record(SUMS, "Sparse Sums", "Al Abel", booktitle="X", crossref="conf/x/2021"), volume))
+    main, bib = tmp_path / "main.tex", tmp_path / "offprint.bib"
+    main.write_text(text := rf"\cite{{{SUMS}}}\bibliography{{offprint}}")
+    offprint("bib", main, "--short-venues")
+    follow(app := launch(), main, text)
+    assert "Oslo" not in bib.read_text()
+    app.pick(app.state.commands.submenus["manuscripts"], "Short Venue Names in main.tex")
+    assert "Oslo" in bib.read_text()
+
+
+def test_an_import_leaves_the_file_of_a_tied_list_alone(load, launch, tmp_path):
+    load(a=xml(record(RIVERS, "Ranking Rivers at Scale", "Cy Zorn", "Bo Moss", booktitle="X")))
+    app = launch()
+    app.search("rivers")
+    app.press("Down", "Ctrl+D")
+    app.window.listing.tie("Starred", bib := tmp_path / "starred.bib")
+    app.settle()
+    written = bib.read_text()
+    own = "@inproceedings{zorn, author={C. Zorn and others}, title={Ranking rivers at scale}, year=2021, annote={No}}"
+    (tmp_path / "thesis.bib").write_text(own)
+    app.window.open_files([tmp_path / "thesis.bib"])
+    app.settle()
+    assert (app.state.library.current.get(RIVERS).cite_key, bib.read_text()) == ("zorn", written)

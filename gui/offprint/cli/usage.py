@@ -1,7 +1,7 @@
 """The commands and their arguments. Each command's module is imported only when it runs."""
 
 import os
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -212,7 +212,10 @@ def _add_writing_commands(commands: _Commands) -> None:
     command.add_argument(
         "--use", nargs=2, action="append", default=[], metavar=("KEY", "RECORD"), help="make a cited key mean a record"
     )
-    command.add_argument("--short-venues", action="store_true", help="name conferences briefly, with no city or dates")
+    command.add_argument("--pick", action="store_true", help="ask which paper each ambiguous key means")
+    command.add_argument(
+        "--short-venues", action=BooleanOptionalAction, help="name conferences briefly; the .bib remembers it"
+    )
     command.add_argument("--json", action="store_true")
 
 

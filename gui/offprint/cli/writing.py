@@ -11,7 +11,7 @@ from offprint.core.library.folder import Folder
 from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.last_run import supply_from
 from offprint.core.manuscripts.manuscript import stamp_of
-from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Status
+from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, ProblemKind, Status
 from offprint.core.records.model import Publication
 from offprint.core.records.names import byline
 from offprint.core.system.progress import Report
@@ -50,6 +50,25 @@ def _print_key(key: KeyReport) -> None:
     terminal.show(f"{key.places[0]}: {key.status} {key.key}" + (f": {detail}" if detail else ""))
     for candidate in key.candidates:
         terminal.show(f"    {_described(candidate)}")
+
+
+def _unsure_keys(report: ManuscriptReport) -> list[KeyReport]:
+    """The keys that a choice of paper would settle."""
+    doubtful = {problem.key for problem in report.problems if problem.kind is ProblemKind.DOUBTFUL}
+    return [key for key in report.keys if key.status is Status.AMBIGUOUS or key.key in doubtful]
+
+
+def _papers_for(key: KeyReport) -> tuple[Publication, ...]:
+    return (key.record,) if key.record else key.candidates
+
+
+def _ask_for_paper(key: KeyReport) -> Publication | None:
+    """Questions go to standard error, so that they never mix with JSON."""
+    papers = {str(number): paper for number, paper in enumerate(_papers_for(key), 1)}
+    terminal.warn(f"{key.places[0]}: which paper is {key.key}? Type its number, or Enter for none of these.")
+    for number, paper in papers.items():
+        terminal.warn(f"  {number}  {_described(paper)}")
+    return papers.get(sys.stdin.readline().strip())
 
 
 def _json_fields(key: KeyReport) -> dict[str, object]:
@@ -112,8 +131,15 @@ class _Command:
                 terminal.warn(f"warning: --use {key} did nothing: the key is not cited, or your own entry has it")
         if not self._options.online and any(key.can_be_fetched for key in report.open_keys):
             terminal.warn("--online fetches the DOIs and arXiv numbers that the library lacks")
-        if any(key.status is Status.AMBIGUOUS for key in report.keys):
-            terminal.warn("--use KEY RECORD settles which paper a key means")
+        if unsure := _unsure_keys(report):
+            example = f"--use {unsure[0].key} {_papers_for(unsure[0])[0].key}"
+            terminal.warn(f"--pick asks which paper each unsure key means; or say so, as in {example}")
+        if report.held_back:
+            keys = ", ".join(report.held_back[:3]) + (", …" if report.held_back[3:] else "")
+            terminal.warn(
+                f"kept as written, since this library has less or older data: {keys}. "
+                "Delete an entry to get this library's."
+            )
         if report.advice:
             terminal.warn(report.advice)
         verb = "would change" if self._job.dry_run else "was written"
@@ -121,6 +147,11 @@ class _Command:
 
     def once(self) -> ManuscriptReport:
         report, changed = self._supply()
+        for key in _unsure_keys(report) if self._options.pick else ():
+            if key.key not in self._asked_for and (paper := _ask_for_paper(key)):
+                self._job = self._job.settling(key.key, paper.key)
+                report, changed = self._supply()[0], True  # At once, so that Ctrl+C loses no answer.
+            self._asked_for.add(key.key)
         self._tell(report, changed)
         return report
 
@@ -148,6 +179,7 @@ def run_bib(options: Namespace) -> int:
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     command = _Command(options)
     if not options.watch:
-        return 1 if command.once().open_keys else 0
+        report = command.once()
+        return 1 if report.open_keys or report.lacks_a_bibliography else 0
     command.watch()
     return 0

@@ -5,6 +5,8 @@ import pytest
 from offprint.core.bibliography import tied_files
 from offprint.core.errors import OffprintError
 from offprint.core.library import changes, opening
+from offprint.core.library.folder import Folder
+from offprint.core.records.merge import Correction
 from offprint.core.storage.tables import hash_of
 from tests.samples import record, xml
 
@@ -123,3 +125,33 @@ def test_typed_entries_share_their_parent_and_preamble(load, path):
     tied_files.update(library, [library.named(key)[0].key for key in "ab"], path)
     text = path.read_text()
     assert (keys_in(path), text.count("@preamble"), text.index("@string") < text.index("=p}")) == (list("abv"), 1, True)
+
+
+def test_a_key_that_the_user_has_in_another_case_for_another_paper_gets_letters(library, path):
+    path.write_text("@misc{DBLP:conf/x/AbeL21, title={Mine}}\n")
+    tied_files.update(library, [SUMS], path)
+    assert len({key.lower() for key in keys_in(path)}) == 2
+
+
+def test_a_correction_reaches_the_file_and_only_its_maker_takes_it_back(library, path, tmp_path):
+    def written(folder):
+        tied_files.update(opening.open_library(folder), [SUMS], path)
+        return path.read_text()
+
+    changes.add(coauthor := Folder(tmp_path / "coauthor"), [tmp_path / "a"])
+    plain = written(library.folder)
+    changes.correct(library.folder, SUMS, Correction({"year": "1999", "pages": "3-4"}))
+    corrected = written(library.folder)
+    assert ("{1999}" in corrected, written(coauthor)) == (True, corrected)
+    changes.correct(library.folder, SUMS, None)
+    assert written(library.folder) == plain
+
+
+def test_an_entry_that_an_import_once_overwrote_becomes_dblps_again(load, path):
+    library = load(a=xml(record(SUMS, "Sums of Sparse Things", "Al Abel", "Bo Moss", booktitle="X")))
+    tied_files.update(library, [SUMS], path)
+    full = path.read_text()
+    poor = "@inproceedings{%s, author={A. Abel and others}, title={Sums of sparse things}, year=2021, annote={No}}"
+    path.write_text(re.sub(r"(?s), dblp, .*\n}", "\n" + poor % f"DBLP:{SUMS}", full))
+    tied_files.update(load(mine=poor % "abel"), [SUMS], path)
+    assert path.read_text() == full

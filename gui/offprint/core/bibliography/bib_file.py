@@ -1,9 +1,10 @@
 """Read a user's .bib file as text, and write it back with its encoding and byte order mark. Nothing else writes one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock
 from xopen import xopen
@@ -22,6 +23,14 @@ def _taking_turns() -> Iterator[None]:
         with suppress(OSError):
             held.enter_context(FileLock(cache_folder() / "bib.lock"))
         yield
+
+
+class Splice(NamedTuple):
+    """Text that takes the place of a stretch of the file."""
+
+    start: int
+    end: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -56,6 +65,15 @@ class BibFile:
         if "\r\n" in self.text:
             return "\r\n"
         return "\r" if "\r" in self.text else "\n"
+
+    def spliced(self, splices: Iterable[Splice]) -> str:
+        """The text with these stretches replaced, and all else as it is."""
+        pieces = []
+        position = 0
+        for splice in sorted(splices, key=lambda splice: (splice.start, splice.end)):
+            pieces += [self.text[position : splice.start], splice.text]
+            position = splice.end
+        return "".join(pieces) + self.text[position:]
 
     def encode(self, text: str) -> bytes:
         """`text` as this file would hold it. Raises OffprintError if any letter would be lost."""

@@ -1,17 +1,28 @@
 """The keys that a .bib file answers to."""
 
 import re
+from collections.abc import Iterable
 
 from offprint.core.readers.batch import Batch
 from offprint.core.readers.bibtex_entries import Definitions, Entry, entries
+from offprint.core.records.identifiers import dblp_key
 
+_NAMING_ENTRIES = ("crossref", "xref", "xdata", "entryset", "related")
 _HEADING = re.compile(r"@\s*+(?!string|preamble)[a-z]++\s*+[{(]\s*+([^\s,={}]++)", re.IGNORECASE)
 
 
-def keys_needed_by(entry: Entry) -> list[str]:
+def keys_needed_by(entry: Entry, fields: Iterable[str] = _NAMING_ENTRIES) -> list[str]:
     """The keys of the entries that this one cannot be printed without."""
-    lists = [entry.latex(field) for field in ("crossref", "xref", "xdata", "entryset", "related")]
-    return [key.strip() for text in lists if text for key in text.split(",")]
+    return [key.strip() for field in fields for key in entry.latex(field).split(",") if key.strip()]
+
+
+def are_two_papers(key: str, other: str) -> bool:
+    """Whether two keys that BibTeX takes for one are dblp's for two papers, as `Liu20` and `LiU20` are.
+
+    A key that is all in one case has been changed by some program, and tells nothing.
+    """
+    records = {dblp_key(key), dblp_key(other)}
+    return len(records) == 2 and not any(record in (record.lower(), record.upper()) for record in records)
 
 
 class BibKeys:

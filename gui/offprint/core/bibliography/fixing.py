@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from offprint.core.bibliography.bib_file import BibFile
+from offprint.core.bibliography.bib_file import BibFile, Splice
 from offprint.core.bibliography.differences import VENUE_FIELDS
 from offprint.core.bibliography.duplicates import Merge
 from offprint.core.bibliography.findings import TYPE, Difference
@@ -19,14 +18,6 @@ _TYPE = re.compile(r"\w+")
 _HEAD = re.compile(r"([^\s=]++)( *+)=( *+)")
 _UP_TO_COMMA = re.compile(r"(?:\s++|%[^\r\n]*+)*+,")
 _BLANK_LINES = re.compile(r"(?:[ \t]*+(?:\r\n?|\n)){0,2}")
-
-
-class _Splice(NamedTuple):
-    """Text that takes the place of a stretch of the file."""
-
-    start: int
-    end: int
-    text: str
 
 
 def fixed(file: BibFile, accepted: Accepted, merges: Iterable[Merge] = ()) -> bytes:
@@ -43,12 +34,7 @@ def fixed(file: BibFile, accepted: Accepted, merges: Iterable[Merge] = ()) -> by
     for entry, differences in changes.values():
         splices += _splices(file.text, entry, differences)
 
-    pieces = []
-    position = 0
-    for splice in sorted(splices, key=lambda splice: (splice.start, splice.end)):
-        pieces += [file.text[position : splice.start], splice.text]
-        position = splice.end
-    pieces.append(file.text[position:])
+    pieces = [file.spliced(splices)]
     for preamble in _preambles("".join(splice.text for splice in splices), file):
         pieces.append(file.line_end + preamble.replace("\n", file.line_end))
     return file.encode("".join(pieces))
@@ -70,7 +56,7 @@ def _preambles(new_text: str, file: BibFile) -> Iterator[str]:
         yield latex.declarations(sorted(letters))
 
 
-def _splices(text: str, entry: Entry, differences: Sequence[Difference]) -> Iterator[_Splice]:
+def _splices(text: str, entry: Entry, differences: Sequence[Difference]) -> Iterator[Splice]:
     removed = [change.field for change in differences if not change.latex and change.field in entry.fields]
     old_venue = next((entry.fields[name] for name in removed if name in VENUE_FIELDS), None)
     added = [change for change in differences if change.latex and change.field not in entry.fields]
@@ -84,9 +70,9 @@ def _splices(text: str, entry: Entry, differences: Sequence[Difference]) -> Iter
     for difference in differences:
         field = entry.fields.get(difference.field)
         if difference.field == TYPE and (word := _TYPE.search(text, entry.start)):
-            yield _Splice(*word.span(), _cased_like(word[0], difference.latex))
+            yield Splice(*word.span(), _cased_like(word[0], difference.latex))
         elif field and difference.latex:
-            yield _Splice(field.start, field.end, f"{{{difference.latex}}}")
+            yield Splice(field.start, field.end, f"{{{difference.latex}}}")
         elif field:
             yield _without_field(text, entry, field)
         elif difference.latex:
@@ -114,36 +100,36 @@ def _head_like(text: str, model: Field, name: str) -> str:
     return f"{name}{before}={after}"
 
 
-def _renamed(text: str, old: Field, new: Difference) -> _Splice:
+def _renamed(text: str, old: Field, new: Difference) -> Splice:
     """Puts a field in the place of another. A value that is the same stays as typed, so a `@string` does too."""
     value = text[old.start : old.end] if old.latex == new.latex else f"{{{new.latex}}}"
-    return _Splice(old.name_start, old.end, _head_like(text, old, new.field) + value)
+    return Splice(old.name_start, old.end, _head_like(text, old, new.field) + value)
 
 
-def _with_field(text: str, entry: Entry, new: Difference, removed: list[str]) -> _Splice:
+def _with_field(text: str, entry: Entry, new: Difference, removed: list[str]) -> Splice:
     """Adds a field after the last one that stays, and laid out like it."""
     kept = [field for field in entry.fields.values() if field.name not in removed]
     if kept:
         space = text[_start_of_space(text, kept[-1].name_start) : kept[-1].name_start]
         head = _head_like(text, min(kept, key=lambda field: len(field.name)), new.field)  # Any padding shows there.
-        return _Splice(kept[-1].end, kept[-1].end, f",{space or ' '}{head}{{{new.latex}}}")
+        return Splice(kept[-1].end, kept[-1].end, f",{space or ' '}{head}{{{new.latex}}}")
     heading = re.split("[{(]", entry.text, maxsplit=1)[0]
     after_key = entry.start + entry.text.index(entry.key, len(heading) + 1) + len(entry.key)
-    return _Splice(after_key, after_key, f", {new.field} = {{{new.latex}}}")
+    return Splice(after_key, after_key, f", {new.field} = {{{new.latex}}}")
 
 
-def _without_field(text: str, entry: Entry, field: Field) -> _Splice:
+def _without_field(text: str, entry: Entry, field: Field) -> Splice:
     comma = _UP_TO_COMMA.match(text, field.end)
     start = _start_of_space(text, field.name_start)
     line_before = text[entry.start : start].splitlines()[-1]
     if "%" in line_before:  # The line end may close a comment, which would else swallow what follows.
         start = field.name_start
-    return _Splice(start, comma.end() if comma else field.end, "")
+    return Splice(start, comma.end() if comma else field.end, "")
 
 
-def _without_entry(text: str, entry: Entry) -> _Splice:
+def _without_entry(text: str, entry: Entry) -> Splice:
     blank = _BLANK_LINES.match(text, entry.end)
-    return _Splice(entry.start, blank.end() if blank else entry.end, "")
+    return Splice(entry.start, blank.end() if blank else entry.end, "")
 
 
 def _start_of_space(text: str, position: int) -> int:

@@ -7,26 +7,33 @@ a checksum of its own, which shows an edit by hand and lets two people's additio
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from offprint.core.bibliography.bib_file import BibFile
+from offprint.core.bibliography.bib_file import BibFile, Splice
 from offprint.core.bibliography.bib_keys import BibKeys, keys_needed_by
 from offprint.core.citations import bibtex
 from offprint.core.citations.citation import Citation
+from offprint.core.citations.privacy import without_private_text
 from offprint.core.errors import OffprintError
-from offprint.core.readers.bibtex_entries import definitions
+from offprint.core.readers.bibtex_entries import Entry, definitions
 from offprint.core.readers.decoding import with_line_feeds
+from offprint.core.records.model import BIBTEX, OwnEntry, Publication
 from offprint.core.storage.tables import hash_of
 
 GUESSED, PARENT = "guessed", "parent"  # An entry's key only describes its paper; it is there for another entry's sake.
+DBLP, TYPED = "dblp", "typed"  # An entry was made from dblp's data, or from an entry of the user's.
 
+_SHORT_VENUES = "% with short venues"
 _BEGIN = "% Offprint keeps the entries from here to its end mark up to date. Write yours outside."
 _END = "% End of Offprint's entries"
 _END_MARK = re.compile(rf"{_END}(?:, checksum (?P<checksum>[0-9a-f]{{16}})|\.)")  # Older files have one checksum.
 _HEADING = re.compile(
-    rf"^% record (?P<record>.+?)(?:, (?P<role>{GUESSED}|{PARENT}))?(?:, checksum (?P<checksum>[0-9a-f]{{8}}))?"
-    r"(?<![ \t])[ \t]*+$",
+    rf"^% record (?P<record>.+?)(?:, (?P<role>{GUESSED}|{PARENT}))?"
+    rf"(?:, (?P<source>{DBLP}|{TYPED})(?: (?P<date>[0-9-]++))?)?"
+    r"(?:, corrected (?P<corrected>[a-z_+]++))?(?: in (?P<library>[0-9a-f]{8}))?"
+    r"(?:, checksum (?P<checksum>[0-9a-f]{8}))?(?<![ \t])[ \t]*+$",
     re.MULTILINE,
 )
 _MANUSCRIPT = re.compile(r"% cited by (.+)")
@@ -50,6 +57,22 @@ def _from_comment(text: str) -> str:
 
 
 @dataclass(frozen=True)
+class Basis:
+    """What an entry was made from. Older files do not say."""
+
+    source: str = ""  # `DBLP` or `TYPED`.
+    date: str = ""  # When dblp last changed the record.
+    corrected: tuple[str, ...] = ()  # The fields that a user corrected.
+    library: str = ""  # A checksum that stands for the library in which it was typed or corrected.
+
+    def __str__(self) -> str:
+        text = f"{self.source} {self.date}" if re.fullmatch("[0-9-]+", self.date) else self.source
+        if self.corrected:
+            text += f", corrected {'+'.join(self.corrected)}"
+        return f"{text} in {self.library}" if self.library else text
+
+
+@dataclass(frozen=True)
 class ManagedEntry:
     """An entry between the marks, with any `@preamble` or `@string` that it needs."""
 
@@ -58,7 +81,13 @@ class ManagedEntry:
     text: str
     role: str = ""  # `GUESSED`, `PARENT` or nothing.
     checksum: str = ""  # Of the text as it was written, if it has been edited since.
-    line: int = 0
+    line: int = 0  # In the file that it was read from.
+    basis: Basis = Basis()
+
+    @property
+    def is_dblps(self) -> bool:
+        """Whether it was made from dblp's data. If the file does not say, our last field tells."""
+        return self.basis.source == DBLP if self.basis.source else self.text.endswith("https://dblp.org}\n}")
 
     @property
     def is_edited(self) -> bool:
@@ -67,7 +96,7 @@ class ManagedEntry:
     @property
     def with_heading(self) -> str:
         checksum = self.checksum or _checksum(self.text)[:8]
-        remarks = filter(None, (_in_comment(self.record_key), self.role, f"checksum {checksum}"))
+        remarks = filter(None, (_in_comment(self.record_key), self.role, str(self.basis), f"checksum {checksum}"))
         return f"% record {', '.join(remarks)}\n{self.text}\n"
 
 
@@ -87,6 +116,18 @@ def entries_for(citation: Citation, flavour: str, raw_links: bool = False, role:
                 parents.append(ManagedEntry(key, record.key, entry.text, PARENT))
                 text = text.replace(entry.text, "")
     return [ManagedEntry(citation.key, record.key, with_line_feeds(text).strip(), role), *parents]
+
+
+def _without_private_fields(entry: ManagedEntry) -> ManagedEntry:
+    """An entry that was written earlier, with only what a citation needs."""
+    text = entry.text
+    for parsed in BibKeys(text).entries.values():
+        typed = OwnEntry(BIBTEX, parsed.text, parsed.strings + parsed.preambles)
+        public = without_private_text(Publication("", entry=typed)).entry or typed
+        text = text.replace(parsed.text, public.text)
+        for string in set(parsed.strings).difference(public.definitions) if public.text != parsed.text else ():
+            text = text.replace(string, "")
+    return replace(entry, text=text.strip())
 
 
 def _with_parents_last(entries: Sequence[ManagedEntry], parents: Iterable[ManagedEntry]) -> list[ManagedEntry]:
@@ -127,17 +168,18 @@ class ManagedPart:
         self._file = BibFile.read_if_present(path)
         self.entries: list[ManagedEntry] = []
         self.manuscripts: list[str] = []
+        self.short_venues = False
         self._retired: dict[str, tuple[str, str]] = {}  # A record's key and role, by the checksum of a citation key.
         self._remarks: list[str] = []  # What the user typed above the first entry.
         self.users_text = ""  # All that the user typed, edited entries too, on the lines that it has in the file.
-        self._before, self._body, self._after = self._split_at_marks()
+        self._start, self.body, self._end = self._find_marks()
         self._read_body()
 
-    def _split_at_marks(self) -> tuple[str, str, str]:
-        """The user's text before the marks, ours between them, and the user's after them."""
-        text, line_end = self._file.text, self._file.line_end
+    def _find_marks(self) -> tuple[int, str, int]:
+        """Where the marks begin, the text between them, and where they end. New ones go at the file's end."""
+        text = self._file.text
         if _BEGIN not in text and _END not in text:
-            return text + line_end * 2 if text else "", "", line_end
+            return len(text), "", len(text)
         before, _, rest = text.partition(_BEGIN)
         end = _END_MARK.search(rest)
         if not end or text.count(_BEGIN) > 1 or text.count(_END) > 1:
@@ -149,7 +191,7 @@ class ManagedPart:
             raise OffprintError(
                 f"{self.path} has a merge conflict, so it was not updated. Keep the lines of both sides."
             )
-        return before, body, rest[end.end() :]
+        return len(before), body, len(before) + len(_BEGIN) + end.end()
 
     def edited_error(self) -> OffprintError:
         return OffprintError(
@@ -159,35 +201,44 @@ class ManagedPart:
 
     def _read_body(self) -> None:
         """Fill in `entries` and the notes above them, and gather what the user typed among them."""
-        headings = list(_HEADING.finditer(self._body))
-        starts = [heading.start() for heading in headings] + [len(self._body)]
+        headings = list(_HEADING.finditer(self.body))
+        starts = [heading.start() for heading in headings] + [len(self.body)]
         top_lines = []
-        for line in self._body[: starts[0]].split("\n"):
+        for line in self.body[: starts[0]].split("\n"):
             is_typed = not self._read_note(line) and line.strip()
             top_lines.append(line if is_typed else "")
         self._remarks = list(filter(None, top_lines))
-        users_pieces = [with_line_feeds(self._before), "\n".join(top_lines)]
+        users_pieces = [with_line_feeds(self._file.text[: self._start]), "\n".join(top_lines)]
         line_number = "".join(users_pieces).count("\n") + 1
         for heading, end in zip(headings, starts[1:], strict=True):
-            section = self._body[heading.end() : end]
+            section = self.body[heading.end() : end]
             text = section.strip()
             is_edited = text and heading["checksum"] not in (None, _checksum(text)[:8])
             checksum = heading["checksum"] if is_edited else ""
             record_key, role = _from_comment(heading["record"]), heading["role"] or ""
-            self.entries.append(ManagedEntry(_key_in(text), record_key, text, role, checksum, line_number + 1))
+            corrected = tuple(heading["corrected"].split("+")) if heading["corrected"] else ()
+            basis = Basis(heading["source"] or "", heading["date"] or "", corrected, heading["library"] or "")
+            self.entries.append(ManagedEntry(_key_in(text), record_key, text, role, checksum, line_number + 1, basis))
             users_pieces.append(section if is_edited else "\n" * section.count("\n"))
             line_number += section.count("\n")
-        self.users_text = "".join(users_pieces) + with_line_feeds(self._after)
+        self.users_text = "".join(users_pieces) + with_line_feeds(self._file.text[self._end :])
 
     def _read_note(self, line: str) -> bool:
         """Take in one of our comments above the entries. Returns False for any other line."""
         if manuscript := _MANUSCRIPT.fullmatch(line):
             self.manuscripts.append(_from_comment(manuscript[1]))
+        elif line.strip() == _SHORT_VENUES:
+            self.short_venues = True
         elif retired := _RETIRED.fullmatch(line):
             self._retired[retired["key"]] = _from_comment(retired["record"]), retired["role"] or ""
         else:
             return False
         return True
+
+    @cached_property
+    def parsed(self) -> dict[str, Entry]:
+        """The entries between the marks, by key, each with what it inherits and the definitions that it needs."""
+        return BibKeys(self.body, definitions([self.users_text])).entries
 
     @property
     def has_marks(self) -> bool:
@@ -213,15 +264,32 @@ class ManagedPart:
         parents = [
             entry for entry in (*self.entries, *given) if entry.role == PARENT and entry.key.lower() not in taken
         ]
-        written = _with_each_preamble_once(_with_parents_last(cited, parents), self.users_text)
+        written = _with_each_preamble_once(self._fit_to_stay(_with_parents_last(cited, parents)), self.users_text)
         in_use = {_checksum(entry.key) for entry in written}
         lines = [f"% cited by {_in_comment(path)}" for path in self.manuscripts]
+        if self.short_venues:
+            lines.append(_SHORT_VENUES)
         for key, meaning in sorted(self._retired.items()):
             if key not in in_use:
                 lines.append(f"% no longer cited: {key} was {_in_comment(', '.join(filter(None, meaning)))}")
         top = "".join(f"{line}\n" for line in (_BEGIN, *lines, *self._remarks))
         part = "\n".join([top, *(entry.with_heading for entry in written), f"{_END}."])
-        return self._before + part.replace("\n", self._file.line_end) + self._after
+        if not self.has_marks:
+            part = f"\n\n{part}\n" if self._file.text else f"{part}\n"
+        return self._file.spliced([Splice(self._start, self._end, part.replace("\n", self._file.line_end))])
+
+    def _fit_to_stay(self, entries: list[ManagedEntry]) -> list[ManagedEntry]:
+        """Those that stay as they were read lose their private fields, and take over the preambles of those that go."""
+        fit = []
+        for entry in entries:
+            if entry.line and not entry.is_edited:
+                entry = _without_private_fields(entry)
+                parsed = self.parsed.get(entry.key)
+                for preamble in parsed.preambles if parsed else ():
+                    if preamble in self.body and not any(preamble in other.text for other in entries):
+                        entry = replace(entry, text=f"{preamble}\n{entry.text}")
+            fit.append(entry)
+        return fit
 
     def differs(self, text: str) -> bool:
         return text != self._file.text

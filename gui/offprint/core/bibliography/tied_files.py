@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from offprint.core.bibliography.bib_keys import BibKeys
+from offprint.core.bibliography.bib_keys import BibKeys, are_two_papers
 from offprint.core.bibliography.managed_part import PARENT, ManagedEntry, ManagedPart, entries_for
+from offprint.core.bibliography.refreshing import Refresher, version_to_cite
 from offprint.core.citations import bibtex
 from offprint.core.citations.keys import with_letters
 from offprint.core.citations.output import Citing
@@ -30,17 +32,25 @@ def update(library: Library, keys: Sequence[str], path: Path, key_style: str = "
             written.setdefault(library.moves.current(entry.record_key), []).append(entry)
     taken = {entry.key.lower() for entries in written.values() for entry in entries}
     keys = list(dict.fromkeys(map(library.moves.current, keys)))
-    records = {key: record for key in keys if (record := library.get(key))}
-    for key, citation in zip(records, Citing(library, records.values(), "bibtex", key_style).citations(), strict=True):
-        citation_keys = [entry.key for entry in written.get(key, ())]
-        if not citation_keys:
-            citation_keys = [with_letters(citation.key, key, lambda rival: rival.lower() in taken)]
-            taken.add(citation_keys[0].lower())
-        written[key] = []
-        for citation_key in citation_keys:
-            first, *parents = entries_for(citation._replace(key=citation_key), bibtex.STANDARD)
-            written[key] += [replace(first, record_key=key), *parents]
-    users_keys = {key.lower() for key in BibKeys(part.users_text).lines}
+    users_keys = {key.lower(): key for key in BibKeys(part.users_text).lines}
+
+    def is_taken(key: str) -> bool:
+        return key.lower() in taken or are_two_papers(key, users_keys.get(key.lower(), key))
+
+    wanted: list[tuple[str, ManagedEntry | None]] = []  # The key of a row, and an entry that it has.
+    records = []
+    for key in keys:
+        if row := library.get(key):
+            its_entries: Sequence[ManagedEntry | None] = written.pop(key, [])
+            for old in its_entries or [None]:
+                wanted.append((key, old))
+                records.append(version_to_cite(row, old) if old else row)
+    refresher, write = Refresher(part, library), partial(entries_for, flavour=bibtex.STANDARD)
+    for (key, old), citation in zip(wanted, Citing(library, records, "bibtex", key_style).citations(), strict=True):
+        citation_key = old.key if old else with_letters(citation.key, key, is_taken)
+        taken.add(citation_key.lower())
+        first, *parents = refresher.entries(citation._replace(key=citation_key), old, write)
+        written.setdefault(key, []).extend([replace(first, record_key=key), *parents])
     entries = [entry for key in keys for entry in written.get(key, ()) if entry.key.lower() not in users_keys]
     part.save(part.text_with(entries, users_keys))
 

@@ -17,7 +17,7 @@ from offprint.core.readers.bibtex_entries import Entry, definitions
 from offprint.core.readers.decoding import plain_lines
 from offprint.core.records.model import Publication
 
-_STRINGS_OF_TEX_ITSELF = re.compile(r"IEEE(?:abrv|full)|mrabbrev")  # These hold no entries.
+_STRINGS_OF_TEX_ITSELF = re.compile(r"IEEE(?:conf)?(?:abrv|full)|mrabbrev")  # These hold no entries.
 _ID = re.compile(r'^ID  - (\S+)|"id"\s*+:\s*+(?:"([^"\n]++)"|([0-9]++))', re.MULTILINE)
 
 
@@ -36,12 +36,16 @@ class UsersEntry:
 
 
 class UsersEntries:
-    """All entries that a manuscript can cite without our part of the output. Failures become its notices."""
+    """All entries that a manuscript can cite without our part of the output. Failures become its notices.
+
+    The members of a `@set` that the manuscript cites are added to what it cites.
+    """
 
     def __init__(self, manuscript: Manuscript, output: ManagedPart) -> None:
         self._manuscript = manuscript
         self._entries: list[UsersEntry] = []
         self._by_key: dict[str, UsersEntry] = {}
+        self.lacks_a_file = False
         self._add_places(manuscript.inline_keys)
         bib_texts = {}
         for path, named_at in manuscript.bibliographies.items():
@@ -55,12 +59,14 @@ class UsersEntries:
                 bib_texts[path] = text
         bib_texts[output.path] = output.users_text
         self._add_bib_files(bib_texts)
+        if manuscript.syntax is Syntax.BIBLATEX:
+            self._cite_members_of_sets()
 
     def _text_of(self, path: Path, named_at: Place) -> str | None:
         if not os.path.isfile(path):
-            is_made_by_latex = path.stem == self._manuscript.main.stem and self._manuscript.inline_keys
-            if not _STRINGS_OF_TEX_ITSELF.fullmatch(path.stem) and not is_made_by_latex:
-                self._manuscript.warn(f"the bibliography {path} was not found", named_at)
+            if not _STRINGS_OF_TEX_ITSELF.fullmatch(path.stem) and path.name not in self._manuscript.made_files:
+                self.lacks_a_file = True
+                self._manuscript.warn_of_unread_bibliography(f"the bibliography {path} was not found", named_at)
             return None
         try:
             return plain_lines(BibFile.read(path).text)
@@ -106,6 +112,16 @@ class UsersEntries:
                 has_aliases = parsed and "ids" in parsed.fields and self._manuscript.syntax is Syntax.BIBLATEX
                 aliases = parsed.latex("ids").split(",") if parsed and has_aliases else []
                 self._add(UsersEntry(key, Place(path, line), parsed), map(str.strip, aliases))
+
+    def _cite_members_of_sets(self) -> None:
+        manuscript = self._manuscript
+        waiting = [*manuscript.cited, *(self._by_key if manuscript.cites_everything else ())]
+        for key in waiting:
+            if (entry := self.get(key)) and entry.parsed:
+                for member in keys_needed_by(entry.parsed, ("entryset", "related")):
+                    if member not in manuscript.cited:
+                        manuscript.cite(member, entry.place)
+                        waiting.append(member)
 
     def get(self, key: str) -> UsersEntry | None:
         """The entry that the manuscript's tools would take for this key."""

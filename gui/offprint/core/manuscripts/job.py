@@ -13,7 +13,8 @@ class BibJob:
     output: Path | None = None  # By default `offprint.bib` beside the main file.
     dry_run: bool = False
     choices: Mapping[str, str] = field(default_factory=dict)  # The user's choice of record for some citation keys.
-    short_venues: bool = False
+    short_venues: bool | None = None  # None leaves them as the output has them.
+    short_venues_if_new: bool = False  # For an output that Offprint has not written to yet.
     match_unused: bool = False  # Find the records of unused entries too, so that `cite_command` can use their keys.
 
     def settling(self, key: str, record_key: str) -> "BibJob":

@@ -1,5 +1,6 @@
 """Read a LaTeX manuscript: its cite commands, the files that it includes, and the bibliographies that it loads."""
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -10,6 +11,7 @@ from offprint.core.manuscripts import tex_macros
 from offprint.core.manuscripts.manuscript import Manuscript, Place, Syntax, search_path
 from offprint.core.manuscripts.tex_input import Argument, TexInput, without_comments
 from offprint.core.manuscripts.tex_macros import Macro, Macros
+from offprint.core.system.paths import path_from, with_wildcards_filled
 
 # The commands of LaTeX, natbib, BibLaTeX, apacite and their kin. Each may also begin with a capital.
 _CITE = """
@@ -17,14 +19,21 @@ _CITE = """
     parencite footcite footcitetext textcite smartcite supercite autocite fullcite footfullcite citetitle citedate
     citeurl citename citelist citefield notecite pnotecite fnotecite citeA citeN citeNP citeANP citeauthorNP citeyearNP
     shortcite shortciteA shortciteNP fullciteA newcite citeposs citeasnoun possessivecite onlinecite citen citeonline
-    bibentry textcquote blockcquote bstctlcite
+    bibentry textcquote blockcquote bstctlcite entrydata headlesscite headlessfullcite nptextcite fullciteauthor
+    fullciteNP shortciteN shortciteANP shortciteauthor shortciteauthorNP citeauthorp citeauthort citeaffixed
+    maskcite maskciteA maskciteNP maskcitep maskcitet maskciteauthor maskciteyear inlinecite citeauthoronline
+    mcite mparencite mfootcite mtextcite msupercite mautocite
 """
 _MULTI_CITE = "cites parencites footcites footcitetexts textcites smartcites supercites autocites"
 _VOLUME_CITE = "volcite pvolcite fvolcite ftvolcite svolcite tvolcite avolcite"
+_FOREIGN_QUOTE = "foreigntextcquote hyphentextcquote foreignblockcquote hyphenblockcquote hybridblockcquote"
+_SUBFIX = re.compile(r"\\subfix\s*+\{([^{}]*+)\}")
 _VERBATIM = re.compile(r"(?:[BL]?[Vv]erbatim|lstlisting|minted|comment|filecontents|CCSXML)\*?")
 _INLINE_VERBATIM = re.compile(
     r"\*?(?:\[[^\]\n]{0,200}+\])?(?:\{(?:[^{}\n]|\{[^{}\n]*+\})*+\}|([^\s{])[^\n]*?(?:\1|$))", re.M
 )
+_BEFORE_OPTIONS = re.compile(r"[ \t]*+(?=\[)")
+_BIB_NAME = re.compile(r"[{/]([^{}/]{1,255}\.bib)\}")
 _URL = re.compile(r"\s*+\{[^{}\n]*+\}")
 _BARE_FILE_NAME = re.compile(r'"[^"\n]++"|[^\s{}%\\]++')
 _CONDITIONAL = re.compile(r"%[^\n]*+|\\newif\s*+\\\w++|\\(if[A-Za-z@]*+(?!\s*+\{)|(?:fi|else)(?![A-Za-z@]))|\\.")
@@ -44,10 +53,22 @@ def has_verbatim_links(style: str) -> bool:
 
 
 def load_bibliography(manuscript: Manuscript, name: str, folders: Iterable[Path], place: Place) -> None:
-    """Note a bibliography that LaTeX names, with or without its ending."""
-    file_name = name if name.lower().endswith(".bib") else f"{name}.bib"
+    """Note a bibliography that LaTeX names, with or without its ending, or those that fit a pattern of BibLaTeX's."""
+    file_name = name if name.lower().endswith((".bib", ".ris")) else f"{name}.bib"
     candidates = [folder / file_name for folder in (*folders, *search_path("BIBINPUTS"))]
+    if "\0" not in name and not manuscript.first_file(candidates):
+        if (fitting := with_wildcards_filled(candidates[:1])) != candidates[:1]:
+            for path in fitting:
+                manuscript.load_bibliography(path_from(manuscript.folder, path), [path], place)
+            return
+        candidates += [folder / file_name for folder in _personal_bib_folders()]
     manuscript.load_bibliography(name, candidates, place)
+
+
+def _personal_bib_folders() -> list[Path]:
+    """Where TeX looks for a .bib file that all of a user's documents share."""
+    trees = search_path("TEXMFHOME") or [Path.home() / "texmf", Path.home() / "Library" / "texmf"]
+    return [Path(folder) for tree in trees for folder, _, _ in os.walk(tree / "bibtex" / "bib")]
 
 
 def _with_capitals(names: str) -> list[str]:
@@ -67,17 +88,27 @@ class _Reader:
         self._wanted: dict[str, Callable[[], object]] = {
             **{name: partial(self._cite, name) for name in _with_capitals(_CITE)},
             **dict.fromkeys(_with_capitals(_MULTI_CITE), self._multi_cite),
-            **dict.fromkeys(_with_capitals(_VOLUME_CITE), self._volume_cite),
+            **dict.fromkeys(_with_capitals(_VOLUME_CITE), self._cite_after_argument),
+            **{f"{name}s": self._multi_volume_cite for name in _with_capitals(_VOLUME_CITE)},
+            **dict.fromkeys(_FOREIGN_QUOTE.split(), self._cite_after_argument),
+            "defbibentryset": self._entry_set,
             **dict.fromkeys(("input", "include", "subfile", "subfileinclude", "includestandalone"), self._input),
             "InputIfFileExists": partial(self._input, is_optional=True),
             **dict.fromkeys(("import", "inputfrom", "includefrom"), partial(self._import, is_relative=False)),
             **dict.fromkeys(("subimport", "subinputfrom", "subincludefrom"), partial(self._import, is_relative=True)),
-            **dict.fromkeys(("bibliography", "nobibliography"), self._bibliography),
+            **dict.fromkeys(("bibliography", "nobibliography", "defaultbibliography"), self._bibliography),
+            **dict.fromkeys(("putbib", "newrefsection"), partial(self._bibliography, "[")),
             **dict.fromkeys(("addbibresource", "addglobalbib", "addsectionbib"), self._bib_resource),
             "bibliographystyle": self._bibliography_style,
             "bibitem": self._bibitem,
         }
-        self._macros = Macros(self._source, self._wanted.__contains__)
+        self._environments: dict[str, Callable[[], object]] = {
+            "displaycquote": partial(self._cite, "displaycquote"),
+            **dict.fromkeys(("foreigndisplaycquote", "hyphendisplaycquote"), self._cite_after_argument),
+            "refsection": partial(self._bibliography, "["),
+            "btSect": self._bibliography,
+        }
+        self._macros = Macros(self._source, {*self._wanted, *self._environments}.__contains__)
         self._others: dict[str, Callable[[], object]] = {
             **{name: partial(self._macros.read_definition, name) for name in tex_macros.DEFINING},
             **dict.fromkeys(("usepackage", "RequirePackage"), partial(self._load_packages, ".sty")),
@@ -111,13 +142,15 @@ class _Reader:
     def _in_package(self) -> bool:
         return self._source.frame.is_package
 
-    def _name(self) -> str:
+    def _name(self, opener: str = "{") -> str:
         """The next argument as a name, or as several between commas. Empty if there is none."""
-        group = self._source.group()
-        return self._macros.spelled_out(without_comments(group.text)).replace('"', "").strip() if group else ""
+        group = self._source.group(opener)
+        name = self._macros.spelled_out(without_comments(group.text)).replace('"', "").strip() if group else ""
+        here = self._source.frame.file.path.parent
+        return _SUBFIX.sub(lambda found: path_from(self._manuscript.folder, here / found[1]), name)
 
-    def _names(self) -> list[str]:
-        return [name.strip() for name in self._name().split(",") if name.strip()]
+    def _names(self, opener: str = "{") -> list[str]:
+        return [name.strip() for name in self._name(opener).split(",") if name.strip()]
 
     # Citations
 
@@ -134,10 +167,22 @@ class _Reader:
             self._note_keys(keys)
             self._options("[")
 
-    def _volume_cite(self) -> None:
+    def _cite_after_argument(self) -> None:
+        """The keys follow a volume or a language."""
+        self._source.takes("*")
         self._options("[")
         self._source.group()
         self._cite("volcite")
+
+    def _multi_volume_cite(self) -> None:
+        self._options("([")
+        while self._source.group():
+            self._cite("volcite")
+            self._options("[")
+
+    def _entry_set(self) -> None:
+        self._bibitem()
+        self._cite("defbibentryset")
 
     def _options(self, openers: str) -> None:
         """Pass over a command's notes, in which another work may be cited."""
@@ -198,14 +243,27 @@ class _Reader:
         is_from_tex_itself = self._in_package or name in ("glyphtounicode", "epsf", "xy")
         if (is_optional or is_from_tex_itself) and not self._manuscript.first_file(candidates):
             return
+        if self._in_package and self._manuscript.first_file(candidates) == Path(
+            os.path.normpath(self._manuscript.main)
+        ):
+            return
         if file := self._manuscript.include(name, candidates, self._source.place, self._source.files):
             self._source.push_file(file, import_folder, self._in_package)
 
     def _load_packages(self, ending: str) -> None:
-        """A class or package that lies with the manuscript is read for its macros and its bibliography."""
-        self._source.skip_options()
+        """A class or package that lies with the manuscript is read for its macros and its bibliography.
+
+        So is the document that a subfile is part of.
+        """
+        options, folder = self._name("["), self._manuscript.folder
         place, within = self._source.place, self._source.files
         for name in self._names():
+            if name == "subfiles" and ending == ".cls" and len(within) == 1:
+                if whole := self._manuscript.include(
+                    options, [folder / f"{options}.tex", folder / options], place, within
+                ):
+                    self._source.push_file(whole, whole.path.parent, is_package=True)
+                continue
             if name in self._packages:
                 continue
             self._packages.add(name)
@@ -213,20 +271,22 @@ class _Reader:
             if path and (file := self._manuscript.include(name, [path], place, within)):
                 self._source.push_file(file, self._manuscript.folder, is_package=True)
 
-    def _bibliography(self) -> None:
+    def _bibliography(self, opener: str = "{") -> None:
         folders = [self._manuscript.folder, self._source.frame.file.path.parent]
-        for name in self._names():
+        self._source.takes("*")
+        if opener == "{":
+            self._source.skip_options()
+        for name in self._names(opener):
             name = re.sub(r"\\jobname\s*", lambda _: self._manuscript.main.stem, name)
             if not re.search(r"[#\\]", name):
                 load_bibliography(self._manuscript, name, folders, self._source.place)
             elif not self._in_package and "#" not in name:
-                self._manuscript.warn(
+                self._manuscript.warn_of_unread_bibliography(
                     f"the bibliography {name} holds a command, so it was not read", self._source.place
                 )
 
     def _bib_resource(self) -> None:
         self._print_bibliography()
-        self._source.skip_options()
         self._bibliography()
 
     def _print_bibliography(self) -> None:
@@ -246,11 +306,17 @@ class _Reader:
 
     def _begin(self) -> None:
         environment = self._name()
-        if not _VERBATIM.fullmatch(environment) or self._in_package:
+        if not _VERBATIM.fullmatch(environment):
+            self._environments.get(environment, partial(self._macros.expand, environment))()
+            return
+        if self._in_package:
             return
         place = self._source.place
+        if environment == "lstlisting" and self._source.take(_BEFORE_OPTIONS):  # Its caption may cite.
+            self._options("[")
         text = self._source.skip_past(f"\\end{{{environment}}}")
-        if environment.startswith("filecontents") and ".bib}" in text.partition("\n")[0]:
+        if environment.startswith("filecontents") and (made := _BIB_NAME.search(text.partition("\n")[0])):
+            self._manuscript.made_files.add(made[1].replace("\\jobname", self._manuscript.main.stem))
             for key, line in BibKeys(text).lines.items():
                 self._manuscript.inline_keys.setdefault(key, Place(place.file, place.line + line - 1))
 

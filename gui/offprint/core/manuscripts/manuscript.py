@@ -100,6 +100,8 @@ class Manuscript:
     commands: Counter[str] = field(default_factory=Counter)  # How often each cite command of LaTeX is used.
     notices: list[Notice] = field(default_factory=list)
     is_whole: bool = True  # False if a part could not be read, so that it may cite more.
+    has_unread_bibliography: bool = False  # Then any key may be that of an entry of the user's.
+    made_files: set[str] = field(default_factory=set)  # The names of those that LaTeX writes from its text.
     stamps: dict[Path, Stamp] = field(default_factory=dict)  # Of each file that was read or looked for.
     _opened: set[str] = field(default_factory=set)
     _bytes_read: int = 0
@@ -116,6 +118,10 @@ class Manuscript:
 
     def warn(self, text: str, place: Place) -> None:
         self.notices.append(Notice(text, place))
+
+    def warn_of_unread_bibliography(self, text: str, place: Place) -> None:
+        self.has_unread_bibliography = True
+        self.warn(text, place)
 
     def _known_paths(self) -> Iterator[Path]:
         """The paths that the user has given, and those that were reached from them."""
@@ -139,6 +145,11 @@ class Manuscript:
 
     def load_bibliography(self, name: str, candidates: list[Path], place: Place) -> None:
         """Note a bibliography that the manuscript calls `name`. If it is nowhere, it is the first candidate."""
+        if re.search("://|`", name) and not self.first_file(candidates):
+            self.warn_of_unread_bibliography(
+                f"the bibliography {name} is online or computed, so it was not read", place
+            )
+            return
         path = self.first_file(candidates) or Path(os.path.normpath(candidates[0]))
         if path not in self.bibliographies:
             self.bibliographies[path] = place

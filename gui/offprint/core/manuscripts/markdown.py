@@ -9,6 +9,7 @@ from markdown_it.rules_block import StateBlock
 
 from offprint.core.manuscripts import metadata
 from offprint.core.manuscripts.manuscript import MARKDOWN_KEY, Manuscript, Place, SourceFile, Syntax
+from offprint.core.system.paths import path_from
 
 _METADATA = re.compile(r"(?:\A\s*+|\n\n)---[ \t]*+\n(?=[\w\"'#])((?:(?!---|\.\.\.)[^\n]*+\n)*+)(?:---|\.\.\.)")
 _NOTE_OR_DEFINITION = re.compile(
@@ -31,7 +32,20 @@ _INLINE = re.compile(
 _CROSS_REFERENCE = re.compile(  # Of Quarto, then of pandoc-crossref.
     r"(?i)(?:fig|tbl|lst|tip|nte|wrn|imp|cau|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|eq|sec)-|(?:fig|tbl|lst|eq|sec):"
 )
+# In a chunk of code that is run: the option that is a caption or names child documents, with its value.
+_CHUNK_OPTION = re.compile(
+    r"""
+      ^[ \t]*+(?:\#|//|%%|--)\|[ ](?P<yaml>[\w.-]*cap(?:tion)?|child):
+        (?P<lines>[^\n]*+(?:\n[ \t]*+(?:\#|//|%%|--)\|[ ][ -][^\n]*+)*+)
+    | (?:(?<![\w.-])(?P<name>[\w.-]{0,20}cap(?:tion)?|child)\s*+=|\bknit_(?P<call>child)\()\s*+
+        (?P<strings>(?:c\()?(?:\s*+(?:"(?:[^"\\]|\\.)*+"|'[^'\n]*+'),?)++)
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_RUN_CHUNK = re.compile(r"\s*+\{[\w#]")
+_CHILD_NAME = re.compile(r"""(?<=["'])[^"'\n,]++(?=["'])|[\w./-]+md\b""")
 _PROJECT_FILES = ("_quarto.yml", "_quarto.yaml")
+_FOLDER_FILES = ("_metadata.yml", "_metadata.yaml")
 _LONGEST_LAZY_QUOTE = 100  # Lines.
 
 
@@ -43,8 +57,21 @@ def _ends_long_quote(state: StateBlock, line: int, _end_line: int, _silent: bool
     return line - state.line > _LONGEST_LAZY_QUOTE
 
 
+def _prose_of_chunk(chunk: str) -> list[str]:
+    """Each line of a chunk of code, with only its captions left, and an include for each of its child documents."""
+    pieces, position = [], 0
+    for option in _CHUNK_OPTION.finditer(chunk):
+        value = option["lines"] or option["strings"] or ""
+        if (option["yaml"] or option["name"] or option["call"]) == "child":
+            value = "".join(f'{{{{< include "{name}" >}}}}' for name in _CHILD_NAME.findall(value))
+        line_ends = chunk.count("\n", position, option.end()) - value.count("\n")
+        pieces += ["\n" * line_ends, f" {value}"]
+        position = option.end()
+    return ("".join(pieces) + "\n" * chunk.count("\n", position)).split("\n")
+
+
 def _without_code_blocks(text: str) -> str:
-    """The text with the lines of its code blocks emptied."""
+    """The text with the lines of its code blocks emptied, but for the prose of those that are run."""
     # What is indented under a footnote or a definition is prose, as it is under an item of a list.
     as_commonmark = _NOTE_OR_DEFINITION.sub("- ", text)
     lines = text.split("\n")
@@ -53,7 +80,8 @@ def _without_code_blocks(text: str) -> str:
     for token in parser.parse(as_commonmark):
         if token.type in ("fence", "code_block") and token.map:
             start, end = token.map
-            lines[start:end] = [""] * (end - start)
+            is_run = _RUN_CHUNK.match(token.info)
+            lines[start:end] = _prose_of_chunk("\n".join(lines[start:end])) if is_run else [""] * (end - start)
     return "\n".join(lines)
 
 
@@ -76,9 +104,36 @@ class _Reader:
 
     def read_metadata(self, document: yaml.Node | None, start: Place, folder: Path) -> None:
         manuscript = self._manuscript
-        for name, place in metadata.texts(metadata.child(document, "bibliography"), start).items():
-            manuscript.load_bibliography(name, [folder / name, start.file.parent / name], place)
+        formats = metadata.child(document, "format")
+        of_formats = [options for _, options in formats.value] if isinstance(formats, yaml.MappingNode) else []
+        for options in (document, *of_formats):
+            for name, place in metadata.texts(metadata.child(options, "bibliography"), start).items():
+                candidates = [folder / name, start.file.parent / name]
+                if name.startswith("/"):
+                    candidates.append(self._root / name.lstrip("/"))
+                manuscript.load_bibliography(name, candidates, place)
         manuscript.inline_keys |= metadata.reference_keys(metadata.child(document, "references"), start)
+        for option in ("metadata-files", "metadata-file"):
+            for name, place in metadata.texts(metadata.child(document, option), start).items():
+                if path := manuscript.first_file([folder / name, start.file.parent / name]):
+                    self.read_metadata_file(path, folder)
+                else:
+                    manuscript.warn_of_unread_bibliography(f"{name} was not found; it may name a bibliography", place)
+
+    def read_metadata_file(self, path: Path, folder: Path) -> None:
+        """Read a YAML file of options, once. The files that it names are sought in `folder` first."""
+        start = Place(path, 1)
+        if file := self._manuscript.include(path.name, [path], start, []):
+            document = metadata.parse(file.text, self._manuscript, start)
+            self.read_metadata(document, start, folder)
+            if self._manuscript.main.name in _PROJECT_FILES:
+                self._read_chapters(document, start)
+
+    def read_folder_metadata(self, file: Path) -> None:
+        """Read what Quarto's _metadata.yml files say of all that is in their folder, from the file's up to the root."""
+        for folder in Path(path_from(self._root, file)).parents:
+            if path := self._manuscript.first_file(self._root / folder / name for name in _FOLDER_FILES):
+                self.read_metadata_file(path, path.parent)
 
     def _read_prose(self, file: SourceFile, within: list[Path]) -> None:
         position, last_comment_end = 0, file.text.rfind("-->")
@@ -98,7 +153,7 @@ class _Reader:
         if file := self._manuscript.include(name, candidates, place, within):
             self.read_file(file, within)
 
-    def read_chapters(self, project: yaml.Node | None, start: Place) -> None:
+    def _read_chapters(self, project: yaml.Node | None, start: Place) -> None:
         """Read the files that a Quarto book lists."""
         book = metadata.child(project, "book")
         for name in ("chapters", "appendices"):
@@ -106,6 +161,7 @@ class _Reader:
                 for files in (listed, metadata.child(listed, "part"), metadata.child(listed, "chapters")):
                     for file_name, place in metadata.texts(files, start).items():
                         if file_name.endswith("md"):
+                            self.read_folder_metadata(self._root / file_name)
                             self.include(file_name, place, [start.file])
 
 
@@ -126,11 +182,10 @@ def read(main: Path) -> Manuscript:
     project_file = _project_file(manuscript)
     reader = _Reader(manuscript, project_file.parent if project_file else main.parent)
     if project_file:
-        start = Place(project_file, 1)
-        project = metadata.parse(manuscript.read(project_file).text, manuscript, start)
-        reader.read_metadata(project, start, project_file.parent)
-        if project_file == main:
-            reader.read_chapters(project, start)
+        project_file.stat()  # A main file that is missing is an error, not a warning.
+        for path in (project_file, *sorted(project_file.parent.glob("_quarto-*.yml"))):  # Any profile may be chosen.
+            reader.read_metadata_file(path, project_file.parent)
+        reader.read_folder_metadata(main)
     if project_file != main:
         reader.read_file(manuscript.read(main), [])
     for label in reader.example_labels:

@@ -23,7 +23,7 @@ def parse(text: str, manuscript: Manuscript, start: Place) -> yaml.Node | None:
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:  # The last two for a bad \U escape.
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or "it is nested too deeply, or is not text"
-        manuscript.warn(
+        manuscript.warn_of_unread_bibliography(
             f"this YAML cannot be read: {cause}", Place(start.file, start.line + (mark.line if mark else 0))
         )
         manuscript.is_whole = False  # It may have named chapters.

@@ -12,8 +12,18 @@ def _published_version(library: Library, record: Publication) -> Publication | N
     return next((version for version in versions if not version.withdrawn), None)
 
 
+def _doubt_of_guess(library: Library, key: str, record: Publication) -> str:
+    """Why the key would not be taken for this paper today; empty if it would."""
+    resolution = library.resolve_key(key)
+    if not resolution.record:
+        return resolution.reason
+    versions = [library.get(record.key) or record, *library.versions(record)]
+    is_same = any(version.key == resolution.record.key for version in versions)
+    return "" if is_same else f"It fits {resolution.record.key} better."
+
+
 def problems_of(library: Library, cited: Sequence[KeyReport]) -> Iterator[Problem]:
-    """Two keys for one paper, published preprints, withdrawn papers and guessed author orders."""
+    """Doubtful guesses, two keys for one paper, published preprints, withdrawn papers and guessed author orders."""
     first_keys: dict[str, KeyReport] = {}  # By the record of the paper, which for a preprint is its published version.
     for report in cited:
         if not report.match:
@@ -24,6 +34,9 @@ def problems_of(library: Library, cited: Sequence[KeyReport]) -> Iterator[Proble
         if first is not report:
             how = "are the same paper" if first.match == report.match else "are versions of one paper"
             yield Problem(ProblemKind.DUPLICATE, f"{key} and {first.key} ({first.places[0]}) {how}", place, key)
+        if record and report.status is Status.GUESSED and (doubt := _doubt_of_guess(library, key, record)):
+            text = f"{key} keeps “{record.title}”, but would not be guessed today. {doubt}"
+            yield Problem(ProblemKind.DOUBTFUL, text, place, key)
         if published:
             text = f"{key} is a preprint; it was published as {published.key}"
             yield Problem(ProblemKind.PUBLISHED, text, place, key, published)

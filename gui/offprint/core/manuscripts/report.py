@@ -47,6 +47,7 @@ class ProblemKind(StrEnum):
     DUPLICATE = "duplicate"  # Two keys mean one paper.
     PUBLISHED = "published"  # A cited preprint has been published.
     WITHDRAWN = "withdrawn"
+    DOUBTFUL = "doubtful"  # A key keeps the paper of a guess that would not be made today.
     GUESSED_ORDER = "guessed order"  # Of the authors.
 
 
@@ -78,6 +79,9 @@ class ManuscriptReport:
     changed: bool  # Whether the output was written, or in a dry run would be.
     stamps: dict[Path, Stamp]  # Of each file to watch, as it was read. Some may not exist yet.
     usual_command: str  # The cite command that a LaTeX manuscript uses most.
+    short_venues: bool
+    held_back: tuple[str, ...]  # The keys whose entries stay as written, since this library has less or older data.
+    lacks_a_bibliography: bool  # Whether one that the manuscript names was not found.
 
     @property
     def open_keys(self) -> list[KeyReport]:

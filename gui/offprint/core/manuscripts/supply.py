@@ -1,14 +1,17 @@
 """Supply the entries that a manuscript cites and its own bibliographies lack."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from offprint.core.bibliography.bib_file import BibFile
-from offprint.core.bibliography.bib_keys import BibKeys
+from offprint.core.bibliography.bib_keys import BibKeys, are_two_papers
 from offprint.core.bibliography.managed_part import GUESSED, PARENT, ManagedEntry, ManagedPart, entries_for
+from offprint.core.bibliography.refreshing import Refresher, version_to_cite
 from offprint.core.citations import as_typed, bibtex, latex
-from offprint.core.citations.citation import Options
+from offprint.core.citations.citation import Citation, Options
 from offprint.core.citations.output import Citing
+from offprint.core.citations.short_venues import shortened
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
 from offprint.core.manuscripts import reading, source_text
@@ -19,7 +22,8 @@ from offprint.core.manuscripts.manuscript import Place, Syntax, stamp_of
 from offprint.core.manuscripts.meanings import Meanings, is_identifier
 from offprint.core.manuscripts.problems import problems_of
 from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Problem, Status
-from offprint.core.records.model import BIBTEX
+from offprint.core.readers.bibtex import record_of
+from offprint.core.records.model import BIBTEX, Publication
 from offprint.core.system.paths import path_from
 from offprint.core.system.progress import Progress, Report, ignore
 
@@ -54,6 +58,8 @@ class _Run:
         self._users = UsersEntries(manuscript, self._part)
         self._written = {entry.key: entry for entry in self._part.entries if entry.key and entry.role != PARENT}
         self._supplied_keys: dict[str, str] = {}  # Those that the output is to hold, by their folded form.
+        asked = () if job.short_venues is None else ("venue", "address")
+        self._refresher = Refresher(self._part, library, asked)
 
     def _meaning(self, key: str) -> KeyReport:
         """The meaning of a key that the user's own entries lack. What the output says comes before the library."""
@@ -66,7 +72,11 @@ class _Run:
         if former := self._part.former_meaning(key):
             record_key, role = former
             return self._meanings.of_record(key, record_key, Status.GUESSED if role == GUESSED else Status.ADDED)
-        return self._meanings.of_key(key)
+        report = self._meanings.of_key(key)
+        if report.record and self._manuscript.has_unread_bibliography and not is_identifier(key):
+            reason = "It may be the key of another paper in the bibliography that could not be read."
+            return KeyReport(key, Status.AMBIGUOUS, candidates=(report.record,), reason=reason)
+        return report
 
     def _why_unwritable(self, key: str) -> str:
         if not self._syntax.allows(key):
@@ -77,7 +87,13 @@ class _Run:
 
     def _cited(self, key: str) -> KeyReport:
         """What a cited key means, and whether it can be supplied."""
-        if entry := self._users.get(key):
+        if (entry := self._users.get(key)) and are_two_papers(key, entry.key):
+            reason = (
+                f"BibTeX ignores case, so it would take this key for {entry.key} ({entry.place}), another paper. "
+                "Cite this one by its DOI, or without DBLP: in front."
+            )
+            return KeyReport(key, Status.MISSING, reason=reason)
+        if entry:
             record = self._meanings.of_entry(entry)
             return KeyReport(key, Status.PRESENT, match=record.key if record else "", record=record)
         report = self._meaning(key)
@@ -88,22 +104,57 @@ class _Run:
         self._supplied_keys[self._syntax.folded(key)] = key
         return report
 
+    def _has_short_venues(self, records: dict[str, Publication]) -> bool:
+        """As the job asks, or else as the output says. An older file does not say, but its entries show it."""
+        if self._job.short_venues is not None:
+            return self._job.short_venues
+        if self._part.short_venues or not self._part.has_marks:
+            return self._part.short_venues or self._job.short_venues_if_new
+        older = [
+            old.key for old in self._written.values() if old.key in records and old.is_dblps and not old.basis.source
+        ]
+        for key, citation in zip(
+            older, Citing(self._library, [records[key] for key in older], "bibtex").citations(), strict=True
+        ):
+            short = shortened(citation.record).book_title
+            stated = record_of(parsed, "") if (parsed := self._part.parsed.get(key)) else None
+            if stated and (stated.publisher or stated.editors) and short != citation.record.book_title:
+                return (stated.book_title or stated.venue) == short
+        return False
+
+    def _entries_for(self, citation: Citation, role: str) -> list[ManagedEntry]:
+        flavour = bibtex.STANDARD if self._syntax is Syntax.BIBTEX else bibtex.BIBLATEX
+        entries = entries_for(citation, flavour, self._manuscript.reads_links_verbatim, role)
+        is_typed = as_typed.typed_in(citation.record, BIBTEX)
+        if flavour == bibtex.STANDARD and not is_typed and bibtex.loses_letters(citation.record):
+            self._manuscript.warn(f"{citation.key}: {bibtex.TRANSLITERATED}", self._manuscript.cited[citation.key][0])
+        if self._syntax is Syntax.TYPST:
+            return [replace(entry, text=latex.for_typst(entry.text)) for entry in entries]
+        return entries
+
+    def _entry_of_same_paper(self, key: KeyReport) -> ManagedEntry | None:
+        """The entry that the key has in the output, unless the user has just chosen another paper for it."""
+        written = self._written.get(key.key)
+        if written and key.key in self._job.choices:
+            before = self._meanings.of_record(key.key, written.record_key, key.status).record
+            return written if before and key.record and before.key == key.record.key else None
+        return written
+
     def _fresh_entries(self, cited: list[KeyReport]) -> dict[str, list[ManagedEntry]]:
         """The entries, with any parents, of the supplied keys whose records the library has."""
         supplied = [key for key in cited if key.status in (Status.ADDED, Status.GUESSED) and key.record]
-        flavour = bibtex.STANDARD if self._syntax is Syntax.BIBTEX else bibtex.BIBLATEX
-        records = [key.record for key in supplied if key.record]
-        citing = Citing(self._library, records, "bibtex", options=Options(short_venues=self._job.short_venues))
+        written = list(map(self._entry_of_same_paper, supplied))
+        records = {}
+        for key, old in zip(supplied, written, strict=True):
+            if key.record:
+                records[key.key] = version_to_cite(key.record, old) if old else key.record
+        self._part.short_venues = self._has_short_venues(records)
+        options = Options(short_venues=self._part.short_venues)
+        citing = Citing(self._library, records.values(), "bibtex", options=options)
         entries = {}
-        for key, citation in zip(supplied, citing.citations(), strict=True):
-            role = GUESSED if key.status is Status.GUESSED else ""
-            renamed = citation._replace(key=key.key)
-            entries[key.key] = entries_for(renamed, flavour, self._manuscript.reads_links_verbatim, role)
-            is_typed = as_typed.typed_in(citation.record, BIBTEX)
-            if flavour == bibtex.STANDARD and not is_typed and bibtex.loses_letters(citation.record):
-                self._manuscript.warn(f"{key.key}: {bibtex.TRANSLITERATED}", key.places[0])
-            if self._syntax is Syntax.TYPST:
-                entries[key.key] = [replace(entry, text=latex.for_typst(entry.text)) for entry in entries[key.key]]
+        for key, old, citation in zip(supplied, written, citing.citations(), strict=True):
+            write = partial(self._entries_for, role=GUESSED if key.status is Status.GUESSED else "")
+            entries[key.key] = self._refresher.entries(citation._replace(key=key.key), old, write)
         return entries
 
     def _keys_of_other_manuscripts(self) -> set[str] | None:
@@ -123,6 +174,8 @@ class _Run:
             sharing.add(name)
             try:
                 other = reading.read(path)
+                if other.syntax is Syntax.BIBLATEX:
+                    UsersEntries(other, self._part)  # It cites the members of its sets too.
             except (OffprintError, OSError):
                 is_known = False
                 continue
@@ -137,6 +190,7 @@ class _Run:
         manuscript, unused = self._manuscript, []
         cited_elsewhere = self._keys_of_other_manuscripts()
         keeps_all = cited_elsewhere is None or manuscript.cites_everything or not manuscript.is_whole
+        keeps_all = keeps_all or self._users.lacks_a_file
         for key, entry in self._written.items():
             if entry.is_edited or self._users.get(key) or self._syntax.folded(key) in self._supplied_keys:
                 continue
@@ -209,6 +263,9 @@ class _Run:
             changed=changed,
             stamps=manuscript.stamps,
             usual_command=source_text.usual_command(manuscript),
+            short_venues=self._part.short_venues,
+            held_back=tuple(self._refresher.held_back),
+            lacks_a_bibliography=self._users.lacks_a_file,
         )
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from offprint.core.manuscripts.tex_input import TexInput, without_comments
 
 _COMMAND = re.compile(r"\\([A-Za-z@]++) *+")
+_BEGUN = re.compile(r"\\begin\s*+\{([^{}]++)\}")
 _PARAMETER = re.compile(r"#([#1-9])")
 _DEF_PARAMETERS = re.compile(r"[^{}\n]{0,200}+")
 _XPARSE_PARAMETER = re.compile(r"[ms]|o|O\{([^{}]*+)\}|[\s+!]")
@@ -61,6 +62,10 @@ DEFINING: dict[str, Callable[[TexInput], Macro | None]] = {
     **dict.fromkeys(("def", "gdef", "edef", "xdef"), _read_def),
     **dict.fromkeys(("let", "LetLtxMacro", "NewCommandCopy", "RenewCommandCopy"), _read_let),
     **{f"{verb}DocumentCommand": _read_document_command for verb in ("New", "Renew", "Provide", "Declare")},
+    **dict.fromkeys(("newenvironment", "renewenvironment"), _read_newcommand),
+    **dict.fromkeys(("NewDocumentEnvironment", "RenewDocumentEnvironment"), _read_document_command),
+    "DeclareCiteCommand": lambda _: Macro("\\cite"),
+    "DeclareMultiCiteCommand": lambda _: Macro("\\cites"),
 }
 
 
@@ -75,16 +80,18 @@ class Macros:
         self._leading_to_wanted: set[str] = set()
 
     def read_definition(self, command: str) -> None:
-        """Read what follows one of the `DEFINING` commands."""
+        """Read what follows one of the `DEFINING` commands. An environment's beginning is a macro of its name."""
         self._source.takes("*")
-        name = _COMMAND.fullmatch((self._source.argument() or "").strip())
+        typed = (self._source.argument() or "").strip()
+        is_environment = command.lower().endswith("environment")
+        name = re.fullmatch("(.+)", typed) if is_environment else _COMMAND.fullmatch(typed)
         macro = DEFINING[command](self._source)
         if name and macro and not (command == "providecommand" and name[1] in self._macros):
             self.define(name[1], macro)
 
     def define(self, name: str, macro: Macro) -> None:
         self._macros[name] = macro
-        called = set(_COMMAND.findall(macro.body))
+        called = {*_COMMAND.findall(macro.body), *_BEGUN.findall(macro.body)}
         for command in called:
             self._callers.setdefault(command, []).append(name)
         if any(self._is_wanted(command) or command in self._leading_to_wanted for command in called):

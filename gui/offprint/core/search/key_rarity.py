@@ -23,6 +23,7 @@ SKIPPED_WORDS = SMALL_WORDS.union(
 _PAPERS = 150_000  # The counts below are among this many papers, and of a larger library about as many are looked at.
 _MOST_BY_CHANCE = 0.12  # Papers that have both the name and the word, if those are independent.
 _COMMON_FROM = 100  # Papers. The bundled list has the names and first words that are this frequent in dblp's venues.
+_LONGEST_COMMON_OPENING = 2  # Words, as in "deep learning".
 
 
 @cache
@@ -89,4 +90,5 @@ class KeyRarity:
         In a small library even one paper is a large share. There the bundled list tells which words are common.
         """
         scaled = max(count, 1) * _PAPERS / sum(sample.size for sample in self._samples)
-        return scaled if _common_words().issuperset(words) else min(scaled, max(count, _COMMON_FROM))
+        is_common = len(words) <= _LONGEST_COMMON_OPENING and _common_words().issuperset(words)
+        return scaled if is_common else min(scaled, max(count, _COMMON_FROM))

@@ -73,6 +73,9 @@ class Manuscripts:
             partial(setattr, settings, "current_manuscript", "" if is_current else str(path)),
             is_current,
         )
+        if report := self.follower.reports.get(path):
+            switch = partial(self.follower.supply, path, short_venues=not report.short_venues)
+            entry(menu, f"Short Venue Names in {name}", switch, report.short_venues)
         entry(menu, f"Stop Following {name}", partial(self._remove, path))
 
     def _fill_all(self, menu: QMenu) -> None:

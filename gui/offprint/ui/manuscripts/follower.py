@@ -2,12 +2,14 @@
 
 import asyncio
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from offprint.core.errors import OffprintError, explain
+from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.report import ManuscriptReport, Status
 from offprint.ui.state.state import State
 from offprint.ui.state.tasks import imported
@@ -65,26 +67,24 @@ class Follower(QObject):
         return tuple(dict.fromkeys(cited))
 
     def _follow_setting(self, name: str) -> None:
-        if name == "short_venues":
-            self.supply_all()
-        elif name in ("manuscripts", "current_manuscript"):
+        if name in ("manuscripts", "current_manuscript"):
             self.changed.emit()
 
     def supply_all(self) -> None:
         for path in self.paths:
             self.supply(path)
 
-    def supply(self, path: Path, choices: dict[str, str] | None = None) -> None:
-        """`choices` gives the record that the user picked for some citation keys."""
-        self._state.tasks.start(partial(self._supply, path, choices or {}))
+    def supply(self, path: Path, choices: dict[str, str] | None = None, short_venues: bool | None = None) -> None:
+        """`choices` gives the record that the user picked for some citation keys. The .bib remembers both options."""
+        self._state.tasks.start(partial(self._supply, BibJob(path, choices=choices or {}, short_venues=short_venues)))
 
-    async def _supply(self, path: Path, choices: dict[str, str]) -> None:
-        state, supplying = self._state, await imported("offprint.core.manuscripts.supply")
+    async def _supply(self, job: BibJob) -> None:
+        path, state, supplying = job.main, self._state, await imported("offprint.core.manuscripts.supply")
         async with self._turn:
             await state.search.settled()
             if path not in self.paths or not state.library.current:
                 return
-            job = supplying.BibJob(path, choices=choices, short_venues=state.settings.short_venues, match_unused=True)
+            job = replace(job, short_venues_if_new=state.settings.short_venues, match_unused=True)
             try:
                 report = await state.tasks.in_process(f"Reading {path.name}", supplying.supply_from, state.folder, job)
             except (OffprintError, OSError) as error:
@@ -107,7 +107,7 @@ class Follower(QObject):
         async def look() -> None:
             for path, report in list(self.reports.items()):
                 if path in self.paths and await self._state.tasks.read(report.is_stale):
-                    await self._supply(path, {})
+                    await self._supply(BibJob(path))
 
         if not self._turn.locked() and (not self._looking or self._looking.done()):
             self._looking = self._state.tasks.start(look)

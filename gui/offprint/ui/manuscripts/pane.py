@@ -9,7 +9,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from offprint.core.manuscripts.manuscript import Place
-from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Status
+from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, ProblemKind, Status
 from offprint.core.search import query
 from offprint.core.system.progress import counted
 from offprint.ui.manuscripts.follower import Follower
@@ -52,19 +52,24 @@ def alerts_of(report: ManuscriptReport) -> int:
 
 def issues_of(report: ManuscriptReport, picked: Container[str] = ()) -> list[Issue]:
     """Keys without an entry first; guesses, the `picked` keys and unused entries, which need nothing done, last."""
-    issues = [
-        Issue(key.status.capitalize(), f"{key.key}: {key.reason}", key.places[0], key) for key in report.open_keys
-    ]
-    matches = {key.key: key.match for key in report.keys}
+    issues = []
+    for key in report.open_keys:
+        has_one_candidate = key.status is Status.AMBIGUOUS and len(key.candidates) == 1
+        question = f"is it “{key.candidates[0].title}”? " if has_one_candidate else ""
+        text = _nearby(f"{key.key}: {question}{key.reason}", report.main)
+        issues.append(Issue(key.status.capitalize(), text, key.places[0], key))
+    keys = {key.key: key for key in report.keys}
+    doubtful = {problem.key for problem in report.problems if problem.kind is ProblemKind.DOUBTFUL}
     for problem in report.problems:
-        record_key = problem.better.key if problem.better else matches.get(problem.key, "")
-        issues.append(
-            Issue(problem.kind.capitalize(), _nearby(problem.text, report.main), problem.place, record_key=record_key)
-        )
+        about = keys.get(problem.key)
+        record_key = problem.better.key if problem.better else about.match if about else ""
+        to_settle = about if problem.kind is ProblemKind.DOUBTFUL else None
+        text = _nearby(problem.text, report.main)
+        issues.append(Issue(problem.kind.capitalize(), text, problem.place, to_settle, record_key))
     for key in report.keys:
         if key.status is Status.ADDED and key.record and key.key in picked:
             issues.append(Issue("Picked", f"{key.key} is “{key.record.title}”", key.places[0], key, is_alert=False))
-        elif key.status is Status.GUESSED and key.record:
+        elif key.status is Status.GUESSED and key.record and key.key not in doubtful:
             issues.append(
                 Issue("Guessed", f"{key.key} is taken for “{key.record.title}”", key.places[0], key, is_alert=False)
             )
