@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from PySide6.QtWidgets import QCheckBox
 
 from offprint.core.citations.formats import FORMATS
 
@@ -87,3 +88,15 @@ def test_a_manuscripts_bibliography_has_no_private_text(mine, offprint, tmp_path
     offprint("bib", paper / "main.tex")
     written = (paper / "offprint.bib").read_text()
     assert ("Widgets" in written, "Levers" in written, "SECRET" in written) == (True, True, False)
+
+
+@pytest.mark.parametrize("ticked", [False, True])
+def test_the_window_exports_private_text_only_if_that_is_ticked(mine, launch, tmp_path, ticked):
+    app = launch()
+    app.press("Ctrl+Shift+E")
+    (private,) = [box for box in app.dialog().findChildren(QCheckBox) if "private" in box.text()]
+    if ticked:
+        private.click()
+    app.answer()
+    app.answer(tmp_path / "out.bib")
+    assert ("SECRET" in (tmp_path / "out.bib").read_text()) == ticked

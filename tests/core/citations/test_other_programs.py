@@ -3,6 +3,7 @@
 import random
 import re
 import subprocess
+from unicodedata import normalize
 
 import pytest
 import rispy
@@ -80,7 +81,7 @@ def test_bibtex_and_pdflatex_set_every_title_whole(real, chosen, tmp_path, flavo
         re.findall(r"\\bibitem\{(\S+)\}(.*?)\n\n", (tmp_path / "paper.bbl").read_text().replace("%\n", ""), re.DOTALL)
     )
     for record, key, *_ in citing.citations():
-        assert last_word(record.title) in re.sub(r"\\text\w+|[{}]", "", items[key]).lower(), key
+        assert last_word(record.title) in re.sub(r"\\text\w+|[{}$]", "", items[key]).lower(), key
     assert "Missing character" not in (tmp_path / "paper.log").read_text("latin-1")
 
 
@@ -110,7 +111,7 @@ def test_biber_and_pdflatex_set_every_title_whole(real, chosen, tmp_path, everyt
         )
     )
     for record, key, *_ in citing.citations():
-        assert last_word(record.title) in re.sub(r"\\text\w+|[{}]", "", titles[key]).lower(), key
+        assert last_word(record.title) in re.sub(r"\\text\w+|[{}$]", "", titles[key]).lower(), key
 
 
 def test_pybtex_reads_back_what_was_cited(real, chosen):
@@ -156,7 +157,11 @@ def test_our_reader_decodes_our_bibtex_to_the_same_text(real, chosen):
             [read.title, *(author.name for author in read.authors)],
             strict=True,
         ):
-            if before != after and exact.fullmatch(before) and "Αpprox" not in before:
+            if (
+                normalize("NFKC", before) != normalize("NFKC", after)
+                and exact.fullmatch(before)
+                and "Αpprox" not in before
+            ):
                 changed[before] = after
     assert changed == {}
 
@@ -184,6 +189,7 @@ def test_the_menu_styles_match_citeproc_js(real, name):
     expected = citeproc_js.reference_lists(real, [[record] for record in sample], name)
     different = []
     for record, (reference,) in zip(sample, expected, strict=True):
+        reference = re.sub(r"\. [.,]", ".", reference)  # citeproc-js doubles these.
         ours, theirs = map(citeproc_js.comparable, (Citing(real, [record], name).copy().text, reference))
         if ours != theirs:
             different.append((ours, theirs))

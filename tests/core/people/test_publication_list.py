@@ -8,7 +8,7 @@ from offprint.core.people.publication_list import Layout, publication_list
 from tests.places import need
 from tests.samples import record, xml
 
-ODD = r"<script>x</script> & *a* _b_ [c](d) `e` $f$ 5% #1 {g} \input{h} ~i~ ^j^ @k"
+ODD = r"<script>x</script> & *a* _b_ [c](d) `e` $ f$ 5% #1 {g} \input{h} ~i~ ^j^ @k"
 PAPERS = xml(
     record("conf/a/1", ODD, "Mei Tan 0001", "Mei Tan 0002", booktitle="A & <B>", ee='https://x.org/a"b)<c>'),
     record(

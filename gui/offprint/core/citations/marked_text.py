@@ -102,7 +102,10 @@ def glue(left: str, right: str, into_quotes: bool) -> str:
     closing_marks = left[len(body) :]
     ends_quotation = _CLOSE["quote"] in closing_marks
     if _LONE_PUNCTUATION.match(right):  # What should stand between two signs may be absent.
-        if body.endswith(" ") and body.rstrip(" " + _MARKS).endswith((".", ",", ";", ":")):
+        last_sign = body.rstrip(" " + _MARKS)[-1:] if body.endswith(" ") else ""
+        if last_sign == "." and right[1:2] == " ":
+            return left + right[2:]
+        if last_sign in (".", ",", ";", ":"):
             return glue(body.rstrip(" ") + closing_marks, right, into_quotes)
         if body.endswith(",") and right[0] != ",":
             return glue(body[:-1] + closing_marks, right, into_quotes)
