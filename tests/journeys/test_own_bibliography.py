@@ -134,7 +134,7 @@ def test_an_own_library_is_linked_listed_shown_and_cited_as_typed(app, tmp_path,
     app.follow(app.window.record, "sums.pdf")
     assert browsed == [(tmp_path / "sums.pdf").as_uri()]
     app.press("Ctrl+C")
-    assert app.clipboard.strip() == typed.strip()
+    assert app.clipboard.strip() == AGAIN.strip()
     app.follow(app.window.record, "dblp's version")
     assert app.clipboard.startswith("@inproceedings{DBLP:conf/x/Abel21")
 
