@@ -8,9 +8,9 @@ import subprocess
 import citeproc
 import pytest
 
-from offprint.core.citations import csl_json
 from offprint.core.citations.formats import format_named, style_file
 from offprint.core.citations.output import Citing
+from offprint.core.formats.csl_json import writer as csl_json_writer
 from tests.places import ROOT, need
 
 
@@ -23,7 +23,9 @@ def reference_lists(library, lists, name):
     job = {
         "style": str(style_file(format_named(name).style)),
         "locale": f"{citeproc.LOCALES_PATH}/locales-en-US.xml",
-        "lists": [list(map(csl_json.variables, Citing(library, records, name).citations())) for records in lists],
+        "lists": [
+            list(map(csl_json_writer.variables, Citing(library, records, name).citations())) for records in lists
+        ],
     }
     answer = subprocess.run(
         ["node", ROOT / "tests" / "citeproc.js"],

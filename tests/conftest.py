@@ -11,8 +11,9 @@ from filelock import FileLock
 from hypothesis import HealthCheck, configuration, settings
 
 from offprint import bundled, cli
-from offprint.core.library import changes, opening
-from offprint.core.library.folder import Folder
+from offprint.core.catalog.folder import Folder
+from offprint.core.library import opening
+from offprint.core.library.changing import changes
 from offprint.core.online.connection import Patience
 from tests.places import ROOT, shared
 from tests.server import serving

@@ -1,7 +1,7 @@
 """Write a record as a BibTeX entry, damaged as people damage theirs."""
 
-from offprint.core.citations import latex
-from offprint.core.citations.citation import container
+from offprint.core.formats.citation import container
+from offprint.core.formats.latex import writer as latex_writer
 from offprint.core.records.names import cited, split
 
 
@@ -24,16 +24,16 @@ def damaged(record, key, chance, keep_given_names=False):
     if not keep_given_names:
         forms.append(lambda author: split(author).last)
     form = chance.choice(forms)
-    people = [latex.encode(form(author)) for author in record.authors]
+    people = [latex_writer.encode(form(author)) for author in record.authors]
     people = [*people[: chance.choice([1, 2])], "others"] if len(people) > 2 and happens() else people
     title = _typo(record.title, chance) if happens() else record.title
     kind = "inproceedings" if record.type == "inproceedings" else "article"
     venue_field = "booktitle" if kind == "inproceedings" else "journal"
     said = {
         "author": " and ".join(people),
-        "title": latex.encode(chance.choice([str.lower, str.upper, str.title])(title) if happens() else title),
+        "title": latex_writer.encode(chance.choice([str.lower, str.upper, str.title])(title) if happens() else title),
         "year": (record.year or 0) + (chance.choice([-1, 1]) if happens() else 0),
-        venue_field: "" if happens() else latex.encode(chance.choice([container(record), record.venue_name])),
+        venue_field: "" if happens() else latex_writer.encode(chance.choice([container(record), record.venue_name])),
         "pages": "" if happens() else record.pages,
         "doi": "" if chance.random() < 0.7 else record.doi,
     }

@@ -9,50 +9,48 @@ from functools import cached_property, partial
 import httpx
 
 from offprint import bundled
-from offprint.core.bibliography import tied_files
-from offprint.core.bibliography.check import check
-from offprint.core.bibliography.fixing import fixed
-from offprint.core.bibliography.reference_lists import read_references
-from offprint.core.citations import marked_text, styles
-from offprint.core.citations.citation import DEFAULTS, Citation
+from offprint.core.catalog.folder import Folder
+from offprint.core.catalog.index.orders import ORDERS, sort_key
+from offprint.core.catalog.storage.store import pack
+from offprint.core.checking.check import check
+from offprint.core.checking.fixing import fixed
+from offprint.core.citations.csl import marked_text, styles
 from offprint.core.citations.formats import FORMATS
 from offprint.core.errors import OffprintError
-from offprint.core.index.orders import ORDERS, sort_key
+from offprint.core.formats import dblp_search
+from offprint.core.formats.bibtex import names as bibtex_names
+from offprint.core.formats.bibtex import reader as bibtex_reader
+from offprint.core.formats.citation import DEFAULTS, Citation
+from offprint.core.formats.csl_json import reader as csl_json_reader
+from offprint.core.formats.d2r import reader as d2r_reader
+from offprint.core.formats.dblp_xml import reader as dblp_xml_reader
+from offprint.core.formats.latex import reader as latex_reader
+from offprint.core.formats.rdf import ntriples
+from offprint.core.formats.rdf import reader as rdf_reader
+from offprint.core.formats.rdf.converted import convert
+from offprint.core.formats.rdf.graph import by_subject
+from offprint.core.formats.recognising import NotData, recognise
+from offprint.core.formats.ris import reader as ris_reader
+from offprint.core.formats.text import guards
+from offprint.core.formats.text.decoding import text_of
 from offprint.core.inspection import loose_queries, sparql
 from offprint.core.inspection.triple_store import TripleStore, is_standard_and_local
-from offprint.core.library import changes, opening
-from offprint.core.library.folder import Folder
-from offprint.core.library.user import lists, notes, same_people, snowball
-from offprint.core.manuscripts import reading
+from offprint.core.library import opening
+from offprint.core.library.changing import changes
 from offprint.core.manuscripts.job import BibJob
+from offprint.core.manuscripts.shared_files import tied_files
 from offprint.core.manuscripts.supply import supply
+from offprint.core.manuscripts.syntaxes import reading
 from offprint.core.online import endpoints
 from offprint.core.online.wanted import wanted_by
-from offprint.core.rdf.converted import convert
-from offprint.core.rdf.graph import by_subject
-from offprint.core.readers import (
-    bibtex,
-    bibtex_names,
-    csl_json,
-    d2r_pages,
-    dblp_xml,
-    guards,
-    latex,
-    ntriples,
-    resources,
-    ris,
-    search_results,
-)
-from offprint.core.readers.decoding import text_of
-from offprint.core.readers.formats import NotData, recognise
 from offprint.core.records.merge import Correction
 from offprint.core.records.model import Publication
-from offprint.core.screening import backup
-from offprint.core.search import query
 from offprint.core.search.engine import Request
-from offprint.core.storage.store import pack
-from tests.core.readers.bibtex_in_pieces import in_pieces, whole
-from tests.core.readers.dumps import assert_ntriples_readers_agree, assert_xml_readers_agree
+from offprint.core.search.language import query
+from offprint.core.user import lists, notes, same_people
+from offprint.ui import snowball
+from tests.core.formats.bibtex_in_pieces import in_pieces, whole
+from tests.core.formats.dumps import assert_ntriples_readers_agree, assert_xml_readers_agree
 from tests.places import BASTOUL, CASTRO, shared
 
 MOST_CITED = 20  # A mutation may repeat a whole entry, and citing every copy would pass for slowness.
@@ -248,21 +246,21 @@ def reader(read):
 
 def read_bibtex(text):
     assert in_pieces(text, 2) == whole(text)
-    return bibtex.read(text, "file")
+    return bibtex_reader.read(text, "file")
 
 
 def read_xml(text):
     assert_xml_readers_agree(text.encode())
-    return dblp_xml.read(text.encode(), guards.declared_entities(text))
+    return dblp_xml_reader.read(text.encode(), guards.declared_entities(text))
 
 
 def read_ntriples(text):
     assert_ntriples_readers_agree(text.rpartition("\n\n")[0] + "\n\n")
-    return resources.read_whole(by_subject(ntriples.parse(text)[0]), "file")
+    return rdf_reader.read_whole(by_subject(ntriples.parse(text)[0]), "file")
 
 
 def read_hits(text):
-    return search_results.read_xml(text.encode(), text) if "<hit" in text else search_results.read_json(text)
+    return dblp_search.read_xml(text.encode(), text) if "<hit" in text else dblp_search.read_json(text)
 
 
 def import_file(bench, data):
@@ -273,9 +271,9 @@ def import_file(bench, data):
 
 def read_markup(_, data):
     text = text_of(data)
-    for read in (latex.to_text, latex.verbatim, marked_text.from_markup):
+    for read in (latex_reader.to_text, latex_reader.verbatim, marked_text.from_markup):
         read(text).encode()
-    latex.to_title(text)
+    latex_reader.to_title(text)
     bibtex_names.people(text)
 
 
@@ -368,9 +366,9 @@ def entries_to_fix(bench):
 
 TARGETS = {
     "bibtex": (real("bibtex/hand-kept/*", "bibtex/dblp-export/*"), reader(read_bibtex)),
-    "ris": (real("own/*.ris"), reader(ris.read)),
-    "csl": (real("own/*.json"), reader(csl_json.read)),
-    "d2r": (real("d2r/*"), reader(lambda text: d2r_pages.read(text, "file"))),
+    "ris": (real("own/*.ris"), reader(ris_reader.read)),
+    "csl": (real("own/*.json"), reader(csl_json_reader.read)),
+    "d2r": (real("d2r/*"), reader(lambda text: d2r_reader.read(text, "file"))),
     "xml": (real("xml/dump/*"), reader(read_xml)),
     "nt": (real("rdf/*.nt"), reader(read_ntriples)),
     "hits": (real("api/*"), reader(read_hits)),

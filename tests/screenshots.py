@@ -15,9 +15,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from offprint import bundled
-from offprint.core.library import changes
-from offprint.core.library.folder import Folder
-from offprint.core.library.user import snowball
+from offprint.core.catalog.folder import Folder
+from offprint.core.library.changing import changes
+from offprint.ui import snowball
 from offprint.ui.bibliography.commands import check
 from tests.places import SHARED
 from tests.samples import record, xml

@@ -5,20 +5,20 @@ import tarfile
 from datetime import date
 from unittest.mock import patch
 
-from offprint.core.bibliography import tied_files
-from offprint.core.bibliography.check import check
-from offprint.core.bibliography.fixing import save_fixed
+from offprint.core.catalog.folder import Folder
+from offprint.core.catalog.importing import importer
+from offprint.core.checking.check import check
+from offprint.core.checking.fixing import save_fixed
 from offprint.core.citations import keys
-from offprint.core.library import changes, opening
-from offprint.core.library.folder import Folder
-from offprint.core.library.importing import importer
-from offprint.core.library.json_files import read_versioned
-from offprint.core.library.user import lists, notes, same_people, snowball
-from offprint.core.library.user.same_people import Named, Pair
+from offprint.core.library import opening
+from offprint.core.library.changing import changes
 from offprint.core.manuscripts.job import BibJob
+from offprint.core.manuscripts.shared_files import tied_files
 from offprint.core.manuscripts.supply import supply
 from offprint.core.records.merge import Correction
-from offprint.core.screening import backup
+from offprint.core.user import lists, notes, same_people
+from offprint.core.user.same_people import Named, Pair
+from offprint.ui import snowball
 from tests.places import ROOT
 from tests.samples import record, records, xml
 

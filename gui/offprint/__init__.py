@@ -1,3 +1,22 @@
-"""Offprint: a desktop browser for dblp publication records."""
+"""Offprint: dblp's publication records, offline. `offprint.open()` is the way in for a program."""
 
-__version__ = "1.0.0"
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from offprint.core.errors import Cancelled, OffprintError
+from offprint.core.progress import Progress, Report, ignore
+from offprint.version import __version__
+
+if TYPE_CHECKING:
+    from offprint.session import Session
+
+__all__ = ["Cancelled", "OffprintError", "Progress", "__version__", "open"]
+
+
+def open(library: str | PathLike[str] | None = None, progress: Report = ignore) -> "Session":
+    """A session on the library in this folder, or on the default one. An older library is migrated first."""
+    from offprint.session import Session
+
+    session = Session(library)
+    session.prepare(progress)
+    return session

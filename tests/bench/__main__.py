@@ -19,13 +19,14 @@ from xopen import xopen
 
 from offprint import bundled
 from offprint.core import limits
-from offprint.core.bibliography.check import check
-from offprint.core.library import changes, opening
-from offprint.core.library.folder import Folder
+from offprint.core.catalog.folder import Folder
+from offprint.core.catalog.storage.arrays import ArrayFile
+from offprint.core.checking.check import check
+from offprint.core.library import opening
+from offprint.core.library.changing import changes
 from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.engine import Request
-from offprint.core.storage.arrays import ArrayFile
 from tests.bench import baselines, desktop, finding, guessing, release, screening, sparql, thesis, window
 from tests.bench.generate import generate
 from tests.bench.measuring import OFFPRINT, disk_megabytes, median_seconds, run_measured, say, timed

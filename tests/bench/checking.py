@@ -14,8 +14,8 @@ from pathlib import Path
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
-from offprint.core.bibliography.check import check
-from offprint.core.bibliography.fixing import fixed
+from offprint.core.checking.check import check
+from offprint.core.checking.fixing import fixed
 from offprint.core.library import opening
 from offprint.core.library.library import Library
 from offprint.core.records.model import Signature

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from offprint.core.bibliography.bib_file import BibFile
-from offprint.core.bibliography.bib_keys import BibKeys
-from offprint.core.readers import bibtex
-from offprint.core.search.references import Reference
+from offprint.core.formats.bibtex import reader as bibtex_reader
+from offprint.core.formats.bibtex.bib_file import BibFile
+from offprint.core.formats.bibtex.bib_keys import BibKeys
+from offprint.core.matching.references import Reference
 from tests.bench.measuring import say
 from tests.bench.quality import work
 from tests.places import SHARED
@@ -26,7 +26,7 @@ def real_keys():
     papers = {}
     for path in sorted([*SHARED.glob("own/*.bib"), *SHARED.glob("bibtex/hand-kept/*.bib")]):
         for key, entry in BibKeys(BibFile.read(path).text).entries.items():
-            if _NAME_YEAR_WORD.fullmatch(key) and (paper := bibtex.record_of(entry, path.name)):
+            if _NAME_YEAR_WORD.fullmatch(key) and (paper := bibtex_reader.record_of(entry, path.name)):
                 papers[key, work(paper)] = key, paper
     return list(papers.values())
 

@@ -6,8 +6,8 @@ import time
 
 from msgspec.structs import replace
 
-from offprint.core.library import arrivals
-from offprint.core.library.user import lists, notes
+from offprint.core.catalog import new_records
+from offprint.core.user import lists, notes
 from tests.bench import window
 from tests.bench.measuring import say, timed
 
@@ -61,5 +61,5 @@ def report_arrivals(folder):
     manifest = folder.manifest()
     successor = replace(max(manifest.sources, key=lambda source: source.records), fingerprint="next")
     with folder.job() as job:
-        seconds = timed(arrivals.with_arrivals, folder, job, successor, manifest, ())
+        seconds = timed(new_records.with_arrivals, folder, job, successor, manifest, ())
     say(f"Find what is new among {successor.records:,} records", seconds, "s")

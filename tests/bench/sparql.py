@@ -8,9 +8,9 @@ import psutil
 
 from offprint import bundled
 from offprint.core.inspection.sparql import LocalEndpoint
+from offprint.core.progress import ignore
 from offprint.core.search.engine import Request
 from offprint.core.system.child import Child
-from offprint.core.system.progress import ignore
 from tests.bench import release
 from tests.bench.measuring import OFFPRINT, private_megabytes, say, timed
 

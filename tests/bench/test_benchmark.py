@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from offprint.core.library import changes
+from offprint.core.library.changing import changes
 from tests.bench import baselines
 from tests.bench.generate import generate
 from tests.places import ROOT, shared

@@ -16,8 +16,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from offprint.core.index.orders import ORDERS
-from offprint.core.people.identity import handle_of
+from offprint.core.catalog.index.orders import ORDERS
 from offprint.core.records.text import fold
 from tests.bench.measuring import private_megabytes, say
 

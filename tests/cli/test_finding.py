@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from offprint.core.search.reference_splitting import split_references
+from offprint.core.matching.splitting import split_references
 from tests.samples import record, xml
 
 LIST = """My reading list

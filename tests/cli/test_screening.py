@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from offprint.core.library.user import lists, notes
+from offprint.core.user import lists, notes
 from tests.samples import record, xml
 
 A, B, C = "conf/sc/Abel21", "conf/sc/Bell21", "conf/sc/Cole21"

@@ -6,7 +6,7 @@ from PySide6.QtGui import QDrag, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from offprint.core.library import changes
+from offprint.core.library.changing import changes
 from offprint.ui.citing import commands as copying
 from tests.places import BASTOUL, CASTRO, shared
 from tests.samples import record, xml

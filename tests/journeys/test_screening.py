@@ -1,9 +1,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
-from offprint.core.library import changes
-from offprint.core.library.user import lists, notes
-from offprint.core.library.user.lists import UserLists
+from offprint.core.library.changing import changes
+from offprint.core.user import lists, notes
+from offprint.core.user.lists import UserLists
 from tests.samples import record, xml
 
 KEYS = [f"conf/sc/Paper{number}" for number in range(6)]

@@ -12,9 +12,9 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from offprint.core.inspection.resources import library_key
-from offprint.core.library.user import lists, notes
 from offprint.core.search.engine import Request
 from offprint.core.system import child
+from offprint.core.user import lists, notes
 from tests.citation_graph import LIBRARY, serve_citations
 from tests.ui.driver import Driver, event_loop
 from tests.ui.monkey import Monkey, dump

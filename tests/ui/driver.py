@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QPushButton
 
-from offprint.core.library.folder import Folder
+from offprint.core.catalog.folder import Folder
 from offprint.ui.shell.application import new_loop, open_window
 from offprint.ui.widgets.document import Document
 

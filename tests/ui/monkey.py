@@ -21,8 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from offprint.core.library.user import lists, moves, notes
-from offprint.core.screening import backup
+from offprint.core.user import lists, moves, notes
 from offprint.ui.state.commands import Command
 from offprint.ui.widgets.document import Document
 from tests.citation_graph import LIBRARY, PAPER

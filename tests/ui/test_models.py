@@ -4,7 +4,7 @@ from offprint.core.inspection.resources import Fact
 from offprint.ui.inspector import triple_lines
 from offprint.ui.results.highlights import Highlights
 from offprint.ui.widgets.labels import tooltip
-from offprint.ui.widgets.rows_model import Column, RowsModel
+from offprint.ui.widgets.views.rows_model import Column, RowsModel
 from tests.samples import record, xml
 
 

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 def main(arguments: Sequence[str] | None = None, only_window: bool = False) -> int:
     """With `only_window`, every argument is for the window, even one that is the name of a command."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy starts faster, and we use no linear algebra to speak of.
-    from offprint.cli import streams, terminal, usage
+    from offprint.cli import dispatch, streams, terminal, usage
     from offprint.core.errors import explain
-    from offprint.core.system.paths import with_wildcards_filled
+    from offprint.session.system import with_wildcards_filled
 
     streams.prepare()
     parse = usage.parse_window if only_window else usage.parse
@@ -18,7 +18,7 @@ def main(arguments: Sequence[str] | None = None, only_window: bool = False) -> i
     if sys.platform == "win32" and "paths" in options:  # Its shells leave wildcards to the program.
         options.paths = with_wildcards_filled(options.paths)
     try:
-        status: int = options.run(options)
+        status = dispatch.run(options)
         sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
         streams.discard_output()

@@ -5,12 +5,17 @@ import re
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
 
+from offprint.core.progress import Narrator, Progress, Report
 from offprint.core.records.model import Publication
 from offprint.core.records.names import byline
-from offprint.core.system.progress import Narrator, Progress, Report
+from offprint.session import Session
+
+Command = Callable[[Session, Namespace], int]  # It returns the exit status.
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FIRST_LINE_SECONDS, _LINE_SECONDS = 5, 60  # When a download tells a log how far it is.
@@ -54,6 +59,13 @@ def progress() -> Iterator[Report]:
     if not sys.stderr.isatty():
         yield _Log().report
         return
+    with ExitStack() as shown:
+        bar = cache(lambda: shown.enter_context(_bar()))  # Most work reports nothing, and a bar is slow to import.
+        yield lambda step: bar()(step)
+
+
+@contextmanager
+def _bar() -> Iterator[Report]:
     from rich import console, table
     from rich import progress as bars
 
@@ -61,12 +73,16 @@ def progress() -> Iterator[Report]:
     wrapped = table.Column(no_wrap=False)  # Else a narrow terminal would cut off the time left.
     columns = bars.BarColumn(20), bars.TextColumn("{task.description}", markup=False, table_column=wrapped)
     with bars.Progress(*columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=1, visible=False)
+        task = bar.add_task("", total=1)
+        yield lambda step: bar.update(task, description=narrator.line(step), completed=step.fraction or 0)
 
-        def report(step: Progress) -> None:
-            bar.update(task, description=narrator.line(step), completed=step.fraction or 0, visible=True)
 
-        yield report
+def load(session: Session) -> None:
+    """Open the library, with progress if that takes long, and warn of whatever is damaged in it."""
+    with progress() as report:
+        warnings = session.load(report)
+    for warning in warnings:
+        warn(f"warning: {warning}")
 
 
 def _fitted(text: str, width: int) -> str:

@@ -1,12 +1,10 @@
-"""The commands and their arguments. Each command's module is imported only when it runs."""
+"""The commands and their arguments."""
 
 import os
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 
-from offprint import __version__
+from offprint.version import __version__
 
 _ORDERS = ("title", "authors", "venue", "year", "type", "key", "doi", "pages")
 _TAKING_A_SEARCH = ("search", "find", "facets", "reviewers", "sparql")
@@ -23,8 +21,8 @@ def _count(text: str) -> int:
 
 
 def _format(name: str) -> str:
-    from offprint.core.citations.formats import format_named
     from offprint.core.errors import OffprintError
+    from offprint.session.citations import format_named
 
     if name.lower() == "table":
         return "table"
@@ -36,16 +34,12 @@ def _format(name: str) -> str:
 
 
 def _colour(name: str) -> str:
-    from offprint.core.library.user.lists import COLOURS
+    from offprint.session.lists import COLOURS
 
     colour = name.lower().replace("gray", "grey")
     if colour not in (*COLOURS, "none"):
         raise ArgumentTypeError(f"choose from {', '.join(COLOURS)} and none")
     return colour
-
-
-def _runner(module: str, function: str) -> Callable[[Namespace], int]:
-    return lambda options: getattr(import_module(f"offprint.cli.{module}"), function)(options)
 
 
 def _parser(description: str, epilog: str = "") -> ArgumentParser:
@@ -57,7 +51,7 @@ def _parser(description: str, epilog: str = "") -> ArgumentParser:
 
 
 class _Commands:
-    """The parser of `offprint COMMAND`. The command `x` is run by `run_x` in the module that it names."""
+    """The parser of `offprint COMMAND`."""
 
     def __init__(self) -> None:
         self.parser = _parser(
@@ -66,10 +60,10 @@ class _Commands:
         self._subparsers = self.parser.add_subparsers(metavar="COMMAND", required=True)
         self.by_name: dict[str, ArgumentParser] = {}
 
-    def add(self, name: str, module: str, summary: str) -> ArgumentParser:
+    def add(self, name: str, summary: str) -> ArgumentParser:
         command = self.by_name[name] = self._subparsers.add_parser(name, help=summary, description=summary)
         command.add_argument("--library", metavar="DIR", default=SUPPRESS, help="the library to use")
-        command.set_defaults(run=_runner(module, f"run_{name}"))
+        command.set_defaults(command=name)
         return command
 
 
@@ -87,40 +81,38 @@ def _add_citing_options(command: ArgumentParser, default_format: str) -> None:
 
 
 def _add_changing_commands(commands: _Commands) -> None:
-    command = commands.add("import", "changing", "add files or folders")
+    command = commands.add("import", "add files or folders")
     command.add_argument("--replace", metavar="SOURCE", default="", help="a source that they take the place of")
     command.add_argument("--list", metavar="NAME", help="put their BibTeX, RIS and CSL-JSON entries in this list")
     command.add_argument("paths", nargs="+", type=Path, metavar="PATH")
 
-    command = commands.add("sources", "changing", "list the sources")
+    command = commands.add("sources", "list the sources")
     command.add_argument("--json", action="store_true")
 
-    command = commands.add("remove", "changing", "remove a source")
+    command = commands.add("remove", "remove a source")
     command.add_argument("source", metavar="SOURCE")
 
-    commands.add("repair", "changing", "check the whole library, and rebuild a damaged index")
+    commands.add("repair", "check the whole library, and rebuild a damaged index")
 
-    command = commands.add(
-        "fetch", "changing", "add a record, person, venue or search from dblp, or a DOI from doi.org"
-    )
+    command = commands.add("fetch", "add a record, person, venue or search from dblp, or a DOI from doi.org")
     command.add_argument(
         "query", nargs="+", metavar="QUERY", help="title words, a name, a key, an address on dblp, a DOI or an arXiv id"
     )
 
-    command = commands.add("get", "changing", "download dblp's newest release, and add it in place of the last")
+    command = commands.add("get", "download dblp's newest release, and add it in place of the last")
     command.add_argument("dump", nargs="?", type=str.lower, choices=("xml", "rdf"), default="xml")
     command.add_argument("--check", action="store_true", help="only say whether there is a newer release")
 
 
 def _add_reading_commands(commands: _Commands) -> None:
-    command = commands.add("search", "reading", "print the matching records")
+    command = commands.add("search", "print the matching records")
     command.add_argument("query", nargs="*", metavar="QUERY")
     _add_citing_options(command, "table")
     command.add_argument("--sort", choices=(*_ORDERS, "relevance"), default="")
     command.add_argument("--reverse", action="store_true")
     command.add_argument("--limit", type=_count, metavar="N")
 
-    command = commands.add("find", "finding", "find a paper from memory or a reference, or resolve a list of them")
+    command = commands.add("find", "find a paper from memory or a reference, or resolve a list of them")
     command.add_argument("query", nargs="*", metavar="TEXT")
     _add_citing_options(command, "table")
     command.add_argument("--limit", type=_count, default=10, metavar="N")
@@ -128,15 +120,15 @@ def _add_reading_commands(commands: _Commands) -> None:
     command.add_argument("--json", action="store_true", help="with --each, print every verdict as JSON")
     command.set_defaults(refuse=command.error)
 
-    command = commands.add("facets", "reading", "count matches by venue, year and type")
+    command = commands.add("facets", "count matches by venue, year and type")
     command.add_argument("query", nargs="*", metavar="QUERY")
     command.add_argument("--authors", type=_count, metavar="N", help="also list the N people with most matches")
 
-    command = commands.add("cite", "reading", "print citations")
+    command = commands.add("cite", "print citations")
     command.add_argument("records", nargs="+", metavar="KEY", help="a dblp key, a DOI, or a URL of either")
     _add_citing_options(command, "bibtex")
 
-    command = commands.add("snowball", "snowballing", "print a paper's references, or the papers that cite it")
+    command = commands.add("snowball", "print a paper's references, or the papers that cite it")
     command.add_argument("record", metavar="KEY", help="a dblp key, a DOI, or a URL of either")
     command.add_argument("--citing", action="store_true", help="print the papers that cite it")
     command.add_argument("--online", action="store_true", help="first fetch both from dblp, and its abstract too")
@@ -156,7 +148,7 @@ def _add_conflict_options(command: ArgumentParser) -> None:
 
 
 def _add_people_commands(commands: _Commands) -> None:
-    command = commands.add("author", "people", "show a person's papers and coauthors")
+    command = commands.add("author", "show a person's papers and coauthors")
     command.add_argument("name", nargs="+", metavar="NAME")
     task = command.add_mutually_exclusive_group()
     task.add_argument("--json", action="store_true")
@@ -169,11 +161,11 @@ def _add_people_commands(commands: _Commands) -> None:
     command.add_argument("--fold-preprints", action="store_true", help="leave published preprints out of the list")
     command.set_defaults(refuse=command.error)
 
-    command = commands.add("conflicts", "people", "list a person's recent coauthors")
+    command = commands.add("conflicts", "list a person's recent coauthors")
     command.add_argument("name", nargs="+", metavar="NAME")
     _add_conflict_options(command)
 
-    command = commands.add("reviewers", "people", "list a topic's authors who have no conflict with some people")
+    command = commands.add("reviewers", "list a topic's authors who have no conflict with some people")
     command.add_argument("query", nargs="*", metavar="QUERY")
     command.add_argument(
         "--against", action="append", default=[], metavar="NAME", help="leave out this person and their coauthors"
@@ -183,11 +175,11 @@ def _add_people_commands(commands: _Commands) -> None:
 
 
 def _add_triples_commands(commands: _Commands) -> None:
-    command = commands.add("triples", "triples", "print a record's triples")
+    command = commands.add("triples", "print a record's triples")
     command.add_argument("record", metavar="KEY")
     command.add_argument("--format", choices=("nt", "turtle", "xml", "json-ld"), default="nt")
 
-    command = commands.add("sparql", "triples", "run a SPARQL query")
+    command = commands.add("sparql", "run a SPARQL query")
     command.add_argument("sparql", metavar="QUERY")
     where = command.add_mutually_exclusive_group()
     where.add_argument("--within", metavar="SEARCH", default="", help="query only these records")
@@ -196,14 +188,14 @@ def _add_triples_commands(commands: _Commands) -> None:
 
 
 def _add_checking_commands(commands: _Commands) -> None:
-    command = commands.add("check", "checking", "check a bibliography against the library")
+    command = commands.add("check", "check a bibliography against the library")
     command.add_argument("file", type=Path, metavar="FILE.bib")
     command.add_argument("--json", action="store_true")
     command.add_argument("--fix", type=Path, metavar="OUT.bib", help="write a fixed copy")
 
 
 def _add_writing_commands(commands: _Commands) -> None:
-    command = commands.add("bib", "writing", "supply the entries that a manuscript cites")
+    command = commands.add("bib", "supply the entries that a manuscript cites")
     command.add_argument("main", type=Path, metavar="MAIN", help="a .tex, .aux, .bcf, .md, .qmd or .typ file")
     command.add_argument("--output", type=Path, metavar="FILE", help="by default offprint.bib beside MAIN")
     command.add_argument("--dry-run", action="store_true", help="only report; write no .bib")
@@ -220,7 +212,7 @@ def _add_writing_commands(commands: _Commands) -> None:
 
 
 def _add_screening_commands(commands: _Commands) -> None:
-    command = commands.add("list", "screening", "list the lists or a list's keys, or change a list")
+    command = commands.add("list", "list the lists or a list's keys, or change a list")
     command.add_argument("name", nargs="?", metavar="NAME")
     for flag, summary in (("--add", "put these records in it"), ("--remove", "take these records out")):
         command.add_argument(flag, nargs="+", action="extend", default=[], metavar="KEY", help=summary)
@@ -230,18 +222,18 @@ def _add_screening_commands(commands: _Commands) -> None:
     )
     command.set_defaults(refuse=command.error)
 
-    command = commands.add("note", "screening", "print or set a record's note")
+    command = commands.add("note", "print or set a record's note")
     command.add_argument("record", metavar="KEY")
     command.add_argument("text", nargs="?", metavar="TEXT", help="an empty text deletes the note")
 
-    command = commands.add("news", "screening", "show what is unread in saved searches, and changes to listed papers")
+    command = commands.add("news", "show what is unread in saved searches, and changes to listed papers")
     command.add_argument("--mark-read", action="store_true", help="then count all of it as read")
     command.add_argument("--json", action="store_true")
 
-    command = commands.add("backup", "screening", "save lists, searches, notes, corrections and keys as one file")
+    command = commands.add("backup", "save lists, searches, notes, corrections and keys as one file")
     command.add_argument("file", type=Path, metavar="FILE")
 
-    command = commands.add("restore", "screening", "add what a backup holds, taking nothing away")
+    command = commands.add("restore", "add what a backup holds, taking nothing away")
     command.add_argument("file", type=Path, metavar="FILE")
 
 
@@ -284,7 +276,7 @@ def _parse_search(commands: _Commands, name: str, arguments: list[str]) -> Names
 
 
 def parse(arguments: list[str]) -> Namespace:
-    """The options that the arguments give. Their `run` is the function that carries them out."""
+    """The options that the arguments give. Their `command` is its name, or `window`."""
     commands = _commands()
     first = _first_word(arguments)
     if first in _TAKING_A_SEARCH:
@@ -299,5 +291,5 @@ def parse_window(arguments: list[str]) -> Namespace:
     """The options of opening the window on the files that the arguments name."""
     window = _parser("Open the window.")
     window.add_argument("paths", nargs="*", type=Path, metavar="PATH")
-    window.set_defaults(run=_runner("window", "run_window"))
+    window.set_defaults(command="window")
     return window.parse_intermixed_args(arguments)

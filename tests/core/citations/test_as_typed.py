@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from offprint.core.library import changes
+from offprint.core.library.changing import changes
 from offprint.core.records.merge import Correction
 from tests.places import need, shared
 from tests.samples import keys

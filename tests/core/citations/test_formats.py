@@ -8,16 +8,17 @@ import pytest
 from msgspec.structs import replace
 
 from offprint.core import limits
-from offprint.core.citations import bibtex, export_job, latex
-from offprint.core.citations.citation import completed
-from offprint.core.citations.csl_values import initials, page_range
+from offprint.core.citations.csl.values import initials, page_range
 from offprint.core.citations.formats import FORMATS, style_file
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
-from offprint.core.readers.bibtex import read as read_bibtex
+from offprint.core.formats.bibtex import writer as bibtex_writer
+from offprint.core.formats.bibtex.reader import read as read_bibtex
+from offprint.core.formats.citation import completed
+from offprint.core.formats.latex import writer as latex_writer
+from offprint.core.progress import ignore
 from offprint.core.records.model import TYPES, Publication, Signature
 from offprint.core.search.engine import Request
-from offprint.core.system.progress import ignore
 from tests.places import BASTOUL, CASTRO, need
 from tests.samples import record, records, xml
 
@@ -45,7 +46,7 @@ def cite(sample):
     ],
 )
 def test_names_are_written_so_that_bibtex_splits_them_rightly(name, written):
-    assert latex.in_ascii(bibtex.name(Signature(name))) == written
+    assert latex_writer.in_ascii(bibtex_writer.name(Signature(name))) == written
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,7 @@ def test_names_are_written_so_that_bibtex_splits_them_rightly(name, written):
     ],
 )
 def test_titles_keep_their_capitals_and_stay_text(title, written):
-    assert latex.in_ascii(latex.title(title)) == written
+    assert latex_writer.in_ascii(latex_writer.title(title)) == written
 
 
 def test_a_doi_is_never_escaped(cite):

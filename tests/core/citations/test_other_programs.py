@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from pybtex.database import parse_string
 from pylatexenc.latex2text import LatexNodes2Text
 
-from offprint.core.citations import latex
 from offprint.core.citations.formats import FORMATS
 from offprint.core.citations.output import Citing
+from offprint.core.formats.batch import Batch
+from offprint.core.formats.bibtex import reader as bibtex_reader
+from offprint.core.formats.latex import writer as latex_writer
 from offprint.core.inspection.provenance import shown
-from offprint.core.readers import bibtex
-from offprint.core.readers.batch import Batch
 from offprint.core.records.model import Origin, Publication, Signature
 from offprint.core.records.names import cited, split
 from tests import citeproc_js
@@ -24,7 +24,7 @@ from tests.places import SOURCES_DIFFER, need
 from tests.samples import records
 
 EVERY_SYMBOL = (
-    " ".join([*latex._SYMBOLS, *map(chr, [*range(0xC0, 0x250), *range(0x1E00, 0x1F00)])])
+    " ".join([*latex_writer._SYMBOLS, *map(chr, [*range(0xC0, 0x250), *range(0x1E00, 0x1F00)])])
     + " ℒ 中文 Жук שלום ℝ ⁿ ₂ ά \u200b\u00ad -- !` @{ end"
 )
 
@@ -127,7 +127,7 @@ def test_pybtex_reads_back_what_was_cited(real, chosen):
         assert entry.fields.get("doi", "").replace("\\", "") == record.doi
         families = [" ".join(person.prelast_names + person.last_names) for person in entry.persons.get("author", [])]
         assert [name for name in families if name != "others"] == [
-            latex.encode(split(author).family) for author in record.authors
+            latex_writer.encode(split(author).family) for author in record.authors
         ]
 
 
@@ -136,7 +136,7 @@ def test_our_bibtex_agrees_with_dblps_own(real):
     differing, compared = set(), 0
     for record in records(real, "source:data/xml source:data/bibtex"):
         claims = {claim.origin: claim for _, claim in real.claims(record.key)}
-        ((_, ours),) = bibtex.records("".join(Citing(real, [claims[Origin.DBLP]], "bibtex")), "file", Batch())
+        ((_, ours),) = bibtex_reader.records("".join(Citing(real, [claims[Origin.DBLP]], "bibtex")), "file", Batch())
         compared += 1
         for field in ("title", "year", "pages", "doi", "authors"):
             one, other = (shown(claim, field) for claim in (ours, claims[Origin.BIBTEX]))
@@ -150,7 +150,7 @@ def test_our_reader_decodes_our_bibtex_to_the_same_text(real, chosen):
     citing = Citing(real, chosen[1:], "bibtex")
     exact = re.compile(r"[ -¦¨©®°-³µ-ɏΑ-ω‘’“”–—√≤≥∞→×]*(?<!\.)")  # Others have stand-ins, which the docs list.
     changed = {}
-    for record, (_, read) in zip(chosen[1:], bibtex.records("".join(citing), "file", Batch()), strict=True):
+    for record, (_, read) in zip(chosen[1:], bibtex_reader.records("".join(citing), "file", Batch()), strict=True):
         assert (read.year, read.pages, read.doi) == (record.year, record.pages, record.doi)
         for before, after in zip(
             [record.title, *(cited(author.name) for author in record.authors)],

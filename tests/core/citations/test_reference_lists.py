@@ -6,14 +6,13 @@ import pytest
 from msgspec.structs import replace
 
 from offprint.core import limits
-from offprint.core.citations import export_job
-from offprint.core.citations.citation import Options
 from offprint.core.citations.output import Citing
 from offprint.core.citations.short_venues import without_place_and_date
 from offprint.core.errors import OffprintError
+from offprint.core.formats.citation import Options
+from offprint.core.progress import ignore
 from offprint.core.records.model import Publication, Signature
 from offprint.core.search.engine import Request
-from offprint.core.system.progress import ignore
 from tests import citeproc_js
 from tests.places import CASTRO
 from tests.samples import record, records, xml

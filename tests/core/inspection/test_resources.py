@@ -2,12 +2,12 @@ import pytest
 import rdflib
 from rdflib.compare import isomorphic
 
+from offprint.core.formats.rdf.converted import record_iri
+from offprint.core.formats.rdf.terms import expand
+from offprint.core.formats.rdf.writer import SYNTAXES, serialise
 from offprint.core.inspection import resources
 from offprint.core.inspection.provenance import trace
 from offprint.core.inspection.resources import Place, look_up
-from offprint.core.inspection.serialise import SYNTAXES, serialise
-from offprint.core.rdf.converted import record_iri
-from offprint.core.rdf.terms import expand
 from tests import samples
 from tests.places import BASTOUL, CASTRO, shared
 from tests.samples import keys, record, xml

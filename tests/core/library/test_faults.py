@@ -15,14 +15,16 @@ from unittest.mock import Mock
 import psutil
 import pytest
 
+from offprint.core.catalog.folder import Folder
+from offprint.core.catalog.importing import importer
+from offprint.core.catalog.storage.arrays import ArrayWriter
 from offprint.core.errors import OffprintError, explain
-from offprint.core.library import changes, opening
-from offprint.core.library.folder import Folder
-from offprint.core.library.importing import importer
-from offprint.core.library.user import lists, snowball
-from offprint.core.readers import contents
+from offprint.core.formats.text import contents
+from offprint.core.library import opening
+from offprint.core.library.changing import changes
 from offprint.core.records.merge import Correction
-from offprint.core.storage.arrays import ArrayWriter
+from offprint.core.user import lists
+from offprint.ui import snowball
 from tests import writes
 from tests.places import BASTOUL, CASTRO, ROOT, WINDOWS, not_on_windows
 from tests.samples import keys, record, records, xml
@@ -65,7 +67,7 @@ def test_kills_at_any_moment_of_an_import_lose_nothing(sample, folder, tmp_path)
     turns = 20 if WINDOWS else 200  # Windows cannot fork, so each turn starts Python anew.
     context = multiprocessing.get_context("spawn" if WINDOWS else "forkserver")
     context.set_forkserver_preload(
-        ["offprint.core.library.importing.importer", "offprint.core.library.changes", __name__]
+        ["offprint.core.catalog.importing.importer", "offprint.core.library.changing.changes", __name__]
     )
     with context.Pool(1) as pool:
         totals = [

@@ -7,13 +7,14 @@ import tarfile
 import pytest
 from filelock import FileLock
 
-from offprint.core.library import changes, opening
-from offprint.core.library.folder import Folder
-from offprint.core.library.importing import importer
+from offprint.core.catalog.folder import Folder
+from offprint.core.catalog.importing import importer
+from offprint.core.formats.batch import local_key
+from offprint.core.library import opening
+from offprint.core.library.changing import changes
 from offprint.core.library.library import Library
-from offprint.core.library.user import lists
-from offprint.core.readers.batch import local_key
 from offprint.core.records.merge import Correction
+from offprint.core.user import lists
 from tests.places import ROOT, WINDOWS, symlink
 from tests.samples import bibtex, keys, record, records, xml
 

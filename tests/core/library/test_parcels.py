@@ -2,8 +2,8 @@ import random
 from contextlib import closing
 from functools import partial
 
-from offprint.core.library.importing import parcels
-from offprint.core.storage.store import unpack
+from offprint.core.catalog.importing import chunks as parcels
+from offprint.core.catalog.storage.store import unpack
 from offprint.core.system.workers import Workers
 from tests import samples
 

@@ -6,14 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from offprint import bundled
+from offprint.core.catalog.folder import Folder
+from offprint.core.catalog.importing import importer
+from offprint.core.catalog.manifest import Manifest, Source
 from offprint.core.errors import OffprintError
-from offprint.core.library import changes, opening
-from offprint.core.library.folder import Folder
-from offprint.core.library.importing import importer
-from offprint.core.library.manifest import Manifest, Source
-from offprint.core.library.user import corrections, lists
+from offprint.core.library import opening
+from offprint.core.library.changing import changes
+from offprint.core.records import corrections
 from offprint.core.records.merge import Correction, merge
 from offprint.core.records.model import Publication, Signature
+from offprint.core.user import lists
 from tests import samples
 from tests.places import BASTOUL, CASTRO
 from tests.samples import keys, names, record, records, xml

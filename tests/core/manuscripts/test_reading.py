@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.manuscripts.manuscript import Syntax
-from offprint.core.manuscripts.reading import read
+from offprint.core.manuscripts.syntaxes.manuscript import Syntax
+from offprint.core.manuscripts.syntaxes.reading import read
 from tests.places import WINDOWS, need
 
 

@@ -5,16 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from offprint.cli import writing
 from offprint.core import limits
-from offprint.core.bibliography import tied_files
-from offprint.core.bibliography.managed_part import ManagedPart
+from offprint.core.catalog.folder import Folder
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
 from offprint.core.library import opening
-from offprint.core.library.folder import Folder
 from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.last_run import supply_from
+from offprint.core.manuscripts.shared_files import tied_files
+from offprint.core.manuscripts.shared_files.managed_part import ManagedPart
 from offprint.core.manuscripts.source_text import cite_command
 from offprint.core.manuscripts.supply import supply
 from tests.places import need

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.library import changes, opening
+from offprint.core.library import opening
+from offprint.core.library.changing import changes
 from offprint.core.online import connection, endpoints, fetch
 from tests.places import BASTOUL, shared
 from tests.samples import D, keys, names, record, records, signed, xml

@@ -12,7 +12,7 @@ import trustme
 from offprint.cli import terminal
 from offprint.core.online import connection, dumps, releases
 from offprint.core.online.services import XML
-from offprint.core.system.progress import Narrator, Progress
+from offprint.core.progress import Narrator, Progress
 from tests.places import not_on_windows
 from tests.samples import D, ntriples, record, xml
 from tests.server import Reply

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from offprint.core import limits
-from offprint.core.library.user import snowball
+from offprint.ui import snowball
 from tests.citation_graph import CITER, HELD, LACKING, LIBRARY, PAPER, UNLINKED, serve_citations
 from tests.samples import record, xml
 from tests.server import Reply

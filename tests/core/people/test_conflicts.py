@@ -4,8 +4,8 @@ from datetime import date
 
 import pytest
 
+from offprint.core.catalog.importing import importer
 from offprint.core.library import opening
-from offprint.core.library.importing import importer
 from tests.samples import keys, record, xml
 
 NOW = date.today().year

@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
-from offprint.core.library.importing import importer
+from offprint.core.catalog.importing import importer
 from offprint.core.search import author_counts
 from offprint.core.search.engine import Request
-from offprint.core.search.query import quoted
+from offprint.core.search.language.query import quoted
 from tests.samples import keys, names, record, records, xml
 
 

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from offprint.core.library import changes, opening
-from offprint.core.library.user import lists
+from offprint.core.library import opening
+from offprint.core.library.changing import changes
+from offprint.core.user import lists
 from tests.samples import keys, record, xml
 
 

@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from offprint.core.library import changes, opening
-from offprint.core.library.importing import importer
-from offprint.core.search import ranking
+from offprint.core.catalog.importing import importer
+from offprint.core.library import opening
+from offprint.core.library.changing import changes
 from offprint.core.search.engine import RELEVANCE, Request
+from offprint.core.search.ranking import best_matches
 from tests.samples import keys, record, xml
 
 ATTENTION = "Attention is All you Need"
@@ -116,7 +117,7 @@ def test_for_a_name_alone_the_newest_is_first(library):
 
 @pytest.mark.parametrize("all_scored", [400, 1])
 def test_a_full_name_puts_that_persons_papers_before_those_with_its_halves(load, monkeypatch, all_scored):
-    monkeypatch.setattr(ranking, "_ALL_SCORED", all_scored)
+    monkeypatch.setattr(best_matches, "_ALL_SCORED", all_scored)
     papers = [
         record("conf/x/Halves", "Video Copies", "Al Wang", "Wei Oak", year=2024),
         record("conf/x/Title", "Weights", "Bo Wang", year=2023),
@@ -132,9 +133,9 @@ def test_a_literal_request_takes_a_year_only_as_a_word(library):
 
 
 def test_every_match_of_a_large_result_is_reachable_once_in_both_directions(library, monkeypatch):
-    monkeypatch.setattr(ranking, "_ALL_SCORED", 3)
-    monkeypatch.setattr(ranking, "_SHORTEST", 3)
-    monkeypatch.setattr(ranking, "_BEGINNING", 1)
+    monkeypatch.setattr(best_matches, "_ALL_SCORED", 3)
+    monkeypatch.setattr(best_matches, "_SHORTEST", 3)
+    monkeypatch.setattr(best_matches, "_BEGINNING", 1)
     ranked = found(library, "graph net")
     assert ranked[:4] == ["conf/y/0", "conf/y/1", "conf/y/2", "conf/y/19"]
     assert sorted(ranked) == sorted(keys(library, "graph net"))

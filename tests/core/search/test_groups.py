@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.library import changes, opening
-from offprint.core.search import query
+from offprint.core.library import opening
+from offprint.core.library.changing import changes
+from offprint.core.search.language import query
 from tests.samples import keys, record, xml
 
 # One paper for each combination of these, so two searches differ only if their matches do.

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from offprint.core.library import changes, opening
+from offprint.core.library import opening
+from offprint.core.library.changing import changes
+from offprint.core.matching.references import Reference, identifiers_in
 from offprint.core.records.model import Signature
-from offprint.core.search.references import Reference, identifiers_in
 from tests.samples import record, xml
 
 GCN = "Semi-Supervised Classification with Graph Convolutional Networks"

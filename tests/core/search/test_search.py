@@ -7,14 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from offprint.core.catalog.importing import importer
+from offprint.core.catalog.index.orders import ORDERS, sort_key
+from offprint.core.catalog.indexing import build
 from offprint.core.errors import OffprintError
-from offprint.core.index.orders import ORDERS, sort_key
-from offprint.core.indexing import build
-from offprint.core.library import changes, opening
-from offprint.core.library.importing import importer
+from offprint.core.library import opening
+from offprint.core.library.changing import changes
 from offprint.core.records.merge import Correction
-from offprint.core.search import query, rows
+from offprint.core.search import rows
 from offprint.core.search.engine import Request
+from offprint.core.search.language import query
 from tests.places import CASTRO
 from tests.samples import keys, record, records, xml
 

@@ -7,9 +7,9 @@ import pytest
 
 from offprint.core.errors import OffprintError
 from offprint.core.inspection.sparql import LocalEndpoint
+from offprint.core.progress import ignore
 from offprint.core.search.engine import Request
 from offprint.core.system.child import Child
-from offprint.core.system.progress import ignore
 
 PARENT = """
 import sys

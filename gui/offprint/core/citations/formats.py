@@ -7,9 +7,14 @@ from itertools import islice
 from pathlib import Path
 
 from offprint.core import limits
-from offprint.core.citations import bibtex, csl_json, marked_text, ntriples, ris, styles, tabular
-from offprint.core.citations.citation import Citation, Options
+from offprint.core.citations import triples as ntriples
+from offprint.core.citations.csl import marked_text, styles
 from offprint.core.errors import OffprintError
+from offprint.core.formats import tabular
+from offprint.core.formats.bibtex import writer as bibtex_writer
+from offprint.core.formats.citation import Citation, Options
+from offprint.core.formats.csl_json import writer as csl_json_writer
+from offprint.core.formats.ris import writer as ris_writer
 from offprint.core.records.model import BIBTEX, CSL_JSON, RIS
 
 
@@ -43,7 +48,7 @@ def references(citations: Iterable[Citation], style: str, options: Options) -> I
     """Formatted references in the style of this name, as marked text."""
     if not options.reference_list:
         return styles.references(citations, style_file(style))
-    from offprint.core.citations import reference_list  # It loads citeproc-py, which is slow.
+    from offprint.core.citations.csl import reference_list
 
     listed = list(islice(citations, limits.LISTED_REFERENCES + 1))
     if len(listed) > limits.LISTED_REFERENCES:
@@ -60,10 +65,10 @@ def _styled(label: str, style: str) -> Format:
 
 def _bibtex(label: str, flavour: str) -> Format:
     def write(citations: Iterable[Citation], options: Options) -> Iterator[str]:
-        return bibtex.write(citations, flavour, options.raw_links)
+        return bibtex_writer.write(citations, flavour, options.raw_links)
 
-    typed_as = "" if flavour == bibtex.CONDENSED else BIBTEX
-    return Format(label, "bib", write, keyed=True, typed_as=typed_as, is_ascii=flavour != bibtex.BIBLATEX)
+    typed_as = "" if flavour == bibtex_writer.CONDENSED else BIBTEX
+    return Format(label, "bib", write, keyed=True, typed_as=typed_as, is_ascii=flavour != bibtex_writer.BIBLATEX)
 
 
 def _data(
@@ -86,12 +91,12 @@ def _keys(citations: Iterable[Citation], before: str, after: str) -> Iterator[st
 
 
 FORMATS = {
-    "bibtex": _bibtex("BibTeX", bibtex.STANDARD),
-    "bibtex-condensed": _bibtex("BibTeX, condensed", bibtex.CONDENSED),
-    "bibtex-crossref": _bibtex("BibTeX with crossref", bibtex.CROSSREF),
-    "biblatex": _bibtex("BibLaTeX", bibtex.BIBLATEX),
-    "ris": _data("RIS", "ris", ris.write, keyed=True, typed_as=RIS),
-    "csl-json": _data("CSL-JSON", "json", csl_json.write, keyed=True, typed_as=CSL_JSON),
+    "bibtex": _bibtex("BibTeX", bibtex_writer.STANDARD),
+    "bibtex-condensed": _bibtex("BibTeX, condensed", bibtex_writer.CONDENSED),
+    "bibtex-crossref": _bibtex("BibTeX with crossref", bibtex_writer.CROSSREF),
+    "biblatex": _bibtex("BibLaTeX", bibtex_writer.BIBLATEX),
+    "ris": _data("RIS", "ris", ris_writer.write, keyed=True, typed_as=RIS),
+    "csl-json": _data("CSL-JSON", "json", csl_json_writer.write, keyed=True, typed_as=CSL_JSON),
     "csv": _data("CSV", "csv", tabular.write_csv, annotated=True),
     "jsonl": _data("JSON Lines", "jsonl", tabular.write_jsonl, annotated=True),
     "markdown": _data("Markdown", "md", tabular.write_markdown),

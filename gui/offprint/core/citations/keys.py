@@ -3,23 +3,20 @@
 import re
 from array import array
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from string import ascii_lowercase
 
 import numpy as np
 from anyascii import anyascii
-from msgspec import Struct
 
-from offprint.core.library.folder import Folder
-from offprint.core.library.json_files import read_versioned
-from offprint.core.library.manifest import FORMAT
-from offprint.core.library.user import moves
+from offprint.core.catalog.folder import Folder
+from offprint.core.catalog.storage.tables import firsts, hash_of
 from offprint.core.records.model import Publication
 from offprint.core.records.names import split
 from offprint.core.records.text import words
-from offprint.core.storage.tables import firsts, hash_of
+from offprint.core.user.work import UserWork
 
 KEY_STYLES = {"dblp": "DBLP:conf/sc/CastroIABFH23", "word": "castro2023venom", "short": "Castro23"}
-FILE = "user/keys.json"
 MOST_REMEMBERED = 10_000  # Of one copy. A larger export is no paper's bibliography.
 
 _SMALL_WORDS = frozenset(b"a an and for from in of on the to towards toward with".split())
@@ -29,13 +26,6 @@ _NOT_IN_KEY = re.compile(r"""[^!-~]|[,{}%#"\\~^$&]""")
 # entry there has too, then a key that was handed out before, then any other. Below these three bits stands a hash of
 # the record, which settles a tie.
 _RANK_TYPED, _RANK_REPEATED, _RANK_GIVEN, _RANK_NEW = 0, 1 << 61, 1 << 62, 1 << 63
-
-
-class GivenKeys(Struct, frozen=True):
-    """The made-up keys that have been handed out, by style and record."""
-
-    format: int = FORMAT
-    styles: dict[str, dict[str, str]] = {}
 
 
 def usual_key(record: Publication, style: str) -> str:
@@ -125,7 +115,7 @@ class Keys:
 
 def given_keys(folder: Folder) -> dict[str, str]:
     """The key of the record that each made-up key was handed out for, in any style."""
-    styles = read_versioned(folder / FILE, GivenKeys).styles
+    styles = folder.user.read().cite_keys
     return {key: record_key for given in styles.values() for record_key, key in given.items()}
 
 
@@ -134,14 +124,14 @@ def keys_for(folder: Folder, records: Iterable[Publication], style: str, remembe
     if style == "dblp":
         return Keys(records, style, {})
     if not remember:
-        given = read_versioned(folder / FILE, GivenKeys).styles.get(style, {})
-        return Keys(records, style, moves.load(folder).carried(given))
+        return Keys(records, style, folder.user.read().current_cite_keys(style))
     chosen = list(records)
-    with folder.locked():
-        styles = read_versioned(folder / FILE, GivenKeys).styles
-        given = moves.load(folder).carried(styles.get(style, {}))
+
+    def hand_out(work: UserWork) -> UserWork:
+        given = work.current_cite_keys(style)
         keys = Keys(chosen, style, given)
         made_up = {record.key: keys(record) for record in chosen if not record.cite_key and record.key not in given}
-        if made_up:
-            folder.write(folder / FILE, GivenKeys(styles=styles | {style: given | made_up}))
-    return keys
+        return replace(work, cite_keys=work.cite_keys | {style: given | made_up}) if made_up else work
+
+    before, _ = folder.user.change(hand_out)
+    return Keys(chosen, style, before.current_cite_keys(style))

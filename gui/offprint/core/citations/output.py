@@ -8,18 +8,21 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from offprint.core.citations import as_typed, bibtex, marked_text, ntriples, short_venues
-from offprint.core.citations.citation import DEFAULTS, IN_BOOK, Citation, Options, completed
+from offprint.core.catalog.storage.tables import hash_of
+from offprint.core.citations import short_venues
+from offprint.core.citations import triples as ntriples
+from offprint.core.citations.csl import marked_text
 from offprint.core.citations.formats import FORMATS, format_named, references
 from offprint.core.citations.keys import MOST_REMEMBERED, Keys, keys_for
 from offprint.core.citations.privacy import without_private_text
 from offprint.core.citations.proper_nouns import ProperNouns
+from offprint.core.formats import as_typed
+from offprint.core.formats.bibtex import writer as bibtex_writer
+from offprint.core.formats.citation import DEFAULTS, IN_BOOK, Citation, Options, completed
 from offprint.core.library.library import Library
-from offprint.core.library.user import snowball
+from offprint.core.progress import Progress, Report, counted, ignore
 from offprint.core.records.model import GUESSED, OwnEntry, Publication
-from offprint.core.storage.tables import hash_of
 from offprint.core.system.files import replacing
-from offprint.core.system.progress import Progress, Report, counted, ignore
 
 _RECORDS_A_REPORT = 500
 
@@ -137,7 +140,7 @@ class Citing:
             needing_keys = self._records_needing_keys(every_version)
             self._keys = keys_for(self._library.folder, needing_keys, self._key_style, self._remember)
         # A fetched abstract is data to export, and no part of any citation.
-        abstracts = snowball.load(self._library.folder).abstracts if self.format is FORMATS["jsonl"] else {}
+        abstracts = self._library.folder.user.read().current_abstracts if self.format is FORMATS["jsonl"] else {}
         key_of = self._keys or (lambda record: record.key)
         for record, parent in self._with_parents("Writing", every_version):
             if record.order == GUESSED:
@@ -159,7 +162,7 @@ class Citing:
             elif is_ancestor:
                 yield self._volume(record, key_of)
             else:
-                if self.format.is_ascii and bibtex.loses_letters(whole):
+                if self.format.is_ascii and bibtex_writer.loses_letters(whole):
                     self._transliterated.add(record)
                 yield Citation(whole, key_of(record), volume, proper_nouns=self._names_in(whole))
 
@@ -196,7 +199,7 @@ class Citing:
         if self._guessed.count:
             warnings.append(f"The author order of {self._guessed} is guessed; check it against the paper.")
         if self._transliterated.count:
-            warnings.append(f"{self._transliterated}: {bibtex.TRANSLITERATED}")
+            warnings.append(f"{self._transliterated}: {bibtex_writer.TRANSLITERATED}")
         if self._keys and (lettered := self._keys.lettered) and self._key_style == "dblp":
             warnings.append(
                 f"BibTeX would confuse some keys, so {counted(len(lettered), 'key')} got letters: {lettered[0]}"

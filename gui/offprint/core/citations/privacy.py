@@ -9,12 +9,12 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from offprint.core.citations.as_typed import BLOCK_HEAD
-from offprint.core.readers.batch import Batch
-from offprint.core.readers.bibtex_entries import entries
-from offprint.core.readers.bibtex_syntax import BibSyntaxError, end_of_group, read_block
-from offprint.core.readers.latex import verbatim
-from offprint.core.readers.ris import TAG
+from offprint.core.formats.as_typed import BLOCK_HEAD
+from offprint.core.formats.batch import Batch
+from offprint.core.formats.bibtex.entries import entries
+from offprint.core.formats.bibtex.syntax import BibSyntaxError, end_of_group, read_block
+from offprint.core.formats.latex.reader import verbatim
+from offprint.core.formats.ris.reader import TAG
 from offprint.core.records.model import BIBTEX, CSL_JSON, RIS, Origin, OwnEntry, Publication
 
 # BibTeX's `note` is here because every style prints it, as in "To appear". The notes of RIS and CSL are the reader's.

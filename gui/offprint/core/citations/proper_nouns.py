@@ -10,8 +10,8 @@ from weakref import WeakKeyDictionary
 from offprint import bundled
 from offprint.core.library.library import Library
 from offprint.core.records.names import split
+from offprint.core.records.text import WORD
 
-WORD = re.compile(r"[^\W\d_]{2,}")
 _CLAUSE_END = re.compile(r"[:.?!;(\[\"“‘–—]| - | '")
 _LOWER_IN_TITLES = """
     about above across after against along among around based before behind below between beyond during from into over

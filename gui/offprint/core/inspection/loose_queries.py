@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any
 
-from offprint.core.errors import OffprintError
-from offprint.core.inspection.serialise import as_graph
-from offprint.core.rdf import answers
-from offprint.core.rdf.answers import Answer
-from offprint.core.rdf.terms import PREFIXES, Triple, expand, iri
+from offprint.core.errors import OffprintError, QuerySyntaxError
+from offprint.core.formats.rdf import answers
+from offprint.core.formats.rdf.answers import Answer
+from offprint.core.formats.rdf.terms import PREFIXES, Triple, expand, iri
+from offprint.core.formats.rdf.writer import as_graph
 
 # To SPARQL 1.1, "a" and "a"^^xsd:string are one term, but not to rdflib. So data and query both lose the datatype.
 _STRING = f"^^{expand('xsd:string')}"
@@ -62,7 +62,7 @@ def parse(text: str) -> Any:
         if is_update:
             raise OffprintError("Updates are refused: SPARQL only reads the library.") from None
         near = text[error.loc : error.loc + 30].partition("\n")[0] or "the end"
-        raise OffprintError(f"Syntax error at line {error.lineno}, column {error.col}, near {near}") from None
+        raise QuerySyntaxError(error.lineno, error.col, near) from None
     for name in _names_in(tree):
         if word := _REFUSED_KEYWORDS.get(name):
             raise OffprintError(f"{word} is refused: a local query reads only the library. Use an endpoint for it.")

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from itertools import islice
 from urllib.parse import unquote
 
+from offprint.core.formats.d2r import vocabulary as d2r_vocabulary
+from offprint.core.formats.rdf import dblp_schema
+from offprint.core.formats.rdf.graph import NAMES, by_subject, describe, name_in_iri
+from offprint.core.formats.rdf.terms import Triple, is_blank, is_literal, value
 from offprint.core.inspection.resources import facts_of
 from offprint.core.library.library import Library, Statement
-from offprint.core.rdf import d2r_vocabulary, dblp_schema
-from offprint.core.rdf.graph import NAMES, by_subject, describe, name_in_iri
-from offprint.core.rdf.terms import Triple, is_blank, is_literal, value
 from offprint.core.records.identifiers import bare_doi
 from offprint.core.records.model import STATED, Publication
 from offprint.core.records.names import cited

@@ -8,15 +8,14 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from offprint.core.citations.ntriples import with_blank_prefix
+from offprint.core.catalog.storage.arrays import RowIds
+from offprint.core.catalog.storage.tables import hash_of
+from offprint.core.formats.rdf.converted import LOCAL_RECORDS, NAMED_PEOPLE
+from offprint.core.formats.rdf.graph import by_subject, describe, key_of
+from offprint.core.formats.rdf.terms import Triple, is_blank, prefixed, value, with_blank_prefix
 from offprint.core.library.library import Library, Statement
-from offprint.core.rdf.converted import LOCAL_RECORDS, NAMED_PEOPLE
-from offprint.core.rdf.graph import by_subject, describe, key_of
-from offprint.core.rdf.terms import Triple, is_blank, prefixed, value
 from offprint.core.records.model import person_key
-from offprint.core.search.query import quoted
-from offprint.core.storage.arrays import RowIds
-from offprint.core.storage.tables import hash_of
+from offprint.core.search.language.query import quoted
 
 PAGE = 50  # Records whose links are listed at a time.
 _SCANNED = 1_000  # In a library of at most this many records, links to any IRI are found by reading them all.

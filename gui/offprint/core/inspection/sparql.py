@@ -6,20 +6,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from offprint.core import limits
-from offprint.core.citations.ntriples import triples_of
-from offprint.core.citations.tabular import csv_line
+from offprint.core.citations.triples import triples_of
 from offprint.core.errors import OffprintError
+from offprint.core.formats.rdf import answers
+from offprint.core.formats.rdf.answers import Answer
+from offprint.core.formats.rdf.terms import Triple, value
+from offprint.core.formats.tabular import csv_line
+from offprint.core.formats.text.guards import check_sparql_nesting
 from offprint.core.inspection import loose_queries
 from offprint.core.inspection.triple_store import TripleStore, is_standard_and_local
-from offprint.core.library.folder import Folder
 from offprint.core.library.library import Library
-from offprint.core.rdf import answers
-from offprint.core.rdf.answers import Answer
-from offprint.core.rdf.terms import Triple, value
-from offprint.core.readers.guards import check_sparql_nesting
+from offprint.core.progress import Progress, Report, ignore
 from offprint.core.search.engine import Request
 from offprint.core.search.rows import Rows
-from offprint.core.system.progress import Progress, Report, ignore
 
 _RECORDS_A_BATCH = 250
 _RUNNING = Progress("Running the query")
@@ -30,14 +29,13 @@ class TooManyRecords(OffprintError):
 
 
 class LocalEndpoint:
-    """Answers queries from a library as it was at the first of them.
+    """Answers queries from one state of a library.
 
     A query may take any time and cannot be interrupted, so `answer` is meant to be the work of a `Child`.
     """
 
-    def __init__(self, folder: Folder) -> None:
-        self._folder = folder
-        self._library: Library | None = None
+    def __init__(self, library: Library) -> None:
+        self.library = library
         self._loaded: tuple[Rows, TripleStore] | None = None
 
     def answer(self, text: str, within: Request, report: Report = ignore) -> Answer:
@@ -45,7 +43,7 @@ class LocalEndpoint:
         if len(text) > limits.SPARQL_CHARACTERS:
             raise OffprintError(f"A local query may have at most {limits.SPARQL_CHARACTERS:,} characters.")
         check_sparql_nesting(text)
-        library = self._library = self._library or Library(self._folder)
+        library = self.library
         rows = library.search(within).rows
         if is_standard_and_local(text):
             _refuse_past(limits.SPARQL_RECORDS, rows, "A local query")
@@ -85,7 +83,7 @@ def _batches(library: Library, rows: Rows, report: Report) -> Iterator[list[Trip
     report(_RUNNING)
 
 
-def export(answer: Answer, form: str) -> str:
+def answer_as_text(answer: Answer, form: str) -> str:
     """The answer as text. `form` is `csv` or `json`, both as SPARQL 1.1 defines them."""
     if form == "json":
         return json.dumps(answers.to_json(answer), ensure_ascii=False, indent=1) + "\n"

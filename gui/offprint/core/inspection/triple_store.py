@@ -6,11 +6,10 @@ from itertools import islice
 
 import pyoxigraph
 
-from offprint.core.citations.ntriples import as_text
 from offprint.core.errors import OffprintError
-from offprint.core.rdf import answers
-from offprint.core.rdf.answers import Answer
-from offprint.core.rdf.terms import PREFIXES, Triple, expand, is_blank, is_literal, literal, value
+from offprint.core.formats.rdf import answers
+from offprint.core.formats.rdf.answers import Answer
+from offprint.core.formats.rdf.terms import PREFIXES, Triple, as_text, expand, is_blank, is_literal, literal, value
 
 _STRING = f"^^{expand('xsd:string')}"
 _REFUSED_KEYWORD_START = re.compile("serv|fro", re.IGNORECASE)

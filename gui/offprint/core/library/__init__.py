@@ -1,1 +1,1 @@
-"""The library folder: its sources, how it changes, and what the user made."""
+"""A library at one moment, and the changes that lead to the next."""

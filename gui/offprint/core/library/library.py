@@ -6,36 +6,34 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from offprint.core import limits
+from offprint.core.catalog import new_records
+from offprint.core.catalog.folder import Folder
+from offprint.core.catalog.index import bitmaps
+from offprint.core.catalog.index.new_rows import Arrivals
+from offprint.core.catalog.index.people import People
+from offprint.core.catalog.manifest import Source
+from offprint.core.catalog.opened_files import open_index, opened
+from offprint.core.catalog.storage.arrays import Array, Marks, RowIds
+from offprint.core.catalog.storage.store import Store
+from offprint.core.catalog.storage.tables import hash_of
 from offprint.core.errors import DamagedError
-from offprint.core.index import bitmaps
-from offprint.core.index.arrivals import Arrivals
-from offprint.core.index.index import Index
-from offprint.core.index.people import People
-from offprint.core.index.segment import Segment
-from offprint.core.library import arrivals
-from offprint.core.library.folder import Folder
-from offprint.core.library.manifest import INDEX_VERSION, Manifest, Source
+from offprint.core.formats.rdf.converted import convert
+from offprint.core.formats.rdf.terms import Triple
 from offprint.core.library.merges import Merges
 from offprint.core.library.own_entries import Imported, OwnEntries, SourcedEntry
-from offprint.core.library.user import corrections, files, lists, moves, notes, same_people
-from offprint.core.library.user.lists import UserLists
-from offprint.core.rdf.converted import convert
-from offprint.core.rdf.terms import Triple
+from offprint.core.matching.references import CITATION_KEY, Reference
 from offprint.core.records.merge import merge_people
-from offprint.core.records.model import LOCAL, TYPES, Claim, Person, Publication, person_key
+from offprint.core.records.model import LOCAL, TYPES, Claim, Person, Publication, Resource, person_key
 from offprint.core.search.author_counts import AuthorCount, AuthorCounter
-from offprint.core.search.completion import Choice, Slot, Suggestion, listed_values
 from offprint.core.search.engine import Engine, Request, Result
-from offprint.core.search.query import quoted, type_names
-from offprint.core.search.references import CITATION_KEY, Reference
-from offprint.core.search.resolver import Resolution, View
-from offprint.core.search.venue_choices import VenueChoices
-from offprint.core.storage.arrays import Array, ArrayFile, Marks, RowIds
-from offprint.core.storage.store import Store
-from offprint.core.storage.tables import hash_of
+from offprint.core.search.language.completion import Choice, Slot, Suggestion, listed_values
+from offprint.core.search.language.query import quoted, type_names
+from offprint.core.search.language.venue_choices import VenueChoices
+from offprint.core.search.resolving.resolver import Resolution, View
+from offprint.core.user.lists import UserLists
+from offprint.core.user.same_people import Named
 
-_ALWAYS_VERIFIED = 128 * limits.MEGABYTE  # Reading this much takes some 20 ms.
+KEPT_COPY = "The copy that was kept when dblp dropped it"  # In place of a file's name.
 
 
 class NeedsRebuild(DamagedError):
@@ -52,71 +50,52 @@ class Statement:
     converted: bool  # Whether the triples were made from the claim, because the file is not RDF.
 
 
-def verify(file: ArrayFile, thorough: bool = False) -> None:
-    """Check a file against its checksum; a large one only if `thorough`."""
-    if thorough or file.size <= _ALWAYS_VERIFIED:
-        file.verify()
-
-
-def overlay_inputs(manifest: Manifest, corrected: corrections.Corrections, moved: moves.Moves) -> tuple[str, ...]:
-    """The names of all that an overlay is built from. When they change, it is out of date."""
-    stores = [source.store for source in manifest.sound_sources]
-    return *stores, manifest.base.segment if manifest.base else "", corrected.digest, moved.digest
-
-
 class Library:
     """The one door to a library's records, searches, people and venues, as they were when it was opened.
 
     The numbers of rows, people and venues hold only within this object; keys and handles hold in any.
     """
 
-    def __init__(self, folder: Folder, unpublished: Manifest | None = None) -> None:
-        """`unpublished` names an index that a running job has built, to be opened in place of the folder's own."""
+    def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        manifest = self.manifest = unpublished or folder.manifest()
-        corrected = corrections.load(folder)
-        self.moves = moves.Moves() if unpublished else moves.load(folder)
-        self.corrections = corrected.following(self.moves).records
-        parts = [part for part in (manifest.base, manifest.overlay) if part]
-        overlay = manifest.overlay
-        is_current = unpublished or (overlay and overlay.inputs == overlay_inputs(manifest, corrected, self.moves))
-        if not is_current or any(part.version != INDEX_VERSION for part in parts):
+        manifest = self.manifest = folder.manifest()
+        work = folder.user.read()
+        if manifest.indexed != manifest.digest(work):
             raise NeedsRebuild("The index is out of date.")
+        self.moves, self.corrections, self.same_people = work.moves, work.current_corrections, work.same_people
+        self._dropped = work.dropped
         try:
-            segments = [Segment(folder / part.segment) for part in parts]
-            joins = [ArrayFile(folder / part.joins) for part in parts]
-            for file in (
-                *joins,
-                *(segment.file for segment in segments),
-                *(segment.stores[0].file for segment in segments),
-            ):
-                verify(file)
-            self._stores = [Store(folder / source.store) for source in manifest.sound_sources]
-            for store in self._stores:
-                verify(store.file)
+            self._index = open_index(folder, manifest.parts, self.moves.current_in_dblp)
+            self._stores = [opened(Store, folder / source.store) for source in manifest.sound_sources]
         except (DamagedError, FileNotFoundError) as error:
             raise NeedsRebuild(f"The index cannot be read: {error}") from error
-        self._index = Index(segments, joins[-1], joins[0] if manifest.base else None, self.moves.current)
         self._entries = OwnEntries(
             self._index, dict(zip(manifest.sound_sources, self._stores, strict=True)), self.moves
         )
-        self.size = self._index.size
+        self.size: int = self._index.size
         self.venues = self._index.venues
-        self.same_people = same_people.load(folder)
-        self._unmerged_people = People(self._index)
+        self._unmerged_people = People(self._index, self._merged_into)
         self.merges = Merges(self._unmerged_people, self.same_people)
-        self.people = People(self._index, self.merges.targets)
-        edited = [key for key in self.moves.moved.values() if key.startswith(LOCAL)]
-        self.arrivals = Arrivals(self._index, arrivals.read(folder, manifest), edited)
+        self.people = People(self._index, self._merged_into, self.merges.targets)
+        moved = self.moves.moved.items()
+        renamed = [new for old, new in moved if new.startswith(LOCAL) or not old.startswith(LOCAL)]
+        self.arrivals = Arrivals(self._index, new_records.read(folder, manifest), renamed)
         self._engine = Engine(
             self._index, self.people, self.arrivals, {source.name: source.store for source in manifest.sound_sources}
         )
         self._author_counter = AuthorCounter(self.people)
         self._venue_choices = VenueChoices(self._index)
 
+    def is_current(self) -> bool:
+        """Whether opening the library again would give the same."""
+        work = self.folder.user.read()
+        is_same_index = self.folder.manifest() == self.manifest and self.manifest.indexed == self.manifest.digest(work)
+        return is_same_index and work.same_people == self.same_people
+
     def warnings(self) -> list[str]:
-        """Sentences on each damaged source, and on each of the user's files that is damaged now."""
-        return [source.damage for source in self.manifest.sources if source.damaged] + files.warnings(self.folder)
+        """Sentences on each damaged source, and on the user's database if that is lost or damaged now."""
+        damage = [source.damage for source in self.manifest.sources if source.damaged]
+        return list(filter(None, [*damage, self.folder.user.warning()]))
 
     # Searching
 
@@ -201,13 +180,22 @@ class Library:
 
     def lists(self) -> UserLists:
         """The user's lists and saved searches, as they are on disk now."""
-        return lists.load(self.folder)
+        return self.folder.user.read().current_lists
 
     def notes(self) -> dict[str, str]:
         """The user's notes by the key of their record, as they are on disk now."""
-        return notes.load(self.folder)
+        return self.folder.user.read().current_notes
 
     # People
+
+    def _merged_into(self, key: str) -> str:
+        """The key of the person that a person's key leads to, if dblp has merged their page with another."""
+        visited = set()
+        while key not in visited:
+            visited.add(key)
+            targets = [claim.merged_into for _, claim in self.claims(key) if isinstance(claim, Resource)]
+            key = max(targets, default="") or key
+        return key
 
     def described(self, person: int) -> Person:
         """What the sources say of a person, apart from their papers."""
@@ -223,12 +211,12 @@ class Library:
         name = people.name(person)
         return merge_people(descriptions or [Person(person_key("", name), (name,))])
 
-    def lasting_name(self, person: int) -> same_people.Named:
+    def lasting_name(self, person: int) -> Named:
         """The name and dblp id to store for this person. They are those that the person has apart from any merges."""
         people = self._unmerged_people
         signed_pids = (signature.pid for signature in people.signatures(person))
         pid = self._description(people, person).pid or max(signed_pids, default="")
-        return same_people.Named(people.name(person), pid)
+        return Named(people.name(person), pid)
 
     def handle(self, person: int) -> str:
         """What finds this person after `person:`: their full dblp name or, if others share that, their dblp id."""
@@ -329,4 +317,6 @@ class Library:
         for store, item, file in self._items(key):
             claim, read = store.claim(item), store.triples(item)
             found.append(Statement(file, claim, list(dict.fromkeys(read or convert(claim))), not read))
+        if not found and isinstance(key, str) and key in self._dropped:
+            found.append(Statement(KEPT_COPY, self._dropped[key], convert(self._dropped[key]), converted=True))
         return found

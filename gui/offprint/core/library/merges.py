@@ -1,7 +1,9 @@
 """Which of the index's people are one, going by the pairs that the user has named."""
 
-from offprint.core.index.people import People
-from offprint.core.library.user.same_people import Named, Pair, SamePeople
+from collections.abc import Iterable
+
+from offprint.core.catalog.index.people import People
+from offprint.core.user.same_people import Named, Pair
 
 
 def _number_of(people: People, named: Named) -> int | None:
@@ -19,10 +21,10 @@ def _number_of(people: People, named: Named) -> int | None:
 class Merges:
     """The user's pairs as numbers of people. A pair of which the library lacks either person has no effect."""
 
-    def __init__(self, unmerged: People, same: SamePeople) -> None:
+    def __init__(self, unmerged: People, pairs: Iterable[Pair]) -> None:
         self.targets: dict[int, int] = {}  # For each person who is really another, that other.
         self._mains: dict[Pair, int] = {}
-        for pair in same.pairs:
+        for pair in pairs:
             main, other = _number_of(unmerged, pair.main), _number_of(unmerged, pair.other)
             if main is not None and other is not None:
                 self._mains[pair] = main

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from offprint.core.library.library import Library
-from offprint.core.library.user.snowball import Abstract, Links, Snowball, Works
-from offprint.core.system.progress import counted
+from offprint.core.progress import counted
+from offprint.core.user.fetched import Abstract, Links, Works
 
 NOT_COVERED = "dblp has no citation data for this paper. Papers without a DOI mostly have none."
 
@@ -49,20 +49,6 @@ class Neighbours:
 def neighbours(library: Library, links: Links, citing: bool) -> Neighbours:
     works = links.citing if citing else links.references
     return Neighbours(citing, works, tuple(library.lacking(works.keys)))
-
-
-def list_name(key: str, citing: bool) -> str:
-    """What finds the references of the paper with this key, or the papers that cite it, after `list:`."""
-    return f"Citing {key}" if citing else f"References of {key}"
-
-
-def as_lists(fetched: Snowball) -> dict[str, tuple[str, ...]]:
-    """The keys behind each `list_name`."""
-    lists = {}
-    for key, links in fetched.links.items():
-        lists[list_name(key, citing=False)] = links.references.keys
-        lists[list_name(key, citing=True)] = links.citing.keys
-    return lists
 
 
 def _day(fetched: date) -> str:

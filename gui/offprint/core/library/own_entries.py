@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from offprint.core.index.index import Index
-from offprint.core.library.manifest import Source
-from offprint.core.library.user.moves import Moves
-from offprint.core.readers.batch import local_key
+from offprint.core.catalog.index.index import Index
+from offprint.core.catalog.manifest import Source
+from offprint.core.catalog.storage.store import Store
+from offprint.core.catalog.storage.tables import hash_of
+from offprint.core.progress import counted
 from offprint.core.records.merge import dblp_version
 from offprint.core.records.model import LOCAL, Origin, OwnEntry, Publication
-from offprint.core.storage.store import Store
-from offprint.core.storage.tables import hash_of
-from offprint.core.system.progress import counted
+from offprint.core.user.moves import Moves
 
 _DOCUMENTS = frozenset({".pdf", ".djvu", ".ps", ".dvi", ".epub", ".txt", ".md", ".rtf", ".odt", ".docx", ".pptx"})
 _NETWORK_PATH = re.compile(r"[\\/][\\/?]")
@@ -48,7 +47,7 @@ class SourcedEntry:
 
     @property
     def typed(self) -> OwnEntry:
-        """Its `text`, `abstract`, `keywords` and `file`. All are empty if it was imported in format 1."""
+        """Its `text`, `abstract`, `keywords` and `file`. Any may be empty."""
         return self.record.entry or OwnEntry()
 
     def document(self) -> Path | None:
@@ -84,7 +83,7 @@ class OwnEntries:
         if any(record.is_local for record in typed_so):  # They come first, since a publisher's key may be a DOI.
             return typed_so
         if text.startswith(LOCAL):
-            return self._under(text) or self._under_path_key(text)
+            return self._under(text)
         return [dblp_version(row) for row in self._index.records(self._index.identified(text))] or typed_so
 
     def behind(self, row: Publication) -> list[SourcedEntry]:
@@ -132,14 +131,6 @@ class OwnEntries:
         if not row:
             return []
         return [entry for entry in row.linked if entry.key in self._moves.trail(key)] or [dblp_version(row)]
-
-    def _under_path_key(self, key: str) -> list[Publication]:
-        """The entry that format 1 would give this key, which it made of the file's path and the key as typed."""
-        found = []
-        for entry in self._typed_with(_typed_part(key)):
-            if any(local_key(sourced.source_file, entry.cite_key) == key for sourced in self.behind(entry)):
-                found.append(entry)
-        return found
 
 
 def _typed_part(key: str) -> str:

@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from offprint.core import limits
-from offprint.core.bibliography.bib_file import BibFile
-from offprint.core.bibliography.bib_keys import BibKeys, keys_needed_by
-from offprint.core.bibliography.managed_part import ManagedPart
 from offprint.core.errors import OffprintError, explain
-from offprint.core.manuscripts.manuscript import Manuscript, Place, SourceFile, Syntax
-from offprint.core.readers import bibtex, csl_json, ris
-from offprint.core.readers.bibtex_entries import Entry, definitions
-from offprint.core.readers.decoding import plain_lines
+from offprint.core.formats.bibtex import reader as bibtex_reader
+from offprint.core.formats.bibtex.bib_file import BibFile
+from offprint.core.formats.bibtex.bib_keys import BibKeys, keys_needed_by
+from offprint.core.formats.bibtex.entries import Entry, definitions
+from offprint.core.formats.csl_json import reader as csl_json_reader
+from offprint.core.formats.ris import reader as ris_reader
+from offprint.core.formats.text.decoding import plain_lines
+from offprint.core.manuscripts.shared_files.managed_part import ManagedPart
+from offprint.core.manuscripts.syntaxes.manuscript import Manuscript, Place, SourceFile, Syntax
 from offprint.core.records.model import Publication
 
 _STRINGS_OF_TEX_ITSELF = re.compile(r"IEEE(?:conf)?(?:abrv|full)|mrabbrev")  # These hold no entries.
@@ -32,7 +34,7 @@ class UsersEntry:
 
     def record(self) -> Publication | None:
         """What the entry says, if it can be read as a work."""
-        return bibtex.record_of(self.parsed, str(self.place.file)) if self.parsed else self.read
+        return bibtex_reader.record_of(self.parsed, str(self.place.file)) if self.parsed else self.read
 
 
 class UsersEntries:
@@ -83,7 +85,7 @@ class UsersEntries:
             self._add(UsersEntry(key, place))
 
     def _add_yaml(self, text: str, start: Place) -> None:
-        from offprint.core.manuscripts import metadata
+        from offprint.core.manuscripts.syntaxes import metadata
 
         if len(text.encode(errors="replace")) > limits.YAML_BIBLIOGRAPHY_BYTES:
             megabytes = limits.YAML_BIBLIOGRAPHY_BYTES // limits.MEGABYTE
@@ -91,7 +93,7 @@ class UsersEntries:
         self._add_places(metadata.bibliography_keys(metadata.parse(text, self._manuscript, start), start))
 
     def _add_records(self, file: SourceFile) -> None:
-        batch = ris.read(file.text) if file.path.suffix.lower() == ".ris" else csl_json.read(file.text)
+        batch = ris_reader.read(file.text) if file.path.suffix.lower() == ".ris" else csl_json_reader.read(file.text)
         records = {}
         for claim in batch.claims:
             if isinstance(claim, Publication):

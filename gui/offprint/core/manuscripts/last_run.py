@@ -8,14 +8,14 @@ from pathlib import Path
 import msgspec
 from xxhash import xxh3_128_hexdigest
 
-from offprint import __version__
-from offprint.core.library.folder import Folder
+from offprint.core.catalog.folder import Folder
 from offprint.core.manuscripts.job import BibJob
-from offprint.core.manuscripts.manuscript import stamp_of
 from offprint.core.manuscripts.report import ManuscriptReport
+from offprint.core.progress import Report, ignore
 from offprint.core.system.files import replacing
-from offprint.core.system.progress import Report, ignore
 from offprint.core.system.user_folders import cache_folder
+from offprint.core.system.watching import stamp_of
+from offprint.version import __version__
 
 
 class _Kept(msgspec.Struct):
@@ -36,7 +36,7 @@ class LastRun:
     def __init__(self, folder: Folder, job: BibJob) -> None:
         name = xxh3_128_hexdigest(os.fsencode(job.main.absolute()))
         self._path = cache_folder() / "manuscripts" / name
-        library = [_digest(path) for path in (folder.manifest_path, *sorted((folder / "user").glob("*.json")))]
+        library = [_digest(path) for path in (folder.manifest_path, folder.user.path)]
         surroundings = [Path.cwd(), os.environ.get("TEXINPUTS"), os.environ.get("BIBINPUTS")]
         program = [__version__, stamp_of(Path(__file__))]
         self._circumstances = ascii([job, folder.path, library, surroundings, program])

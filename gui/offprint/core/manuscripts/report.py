@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from offprint.core.manuscripts.manuscript import Notice, Place, Stamp, Syntax, stamp_of
+from offprint.core.manuscripts.syntaxes.manuscript import Notice, Place, Syntax
 from offprint.core.records.identifiers import bare_arxiv, bare_doi
 from offprint.core.records.model import Publication
+from offprint.core.system.watching import Stamp, has_changed
 
 
 class Status(StrEnum):
@@ -95,4 +96,4 @@ class ManuscriptReport:
 
     def is_stale(self) -> bool:
         """Whether a file that the report rests on has been saved, made or deleted since."""
-        return any(stamp_of(path) != stamp for path, stamp in self.stamps.items())
+        return has_changed(self.stamps)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from offprint.core.citations.keys import keys_for, usual_key, with_letters
 from offprint.core.library.library import Library
-from offprint.core.manuscripts.manuscript import MARKDOWN_KEY, TYPST_KEY, Manuscript, Syntax
 from offprint.core.manuscripts.report import ManuscriptReport, Status
+from offprint.core.manuscripts.syntaxes.manuscript import MARKDOWN_KEY, TYPST_KEY, Manuscript, Syntax
 from offprint.core.records.model import Publication
 from offprint.core.system.paths import path_from
 

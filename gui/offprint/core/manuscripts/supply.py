@@ -4,28 +4,32 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from offprint.core.bibliography.bib_file import BibFile
-from offprint.core.bibliography.bib_keys import BibKeys, are_two_papers
-from offprint.core.bibliography.managed_part import GUESSED, PARENT, ManagedEntry, ManagedPart, entries_for
-from offprint.core.bibliography.refreshing import Refresher, version_to_cite
-from offprint.core.citations import as_typed, bibtex, latex
-from offprint.core.citations.citation import Citation, Options
 from offprint.core.citations.output import Citing
 from offprint.core.citations.short_venues import shortened
 from offprint.core.errors import OffprintError
+from offprint.core.formats import as_typed
+from offprint.core.formats.bibtex import writer as bibtex_writer
+from offprint.core.formats.bibtex.bib_file import BibFile
+from offprint.core.formats.bibtex.bib_keys import BibKeys, are_two_papers
+from offprint.core.formats.bibtex.reader import record_of
+from offprint.core.formats.citation import Citation, Options
+from offprint.core.formats.latex import writer as latex_writer
 from offprint.core.library.library import Library
-from offprint.core.manuscripts import reading, source_text
+from offprint.core.manuscripts import source_text
 from offprint.core.manuscripts.bibliographies import UsersEntries, is_same_file
 from offprint.core.manuscripts.job import BibJob
+from offprint.core.manuscripts.key_lookup import Meanings, is_identifier
 from offprint.core.manuscripts.last_run import supply_from
-from offprint.core.manuscripts.manuscript import Place, Syntax, stamp_of
-from offprint.core.manuscripts.meanings import Meanings, is_identifier
 from offprint.core.manuscripts.problems import problems_of
 from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Problem, Status
-from offprint.core.readers.bibtex import record_of
+from offprint.core.manuscripts.shared_files.managed_part import GUESSED, PARENT, ManagedEntry, ManagedPart, entries_for
+from offprint.core.manuscripts.shared_files.refreshing import Refresher, version_to_cite
+from offprint.core.manuscripts.syntaxes import reading
+from offprint.core.manuscripts.syntaxes.manuscript import Place, Syntax
+from offprint.core.progress import Progress, Report, ignore
 from offprint.core.records.model import BIBTEX, Publication
 from offprint.core.system.paths import path_from
-from offprint.core.system.progress import Progress, Report, ignore
+from offprint.core.system.watching import stamp_of
 
 __all__ = ["BibJob", "supply", "supply_from"]
 
@@ -123,13 +127,15 @@ class _Run:
         return False
 
     def _entries_for(self, citation: Citation, role: str) -> list[ManagedEntry]:
-        flavour = bibtex.STANDARD if self._syntax is Syntax.BIBTEX else bibtex.BIBLATEX
+        flavour = bibtex_writer.STANDARD if self._syntax is Syntax.BIBTEX else bibtex_writer.BIBLATEX
         entries = entries_for(citation, flavour, self._manuscript.reads_links_verbatim, role)
         is_typed = as_typed.typed_in(citation.record, BIBTEX)
-        if flavour == bibtex.STANDARD and not is_typed and bibtex.loses_letters(citation.record):
-            self._manuscript.warn(f"{citation.key}: {bibtex.TRANSLITERATED}", self._manuscript.cited[citation.key][0])
+        if flavour == bibtex_writer.STANDARD and not is_typed and bibtex_writer.loses_letters(citation.record):
+            self._manuscript.warn(
+                f"{citation.key}: {bibtex_writer.TRANSLITERATED}", self._manuscript.cited[citation.key][0]
+            )
         if self._syntax is Syntax.TYPST:
-            return [replace(entry, text=latex.for_typst(entry.text)) for entry in entries]
+            return [replace(entry, text=latex_writer.for_typst(entry.text)) for entry in entries]
         return entries
 
     def _entry_of_same_paper(self, key: KeyReport) -> ManagedEntry | None:

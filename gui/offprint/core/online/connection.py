@@ -13,11 +13,11 @@ from typing import TypeVar
 import httpx
 import truststore
 
-from offprint import __version__
 from offprint.core import limits
 from offprint.core.errors import OffprintError
+from offprint.core.progress import Progress, Report
 from offprint.core.records.identifiers import is_web_url
-from offprint.core.system.progress import Progress, Report
+from offprint.version import __version__
 
 Read = TypeVar("Read")
 _BYTES_FOR_A_SECOND = 50_000  # Each this many bytes that arrive put the deadline back by a second.

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
+from offprint.core.catalog.storage.tables import hash_of
 from offprint.core.errors import OffprintError
+from offprint.core.formats.batch import NOTE_KEYS
+from offprint.core.formats.rdf.graph import Graph
+from offprint.core.formats.rdf.terms import PREFIXES, Triple, expand, value
 from offprint.core.online.endpoints import Endpoint
-from offprint.core.rdf.graph import Graph
-from offprint.core.rdf.terms import PREFIXES, Triple, expand, value
-from offprint.core.readers.batch import NOTE_KEYS
-from offprint.core.storage.tables import hash_of
 
 _ROWS_A_REQUEST = 100_000  # Some 30 MB.
 _MOST_REQUESTS = 100

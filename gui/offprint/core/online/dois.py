@@ -8,15 +8,15 @@ from urllib.parse import quote
 import httpx
 
 from offprint.core import limits
+from offprint.core.catalog.folder import Folder
 from offprint.core.errors import OffprintError
-from offprint.core.library.folder import Folder
+from offprint.core.formats.csl_json import reader as csl_json_reader
 from offprint.core.online import services
 from offprint.core.online.connection import Connection, NotFound, Patience, Refused, connect, is_web_page
 from offprint.core.online.fetched import Fetched, keep_work
-from offprint.core.readers import csl_json
+from offprint.core.progress import Progress, Report, counted, ignore
 from offprint.core.records.identifiers import bare_arxiv, bare_doi
 from offprint.core.records.model import Publication
-from offprint.core.system.progress import Progress, Report, counted, ignore
 
 PATIENCE = Patience(between_answers=0.25)  # doi.org allows five requests a second.
 _HEADERS = {"Accept": "application/vnd.citationstyles.csl+json"}
@@ -49,7 +49,7 @@ async def _read_item(connection: Connection, doi: str, response: httpx.Response)
     if str(item.get("DOI")).lower() != doi.lower():  # It is an alias, by which the work must be found too.
         item["DOI"] = doi
     text = json.dumps([{"type": "document"} | item], indent=1)
-    if not csl_json.read(text).claims:
+    if not csl_json_reader.read(text).claims:
         raise Refused(f"doi.org's data for {doi} cannot be read.")
     return text.encode()
 
@@ -75,7 +75,7 @@ async def first_abstract(dois: Sequence[str], report: Report = ignore) -> tuple[
             except Refused as error:
                 refusal = error
                 continue
-            for work in csl_json.read(data.decode()).claims:
+            for work in csl_json_reader.read(data.decode()).claims:
                 if isinstance(work, Publication) and work.abstract:
                     return doi, work.abstract
     if refusal:

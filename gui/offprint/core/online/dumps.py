@@ -12,8 +12,8 @@ from filelock import FileLock, Timeout
 from offprint.core.errors import OffprintError
 from offprint.core.online.connection import Connection, Patience, Refused, connect
 from offprint.core.online.services import Release
-from offprint.core.system.files import patiently
-from offprint.core.system.progress import Progress, Report, ignore
+from offprint.core.progress import Progress, Report, ignore
+from offprint.core.system.files import retry_if_locked
 
 PATIENCE = Patience(stall=30, between_answers=0)
 _GZIP = b"\x1f\x8b"
@@ -139,7 +139,7 @@ async def download(release: Release, downloads: Path, report: Report = ignore) -
             if checksum and checksum != await asyncio.to_thread(_md5, part):
                 transfer.discard()
                 raise OffprintError("The download does not match dblp's checksum, so it was discarded. Try again.")
-            await asyncio.to_thread(patiently, lambda: part.replace(path))
+            await asyncio.to_thread(retry_if_locked, lambda: part.replace(path))
             transfer.discard()
             return path, bool(checksum)
     except Timeout as error:

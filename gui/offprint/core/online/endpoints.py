@@ -15,14 +15,14 @@ import httpx
 import pyoxigraph
 from filelock import FileLock, Timeout
 
+from offprint.core.catalog.storage.tables import hash_of
 from offprint.core.errors import OffprintError
+from offprint.core.formats.rdf import answers
+from offprint.core.formats.rdf.answers import Answer
+from offprint.core.formats.rdf.terms import PREFIXES
 from offprint.core.online import services
 from offprint.core.online.connection import Connection, Patience, checked_url, connect, is_web_page
-from offprint.core.rdf import answers
-from offprint.core.rdf.answers import Answer
-from offprint.core.rdf.terms import PREFIXES
-from offprint.core.storage.tables import hash_of
-from offprint.core.system.progress import Progress, Report, ignore
+from offprint.core.progress import Progress, Report, ignore
 from offprint.core.system.user_folders import cache_folder
 
 PACE_SECONDS = 10.0  # Between two requests to dblp's endpoint, as its robots.txt asks.

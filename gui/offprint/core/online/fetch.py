@@ -5,19 +5,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from offprint.core import limits
+from offprint.core.catalog.folder import Folder
 from offprint.core.errors import OffprintError
-from offprint.core.library.folder import Folder
+from offprint.core.formats.rdf.converted import person_iri, record_iri
+from offprint.core.formats.rdf.graph import Graph
 from offprint.core.online import descriptions, dois, patterns, services
 from offprint.core.online.connection import Overtaxed
 from offprint.core.online.endpoints import Endpoint, open_endpoint
 from offprint.core.online.fetched import Fetched, keep_record, keep_result
 from offprint.core.online.wanted import Kind, Wanted, wanted_by
-from offprint.core.rdf.converted import person_iri, record_iri
-from offprint.core.rdf.graph import Graph
+from offprint.core.progress import Progress, Report, counted, ignore
 from offprint.core.records.identifiers import bare_arxiv
-from offprint.core.system.progress import Progress, Report, counted, ignore
 
-NOTHING_FOUND = "dblp found nothing for this search."
 _RECORDS_A_REQUEST = 2_000
 _FEWEST_A_REQUEST = 20  # If even so few are too many, the endpoint is in trouble.
 

@@ -4,11 +4,13 @@ import asyncio
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from offprint.core.library.folder import Folder
+from offprint.core.catalog.folder import Folder
+from offprint.core.catalog.storage.tables import hash_of
 from offprint.core.online.wanted import Kind, Wanted
 from offprint.core.records.text import fold
-from offprint.core.storage.tables import hash_of
 from offprint.core.system.files import replacing
+
+NOTHING_FOUND = "dblp found nothing for this search."
 
 
 @dataclass

@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Iterable
 from datetime import date
 
+from offprint.core.catalog.folder import Folder
 from offprint.core.errors import OffprintError
-from offprint.core.library.folder import Folder
+from offprint.core.formats.rdf.terms import expand, iri, literal
 from offprint.core.online.venue_keys import venue_keys
 from offprint.core.online.wanted import Kind, Wanted
-from offprint.core.rdf.terms import expand, iri, literal
 from offprint.core.records.identifiers import bare_doi, doi_url
-from offprint.core.search import query
+from offprint.core.search.language import query
 
 _FIRST_YEAR = 1936  # Of dblp's oldest records.
 _SHORTEST_PREFIX = 3

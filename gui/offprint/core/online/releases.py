@@ -5,12 +5,12 @@ from datetime import date, timedelta
 
 import httpx
 
+from offprint.core.catalog.manifest import Source
 from offprint.core.errors import OffprintError
-from offprint.core.library.manifest import Source
 from offprint.core.online import services
 from offprint.core.online.connection import NotFound, Patience, Refused, connect, is_web_page
 from offprint.core.online.services import Dump, Release
-from offprint.core.system.progress import Progress, Report, ignore
+from offprint.core.progress import Progress, Report, ignore
 
 PATIENCE = Patience(between_answers=0.05)
 _LAST_DAY = 10  # A release is usually of the first of its month, and is looked for up to this day.

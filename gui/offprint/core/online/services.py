@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from offprint.core.system.progress import duration_text, size_text
+from offprint.core.progress import duration_text, size_text
 
 _ARCHIVE = "https://drops.dagstuhl.de/storage/artifacts/dblp"
 _ENDPOINT = "https://sparql.dblp.org/sparql"

@@ -6,17 +6,16 @@ from datetime import date
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
+from offprint.core.formats.rdf.converted import record_iri
+from offprint.core.formats.rdf.terms import value
 from offprint.core.library.library import Library
-from offprint.core.library.user import snowball
-from offprint.core.library.user.snowball import Abstract, Links, Works
 from offprint.core.online import dois, patterns, services
 from offprint.core.online.descriptions import Row, select
 from offprint.core.online.endpoints import open_endpoint
-from offprint.core.rdf.converted import record_iri
-from offprint.core.rdf.terms import value
+from offprint.core.progress import Report, ignore
 from offprint.core.records.identifiers import dblp_key
 from offprint.core.records.model import Publication
-from offprint.core.system.progress import Report, ignore
+from offprint.core.user.fetched import Abstract, Links, Works
 
 _CITING = "<http://purl.org/spar/cito/hasCitingEntity>"
 _CITED = "<http://purl.org/spar/cito/hasCitedEntity>"
@@ -73,10 +72,8 @@ async def _fetch_abstract(library: Library, record: Publication, report: Report)
     if not candidates:
         return
     doi, text = await dois.first_abstract(list(candidates), report)
-    earlier = (await asyncio.to_thread(snowball.load, library.folder)).abstracts.get(record.key)
-    if text or not (earlier and earlier.text):
-        abstract = Abstract(date.today(), text, doi, candidates.get(doi, False))
-        await asyncio.to_thread(snowball.keep, library.folder, record.key, abstract)
+    abstracts = {record.key: Abstract(date.today(), text, doi, candidates.get(doi, False))}
+    await asyncio.to_thread(library.folder.user.change, lambda work: work.with_fetched({}, abstracts))
 
 
 async def fetch_snowball(library: Library, record: Publication, report: Report = ignore) -> list[str]:
@@ -89,8 +86,8 @@ async def fetch_snowball(library: Library, record: Publication, report: Report =
         failures.append("This paper has neither a dblp key nor a DOI, so dblp cannot be asked for its citations.")
     else:
         try:
-            links = await _fetch_links(record, report)
-            await asyncio.to_thread(snowball.keep, library.folder, record.key, links)
+            links = {record.key: await _fetch_links(record, report)}
+            await asyncio.to_thread(library.folder.user.change, lambda work: work.with_fetched(links, {}))
         except OffprintError as error:
             failures.append(f"The references and citing papers could not be fetched. {error}")
     if not record.abstract:

@@ -1,9 +1,9 @@
 """The keys under which dblp files the venue that a user names. A key often keeps a name that the venue has lost."""
 
-from offprint.core.index.names import venue_alias
+from offprint.core.catalog.folder import Folder
 from offprint.core.library import opening
-from offprint.core.library.folder import Folder
 from offprint.core.records.model import LOCAL
+from offprint.core.records.text import fold
 from offprint.core.records.venues import SERIALS
 
 # Common names that are not their venue's key, for a library that does not hold the venue yet.
@@ -36,7 +36,7 @@ def venue_keys(folder: Folder, name: str) -> list[str]:
     venues = opening.open_library(folder).venues
     numbers = venues.named(name).tolist() or venues.of_outlet[venues.outlets(name)].tolist()
     keys = [key for key in map(venues.key, numbers) if key and not key.startswith(LOCAL)]
-    if well_known := _WELL_KNOWN.get(venue_alias(name)):
+    if well_known := _WELL_KNOWN.get(fold(name).decode()):
         keys.append(well_known)
     if keys:
         return keys

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from datetime import date
 
-from offprint.core.citations.tabular import csv_line
+from offprint.core.formats.tabular import csv_line
 from offprint.core.library.library import Library
+from offprint.core.people.profile import Namesake
 from offprint.core.records.model import Publication
 from offprint.core.records.names import cited
+from offprint.core.user.same_people import Pair
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,17 @@ class Conflict:
     name: str
     affiliation: str
     papers: list[Publication]  # The latest first.
+
+
+@dataclass(frozen=True)
+class Conflicts:
+    """A person's coauthors on papers of the year `since` or later, and why there may be more."""
+
+    since: int
+    found: list[Conflict]
+    namesakes: list[Namesake]  # Who may be the same person.
+    warnings: list[str]
+    merged: list[Pair]  # What the user has said of who else is this person.
 
 
 def first_year(years: int) -> int:
@@ -42,7 +55,7 @@ def conflicts(library: Library, person: int, since: int) -> list[Conflict]:
     return sorted(found, key=lambda conflict: conflict.name.casefold())
 
 
-def as_lines(found: list[Conflict]) -> str:
+def conflicts_as_lines(found: list[Conflict]) -> str:
     """One `Name (Affiliation)` a line."""
     lines = []
     for conflict in found:
@@ -51,7 +64,7 @@ def as_lines(found: list[Conflict]) -> str:
     return "".join(lines)
 
 
-def as_csv(found: list[Conflict]) -> str:
+def conflicts_as_csv(found: list[Conflict]) -> str:
     lines = [csv_line(("name", "dblp_name", "affiliation", "last_year", "papers"))]
     for conflict in found:
         keys = " ".join(paper.key for paper in conflict.papers)

@@ -8,9 +8,9 @@ import numpy as np
 from offprint.core.library.library import Library
 from offprint.core.people.identity import POOLED
 from offprint.core.people.profile import Namesake, namesake
+from offprint.core.progress import counted
 from offprint.core.records.names import cited, homonym_number
 from offprint.core.search.engine import Request
-from offprint.core.system.progress import counted
 
 _MOST_LISTED = 50
 _MOST_NAMED = 3

@@ -1,11 +1,12 @@
 """Who a person is. Their number holds in one snapshot only; their handle finds them in any."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
 from offprint.core.records.identifiers import bare_orcid
-from offprint.core.search.query import parse, quoted
+from offprint.core.search.language.query import parse, quoted
 
 POOLED = "This page pools several people of this name, whom dblp has not yet told apart."
 
@@ -50,18 +51,21 @@ def identify(library: Library, person: int) -> Identity:
     )
 
 
-def handle_of(library: Library, person: int) -> str:
-    """The text that finds this person, and no other, after `person:`."""
-    return library.handle(person)
+class Suggested(NamedTuple):
+    """A person whom some words may mean."""
+
+    name: str
+    handle: str
+    papers: int
 
 
-def suggestions(library: Library, text: str, most: int) -> list[tuple[str, str, int]]:
-    """The name, handle and number of papers of the people whom a half-typed name may mean."""
+def suggestions(library: Library, text: str, most: int) -> list[Suggested]:
+    """The people whom a half-typed name may mean."""
     found = library.people.suggest(text, most)
-    return [(library.people.name(person), handle_of(library, person), papers) for person, papers in found]
+    return [Suggested(library.people.name(person), library.handle(person), papers) for person, papers in found]
 
 
-def people_named(library: Library, search: str, most: int) -> list[tuple[str, str, int]]:
+def people_named(library: Library, search: str, most: int) -> list[Suggested]:
     """The `suggestions` for the words of a search that may be a name."""
     typed = []
     for clause in parse(search):
@@ -81,6 +85,6 @@ def find_person(library: Library, text: str) -> int:
             message += f"; did you mean {' or '.join(near)}?"
         raise OffprintError(message)
     if len(people) > 1:
-        handles = sorted(handle_of(library, person) for person in people[:20])
+        handles = sorted(library.handle(person) for person in people[:20])
         raise OffprintError(f"{text}: {len(people)} people have this name; choose one of: {', '.join(handles)}")
     return people[0]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from offprint.core.citations import latex
+from offprint.core.formats.latex import writer as latex_writer
 from offprint.core.records.identifiers import is_web_url
 from offprint.core.records.model import Publication
 
@@ -74,7 +74,7 @@ def _markdown_document(heading: str, sections: list[Section]) -> str:
 
 
 def _latex_document(heading: str, sections: list[Section]) -> str:
-    lines = [r"\documentclass{article}", latex.STAND_IN_COMMANDS, r"\begin{document}", r"\raggedright"]
+    lines = [r"\documentclass{article}", latex_writer.STAND_IN_COMMANDS, r"\begin{document}", r"\raggedright"]
     lines.append(rf"\section*{{{heading}}}")
     for name, items in sections:
         lines += ["", rf"\subsection*{{{name}}}", r"\begin{itemize}"]
@@ -92,10 +92,10 @@ MARKUPS = {
     "latex": Markup(
         "LaTeX",
         "tex",
-        latex.encode,
+        latex_writer.encode,
         r"\textbf{{{}}}".format,
         r"\emph{{{}}}".format,
-        lambda record: latex.in_ascii(latex.title(record.title, record.markup)),
+        lambda record: latex_writer.in_ascii(latex_writer.title(record.title, record.markup)),
         _latex_document,
     ),
 }

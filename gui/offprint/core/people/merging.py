@@ -2,9 +2,9 @@
 
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
-from offprint.core.library.user.same_people import Pair
 from offprint.core.people.identity import find_person
 from offprint.core.records.identifiers import person_id
+from offprint.core.user.same_people import Pair
 
 
 def pair_of(library: Library, main: str, other: str) -> Pair:

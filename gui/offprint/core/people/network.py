@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from offprint.core.catalog.storage.arrays import Array, PersonIds
+from offprint.core.catalog.storage.tables import distinct
 from offprint.core.library.library import Library
 from offprint.core.people.profile import Coauthor
 from offprint.core.records.model import Publication
-from offprint.core.storage.arrays import Array, PersonIds
-from offprint.core.storage.tables import distinct
 
 CLOSEST = 28
 _TITLES = 2
@@ -36,7 +36,7 @@ class Step:
     """One link in a chain of coauthors: the paper that leads on, and the person whom it leads to."""
 
     paper: Publication
-    person: int
+    handle: str
     name: str
 
 
@@ -126,4 +126,5 @@ def shortest_path(library: Library, start: int, goal: int) -> list[Step] | None:
     to_goal, rows_to_goal = backward.way_back(int(met[0]))
     people = [*reversed(to_start), *to_goal[1:]]
     papers = library.records(np.array([*reversed(rows_to_start), *rows_to_goal], np.int64))
-    return [Step(paper, person, library.people.name(person)) for paper, person in zip(papers, people[1:], strict=True)]
+    steps = zip(papers, people[1:], strict=True)
+    return [Step(paper, library.handle(person), library.people.name(person)) for paper, person in steps]

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from offprint.core.catalog.storage.arrays import Array, PersonIds, RowIds
+from offprint.core.catalog.storage.tables import distinct, firsts
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
-from offprint.core.library.user.same_people import Pair
-from offprint.core.people.identity import Identity, handle_of, identify
+from offprint.core.people.identity import Identity, identify
+from offprint.core.progress import counted
 from offprint.core.records.model import TYPE_NAMES, Publication
 from offprint.core.search.engine import Request
-from offprint.core.search.query import quoted
-from offprint.core.storage.arrays import Array, PersonIds, RowIds
-from offprint.core.storage.tables import distinct, firsts
-from offprint.core.system.progress import counted
+from offprint.core.search.language.query import quoted
+from offprint.core.user.same_people import Pair
 
 Years = dict[int, dict[str, int]]  # Papers by year and type.
 
@@ -141,7 +141,7 @@ def namesake(library: Library, person: int) -> Namesake:
     dated = years[years > 0].tolist() or [0]
     labels = [library.venues.label(number) for number, _ in _top_venues(library, venues, 3)]
     name = library.people.name(person)
-    return Namesake(handle_of(library, person), name, len(years), (min(dated), max(dated)), labels)
+    return Namesake(library.handle(person), name, len(years), (min(dated), max(dated)), labels)
 
 
 def _other_namesakes(library: Library, person: int) -> list[int]:

@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 from functools import cache
 
-from offprint.core.citations.citation import IN_BOOK, completed, container, publisher
-from offprint.core.library.folder import Folder
+from offprint.core.formats.citation import IN_BOOK, completed, container, publisher
 from offprint.core.library.library import Library
-from offprint.core.people.identity import find_person, search_for
+from offprint.core.people.identity import search_for
 from offprint.core.people.markups import MARKUPS, Markup
+from offprint.core.progress import counted
 from offprint.core.records.model import GUESSED, Publication
 from offprint.core.records.names import cited
 from offprint.core.search.engine import Request
-from offprint.core.system.progress import Report, counted
 
 BY_YEAR, BY_TYPE = "year", "type"
 _TYPE_HEADINGS = {  # In the order in which they are listed.
@@ -124,9 +123,3 @@ def publication_list(library: Library, person: int, layout: Layout) -> Publicati
         warnings.append(f"The author order of {counted(guessed, 'paper')} is guessed; check it before you publish.")
     heading = markup.text(f"Publications of {cited(library.people.name(person))}")
     return PublicationList(markup.document(heading, sections), len(records), warnings)
-
-
-def list_in_folder(folder: Folder, handle: str, layout: Layout, report: Report) -> PublicationList:
-    """`publication_list` for another process, which opens the library for itself."""
-    library = Library(folder)
-    return publication_list(library, find_person(library, handle), layout)

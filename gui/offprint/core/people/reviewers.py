@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from offprint.core.citations.tabular import csv_line
+from offprint.core.formats.tabular import csv_line
 from offprint.core.library.library import Library
 from offprint.core.people.gaps import gaps, missing_years
 from offprint.core.people.profile import authors_of
@@ -13,7 +13,7 @@ from offprint.core.search.engine import Request
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Reviewer:
     """One of a topic's authors."""
 
     name: str
@@ -27,8 +27,8 @@ class Candidate:
 class Reviewers:
     """Those who may review, and those who would have stood among them; both with most papers on the topic first."""
 
-    free: list[Candidate]
-    left_out: list[Candidate]
+    free: list[Reviewer]
+    left_out: list[Reviewer]
     papers: int  # On the topic.
     warnings: list[str]
 
@@ -44,12 +44,12 @@ def _reasons_to_leave_out(library: Library, people: Sequence[int], since: int) -
     return reasons | dict.fromkeys(people, "One of the people you named")
 
 
-def _candidate(library: Library, person: int, papers: int, remark: str) -> Candidate:
+def _candidate(library: Library, person: int, papers: int, remark: str) -> Reviewer:
     description = library.described(person)
     if description.pooled and not remark:
         remark = "Several people of this name"
     affiliation = next(iter(description.affiliations), "")
-    return Candidate(library.people.name(person), library.handle(person), affiliation, papers, remark)
+    return Reviewer(library.people.name(person), library.handle(person), affiliation, papers, remark)
 
 
 def reviewers(library: Library, topic: Request, people: Sequence[int], since: int, limit: int) -> Reviewers:
@@ -65,8 +65,8 @@ def reviewers(library: Library, topic: Request, people: Sequence[int], since: in
         ranked = library.top_people(result, asked)
 
     names_left_out = {fold(cited(name)): name for name in map(library.people.name, reasons)}
-    free: list[Candidate] = []
-    left_out: list[Candidate] = []
+    free: list[Reviewer] = []
+    left_out: list[Reviewer] = []
     for person, papers in ranked:
         if len(free) == limit:
             break
@@ -82,7 +82,7 @@ def reviewers(library: Library, topic: Request, people: Sequence[int], since: in
     return Reviewers(free, left_out, len(result.rows), warnings)
 
 
-def as_csv(candidates: Sequence[Candidate]) -> str:
+def reviewers_as_csv(candidates: Sequence[Reviewer]) -> str:
     lines = [csv_line(("name", "dblp_name", "affiliation", "papers", "remark"))]
     for person in candidates:
         lines.append(csv_line((cited(person.name), person.name, person.affiliation, person.papers, person.remark)))

@@ -1,6 +1,6 @@
 """Merge what several sources say of one record. The order of the claims never matters."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from offprint.core.records.author_order import arrange
 from offprint.core.records.model import STATED, OwnEntry, Person, Publication, Signature
-from offprint.core.records.names import cited
+from offprint.core.records.names import cited, short_name
 from offprint.core.records.text import fold
 
 _ABSENT = asdict(Publication(""))
@@ -144,30 +144,56 @@ def correct(record: Publication, correction: Correction) -> Publication:
         if not any(author.uncertain for author in authors):
             changes["order"] = STATED
     if correction.families:
-        families = correction.families
-        authors = tuple(replace(author, family=families.get(cited(author.name), author.family)) for author in authors)
+        families = list(correction.families.values())
+        places = _places_of(authors, list(correction.families), by_elimination=False)
+        authors = tuple(
+            author if place is None else replace(author, family=families[place])
+            for author, place in zip(authors, places, strict=True)
+        )
     if correction.order or correction.families:
         corrected.append("authors")
     return replace(record, authors=authors, corrected=tuple(sorted(corrected)), **changes)
 
 
 def _reordered(authors: tuple[Signature, ...], names: tuple[str, ...]) -> tuple[Signature, ...]:
-    """The authors in the order of `names`. An import may add or drop a homonym number, or an author, who goes last."""
-    open_places: dict[str, list[int]] = {}
-    for place, name in enumerate(names):
-        open_places.setdefault(name, []).append(place)
+    """The authors in the order of `names`. One whom a later import has added goes last."""
     placed: dict[int, Signature] = {}
     newcomers = []
-    for author in authors:
-        places = open_places.get(author.name)
-        if places is None:
-            namesakes = (left for name, left in open_places.items() if left and cited(name) == cited(author.name))
-            places = next(namesakes, [])
-        if places:
-            placed[places.pop(0)] = replace(author, uncertain=False)
-        else:
+    for author, place in zip(authors, _places_of(authors, names, by_elimination=True), strict=True):
+        if place is None:
             newcomers.append(author)
+        else:
+            placed[place] = replace(author, uncertain=False)
     return *(placed[place] for place in sorted(placed)), *newcomers
+
+
+def _places_of(authors: Sequence[Signature], names: Sequence[str], by_elimination: bool) -> list[int | None]:
+    """For each author, the place of their name among those of a correction, which dblp may have respelled since.
+
+    With `by_elimination`, a single author and a single name that are left over are taken for one person.
+    """
+    places: list[int | None] = [None] * len(authors)
+    free = dict(enumerate(names))
+    forms: list[Callable[[str], object]] = [str, cited, lambda name: fold(cited(name)), short_name, _last_word]
+    for form in [*forms, lambda _: None] if by_elimination else forms:
+        waiting: dict[object, list[int]] = {}
+        for number, author in enumerate(authors):
+            if places[number] is None:
+                waiting.setdefault(form(author.name), []).append(number)
+        offered: dict[object, list[int]] = {}
+        for place, name in free.items():
+            offered.setdefault(form(name), []).append(place)
+        for spelling, numbers in waiting.items():
+            fitting = offered.get(spelling, [])
+            if form in (str, cited) or len(numbers) == len(fitting) == 1:
+                for number, place in zip(numbers, fitting, strict=False):
+                    places[number] = place
+                    del free[place]
+    return places
+
+
+def _last_word(name: str) -> bytes:
+    return short_name(name).rpartition(b" ")[2]
 
 
 def merge_people(claims: Sequence[Person]) -> Person:

@@ -114,6 +114,7 @@ class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     entry: OwnEntry | None = None
     linked: tuple["Publication", ...] = ()  # The user's own entries that are this dblp record. No source sets this.
     venue_spelling: str = ""  # What the other entries of its file call its venue, where it has no name for it.
+    dropped: bool = False  # dblp has it no more, and it is kept for the user's stars and notes. No source sets this.
 
     @property
     def abstract(self) -> str:
@@ -133,7 +134,9 @@ class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
 
     @property
     def marked_title(self) -> str:
-        """The title as lists show it: with a mark in front if the work was withdrawn."""
+        """The title as lists show it: with a mark in front if the work was withdrawn, or dblp has dropped it."""
+        if self.dropped:
+            return f"[No longer in dblp] {self.title}"
         return f"[Withdrawn] {self.title}" if self.withdrawn else self.title
 
     def extra(self, name: str) -> str:
@@ -221,9 +224,10 @@ class Person(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False,
 
 
 class Resource(Struct, frozen=True, array_like=True, gc=False, tag=3, tag_field="kind"):
-    """Any other subject of triples, such as a venue. The key is its IRI."""
+    """Any other subject of triples, such as a venue. The key is its IRI, or that of a person who was merged."""
 
     key: str
+    merged_into: str = ""  # The key of the person whom dblp's page now leads to.
 
 
 Claim = Publication | Person | Resource

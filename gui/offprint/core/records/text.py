@@ -16,6 +16,7 @@ _ABBREVIATIONS = frozenset({"etc.", "al.", "Inc.", "Ltd.", "Jr."})
 _DOTTED = re.compile(r"(?:(?<!\.)\.\.|(?<![^(/-])(?:[A-Za-z]\.|Ph\.){1,6}[A-Za-z])\.$")  # An ellipsis, or as in U.S.
 _INITIALS_CUT_SHORT = re.compile(r"(?:[A-Z]\.)+[A-Z]")  # dblp's BibTeX drops the last period of U.S. too.
 _PAGE_DASH = re.compile(r"\s*[-‐-―−]+\s*")
+WORD = re.compile(r"[^\W\d_]{2,}")  # Of two letters or more.
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 

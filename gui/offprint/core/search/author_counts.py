@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from offprint.core.index import bitmaps
-from offprint.core.index.bitmaps import RowSet
-from offprint.core.index.people import People
-from offprint.core.storage.arrays import Array, PersonIds
-from offprint.core.storage.tables import largest
+from offprint.core.catalog.index import bitmaps
+from offprint.core.catalog.index.bitmaps import RowSet
+from offprint.core.catalog.index.people import People
+from offprint.core.catalog.storage.arrays import Array, PersonIds
+from offprint.core.catalog.storage.tables import largest
 
 _PROLIFIC = 500  # The people who are counted first when the rows are many.
 _FEW_ROWS = 50_000  # The signatures of this many rows are simply all counted.

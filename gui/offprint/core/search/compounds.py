@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from offprint.core.index.bitmaps import RowSet
-from offprint.core.index.index import Index
-from offprint.core.index.segment import Segment
+from offprint.core.catalog.index.bitmaps import RowSet
+from offprint.core.catalog.index.index import Index
+from offprint.core.catalog.index.segment import Segment
+from offprint.core.catalog.storage.arrays import RowIds
+from offprint.core.catalog.storage.tables import NO_IDS
 from offprint.core.records.text import words
-from offprint.core.storage.arrays import RowIds
-from offprint.core.storage.tables import NO_IDS
 
 _HYPHEN = re.compile("[-‐‑–]")
 _SHORTEST_TAIL = 3

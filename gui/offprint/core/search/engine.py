@@ -1,26 +1,29 @@
 """Answer a search: its rows in order, and the counts for each facet."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import overload
 
-from offprint.core.index import bitmaps
-from offprint.core.index.arrivals import Arrivals
-from offprint.core.index.bitmaps import RowSet, complement, intersection, union
-from offprint.core.index.index import Index
-from offprint.core.index.names import signed_words
-from offprint.core.index.people import People
+from offprint.core.catalog.index import bitmaps
+from offprint.core.catalog.index.bitmaps import RowSet, complement, intersection, union
+from offprint.core.catalog.index.index import Index
+from offprint.core.catalog.index.names import signed_words
+from offprint.core.catalog.index.new_rows import Arrivals
+from offprint.core.catalog.index.people import People
+from offprint.core.catalog.storage.arrays import RowIds
+from offprint.core.records.model import Publication
 from offprint.core.records.text import fold, words
-from offprint.core.search import facets, query, typed
-from offprint.core.search.citation_keys import KeyResolver
-from offprint.core.search.close_matches import CloseMatcher
-from offprint.core.search.lexicon import Lexicon
+from offprint.core.search import facets
+from offprint.core.search.language import loose_text, query
+from offprint.core.search.language.loose_text import Typed
 from offprint.core.search.matches import KeysByList, Matcher, Matches, UserData
-from offprint.core.search.ranking import best_matches, titles_beginning
-from offprint.core.search.resolver import Resolver
-from offprint.core.search.rows import Rows
-from offprint.core.search.typed import Typed
-from offprint.core.storage.arrays import RowIds
+from offprint.core.search.ranking.best_matches import best_matches, titles_beginning
+from offprint.core.search.ranking.lexicon import Lexicon
+from offprint.core.search.resolving.citation_keys import KeyResolver
+from offprint.core.search.resolving.close_matches import CloseMatcher
+from offprint.core.search.resolving.resolver import Resolver
+from offprint.core.search.rows import Ranges, Rows
 
 RELEVANCE = "relevance"
 FEW_MATCHES = 10  # Fewer exact matches than this are followed by close ones.
@@ -41,6 +44,13 @@ class Request:
     literal: bool = False  # Under `RELEVANCE`, still take a bare year, venue name or citation key only as a word.
     notes: Mapping[str, str] = field(default_factory=dict)  # The texts behind `note:`, by key. Never changed in place.
 
+    def unknown_lists(self, ruled_out: bool = False) -> list[str]:
+        """The names that the text seeks, or else rules out, after `list:` and that no list has."""
+        terms = query.sought_terms(query.parse(self.text), ruled_out) if "list:" in self.text.lower() else ()
+        names = dict.fromkeys(term.value for term in terms if term.field == "list")
+        known = {name.casefold() for name in self.lists} if names else ()
+        return [name for name in names if name.casefold() not in known]
+
     @property
     def user_data(self) -> UserData:
         return UserData(self.lists, self.notes)
@@ -48,13 +58,37 @@ class Request:
 
 @dataclass(frozen=True)
 class Result:
-    """The answer to a request."""
+    """The answer to a request. It can be read like a list of records, which are loaded as they are asked for."""
 
     request: Request
     rows: Rows  # The exact matches, and then any close ones.
     count: Callable[[], facets.Counts]  # Not every caller needs these, and they can be made beside the first page.
     exact: int  # How many of the rows are exact matches.
     corrected: tuple[str, ...] = ()  # The words that close matches have in place of typos.
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[Publication]:
+        return iter(self.rows)
+
+    @overload
+    def __getitem__(self, place: int) -> Publication: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Publication]: ...
+    def __getitem__(self, place: int | slice) -> Publication | list[Publication]:
+        places = range(len(self))[place]
+        if isinstance(places, int):
+            return self.rows.page(places, places + 1)[0]
+        return self.rows.page(places.start, places.stop) if places.step == 1 else [self[each] for each in places]
+
+    def first(self, most: int) -> Ranges:
+        """The first records, without loading them."""
+        return Ranges(self.rows, [(0, min(most, len(self)))])
+
+
+def no_such_list(names: Sequence[str]) -> str:
+    return f"There is no list named {' or '.join(f'“{name}”' for name in names)}."
 
 
 class Engine:
@@ -72,7 +106,7 @@ class Engine:
     def search(self, request: Request) -> Result:
         """The records that match the request exactly, in its order."""
         if request.order == RELEVANCE:
-            text = typed.read(request.text, self._lexicon)
+            text = loose_text.read(request.text, self._lexicon)
             matches = self._matches(request, request.text if request.literal else self._search_meant(text))
             rows = Rows(self._index, self._best_first(matches.rows, text, request.text), reverse=request.reverse)
         else:
@@ -86,7 +120,7 @@ class Engine:
         request = result.request
         if len(result.rows) >= FEW_MATCHES or len(result.rows) > result.exact:
             return result
-        text = typed.read(request.text, self._lexicon)
+        text = loose_text.read(request.text, self._lexicon)
         if not text.loose_words:
             return result
         allowed = self._matcher.matches(query.parse(text.strict), request.user_data)
@@ -113,10 +147,10 @@ class Engine:
         """The search that a person means by the text. A long one is cut to its rarest words if those match nothing."""
         if len(text.loose) > 2 * _TRIED_FIRST:
             rarest = sorted(text.loose, key=self._rarity)[:_TRIED_FIRST]
-            shorter = typed.widened(Typed(tuple(rarest), ""), self._index.venues)
+            shorter = loose_text.widened(Typed(tuple(rarest), ""), self._index.venues)
             if not any(bits.any() for bits in self._matcher.matches(query.parse(shorter)).rows):
                 return shorter
-        return typed.widened(text, self._index.venues)
+        return loose_text.widened(text, self._index.venues)
 
     def _rarity(self, piece: str) -> int:
         return min((self._lexicon.frequency(word, "", False) for word in words(piece)), default=self._index.size)
@@ -127,7 +161,7 @@ class Engine:
             return [matches]
         if max(map(len, text.ranked_words)) < _SHORTEST_RANKED and sum(map(bitmaps.count, matches)) > _MANY_MATCHES:
             return [*self._signed_first(matches, as_typed)]  # A letter or two that so many begin with tell nothing.
-        sought = typed.weighed(text.ranked_words, self._lexicon, self._index.venues, prefixes=True, typos=False)
+        sought = loose_text.weighed(text.ranked_words, self._lexicon, self._index.venues, prefixes=True, typos=False)
         sought = [replace(word, may_be_prefix=False) if word.text in text.family_names else word for word in sought]
         groups: list[RowSet | RowIds] = []
         for part in self._signed_first(matches, as_typed):
@@ -159,7 +193,9 @@ class Engine:
         """A sentence on why a search has no match."""
         if not self._index.size:
             return "The library is empty."
-        if typed.is_pasted_reference(request.text):
+        if unknown := request.unknown_lists():
+            return no_such_list(unknown)
+        if loose_text.is_pasted_reference(request.text):
             return "No record has all the words of this reference."
         parts = [request.text[clause.start : clause.end] for clause in query.parse(request.text)][:_MOST_EXPLAINED]
         unmatched = [part for part in parts if not len(self.search(replace(request, text=part)).rows)]

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from offprint.core.index import bitmaps
-from offprint.core.index.bitmaps import RowSet
-from offprint.core.index.index import Index
-from offprint.core.index.segment import Segment
+from offprint.core.catalog.index import bitmaps
+from offprint.core.catalog.index.bitmaps import RowSet
+from offprint.core.catalog.index.index import Index
+from offprint.core.catalog.index.segment import Segment
+from offprint.core.catalog.storage.arrays import Array, Bitmap, Marks
+from offprint.core.catalog.storage.tables import firsts
 from offprint.core.records.model import TYPE_NAMES
-from offprint.core.storage.arrays import Array, Bitmap, Marks
-from offprint.core.storage.tables import firsts
 
 _YEARS = 3000
 

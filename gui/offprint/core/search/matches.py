@@ -7,22 +7,23 @@ from typing import NamedTuple
 import numpy as np
 
 from offprint.core import limits
+from offprint.core.catalog.index.bitmaps import RowSet, complement, intersection, union
+from offprint.core.catalog.index.index import Index
+from offprint.core.catalog.index.names import outlet_name, venue_alias
+from offprint.core.catalog.index.new_rows import Arrivals
+from offprint.core.catalog.index.people import People
+from offprint.core.catalog.index.segment import TEXT_FIELDS, Segment
+from offprint.core.catalog.storage.arrays import Array, Marks
+from offprint.core.catalog.storage.tables import NO_IDS
 from offprint.core.errors import OffprintError
-from offprint.core.index.arrivals import Arrivals
-from offprint.core.index.bitmaps import RowSet, complement, intersection, union
-from offprint.core.index.index import Index
-from offprint.core.index.names import outlet_name, venue_alias
-from offprint.core.index.people import People
-from offprint.core.index.segment import TEXT_FIELDS, Segment
 from offprint.core.records.model import TYPE_NAMES
-from offprint.core.search import compounds, query, syntax
+from offprint.core.search import compounds
 from offprint.core.search.facets import CellSet
+from offprint.core.search.language import query, syntax
+from offprint.core.search.language.query import FACETS, Clause, Term
 from offprint.core.search.note_matches import NoteMatcher
-from offprint.core.search.query import FACETS, Clause, Term
-from offprint.core.storage.arrays import Array, Marks
-from offprint.core.storage.tables import NO_IDS
 
-IS_TAGS = ("corrected", "derived", "guessed", "new", "open", "withdrawn")  # What may follow `is:`.
+IS_TAGS = ("corrected", "derived", "dropped", "guessed", "new", "open", "withdrawn")  # What may follow `is:`.
 _PIECE = 256  # Keys.
 
 KeysByList = Mapping[str, Sequence[str]]

@@ -8,12 +8,12 @@ from typing import AnyStr
 
 import numpy as np
 
-from offprint.core.index.bitmaps import RowSet
-from offprint.core.index.index import Index
+from offprint.core.catalog.index.bitmaps import RowSet
+from offprint.core.catalog.index.index import Index
+from offprint.core.catalog.storage.arrays import Marks
+from offprint.core.catalog.storage.tables import hashes_of
 from offprint.core.records.text import fold
-from offprint.core.search.query import Term
-from offprint.core.storage.arrays import Marks
-from offprint.core.storage.tables import hashes_of
+from offprint.core.search.language.query import Term
 
 ANY_NOTE = "*"
 

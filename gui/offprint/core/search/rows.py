@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from offprint.core.index import bitmaps
-from offprint.core.index.bitmaps import RowSet
-from offprint.core.index.index import Index
-from offprint.core.index.orders import SortKey, sort_key
-from offprint.core.index.segment import Segment
+from offprint.core.catalog.index import bitmaps
+from offprint.core.catalog.index.bitmaps import RowSet
+from offprint.core.catalog.index.index import Index
+from offprint.core.catalog.index.orders import SortKey, sort_key
+from offprint.core.catalog.index.segment import Segment
+from offprint.core.catalog.storage.arrays import Array, Bitmap, RowIds
 from offprint.core.records.model import Publication
-from offprint.core.storage.arrays import Array, Bitmap, RowIds
 
 _FEW = 32  # Matches in under one row in this many are sorted outright; others are picked from the stored order.
 _HEAD = 2_000  # This many rows at either end of a run are ordered without ordering the rest.
@@ -100,7 +100,7 @@ class _Run:
 
 
 class _Merged:
-    """The runs of up to two segments, interleaved by comparing records only where a page needs it."""
+    """The runs of all segments, interleaved by comparing records only where a page needs it."""
 
     def __init__(self, runs: list[_Run], order: str, reverse: bool) -> None:
         self.runs = runs
@@ -120,14 +120,18 @@ class _Merged:
 
     def _taken(self, count: int) -> list[int]:
         """How many of the first `count` rows each filled run gives."""
-        if len(self._filled) < 2:
-            return [count] * len(self._filled)
-        one, other = self._filled
-        choices = range(max(0, count - len(other)), min(count, len(one)))
-        from_one = choices.start + bisect_left(
-            choices, True, key=lambda n: self._precedes(other[count - n - 1], one[n])
-        )
-        return [from_one, count - from_one]
+        taken = [max(count - (len(self) - len(run)), 0) for run in self._filled]  # What the others cannot give.
+        first_of = max if self._reverse else min
+        while left := count - sum(taken):
+            unfinished = [number for number, run in enumerate(self._filled) if taken[number] < len(run)]
+            # If each run took a step, the one that would end earliest has taken only rows among the first `count`.
+            step = max(left // len(unfinished), 1)
+            ends = {number: min(taken[number] + step, len(self._filled[number])) for number in unfinished}
+            earliest = unfinished[0]
+            if len(unfinished) > 1:
+                _, earliest = first_of((self._filled[number][end - 1], number) for number, end in ends.items())
+            taken[earliest] = ends[earliest]
+        return taken
 
     def page(self, start: int, stop: int) -> list[Publication]:
         pieces = [

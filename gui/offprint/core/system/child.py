@@ -1,6 +1,5 @@
 """Call a function in a process of its own, which can be stopped at any moment."""
 
-import multiprocessing
 import os
 import sys
 import threading
@@ -12,8 +11,8 @@ from multiprocessing.connection import Connection
 from typing import Generic, TypeVar
 
 from offprint.core.errors import OffprintError, explain
-from offprint.core.system.progress import Progress, Report
-from offprint.core.system.workers import end_with_parent
+from offprint.core.progress import Progress, Report
+from offprint.core.system.workers import SPAWN, end_with_parent
 
 Outcome = TypeVar("Outcome")
 _BETWEEN_REPORTS = 0.1
@@ -41,7 +40,7 @@ def _call(work: Callable[..., object], arguments: tuple[object, ...], pipe: Conn
             pipe.send(progress)
 
     try:
-        pipe.send((work(*arguments, report=report),))
+        pipe.send((work(*arguments, progress=report),))
     except OffprintError as error:
         pipe.send(error)
     except OSError as error:
@@ -53,17 +52,16 @@ def _call(work: Callable[..., object], arguments: tuple[object, ...], pipe: Conn
 
 
 class Child(Generic[Outcome]):
-    """A process that calls `work(*arguments, report=...)`, one call at a time, until it is closed.
+    """A process that calls `work(*arguments, progress=...)`, one call at a time, until it is closed.
 
     `work` is pickled once, so the object of a bound method keeps its state from call to call.
     """
 
     def __init__(self, work: Callable[..., Outcome]) -> None:
-        context = multiprocessing.get_context("spawn")
         self.closed = False
         self._work = work
-        self._pipe, self._child_end = context.Pipe()
-        self._process = context.Process(target=_serve, args=(self._child_end,))
+        self._pipe, self._child_end = SPAWN.Pipe()
+        self._process = SPAWN.Process(target=_serve, args=(self._child_end,))
         self._starting_or_killing = threading.Lock()
         self._calling = threading.Lock()
 

@@ -6,9 +6,8 @@ import shutil
 import sys
 import time
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -21,7 +20,7 @@ Outcome = TypeVar("Outcome")
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)  # In seconds.
 
 
-def patiently(action: Callable[[], Outcome]) -> Outcome:
+def retry_if_locked(action: Callable[[], Outcome]) -> Outcome:
     """Do something to a file, and try again for a second if access is denied.
 
     Windows denies it for as long as another program, such as a virus scanner, has the file open.
@@ -76,7 +75,7 @@ def _drafting(path: Path, draft: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def replacing(
-    path: Path, draft: Path | None = None, last_check: Callable[[], None] | None = None
+    path: Path, draft: Path | None = None, last_check: Callable[[], object] | None = None
 ) -> Iterator[BinaryIO]:
     """A stream whose contents take the place of `path` if the block ends without an error.
 
@@ -93,24 +92,9 @@ def replacing(
         with _blaming(path):
             with _drafting(path, written) as stream:
                 yield stream
-            patiently(take_place)
+            retry_if_locked(take_place)
     finally:
         written.unlink(missing_ok=True)
-
-
-def replace_all(contents: Mapping[Path, bytes], new_draft: Callable[[], Path]) -> None:
-    """Replace several files, in order, but only once all their contents are on disk. So a full disk changes none."""
-    drafts = {path: new_draft() for path in contents}
-    try:
-        for path, draft in drafts.items():
-            with _blaming(path), _drafting(path, draft) as stream:
-                stream.write(contents[path])
-        for path, draft in drafts.items():
-            with _blaming(path):
-                patiently(partial(draft.replace, path.resolve()))
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:

@@ -16,7 +16,7 @@ def default_library() -> Path:
     return (chosen_home() or user_data_path("offprint", appauthor=False)) / "library"
 
 
-def chosen_library(path: str | Path | None) -> Path:
+def chosen_library(path: str | os.PathLike[str] | None) -> Path:
     """The library folder that the user typed, or else the default one."""
     return Path(path).expanduser() if path else default_library()
 
@@ -29,7 +29,7 @@ def cache_folder() -> Path:
     return home / "cache" if home else user_cache_path("offprint", appauthor=False)
 
 
-def log_file() -> Path:
+def default_log_file() -> Path:
     """Its folder may not exist yet."""
     from platformdirs import user_log_path
 

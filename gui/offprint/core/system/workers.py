@@ -4,16 +4,41 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from multiprocessing.context import SpawnContext, SpawnProcess
+from types import ModuleType
 from typing import TypeVar
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
 _MOST = 6  # One process unpacks for all of them, and can feed no more.
+
+
+class _Process(SpawnProcess):
+    """A process that does not run its parent's script again, so a script needs no `__main__` guard."""
+
+    _starting = threading.Lock()
+
+    def start(self) -> None:
+        with self._starting:
+            script = sys.modules["__main__"]
+            sys.modules["__main__"] = ModuleType("__main__")  # It names no file for the child to import.
+            try:
+                super().start()
+            finally:
+                sys.modules["__main__"] = script
+
+
+class _Context(SpawnContext):
+    Process = _Process
+
+
+SPAWN = _Context()
 
 
 def end_with_parent() -> None:
@@ -53,7 +78,7 @@ class Workers:
         if not parallel:
             yield from map(work, tasks)
             return
-        self._pool = self._pool or ProcessPoolExecutor(self._count, multiprocessing.get_context("spawn"), _start)
+        self._pool = self._pool or ProcessPoolExecutor(self._count, SPAWN, _start)
         waiting: deque[Future[Outcome]] = deque()
         for task in tasks:
             waiting.append(self._pool.submit(work, task))

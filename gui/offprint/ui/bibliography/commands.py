@@ -6,18 +6,16 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from offprint.ui.state.commands import Command, Section
-from offprint.ui.state.file_choice import ask_for_files
+from offprint.ui.state.controls.file_choice import ask_for_files
 from offprint.ui.state.state import State
-from offprint.ui.state.tasks import imported
 
 
 def check(state: State, path: Path) -> None:
     """Check a .bib file against the library, and show what was found."""
 
     async def run() -> None:
-        checker = await imported("offprint.core.bibliography.check")  # The BibTeX parser takes long to import.
         await state.library.opened()
-        review = await state.tasks.in_process("Checking", checker.check_in, state.folder, path)
+        review = await state.tasks.in_process("Checking", state.session.check, path)
         from offprint.ui.bibliography.sheet import CheckSheet
 
         state.navigation.open_sheet(CheckSheet(state, review))

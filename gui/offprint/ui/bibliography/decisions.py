@@ -4,10 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from offprint.core.bibliography.duplicates import Merge, merges
-from offprint.core.bibliography.findings import Candidate, Difference, Finding, Review
-from offprint.core.bibliography.fixing import save_fixed
-from offprint.core.readers.bibtex_entries import Entry
+from offprint.session.checking import Candidate, Difference, Entry, Finding, Merge, Review, merges, save_fixed
 
 
 class Decisions:

@@ -6,17 +6,15 @@ from html import escape
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
-from offprint.core.bibliography.findings import Difference, Finding
-from offprint.core.bibliography.word_diff import Span
-from offprint.core.readers.batch import Problem
 from offprint.core.records.model import Publication
 from offprint.core.records.names import byline
+from offprint.session.checking import Difference, Finding, Problem, Span
 from offprint.ui.bibliography.decisions import Decisions
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.candidates import CandidateList, published_in
 from offprint.ui.widgets.document import Document, paragraphs, toned
 from offprint.ui.widgets.labels import caption, label, literal, named
 from offprint.ui.widgets.layouts import ScrollingPage, column, holder, padded, row
+from offprint.ui.widgets.views.candidates import CandidateList, published_in
 
 _LONGEST = 3_000
 _LINES_AROUND = 3

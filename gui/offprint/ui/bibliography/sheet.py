@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QTabBar
 
-from offprint.core.bibliography.findings import (
+from offprint.core.progress import counted
+from offprint.session.checking import (
     AMBIGUOUS,
     DIFFERS,
     DUPLICATE,
@@ -17,22 +18,21 @@ from offprint.core.bibliography.findings import (
     PUBLISHED,
     STATUSES,
     Finding,
+    Problem,
     Review,
 )
-from offprint.core.readers.batch import Problem
-from offprint.core.system.progress import counted
 from offprint.ui.bibliography.decisions import Decisions
 from offprint.ui.bibliography.entry_pane import EntryPane
-from offprint.ui.state.file_choice import ask_where_to_save
+from offprint.ui.state.controls.file_choice import ask_where_to_save
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import button, outlined, tool
 from offprint.ui.widgets.labels import label, named
 from offprint.ui.widgets.layouts import Splitter, column, divider, holder, padded, row
 from offprint.ui.widgets.menus import entry, live_menu
-from offprint.ui.widgets.rows_model import Column
-from offprint.ui.widgets.rows_view import RowsView
 from offprint.ui.widgets.sheet import Sheet
+from offprint.ui.widgets.views.rows_model import Column
+from offprint.ui.widgets.views.rows_view import RowsView
 
 ALL, SYNTAX = "all", "syntax"
 _NAMES = {

@@ -9,21 +9,18 @@ from PySide6.QtGui import QDrag, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint.core import limits
-from offprint.core.citations.citation import Options
-from offprint.core.citations.export_job import ExportJob, SearchRows
-from offprint.core.citations.formats import FORMATS, label_of
-from offprint.core.citations.output import Copied
 from offprint.core.errors import OffprintError
-from offprint.core.library.library import Library
+from offprint.core.progress import counted
 from offprint.core.records.merge import dblp_version
 from offprint.core.records.model import Publication
-from offprint.core.search.engine import Request
-from offprint.core.system.files import draft_of
-from offprint.core.system.progress import counted, ignore
+from offprint.session import Session
+from offprint.session.citations import FORMATS, Copied, Options, SearchRows, label_of
+from offprint.session.searches import Request
+from offprint.session.system import draft_of
 from offprint.ui.citing.export_dialog import ExportDialog
 from offprint.ui.citing.style_picker import StylePicker
 from offprint.ui.state.commands import Command, Section, Submenu
-from offprint.ui.state.format_choice import is_styled, options_of
+from offprint.ui.state.controls.format_choice import is_styled, options_of
 from offprint.ui.state.search import Found, Spans
 from offprint.ui.state.state import State
 from offprint.ui.widgets.labels import literal
@@ -44,17 +41,6 @@ def _mime(copied: Copied) -> QMimeData:
     return data
 
 
-def _published(library: Library, records: list[Publication]) -> tuple[list[Publication], int]:
-    """The records with each preprint's published version in its place, and how many of them have one."""
-    by_key, replaced = {}, 0
-    for record in records:
-        if record.type == "preprint" and (versions := library.versions(record)):
-            record = versions[0]
-            replaced += 1
-        by_key[record.key] = record
-    return list(by_key.values()), replaced
-
-
 def _group_of(format_name: str) -> str:
     if format_name in ("cite", "keys"):
         return "keys"
@@ -62,7 +48,7 @@ def _group_of(format_name: str) -> str:
 
 
 def _rows_of(found: Found, spans: Spans) -> SearchRows:
-    return SearchRows(found.library.manifest, found.result.request, spans)
+    return found.library.citations.rows_of(found.result.request, spans)
 
 
 class Copying:
@@ -143,18 +129,17 @@ class Copying:
         if is_styled(name):
             settings.reference_style = name
 
-    def _job(self, records: SearchRows | list[Publication], name: str, as_list: bool = False) -> ExportJob:
-        settings = self._state.settings
-        return ExportJob(self._state.folder, records, name, settings.key_style, options_of(settings, as_list))
-
-    async def _cite(self, library: Library, job: ExportJob) -> Copied:
+    async def _cite(
+        self, library: Session, records: SearchRows | list[Publication], name: str, as_list: bool = False
+    ) -> Copied:
         """A few records are cited in a thread, and more in another process, since a busy thread slows each repaint."""
-        tasks, most = self._state.tasks, _STYLED_IN_THREAD if is_styled(job.format) else _IN_THREAD
-        if len(job.records) > most:
-            return await tasks.in_process("Copying", job.copy)
-        copied = await tasks.read(lambda: job.citing(library, ignore).copy())
-        if job.format == "cite" and isinstance(job.records, list):
-            return await self._for_the_users_file(job.records, copied)
+        tasks, settings = self._state.tasks, self._state.settings
+        arguments = records, name, settings.key_style, options_of(settings, as_list)
+        if len(records) > (_STYLED_IN_THREAD if is_styled(name) else _IN_THREAD):
+            return await tasks.in_process("Copying", library.citations.copy, *arguments)
+        copied = await tasks.read(library.citations.copy, *arguments)
+        if name == "cite" and isinstance(records, list):
+            return await self._for_the_users_file(records, copied)
         return copied
 
     async def _for_the_users_file(self, records: list[Publication], usual: Copied) -> Copied:
@@ -177,12 +162,12 @@ class Copying:
         if len(selected) > most:
             raise OffprintError(f"At most {most:,} records can be copied like this. File > Export writes any number.")
         if len(selected) > _IN_THREAD:
-            return await self._cite(found.library, self._job(_rows_of(found, state.selection.spans), name, as_list)), 0
+            return await self._cite(found.library, _rows_of(found, state.selection.spans), name, as_list), 0
         records = await state.tasks.read(lambda: list(selected))
-        versions, replaceable = await state.tasks.read(_published, found.library, records)
+        versions, replaceable = await state.tasks.read(found.library.citations.published, records)
         if published:
-            return await self._cite(found.library, self._job(versions, name, as_list)), 0
-        return await self._cite(found.library, self._job(records, name, as_list)), replaceable
+            return await self._cite(found.library, versions, name, as_list), 0
+        return await self._cite(found.library, records, name, as_list), replaceable
 
     def _put(
         self, copied: Copied, name: str, replaceable: int = 0, replace: Callable[[], object] | None = None
@@ -225,7 +210,7 @@ class Copying:
 
         async def copy() -> None:
             if library := state.library.current:
-                self._put(await self._cite(library, self._job(records, name)), name)
+                self._put(await self._cite(library, records, name), name)
 
         state.tasks.restart("copy", copy)
 
@@ -236,9 +221,9 @@ class Copying:
 
         async def copy() -> None:
             if library:
-                count = len((await state.tasks.read(library.search, request)).rows)
-                rows = SearchRows(library.manifest, request, [(0, count)])
-                self._put(await self._cite(library, self._job(rows, name)), name)
+                count = len(await state.tasks.read(library.searches.answer, request))
+                rows = library.citations.rows_of(request, [(0, count)])
+                self._put(await self._cite(library, rows, name), name)
 
         state.tasks.restart("copy", copy)
 
@@ -271,15 +256,16 @@ class Copying:
         if not found:
             return
         spans = [(0, found.result.exact or len(found.result.rows))] if everything else state.selection.spans
-        job = ExportJob(state.folder, _rows_of(found, spans), name, state.settings.key_style, options)
+        rows = _rows_of(found, spans)
+        arguments = path, rows, name, state.settings.key_style, options
 
         async def export() -> None:
             draft = await state.tasks.read(draft_of, path)
             try:
-                warnings = await state.tasks.in_process("Exporting", job.export, path, draft)
+                warnings = await state.tasks.in_process("Exporting", state.session.citations.export, *arguments, draft)
             finally:
                 await state.tasks.write(partial(draft.unlink, missing_ok=True))
-            text = f"Exported {counted(len(job.records), 'record')} to {path.name}."
+            text = f"Exported {counted(len(rows), 'record')} to {path.name}."
             state.notices.tell(" ".join([text, *warnings]), "warning" if warnings else "done")
 
         state.tasks.start(export)

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
 
-from offprint.core.citations.citation import Options
-from offprint.core.citations.formats import FORMATS
-from offprint.core.system.progress import counted
-from offprint.ui.state.file_choice import ask_where_to_save
-from offprint.ui.state.format_choice import format_choice, is_styled, options_of
+from offprint.core.progress import counted
+from offprint.session.citations import FORMATS, Options
+from offprint.ui.state.controls.file_choice import ask_where_to_save
+from offprint.ui.state.controls.format_choice import format_choice, is_styled, options_of
 from offprint.ui.state.state import State
 from offprint.ui.widgets.dialogs import Dialog
 from offprint.ui.widgets.labels import label

@@ -5,16 +5,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
-from offprint.core.citations import styles
-from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError, explain
-from offprint.ui.state.file_choice import ask_for_files
+from offprint.ui.state.controls.file_choice import ask_for_files
 from offprint.ui.state.state import State
 from offprint.ui.widgets.controls import button, text_box
 from offprint.ui.widgets.dialogs import Dialog
 from offprint.ui.widgets.document import Document, paragraphs, toned
-from offprint.ui.widgets.rows_model import Column
-from offprint.ui.widgets.rows_view import RowsView
+from offprint.ui.widgets.views.rows_model import Column
+from offprint.ui.widgets.views.rows_view import RowsView
 
 
 class StylePicker(Dialog):
@@ -42,7 +40,7 @@ class StylePicker(Dialog):
 
     async def _load(self) -> None:
         self.preview.show_page(toned("Reading the styles…", "muted"))
-        self._styles = await self._state.tasks.read(styles.catalogue) | self._styles
+        self._styles = await self._state.tasks.read(self._state.session.citations.styles) | self._styles
         self._list()
 
     def _list(self) -> None:
@@ -71,7 +69,9 @@ class StylePicker(Dialog):
         self.go.setEnabled(style is not None)
         if style and library and record:
             try:
-                html = (await self._state.tasks.read(lambda: Citing(library, [record], style[0]).preview())).html
+                html = (
+                    await self._state.tasks.read(lambda: library.citations.citing([record], style[0]).preview())
+                ).html
             except (OffprintError, OSError) as error:
                 html = toned(explain(error), "warning")
                 self.go.setEnabled(False)

@@ -6,20 +6,20 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from offprint.core.library.library import Library
-from offprint.core.people.identity import search_for
 from offprint.core.records.model import TYPES
-from offprint.core.search import query
-from offprint.core.search.facets import Counts
+from offprint.session import Session
+from offprint.session.people import search_for
+from offprint.session.search_text import query
+from offprint.session.searches import Counts
 from offprint.ui.filters.venue_choices import VenueChoices
 from offprint.ui.state.search import SETTLING
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.choice_list import Choice, ChoiceList
 from offprint.ui.widgets.controls import text_box
 from offprint.ui.widgets.labels import caption
 from offprint.ui.widgets.layouts import column, holder, padded, row
-from offprint.ui.widgets.year_chart import YearChart
+from offprint.ui.widgets.views.choice_list import Choice, ChoiceList
+from offprint.ui.widgets.views.year_chart import YearChart
 
 _FEWEST_ROWS = 3
 _USUALLY_IN_VIEW = 5
@@ -37,7 +37,7 @@ class FilterPane(QWidget):
         super().__init__()
         self._state = state
         self._search = state.search
-        self._counted: tuple[Library, Counts] | None = None  # What is shown. Venues' numbers hold in that library only.
+        self._counted: tuple[Session, Counts] | None = None  # What is shown. Venues' numbers hold in that library only.
         self._counted_text: str | None = None  # The search that those counts are of.
         self.years, self.find_box = YearChart(lines=4), text_box("Find a venue", quiet=True)
         self.find_box.setPlaceholderText("Find…")
@@ -112,15 +112,15 @@ class FilterPane(QWidget):
             library, counts = self._counted
             ticked: set[int] = set()
             for value in self._asked("venue"):
-                ticked.update(library.venues.named(value).tolist())
+                ticked.update(library.searches.venues.named(value).tolist())
             in_view = max(self.venues.rowAt(self.venues.viewport().height() - 1) + 1, _USUALLY_IN_VIEW)
-            choices = VenueChoices(library, counts.venues, ticked, self.find_box.text(), in_view)
+            choices = VenueChoices(library.searches.venues, counts.venues, ticked, self.find_box.text(), in_view)
         self.venues.show_rows(choices, stay=self.venues.hasFocus())
 
     def _toggle_venue(self, choice: Choice) -> None:
         if not self._counted:
             return
-        venues, number = self._counted[0].venues, int(choice.value)
+        venues, number = self._counted[0].searches.venues, int(choice.value)
         values, was_ticked = [], False
         for value in self._asked("venue"):
             named = venues.named(value).tolist()
@@ -146,7 +146,7 @@ class FilterPane(QWidget):
         found, authors = self._search.found, []
         if found and found.first_rows:
             await asyncio.sleep(SETTLING if self.authors.items.rows else 0)
-            authors = await self._state.tasks.read(found.library.top_authors, found.result, _MOST_AUTHORS)
+            authors = await self._state.tasks.read(found.library.searches.top_authors, found.result, _MOST_AUTHORS)
         ticked = self._asked("person")
         choices = []
         for author in authors:

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from offprint.core.library.library import Library
-from offprint.core.storage.arrays import Array
-from offprint.ui.widgets.choice_list import Choice
+from offprint.session.searches import Venues
+from offprint.ui.widgets.views.choice_list import Choice
 
 
 class VenueChoices(Sequence[Choice]):
     """The venues with most matches first. Of up to tens of thousands, only the choices that are drawn are made."""
 
-    def __init__(self, library: Library, counts: Array, ticked: set[int], sought: str, in_view: int) -> None:
+    def __init__(self, venues: Venues, counts: NDArray[np.int64], ticked: set[int], sought: str, in_view: int) -> None:
         """`counts` is by venue number. With `sought`, only the venues whose names hold it are listed.
 
         A ticked venue that is not among the first `in_view` moves to the top.
         """
-        self._venues = library.venues
+        self._venues = venues
         self._counts = counts
         self._ticked = ticked
         order = np.flatnonzero((counts > 0) & self._venues.containing(sought))

@@ -5,10 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from offprint.core.inspection.sparql import LocalEndpoint
-from offprint.core.rdf.answers import Answer
-from offprint.core.system.child import Child
-from offprint.core.system.progress import Report
+from offprint.core.progress import Report
+from offprint.session.system import Child
+from offprint.session.triples import Answer
 from offprint.ui.state.state import State
 
 
@@ -34,7 +33,7 @@ class LocalQueries(QObject):
                     await state.tasks.dismiss(self._process)
                     self._process = None
                 if not self._process:
-                    self._process, self._is_stale = Child(LocalEndpoint(state.folder).answer), False
+                    self._process, self._is_stale = Child(state.session.triples.query), False
                 return await state.tasks.call(self._process, report, text, state.search.request)
         finally:
             self._drop_if_stale()

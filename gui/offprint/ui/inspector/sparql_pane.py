@@ -1,7 +1,6 @@
 """The SPARQL console."""
 
 import asyncio
-import re
 from functools import partial
 from pathlib import Path
 
@@ -10,29 +9,25 @@ from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 
 from offprint import bundled
-from offprint.core.errors import OffprintError
-from offprint.core.inspection import sparql
-from offprint.core.inspection.resources import names_of
-from offprint.core.online.services import endpoint_url
-from offprint.core.rdf.answers import Answer
-from offprint.core.rdf.terms import PREFIXES, value
-from offprint.core.system.files import write_text
-from offprint.core.system.progress import Narrator, Progress, counted
+from offprint.core.errors import OffprintError, QuerySyntaxError
+from offprint.core.progress import Narrator, Progress, counted
+from offprint.session.sources import endpoint_url
+from offprint.session.system import write_text
+from offprint.session.triples import PREFIXES, Answer, TooManyRecords, answer_as_text, value
 from offprint.ui.inspector.code_box import CodeBox
 from offprint.ui.inspector.local_queries import LocalQueries
 from offprint.ui.inspector.triple_lines import shown, tone
-from offprint.ui.state.file_choice import ask_where_to_save
+from offprint.ui.state.controls.file_choice import ask_where_to_save
 from offprint.ui.state.settings import most_recent
 from offprint.ui.state.state import State
-from offprint.ui.state.tasks import imported
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import button, tool
 from offprint.ui.widgets.labels import CutLabel, literal, named, tooltip
 from offprint.ui.widgets.layouts import Splitter, column, divider, row
 from offprint.ui.widgets.menus import entry, live_menu
 from offprint.ui.widgets.placeholder import Placeholder
-from offprint.ui.widgets.rows_model import Column
-from offprint.ui.widgets.rows_view import RowsView
+from offprint.ui.widgets.views.rows_model import Column
+from offprint.ui.widgets.views.rows_view import RowsView
 
 LOCAL = "The current search result"
 _REMEMBERED = 30
@@ -143,7 +138,7 @@ class SparqlPane(QWidget):
         state = self._state
         if target == LOCAL:
             return await self._local.answer(text, self._show_stage)
-        answer: Answer = await (await imported("offprint.core.online.endpoints")).ask(target, text, self._show_stage)
+        answer = await (await state.online()).query(target, text, self._show_stage)
         state.settings.endpoints = most_recent(state.settings.endpoints, target, _REMEMBERED)
         return answer
 
@@ -152,7 +147,7 @@ class SparqlPane(QWidget):
         state, names = self._state, {}
         if state.library.current:
             terms = (term for terms in answer.rows for term in terms)
-            names = await state.tasks.read(names_of, state.library.current, terms)
+            names = await state.tasks.read(state.library.current.triples.names_of, terms)
         columns, self._variables = [], []
         for place, heading in enumerate(answer.columns):
             columns.append(_term_column(heading, place, state.settings.full_iris))
@@ -178,11 +173,12 @@ class SparqlPane(QWidget):
             outcome = counted(len(answer.rows), "row")
         except OffprintError as error:
             outcome = ""
-            offers = [("Run on dblp's Endpoint", self._run_on_dblp)] if isinstance(error, sparql.TooManyRecords) else []
+            offers = [("Run on dblp's Endpoint", self._run_on_dblp)] if isinstance(error, TooManyRecords) else []
             self.notice.say("No answer", str(error), *offers)
-            if place := re.match(r"Syntax error at line (\d+), column (\d+)", str(error)):
-                cursor = QTextCursor(self.editor.document().findBlockByNumber(int(place[1]) - 1))
-                cursor.movePosition(QTextCursor.MoveOperation.Right, n=int(place[2]) - 1)
+            if isinstance(error, QuerySyntaxError):
+                line, letter = error.place
+                cursor = QTextCursor(self.editor.document().findBlockByNumber(line - 1))
+                cursor.movePosition(QTextCursor.MoveOperation.Right, n=letter - 1)
                 self.editor.setTextCursor(cursor)
         finally:
             if self._running is task:
@@ -197,7 +193,7 @@ class SparqlPane(QWidget):
 
         async def save(path: Path) -> None:
             if answer:
-                await state.tasks.write(lambda: write_text(path, sparql.export(answer, form)))
+                await state.tasks.write(lambda: write_text(path, answer_as_text(answer, form)))
                 state.notices.tell(f"Saved {counted(len(answer.rows), 'row')} to {path.name}.")
 
         ask_where_to_save(

@@ -3,9 +3,8 @@
 from pathlib import PurePath
 from typing import NamedTuple
 
-from offprint.core.inspection.resources import Fact
-from offprint.core.rdf.terms import annotation, is_blank, is_literal, prefixed, value
-from offprint.ui.widgets.rows_model import Column
+from offprint.session.triples import Fact, annotation, is_blank, is_literal, prefixed, value
+from offprint.ui.widgets.views.rows_model import Column
 
 _DEEPEST_INDENT = 8
 

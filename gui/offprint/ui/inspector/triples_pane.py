@@ -10,19 +10,28 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 
-from offprint.core.inspection.provenance import Trace, trace
-from offprint.core.inspection.resources import Description, Place, look_up, names_of
-from offprint.core.inspection.serialise import SYNTAXES, serialise
-from offprint.core.library.library import Library
-from offprint.core.rdf.converted import person_iri, record_iri
-from offprint.core.rdf.terms import Triple, expand, is_blank, is_literal, value
+from offprint.core.progress import counted
 from offprint.core.records.identifiers import is_web_url
-from offprint.core.system.files import write_text
-from offprint.core.system.progress import counted
+from offprint.session import Session
+from offprint.session.system import write_text
+from offprint.session.triples import (
+    SYNTAXES,
+    Description,
+    Place,
+    Trace,
+    Triple,
+    expand,
+    is_blank,
+    is_literal,
+    person_iri,
+    record_iri,
+    serialise,
+    value,
+)
 from offprint.ui.inspector import triple_lines
 from offprint.ui.inspector.code_box import CodeBox
 from offprint.ui.inspector.triple_lines import Line
-from offprint.ui.state.file_choice import ask_where_to_save
+from offprint.ui.state.controls.file_choice import ask_where_to_save
 from offprint.ui.state.history import History
 from offprint.ui.state.navigation import PERSON, RECORD
 from offprint.ui.state.search import SETTLING
@@ -34,8 +43,8 @@ from offprint.ui.widgets.labels import CutLabel, named
 from offprint.ui.widgets.layouts import column, row
 from offprint.ui.widgets.menus import entry, live_menu
 from offprint.ui.widgets.placeholder import Placeholder
-from offprint.ui.widgets.rows_model import Column
-from offprint.ui.widgets.rows_view import RowsView
+from offprint.ui.widgets.views.rows_model import Column
+from offprint.ui.widgets.views.rows_view import RowsView
 
 _TRIPLES, _INCOMING = "triples", "incoming"
 _NOWHERE = Place("")
@@ -57,14 +66,14 @@ def _explained(origin: Trace) -> str:
     return "<br>".join(lines)
 
 
-def _describe(library: Library, place: Place, view: str, page: int) -> tuple[Description, dict[str, str], str]:
+def _describe(library: Session, place: Place, view: str, page: int) -> tuple[Description, dict[str, str], str]:
     """A resource, the names of the IRIs in its triples, and its source text if the view is a syntax."""
-    found = look_up(library, place, page if view == _INCOMING else None)
+    found = library.triples.look_up(place, page if view == _INCOMING else None)
     if not found.facts and view == _TRIPLES:  # What links here is then all there is to see.
-        found = look_up(library, place, page)
+        found = library.triples.look_up(place, page)
     terms = [fact.triple[2] for fact in found.facts] + [fact.triple[0] for fact in found.incoming]
     text = serialise([fact.triple for fact in found.facts], view) if view in SYNTAXES else ""
-    return found, names_of(library, terms), text
+    return found, library.triples.names_of(terms), text
 
 
 def _mentions(line: Line, columns: list[Column], words: list[str]) -> bool:
@@ -171,7 +180,7 @@ class TriplesPane(QWidget):
 
         async def find() -> None:
             if library and record:
-                found = await state.tasks.read(trace, library, record, field)
+                found = await state.tasks.read(library.triples.trace, record, field)
                 self.filter.clear()
                 self.view.setCurrentIndex(0)
                 self.go(Place(record_iri(record.key)))

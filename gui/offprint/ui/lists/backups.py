@@ -6,9 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from offprint.core.screening import backup
 from offprint.ui.state.commands import Command, Section
-from offprint.ui.state.file_choice import ask_for_files, ask_where_to_save
+from offprint.ui.state.controls.file_choice import ask_for_files, ask_where_to_save
 from offprint.ui.state.state import State
 from offprint.ui.widgets.dialogs import Dialog
 from offprint.ui.widgets.document import Document
@@ -17,17 +16,17 @@ from offprint.ui.widgets.document import Document
 def declare_commands(state: State, window: QWidget) -> None:
     async def save(path: Path) -> None:
         async with state.library.turn:
-            summary = await state.tasks.write(backup.save, state.folder, path)
+            summary = await state.tasks.write(state.session.backup, path)
         state.notices.tell(f"Saved {summary} in {path.name}.")
 
     async def restore(path: Path) -> None:
         async with state.library.turn:
-            restored = await state.library.change("Restoring", backup.restore, path)
-        message = f"Restored {restored.summary}."
+            summary, remarks = await state.library.change("Restoring", state.session.restore, path)
+        message = f"Restored {summary}."
         state.notices.tell(message)
-        if restored.remarks:
+        if remarks:
             dialog, document = Dialog(window, "Restored"), Document("What differed")
-            document.setPlainText("\n\n".join([message, *restored.remarks]))
+            document.setPlainText("\n\n".join([message, *remarks]))
             dialog.arrange((document, 1), lines=16)
             dialog.open()
 
@@ -39,7 +38,7 @@ def declare_commands(state: State, window: QWidget) -> None:
         def chosen(paths: list[Path]) -> None:
             state.tasks.start(partial(restore, paths[0]))
 
-        ask_for_files(window, state.settings, "Restore a Backup", chosen, kind="Offprint backup (*.json)")
+        ask_for_files(window, state.settings, "Restore a Backup", chosen, kind="Offprint backup (*.json *.sqlite)")
 
     state.commands.declare(
         Command("backup", "Bac&k Up Your Lists and Notes…", Section.EXPORT, ask_to_save),

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from offprint.core.library.user import lists
-from offprint.core.library.user.lists import COLOURS, NUMBERS, STARRED, UserLists
-from offprint.core.search.query import quoted
-from offprint.core.system.progress import counted
+from offprint.core.progress import counted
+from offprint.session.lists import COLOURS, NUMBERS, STARRED, RecordList, UserLists
+from offprint.session.search_text import quoted
 from offprint.ui.state.commands import Command, Section, Submenu
-from offprint.ui.state.file_choice import ask_where_to_save
+from offprint.ui.state.controls.file_choice import ask_where_to_save
 from offprint.ui.state.state import State
 from offprint.ui.state.tasks import Work
 from offprint.ui.state.undo import Step
@@ -45,9 +44,9 @@ class Listing:
         )
 
     async def _apply(self, edit: Edit) -> tuple[UserLists, UserLists]:
-        before, after = await self._state.tasks.write(lists.change, self._state.folder, edit)
-        self._state.library.set_lists(after)
-        return before, after
+        before, after = await self._state.tasks.write(self._state.session.lists.edit, edit)
+        self._state.library.set_work(after)
+        return before.current_lists, after.current_lists
 
     async def _revert(self, old: UserLists, new: UserLists) -> None:
         await self._apply(lambda user_lists: user_lists.reverted(old, new))
@@ -164,7 +163,7 @@ class Listing:
             partial(ask_for_text, self._window, "Rename the List", "Name:", name, "Rename", rename),
         )
         self._add_look_menus(name, menu)
-        if file := state.library.lists.lists.get(name, lists.RecordList()).file:
+        if file := state.library.lists.lists.get(name, RecordList()).file:
             entry(menu, f"Untie {shown} from {literal(Path(file).name)}", partial(self.tie, name, None))
         else:
             entry(menu, f"Tie {shown} to a .bib File…", ask_to_tie)
@@ -180,7 +179,7 @@ class Listing:
 
     def _add_look_menus(self, name: str, menu: QMenu) -> None:
         user_lists = self._state.library.lists
-        record_list = user_lists.lists.get(name, lists.RecordList())
+        record_list = user_lists.lists.get(name, RecordList())
         colours, numbers = menu.addMenu(f"Colour of {literal(name)}"), menu.addMenu(f"Number Key of {literal(name)}")
         for colour in (*COLOURS, ""):
             entry(colours, colour.title() or "None", partial(self._colour, name, colour), colour == record_list.colour)

@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QTableView
 
 from offprint.core import limits
-from offprint.core.library.user.lists import NUMBERS, UserLists
-from offprint.core.system.progress import counted
+from offprint.core.progress import counted
+from offprint.session.lists import NUMBERS, UserLists
 from offprint.ui.lists.commands import Listing
 from offprint.ui.state.state import State
 from offprint.ui.widgets.dialogs import ask_for_text

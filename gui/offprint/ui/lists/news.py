@@ -5,13 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from offprint.core.library.library import Library
-from offprint.core.library.user import seen
-from offprint.core.screening import news
-from offprint.core.screening.news import NEW, PUBLISHED, WITHDRAWN, Update, UpdateFinder
-from offprint.core.search.engine import Request
-from offprint.core.search.query import quoted, with_clause
-from offprint.core.system.progress import counted
+from offprint.core.progress import counted
+from offprint.session import Session
+from offprint.session.lists import NEW, PUBLISHED, WITHDRAWN, Update, UserWork, unread_updates, updates_in_words
+from offprint.session.search_text import quoted, with_clause
 from offprint.ui.state.search import SETTLING
 from offprint.ui.state.state import State
 
@@ -35,8 +32,8 @@ class News(QObject):
         self.papers: dict[str, tuple[str, ...]] = {}  # The keys that the updates lead to, by their kind.
         self._state = state
         self._unread_updates: list[Update] = []
-        self._library: Library | None = None  # That all this was worked out for.
-        self._finder: UpdateFinder | None = None
+        self._library: Session | None = None  # That all this was worked out for.
+        self._counted_in: Session | None = None
         self._counted: dict[tuple[str, tuple[str, ...]], int] = {}  # By a search, and the batches seen in it.
         self._told: set[Update] = set()
         for signal in (state.library.changed, state.library.lists_changed):
@@ -52,18 +49,18 @@ class News(QObject):
         library, user_lists = state.library.current, state.library.lists
         if not library:
             return
-        if library.arrivals.batches or user_lists.lists:
+        if library.lists.has_arrivals or user_lists.lists:
             await asyncio.sleep(SETTLING)
-        looked_at = await read(seen.load, state.folder)
-        if not self._finder or self._finder.library is not library:
-            self._finder, self._counted = UpdateFinder(library), {}
-        updates = await read(self._finder.updates, user_lists)
+        looked_at = state.library.work
+        if self._counted_in is not library:
+            self._counted_in, self._counted = library, {}
+        updates = await read(library.lists.updates, user_lists)
         total, unread = 0, {}
-        if library.arrivals.batches:
-            total = await read(lambda: len(library.search(Request(NEW)).rows))
+        if library.lists.has_arrivals:
+            total = await read(library.lists.count_new)
             for text in user_lists.searches.values():
                 unread[text] = await self._count(library, text, looked_at)
-        self.total, self.unread, self._unread_updates = total, unread, news.unread_updates(updates, looked_at)
+        self.total, self.unread, self._unread_updates = total, unread, unread_updates(updates, looked_at)
         keys_by_kind: dict[str, dict[str, None]] = {}
         for update in updates:
             keys_by_kind.setdefault(update.kind, {})[update.key] = None
@@ -76,12 +73,12 @@ class News(QObject):
         self.changed.emit()
         state.library.set_derived_lists("news", {_LIST_NAMES[kind]: keys for kind, keys in self.papers.items()})
 
-    async def _count(self, library: Library, text: str, looked_at: seen.Seen) -> int:
+    async def _count(self, library: Session, text: str, looked_at: UserWork) -> int:
         """Only a search that asks about lists or notes is run again when those change."""
-        state, question = self._state, (text, looked_at.searches.get(text, ()))
+        state, question = self._state, (text, looked_at.seen_batches.get(text, ()))
         if question not in self._counted or "list:" in text.lower() or "note:" in text.lower():
-            request = Request(text, lists=state.library.keys_by_list, notes=state.library.notes)
-            self._counted[question] = await state.tasks.read_slowly(news.unread_count, library, request, looked_at)
+            request = state.library.request(text)
+            self._counted[question] = await state.tasks.read_slowly(library.lists.count_unread, request, looked_at)
         return self._counted[question]
 
     def _tell_updates(self) -> None:
@@ -89,15 +86,15 @@ class News(QObject):
         self._told.update(untold)
         if untold:
             show = partial(self._state.navigation.go, text=search_for(untold[-1].kind))
-            self._state.notices.tell(news.summary(untold), "question", "Show", show)
+            self._state.notices.tell(updates_in_words(untold), "question", "Show", show)
 
     def _mark_read(self) -> None:
         state, text = self._state, self._state.search.text
         count = self.unread.get(text)
         if not count or not self._library:
             return
-        updates = [update.name for update in self._unread_updates if search_for(update.kind) == text]
-        searches, batches = [] if updates else [text], self._library.arrivals.batches
+        updates = [update for update in self._unread_updates if search_for(update.kind) == text]
+        searches, mark_read = [] if updates else [text], self._library.lists.mark_read
         if searches:
             narrow = partial(state.navigation.go, text=with_clause(text, NEW))
             state.notices.tell(
@@ -107,7 +104,7 @@ class News(QObject):
         self.changed.emit()
 
         async def mark() -> None:
-            await state.tasks.write(seen.mark, state.folder, searches, batches, updates)
+            state.library.set_work(await state.tasks.write(mark_read, searches, updates))
             self._refresh()
 
         state.tasks.start(mark)

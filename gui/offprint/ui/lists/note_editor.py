@@ -10,7 +10,7 @@ from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from offprint.core.errors import OffprintError, explain
-from offprint.core.library.user import notes
+from offprint.session.lists import UserWork, merged_edits
 from offprint.ui.state.commands import Command, Section
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
@@ -98,7 +98,7 @@ class NoteEditor(QPlainTextEdit):
         stored = self._state.library.notes.get(self._key, "")
         if self._key in self._drafts or stored == self._seen:
             return
-        text = notes.merged(self._seen, self.toPlainText(), stored) if self._is_typed_in else stored
+        text = merged_edits(self._seen, self.toPlainText(), stored) if self._is_typed_in else stored
         self._seen, position = stored, self.textCursor().position()
         self._show(text)
         cursor = self.textCursor()
@@ -125,10 +125,10 @@ class NoteEditor(QPlainTextEdit):
         self._is_typed_in = False
         for key, draft in unsent.items():
             self._drafts[key], draft.failed = draft, False
-            saving = self._state.tasks.queue_write(notes.save, self._state.folder, key, draft.text, draft.edited_from)
+            saving = self._state.tasks.queue_write(self._state.session.save_note, key, draft.text, draft.edited_from)
             self._state.tasks.start(partial(self._await_saving, key, draft, saving))
 
-    async def _await_saving(self, key: str, draft: _Draft, saving: Future[dict[str, str]]) -> None:
+    async def _await_saving(self, key: str, draft: _Draft, saving: Future[UserWork]) -> None:
         try:
             saved = await asyncio.shield(asyncio.wrap_future(saving))
         except (OffprintError, OSError) as error:
@@ -137,7 +137,7 @@ class NoteEditor(QPlainTextEdit):
                 f"Your note is not saved yet. {explain(error)}", "failure", "Try Again", self._save
             )
             return
-        self._state.library.set_notes(saved)
+        self._state.library.set_work(saved)
         if self._drafts.get(key) is draft:
             del self._drafts[key]
         self._follow_notes()

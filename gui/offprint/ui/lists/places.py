@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from offprint.core.library.user.lists import STARRED, RecordList
-from offprint.core.screening.news import NEW, PUBLISHED, WITHDRAWN
-from offprint.core.search.query import quoted
+from offprint.session.lists import NEW, PUBLISHED, STARRED, WITHDRAWN, RecordList
+from offprint.session.search_text import quoted
 from offprint.ui.lists.commands import Listing
 from offprint.ui.lists.news import News, search_for
 from offprint.ui.state.places import Group, Place

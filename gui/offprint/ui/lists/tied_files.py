@@ -4,11 +4,8 @@ import asyncio
 from pathlib import Path
 
 from offprint.core.records.model import Publication
-from offprint.core.search.query import lists_asked
+from offprint.session.search_text import lists_asked
 from offprint.ui.state.state import State
-from offprint.ui.state.tasks import imported
-
-_TIED_FILES = "offprint.core.bibliography.tied_files"
 
 
 class TiedFiles:
@@ -25,17 +22,15 @@ class TiedFiles:
         state, asked = self._state, lists_asked(self._state.search.text)
         for name, record_list in state.library.lists.lists.items():
             if record_list.file and asked == [name.casefold()]:
-                tied_files, keys = await imported(_TIED_FILES), [record.key for record in records]
+                keys = [record.key for record in records]
                 async with self._writing:
-                    command: str | None = await state.tasks.read(tied_files.cite_command, Path(record_list.file), keys)
-                return command
+                    return await state.tasks.read(state.session.lists.cite_command, Path(record_list.file), keys)
         return None
 
     async def _update_files(self) -> None:
         state = self._state
         async with self._writing:
             if state.library.current and any(tied.file for tied in state.library.lists.lists.values()):
-                tied_files = await imported(_TIED_FILES)
                 await state.tasks.write(
-                    tied_files.update_all, state.library.current, state.library.lists, state.settings.key_style
+                    state.library.current.lists.update_tied_files, state.library.lists, state.settings.key_style
                 )

@@ -6,14 +6,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint.core.records.model import Publication
-from offprint.core.search.query import quoted
+from offprint.session.search_text import quoted
 from offprint.ui.manuscripts.follower import Follower
 from offprint.ui.manuscripts.pane import ManuscriptPane, alerts_of
 from offprint.ui.state.commands import Command, Section, Submenu
-from offprint.ui.state.file_choice import ask_for_files
+from offprint.ui.state.controls.file_choice import ask_for_files
 from offprint.ui.state.places import Group, Place
 from offprint.ui.state.state import State
-from offprint.ui.state.tasks import imported
 from offprint.ui.widgets.labels import literal
 from offprint.ui.widgets.menus import entry
 
@@ -109,12 +108,8 @@ class Manuscripts:
         state, path = self._state, self.follower.current
         if not path:
             return None
-        source_text = await imported("offprint.core.manuscripts.source_text")
         await self.follower.settled()
         report, library = self.follower.reports.get(path), state.library.current
         if not report or not library:
             return None
-        command: str = await state.tasks.read(
-            source_text.cite_command, library, report, records, state.settings.key_style
-        )
-        return command
+        return await state.tasks.read(library.manuscripts.cite_command, report, records, state.settings.key_style)

@@ -6,15 +6,11 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from offprint.core.errors import OffprintError, explain
-from offprint.core.manuscripts.job import BibJob
-from offprint.core.manuscripts.report import ManuscriptReport, Status
+from offprint.session.manuscripts import BibJob, ManuscriptReport, Status
 from offprint.ui.state.state import State
-from offprint.ui.state.tasks import imported
-
-_WATCH_MILLISECONDS = 1_000
 
 
 class Follower(QObject):
@@ -28,9 +24,6 @@ class Follower(QObject):
         self.failures: dict[Path, str] = {}  # Why a manuscript could not be supplied.
         self._state = state
         self._turn = asyncio.Lock()  # Two manuscripts may share one .bib file.
-        self._looking: asyncio.Task[None] | None = None
-        self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
-        self._watch.timeout.connect(self._look_for_saves)
         state.library.changed.connect(self.supply_all)
         state.settings.changed.connect(self._follow_setting)
 
@@ -79,35 +72,27 @@ class Follower(QObject):
         self._state.tasks.start(partial(self._supply, BibJob(path, choices=choices or {}, short_venues=short_venues)))
 
     async def _supply(self, job: BibJob) -> None:
-        path, state, supplying = job.main, self._state, await imported("offprint.core.manuscripts.supply")
+        path, state = job.main, self._state
         async with self._turn:
             await state.search.settled()
             if path not in self.paths or not state.library.current:
                 return
+            state.tasks.stop_watching((self, path))
             job = replace(job, short_venues_if_new=state.settings.short_venues, match_unused=True)
             try:
-                report = await state.tasks.in_process(f"Reading {path.name}", supplying.supply_from, state.folder, job)
+                report = await state.tasks.in_process(f"Reading {path.name}", state.session.manuscripts.supply, job)
             except (OffprintError, OSError) as error:
                 self.reports.pop(path, None)
                 self.failures[path] = explain(error)
             else:
                 self.failures.pop(path, None)
                 self.reports[path] = report
+                state.tasks.watch((self, path), report.stamps, partial(self.supply, path))
                 if report.changed:
                     state.notices.tell(f"Brought {report.output.name} up to date with {path.name}.")
-        self._watch.start()
         self.changed.emit()
 
     async def settled(self) -> None:
         """Returns when no manuscript is being read."""
         async with self._turn:
             pass
-
-    def _look_for_saves(self) -> None:
-        async def look() -> None:
-            for path, report in list(self.reports.items()):
-                if path in self.paths and await self._state.tasks.read(report.is_stale):
-                    await self._supply(BibJob(path))
-
-        if not self._turn.locked() and (not self._looking or self._looking.done()):
-            self._looking = self._state.tasks.start(look)

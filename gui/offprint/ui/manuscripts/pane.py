@@ -8,10 +8,9 @@ from typing import NamedTuple
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
-from offprint.core.manuscripts.manuscript import Place
-from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, ProblemKind, Status
-from offprint.core.search import query
-from offprint.core.system.progress import counted
+from offprint.core.progress import counted
+from offprint.session.manuscripts import KeyReport, ManuscriptReport, Place, ProblemKind, Status
+from offprint.session.search_text import query
 from offprint.ui.manuscripts.follower import Follower
 from offprint.ui.state.navigation import RECORD
 from offprint.ui.state.state import State
@@ -19,8 +18,8 @@ from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import button, tool
 from offprint.ui.widgets.labels import CutLabel, heading, label
 from offprint.ui.widgets.layouts import column, divider, padded, row
-from offprint.ui.widgets.rows_model import Column
-from offprint.ui.widgets.rows_view import RowsView
+from offprint.ui.widgets.views.rows_model import Column
+from offprint.ui.widgets.views.rows_view import RowsView
 
 _MOST_IN_VIEW = 4
 

@@ -6,10 +6,8 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialogButtonBox, QSpinBox, QWidget
 
-from offprint.core.people import conflicts
-from offprint.core.people.gaps import gaps, missing_years
-from offprint.core.people.identity import Identity, find_person
-from offprint.core.system.progress import counted
+from offprint.core.progress import counted
+from offprint.session.people import Conflict, Identity, conflicts_as_csv, conflicts_as_lines
 from offprint.ui.people import merging, text
 from offprint.ui.state.state import State
 from offprint.ui.widgets.controls import button
@@ -17,13 +15,13 @@ from offprint.ui.widgets.dialogs import Dialog
 from offprint.ui.widgets.document import Document, Page, paragraphs, toned
 from offprint.ui.widgets.labels import label, named
 from offprint.ui.widgets.layouts import column, holder, row
-from offprint.ui.widgets.rows_model import Column
-from offprint.ui.widgets.rows_view import RowsView
+from offprint.ui.widgets.views.rows_model import Column
+from offprint.ui.widgets.views.rows_view import RowsView
 
 _NAMESAKES_IN_VIEW = 3
 
 
-def _evidence(conflict: conflicts.Conflict) -> list[str]:
+def _evidence(conflict: Conflict) -> list[str]:
     return [f"{paper.year} {paper.marked_title}" for paper in conflict.papers]
 
 
@@ -61,7 +59,7 @@ class ConflictsDialog(Dialog):
             self._doubts.sizePolicy().horizontalPolicy(), self.years.sizePolicy().verticalPolicy()
         )
         self.table = RowsView("Conflicts", _CONFLICT_COLUMNS)
-        for words, write in (("Copy as &Lines", conflicts.as_lines), ("Copy as C&SV", conflicts.as_csv)):
+        for words, write in (("Copy as &Lines", conflicts_as_lines), ("Copy as C&SV", conflicts_as_csv)):
             self.buttons.addButton(button(words, partial(self.copy, write)), QDialogButtonBox.ButtonRole.ActionRole)
         bar = row(label("Coauthors of the last"), self.years, label("years"), self.summary, None)
         self.arrange(bar, self.warnings, self._doubts, (self.table, 1), characters=110, lines=34)
@@ -77,33 +75,28 @@ class ConflictsDialog(Dialog):
     async def _load(self) -> None:
         state, library, read = self._state, self._state.library.current, self._state.tasks.read
         state.settings.conflict_years = self.years.value()
-        since = conflicts.first_year(self.years.value())
         if not library:
             return
-        person = await read(find_person, library, self._who.handle)
-        found, doubts = (
-            await read(conflicts.conflicts, library, person, since),
-            await read(gaps, library, person, since),
-        )
-        warnings = await read(missing_years, library, since) + doubts.warnings
+        conflicts = await read(library.people.conflicts, self._who.handle, self.years.value())
+        since, found, warnings = conflicts.since, conflicts.found, conflicts.warnings
         page = Page()
         lines = [toned(warning, "warning") for warning in warnings]
-        lines += text.merged_people(page, library.merges.pairs_within(person), state)
+        lines += text.merged_people(page, conflicts.merged, state)
         self.table.show_rows(found)
         self.summary.setText(
             f"{counted(len(found), 'person', 'people')}, on papers of {since} or later in this library"
         )
         self.warnings.show_page(paragraphs(*lines), page)
         self.warnings.setVisible(bool(lines))
-        self.namesakes.show_rows(doubts.namesakes)
+        self.namesakes.show_rows(conflicts.namesakes)
         self.namesakes.fit(_NAMESAKES_IN_VIEW)
         self.namesakes.selectRow(0)
-        self._doubts.setVisible(bool(doubts.namesakes))
+        self._doubts.setVisible(bool(conflicts.namesakes))
 
     def _merge(self) -> None:
         if other := self.namesakes.item:
             merging.merge(self._state, self._who.handle, other.handle)
 
-    def copy(self, write: Callable[[list[conflicts.Conflict]], str]) -> None:
+    def copy(self, write: Callable[[list[Conflict]], str]) -> None:
         QGuiApplication.clipboard().setText(write(list(self.table.items.rows)))
         self._state.notices.tell(f"Copied {counted(len(self.table.items.rows), 'conflict')}.")

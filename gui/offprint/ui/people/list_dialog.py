@@ -8,15 +8,13 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QWidget
 
-from offprint.core.people.identity import Identity, search_for
-from offprint.core.people.markups import MARKUPS
-from offprint.core.people.publication_list import BY_TYPE, BY_YEAR, Layout, list_in_folder
+from offprint.core.progress import counted
 from offprint.core.records.names import cited
 from offprint.core.records.text import fold
-from offprint.core.system.files import write_text
-from offprint.core.system.progress import counted
-from offprint.ui.state.file_choice import ask_where_to_save
-from offprint.ui.state.format_choice import format_choice
+from offprint.session.people import BY_TYPE, BY_YEAR, MARKUPS, Identity, Layout, search_for
+from offprint.session.system import write_text
+from offprint.ui.state.controls.file_choice import ask_where_to_save
+from offprint.ui.state.controls.format_choice import format_choice
 from offprint.ui.state.state import State
 from offprint.ui.widgets.controls import button
 from offprint.ui.widgets.dialogs import Dialog
@@ -26,7 +24,7 @@ from offprint.ui.widgets.layouts import row
 
 async def _export(state: State, handle: str, layout: Layout, path: Path | None = None) -> None:
     """Write the list to `path`, or else put it on the clipboard."""
-    written = await state.tasks.in_process("Writing the list", list_in_folder, state.folder, handle, layout)
+    written = await state.tasks.in_process("Writing the list", state.session.people.publication_list, handle, layout)
     papers = counted(written.papers, "paper")
     if path:
         await state.tasks.write(write_text, path, written.text)

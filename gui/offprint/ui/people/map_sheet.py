@@ -1,10 +1,7 @@
 """The coauthor map, large."""
 
-from offprint.core.library.library import Library
-from offprint.core.people.identity import Identity, find_person, handle_of, search_for
-from offprint.core.people.network import CoauthorMap, coauthor_map
-from offprint.core.people.profile import profile
 from offprint.core.records.names import cited
+from offprint.session.people import Identity, search_for
 from offprint.ui.people.map_view import MapView
 from offprint.ui.state.navigation import PERSON
 from offprint.ui.state.state import State
@@ -19,17 +16,12 @@ _ABOUT = (
 )
 
 
-def _map_of(library: Library, handle: str) -> CoauthorMap:
-    person = find_person(library, handle)
-    return coauthor_map(library, person, profile(library, person).coauthors)
-
-
 class MapSheet(Sheet):
     """One person's closest coauthors, with whole names."""
 
     def __init__(self, state: State, who: Identity) -> None:
         super().__init__(f"Coauthors of {cited(who.name)}")
-        self._state, self._who, self._library = state, who, state.library.current
+        self._state, self._who, self._people = state, who, (state.library.current or state.session).people
         self.map = MapView(large=True)
         page = ScrollingPage("Coauthor map")
         title = heading(f"The closest coauthors of {cited(who.name)}")
@@ -40,11 +32,11 @@ class MapSheet(Sheet):
         self.run_while_open(state.tasks.start(self._load))
 
     async def _load(self) -> None:
-        self.map.show_map(await self._state.tasks.read(_map_of, self._library, self._who.handle))
+        self.map.show_map(await self._state.tasks.read(self._people.coauthor_map, self._who.handle))
 
     def _visit(self, person: int) -> None:
         async def visit() -> None:
-            handle = await self._state.tasks.read(handle_of, self._library, person)
+            handle = await self._state.tasks.read(self._people.handle, person)
             self._state.navigation.go(PERSON, handle, search_for(handle))
 
         self._state.tasks.restart("visit", visit)

@@ -9,12 +9,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from offprint.core.people.network import CoauthorMap
+from offprint.core.progress import counted
 from offprint.core.records.names import cited
-from offprint.core.system.progress import counted
+from offprint.session.people import CoauthorMap
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.labels import tooltip
-from offprint.ui.widgets.rows_view import ENTER
+from offprint.ui.widgets.views.rows_view import ENTER
 
 _GAP = 0.6  # Between communities, in lines.
 _SMALL_RING, _LARGE_RING = 0.12, 0.22  # The ring's radius across, as a share of the width.

@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
-from offprint.core.library.user import same_people
-from offprint.core.library.user.same_people import Pair
-from offprint.core.people.merging import pair_of
+from offprint.session.people import Pair
 from offprint.ui.state.state import State
 from offprint.ui.state.undo import Step
 
 
 async def _store(state: State, added: Sequence[Pair], removed: Sequence[Pair]) -> None:
-    await state.tasks.write(same_people.change, state.folder, added, removed)
-    state.library.open()
-    await state.library.opened()
+    await state.tasks.write(state.session.people.change_pairs, added, removed)
+    await state.library.reopened()
 
 
 async def _take_step(state: State, name: str, added: Sequence[Pair] = (), removed: Sequence[Pair] = ()) -> None:
@@ -27,7 +24,7 @@ def merge(state: State, main: str, other: str) -> None:
 
     async def merge() -> None:
         async with state.library.turn:
-            pair = await state.tasks.read(pair_of, state.library.current, main, other)
+            pair = await state.tasks.read(state.session.people.pair, main, other)
             await _take_step(state, "Same Person", added=[pair])
             state.notices.tell(f"The papers of {pair.other.name} now count as those of {pair.main.name}.")
 

@@ -8,11 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from offprint.core.errors import OffprintError
-from offprint.core.library.library import Library
-from offprint.core.people.identity import Identity, find_person, handle_of, search_for
-from offprint.core.people.network import coauthor_map
-from offprint.core.people.profile import Coauthor, Profile, VenueProfile, Years, profile, venue_profile
-from offprint.core.search.query import quoted, year_range
+from offprint.session import Session
+from offprint.session.people import Coauthor, Identity, Profile, VenueProfile, Years, search_for
+from offprint.session.search_text import quoted, year_range
 from offprint.ui.people import text
 from offprint.ui.people.conflicts_dialog import ConflictsDialog
 from offprint.ui.people.list_dialog import ListDialog
@@ -26,19 +24,15 @@ from offprint.ui.state.navigation import PERSON, RECORD, VENUE
 from offprint.ui.state.search import SETTLING
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.choice_list import Choice
 from offprint.ui.widgets.controls import button, tool
 from offprint.ui.widgets.document import Document, Page, paragraphs, toned
 from offprint.ui.widgets.labels import caption
 from offprint.ui.widgets.layouts import ScrollingPage, column, holder, row
-from offprint.ui.widgets.year_chart import YearChart
+from offprint.ui.widgets.views.choice_list import Choice
+from offprint.ui.widgets.views.year_chart import YearChart
 
 _ON_SMALL_MAP = 14
 _FEWEST_ON_MAP = 3
-
-
-def _profile_of(library: Library, handle: str) -> Profile:
-    return profile(library, find_person(library, handle), brief=True)
 
 
 def _choices(people: list[Coauthor]) -> list[Choice]:
@@ -56,7 +50,7 @@ class AuthorPane(ScrollingPage):
         self._follow = follow
         self.subject: tuple[str, str] | None = None  # The kind and handle of the page that was last shown.
         self._state = state
-        self._library: Library | None = None  # That the page was read from.
+        self._library: Session | None = None  # That the page was read from.
         self._profile: Profile | None = None
         self._clause = ""  # Finds all the papers of the page.
         self._filters: dict[str, str] = {}  # The clause chosen here for the year, the venue and a person.
@@ -132,9 +126,11 @@ class AuthorPane(ScrollingPage):
                 if not library:
                     raise OffprintError(state.library.failure)
                 if kind == VENUE:
-                    self._show_venue(await state.tasks.read(venue_profile, library, handle))
+                    self._show_venue(await state.tasks.read(library.people.venue, handle))
                 else:
-                    self._show_person(library, await state.tasks.read(_profile_of, library, handle))
+                    self._show_person(
+                        library, await state.tasks.read(partial(library.people.profile, brief=True), handle)
+                    )
             except OffprintError as error:
                 self._say("Not in the library", str(error))
             if subject != self.subject:
@@ -161,7 +157,7 @@ class AuthorPane(ScrollingPage):
         self.people.show_choices([])
         self.foot.show_page("")
 
-    def _show_person(self, library: Library, person: Profile) -> None:
+    def _show_person(self, library: Session, person: Profile) -> None:
         state, page = self._state, Page()
         self._arrange(search_for(person.identity.handle), person.years, person)
         self.head.show_page(text.person_head(page, person, state), page)
@@ -169,18 +165,20 @@ class AuthorPane(ScrollingPage):
         self.people.caption.setText("Coauthors")
         self.people.show_choices(_choices(person.coauthors))
         self.foot.show_page("")
-        state.tasks.restart(self.map, partial(self._show_rest, library, person.identity.number))
+        state.tasks.restart(self.map, partial(self._show_rest, library, person.identity.handle))
 
-    async def _show_rest(self, library: Library, number: int) -> None:
+    async def _show_rest(self, library: Session, handle: str) -> None:
         """All coauthors, their map and the namesakes, which stand below what is in view at first."""
         state, page = self._state, Page()
         await asyncio.sleep(SETTLING / 2)
-        person = await state.tasks.read(profile, library, number)
+        person = await state.tasks.read(library.people.profile, handle)
         self.people.caption.setText(f"Coauthors ({len(person.coauthors):,})")
         self.people.extend(_choices(person.coauthors))
         self.foot.show_page(text.namesakes(page, person, state), page)
         if len(person.coauthors) >= _FEWEST_ON_MAP:
-            self.map.show_map(await state.tasks.read(coauthor_map, library, number, person.coauthors[:_ON_SMALL_MAP]))
+            self.map.show_map(
+                await state.tasks.read(library.people.coauthor_map, handle, person.coauthors[:_ON_SMALL_MAP])
+            )
             self._small_map.show()
 
     def _show_venue(self, venue: VenueProfile) -> None:
@@ -221,15 +219,20 @@ class AuthorPane(ScrollingPage):
         is_on = self._toggle_filter("venue", f"venue:{quoted(str(choice.value))}")
         self.venues.check(choice.value if is_on else None)
 
+    async def _handle_of(self, person: int) -> str:
+        """A person's number holds only in the snapshot that the page was read from."""
+        assert self._library
+        return await self._state.tasks.read(self._library.people.handle, person)
+
     async def _filter_person(self, choice: Choice) -> None:
-        handle = await self._state.tasks.read(handle_of, self._library, choice.value)
+        handle = await self._handle_of(int(choice.value))
         self.people.check(choice.value if self._toggle_filter("person", search_for(handle)) else None)
 
     def _visit(self, person: int) -> None:
-        state, library = self._state, self._library
+        state = self._state
 
         async def visit() -> None:
-            handle = await state.tasks.read(handle_of, library, person)
+            handle = await self._handle_of(person)
             state.navigation.go(PERSON, handle, search_for(handle))
 
         state.tasks.restart("visit", visit)

@@ -4,17 +4,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from offprint.core.people.identity import Identity, find_person, handle_of, suggestions
-from offprint.core.people.network import shortest_path
-from offprint.core.system.progress import counted
+from offprint.core.progress import counted
+from offprint.session.people import Identity
 from offprint.ui.state.navigation import PERSON, RECORD
 from offprint.ui.state.state import State
 from offprint.ui.widgets.controls import text_box
 from offprint.ui.widgets.dialogs import Dialog
 from offprint.ui.widgets.document import Document, Page, paragraphs, toned
 from offprint.ui.widgets.layouts import row
-from offprint.ui.widgets.rows_model import Column
-from offprint.ui.widgets.rows_view import RowsView
+from offprint.ui.widgets.views.rows_model import Column
+from offprint.ui.widgets.views.rows_view import RowsView
 
 _SUGGESTIONS = 20
 
@@ -27,8 +26,8 @@ class PathDialog(Dialog):
         self._state, self._who = state, who
         self.find_box, self.path = text_box("The other person's name"), Document("Path")
         columns = (
-            Column("Name", lambda person: person[0]),
-            Column("Papers", lambda person: f"{person[2]:,}", 8, number=True),
+            Column("Name", lambda person: person.name),
+            Column("Papers", lambda person: f"{person.papers:,}", 8, number=True),
         )
         self.people = RowsView("People", columns)
         self.people.setSelectionMode(RowsView.SelectionMode.SingleSelection)
@@ -41,7 +40,7 @@ class PathDialog(Dialog):
     async def _suggest(self) -> None:
         if library := self._state.library.current:
             self.people.show_rows(
-                await self._state.tasks.read(suggestions, library, self.find_box.text(), _SUGGESTIONS)
+                await self._state.tasks.read(library.people.suggest, self.find_box.text(), _SUGGESTIONS)
             )
             self.path.show_page("")
             self.people.selectRow(0)
@@ -52,7 +51,7 @@ class PathDialog(Dialog):
             return
 
         def find() -> tuple[str, Page]:
-            steps = shortest_path(library, find_person(library, self._who.handle), find_person(library, other[1]))
+            steps = library.people.path(self._who.handle, other.handle)
             page = Page()
             if steps is None:
                 return toned("No chain of shared papers in this library joins the two.", "muted"), page
@@ -63,7 +62,7 @@ class PathDialog(Dialog):
                     "↓ "
                     + page.link(f"{step.paper.marked_title[:200]} ({step.paper.year or 'no year'})", show, tone="muted")
                 )
-                visit = partial(state.navigation.go, PERSON, handle_of(library, step.person))
+                visit = partial(state.navigation.go, PERSON, step.handle)
                 lines.append(f"<b>{page.link(step.name, visit)}</b>")
             return paragraphs(*lines), page
 

@@ -9,12 +9,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSpinBox
 
 from offprint.core.errors import OffprintError
-from offprint.core.library.library import Library
-from offprint.core.people.conflicts import first_year
-from offprint.core.people.identity import find_person, search_for, suggestions
-from offprint.core.people.reviewers import Candidate, Reviewers, as_csv, reviewers
-from offprint.core.search.engine import Request
-from offprint.core.system.progress import counted
+from offprint.core.progress import counted
+from offprint.session import Session
+from offprint.session.people import Reviewer, Reviewers, Suggested, reviewers_as_csv, search_for
+from offprint.session.searches import Request
 from offprint.ui.state.navigation import PERSON
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
@@ -22,9 +20,9 @@ from offprint.ui.widgets.controls import button, text_box
 from offprint.ui.widgets.document import Document, Page, paragraphs, toned
 from offprint.ui.widgets.labels import CutLabel, caption, heading, label, named
 from offprint.ui.widgets.layouts import ScrollingPage, Splitter, column, divider, holder, padded, row
-from offprint.ui.widgets.rows_model import Column
-from offprint.ui.widgets.rows_view import RowsView
 from offprint.ui.widgets.sheet import Sheet
+from offprint.ui.widgets.views.rows_model import Column
+from offprint.ui.widgets.views.rows_view import RowsView
 
 NamesByHandle = dict[str, str]
 
@@ -45,21 +43,21 @@ def _columns(remark: str, tone: str) -> tuple[Column, ...]:
     )
 
 
-def _look_up(library: Library, texts: list[str]) -> tuple[NamesByHandle, dict[str, str]]:
+def _look_up(library: Session, texts: list[str]) -> tuple[NamesByHandle, dict[str, str]]:
     """The people whom these texts mean, and what is wrong with each text that does not mean one person."""
     people, complaints = {}, {}
     for text in texts:
         try:
-            person = find_person(library, text)
-            people[library.handle(person)] = library.people.name(person)
+            person = library.people.identity(text)
+            people[person.handle] = person.name
         except OffprintError as error:
             complaints[text] = str(error)
     return people, complaints
 
 
-def _reviewers(library: Library, topic: Request, handles: list[str], since: int) -> Reviewers:
+def _reviewers(library: Session, topic: Request, handles: list[str], years: int) -> Reviewers:
     known, complaints = _look_up(library, handles)
-    found = reviewers(library, topic, [find_person(library, handle) for handle in known], since, _CANDIDATES)
+    found = library.people.reviewers(topic, list(known), years, _CANDIDATES)
     return replace(found, warnings=[*complaints.values(), *found.warnings])
 
 
@@ -75,8 +73,8 @@ class ReviewersSheet(Sheet):
         self.copy_button = button("Copy as CSV", self._copy, primary=True)
         self.name_box, self.complaint = text_box("Add a person"), label(wrap=True)
         suggestion_columns = (
-            Column("Name", lambda person: person[0]),
-            Column("Papers", lambda person: f"{person[2]:,}", 7, number=True, tone=lambda _: "muted"),
+            Column("Name", lambda person: person.name),
+            Column("Papers", lambda person: f"{person.papers:,}", 7, number=True, tone=lambda _: "muted"),
         )
         self.suggested = RowsView("People of that name", suggestion_columns, headings=False)
         self.suggested.setSelectionMode(RowsView.SelectionMode.SingleSelection)
@@ -120,7 +118,7 @@ class ReviewersSheet(Sheet):
 
     async def _suggest(self) -> None:
         if library := self._state.library.current:
-            found = await self._state.tasks.read(suggestions, library, self.name_box.text(), _SUGGESTIONS)
+            found = await self._state.tasks.read(library.people.suggest, self.name_box.text(), _SUGGESTIONS)
             self.suggested.show_rows(found)
             self.suggested.fit(_SUGGESTIONS)
             self.suggested.setVisible(bool(found))
@@ -144,9 +142,8 @@ class ReviewersSheet(Sheet):
             self.suggested.selectRow(0)
             self.suggested.setFocus()
 
-    def _add_suggested(self, suggestion: tuple[str, str, int]) -> None:
-        name, handle, _ = suggestion
-        self._add({handle: name})
+    def _add_suggested(self, person: Suggested) -> None:
+        self._add({person.handle: person.name})
 
     def _add(self, people: NamesByHandle, rest: str = "") -> None:
         self.name_box.setText(rest)
@@ -176,8 +173,8 @@ class ReviewersSheet(Sheet):
             return
         found = Reviewers([], [], 0, [])
         if self.topic.text().strip():
-            topic, since = replace(state.search.request, text=self.topic.text()), first_year(self.years.value())
-            found = await state.tasks.read_slowly(_reviewers, library, topic, list(self._named), since)
+            topic = replace(state.search.request, text=self.topic.text())
+            found = await state.tasks.read_slowly(_reviewers, library, topic, list(self._named), self.years.value())
             top = "the first " if len(found.free) == _CANDIDATES else ""
             authors, papers = counted(len(found.free), "author"), counted(found.papers, "paper")
             self.summary.setText(f"{papers} · {top}{authors} · {len(found.left_out):,} left out")
@@ -191,10 +188,10 @@ class ReviewersSheet(Sheet):
         self.warnings.setVisible(bool(found.warnings))
         self.copy_button.setEnabled(bool(found.free))
 
-    def _visit(self, person: Candidate) -> None:
+    def _visit(self, person: Reviewer) -> None:
         self._state.navigation.go(PERSON, person.handle, f"{search_for(person.handle)} {self.topic.text()}")
 
     def _copy(self) -> None:
         people = self.table.items.rows
-        QGuiApplication.clipboard().setText(as_csv(people))
+        QGuiApplication.clipboard().setText(reviewers_as_csv(people))
         self._state.notices.tell(f"Copied {counted(len(people), 'possible reviewer')}.")

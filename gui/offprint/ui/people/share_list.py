@@ -5,10 +5,10 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from offprint.ui.widgets import icons, theme
-from offprint.ui.widgets.choice_list import Choice, PaintedList, fill_rounded
 from offprint.ui.widgets.controls import tool
 from offprint.ui.widgets.labels import caption
 from offprint.ui.widgets.layouts import column, row
+from offprint.ui.widgets.views.choice_list import Choice, PaintedList, fill_rounded
 
 _MORE = 5  # Each request for more shows this many times as many.
 

@@ -3,19 +3,17 @@
 from functools import partial
 from html import escape
 
-from offprint.core.library.user.same_people import Pair
-from offprint.core.people.identity import POOLED
-from offprint.core.people.profile import Profile, VenueProfile, Years
+from offprint.core.progress import counted
 from offprint.core.records.identifiers import person_url, venue_url
 from offprint.core.records.model import LOCAL, TYPES
 from offprint.core.records.names import cited, homonym_number
-from offprint.core.search.query import quoted
-from offprint.core.system.progress import counted
+from offprint.session.people import POOLED, Pair, Profile, VenueProfile, Years
+from offprint.session.search_text import quoted
 from offprint.ui.people import merging
 from offprint.ui.state.navigation import PERSON, RECORD, Navigation
 from offprint.ui.state.state import State
 from offprint.ui.widgets.document import Page, paragraphs, toned
-from offprint.ui.widgets.year_chart import colour_of
+from offprint.ui.widgets.views.year_chart import colour_of
 
 _MOST_LINKS = 3
 _MOST_AFFILIATIONS = 3

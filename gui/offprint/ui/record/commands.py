@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from offprint.core.library import changes
 from offprint.core.records.identifiers import is_web_url, record_url
 from offprint.core.records.merge import Correction
 from offprint.ui.record.correction_dialog import CorrectionDialog
@@ -60,18 +59,20 @@ class RecordCommands:
 
         async def ask() -> None:
             if (record := await state.selection.settled_record()) and state.library.current:
-                earlier = state.library.current.corrections.get(record.key, Correction())
+                earlier = state.library.work.current_corrections.get(record.key, Correction())
                 CorrectionDialog(self._window, record, earlier, partial(self.correct, record.key)).open()
 
         state.tasks.start(ask)
 
     def correct(self, key: str, correction: Correction | None) -> None:
-        async def apply(wanted: Correction | None) -> None:
-            await self._state.library.change("Correcting", changes.correct, key, wanted)
+        async def apply(wanted: Correction | None) -> Correction | None:
+            before = await self._state.tasks.write(self._state.session.correct, key, wanted)
+            await self._state.library.reopened()
+            return before
 
         async def correct() -> None:
             async with self._state.library.turn:
-                before = await self._state.library.change("Correcting", changes.correct, key, correction)
+                before = await apply(correction)
                 self._state.undo.note(Step("Correction", partial(apply, before), partial(apply, correction)))
                 self._state.notices.tell(
                     "Saved your correction." if correction else "The record is again as its sources give it."

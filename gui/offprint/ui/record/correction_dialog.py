@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.library.user.corrections import checked
+from offprint.core.records.corrections import checked_field
 from offprint.core.records.merge import TEXT_FIELDS, Correction
 from offprint.core.records.model import STATED, TYPES, Publication, Signature
 from offprint.core.records.names import cited, family_choices, split
@@ -114,7 +114,9 @@ class CorrectionDialog(Dialog):
         typed = {field: box.text() for field, box in self.boxes.items()} | {"type": self.kind.currentData()}
         try:
             fields = {
-                name: checked(name, text) for name, text in typed.items() if text != str(getattr(record, name) or "")
+                name: checked_field(name, text)
+                for name, text in typed.items()
+                if text != str(getattr(record, name) or "")
             }
         except OffprintError as error:
             self.complaint.setText(f"⚠ {error}")

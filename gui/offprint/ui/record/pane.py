@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from offprint.core.library.user.lists import STARRED
-from offprint.ui.record.details import Details, details_of
+from offprint.session.citations import Details
+from offprint.session.lists import STARRED
 from offprint.ui.record.preview import Preview
 from offprint.ui.record.text import RecordText
-from offprint.ui.state.fold import Fold
-from offprint.ui.state.format_choice import options_of
+from offprint.ui.state.controls.fold import Fold
+from offprint.ui.state.controls.format_choice import options_of
 from offprint.ui.state.state import State
 from offprint.ui.widgets import icons, theme
 from offprint.ui.widgets.controls import button, tool
@@ -71,7 +71,7 @@ class RecordPane(ScrollingPage):
             details = None
             if library and record:
                 details = await state.tasks.read(
-                    details_of, library, record, settings.copy_format, settings.key_style, options_of(settings)
+                    library.citations.details, record, settings.copy_format, settings.key_style, options_of(settings)
                 )
             if not details or not self._details or details.record.key != self._details.record.key:
                 self.verticalScrollBar().setValue(0)

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from offprint.ui.record.details import Details
+from offprint.session.citations import Details
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.choice_list import fill_rounded
 from offprint.ui.widgets.document import Document, Page, toned
 from offprint.ui.widgets.layouts import column
+from offprint.ui.widgets.views.choice_list import fill_rounded
 
 _LONGEST = 4_000
 _FIRST_LINES = 5

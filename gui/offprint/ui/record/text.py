@@ -8,15 +8,12 @@ from pathlib import PurePath
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
-from offprint.core.citations.citation import IN_BOOK, container, publisher
-from offprint.core.library.library import Library
-from offprint.core.library.user.lists import STARRED
-from offprint.core.people.identity import handle_of
 from offprint.core.records.identifiers import doi_url, record_url
 from offprint.core.records.model import DERIVED, GUESSED, STATED, Publication, Signature
 from offprint.core.records.names import cited
-from offprint.core.search.query import quoted
-from offprint.ui.record.details import Details
+from offprint.session.citations import IN_BOOK, Details, container, publisher
+from offprint.session.lists import STARRED
+from offprint.session.search_text import quoted
 from offprint.ui.state.navigation import PERSON, RECORD, VENUE
 from offprint.ui.state.state import State
 from offprint.ui.widgets.document import Page, paragraphs, toned
@@ -26,6 +23,7 @@ _LONGEST_ABSTRACT = 6_000
 _MOST_ENTRIES = 3
 _FEW_MORE = 5  # So few names are shown rather than counted.
 _LONGEST_TITLE = 1_000
+_DROPPED = "This paper is no longer in dblp. It is kept as it was, for your lists and notes."
 _ORDERS = {STATED: "In the order given", DERIVED: "In the order that the key shows", GUESSED: "In a guessed order"}
 
 
@@ -47,6 +45,7 @@ class RecordText:
         return paragraphs(
             f'<span class="title">{title}</span>',
             f"<b>{toned('This paper has been withdrawn.', 'warning')}</b>" if record.withdrawn else "",
+            toned(_DROPPED, "warning") if record.dropped else "",
             self._people(record.creators) + self._after_people(),
             self._venue_line(),
             self._versions(),
@@ -116,13 +115,9 @@ class RecordText:
     def _visit(self, signature: Signature) -> None:
         state, key = self._state, self._record.key
 
-        def find(library: Library) -> str:
-            person = library.people.of_signature(key, signature)
-            return signature.name if person is None else handle_of(library, person)
-
         async def go() -> None:
             if state.library.current:
-                state.navigation.go(PERSON, await state.tasks.read(find, state.library.current))
+                state.navigation.go(PERSON, await state.tasks.read(state.library.current.people.signer, key, signature))
 
         state.tasks.restart("visit", go)
 

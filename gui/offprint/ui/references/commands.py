@@ -8,13 +8,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from offprint.core import limits
-from offprint.core.search.reference_splitting import is_reference_list, split_references
+from offprint.session.search_text import is_reference_list, split_references
 from offprint.ui.state.commands import Command, Section
-from offprint.ui.state.file_choice import ask_for_files
+from offprint.ui.state.controls.file_choice import ask_for_files
 from offprint.ui.state.state import State
-from offprint.ui.state.tasks import imported
-
-FINDING = "offprint.core.bibliography.reference_lists"  # Imported on first use, as the readers take long to load.
 
 
 class References(QObject):
@@ -54,9 +51,9 @@ class References(QObject):
         self._state.tasks.start(partial(self._resolve, source))
 
     async def _resolve(self, source: Path | str) -> None:
-        state, finding = self._state, await imported(FINDING)
+        state = self._state
         await state.library.opened()
-        resolved = await state.tasks.in_process("Finding the references", finding.resolve_in, state.folder, source)
+        resolved = await state.tasks.in_process("Finding the references", state.session.resolve, source)
         from offprint.ui.references.sheet import ReferenceSheet
 
         sheet = ReferenceSheet(state, source.name if isinstance(source, Path) else "Pasted references", resolved)

@@ -5,21 +5,20 @@ from html import escape
 
 from PySide6.QtCore import Qt, Signal
 
-from offprint.core.bibliography.reference_lists import Resolved
-from offprint.core.citations.formats import label_of
+from offprint.core.progress import counted
 from offprint.core.records.model import Publication
-from offprint.core.search.resolver import Resolution
-from offprint.core.system.progress import counted
+from offprint.session.citations import label_of
+from offprint.session.references import Resolution, Resolved
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.candidates import CandidateList, published_in
 from offprint.ui.widgets.controls import button
 from offprint.ui.widgets.document import Document, paragraphs, toned
 from offprint.ui.widgets.labels import CutLabel, heading, literal
 from offprint.ui.widgets.layouts import ScrollingPage, Splitter, column, divider, row
-from offprint.ui.widgets.rows_model import Column
-from offprint.ui.widgets.rows_view import RowsView
 from offprint.ui.widgets.sheet import Sheet
+from offprint.ui.widgets.views.candidates import CandidateList, published_in
+from offprint.ui.widgets.views.rows_model import Column
+from offprint.ui.widgets.views.rows_view import RowsView
 
 FOUND, PICKED, UNSURE, NOT_FOUND = "Found", "Your pick", "Unsure", "Not found"
 _TONES = {FOUND: "good", PICKED: "good", UNSURE: "warning", NOT_FOUND: "muted"}

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from offprint.core.records.model import Signature
 from offprint.core.records.names import cited
 from offprint.core.records.text import words
-from offprint.core.search import query
-from offprint.core.search.typed import is_pasted_reference
+from offprint.session.search_text import is_pasted_reference, query
 
 Sought = list[tuple[bytes, bool]]  # Each folded word, and whether it must match whole.
 

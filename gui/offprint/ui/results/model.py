@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 
-from offprint.core.library.user.lists import STARRED
 from offprint.core.records.model import GUESSED, Publication
 from offprint.core.records.names import byline
-from offprint.core.search.engine import Result
-from offprint.core.search.typed import is_pasted_reference
+from offprint.session.lists import STARRED
+from offprint.session.search_text import is_pasted_reference
+from offprint.session.searches import Result
 from offprint.ui.state.search import PAGE
 from offprint.ui.state.state import State
 from offprint.ui.widgets.labels import tooltip
-from offprint.ui.widgets.rows_model import ROOT, Index
+from offprint.ui.widgets.views.rows_model import ROOT, Index
 
 _DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 _SPOKEN = Qt.ItemDataRole.AccessibleTextRole
@@ -57,6 +57,7 @@ class Mark(NamedTuple):
 
 
 _WITHDRAWN = Mark("Withdrawn", "warning", "This paper has been withdrawn")
+_DROPPED = Mark("No longer in dblp", "warning", "dblp has dropped this record. It is kept as it was")
 _NEW = Mark("New", "good", "New since its source was last replaced")
 _PREPRINT = Mark("Preprint", "muted", "A preprint")
 _GUESSED = Mark("Order?", "warning", "The author order is partly a guess")
@@ -68,6 +69,7 @@ def marks_of(record: Publication, is_new: bool = False) -> list[Mark]:
     applies = (
         (_NEW, is_new),
         (_WITHDRAWN, record.withdrawn),
+        (_DROPPED, record.dropped),
         (_PREPRINT, record.type == "preprint"),
         (_GUESSED, record.order == GUESSED),
         (_CORRECTED, bool(record.corrected)),
@@ -138,7 +140,7 @@ class PublicationModel(QAbstractTableModel):
 
     def marks(self, record: Publication) -> list[Mark]:
         found = self._state.search.found
-        return marks_of(record, found is not None and record.key in found.library.arrivals)
+        return marks_of(record, found is not None and found.library.searches.is_new(record.key))
 
     def note_of(self, record: Publication) -> str:
         return self._state.library.notes.get(record.key, "")

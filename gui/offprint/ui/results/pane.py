@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QStackedWidget
 
 from offprint.core.records.identifiers import bare_arxiv, bare_doi
-from offprint.core.search.query import lists_asked, parse
+from offprint.session.search_text import lists_asked, parse
 from offprint.ui.results.table import PublicationTable
 from offprint.ui.state.search import SETTLING, Found
 from offprint.ui.state.state import State
@@ -51,7 +51,7 @@ class TablePane(QStackedWidget):
         elif bare_doi(state.search.text.strip()) or bare_arxiv(state.search.text.strip()):
             advice = "dblp, or the registry at doi.org, may know it."
             say("The library does not have this work", advice, self._offer("fetch_work", "Fetch It"), clear)
-        elif found.library.manifest.has_only_samples:
+        elif found.library.sources.only_samples:
             advice = "The library holds only five sample records so far. Get all of dblp to search it offline."
             say("No matches among the five samples", advice, get_all, online, clear)
         else:
@@ -72,4 +72,6 @@ class TablePane(QStackedWidget):
 
     async def _explain(self, found: Found) -> None:
         await asyncio.sleep(SETTLING)
-        self.placeholder.detail.setText(await self._state.tasks.read(found.library.why_nothing, found.result.request))
+        self.placeholder.detail.setText(
+            await self._state.tasks.read(found.library.searches.why_nothing, found.result.request)
+        )

@@ -11,9 +11,9 @@ from offprint.ui.results.highlights import Highlights
 from offprint.ui.results.model import FIELDS, PublicationModel
 from offprint.ui.state.search import Spans
 from offprint.ui.widgets import icons, theme
-from offprint.ui.widgets.choice_list import fill_rounded
-from offprint.ui.widgets.list_dot import paint_list_dot
-from offprint.ui.widgets.rows_view import QuietTable
+from offprint.ui.widgets.views.choice_list import fill_rounded
+from offprint.ui.widgets.views.list_dot import paint_list_dot
+from offprint.ui.widgets.views.rows_view import QuietTable
 
 _CUT = Qt.TextElideMode.ElideRight
 _LONGEST = 400  # Characters; no column shows more.

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QToolButton
 
 from offprint.core import limits
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.rows_view import ENTER
+from offprint.ui.widgets.views.rows_view import ENTER
 
 _COMMAND_KEYS = (Qt.Key.Key_D, Qt.Key.Key_K, Qt.Key.Key_U)  # With Ctrl, X11 would take these for deleting text.
 

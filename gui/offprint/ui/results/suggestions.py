@@ -4,12 +4,12 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
-from offprint.core.search.completion import Slot, Suggestion
+from offprint.session.searches import Slot, Suggestion
 from offprint.ui.results.search_box import SearchBox
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.choice_list import Choice, PaintedList
-from offprint.ui.widgets.rows_view import ENTER
+from offprint.ui.widgets.views.choice_list import Choice, PaintedList
+from offprint.ui.widgets.views.rows_view import ENTER
 
 _MOST = 8
 _WIDTH_IN_CHARACTERS = 52
@@ -59,7 +59,7 @@ class SuggestionList(PaintedList):
         self.setCurrentIndex(self.items.index(-1, -1))
 
         async def suggest() -> None:
-            suggestions = await self._state.tasks.read(library.suggest, text, cursor, _MOST)
+            suggestions = await self._state.tasks.read(library.searches.suggest, text, cursor, _MOST)
             is_complete = any(_adds_nothing(suggestion, slot) for suggestion in suggestions)
             self._show([] if is_complete or self._box.text() != text else suggestions)
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
-from offprint.core.people.identity import people_named, search_for
-from offprint.core.search import query
-from offprint.core.search.typed import is_pasted_reference
-from offprint.core.system.progress import counted
+from offprint.core.progress import counted
+from offprint.session.people import search_for
+from offprint.session.search_text import is_pasted_reference, query
+from offprint.session.searches import Request, no_such_list
 from offprint.ui.results.orders import fill_orders, order_name
 from offprint.ui.state.navigation import PERSON
 from offprint.ui.state.search import SETTLING
@@ -118,6 +118,16 @@ class SummaryBar(QWidget):
                 tip = f"Remove the filter {text[clause.start : clause.end]}"
                 remove = partial(search.set_text, query.without(text, [clause]))
                 self._filter_chips.append(_Chip(f"{literal(_filter_name(clause), _LONGEST_CHIP)}  ×", tip, remove))
+        request = search.found.result.request if search.found else Request()
+        if unknown := request.unknown_lists() + request.unknown_lists(ruled_out=True):
+            self._filter_chips.insert(
+                0,
+                _Chip(
+                    f"⚠ No list “{literal(unknown[0], _LONGEST_CHIP)}”",
+                    no_such_list(unknown),
+                    self._state.commands.runner("find"),
+                ),
+            )
         has_words = any(term.field in query.TEXT for term in query.sought_terms(clauses))
         self.order.setText(order_name(self._state.settings, has_words))
         self._show_count()
@@ -132,7 +142,9 @@ class SummaryBar(QWidget):
             if not library:
                 return
             self._people_chips = []
-            for name, handle, papers in await state.tasks.read(people_named, library, state.search.text, _MOST_PEOPLE):
+            for name, handle, papers in await state.tasks.read(
+                library.people.named_in, state.search.text, _MOST_PEOPLE
+            ):
                 visit = partial(state.navigation.go, PERSON, handle, search_for(handle))
                 tip = f"Show {name}, with {counted(papers, 'paper')}"
                 self._people_chips.append(_Chip(f"{literal(name, _LONGEST_CHIP)}  ›", tip, visit))

@@ -13,8 +13,8 @@ from offprint.ui.state.search import Spans
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.menus import entry
-from offprint.ui.widgets.rows_model import Index
-from offprint.ui.widgets.rows_view import QuietTable
+from offprint.ui.widgets.views.rows_model import Index
+from offprint.ui.widgets.views.rows_view import QuietTable
 
 _FLAG = QItemSelectionModel.SelectionFlag
 _HIDDEN_AT_FIRST = ("pages", "doi", "key")

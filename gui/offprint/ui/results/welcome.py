@@ -28,4 +28,4 @@ class Welcome(QWidget):
 
     def _show_if_needed(self) -> None:
         found = self._state.search.found
-        self.setVisible(bool(found and found.first_rows and found.library.manifest.has_only_samples))
+        self.setVisible(bool(found and found.first_rows and found.library.sources.only_samples))

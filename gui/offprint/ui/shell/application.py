@@ -10,18 +10,18 @@ from concurrent.futures import ThreadPoolExecutor
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
-from offprint import __version__
 from offprint.core import limits
-from offprint.core.library import opening
-from offprint.core.library.folder import Folder
-from offprint.core.system import user_folders
+from offprint.session import Session
+from offprint.session.system import chosen_home, default_log_file
 from offprint.ui.shell.failures import log
 from offprint.ui.shell.window import Window
 from offprint.ui.state.settings import Settings
+from offprint.version import __version__
 
+_PULSE_MILLISECONDS = 500
 _SWITCH_SECONDS = 0.0002  # A repaint calls Python hundreds of times, and each call may wait this long for a worker.
 
 
@@ -41,9 +41,9 @@ def new_loop(application: QApplication) -> asyncio.AbstractEventLoop:
     return loop
 
 
-def open_window(folder: Folder, store: QSettings, log_file: Path) -> Window:
+def open_window(session: Session, store: QSettings, log_file: Path) -> Window:
     """The window is empty until the library has been opened."""
-    window = Window(folder, Settings(store), log_file)
+    window = Window(session, Settings(store), log_file)
     window.show()
     window.state.library.open()
     window.state.tasks.start(window.load_icons)
@@ -51,7 +51,7 @@ def open_window(folder: Folder, store: QSettings, log_file: Path) -> Window:
 
 
 def _start_log() -> Path:
-    path = user_folders.log_file()
+    path = default_log_file()
     path.parent.mkdir(parents=True, exist_ok=True)
     handler = RotatingFileHandler(path, maxBytes=limits.MEGABYTE, backupCount=1, encoding="utf-8")
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", handlers=[handler])
@@ -61,12 +61,12 @@ def _start_log() -> Path:
 
 
 def _settings_store() -> QSettings:
-    if home := user_folders.chosen_home():
+    if home := chosen_home():
         return QSettings(str(home / "offprint.ini"), QSettings.Format.IniFormat)
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "offprint", "offprint")
 
 
-def launch(library: str | None, paths: Sequence[Path]) -> int:
+def launch(session: Session, paths: Sequence[Path]) -> int:
     application = QApplication(["offprint"])
     application.setApplicationName("Offprint")
     application.setDesktopFileName("offprint")
@@ -74,14 +74,17 @@ def launch(library: str | None, paths: Sequence[Path]) -> int:
     log_file = _start_log()
     with asyncio.Runner(loop_factory=lambda: new_loop(application)) as runner:
         loop = runner.get_loop()
-        window = open_window(opening.choose(library), store, log_file)
+        window = open_window(session, store, log_file)
         sys.excepthook = lambda _kind, error, _traceback: window.failures.report(error)
         loop.set_exception_handler(
             lambda _, facts: window.failures.report(facts.get("exception") or RuntimeError(facts["message"]))
         )
         if paths:
             window.open_files(paths)
-        if sys.platform == "win32":  # Its loops take no signals. The handler runs when the library is next watched.
+        if sys.platform == "win32":  # Its loops take no signals. The handler runs when Python next does.
+            pulse = QTimer(application, interval=_PULSE_MILLISECONDS)
+            pulse.timeout.connect(lambda: None)
+            pulse.start()
             signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(window.close))
         else:
             for stop in (signal.SIGINT, signal.SIGTERM):

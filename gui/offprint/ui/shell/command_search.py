@@ -10,8 +10,8 @@ from offprint.ui.state.commands import Commands, Section
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import text_box
 from offprint.ui.widgets.dialogs import Dialog
-from offprint.ui.widgets.rows_model import Column
-from offprint.ui.widgets.rows_view import ENTER, RowsView
+from offprint.ui.widgets.views.rows_model import Column
+from offprint.ui.widgets.views.rows_view import ENTER, RowsView
 
 _MOVING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _FIRST = "copy_published"  # The first release gave it this search's keys; those and Enter still reach it.

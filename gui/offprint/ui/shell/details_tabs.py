@@ -2,8 +2,7 @@
 
 from PySide6.QtWidgets import QTabWidget
 
-from offprint.core.people.identity import people_named
-from offprint.core.search.query import values_of
+from offprint.session.search_text import values_of
 from offprint.ui.people.pane import AuthorPane
 from offprint.ui.record.pane import RecordPane
 from offprint.ui.state.navigation import PERSON, RECORD, VENUE
@@ -48,9 +47,9 @@ class DetailsTabs(QTabWidget):
         state = self._state
         await state.search.settled()
         library = state.library.current
-        named = await state.tasks.read(people_named, library, state.search.text, 1) if library else []
+        named = await state.tasks.read(library.people.named_in, state.search.text, 1) if library else []
         if named:
-            state.navigation.go(PERSON, named[0][1])
+            state.navigation.go(PERSON, named[0].handle)
             return
         if state.navigation.visit.kind != RECORD:
             return

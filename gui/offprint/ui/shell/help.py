@@ -6,11 +6,12 @@ from html import escape
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from offprint import __version__, bundled
+from offprint import bundled
 from offprint.ui.state.commands import Command, Section
 from offprint.ui.state.state import State
 from offprint.ui.widgets.dialogs import Dialog
 from offprint.ui.widgets.document import Document, Page, paragraphs, toned
+from offprint.version import __version__
 
 _OTHER_KEYS = {
     "From the search box to the table": "Down",

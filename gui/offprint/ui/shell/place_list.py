@@ -6,13 +6,13 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QMenu
 
-from offprint.core.search import query
+from offprint.session.search_text import query
 from offprint.ui.state.navigation import RECORD
 from offprint.ui.state.places import Place
 from offprint.ui.state.state import State
 from offprint.ui.widgets import icons, theme
-from offprint.ui.widgets.choice_list import PaintedList, fill_rounded
-from offprint.ui.widgets.list_dot import paint_list_dot
+from offprint.ui.widgets.views.choice_list import PaintedList, fill_rounded
+from offprint.ui.widgets.views.list_dot import paint_list_dot
 
 _MOST_IN_VIEW = 9
 

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
-from offprint.core.citations.keys import KEY_STYLES
-from offprint.ui.state.format_choice import format_choice
+from offprint.session.citations import KEY_STYLES
+from offprint.ui.state.controls.format_choice import format_choice
 from offprint.ui.state.state import State
 from offprint.ui.widgets.dialogs import Dialog
 from offprint.ui.widgets.labels import label
@@ -53,5 +53,5 @@ class PreferencesDialog(Dialog):
             tick.setChecked(getattr(settings, name))
             tick.toggled.connect(partial(setattr, settings, name))
             form.addRow("", tick)
-        form.addRow("Library", label(str(state.folder.path), wrap=True))
+        form.addRow("Library", label(str(state.session.path), wrap=True))
         self.arrange(form)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QIc
 from PySide6.QtWidgets import QApplication, QLayout, QMainWindow, QToolButton, QWidget
 
 from offprint import bundled
-from offprint.core.library.folder import Folder
+from offprint.session import Session
 from offprint.ui.bibliography import commands as bibliography
 from offprint.ui.citing.commands import Copying
 from offprint.ui.filters.pane import FilterPane
@@ -18,7 +18,7 @@ from offprint.ui.inspector.triples_pane import TriplesPane
 from offprint.ui.lists import backups
 from offprint.ui.lists.commands import Listing
 from offprint.ui.lists.filing import Filing
-from offprint.ui.lists.following import Following
+from offprint.ui.lists.follows import Following
 from offprint.ui.lists.note_editor import NoteEditor
 from offprint.ui.lists.places import offer_places
 from offprint.ui.lists.tied_files import TiedFiles
@@ -26,7 +26,7 @@ from offprint.ui.manuscripts.commands import Manuscripts
 from offprint.ui.people.pane import AuthorPane
 from offprint.ui.record.commands import RecordCommands
 from offprint.ui.record.pane import RecordPane
-from offprint.ui.references.commands import FINDING, References
+from offprint.ui.references.commands import References
 from offprint.ui.results import commands as results
 from offprint.ui.results.pane import TablePane
 from offprint.ui.results.search_box import SearchBox
@@ -49,7 +49,6 @@ from offprint.ui.sources.pane import SourcesPane
 from offprint.ui.state.commands import Command, Section
 from offprint.ui.state.settings import Settings
 from offprint.ui.state.state import State
-from offprint.ui.state.tasks import imported
 from offprint.ui.widgets import icons, theme
 from offprint.ui.widgets.controls import outlined, tool
 from offprint.ui.widgets.layouts import ScrollingPage, Splitter, column, divider, holder, padded, row
@@ -62,13 +61,13 @@ _USUAL_LINE = 17  # The height of the font that those widths suit.
 class Window(QMainWindow):
     """Makes each feature, gives its pane a place, and joins the features that work together."""
 
-    def __init__(self, folder: Folder, settings: Settings, log_file: Path) -> None:
+    def __init__(self, session: Session, settings: Settings, log_file: Path) -> None:
         super().__init__()
         theme.apply_colours(settings.theme)
         self.setAcceptDrops(True)
         self.setWindowTitle("Offprint")
         self.setWindowIcon(QIcon(str(bundled.RESOURCES / "offprint.svg")))
-        self.state = State(folder, settings, self)
+        self.state = State(session, settings, self)
         self._make_features(log_file)
         self._declare_commands()
         self._lay_out()
@@ -318,12 +317,12 @@ class Window(QMainWindow):
         """Give each file to the feature that it is for."""
 
         async def sort() -> None:
-            finding, reading = await imported(FINDING), await imported("offprint.core.manuscripts.reading")
+            kinds = self.state.session.manuscripts
             sources = []
             for path in paths:
-                if await self.state.tasks.read(reading.is_for_writing, path):
+                if await self.state.tasks.read(kinds.is_manuscript, path):
                     self.manuscripts.add(path)
-                elif await self.state.tasks.read(finding.is_reference_file, path):
+                elif await self.state.tasks.read(kinds.is_reference_list, path):
                     self.references.open(path)
                 else:
                     sources.append(path)

@@ -7,18 +7,14 @@ from PySide6.QtCore import QObject, Signal
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.library import changes
-from offprint.core.library.library import Library
-from offprint.core.library.neighbours import NOT_COVERED, Neighbours, as_lists, list_name, neighbours
-from offprint.core.library.user import snowball
-from offprint.core.library.user.snowball import Snowball
+from offprint.core.progress import counted
 from offprint.core.records.model import Publication
-from offprint.core.search.query import quoted
-from offprint.core.system.progress import counted
+from offprint.session import Session
+from offprint.session.search_text import quoted
+from offprint.session.searches import NOT_COVERED, Neighbours, list_name
 from offprint.ui.state.commands import Command, Section
 from offprint.ui.state.navigation import RECORD
 from offprint.ui.state.state import State
-from offprint.ui.state.tasks import imported
 
 
 def offer_to_add(side: Neighbours) -> str:
@@ -39,7 +35,7 @@ class Snowballing(QObject):
         self._state = state
 
         def command(
-            name: str, label: str, keys: str, work: Callable[[Library, Publication], Awaitable[None]]
+            name: str, label: str, keys: str, work: Callable[[Session, Publication], Awaitable[None]]
         ) -> Command:
             async def run() -> None:
                 record = await state.selection.settled_record()
@@ -56,37 +52,30 @@ class Snowballing(QObject):
             command("show_citing", "Show What C&ites It", "Ctrl+Shift+R", show_citing),
         )
 
-    async def kept(self) -> Snowball:
-        """All that has been fetched. From then on, `list:` finds it."""
-        state = self._state
-        kept = await state.tasks.read(snowball.load, state.folder)
-        state.library.set_derived_lists("snowball", as_lists(kept))
-        return kept
-
-    async def _fetch(self, library: Library, record: Publication) -> None:
+    async def _fetch(self, library: Session, record: Publication) -> None:
         state = self._state
         if record.key in self.fetching:
             return
         self.fetching.add(record.key)
         self.changed.emit()
         try:
-            fetch = partial((await imported("offprint.core.online.snowballing")).fetch_snowball, library, record)
+            fetch = partial((await state.online()).fetch_citations, record)
             failures = await state.tasks.shown("Fetching citations", fetch)
         finally:
             self.fetching.discard(record.key)
             self.changed.emit()
         if failures:
             raise OffprintError("\n".join(failures))
-        links = (await self.kept()).links[record.key]
+        links = (await state.library.read_work()).current_links[record.key]
         if links.covered:
             cited, citing = counted(links.references.total, "reference"), counted(links.citing.total, "citing paper")
             state.notices.tell(f"Fetched {cited} and {citing}.")
         else:
             state.notices.tell(NOT_COVERED, "warning")
 
-    async def _show(self, library: Library, record: Publication, citing: bool) -> None:
+    async def _show(self, library: Session, record: Publication, citing: bool) -> None:
         state = self._state
-        links = (await self.kept()).links.get(record.key)
+        links = (await state.library.read_work()).current_links.get(record.key)
         if not links:
 
             async def fetch_and_show() -> None:
@@ -99,7 +88,7 @@ class Snowballing(QObject):
         elif not links.covered:
             state.notices.tell(NOT_COVERED, "warning")
         else:
-            self.open(record.key, await state.tasks.read(neighbours, library, links, citing))
+            self.open(record.key, await state.tasks.read(library.searches.neighbours, links, citing))
 
     def open(self, key: str, side: Neighbours) -> None:
         """Show one side of a paper in the table, and say how much of it the table lacks."""
@@ -116,14 +105,15 @@ class Snowballing(QObject):
         state = self._state
 
         async def add() -> None:
-            online, keys = await imported("offprint.core.online.fetch"), side.lacking[: limits.FETCHED_RECORDS]
-            fetched = await state.tasks.shown("Fetching", partial(online.fetch_records, state.folder, keys))
-            failures = list(fetched.shortfalls)
+            online, keys = await state.online(), side.lacking[: limits.FETCHED_RECORDS]
+            fetched = await state.tasks.shown("Fetching", partial(online.fetch_records, keys))
+            failures = fetched.shortfalls
             if fetched.path:
-                outcome = await state.library.change("Adding", changes.add_fetched, fetched.path, fetched.supersedes)
-                failures += outcome.refused
-                if (library := state.library.current) and (links := (await self.kept()).links.get(key)):
-                    self.open(key, await state.tasks.read(neighbours, library, links, side.citing))
+                failures = (await state.library.change("Adding", state.session.sources.add_fetched, fetched)).refused
+                if (library := state.library.current) and (
+                    links := (await state.library.read_work()).current_links.get(key)
+                ):
+                    self.open(key, await state.tasks.read(library.searches.neighbours, links, side.citing))
             if failures:
                 raise OffprintError("\n".join(failures))
 

@@ -5,10 +5,9 @@ from html import escape
 
 from PySide6.QtWidgets import QWidget
 
-from offprint.core.library.neighbours import Neighbours, neighbours, origin_of_abstract, origin_of_links
-from offprint.core.library.user.snowball import Abstract
+from offprint.session.searches import Abstract, Neighbours, origin_of_abstract, origin_of_links
 from offprint.ui.snowball.commands import Snowballing, offer_to_add
-from offprint.ui.state.fold import Fold
+from offprint.ui.state.controls.fold import Fold
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import button
@@ -47,19 +46,20 @@ class SnowballSection(QWidget):
 
     async def _read_and_show(self) -> None:
         state, library, record = self._state, self._state.library.current, self._state.selection.record
-        if not library:
+        if not library or not record:
             return
-        kept = await self._snowballing.kept()
-        if not record:
-            return
-        links, abstract = kept.links.get(record.key), None if record.abstract else kept.abstracts.get(record.key)
+        work = await state.library.read_work()
+        links = work.current_links.get(record.key)
+        abstract = None if record.abstract else work.current_abstracts.get(record.key)
         self._show_abstract(abstract)
         if not self.fold.is_open:
             return
         page, lines = Page(), []
         if links and links.covered:
             for citing in (False, True):
-                lines.append(self._line(page, record.key, await state.tasks.read(neighbours, library, links, citing)))
+                lines.append(
+                    self._line(page, record.key, await state.tasks.read(library.searches.neighbours, links, citing))
+                )
         lines.append(toned(origin_of_links(links) if links else _INVITATION, "muted"))
         if abstract and not abstract.text:
             lines.append(toned(origin_of_abstract(abstract), "muted"))

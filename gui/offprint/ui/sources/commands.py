@@ -4,7 +4,6 @@ import os
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
@@ -12,25 +11,32 @@ from PySide6.QtWidgets import QMenu, QWidget
 from offprint import bundled
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.library import changes
-from offprint.core.library.manifest import BUNDLED, Source
-from offprint.core.library.own_entries import Imported
-from offprint.core.online.services import RDF, XML, Dump, Release
+from offprint.core.progress import Report, counted
 from offprint.core.records.identifiers import bare_arxiv, bare_doi
-from offprint.core.search import query
-from offprint.core.system.progress import Report, counted
+from offprint.session.search_text import query
+from offprint.session.sources import (
+    BUNDLED,
+    NOTHING_FOUND,
+    RDF,
+    XML,
+    Dump,
+    Fetched,
+    Imported,
+    Outcome,
+    Release,
+    Source,
+    source_path,
+)
 from offprint.ui.sources.dump_choice import DumpChoice
 from offprint.ui.state.commands import Command, Section, Submenu
-from offprint.ui.state.file_choice import ask_for_files
+from offprint.ui.state.controls.file_choice import ask_for_files
 from offprint.ui.state.settings import most_recent
 from offprint.ui.state.state import State
-from offprint.ui.state.tasks import imported
 from offprint.ui.widgets.dialogs import ask_for_text, confirm
 from offprint.ui.widgets.labels import literal
 from offprint.ui.widgets.menus import entry
 
 _RECENT = 10
-_FETCH = "offprint.core.online.fetch"
 
 
 class Adding(QObject):
@@ -76,9 +82,9 @@ class Adding(QObject):
             ),
         )
 
-    def _tell(self, outcome: changes.Outcome, shortfalls: Sequence[str] = ()) -> None:
-        problems = [problem for source in outcome.added for problem in source.problems]
-        errors = [*shortfalls, *outcome.refused, *(str(problem) for problem in problems if not problem.warning)]
+    def _tell(self, outcome: Outcome) -> None:
+        problems = [problem for source in outcome.added for problem in source.problems] + outcome.warnings
+        errors = [*outcome.refused, *(str(problem) for problem in problems if not problem.warning)]
         offer = ("Show Sources", self._show_sources) if problems else ("", None)
         if outcome.added:
             records = counted(sum(source.records for source in outcome.added), "record")
@@ -95,13 +101,15 @@ class Adding(QObject):
     async def _add(self, paths: Sequence[Path], replacing: str = "") -> None:
         state = self._state
         await state.library.opened()  # The default library gets its bundled records first.
-        outcome = await state.library.change("Adding", changes.add, paths, replacing)
+        outcome = await state.library.change("Adding", state.session.add, paths, replacing)
         for source in outcome.added:
             if os.path.isabs(source.name):
                 state.settings.recent_files = most_recent(state.settings.recent_files, source.name, _RECENT)
         self._tell(outcome)
         if outcome.added and state.library.current:
-            self._offer_list(await state.tasks.read(state.library.current.imported, outcome.added), outcome.added)
+            self._offer_list(
+                await state.tasks.read(state.library.current.sources.imported, outcome.added), outcome.added
+            )
 
     def _offer_list(self, imported: Imported, sources: list[Source]) -> None:
         """If the sources were the user's own library, say how much of it is in dblp, and offer to make it a list."""
@@ -125,11 +133,11 @@ class Adding(QObject):
             entry(menu, literal(name, 120), partial(self.add, [Path(name)]))
 
     def refresh(self, name: str) -> None:
-        self.add([changes.source_path(name)])
+        self.add([source_path(name)])
 
     def remove(self, name: str) -> None:
         async def remove() -> None:
-            await self._state.library.change("Removing", changes.remove, name)
+            await self._state.library.change("Removing", self._state.session.sources.remove, name)
             self._state.notices.tell(f"Removed {Path(name).name} from the library.")
 
         self._state.tasks.start(remove)
@@ -143,19 +151,21 @@ class Adding(QObject):
 
     async def _newer_release(self, dump: Dump) -> Release | None:
         """The newest release of this form, or None, with a message, if the library has it."""
-        state, releases = self._state, await imported("offprint.core.online.releases")
+        state, online = self._state, await self._state.online()
         await state.library.opened()
-        release: Release = await state.tasks.shown("Looking for a release", partial(releases.newest_release, dump))
-        if held := releases.source_holding(release, await state.tasks.read(changes.downloaded, state.folder)):
+        release, held = await state.tasks.shown("Looking for a release", partial(online.newest_release, dump))
+        if held:
             state.notices.tell(f"You have dblp's newest release, of {held.release}.")
             return None
         return release
 
     async def _get_release(self, release: Release) -> None:
-        state, dumps = self._state, await imported("offprint.core.online.dumps")
-        download = partial(dumps.download, release, state.folder.downloads)
+        state = self._state
+        download = partial((await state.online()).download, release)
         path, verified = await state.tasks.shown(f"Downloading {release.title}", download)
-        outcome = await state.library.change(f"Adding {release.title}", changes.add_download, path, verified)
+        outcome = await state.library.change(
+            f"Adding {release.title}", state.session.sources.add_download, path, verified
+        )
         self._tell(outcome)
         if outcome.added and not outcome.failed:
             text = f"Added {release.title}, with {counted(outcome.added[0].records, 'record')}."
@@ -190,22 +200,22 @@ class Adding(QObject):
             self._window, "Search dblp Online", prompt, self._state.search.text, "Search and Add", self.search_online
         )
 
-    async def _fetch(self, work: Callable[[Report], Awaitable[Any]]) -> Path | None:
+    async def _fetch(self, work: Callable[[Report], Awaitable[Fetched]]) -> Path | None:
         state = self._state
         fetched = await state.tasks.shown("Fetching", work)
-        outcome = changes.Outcome()
+        outcome = Outcome(refused=fetched.shortfalls)
         if fetched.path:
-            outcome = await state.library.change("Adding", changes.add_fetched, fetched.path, fetched.supersedes)
+            outcome = await state.library.change("Adding", state.session.sources.add_fetched, fetched)
         elif not fetched.shortfalls:
-            state.notices.tell("dblp found nothing for this search.", "warning")
-        self._tell(outcome, fetched.shortfalls)
+            state.notices.tell(NOTHING_FOUND, "warning")
+        self._tell(outcome)
         return Path(outcome.added[0].name) if outcome.added else None
 
     def search_online(self, text: str) -> None:
         state = self._state
 
         async def search() -> None:
-            if path := await self._fetch(partial((await imported(_FETCH)).fetch, state.folder, text)):
+            if path := await self._fetch(partial((await state.online()).fetch, text)):
                 state.navigation.go(text=query.with_values("", "source", [path.name]))
 
         state.tasks.start(search)
@@ -219,7 +229,7 @@ class Adding(QObject):
         state, text = self._state, self._state.search.text
 
         async def fetch() -> None:
-            await self._fetch(partial((await imported(_FETCH)).fetch, state.folder, text))
+            await self._fetch(partial((await state.online()).fetch, text))
 
         state.tasks.start(fetch)
 
@@ -232,6 +242,6 @@ class Adding(QObject):
                 raise OffprintError(
                     "Only a record with a dblp key can be completed from dblp. Try File > Search dblp Online."
                 )
-            await self._fetch(partial((await imported(_FETCH)).fetch_records, state.folder, keys))
+            await self._fetch(partial((await state.online()).fetch_records, keys))
 
         state.tasks.start(complete)

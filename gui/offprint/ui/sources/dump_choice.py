@@ -1,12 +1,11 @@
 """Choose which dump of dblp to download."""
 
-import shutil
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QRadioButton, QWidget
 
-from offprint.core.online.services import DUMPS, Dump, download_cost
-from offprint.core.system.progress import size_text
+from offprint.core.progress import size_text
+from offprint.session.sources import DUMPS, Dump, download_cost
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.dialogs import Dialog
@@ -40,11 +39,12 @@ class DumpChoice(Dialog):
         return next(dump for dump, choice in zip(DUMPS.values(), self.choices, strict=True) if choice.isChecked())
 
     async def _show_sizes(self) -> None:
-        state, folder = self._state, self._state.folder.path
+        state = self._state
         for dump, choice, size in zip(DUMPS.values(), self.choices, self._sizes, strict=True):
             text = f"About {download_cost(dump.download_bytes)}.\nIt needs {size_text(dump.disk_bytes)} of disk"
-            if received := await state.tasks.read(dump.received_in, state.folder.downloads):
+            received, free = await state.tasks.read(state.session.sources.room_for, dump)
+            if received:
                 text += f"; {size_text(received)} are here already"
                 choice.setChecked(True)
             size.setText(f"{text}.")
-        self._free.setText(f"{size_text((await state.tasks.read(shutil.disk_usage, folder)).free)} are free.")
+        self._free.setText(f"{size_text(free)} are free.")

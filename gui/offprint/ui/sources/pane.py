@@ -5,17 +5,17 @@ from pathlib import PurePath
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from offprint.core.library.manifest import Source
-from offprint.core.search import query
-from offprint.core.system.progress import counted
+from offprint.core.progress import counted
+from offprint.session.search_text import query
+from offprint.session.sources import Source
 from offprint.ui.sources.commands import Adding
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import button
 from offprint.ui.widgets.labels import named
 from offprint.ui.widgets.layouts import Splitter, column, divider, row
-from offprint.ui.widgets.rows_model import Column
-from offprint.ui.widgets.rows_view import RowsView
+from offprint.ui.widgets.views.rows_model import Column
+from offprint.ui.widgets.views.rows_view import RowsView
 
 
 def _age(source: Source) -> str:

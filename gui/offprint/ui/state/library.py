@@ -4,19 +4,17 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from offprint.core.errors import OffprintError, explain
-from offprint.core.library import opening
-from offprint.core.library.folder import Folder
-from offprint.core.library.library import Library, NeedsRebuild
-from offprint.core.library.manifest import Source
-from offprint.core.library.user import lists, notes, same_people
-from offprint.core.library.user.lists import UserLists
+from offprint.session import Session
+from offprint.session.lists import UserLists, UserWork
+from offprint.session.searches import Request, request_on
+from offprint.session.sources import Source
 from offprint.ui.state.tasks import Tasks
 
 T = TypeVar("T")
-_WATCH_MILLISECONDS = 1_000
+_ATTEMPTS = 3  # Another program may change the library between its being mended and opened.
 
 
 class LibraryState(QObject):
@@ -27,52 +25,55 @@ class LibraryState(QObject):
     notes_changed = Signal()
     warned = Signal(str)  # Of damage that was worked around.
 
-    def __init__(self, folder: Folder, tasks: Tasks) -> None:
+    def __init__(self, session: Session, tasks: Tasks) -> None:
         super().__init__()
-        self.folder = folder
-        self.current: Library | None = None
-        self.failure = ""  # Why there is no current library.
+        self.current: Session | None = None  # A snapshot.
+        self.failure = ""  # Why there is none.
         self.sources: Sequence[Source] = ()
-        self.lists = UserLists()
-        self.notes: dict[str, str] = {}  # By the key of the record.
-        self._derived_lists: dict[str, dict[str, tuple[str, ...]]] = {}
+        self.work = UserWork()
         self.turn = asyncio.Lock()  # Held by each correction or list change, so they apply in the order asked for.
+        self._session = session
         self._tasks = tasks
+        self._derived_lists: dict[str, dict[str, tuple[str, ...]]] = {}
         self._warnings: list[str] = []
-        self._stamp: object = None
-        self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
-        self._watch.timeout.connect(lambda: tasks.restart("watch", self._look_for_changes))
+
+    @property
+    def lists(self) -> UserLists:
+        return self.work.current_lists
+
+    @property
+    def notes(self) -> dict[str, str]:
+        """By the key of the record."""
+        return self.work.current_notes
 
     def open(self) -> None:
         """Start to read the library as it is now on disk."""
-        self._watch.start()
+        self._tasks.stop_watching(self)
         self._tasks.restart("open", self._open)
-
-    def close(self) -> None:
-        self._watch.stop()
 
     async def opened(self) -> None:
         """Returns when no opening is under way."""
         await self._tasks.finished("open")
 
-    async def change(self, title: str, function: Callable[..., T], *arguments: object) -> T:
-        """Run `function(folder, *arguments)` in another process, and open the library as it is afterwards."""
-        try:
-            outcome = await self._tasks.in_process(title, function, self.folder, *arguments)
-        except BaseException:
-            await self._tasks.write(self.folder.clear_leftovers)
-            raise
+    async def reopened(self) -> None:
+        """Returns when the library has been read as it is now."""
         self.open()
         await self.opened()
+
+    async def change(self, title: str, method: Callable[..., T], *arguments: object) -> T:
+        """Call a method of the session in another process, and open the library as it is afterwards."""
+        try:
+            outcome = await self._tasks.in_process(title, method, *arguments)
+        except BaseException:
+            await self._tasks.write(self._session.sources.clear_leftovers)
+            raise
+        await self.reopened()
         return outcome
 
-    @property
-    def keys_by_list(self) -> dict[str, tuple[str, ...]]:
-        """What `list:NAME` finds: the user's lists, and the derived ones."""
-        keys = self.lists.keys
-        for derived in self._derived_lists.values():
-            keys = derived | keys
-        return keys
+    def request(self, text: str, order: str = "", reverse: bool = False, fold_preprints: bool = False) -> Request:
+        """A search that can ask for the user's lists and notes, and for the derived lists."""
+        derived = {name: keys for lists in self._derived_lists.values() for name, keys in lists.items()}
+        return request_on(self.work, text, order, reverse, fold_preprints, derived)
 
     def set_derived_lists(self, owner: str, keys: dict[str, tuple[str, ...]]) -> None:
         """Let searches use lists that a feature works out and that are not stored, such as what a manuscript cites."""
@@ -80,58 +81,44 @@ class LibraryState(QObject):
             self._derived_lists[owner] = keys
             self.lists_changed.emit()
 
-    def set_lists(self, user_lists: UserLists) -> None:
-        if user_lists != self.lists:
-            self.lists = user_lists
+    def set_work(self, work: UserWork) -> None:
+        """Show the user's work as it has just been read or written."""
+        before, self.work = self.work, work
+        if (before.current_lists, before.current_links) != (work.current_lists, work.current_links):
             self.lists_changed.emit()
-
-    def set_notes(self, texts: dict[str, str]) -> None:
-        if texts != self.notes:
-            self.notes = texts
+        if before.current_notes != work.current_notes:
             self.notes_changed.emit()
 
-    async def _read_lists_and_notes(self) -> None:
-        """What this window changes meanwhile is newer than what is read. The next look at the folder reads both."""
-        lists_before, notes_before = self.lists, self.notes
-        user_lists, texts = await self._tasks.read(lambda: (lists.load(self.folder), notes.load(self.folder)))
-        if self.lists is lists_before:
-            self.set_lists(user_lists)
-        if self.notes is notes_before:
-            self.set_notes(texts)
+    async def read_work(self) -> UserWork:
+        """The user's work as it is on disk, unless this window has changed it meanwhile."""
+        before = self.work
+        work = await self._tasks.read(self._session.work)
+        if self.work is before:
+            self.set_work(work)
+        return self.work
 
     async def _open(self) -> None:
-        read = self._tasks.read
-        stamp = await read(self.folder.stamp)
-        self._stamp = None  # So that an opening which is cancelled half-way is tried again.
+        read, session, warnings = self._tasks.read, self._session, []
+        stamps = await read(session.stamps)
         try:
-            manifest = await read(self.folder.manifest)
-            self.sources = manifest.sources
-            merged = await read(same_people.load, self.folder)
-            if not self.current or (manifest, merged) != (self.current.manifest, self.current.same_people):
-                self.current, self.failure = await self._read_or_mend(), ""
+            if not self.current or not await read(self.current.is_current):
+                self.sources = await read(session.sources.as_listed)
+                snapshot = await read(session.snapshot)
+                for _ in range(_ATTEMPTS):
+                    if not snapshot:
+                        warnings = await self._tasks.in_process("Preparing the library", session.load)
+                        snapshot = await read(session.snapshot)
+                if not snapshot:
+                    raise OffprintError("The library's index could not be built. `offprint repair` may tell why.")
+                self.sources = await read(session.sources.as_listed)
+                self.current, self.failure = snapshot, ""
                 self.changed.emit()
+            await self.read_work()
+            warnings = list(dict.fromkeys(warnings + await read(self.current.load)))
         except (OffprintError, OSError) as error:
-            self.current, self.failure, self._stamp = None, explain(error), stamp
+            self.current, self.failure = None, explain(error)
             self.changed.emit()
-            return
-        self._stamp = stamp
-        await self._read_lists_and_notes()
-        warnings = await read(self.current.warnings)
         if warnings and warnings != self._warnings:
             self.warned.emit("\n".join(warnings))
         self._warnings = warnings
-        await read(self.folder.clear_leftovers)
-
-    async def _read_or_mend(self) -> Library:
-        try:
-            return await self._tasks.read(Library, self.folder)
-        except NeedsRebuild:
-            await self._tasks.in_process("Preparing the library", opening.mend, self.folder)
-        library = await self._tasks.read(opening.open_library, self.folder)
-        self.sources = library.manifest.sources
-        return library
-
-    async def _look_for_changes(self) -> None:
-        await self.opened()
-        if await self._tasks.read(self.folder.stamp) != self._stamp:
-            self._tasks.restart("open", self._open)
+        self._tasks.watch(self, stamps, self.open)

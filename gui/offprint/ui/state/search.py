@@ -8,10 +8,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from offprint.core.library.library import Library
 from offprint.core.records.model import Publication
-from offprint.core.search.engine import FEW_MATCHES, RELEVANCE, Request, Result
-from offprint.core.search.rows import Ranges
+from offprint.session import Session
+from offprint.session.searches import FEW_MATCHES, RELEVANCE, Ranges, Request, Result
 from offprint.ui.state.library import LibraryState
 from offprint.ui.state.settings import Settings
 from offprint.ui.state.tasks import Tasks
@@ -28,7 +27,7 @@ SETTLING = 0.2  # Seconds before the details follow a search, which leaves typin
 class Found:
     """A result, with the library that it came from."""
 
-    library: Library
+    library: Session
     result: Result
     first_rows: list[Publication]
     kept_rows: Spans  # Where the records of `Search.kept` stand in it.
@@ -68,8 +67,7 @@ class Search(QObject):
     @property
     def request(self) -> Request:
         settings, order = self._settings, self._settings.order or RELEVANCE
-        lists, notes = self._library.keys_by_list, self._library.notes
-        return Request(self.text, order, settings.reverse, settings.fold_preprints, lists, notes=notes)
+        return self._library.request(self.text, order, settings.reverse, settings.fold_preprints)
 
     @property
     def pending(self) -> bool:
@@ -134,9 +132,9 @@ class Search(QObject):
             same_search = False
         self._tasks.restart(self, partial(self._answer, library, request, same_search))
 
-    async def _answer(self, library: Library, request: Request, same_search: bool) -> None:
+    async def _answer(self, library: Session, request: Request, same_search: bool) -> None:
         """Show the exact matches at once, and then any close ones. With no exact match, the table waits for those."""
-        found, keys = await self._look_up(library, partial(library.search, request), same_search)
+        found, keys = await self._look_up(library, partial(library.searches.answer, request), same_search)
         exact, kept = found.result, self.kept
         if exact.exact >= FEW_MATCHES or (exact.exact and not same_search):
             self._show(found, keys)
@@ -144,14 +142,14 @@ class Search(QObject):
                 return
             await asyncio.sleep(_PAINTING)
             kept, same_search = self.kept, True
-        widened = await self._tasks.read_slowly(library.with_close_matches, exact)
+        widened = await self._tasks.read_slowly(library.searches.with_close_matches, exact)
         if widened is not exact or kept is not self.kept:
             found, keys = await self._look_up(library, lambda: widened, same_search)
         if found is not self.found:
             self._show(found, keys)
 
     async def _look_up(
-        self, library: Library, search: Callable[[], Result], same_search: bool
+        self, library: Session, search: Callable[[], Result], same_search: bool
     ) -> tuple[Found, list[str] | None]:
         """A result with all that the window shows of it at first, and the keys of the kept records."""
 

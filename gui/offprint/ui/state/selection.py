@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.records.model import Publication
-from offprint.core.search.rows import Ranges
+from offprint.session.searches import Ranges
 from offprint.ui.state.search import SETTLING, Search, Spans
 from offprint.ui.state.tasks import Tasks
 

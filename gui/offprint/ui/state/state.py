@@ -1,8 +1,11 @@
 """All that the features of one window share."""
 
+import asyncio
+from typing import TYPE_CHECKING
+
 from PySide6.QtWidgets import QWidget
 
-from offprint.core.library.folder import Folder
+from offprint.session import Session
 from offprint.ui.state.commands import Commands
 from offprint.ui.state.library import LibraryState
 from offprint.ui.state.navigation import Navigation
@@ -14,18 +17,21 @@ from offprint.ui.state.settings import Settings
 from offprint.ui.state.tasks import Tasks
 from offprint.ui.state.undo import Undo
 
+if TYPE_CHECKING:
+    from offprint.session.online import Online
+
 
 class State:
     """Makes and holds the shared parts. Each follows those before it: library, search, selection, navigation."""
 
-    def __init__(self, folder: Folder, settings: Settings, window: QWidget) -> None:
-        self.folder = folder
+    def __init__(self, session: Session, settings: Settings, window: QWidget) -> None:
+        self.session = session
         self.settings = settings
         self.tasks = Tasks()
         self.notices = Notices()
         self.places = Places()
         self.commands = Commands(window)
-        self.library = LibraryState(folder, self.tasks)
+        self.library = LibraryState(session, self.tasks)
         self.search = Search(self.library, settings, self.tasks)
         self.selection = Selection(self.search, self.tasks)
         self.navigation = Navigation(self.search, self.selection)
@@ -39,7 +45,11 @@ class State:
             signal.connect(self.commands.refresh)
         self.library.warned.connect(lambda text: self.notices.tell(text, "failure"))
 
+    async def online(self) -> "Online":
+        """`session.online`, which takes long to import."""
+        return await asyncio.to_thread(lambda: self.session.online)
+
     def close(self) -> None:
         """Stop all work."""
-        self.library.close()
+        self.tasks.queue_write(self.session.close)
         self.tasks.close()

@@ -1,26 +1,22 @@
 """All work that the window does not wait for: short reads and writes in threads, and long jobs in processes."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+import threading
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
-from importlib import import_module
-from types import ModuleType
+from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from offprint.core.system.child import Child
-from offprint.core.system.progress import Narrator, Progress, Report
+from offprint.core.progress import Narrator, Progress, Report
+from offprint.session.system import Child, Stamp, wait_for_change
 
 T = TypeVar("T")
+_BEFORE_WATCHING = 0.3  # Seconds. What has just changed is shown first, and a run of changes starts only one watch.
 Work = Callable[[], Coroutine[Any, Any, None]]
-
-
-async def imported(name: str) -> ModuleType:
-    """A module whose libraries take long to import."""
-    return await asyncio.to_thread(import_module, name)
 
 
 @dataclass(eq=False)
@@ -44,6 +40,7 @@ class Tasks(QObject):
         self.running: set[asyncio.Task[None]] = set()
         self._latest: dict[object, asyncio.Task[None]] = {}
         self._children: set[Child[Any]] = set()
+        self._watches: dict[object, threading.Event] = {}  # What stops each.
         self._closed = False
         self._searching = ThreadPoolExecutor(4, "search")  # One slow phrase must not hold up the next key.
         self._reading = ThreadPoolExecutor(2, "details")
@@ -69,6 +66,29 @@ class Tasks(QObject):
     def queue_write(self, work: Callable[..., T], *arguments: object) -> Future[T]:
         """Change files after all that was queued before. This also works while the window closes."""
         return self._writing_in_order.submit(work, *arguments)
+
+    def watch(self, name: object, stamps: Mapping[Path, Stamp], react: Callable[[], object]) -> None:
+        """Call `react` once, when one of these files no longer has its stamp. It replaces the watch of that name."""
+        self.stop_watching(name)
+        loop, stop = asyncio.get_event_loop(), threading.Event()
+
+        def react_unless_stopped() -> None:
+            if not stop.is_set():
+                react()
+
+        def wait() -> None:
+            if not stop.wait(_BEFORE_WATCHING):
+                wait_for_change(stamps, stop)
+                if not stop.is_set():
+                    loop.call_soon_threadsafe(react_unless_stopped)
+
+        if not self._closed:
+            self._watches[name] = stop
+            threading.Thread(target=wait, name="watch").start()
+
+    def stop_watching(self, name: object) -> None:
+        if stop := self._watches.pop(name, None):
+            stop.set()
 
     def start(self, work: Work) -> asyncio.Task[None]:
         async def run() -> None:
@@ -120,7 +140,7 @@ class Tasks(QObject):
                 self.jobs_changed.emit()
 
     async def in_process(self, title: str, function: Callable[..., T], *arguments: object) -> T:
-        """Run `function(*arguments, report=...)` as a job in a new process, which has ended when this returns.
+        """Run `function(*arguments, progress=...)` as a job in a new process, which has ended when this returns.
 
         For Python-heavy work, which in a thread would slow each repaint and could not be cancelled.
         """
@@ -160,6 +180,8 @@ class Tasks(QObject):
         self._closed = True
         for task in self.running:
             task.cancel()
+        for name in list(self._watches):
+            self.stop_watching(name)
         for child in self._children:
             child.close()
         for threads in (self._searching, self._reading, self._slow_reading):

@@ -1,5 +1,6 @@
 """Undo and redo for corrections and lists."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,7 +9,7 @@ from PySide6.QtGui import QKeySequence
 from offprint.ui.state.commands import Command, Commands, Section
 from offprint.ui.state.library import LibraryState
 from offprint.ui.state.notices import Notices
-from offprint.ui.state.tasks import Tasks, Work
+from offprint.ui.state.tasks import Tasks
 from offprint.ui.widgets.labels import literal
 
 _DEEPEST = 100
@@ -19,8 +20,8 @@ class Step:
     """A change that has been made, named as in the Edit menu."""
 
     name: str
-    undo: Work
-    redo: Work
+    undo: Callable[[], Awaitable[object]]
+    redo: Callable[[], Awaitable[object]]
 
 
 class Undo:

@@ -5,7 +5,6 @@ QtAwesome takes a quarter of a second to load, so the window opens with blank ic
 
 import asyncio
 from functools import cache
-from importlib import import_module
 from types import ModuleType
 
 from PySide6.QtCore import QObject, QSize, Qt
@@ -17,10 +16,17 @@ from offprint.ui.widgets import theme
 _qtawesome: ModuleType | None = None
 
 
+def _import_qtawesome() -> ModuleType:
+    import qtawesome
+
+    module: ModuleType = qtawesome
+    return module
+
+
 async def load() -> None:
     """Import QtAwesome without holding up the window. Call `recolour` afterwards."""
     global _qtawesome
-    _qtawesome = await asyncio.to_thread(import_module, "qtawesome")
+    _qtawesome = await asyncio.to_thread(_import_qtawesome)
     icon.cache_clear()
     _picture.cache_clear()
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalett
 from PySide6.QtWidgets import QApplication
 
 from offprint import bundled
-from offprint.core.library.user.lists import COLOURS
+from offprint.session.lists import COLOURS
 
 NONE, TINY, SMALL, MEDIUM, LARGE, HUGE = 0, 4, 8, 12, 16, 24
 ROW_PADDING = 6

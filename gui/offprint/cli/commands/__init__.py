@@ -1,0 +1,1 @@
+"""Each command: it asks the session, and prints."""

@@ -1,0 +1,40 @@
+"""Start the window, or say in one line why it cannot start."""
+
+import ctypes
+import gc
+import os
+import sys
+from argparse import Namespace
+
+from offprint.cli import system_libraries
+from offprint.cli.terminal import Command
+from offprint.core.errors import OffprintError
+from offprint.session import Session
+
+
+def _reaches_x11() -> bool:
+    xcb = ctypes.CDLL("libxcb.so.1")
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
+    failed = xcb.xcb_connection_has_error(connection)
+    # The connection stays open: a server that is started for one program resets when its last client leaves.
+    return not failed
+
+
+def run_window(session: Session, options: Namespace) -> int:
+    platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")
+    x11 = sys.platform == "linux" and platform == "xcb"
+    no_display = "there is no display to open the window on. `offprint --help` lists the commands that need none."
+    if x11 and not os.environ.get("DISPLAY"):
+        raise OffprintError(no_display)
+    if complaint := system_libraries.complaint(x11, install="OFFPRINT_INSTALL_LIBRARIES" in os.environ):
+        raise OffprintError(complaint)
+    if x11 and not _reaches_x11():
+        raise OffprintError(no_display)
+    gc.disable()  # Until `launch` has built the window: nearly all that is made up to then stays in use.
+    from offprint.ui.shell.application import launch
+
+    return launch(session, options.paths)
+
+
+COMMANDS: dict[str, Command] = {"window": run_window}

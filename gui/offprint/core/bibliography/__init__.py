@@ -1,1 +1,0 @@
-"""Check a user's .bib file against the library, and write a fixed copy."""

@@ -1,0 +1,1 @@
+"""The library's files: sources, stores, the index, and what writes them."""

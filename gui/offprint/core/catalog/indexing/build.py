@@ -1,0 +1,178 @@
+"""Build a segment: an immutable index over chosen records of some stores."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from offprint.core.catalog.index import bitmaps
+from offprint.core.catalog.index.orders import TEXT_ORDERS
+from offprint.core.catalog.index.word_index import Span, WordIndex
+from offprint.core.catalog.indexing import extract, sorting
+from offprint.core.catalog.indexing.columns import Columns
+from offprint.core.catalog.indexing.identities import write_people
+from offprint.core.catalog.indexing.name_lists import NameCollector
+from offprint.core.catalog.indexing.texts import TextCollector
+from offprint.core.catalog.storage.arrays import Array, ArrayWriter
+from offprint.core.catalog.storage.tables import NO_IDS, HashIndex, Lists, Strings, spans
+from offprint.core.progress import Progress, Report
+from offprint.core.system.workers import Workers
+
+_BATCH = 10_000
+_PARALLEL_FROM = 50_000
+_LEAST_COMMON = 50_000  # A prefix in more rows than this, and than one in 24, gets a stored bitmap.
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The items of one store that the segment takes."""
+
+    store: Path
+    records: Array
+    people: Array
+
+
+def _batches(selections: Sequence[Selection], items: Callable[[Selection], Array]) -> Iterator[tuple[Path, Array]]:
+    for selection in selections:
+        for start in range(0, len(items(selection)), _BATCH):
+            yield selection.store, items(selection)[start : start + _BATCH]
+
+
+@contextmanager
+def _second_thread() -> Iterator[Executor]:
+    """Runs jobs in turn beside this thread, as NumPy lets it. A third thread would take too much memory."""
+    executor = ThreadPoolExecutor(1)
+    try:
+        yield executor
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def build_segment(
+    path: Path,
+    selections: Sequence[Selection],
+    sources: dict[str, Array],
+    scratch: Path,
+    workers: Workers,
+    report: Report,
+) -> None:
+    """Write a segment. `sources` gives, for each source, the sorted hashes of the keys that it says something of."""
+    size = sum(len(selection.records) for selection in selections)
+    parallel = size >= _PARALLEL_FROM
+    columns = Columns(scratch)
+    titles, names, outlets = TextCollector(), NameCollector(columns, "names"), NameCollector(columns, "outlets")
+    done = 0
+    for part in workers.in_order(extract.record_columns, _batches(selections, lambda chosen: chosen.records), parallel):
+        titles.add(part.titles)
+        names.add(part.names)
+        outlets.add(part.outlets)
+        for name, values in part.columns.items():
+            columns.append(name, values)
+        done += len(part.titles.lengths)
+        report(Progress("Indexing", done / size, done))
+    people = _batches(selections, lambda chosen: chosen.people)
+    for described in workers.in_order(extract.person_columns, people, parallel):
+        names.add(described.names)
+        columns.append("alias pids", described.pids)
+
+    def step(fraction: float) -> None:
+        report(Progress("Sorting", fraction))
+
+    with ArrayWriter(path) as writer, _second_thread() as second_thread:
+        step(0.0)
+        later_orders = [name for name in TEXT_ORDERS if name != "title"]
+        jobs = [second_thread.submit(sorting.rank_by_text, columns, name) for name in later_orders]
+        name_table, name_lists = names.release()
+        signed, aliases = name_lists.part(0, size), name_lists.part(size, len(name_lists))
+        del name_lists
+        name_words = _name_words(name_table, columns, workers)
+        workers.close()  # Their memory is needed now.
+
+        step(0.3)
+        author_index = second_thread.submit(name_words.index)
+        sorting.rank_by_text(columns, "title")
+        order = sorting.write_cells(writer, columns, outlets)
+        stores = np.repeat(np.arange(len(selections), dtype=np.uint8), [len(chosen.records) for chosen in selections])
+        writer.add("stores", stores[order])
+        writer.add("items", np.concatenate([NO_IDS, *(chosen.records for chosen in selections)])[order])
+        name_table.lists.save(writer, "names")
+        pid_starts = signed.offsets[order]
+        signed = signed.select(order)
+
+        # The titles and the people each take much memory, so only small jobs run beside them.
+        step(0.55)
+        common_authors = second_thread.submit(_write_authors, writer, author_index.result(), signed, size)
+        del author_index
+        tag_names = second_thread.submit(_write_lookups, writer, columns, order, sources)
+        jobs += [second_thread.submit(sorting.write_text_order, writer, columns, name, order) for name in TEXT_ORDERS]
+        common = {"title": _write_titles(writer, titles.index(order), size), "author": common_authors.result()}
+
+        step(0.8)
+        pids = columns.take("pids", spans(pid_starts, np.diff(signed.offsets)))
+        write_people(writer, name_table, columns.take("name hashes"), signed, pids, aliases, columns.take("alias pids"))
+        for job in jobs:
+            job.result()
+        stores_used = [f"{chosen.store.parent.name}/{chosen.store.name}" for chosen in selections]
+        writer.finish({"size": size, "stores": stores_used, "tags": tag_names.result(), "common": common})
+
+
+def _name_words(names: Strings, columns: Columns, workers: Workers) -> TextCollector:
+    """The words of each name. Their hashes go to `columns`."""
+    step, name_words = 5 * _BATCH, TextCollector()
+    batches = (names.lists.part(start, start + step) for start in range(0, len(names), step))
+    for texts, hashes in workers.in_order(extract.name_columns, batches, len(names) > 2 * step):
+        name_words.add(texts)
+        columns.append("name hashes", hashes)
+    return name_words
+
+
+def _write_lookups(writer: ArrayWriter, columns: Columns, order: Array, sources: dict[str, Array]) -> list[str]:
+    """Write the tables that find rows by a hash, and a bitmap for each tag. Returns the tags' names."""
+    keys = HashIndex.of(columns.take("keys", order))
+    keys.save(writer, "keys")
+    tags = {flag: bitmaps.from_ids(np.flatnonzero(columns.take(flag, order)), len(order)) for flag in extract.FLAGS}
+    for name, hashes in sources.items():
+        tags[f"source {name}"] = bitmaps.from_ids(keys.ids_under(hashes), len(order))
+    writer.add("tags", np.array(list(tags.values())))
+    del keys
+    _write_identifiers(writer, columns.take("dois", order), columns.take("arxiv", order))
+    for name in ("titles", "cite_keys", "parents"):
+        HashIndex.of(columns.take(name, order)).save(writer, name)
+    return list(tags)
+
+
+def _write_identifiers(writer: ArrayWriter, dois: Array, arxiv_numbers: Array) -> None:
+    """Write the table of DOIs, which holds arXiv numbers too. Each array has a hash, or 0, for every row."""
+    on_arxiv = np.flatnonzero(arxiv_numbers)
+    rows = np.concatenate([np.arange(len(dois), dtype=np.uint32), on_arxiv.astype(np.uint32)])
+    HashIndex.of(np.concatenate([dois, arxiv_numbers[on_arxiv]]), rows).save(writer, "dois")
+
+
+def _write_titles(writer: ArrayWriter, index: WordIndex, size: int) -> list[Span]:
+    """Write the words of the titles, and bitmaps for their commonest prefixes. Returns the spans of those."""
+    index.save(writer, "title")
+    return _write_common(writer, "title", index, index.postings.offsets, index.holding, size)
+
+
+def _write_authors(writer: ArrayWriter, index: WordIndex, signed: Lists, size: int) -> list[Span]:
+    """As `_write_titles` for the words of names, with the rows that each name signed."""
+    index.save(writer, "author")
+    rows = signed.inverted(len(index.texts))
+    rows.save(writer, "signed")
+    rows_before_posting = np.concatenate([[0], np.cumsum(rows.lengths(index.postings.values), dtype=np.int64)])
+    weights = rows_before_posting[index.postings.offsets]
+    del rows_before_posting
+    return _write_common(writer, "author", index, weights, lambda span: rows.gather(index.holding(span)), size)
+
+
+def _write_common(
+    writer: ArrayWriter, name: str, index: WordIndex, weights: Array, rows: Callable[[Span], Array], size: int
+) -> list[Span]:
+    """Write a bitmap for each common span of words, and return the spans."""
+    common = index.common_spans(weights, max(size // 24, _LEAST_COMMON))
+    for number, span in enumerate(common):
+        writer.add(f"{name}.common.{number}", bitmaps.from_ids(rows(span), size))
+    return common

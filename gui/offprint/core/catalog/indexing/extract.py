@@ -1,0 +1,150 @@
+"""Draw from a batch of stored claims the columns that an index is built from. Workers run this."""
+
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from pathlib import Path
+
+import numpy as np
+
+from offprint.core.catalog.index.folding import fold_each
+from offprint.core.catalog.index.names import SIGN_TAGS, arxiv_hash, signed_words, title_hash
+from offprint.core.catalog.index.orders import TEXT_ORDERS, outlet_of, type_rank
+from offprint.core.catalog.indexing.name_lists import NameLists
+from offprint.core.catalog.indexing.texts import Texts
+from offprint.core.catalog.storage.arrays import Array
+from offprint.core.catalog.storage.store import Store
+from offprint.core.catalog.storage.tables import Lists, hashes_of
+from offprint.core.records.model import DERIVED, GUESSED, LOCAL, Person, Publication, Signature, person_key
+
+NO_PID, LOOSE = 0, 1  # In place of the hash of a person's id.
+_PIECE = 256  # Records that are decoded at a time. So few stay in the processor's cache while all is drawn from them.
+FLAGS = (GUESSED, DERIVED, "corrected", "edited", "withdrawn", "open", "own", "dropped", *SIGN_TAGS)
+
+
+@dataclass(frozen=True)
+class RecordColumns:
+    """What the index needs of a batch of records."""
+
+    titles: Texts
+    names: NameLists
+    outlets: NameLists  # One a record: the lines of `outlet_of`.
+    columns: dict[str, Array]  # "pids" has a value for each name, the others for each record.
+
+
+@dataclass(frozen=True)
+class PersonColumns:
+    """What the index needs of a batch of described people."""
+
+    names: NameLists
+    pids: Array  # One a person.
+
+
+def record_columns(task: tuple[Path, Array]) -> RecordColumns:
+    """The columns of some records, given as the path of a store and the numbers of its items."""
+    store, items = Store(task[0]), task[1]
+    titles: list[bytes] = []
+    names: list[bytes] = []
+    name_counts: list[int] = []
+    outlets: list[bytes] = []
+    pieces = []
+    for start in range(0, len(items), _PIECE):
+        records: list[Publication] = store.claims_in_bulk(items[start : start + _PIECE])
+        folded_titles = fold_each([record.title for record in records])
+        creators = [record.creators for record in records]
+        signatures = list(chain.from_iterable(creators))
+        titles += folded_titles
+        names += [signature.name.encode() for signature in signatures]
+        name_counts += map(len, creators)
+        outlets += ["\n".join(outlet_of(record)).encode() for record in records]
+        pieces.append({"pids": _pid_hashes(signatures), **_plain_columns(records, folded_titles)})
+    return RecordColumns(
+        Texts.of(titles),
+        NameLists.of(names, name_counts),
+        NameLists.of(outlets, [1] * len(outlets)),
+        {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]},
+    )
+
+
+def _plain_columns(records: list[Publication], folded_titles: list[bytes]) -> dict[str, Array]:
+    """The columns that have one value of a fixed size for each record."""
+    columns: dict[str, Array] = {
+        "year": np.array([record.year or 0 for record in records], np.int16),
+        "type": np.array([type_rank(record.type) for record in records], np.uint8),
+        "keys": hashes_of([record.key for record in records]),
+        "titles": np.fromiter(map(title_hash, folded_titles), np.uint64),
+        "dois": _hashes_or_zero([record.doi.lower() for record in records]),
+        "cite_keys": _hashes_or_zero([record.cite_key for record in records]),
+        "parents": _hashes_or_zero([record.part_of for record in records]),
+        "arxiv": _arxiv_hashes(records),
+        **_flags(records),
+    }
+    for order, (width, sort_texts) in TEXT_ORDERS.items():
+        texts = folded_titles if order == "title" else sort_texts(records)
+        columns[f"by {order}"] = np.array(texts, f"S{width}")
+    return columns
+
+
+def _hashes_or_zero(texts: list[str]) -> Array:
+    """The hash of each text, and 0 for an empty one."""
+    hashes = np.zeros(len(texts), np.uint64)
+    if any(texts):
+        hashes[np.fromiter(map(bool, texts), bool, len(texts))] = hashes_of(filter(None, texts))
+    return hashes
+
+
+def _pid_hashes(signatures: list[Signature]) -> Array:
+    """For each signature the hash of the signer's dblp id, or else `LOOSE` or `NO_PID`."""
+    hashes = _hashes_or_zero([signature.pid and person_key(signature.pid) for signature in signatures])
+    hashes[[place for place, signature in enumerate(signatures) if signature.loose and not signature.pid]] = LOOSE
+    return hashes
+
+
+def _arxiv_hashes(records: list[Publication]) -> Array:
+    """The hash of each record's arXiv number, or 0."""
+    hashes = np.zeros(len(records), np.uint64)
+    for place, record in enumerate(records):
+        # A number stands in a preprint's volume, or in an address.
+        may_have_number = record.type == "preprint" or record.url or record.links or "arxiv" in record.doi.lower()
+        if may_have_number and (number := record.arxiv_number):
+            hashes[place] = arxiv_hash(number)
+    return hashes
+
+
+def _flags(records: list[Publication]) -> dict[str, Array]:
+    """For each of `FLAGS`, which records have it."""
+    flags = {flag: np.zeros(len(records), bool) for flag in FLAGS}
+    for place, record in enumerate(records):
+        if record.order in (GUESSED, DERIVED):
+            flags[record.order][place] = True
+        if record.corrected:
+            flags["corrected"][place] = True
+        if record.editors and not record.authors:
+            flags["edited"][place] = True
+        if record.withdrawn:
+            flags["withdrawn"][place] = True
+        if record.open_url:
+            flags["open"][place] = True
+        if record.linked or record.key.startswith(LOCAL):
+            flags["own"][place] = True
+        if record.dropped:
+            flags["dropped"][place] = True
+        for _, tag in signed_words(record.title):
+            flags[tag][place] = True
+    return flags
+
+
+def person_columns(task: tuple[Path, Array]) -> PersonColumns:
+    """The columns of some people, given as the path of a store and the numbers of its items."""
+    people: list[Person] = Store(task[0]).claims_in_bulk(task[1])
+    names = [name.encode() for person in people for name in person.names]
+    return PersonColumns(
+        NameLists.of(names, [len(person.names) for person in people]),
+        hashes_of([person.key for person in people]),
+    )
+
+
+def name_columns(letters: Lists) -> tuple[Texts, Array]:
+    """The words of each name, and the identity of a person who is known by that name alone."""
+    joined = letters.values.tobytes()
+    names = [joined[start:end].decode() for start, end in pairwise(letters.offsets.tolist())]
+    return Texts.of(fold_each(names)), hashes_of([person_key("", name) for name in names])

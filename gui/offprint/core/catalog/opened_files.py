@@ -1,0 +1,37 @@
+"""Open a library's stores and segments. Each is checked once, and shared for as long as it is in use."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+from offprint.core.catalog.folder import Folder
+from offprint.core.catalog.index.index import Index
+from offprint.core.catalog.index.segment import Segment
+from offprint.core.catalog.manifest import Part
+from offprint.core.catalog.storage.arrays import ArrayFile
+from offprint.core.catalog.storage.store import Store
+from offprint.core.system.watching import stamp_of
+
+Opened = TypeVar("Opened", Store, Segment)
+
+_in_use: WeakValueDictionary[object, Any] = WeakValueDictionary()
+
+
+def opened(kind: type[Opened], path: Path) -> Opened:
+    """A store or a segment. Raises DamagedError or FileNotFoundError if it cannot be read."""
+    version = path, stamp_of(path)
+    found: Opened | None = _in_use.get(version)
+    if found is None:
+        found = kind(path)
+        found.verify(thorough=False)
+        _in_use[version] = found
+    return found
+
+
+def open_index(folder: Folder, parts: Sequence[Part], current_key: Callable[[str], str] = str) -> Index:
+    """The index that these parts make up. Raises as `opened` does."""
+    joins = [ArrayFile(folder / part.joins) for part in parts]
+    for file in joins:
+        file.verify()
+    return Index([opened(Segment, folder / part.segment) for part in parts], joins, current_key)

@@ -1,0 +1,1 @@
+"""Check a bibliography or a list of references, and fix a copy."""

@@ -1,0 +1,44 @@
+"""All that there is to show of one record: its volume, versions and own entries, and its citation."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from offprint.core.citations.output import Citing, Copied
+from offprint.core.errors import OffprintError, explain
+from offprint.core.formats.citation import IN_BOOK, Options, completed
+from offprint.core.library.library import Library
+from offprint.core.library.own_entries import SourcedEntry
+from offprint.core.records.model import Publication
+
+
+@dataclass(frozen=True)
+class Details:
+    """A record with its surroundings."""
+
+    record: Publication
+    whole: Publication  # Completed from its proceedings.
+    parent: Publication | None
+    versions: list[Publication]
+    joint_venues: list[tuple[str, str]]  # The key and label of each other venue of a joint event.
+    entries: list[SourcedEntry]  # The user's own entries for it.
+    document: Path | None  # The work's own file, if one of those links to it.
+    format_label: str
+    citation: Copied | None
+    complaint: str  # Why there is no citation.
+
+
+def details_of(library: Library, record: Publication, format_name: str, key_style: str, options: Options) -> Details:
+    parent = library.get(record.part_of) if record.part_of and record.type in IN_BOOK else None
+    try:
+        citing = Citing(library, [record], format_name, key_style, options=options)
+        format_label, citation, complaint = citing.format.label, citing.preview(), ""
+    except (OffprintError, OSError) as error:
+        format_label, citation, complaint = "Citation", None, explain(error)
+    joint_venues = []
+    for key in record.other_venues:
+        number = library.venues.number(key)
+        joint_venues.append((key, key if number is None else library.venues.label(number)))
+    entries = library.own_entries(record)
+    document = next(filter(None, (entry.document() for entry in entries)), None)
+    whole, versions = completed(record, parent), library.versions(record)
+    return Details(record, whole, parent, versions, joint_venues, entries, document, format_label, citation, complaint)

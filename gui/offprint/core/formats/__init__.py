@@ -1,0 +1,1 @@
+"""Each format's reader, beside its writer."""

@@ -1,0 +1,1 @@
+"""The vocabulary and pages of L3S's D2R server."""

@@ -1,0 +1,1 @@
+"""The LaTeX in a field: what it prints, and how to write it."""

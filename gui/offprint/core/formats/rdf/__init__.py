@@ -1,0 +1,1 @@
+"""RDF in every syntax, and dblp's vocabulary."""

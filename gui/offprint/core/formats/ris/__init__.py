@@ -1,0 +1,1 @@
+"""RIS, and the plain text of Web of Science."""

@@ -1,0 +1,1 @@
+"""From the bytes of a file to text that is safe to parse."""

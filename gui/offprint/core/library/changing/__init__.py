@@ -1,0 +1,1 @@
+"""Change the sources or the corrections, and carry the user's work along."""

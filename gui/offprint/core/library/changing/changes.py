@@ -1,0 +1,194 @@
+"""Everything that changes a library's records. Each change is published whole, or not at all."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from offprint import bundled
+from offprint.core.catalog import new_records
+from offprint.core.catalog.folder import Folder, Job
+from offprint.core.catalog.manifest import BUNDLED, Manifest, Source
+from offprint.core.catalog.source_stores import SourceStores
+from offprint.core.errors import OffprintError, explain
+from offprint.core.formats.batch import Problem
+from offprint.core.library.changing.publishing import Change, checked, publish
+from offprint.core.progress import Report, counted, ignore
+from offprint.core.user.database import Edit
+from offprint.core.user.restoring import with_backup
+
+
+@dataclass
+class Outcome:
+    """What came of adding files: the sources that were added, and the causes of those that were not."""
+
+    added: list[Source] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)  # Why something that was asked for was not added.
+    warnings: list[Problem] = field(default_factory=list)  # On what the sources say beside one another.
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.refused) or any(source.failed for source in self.added)
+
+
+def source_name(path: Path) -> str:
+    """The name that a file or folder has as a source."""
+    return BUNDLED if path == bundled.DATA else os.path.abspath(path)
+
+
+def source_path(name: str) -> Path:
+    return bundled.DATA if name == BUNDLED else Path(name)
+
+
+def find_source(manifest: Manifest, text: str) -> str:
+    """The name of the source that `text` means: its name, a relative path, or a file name that only it has."""
+    names = [source.name for source in manifest.sources]
+    exact = [name for name in names if Path(name) in (Path(text), Path(os.path.abspath(text)))]
+    matches = exact or [name for name in names if os.path.normcase(Path(name).name) == os.path.normcase(text)]
+    if not matches:
+        raise OffprintError(f"{text}: no such source")
+    if len(matches) > 1:
+        raise OffprintError(f"{text}: several sources have this name; give the whole path")
+    return matches[0]
+
+
+def add(folder: Folder, paths: Sequence[Path], replacing: str = "", report: Report = ignore) -> Outcome:
+    """Add each path as a source, in place of its earlier copy and of the source named `replacing`."""
+    from offprint.core.catalog.importing import importer
+
+    manifest = folder.manifest()
+    replaced = [find_source(manifest, replacing)] if replacing else []
+    known = {source.name: source for source in manifest.sources}
+
+    def read(job: Job, name: str) -> Source:
+        path = source_path(name)
+        try:
+            files = importer.files_in(path, folder.path)
+        except OSError as error:
+            raise OffprintError(explain(error)) from error
+        earlier = known.get(name)
+        if earlier and earlier.large and not earlier.outdated:
+            unchanged = earlier.fingerprint == importer.fingerprint(files)
+            if unchanged and not checked(folder, earlier, thorough=True).damaged:
+                return earlier
+        return importer.read_source(folder, job, name, path, report)
+
+    spellings = {Path(name): name for name in known}  # On Windows, paths that differ only in case are equal.
+    names = [spellings.setdefault(Path(name), name) for name in map(source_name, paths)]
+    return _add(folder, names, read, replaced, report)
+
+
+def add_fetched(folder: Folder, path: Path, supersedes: Sequence[Path], report: Report = ignore) -> Outcome:
+    """Add what was fetched from dblp, in place of those of `supersedes` that the library has."""
+    from offprint.core.catalog.importing import importer
+
+    def read(job: Job, name: str) -> Source:
+        source = importer.read_source(folder, job, name, path, report)
+        return _whole(source) if path.is_file() else source
+
+    return _add(folder, [str(path)], read, [str(earlier) for earlier in supersedes], report)
+
+
+def add_download(folder: Folder, path: Path, verified: bool, report: Report = ignore) -> Outcome:
+    """Add a downloaded dump in place of all earlier ones, and delete their files. Refuses one that is cut short."""
+    from offprint.core.catalog.importing import importer
+
+    def read(job: Job, name: str) -> Source:
+        source = _whole(importer.read_source(folder, job, name, path, report))
+        if not source.records:
+            raise OffprintError(f"{path.name} holds no publications, so it was not added.")
+        if verified:
+            return source
+        doubt = Problem("the download is unverified: its checksum was not available", 0, name, warning=True)
+        return replace(source, problems=(*source.problems, doubt))
+
+    earlier = [source.name for source in downloaded(folder) if source.name != str(path)]
+    outcome = _add(folder, [str(path)], read, earlier, report)
+    if outcome.added:
+        for name in earlier:
+            Path(name).unlink(missing_ok=True)
+    elif not verified:
+        path.unlink(missing_ok=True)
+    return outcome
+
+
+def _add(
+    folder: Folder, names: list[str], read: Callable[[Job, str], Source], replaced: list[str], report: Report
+) -> Outcome:
+    """Read each named source, and publish those that could be read. Unless all could, `replaced` stay."""
+    outcome = Outcome()
+    with folder.job() as job:
+        for name in dict.fromkeys(names):
+            try:
+                source, before = read(job, name), folder.manifest()
+                predecessors = [earlier for earlier in before.sources if earlier.name in (name, *replaced)]
+                if source.cut_short:
+                    _refuse_if_poorer(folder, source, predecessors)
+                outcome.added.append(new_records.with_arrivals(folder, job, source, before, predecessors))
+            except OffprintError as error:
+                outcome.refused.append(str(error))
+        if outcome.added:
+            change = Change(outcome.added, removed=() if outcome.refused else replaced)
+            outcome.warnings = publish(folder, job, change, report)
+    return outcome
+
+
+def _refuse_if_poorer(folder: Folder, source: Source, predecessors: Sequence[Source]) -> None:
+    """A source that is cut short must not take the place of one whose records it lacks."""
+    if lost := len(SourceStores(folder, predecessors).lacking_in(SourceStores(folder, [source]))):
+        raise OffprintError(
+            f"{source.cut_short}\n{source.name} was not added, since it is cut short and lacks "
+            f"{counted(lost, 'record')} of what it would replace. The library is as it was."
+        )
+
+
+def _whole(source: Source) -> Source:
+    if source.cut_short:
+        name = Path(source.name).name
+        raise OffprintError(f"{name} is cut short or damaged, so it was not added. The library is as it was.")
+    return source
+
+
+def downloaded(folder: Folder) -> list[Source]:
+    """The sources that are dumps which Offprint downloaded."""
+    return [source for source in folder.manifest().sources if Path(source.name).parent == folder.downloads]
+
+
+def remove(folder: Folder, text: str, report: Report = ignore) -> str:
+    """Remove the source that `text` means, and return its name."""
+    name = find_source(folder.manifest(), text)
+    with folder.job() as job:
+        publish(folder, job, Change(removed=[name]), report)
+    return name
+
+
+def edit_work(folder: Folder, edit: Edit, report: Report = ignore) -> None:
+    """Change the user's work together with the index, as a correction must."""
+    with folder.job() as job:
+        publish(folder, job, Change(edit=edit), report)
+
+
+def restore(folder: Folder, path: Path, report: Report = ignore) -> tuple[str, list[str]]:
+    """Add a backup to the user's work. Returns what it held in words, and a sentence on each thing that differed."""
+    from offprint.core.user import backups
+
+    backup, encoding_remark = backups.read(path)
+    try:
+        _, remarks = with_backup(folder.user.read(), backup)
+    except OffprintError as error:
+        raise OffprintError(f"{path}: {error} Nothing was changed.") from error
+    edit_work(folder, lambda work: with_backup(work, backup)[0], report)
+    if encoding_remark:
+        remarks.append(f"{path}: {encoding_remark}.")
+    return backups.summary(backup), remarks
+
+
+def rebuild(folder: Folder, thorough: bool = False, report: Report = ignore) -> None:
+    """Build again whatever part of the index is missing, stale or damaged, and mark the damaged sources.
+
+    `thorough` reads every file whole to tell.
+    """
+    with folder.job() as job:
+        publish(folder, job, Change(), report, thorough)

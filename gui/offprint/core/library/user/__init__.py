@@ -1,1 +1,0 @@
-"""What the user made: corrections, lists and notes."""

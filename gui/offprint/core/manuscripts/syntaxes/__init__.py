@@ -1,0 +1,1 @@
+"""Read what a manuscript cites and loads, in each syntax."""

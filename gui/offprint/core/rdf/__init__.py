@@ -1,1 +1,0 @@
-"""Triples as plain text terms, and the mappings between them and records."""

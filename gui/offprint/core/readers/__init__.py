@@ -1,1 +1,0 @@
-"""One module a file format; each turns text into records and their triples."""

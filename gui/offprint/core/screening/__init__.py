@@ -1,1 +1,0 @@
-"""Keeping track of a literature: what is new, and a backup of all that the user made."""

@@ -1,0 +1,1 @@
+"""How well rows fit the typed words."""

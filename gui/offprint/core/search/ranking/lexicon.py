@@ -1,0 +1,62 @@
+"""What a library's words say about a typed word: how telling it is, and what it may be a slip for."""
+
+import math
+from functools import lru_cache
+
+from offprint.core.catalog.index.index import Index
+
+SMALL_WORDS = frozenset(b"a an and are as at by for from in is of on or the to toward towards via with".split())
+SHORTEST_MISTYPED = 4  # Nearly every shorter word is one edit from many others.
+_LONGEST_MISTYPED = 30
+_RECORDS_PER_SLIP = 500_000  # Titles have typos too: about one title in this many repeats any given one.
+_COMMONEST_SLIP = 10  # The commonest typos are repeated this many times as often.
+_COMMONER_BY = 20  # A word that the library holds is a slip only for one that is this many times commoner.
+_MOST_CORRECTIONS = 4
+
+
+class Lexicon:
+    """The words of an index's titles and names, over all its segments."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._slips = max(1, index.size // _RECORDS_PER_SLIP)
+        self.frequency = lru_cache(maxsize=4096)(self._frequency)
+        self.halves = lru_cache(maxsize=1024)(self._halves)
+        self.corrections = lru_cache(maxsize=256)(self._corrections)
+
+    def _frequency(self, word: bytes, field: str = "", whole: bool = True) -> int:
+        """How many titles or names, or with no `field` both, hold the word; unless `whole`, or one that it begins."""
+        total = 0
+        for segment in self._index.segments:
+            for searched in (field,) if field else ("title", "author"):
+                words = segment.words[searched]
+                total += words.frequency(words.span(word, whole))
+        return total
+
+    def weight(self, frequency: int) -> float:
+        """How much it says that a record has a word of this frequency: its inverse document frequency."""
+        return math.log(2 + self._index.size / max(frequency, 1))
+
+    def is_title_word(self, word: bytes) -> bool:
+        """Whether titles use the word too often for it to be a typo."""
+        return self.frequency(word, "title") > self._slips
+
+    def _corrections(self, word: bytes) -> list[bytes]:
+        """The words of titles and names that `word` may be a typo of, the commonest first."""
+        if not SHORTEST_MISTYPED <= len(word) <= _LONGEST_MISTYPED or word.isdigit():
+            return []
+        if self.frequency(word) > _COMMONEST_SLIP * self._slips:
+            return []
+        least = _COMMONER_BY * self.frequency(word)
+        neighbours = set()
+        for segment in self._index.segments:
+            for field in ("title", "author"):
+                neighbours.update(segment.words[field].one_edit_away(word))
+        likely = [neighbour for neighbour in sorted(neighbours) if self.frequency(neighbour) > least]
+        return sorted(likely, key=self.frequency, reverse=True)[:_MOST_CORRECTIONS]
+
+    def _halves(self, word: bytes) -> tuple[tuple[bytes, bytes], ...]:
+        """Each way to read a word as two known words that were run together."""
+        cuts = range(1, len(word) - 2) if len(word) <= _LONGEST_MISTYPED else ()
+        pairs = [(word[:cut], word[cut:]) for cut in cuts]
+        return tuple(pair for pair in pairs if self.frequency(pair[1]) and self.frequency(pair[0]))

@@ -1,0 +1,112 @@
+"""Find the rows that have most of some words, though perhaps not all."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from offprint.core.catalog.index import bitmaps
+from offprint.core.catalog.index.bitmaps import RowSet
+from offprint.core.catalog.index.index import Index
+from offprint.core.catalog.index.segment import Segment
+from offprint.core.catalog.index.word_index import Span, WordIndex
+from offprint.core.catalog.storage.arrays import Array, Bitmap, RowIds
+from offprint.core.catalog.storage.tables import NO_IDS
+from offprint.core.search.ranking.scoring import Scores, Word, score
+
+_ROWS_A_NAME = 5  # About how many rows a name has signed.
+_WEIGHT_STEPS = 2  # Weights are summed as whole numbers, in steps of one over this.
+_LEAST_SHARE = 0.4  # Of the best sum, for a row to be looked at.
+_LONG_LIST = 20_000
+_LONGEST_COMPLETION = 200_000  # A word that begins words in more rows than this is taken only whole.
+
+
+def nearest(index: Index, words: Sequence[Word], allowed: RowSet, postings: int, scored: int) -> tuple[RowIds, Scores]:
+    """The allowed rows that fit the words best, best first, and their scores.
+
+    The rarest words are looked up until `postings` rows are read, and the best `scored` of each segment are scored.
+    """
+    shortlists = []
+    for number, segment in enumerate(index.segments):
+        if bitmaps.count(allowed[number]) <= scored:
+            shortlists.append(bitmaps.ids(allowed[number]))
+            continue
+        ids, sums = _long_list(segment, words, allowed[number], postings)
+        sums = sums + _year_and_venue_sums(index, number, ids, words)
+        lengths = segment.words["title"].texts.lengths(ids)
+        shortlists.append(np.sort(_greatest(ids, sums - lengths / 100, scored)))
+    rows = index.join(shortlists)
+    scores = score(index, words, rows)
+    order = np.argsort(-scores.total, kind="stable")
+    return rows[order], Scores(*(column[order] for column in scores))
+
+
+def _greatest(ids: RowIds, values: Array, count: int) -> RowIds:
+    """The `count` ids with the greatest values. Of equal ones, the first are taken."""
+    if len(ids) <= count:
+        return ids
+    least = np.sort(values)[-count]
+    above = ids[values > least]
+    return np.concatenate([above, ids[values == least][: count - len(above)]])
+
+
+class _Holders:
+    """The rows of a segment that have one word, in some form, in their title or among their names."""
+
+    def __init__(self, segment: Segment, word: Word) -> None:
+        self.word = word
+        self._segment = segment
+        self._titles, self._names = segment.words["title"], segment.words["author"]
+        self._title_spans, self._name_spans = _spans(self._titles, word), _spans(self._names, word)
+        self.cost = sum(map(self._titles.frequency, self._title_spans))
+        self.cost += _ROWS_A_NAME * sum(map(self._names.frequency, self._name_spans))
+
+    def ids(self) -> RowIds:
+        found = [NO_IDS, *map(self._titles.holding, self._title_spans)]
+        found += [self._segment.signed.gather(self._names.holding(span)) for span in self._name_spans]
+        return np.concatenate(found, dtype=np.intp)
+
+
+def _spans(vocabulary: WordIndex, word: Word) -> list[Span]:
+    """The words to look up for a typed one. If it is two run together, the rarer of these stands for both."""
+    spans = [vocabulary.span(form, whole=True) for form in (word.text, *word.variants)]
+    if word.may_be_prefix and vocabulary.frequency(completions := vocabulary.span(word.text)) < _LONGEST_COMPLETION:
+        spans[0] = completions
+    if word.halves and not any(map(vocabulary.frequency, spans)):
+        for halves in word.halves:
+            spans.append(min((vocabulary.span(half, whole=True) for half in halves), key=vocabulary.frequency))
+    return spans
+
+
+def _long_list(segment: Segment, words: Sequence[Word], allowed: Bitmap, postings: int) -> tuple[RowIds, Array]:
+    """Some allowed rows that have much of the words' weight, and how much each has."""
+    different = {word.text: word for word in words if len(word.text) > 1 or len(words) == 1}
+    holders = sorted((_Holders(segment, word) for word in different.values()), key=lambda found: found.cost)
+    sums = np.zeros(segment.size, np.uint16)
+    read = 0
+    for found in holders:
+        if read and read + found.cost > postings:
+            break
+        read += found.cost
+        sums[found.ids()] += round(_WEIGHT_STEPS * found.word.weight)  # A row that is listed twice gains once.
+    if bitmaps.count(allowed) < segment.size // 2:  # Else the rows left out would crowd out the allowed ones.
+        sums *= bitmaps.marks(allowed)[: segment.size]
+    ids: RowIds = np.flatnonzero(sums > int(_LEAST_SHARE * int(sums.max(initial=0))))
+    ids = ids[bitmaps.holds(allowed, ids)]
+    ids = _greatest(ids, sums[ids], _LONG_LIST)
+    return ids, sums[ids] / _WEIGHT_STEPS
+
+
+def _year_and_venue_sums(index: Index, number: int, ids: RowIds, words: Sequence[Word]) -> Array:
+    """For each of a segment's rows, the weight of the words that are its year, or nearly, or name its venue."""
+    segment = index.segments[number]
+    sums = np.zeros(len(ids))
+    filters = [word for word in words if word.year or word.venues]
+    if filters:
+        cells = segment.cells_of(ids)
+        years, venues = segment.cell_year[cells], index.cell_venue[number][cells]
+        for word in filters:
+            if word.year:
+                sums[np.abs(years - word.year) <= 1] += word.weight
+            else:
+                sums[np.isin(venues, word.venues)] += word.weight
+    return sums

@@ -1,0 +1,69 @@
+"""Find the close matches of a search: records that lack a typed word, or have it with a typo."""
+
+import numpy as np
+
+from offprint.core.catalog.index.bitmaps import RowSet
+from offprint.core.catalog.index.index import Index
+from offprint.core.catalog.storage.arrays import RowIds
+from offprint.core.catalog.storage.tables import NO_IDS
+from offprint.core.records.text import words
+from offprint.core.search.language import loose_text
+from offprint.core.search.language.loose_text import Typed
+from offprint.core.search.ranking.lexicon import SMALL_WORDS, Lexicon
+from offprint.core.search.ranking.nearby import nearest
+from offprint.core.search.ranking.scoring import Word
+from offprint.core.search.resolving.resolver import Resolver
+
+_MOST_SHOWN = 30
+_SCORED = 1_500
+_SCORED_FOR_REFERENCE = 100
+_POSTINGS = 2_000_000
+_POSTINGS_FOR_REFERENCE = 500_000
+_LONG_TEXT = 14  # Words. So many others are left that a typo needs no correcting.
+
+# A record is close if it has this much of the typed words' weight, lacks just one, or has this much of its title typed.
+_ENOUGH_FOUND = 0.6
+_ENOUGH_OF_TITLE = 0.6
+_LEAST_FOUND = 0.25
+
+
+class CloseMatcher:
+    """Finds close matches in one index."""
+
+    def __init__(self, index: Index, lexicon: Lexicon, resolver: Resolver) -> None:
+        self._index = index
+        self._lexicon = lexicon
+        self._resolver = resolver
+
+    def find(self, text: Typed, allowed: RowSet) -> tuple[RowIds, tuple[str, ...]]:
+        """The allowed rows that are close to the text, best first, and the words that they have in place of typos."""
+        is_long = bool(text.reference) or len(text.loose_words) > _LONG_TEXT
+        sought = loose_text.weighed(text.loose_words, self._lexicon, self._index.venues, not is_long, typos=not is_long)
+        if is_long:
+            rows, scores = nearest(self._index, sought, allowed, _POSTINGS_FOR_REFERENCE, _SCORED_FOR_REFERENCE)
+        else:
+            rows, scores = nearest(self._index, sought, allowed, _POSTINGS, _SCORED)
+        has_most = (scores.found >= _ENOUGH_FOUND) | (scores.missing <= 1) | (scores.title_typed >= _ENOUGH_OF_TITLE)
+        rows = rows[has_most & (scores.found >= _LEAST_FOUND)][:_MOST_SHOWN]
+        if is_long:
+            resolved = self._resolved(text.reference or " ".join(text.loose), allowed)
+            rows = np.concatenate([resolved, rows[~np.isin(rows, resolved)]])
+        return rows, () if is_long else self._corrections_held(sought, rows)
+
+    def _resolved(self, reference: str, allowed: RowSet) -> RowIds:
+        """The row of the record that a reference most likely means, if there is one."""
+        resolution = self._resolver.resolve(reference)
+        if resolution.verdict == "none":
+            return NO_IDS
+        rows = self._index.by_keys([resolution.candidates[0].key])
+        return rows[self._index.holds(allowed, rows)]
+
+    def _corrections_held(self, sought: list[Word], rows: RowIds) -> tuple[str, ...]:
+        """Those corrections of the typed words that stand in the titles or names of these rows."""
+        corrections = [correction for word in sought for correction in self._lexicon.corrections(word.text)]
+        if not corrections:
+            return ()
+        held = set()
+        for record in self._index.records(rows):
+            held.update(words(" ".join([record.title, *(person.name for person in record.creators)])))
+        return tuple(word.decode() for word in dict.fromkeys(corrections) if word in held - SMALL_WORDS)

@@ -1,0 +1,107 @@
+"""Add a backup to the user's work. Nothing is taken away, and adding it a second time changes nothing."""
+
+from dataclasses import replace
+
+from offprint.core.errors import OffprintError
+from offprint.core.progress import counted
+from offprint.core.records.corrections import checked_correction
+from offprint.core.records.merge import Correction
+from offprint.core.records.model import TYPES
+from offprint.core.records.text import clean, year_in
+from offprint.core.user.lists import COLOURS, NUMBERS
+from offprint.core.user.notes import checked_note, joined_notes
+from offprint.core.user.work import UserWork
+
+
+def with_backup(work: UserWork, backup: UserWork) -> tuple[UserWork, list[str]]:
+    """The work with the backup's added, and a sentence on each thing that could not be taken over as it was."""
+    backup = replace(backup, moved=work.moved)
+    remarks: list[str] = []
+    work = _with_lists(work, backup, remarks)
+    work = _with_notes(work, backup, remarks)
+    work = _with_cite_keys(work, backup, remarks)
+    work = _with_corrections(work, backup, remarks)
+    work = _with_dropped(work.with_fetched(backup.links, backup.abstracts), backup)
+    return work.with_same_people(backup.same_people), remarks
+
+
+def _with_lists(work: UserWork, backup: UserWork, remarks: list[str]) -> UserWork:
+    user_lists = work.current_lists
+    for saved_name, saved in backup.current_lists.lists.items():
+        name = user_lists.name_for(saved_name)
+        user_lists = user_lists.added(name, saved.keys)
+        present = user_lists.lists[name]
+        if saved.colour in COLOURS and not present.colour:
+            user_lists = user_lists.coloured(name, saved.colour)
+        if saved.number in NUMBERS and not present.number:
+            if holder := user_lists.by_number.get(saved.number):
+                remarks.append(f"“{name}” had the key {saved.number}, which stays with “{holder}”.")
+            else:
+                user_lists = user_lists.numbered(name, saved.number)
+        if saved.file and not present.file:  # A backup must not choose files for Offprint to write in.
+            remarks.append(f"“{name}” was tied to {saved.file}. Tie it again if you want that file kept up to date.")
+    for saved_name, text in backup.searches.items():
+        name = user_lists.name_for_search(clean(saved_name), text)
+        if name != clean(saved_name) and name not in user_lists.searches:
+            remarks.append(f"There is another search named “{saved_name}”, so the restored one is “{name}”.")
+        user_lists = user_lists.with_search(name, text)
+    return work.with_lists(user_lists)
+
+
+def _with_notes(work: UserWork, backup: UserWork, remarks: list[str]) -> UserWork:
+    present, changed = work.current_notes, {}
+    for key, saved in backup.current_notes.items():
+        text = joined_notes(present.get(key, ""), checked_note(saved))
+        if text != present.get(key, ""):
+            changed[key] = text
+    if joined := changed.keys() & present.keys():
+        remarks.append(f"{counted(len(joined), 'note')} differed, and got the backup's text added: {_some(joined)}.")
+    return work.with_notes(changed)
+
+
+def _with_corrections(work: UserWork, backup: UserWork, remarks: list[str]) -> UserWork:
+    corrections, overruled = dict(work.corrections), set()
+    for key, saved in backup.current_corrections.items():
+        saved = checked_correction(saved)
+        kept = work.current_corrections.get(key, Correction())
+        joined = kept.over(saved)
+        if joined != saved.over(kept):
+            overruled.add(key)
+        if joined != kept:
+            corrections[key] = joined
+    if overruled:
+        remarks.append(f"The library corrects {_some(overruled)} in another way than the backup, and keeps its own.")
+    return replace(work, corrections=corrections)
+
+
+def _with_cite_keys(work: UserWork, backup: UserWork, remarks: list[str]) -> UserWork:
+    """A key that was handed out here never comes to mean another paper."""
+    cite_keys, overruled = dict(work.cite_keys), set()
+    for style, saved in backup.cite_keys.items():
+        present = work.current_cite_keys(style)
+        holders = {key.lower(): work.moves.current(record_key) for record_key, key in present.items()}
+        added = {}
+        for record_key, key in saved.items():
+            row_key = work.moves.current(record_key)
+            if present.get(row_key, key) != key or holders.get(key.lower(), row_key) != row_key:
+                overruled.add(key)
+            else:
+                added[record_key] = key
+        cite_keys[style] = added | cite_keys.get(style, {})
+    if overruled:
+        remarks.append(f"These citation keys clash with keys given here, and were left out: {_some(overruled)}.")
+    return replace(work, cite_keys=cite_keys)
+
+
+def _with_dropped(work: UserWork, backup: UserWork) -> UserWork:
+    for key, record in backup.dropped.items():
+        has_sound_year = record.year is None or year_in(str(record.year)) == record.year
+        if record.key != key or record.type not in TYPES or not has_sound_year or record.entry or record.linked:
+            raise OffprintError(f"Its copy of {key} is damaged.")
+    return replace(work, departed=backup.dropped | work.departed)
+
+
+def _some(names: set[str]) -> str:
+    """The first few, and how many more there are."""
+    shown = sorted(names)[:3]
+    return ", ".join(shown) + (f" and {len(names) - len(shown):,} more" if len(names) > len(shown) else "")

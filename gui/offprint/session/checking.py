@@ -1,0 +1,25 @@
+"""What `Session.check` gives, and saving a fixed copy."""
+
+from offprint.core.checking.duplicates import Merge, merges
+from offprint.core.checking.findings import (
+    AMBIGUOUS,
+    DIFFERS,
+    DUPLICATE,
+    NOT_FOUND,
+    OK,
+    PUBLISHED,
+    STATUSES,
+    Candidate,
+    Difference,
+    Finding,
+    Review,
+)
+from offprint.core.checking.fixing import save_fixed
+from offprint.core.checking.word_diff import Span
+from offprint.core.formats.batch import Problem
+from offprint.core.formats.bibtex.entries import Entry
+
+__all__ = [
+    "AMBIGUOUS", "DIFFERS", "DUPLICATE", "NOT_FOUND", "OK", "PUBLISHED", "STATUSES", "Candidate", "Difference", "Entry",
+    "Finding", "Merge", "Problem", "Review", "Span", "merges", "save_fixed",
+]  # fmt: skip

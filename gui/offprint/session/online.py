@@ -1,0 +1,49 @@
+"""Ask dblp and doi.org. Nothing else in a session goes online."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+
+from offprint.core.catalog.manifest import Source
+from offprint.core.formats.rdf.answers import Answer
+from offprint.core.library.changing import changes
+from offprint.core.online import dois, dumps, endpoints, fetch, releases, snowballing
+from offprint.core.online.fetched import Fetched
+from offprint.core.online.services import Dump, Release
+from offprint.core.progress import Report, ignore
+from offprint.core.records.model import Publication
+from offprint.session.part import SessionPart
+
+
+class Online(SessionPart):
+    """`session.online`. Its methods are coroutines. What they fetch is added by `session.sources`."""
+
+    async def fetch(self, text: str, progress: Report = ignore) -> Fetched:
+        """The records of a search, person, venue or key from dblp, or a work by its DOI or arXiv number."""
+        return await fetch.fetch(self._access.folder, text, progress)
+
+    async def fetch_records(self, keys: Sequence[str], progress: Report = ignore) -> Fetched:
+        """dblp's records with these keys."""
+        return await fetch.fetch_records(self._access.folder, keys, progress)
+
+    async def fetch_works(self, identifiers: Sequence[str], progress: Report = ignore) -> Fetched:
+        """What doi.org has for these DOIs and arXiv numbers."""
+        return await dois.fetch_works(self._access.folder, identifiers, progress)
+
+    async def fetch_citations(self, record: Publication, progress: Report = ignore) -> list[str]:
+        """Fetch and keep a paper's references, citing papers and abstract. Returns a sentence on each failure."""
+        return await snowballing.fetch_snowball(await asyncio.to_thread(self._access.library), record, progress)
+
+    async def newest_release(self, dump: Dump, progress: Report = ignore) -> tuple[Release, Source | None]:
+        """dblp's newest release in this form, and the source that holds it if the library has it already."""
+        release = await releases.newest_release(dump, progress)
+        downloaded = await asyncio.to_thread(changes.downloaded, self._access.folder)
+        return release, releases.source_holding(release, downloaded)
+
+    async def download(self, release: Release, progress: Report = ignore) -> tuple[Path, bool]:
+        """The release's file, and whether its checksum could be verified. An earlier attempt is carried on."""
+        return await dumps.download(release, self._access.folder.downloads, progress)
+
+    async def query(self, endpoint: str, sparql: str, progress: Report = ignore) -> Answer:
+        """The answer of any SPARQL 1.1 endpoint."""
+        return await endpoints.ask(endpoint, sparql, progress)

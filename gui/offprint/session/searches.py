@@ -1,0 +1,97 @@
+"""The steps of a search, and what goes with its result: counts, suggestions and explanations."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from offprint.core.catalog.index.orders import ORDERS
+from offprint.core.catalog.index.venues import Venues
+from offprint.core.errors import OffprintError
+from offprint.core.library.neighbours import NOT_COVERED, Neighbours, neighbours, origin_of_abstract, origin_of_links
+from offprint.core.records.model import Publication
+from offprint.core.search.author_counts import AuthorCount
+from offprint.core.search.engine import FEW_MATCHES, RELEVANCE, Request, Result, no_such_list
+from offprint.core.search.facets import Counts
+from offprint.core.search.language.completion import Slot, Suggestion
+from offprint.core.search.rows import Ranges
+from offprint.core.user.fetched import Abstract, Links, list_name
+from offprint.core.user.work import UserWork
+from offprint.session.part import SessionPart
+
+__all__ = [
+    "FEW_MATCHES", "NOT_COVERED", "RELEVANCE", "Abstract", "Counts", "Neighbours", "Ranges", "Request", "Result",
+    "Searches", "Slot", "Suggestion", "Venues", "list_name", "no_such_list", "origin_of_abstract", "origin_of_links",
+    "request_on",
+]  # fmt: skip
+
+
+def request_on(
+    work: UserWork,
+    text: str,
+    order: str = "",
+    reverse: bool = False,
+    fold_preprints: bool = False,
+    more_lists: Mapping[str, tuple[str, ...]] | None = None,
+) -> Request:
+    """A search that can ask for the user's lists and notes, and for any lists that a client works out itself."""
+    lists = {**more_lists, **work.searchable_lists} if more_lists else work.searchable_lists
+    return Request(text, order, reverse, fold_preprints, lists, notes=work.current_notes)
+
+
+class Searches(SessionPart):
+    """`session.searches`"""
+
+    def request(self, text: str, order: str = "", reverse: bool = False, literal: bool = True) -> Request:
+        """A search on the user's work as it is now. To rule out a list that does not exist is an error."""
+        if order not in ("", RELEVANCE, *ORDERS):
+            raise OffprintError(f"{order}: no such order. Choose from {', '.join(ORDERS)} and {RELEVANCE}.")
+        request = replace(request_on(self._folder.user.read(), text, order, reverse), literal=literal)
+        if unknown := request.unknown_lists(ruled_out=True):
+            raise OffprintError(no_such_list(unknown))
+        return request
+
+    def answer(self, request: Request) -> Result:
+        """The exact matches."""
+        return self._library.search(request)
+
+    def with_close_matches(self, result: Result) -> Result:
+        """The result with close matches after its exact ones, if those are few. Slower than the search."""
+        return self._library.with_close_matches(result)
+
+    def why_nothing(self, request: Request) -> str:
+        """A sentence on why a search has no match."""
+        return self._library.why_nothing(request)
+
+    def suggest(self, text: str, cursor: int, limit: int) -> list[Suggestion]:
+        """Ways to complete the filter whose value the cursor is in."""
+        return self._library.suggest(text, cursor, limit)
+
+    def top_authors(self, result: Result, limit: int) -> list[AuthorCount]:
+        """The people with most papers in a result, the most first."""
+        return self._library.top_authors(result, limit)
+
+    def facets(self, result: Result) -> dict[str, dict[str, int] | dict[int, int]]:
+        """How many matches each venue, year and type has."""
+        counts, table = result.count(), self.venues
+        used = np.flatnonzero(counts.venues)
+        used = used[np.argsort(-counts.venues[used], kind="stable")]
+        venues = {table.label(number): int(counts.venues[number]) for number in used.tolist()}
+        return {"venue": venues, "year": counts.years, "type": counts.types}
+
+    @property
+    def venues(self) -> Venues:
+        """The venues by number, as a result's counts have them. The numbers hold in one snapshot only."""
+        return self._library.venues
+
+    def is_new(self, key: str) -> bool:
+        """Whether a record came when its source was last replaced."""
+        return key in self._library.arrivals
+
+    def neighbours(self, links: Links, citing: bool) -> Neighbours:
+        """A paper's fetched references, or the papers that cite it, set against the library."""
+        return neighbours(self._library, links, citing)
+
+    def records(self, keys: Sequence[str]) -> list[Publication]:
+        """Those of the records with these keys that the library has, the newest first."""
+        return sorted(self._library.get_all(keys), key=lambda paper: (-(paper.year or 0), paper.key))

@@ -1,0 +1,1 @@
+"""Controls that remember the choice made in them."""
