@@ -44,6 +44,8 @@ class Lists(SessionPart):
         """Change a list, or make it, and return its name. Every key is looked up first: a wrong one changes nothing."""
         if len(add) > limits.LISTED_RECORDS:
             raise OffprintError(f"At most {limits.LISTED_RECORDS:,} records can be put in a list at once.")
+        if colour not in (None, "", *COLOURS) or number not in (None, 0, *NUMBERS):
+            raise OffprintError(f"A list's colour is one of {', '.join(COLOURS)}, and its number one of 1 to 9.")
         before = self.all()
         name = before.name_for(name) if add or colour is not None or number else before.existing_name(name)
         listed = set(before.keys.get(name, ()))

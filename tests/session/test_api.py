@@ -1,0 +1,97 @@
+"""The documented API, as a plain script uses it."""
+
+import gzip
+import re
+import subprocess
+import sys
+
+import pytest
+
+import offprint
+from offprint import bundled
+from tests.places import CASTRO, ROOT
+
+PAGE = (ROOT / "docs" / "api.md").read_text("utf-8")
+VENOM = (
+    f'<inproceedings key="{CASTRO}"><author>Roberto L. Castro</author><author>Andrei Ivanov</author>'
+    "<title>VENOM: A Vectorized N:M Format.</title><year>2023</year><booktitle>SC</booktitle></inproceedings>\n"
+)
+
+
+def dump(count):
+    others = [
+        f'<article key="journals/x/P{number}"><title>Paper {number}</title></article>\n' for number in range(count)
+    ]
+    return gzip.compress(f"<dblp>\n{VENOM}{''.join(others)}</dblp>".encode())
+
+
+@pytest.fixture
+def session(tmp_path):
+    with offprint.open(tmp_path / "library") as opened:
+        opened.add([bundled.DATA])
+        yield opened
+
+
+@pytest.mark.slow
+def test_the_examples_run_as_one_script_without_a_guard_or_qt(tmp_path):
+    (tmp_path / "dblp.xml.gz").write_bytes(dump(60_000))  # So many are indexed by worker processes.
+    (tmp_path / "dblp-next.xml.gz").write_bytes(dump(1))
+    examples = re.findall(r"(?s)```python\n(.*?)```", PAGE)
+    script = "\n".join(["print('started')", *examples, "import sys", "assert 'PySide6' not in sys.modules"])
+    (tmp_path / "script.py").write_text(script, "utf-8")
+    done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    lines = done.stdout.splitlines()
+    assert lines.count("started") == 1
+    assert lines[1].startswith("Castro, R. L., & Ivanov, A. (2023). VENOM")
+    assert {f"found {CASTRO}", "{2023: 1}", "['Andrei Ivanov']"} <= set(lines)
+    assert lines[-1].endswith("dblp.xml.gz']")
+    assert "TI  - VENOM" in (tmp_path / "thesis.ris").read_text("utf-8")
+
+
+def test_every_method_on_the_page_exists(session):
+    everyday, rarer = re.search(r"(?s)## Everyday jobs(.*)## Rarer jobs(.*?)```", PAGE).groups()
+    missing = [name for name in re.findall(r"`(\w+)\(", everyday) if not hasattr(session, name)]
+    for noun, methods in re.findall(r"(?m)^\| `session\.(\w+)` \| (.*)", rarer):
+        missing += [name for name in re.findall(r"`(\w+)\(", methods) if not hasattr(getattr(session, noun), name)]
+    assert missing == []
+
+
+def test_a_result_reads_like_a_list(session):
+    result = session.search(order="title")
+    records = list(result)
+    assert len(result) == len(records) == 5
+    assert (result[-1], result[1:3], result[::-2], result[4:2]) == (records[-1], records[1:3], records[::-2], [])
+    with pytest.raises(IndexError):
+        result[5]
+    assert not session.search("nothing has this")
+
+
+def test_a_session_sees_what_another_has_changed(session):
+    other = offprint.open(session.path)
+    assert len(session.search("list:starred")) == 0
+    other.add_to_list("starred", [f"https://dblp.org/rec/{CASTRO}"])
+    assert [record.key for record in session.search("list:starred")] == [CASTRO]
+    other.sources.remove(other.sources.all()[0].name)
+    assert (session.size, session.lists.keys("Starred")) == (0, (CASTRO,))
+
+
+@pytest.mark.parametrize(
+    ("call", "error"),
+    [
+        (lambda session: session.add_to_list("Thesis", [CASTRO, "conf/x/None"]), offprint.OffprintError),
+        (lambda session: session.add_to_list("Thesis", CASTRO), TypeError),
+        (lambda session: session.remove_from_list("Thesis", [CASTRO]), offprint.OffprintError),
+        (lambda session: session.lists.change("Thesis", colour="tartan"), offprint.OffprintError),
+        (lambda session: session.lists.change("Thesis", number=12), offprint.OffprintError),
+        (lambda session: session.set_note("conf/x/None", "text"), offprint.OffprintError),
+        (lambda session: session.cite([CASTRO], format="no-such-style"), offprint.OffprintError),
+        (lambda session: session.cite([CASTRO], key_style="long"), offprint.OffprintError),
+        (lambda session: session.search("venom", order="height"), offprint.OffprintError),
+    ],
+)
+def test_a_wrong_call_is_refused_and_changes_nothing(session, call, error):
+    before = session.work()
+    with pytest.raises(error):
+        call(session)
+    assert session.work() == before
