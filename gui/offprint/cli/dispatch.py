@@ -23,9 +23,9 @@ def _commands_with(name: str) -> Mapping[str, Command]:
         case "triples" | "sparql":
             from offprint.cli.commands.triples import COMMANDS
         case "check":
-            pass
+            from offprint.cli.commands.checking import COMMANDS
         case "bib":
-            pass
+            from offprint.cli.commands.manuscripts import COMMANDS
         case "list" | "note" | "news" | "backup" | "restore":
             from offprint.cli.commands.lists import COMMANDS
         case _:
