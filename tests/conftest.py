@@ -15,6 +15,7 @@ from offprint.core.catalog.folder import Folder
 from offprint.core.library import opening
 from offprint.core.library.changing import changes
 from offprint.core.online.connection import Patience
+from offprint.session import Session
 from tests.places import ROOT, shared
 from tests.server import serving
 from tests.services import running_services
@@ -72,6 +73,12 @@ def _own_home(tmp_path, monkeypatch):
 @pytest.fixture
 def folder(tmp_path):
     return Folder(tmp_path / "library")
+
+
+@pytest.fixture
+def session(folder):
+    """A session on the library that `load` and `offprint` use."""
+    return Session(folder.path)
 
 
 @pytest.fixture

@@ -10,24 +10,28 @@ import os
 import random
 import resource
 import signal
+import sqlite3
 import sys
 import tempfile
 import time
 import traceback
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from offprint.core.errors import OffprintError, explain
-from tests.writes import IN_PARTS, RIVALS, WRITES, Desk, type_in_bib_files
+from tests.writes import RIVALS, WRITES, Desk, type_in_bib_files
 
 FAULTS = ("kill", "full disk", "second writer")
 _FORKING = multiprocessing.get_context("fork")
-_STEPS = ("os.rename", "os.remove", "os.chmod", "os.rmdir", "fcntl.flock", "fsync")
+_STEPS = ("os.rename", "os.remove", "os.chmod", "os.rmdir", "fcntl.flock")
 
 
 def _at_each_step(hook):
-    """Call `hook(event)` before this process opens a file to write, locks, syncs, renames or deletes one."""
+    """Call `hook(event)` before this process opens a file to write, locks, syncs, renames or deletes one.
+
+    SQLite's own calls cannot be seen, so its steps are the start of a transaction that writes, and its end.
+    """
 
     def audit(event, arguments):
         if event in _STEPS or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
@@ -37,7 +41,14 @@ def _at_each_step(hook):
         hook("fsync")
         real(descriptor)
 
+    class Connection(sqlite3.Connection):
+        def execute(self, statement, *parameters):
+            if statement in ("BEGIN IMMEDIATE", "COMMIT"):
+                hook("sqlite")
+            return super().execute(statement, *parameters)
+
     os.fsync = fsync
+    sqlite3.connect = partial(sqlite3.connect, factory=Connection)
     sys.addaudithook(audit)
 
 
@@ -85,6 +96,25 @@ def _limit_files(size):
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
+def _resume_when_sqlite_is_busy(resumed):
+    """SQLite waits for another writer without a sign. So this process first tries each transaction without waiting."""
+    connect = sqlite3.connect
+
+    class Connection(sqlite3.Connection):
+        def execute(self, statement, *parameters):
+            if statement == "BEGIN IMMEDIATE":
+                super().execute("PRAGMA busy_timeout = 0")
+                try:
+                    return super().execute(statement)
+                except sqlite3.OperationalError:
+                    resumed.set()
+                finally:
+                    super().execute("PRAGMA busy_timeout = 120000")
+            return super().execute(statement, *parameters)
+
+    sqlite3.connect = partial(connect, factory=Connection)
+
+
 def _differing(state, *allowed):
     return {part: value for part, value in state.items() if all(value != other[part] for other in allowed)}
 
@@ -115,8 +145,8 @@ class Trials:
         write, start = list(WRITES.items())[seed // len(FAULTS) % len(WRITES)]
         before, after = self.state_after(start), self.state_after(start, write)
         steps = self.steps_of(start, write)
-        renames = [number for number, event in enumerate(steps) if event == "os.rename"]
-        moment = chance.choice([chance.randrange(len(steps)), max(chance.choice(renames) + chance.randint(-3, 1), 0)])
+        commits = [number for number, event in enumerate(steps) if event in ("os.rename", "sqlite")]
+        moment = chance.choice([chance.randrange(len(steps)), max(chance.choice(commits) + chance.randint(-3, 1), 0)])
         moment = min(moment, len(steps) - 1)
         if fault == "second writer":
             return write.__name__, fault, self._meet(start, write, moment, chance)
@@ -127,8 +157,6 @@ class Trials:
             assert state == after, _differing(state, after)
         elif "nothing was changed" in failure:
             assert state == before, (failure, _differing(state, before))
-        elif write in IN_PARTS:
-            assert not _differing(state, before, after), _differing(state, before, after)
         else:
             assert state in (before, after), (_differing(state, before), _differing(state, after))
         if state != after:
@@ -141,10 +169,10 @@ class Trials:
         size, is_within_a_write = chance.choice([1, 40, 200]), chance.random() < 0.3
 
         def kill(number, event):
-            if number == moment and is_within_a_write and event == "open":
+            if number == moment and is_within_a_write and event in ("open", "sqlite"):
                 signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
                 _limit_files(size)
-            elif (number >= moment and event != "open") or number == moment:
+            elif (number >= moment and event not in ("open", "sqlite")) or number == moment:
                 os.kill(os.getpid(), signal.SIGKILL)
 
         _, failure = Writer(self.desk, write, kill).finish()
@@ -182,6 +210,7 @@ class Trials:
 
         def write_second(desk, sleep=time.sleep):
             time.sleep = lambda _: (resumed.set(), sleep(0.005))  # It has come to a lock.
+            _resume_when_sqlite_is_busy(resumed)
             try:
                 other(desk)
             finally:

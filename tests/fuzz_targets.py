@@ -14,6 +14,7 @@ from offprint.core.catalog.index.orders import ORDERS, sort_key
 from offprint.core.catalog.storage.store import pack
 from offprint.core.checking.check import check
 from offprint.core.checking.fixing import fixed
+from offprint.core.checking.reference_lists import _read_references
 from offprint.core.citations.csl import marked_text, styles
 from offprint.core.citations.formats import FORMATS
 from offprint.core.errors import OffprintError
@@ -47,8 +48,9 @@ from offprint.core.records.merge import Correction
 from offprint.core.records.model import Publication
 from offprint.core.search.engine import Request
 from offprint.core.search.language import query
-from offprint.core.user import lists, notes, same_people
-from offprint.ui import snowball
+from offprint.core.user.fetched import Links, Works
+from offprint.core.user.same_people import Named, Pair
+from offprint.session import Session
 from tests.core.formats.bibtex_in_pieces import in_pieces, whole
 from tests.core.formats.dumps import assert_ntriples_readers_agree, assert_xml_readers_agree
 from tests.places import BASTOUL, CASTRO, shared
@@ -194,14 +196,14 @@ def reference_lists(bench):
 
 def backups(bench):
     folder, path = bench.new_folder(), bench.scratch / "sample.json"
-    lists.change(folder, lambda old: old.added("In", [CASTRO]).numbered("In", 1).with_search("New", "year:2023-"))
-    notes.save(folder, CASTRO, "Two\nlines")
-    changes.correct(
-        folder, BASTOUL, Correction({"year": "1999", "title": "T"}, ("Zhen Zhang",), {"Zhen Zhang": "Zhen"})
-    )
-    same_people.change(folder, [same_people.Pair(same_people.Named("Torsten Hoefler"), same_people.Named("Al Abel"))])
-    snowball.keep(folder, CASTRO, snowball.Links(date(2020, 1, 1), citing=snowball.Works((BASTOUL,), 2)))
-    backup.save(folder, path)
+    session = Session(folder.path)
+    session.lists.edit(lambda old: old.added("In", [CASTRO]).numbered("In", 1).with_search("New", "year:2023-"))
+    session.set_note(CASTRO, "Two\nlines")
+    session.correct(BASTOUL, Correction({"year": "1999", "title": "T"}, ("Zhen Zhang",), {"Zhen Zhang": "Zhen"}))
+    session.people.change_pairs([Pair(Named("Torsten Hoefler"), Named("Al Abel"))])
+    links = Links(date(2020, 1, 1), citing=Works((BASTOUL,), 2))
+    folder.user.change(lambda work: work.with_fetched({CASTRO: links}, {}))
+    session.backup(path)
     return [b" ".join(path.read_bytes().split())]
 
 
@@ -292,7 +294,7 @@ def resolve(bench, data):
 
 
 def split_list(bench, data):
-    for reference in read_references(bench.library, io.BytesIO(data), "list"):
+    for reference in _read_references(bench.library, io.BytesIO(data), "list"):
         assert "\n" not in reference
 
 
@@ -330,12 +332,12 @@ def restore(bench, data):
     """What was restored can be opened, cited, backed up and restored again."""
     folder = bench.new_folder()
     with suppress(OffprintError):
-        backup.restore(folder, bench.file("backup.json", data))
+        Session(folder.path).restore(bench.file("backup.json", data))
         library = opening.open_library(folder)
         assert library.warnings() == []
         assert_citable(library.get_all([CASTRO, BASTOUL]))
         repr((library.lists(), library.notes())).encode()
-        backup.save(folder, bench.file("again.json", b""))
+        Session(folder.path).backup(bench.file("again.json", b""))
 
 
 def update_tied(bench, data):

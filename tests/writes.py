@@ -1,28 +1,23 @@
 """Each way in which Offprint writes, done on a small desk: a library, and a paper's folder beside it."""
 
 import shutil
-import tarfile
 from datetime import date
 from unittest.mock import patch
 
 from offprint.core.catalog.folder import Folder
 from offprint.core.catalog.importing import importer
-from offprint.core.checking.check import check
 from offprint.core.checking.fixing import save_fixed
-from offprint.core.citations import keys
 from offprint.core.library import opening
-from offprint.core.library.changing import changes
 from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.shared_files import tied_files
-from offprint.core.manuscripts.supply import supply
 from offprint.core.records.merge import Correction
-from offprint.core.user import lists, notes, same_people
+from offprint.core.user.fetched import Abstract
 from offprint.core.user.same_people import Named, Pair
-from offprint.ui import snowball
-from tests.places import ROOT
-from tests.samples import record, records, xml
+from offprint.session import Session
+from tests.old_libraries import unpack
+from tests.samples import record, xml
 
-USUAL, FORMAT_1 = "usual", "format-1"
+USUAL, FORMAT_1, FORMAT_2 = "usual", "format-1", "format-2"
 SUMS, RIVERS, TIDES = "conf/x/Abel21", "conf/x/Zorn21", "conf/x/Marr21"
 OWN = "@book{mine, title={Gardens of Stone}, author={Oak, Ed}, year=1999}\n"
 OWN += "@inproceedings{sums, title={Sparse sums}, author={Al Abel}, year=2021}\n"
@@ -57,29 +52,34 @@ class Desk:
         self._make_backup()
         self._make_library()
         shutil.copytree(self._root, scratch / USUAL)
-        shutil.copytree(self.paper, scratch / FORMAT_1 / "paper")
-        with tarfile.open(ROOT / "tests/core/library/format-1.tar.gz") as archive:
-            archive.extractall(scratch / FORMAT_1, filter="data")
-        (scratch / FORMAT_1 / "format-1").rename(scratch / FORMAT_1 / "library")
+        for old in (FORMAT_1, FORMAT_2):
+            shutil.copytree(self.paper, scratch / old / "paper")
+            unpack(old, scratch / "unpacked").rename(scratch / old / "library")
 
     def _make_backup(self):
-        other = Folder(self._scratch / "other")
-        changes.add(other, [self.paper / "dump.xml"])
-        lists.change(other, lambda before: before.added("Restored", [TIDES]))
-        notes.save(other, TIDES, "Restored")
-        changes.correct(other, TIDES, Correction({"volume": "7"}))
-        snowball.keep(other, TIDES, snowball.Abstract(date(2020, 1, 1), "Restored"))
-        backup.save(other, self.paper / "other.json")
+        other = Session(self._scratch / "other")
+        other.add([self.paper / "dump.xml"])
+        other.add_to_list("Restored", [TIDES])
+        other.set_note(TIDES, "Restored")
+        other.correct(TIDES, Correction({"volume": "7"}))
+        _keep_abstract(Folder(other.path), TIDES, "Restored")
+        other.backup(self.paper / "other.json")
 
     def _make_library(self):
-        changes.add(self.folder, [self.paper / name for name in ("dump.xml", "old.xml", "own.bib")])
-        mine = self.library.named("mine")[0].key
-        lists.change(self.folder, lambda before: before.added("Thesis", [mine, SUMS]))
-        notes.save(self.folder, mine, "Mine")
-        changes.correct(self.folder, mine, Correction({"publisher": "Quarry"}))
-        snowball.keep(self.folder, SUMS, snowball.Abstract(date(2020, 1, 1), "Sums"))
+        session = self.session
+        session.add([self.paper / name for name in ("dump.xml", "old.xml", "own.bib")])
+        session.add_to_list("Thesis", ["mine", SUMS])
+        session.set_note("mine", "Mine")
+        session.correct("mine", Correction({"publisher": "Quarry"}))
+        _keep_abstract(self.folder, SUMS, "Sums")
         tied_files.update(self.library, [SUMS], self.paper / "tied.bib")
-        backup.save(self.folder, self.paper / "backup.json")
+        session.backup(self.paper / "backup.json")
+        session.close()
+
+    @property
+    def session(self):
+        """A new one each time, as each command has."""
+        return Session(self.folder.path)
 
     @property
     def library(self):
@@ -91,25 +91,37 @@ class Desk:
 
     def state(self):
         """All that the user would find on coming back, by its part."""
-        library, folder = self.library, self.folder
-        assert library.warnings() == []
-        made = {f"{top}/{path.name}" for top in ("sources", "index", "work") for path in (folder / top).iterdir()}
-        assert made == library.manifest.files
+        session = self.session
+        assert session.load() == []
+        session.sources.clear_leftovers()
+        assert leftovers(self.folder) == set()
+        work = session.work()
         files = {path.name: path.read_text() for path in self.paper.iterdir() if path.suffix != ".draft"}
         return files | {
-            "sources": [source.name for source in library.manifest.sources],
-            "records": records(library),
-            "lists": {name: set(listed) for name, listed in library.lists().keys.items()},
-            "notes": library.notes(),
-            "corrections": library.corrections,
-            "people": library.same_people,
-            "abstracts": dict(snowball.load(folder).abstracts),
-            "keys": read_versioned(folder / keys.FILE, keys.GivenKeys).styles,
+            "sources": [source.name for source in session.sources.all()],
+            "records": list(session.search().rows),
+            "lists": {name: set(listed) for name, listed in work.current_lists.keys.items()},
+            "searches": work.searches,
+            "notes": work.current_notes,
+            "corrections": work.current_corrections,
+            "people": work.same_people,
+            "abstracts": work.current_abstracts,
+            "keys": work.cite_keys,
         }
 
 
+def leftovers(folder):
+    """The files of stores, indexes and jobs that the library does not use."""
+    made = {f"{top}/{path.name}" for top in ("sources", "index", "work") for path in (folder / top).iterdir()}
+    return made - folder.manifest().files
+
+
+def _keep_abstract(folder, key, text):
+    folder.user.change(lambda work: work.with_fetched({}, {key: Abstract(date(2020, 1, 1), text)}))
+
+
 def _add(desk, name, replacing=""):
-    assert not changes.add(desk.folder, [desk.paper / name], replacing).failed
+    assert not desk.session.add([desk.paper / name], replacing).failed
 
 
 def small_import(desk):
@@ -127,39 +139,43 @@ def edited_import(desk):
 
 
 def removal(desk):
-    changes.remove(desk.folder, "old.xml")
+    desk.session.sources.remove("old.xml")
 
 
 def upgrade(desk):
-    assert desk.library.size == 9
+    assert desk.session.size == 9
+
+
+def upgrade_of_format_2(desk):
+    assert desk.session.work().notes
 
 
 def note(desk):
-    notes.save(desk.folder, RIVERS, "A note", edited_from="")
+    desk.session.save_note(RIVERS, "A note", edited_from="")
 
 
 def listing(desk):
-    lists.change(desk.folder, lambda before: before.added("Thesis", [RIVERS]))
+    desk.session.lists.edit(lambda before: before.added("Thesis", [RIVERS]))
 
 
 def correction(desk):
-    changes.correct(desk.folder, RIVERS, Correction({"pages": "3-4"}))
+    desk.session.correct(RIVERS, Correction({"pages": "3-4"}))
 
 
 def merging(desk):
-    same_people.change(desk.folder, [Pair(Named("Cy Zorn"), Named("C. Zorn"))])
+    desk.session.people.change_pairs([Pair(Named("Cy Zorn"), Named("C. Zorn"))])
 
 
 def abstract(desk):
-    snowball.keep(desk.folder, RIVERS, snowball.Abstract(date(2021, 1, 1), "Rivers"))
+    _keep_abstract(Folder(desk.folder.path), RIVERS, "Rivers")
 
 
 def made_up_key(desk):
-    keys.keys_for(desk.folder, [desk.library.get(RIVERS)], "word", remember=True)
+    desk.session.cite([RIVERS], key_style="word")
 
 
 def fix(desk):
-    review = check(desk.library, desk.paper / "own.bib")
+    review = desk.session.check(desk.paper / "own.bib")
     save_fixed(review.file, [(finding.entry, finding.fixes) for finding in review.findings], desk.paper / "fixed.bib")
 
 
@@ -168,20 +184,20 @@ def tied_file(desk):
 
 
 def saved_backup(desk):
-    backup.save(desk.folder, desk.paper / "new-backup.json")
+    desk.session.backup(desk.paper / "new-backup.json")
 
 
 def restore(desk):
-    backup.restore(desk.folder, desk.paper / "other.json")
+    desk.session.restore(desk.paper / "other.json")
 
 
 def manuscript(desk):
-    supply(desk.library, BibJob(desk.paper / "main.tex"))
+    desk.session.manuscripts.supply(BibJob(desk.paper / "main.tex"))
 
 
 def settled_key(desk):
     """Only the .bib file, which the two manuscripts share, remembers the user's choice."""
-    supply(desk.library, BibJob(desk.paper / "talk.tex").settling("unclear", RIVERS))
+    desk.session.manuscripts.supply(BibJob(desk.paper / "talk.tex").settling("unclear", RIVERS))
 
 
 def type_in_bib_files(desk):
@@ -195,11 +211,11 @@ WRITES = {
     **dict.fromkeys([small_import, large_import, edited_import, removal, note, listing, correction, merging], USUAL),
     **dict.fromkeys([abstract, made_up_key, fix, tied_file, saved_backup, restore, manuscript, settled_key], USUAL),
     upgrade: FORMAT_1,
+    upgrade_of_format_2: FORMAT_2,
 }
-IN_PARTS = {restore}  # A kill may leave some of its files as before and some as after.
 # The second writers that come closest to a write.
 RIVALS = {
-    upgrade: [upgrade, note, listing],
+    **{write: [write, note, listing] for write in (upgrade, upgrade_of_format_2)},
     tied_file: [type_in_bib_files],
     manuscript: [type_in_bib_files, settled_key],
     settled_key: [type_in_bib_files, manuscript],
