@@ -13,13 +13,15 @@ import re
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 import offprint
 from offprint.core.errors import OffprintError
 from tests.bench.measuring import say
-from tests.bench.quality import HALVES, in_half, work
+from tests.bench.quality import work
 from tests.places import SHARED
 
+HALVES = ("tuning", "report")
 CORPUS = [SHARED / "corpus", SHARED / "bibtex/venues"]
 COUNTS = SHARED / "counts/citations.tsv.gz"
 WRITTEN = Path(__file__).parent / "queries"
@@ -32,6 +34,10 @@ class Query(NamedTuple):
     text: str
     key: str
     kind: str
+
+
+def half_of(key):
+    return HALVES[crc32(key.encode()) % 2]
 
 
 def rows_of(path):
@@ -76,7 +82,7 @@ def real_sentences(session):
 def whole_library(folder):
     """The real corpus, without counts."""
     session = offprint.open(folder / "whole")
-    if not session.path.exists() or session.sources.only_samples():
+    if not session.path.exists() or session.sources.only_samples:
         session.add(CORPUS)
     return session
 
@@ -84,7 +90,7 @@ def whole_library(folder):
 def counted_library(folder):
     """Just the papers that have a count, so that every rival has one too, and their counts."""
     session = offprint.open(folder / "counted")
-    if not session.path.exists() or session.sources.only_samples():
+    if not session.path.exists() or session.sources.only_samples:
         keys = {row["key"] for row in rows_of(COUNTS)}
         folder.mkdir(parents=True, exist_ok=True)
         with (folder / "counted.bib").open("w", encoding="utf-8") as file:
@@ -120,7 +126,7 @@ def report(session, half, misses=False):
         "Real sentences": real_sentences(session),
     }
     for name, queries in sets.items():
-        places = {each: place_of(session, each) for each in queries if each.key in held and in_half(each.key, half)}
+        places = {each: place_of(session, each) for each in queries if each.key in held and half_of(each.key) == half}
         groups = {name: list(places.values())} if places else {}
         for query, place in places.items():
             if query.kind:
