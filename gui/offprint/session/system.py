@@ -4,9 +4,9 @@ from offprint.core.system.child import Child
 from offprint.core.system.files import draft_of, write_text
 from offprint.core.system.paths import portable_name, with_wildcards_filled
 from offprint.core.system.user_folders import chosen_home, default_log_file
-from offprint.core.system.watching import Stamp, wait_for_change
+from offprint.core.system.watching import Stamp, stamp_of, wait_for_change
 
 __all__ = [
-    "Child", "Stamp", "chosen_home", "default_log_file", "draft_of", "portable_name", "wait_for_change",
-    "with_wildcards_filled", "write_text",
+    "Child", "Stamp", "chosen_home", "default_log_file", "draft_of", "portable_name", "stamp_of",
+    "wait_for_change", "with_wildcards_filled", "write_text",
 ]  # fmt: skip

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from offprint.core.errors import OffprintError, explain
 from offprint.session.manuscripts import BibJob, ManuscriptReport, Status
+from offprint.session.system import stamp_of
 from offprint.ui.state.state import State
 
 
@@ -22,6 +23,7 @@ class Follower(QObject):
         super().__init__(parent)
         self.reports: dict[Path, ManuscriptReport] = {}
         self.failures: dict[Path, str] = {}  # Why a manuscript could not be supplied.
+        self._files: dict[Path, list[Path]] = {}  # Of each manuscript, when it was last supplied.
         self._state = state
         self._turn = asyncio.Lock()  # Two manuscripts may share one .bib file.
         state.library.changed.connect(self.supply_all)
@@ -78,6 +80,8 @@ class Follower(QObject):
             if path not in self.paths or not state.library.current:
                 return
             state.tasks.stop_watching((self, path))
+            files = self._files.get(path, [path])
+            stamps = await state.tasks.read(lambda: {file: stamp_of(file) for file in files})
             job = replace(job, short_venues_if_new=state.settings.short_venues, match_unused=True)
             try:
                 report = await state.tasks.in_process(f"Reading {path.name}", state.session.manuscripts.supply, job)
@@ -87,9 +91,11 @@ class Follower(QObject):
             else:
                 self.failures.pop(path, None)
                 self.reports[path] = report
-                state.tasks.watch((self, path), report.stamps, partial(self.supply, path))
+                stamps, self._files[path] = report.stamps, list(report.stamps)
                 if report.changed:
                     state.notices.tell(f"Brought {report.output.name} up to date with {path.name}.")
+            finally:  # Also after a failure or Cancel, the next saving counts.
+                state.tasks.watch((self, path), stamps, partial(self.supply, path))
         self.changed.emit()
 
     async def settled(self) -> None:

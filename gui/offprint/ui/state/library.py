@@ -97,6 +97,15 @@ class LibraryState(QObject):
             self.set_work(work)
         return self.work
 
+    async def _prepare(self) -> list[str]:
+        """A job of its own, so that Cancel ends it with a failure, and does not leave the opening unfinished."""
+        try:
+            return await asyncio.ensure_future(self._tasks.in_process("Preparing the library", self._session.load))
+        except asyncio.CancelledError:
+            if (opening := asyncio.current_task()) and opening.cancelling():
+                raise
+            raise OffprintError("Preparing it was cancelled. That is tried again when Offprint next starts.") from None
+
     async def _open(self) -> None:
         read, session, warnings = self._tasks.read, self._session, []
         stamps = await read(session.stamps)
@@ -106,7 +115,7 @@ class LibraryState(QObject):
                 snapshot = await read(session.snapshot)
                 for _ in range(_ATTEMPTS):
                     if not snapshot:
-                        warnings = await self._tasks.in_process("Preparing the library", session.load)
+                        warnings = await self._prepare()
                         snapshot = await read(session.snapshot)
                 if not snapshot:
                     raise OffprintError("The library's index could not be built. `offprint repair` may tell why.")

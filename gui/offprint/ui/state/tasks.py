@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Signal
 
@@ -41,6 +42,7 @@ class Tasks(QObject):
         self._latest: dict[object, asyncio.Task[None]] = {}
         self._children: set[Child[Any]] = set()
         self._watches: dict[object, threading.Event] = {}  # What stops each.
+        self._watchers: WeakSet[threading.Thread] = WeakSet()
         self._closed = False
         self._searching = ThreadPoolExecutor(4, "search")  # One slow phrase must not hold up the next key.
         self._reading = ThreadPoolExecutor(2, "details")
@@ -84,7 +86,9 @@ class Tasks(QObject):
 
         if not self._closed:
             self._watches[name] = stop
-            threading.Thread(target=wait, name="watch").start()
+            watcher = threading.Thread(target=wait, name="watch")
+            self._watchers.add(watcher)
+            watcher.start()
 
     def stop_watching(self, name: object) -> None:
         if stop := self._watches.pop(name, None):
@@ -176,7 +180,7 @@ class Tasks(QObject):
             await asyncio.to_thread(child.close)
 
     def close(self) -> None:
-        """Cancel every task, and end every process."""
+        """Cancel every task, and end every process and watch."""
         self._closed = True
         for task in self.running:
             task.cancel()
@@ -186,3 +190,5 @@ class Tasks(QObject):
             child.close()
         for threads in (self._searching, self._reading, self._slow_reading):
             threads.shutdown(wait=False, cancel_futures=True)
+        for watcher in list(self._watchers):
+            watcher.join()

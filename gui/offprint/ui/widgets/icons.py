@@ -5,6 +5,7 @@ QtAwesome takes a quarter of a second to load, so the window opens with blank ic
 
 import asyncio
 from functools import cache
+from importlib import import_module
 from types import ModuleType
 
 from PySide6.QtCore import QObject, QSize, Qt
@@ -16,17 +17,20 @@ from offprint.ui.widgets import theme
 _qtawesome: ModuleType | None = None
 
 
-def _import_qtawesome() -> ModuleType:
-    import qtawesome
-
-    module: ModuleType = qtawesome
-    return module
-
-
 async def load() -> None:
-    """Import QtAwesome without holding up the window. Call `recolour` afterwards."""
+    """Import QtAwesome in short steps, between which the window answers. Call `recolour` afterwards.
+
+    It asks for every class of Qt. PySide makes each on first use, and crashes if two threads do that at once.
+    """
     global _qtawesome
-    _qtawesome = await asyncio.to_thread(_import_qtawesome)
+    for part in ("QtCore", "QtGui", "QtWidgets"):
+        classes = import_module(f"PySide6.{part}")
+        for name in dir(classes):
+            if name not in vars(classes):
+                getattr(classes, name)
+                await asyncio.sleep(0)
+        import_module(f"qtpy.{part}")
+    _qtawesome = import_module("qtawesome")
     icon.cache_clear()
     _picture.cache_clear()
 
