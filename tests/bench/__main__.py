@@ -27,8 +27,11 @@ from offprint.core.library.changing import changes
 from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.engine import Request
-from tests.bench import baselines, desktop, finding, guessing, release, screening, sparql, thesis, window
+from offprint.session.citations import Options
+from tests.bench import baselines, finding, guessing, release, sparql, thesis
+from tests.bench import changes as small_changes
 from tests.bench.generate import generate
+from tests.bench.gui import desktop, screening, window
 from tests.bench.measuring import OFFPRINT, disk_megabytes, median_seconds, run_measured, say, timed
 from tests.damage import damaged
 from tests.places import SHARED
@@ -55,9 +58,9 @@ def launched(runner, library, scratch):
 class Bench:
     """Each public method is a part that can be run alone. Generated files and libraries stay in the folder."""
 
-    def __init__(self, folder, records, scratch, release_environment):
+    def __init__(self, folder, records, scratch, baseline):
         self.folder, self.records, self.scratch = folder, records, scratch
-        self.release_environment = release_environment
+        self.baseline = baseline
 
     def _file(self, kind, size=None):
         return generate(SHARED, self.folder, size or self.records, kind, SEED)
@@ -79,7 +82,7 @@ class Bench:
 
     def _linked_copy(self, library):
         """The path of a copy of a library's folder, which may be changed."""
-        return shutil.copytree(library.path, self.scratch / "copy", copy_function=os.link)
+        return small_changes.linked_copy(library.path, self.scratch / "copy")
 
     def _import(self, path, library_path, name="Offprint", environment=None):
         """Report the cost of `offprint import` into an empty library. Returns its seconds."""
@@ -93,8 +96,8 @@ class Bench:
     def _import_beside_release(self, path, library_path):
         """Report Offprint's import and, if asked to, the release's. Returns Offprint's seconds."""
         seconds = self._import(path, library_path)
-        if self.release_environment:
-            released = self._import(path, self.scratch / "released", release.NAME, self.release_environment)
+        if self.baseline:
+            released = self._import(path, self.scratch / "released", *self.baseline)
             say("  Offprint is", released / seconds, "times as fast")
         return seconds
 
@@ -168,10 +171,10 @@ class Bench:
             app = launched(runner, library.path, self.scratch)
             window.typing(app, window.searches(app, min(self.records // 500, 63)), "Key to painted rows")
             window.painting(app, window.searches(app, 30))
-            window.actions(app)
+            window.actions(app, opening.open_library(library))
             app.search("year:2020")
             export = partial(
-                app.window.copying.export, self.scratch / "all.bib", "bibtex", everything=True, as_list=False
+                app.window.copying.export, self.scratch / "all.bib", "bibtex", everything=True, options=Options()
             )
             window.stalls(app, "during an export", export)
             app.close()
@@ -192,6 +195,16 @@ class Bench:
         return paths
 
     def changes(self):
+        """Import one entry, and correct one record in the window, beside few records, many sources and a dump."""
+        many = min(self.records, small_changes.RECORDS_IN_SMALL_SOURCES)
+        libraries = {
+            "5 records": [bundled.DATA],
+            f"{many:,} in {small_changes.SMALL_SOURCES} sources": small_changes.small_sources(self.folder, many, SEED),
+            f"{self.records:,} in one source": [self._file("xml")],
+        }
+        small_changes.report([release.present(), *filter(None, [self.baseline])], libraries, self.scratch)
+
+    def sources(self):
         """Change a large library in small ways, and type the same queries before and after adding 200 sources."""
         folder = Folder(self._linked_copy(self._library()))
         papers = self._sample(opening.open_library(folder), 2_000)
@@ -273,9 +286,9 @@ class Bench:
         say("  keys that mean their paper", sum(key["match"] in {paper.key for paper in papers} for key in keys), "")
 
     def sparql(self):
-        """Query a few thousand records beside the first release, and then as many as a local query covers."""
+        """Query a few thousand records beside an earlier release, and then as many as a local query covers."""
         few, most = min(self.records, sparql.RECORDS_BESIDE_RELEASE), min(self.records, limits.SPARQL_RECORDS)
-        sparql.report_commands(self._file("xml", few), self.scratch, self.release_environment)
+        sparql.report_commands(self._file("xml", few), self.scratch, self.baseline)
         for size in sorted({few, most}):
             sparql.report_console(self._library(size), size)
 
@@ -309,7 +322,13 @@ def main():
     parser.add_argument("--records", type=int, default=200_000)
     parser.add_argument("--folder", type=Path, default=Path(tempfile.gettempdir(), "offprint-bench"))
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--beside-release", action="store_true", help=f"measure {release.NAME.lower()} too")
+    parser.add_argument(
+        "--beside-release",
+        nargs="?",
+        const=release.BASELINE,
+        metavar="COMMIT",
+        help="measure that release too; by default %(const)s",
+    )
     options = parser.parse_args()
     if not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -324,11 +343,11 @@ def main():
     options.folder.mkdir(parents=True, exist_ok=True)
     print(f"{options.records:,} records, {os.cpu_count()} cores, Python {platform.python_version()}")
     print(", ".join(f"{package} {version(package)}" for package in ("numpy", "PySide6-Essentials")))
-    release_environment = release.environment(options.folder) if options.beside_release else None
+    baseline = release.unpacked(options.beside_release, options.folder) if options.beside_release else None
     for part in options.parts:
         # Windows deletes no file that a closed window's library still has mapped.
         with tempfile.TemporaryDirectory(dir=options.folder, ignore_cleanup_errors=True) as scratch:
-            getattr(Bench(options.folder, options.records, Path(scratch), release_environment), part)()
+            getattr(Bench(options.folder, options.records, Path(scratch), baseline), part)()
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
+from offprint.core.catalog.folder import Folder
 from offprint.core.checking.check import check
 from offprint.core.checking.fixing import fixed
 from offprint.core.library import opening
@@ -131,7 +132,7 @@ def _report(label, findings, total):
 
 
 def main(folder, count="5000", seed="1"):
-    library, chance, count = opening.open_library(opening.choose(Path(folder))), random.Random(int(seed)), int(count)
+    library, chance, count = opening.open_library(Folder(Path(folder))), random.Random(int(seed)), int(count)
     papers = papers_of(library)
     print(f"{library.size:,} records")
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,24 +1,36 @@
-"""The first release, as a baseline. It runs with this environment's Python and libraries."""
+"""An earlier release, as a baseline. It runs with this environment's Python and libraries."""
 
 import os
 import subprocess
 import sys
+from typing import NamedTuple
 
 from tests.places import ROOT
 
-COMMIT = "2dee2a6"
-NAME = f"Release {COMMIT}"
-_OWN_DEPENDENCY = "bibtexparser>=2.1,<3"
+BASELINE = "3a563a2"
+_FORMER_DEPENDENCY = "bibtexparser>=2.1,<3"
 
 
-def environment(folder):
-    """The variables under which `python -m offprint` is the release. Unpacks it from git into `folder`, once."""
-    code = folder / COMMIT / "gui"
-    if not (code / "bibtexparser").exists():
-        code.parent.mkdir(exist_ok=True)
-        archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, stdout=subprocess.PIPE, check=True)
-        subprocess.run(["tar", "x"], cwd=code.parent, input=archive.stdout, check=True)
-        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
-        subprocess.run([*pip, "--target", code, _OWN_DEPENDENCY], check=True)
+class Program(NamedTuple):
+    name: str
+    environment: dict  # The variables under which `python -m offprint` is this program.
+
+
+def present():
+    return Program("Offprint", dict(os.environ))
+
+
+def unpacked(commit, folder):
+    """The release of that commit. Unpacks it from git into `folder`, once."""
+    tree = folder / commit
+    code, ready = tree / "gui", tree / "ready"
+    if not ready.exists():
+        tree.mkdir(exist_ok=True)
+        archive = subprocess.run(["git", "archive", commit], cwd=ROOT, stdout=subprocess.PIPE, check=True)
+        subprocess.run(["tar", "x"], cwd=tree, input=archive.stdout, check=True)
+        if any("bibtexparser" in path.read_text("utf-8") for path in code.rglob("*.py")):
+            pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
+            subprocess.run([*pip, "--target", code, _FORMER_DEPENDENCY], check=True)
         subprocess.run([sys.executable, "-m", "compileall", "-q", code], check=True)
-    return os.environ | {"PYTHONPATH": str(code)}
+        ready.touch()
+    return Program(f"Release {commit}", os.environ | {"PYTHONPATH": str(code)})

@@ -13,14 +13,16 @@ from tests.places import ROOT, shared
 from tests.samples import names, records
 
 
+@pytest.mark.slow
 def test_the_benchmark_runs_at_a_small_size(tmp_path):
     shared()
-    parts = ["xml", "nt", "engines", "window", "changes", "tasks", "finding", "manuscript", "screening"]
+    parts = ["xml", "nt", "engines", "window", "changes", "sources", "tasks", "finding", "manuscript", "screening"]
     command = [sys.executable, "-m", "tests.bench", "--records", "1000", "--folder", tmp_path, "--parts", *parts]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert (done.returncode, "matched to their record" in done.stdout) == (0, True), done.stderr
 
 
+@pytest.mark.slow
 def test_without_the_real_files_it_runs_and_names_what_it_skips(tmp_path):
     shutil.copytree(ROOT / "tests", tmp_path / "clone" / "tests")
     parts = ["bib", "tasks", "quality"]
@@ -30,6 +32,7 @@ def test_without_the_real_files_it_runs_and_names_what_it_skips(tmp_path):
     assert ("need those files: bib, quality" in done.stdout, "matched to their record" in done.stdout) == (True, True)
 
 
+@pytest.mark.slow
 def test_both_generated_formats_hold_the_same_records(load, folder, tmp_path):
     found = []
     for kind in ("nt", "xml"):
@@ -53,6 +56,7 @@ def test_every_conference_paper_is_part_of_generated_proceedings(load, tmp_path,
         assert (paper.venue_key, paper.year) == (volume.venue_key, volume.year)
 
 
+@pytest.mark.slow
 def test_a_few_generated_titles_have_markup(load, tmp_path):
     library = load(generate(shared(), tmp_path, 10_000, "xml", 1))
     marked = [record.markup for record in records(library) if record.markup]

@@ -9,7 +9,7 @@ import pytest
 
 from offprint import __version__
 from offprint.cli import launcher
-from offprint.core.library import opening
+from offprint.session import Session
 from tests.places import ROOT, WINDOWS
 from tests.samples import record, xml
 
@@ -17,9 +17,9 @@ from tests.samples import record, xml
 def test_it_imports_a_file_and_keeps_everything_in_its_home(tmp_path):
     (path := tmp_path / "Müller 论文.xml").write_text(xml(record("conf/new/Abel20", "Sums", "Al Abel")))
     python = Path(sys.executable).with_name("pythonw.exe") if WINDOWS else sys.executable
-    subprocess.run([python, "-m", "tests.brief_window", path], cwd=ROOT, check=True, timeout=300)
+    subprocess.run([python, "-m", "tests.ui.brief_window", path], cwd=ROOT, check=True, timeout=300)
     home = Path(os.environ["OFFPRINT_HOME"])
-    assert str(path) in [source.name for source in opening.choose(home / "library").manifest().sources]
+    assert str(path) in [source.name for source in Session(home / "library").sources.as_listed()]
     assert "layout" in (home / "offprint.ini").read_text()
     assert (home / "offprint.log").read_text().endswith(f"Offprint {__version__} started\n")
 

@@ -12,13 +12,11 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from offprint.core.inspection.resources import library_key
-from offprint.core.search.engine import Request
 from offprint.core.system import child
-from offprint.core.user import lists, notes
 from tests.citation_graph import LIBRARY, serve_citations
 from tests.ui.driver import Driver, event_loop
 from tests.ui.monkey import Monkey, dump
-from tests.warm import serve_with, warm_context
+from tests.ui.warm import serve_with, warm_context
 
 SEED = int(os.environ.get("OFFPRINT_SOAK", "0"))
 ACTIONS = 2_500 if SEED else 400
@@ -34,7 +32,7 @@ def assert_nothing_is_stale(app):
     assert (
         window.table.records.rowCount() - bool(window.table.records.divider)
         == len(rows)
-        == len(library.find(request).rows)
+        == len(library.searches.with_close_matches(library.searches.answer(request)).rows)
     )
     assert window.table.spans() == state.selection.spans
     assert f"{state.search.found.result.exact or len(rows):,} " in window.summary.count.text()
@@ -44,10 +42,10 @@ def assert_nothing_is_stale(app):
     assert app.text(window.record).startswith(shown.title if shown else "No paper selected")
     assert (window.details.currentWidget() is window.record) == (state.navigation.visit.kind == "record")
     person = state.navigation.visit.handle if state.navigation.visit.kind == "person" else ""
-    if person and (papers := len(library.search(Request(f'person:"{person}"')).rows)):
+    if person and (papers := len(library.search(f'person:"{person}"'))):
         assert f"\n{papers} paper" in window.author.head.toPlainText()
-    if (described := window.triples.description) and (one := library.get(library_key(described.place.term))):
-        assert described.title == one.title
+    if (described := window.triples.description) and (key := library_key(described.place.term)):
+        assert [one.title for one in library.searches.records([key])] in ([], [described.title])
 
 
 @pytest.fixture
@@ -63,8 +61,8 @@ def check(app, monkey):
     assert app.faults == []
     if app.window.isVisible():
         library = app.state.library
-        assert (library.lists, library.notes) == (lists.load(monkey.folder), notes.load(monkey.folder))
-        assert library.current.warnings() == []
+        assert library.work == monkey.session.work()
+        assert library.current.load() == []
         assert_nothing_is_stale(app)
         monkey.assert_nothing_is_lost()
 
@@ -89,11 +87,11 @@ def private_megabytes():
 
 
 @pytest.mark.timeout(600 + ACTIONS)
-def test_soak(qapp, services, hurried, browsed, load, folder, tmp_path):
+def test_soak(qapp, services, hurried, browsed, load, folder, session, tmp_path):
     chance, memory = random.Random(SEED), []
     serve_citations(services).publish(dump(chance))
     load(a=LIBRARY, b=dump(chance))
-    monkey = Monkey(chance, folder, tmp_path / "files")
+    monkey = Monkey(chance, session, tmp_path / "files")
     with event_loop() as runner:
         monkey.take_over(app := Driver(runner, folder.path, tmp_path))
         try:

@@ -161,4 +161,4 @@ def test_an_import_leaves_the_file_of_a_tied_list_alone(load, launch, tmp_path):
     (tmp_path / "thesis.bib").write_text(own)
     app.window.open_files([tmp_path / "thesis.bib"])
     app.settle()
-    assert (app.state.library.current.get(RIVERS).cite_key, bib.read_text()) == ("zorn", written)
+    assert (app.state.library.current.record(RIVERS).cite_key, bib.read_text()) == ("zorn", written)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QPushButton
 
-from offprint.core.catalog.folder import Folder
+from offprint.session import Session
 from offprint.ui.shell.application import new_loop, open_window
 from offprint.ui.widgets.document import Document
 
@@ -29,7 +29,7 @@ class Driver:
         self.faults, self.notices = [], []
         runner.get_loop().set_exception_handler(lambda _, facts: self.faults.append(facts))
         store = QSettings(str(scratch / "settings.ini"), QSettings.Format.IniFormat)
-        self.window = open_window(Folder(library), store, scratch / "offprint.log")
+        self.window = open_window(Session(library), store, scratch / "offprint.log")
         self.state = self.window.state
         self.state.notices.told.connect(self.notices.append)
         self.state.tasks.failed.connect(self._note)

@@ -21,7 +21,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from offprint.core.user import lists, moves, notes
 from offprint.ui.state.commands import Command
 from offprint.ui.widgets.document import Document
 from tests.citation_graph import LIBRARY, PAPER
@@ -73,8 +72,8 @@ OFFERED = {
 class Monkey:
     """Chooses each action. It names files only in `scratch`, and never types an endpoint's address."""
 
-    def __init__(self, chance, folder, scratch):
-        self.chance, self.folder, self.scratch = chance, folder, scratch
+    def __init__(self, chance, session, scratch):
+        self.chance, self.session, self.scratch = chance, session, scratch
         self.reached = Counter()  # Commands, and kinds of dialog and sheet.
         self.actions = self.key_events = 0
         self._notes, self._kept_list, self._kept_keys, self._tied = {}, "Kept", [], []
@@ -82,8 +81,8 @@ class Monkey:
         (scratch / "saved").mkdir()
         for name, text in (FILES | {"dumps/0.xml": dump(chance), "dumps/1.xml": dump(chance)}).items():
             (scratch / name).write_text(text, "utf-8")
-        lists.change(folder, lambda before: before.numbered("In", 1).numbered("Out", 2))
-        backup.save(folder, scratch / "backup.json")
+        session.lists.edit(lambda before: before.numbered("In", 1).numbered("Out", 2))
+        session.backup(scratch / "backup.json")
         self._in_window = {
             self._press: 70,
             self._type: 4,
@@ -282,9 +281,9 @@ class Monkey:
     def _write_elsewhere(self):
         """As a second window would, on a paper that this one cannot show."""
         key = f"conf/away/K{self.actions}"
-        lists.change(self.folder, lambda before: before.added(self._kept_list, [key]))
+        self.session.lists.edit(lambda before: before.added(self._kept_list, [key]))
         self._kept_keys.append(key)
-        notes.save(self.folder, key, "From elsewhere")
+        self.session.save_note(key, "From elsewhere")
         self._expect_note(key, "From elsewhere")
 
     # What must not be lost
@@ -294,14 +293,14 @@ class Monkey:
             self._kept_list, self._kept_keys = f"Kept {self.actions}", []
 
     def _expect_note(self, key, text):
-        current = moves.load(self.folder).current
+        current = self.session.work().moves.current
         self._notes = {other: kept for other, kept in self._notes.items() if current(other) != current(key)}
         self._notes[key] = text
 
     def assert_nothing_is_lost(self):
-        current, stored = moves.load(self.folder).current, notes.load(self.folder)
+        current, stored = self.session.work().moves.current, self.session.work().current_notes
         for key, text in self._notes.items():
             assert set(text.split()) <= set(stored.get(current(key), "").split()), key
-        assert set(self._kept_keys) <= set(lists.load(self.folder).keys.get(self._kept_list, ()))
+        assert set(self._kept_keys) <= set(self.session.lists.all().keys.get(self._kept_list, ()))
         assert {name: (self.scratch / name).read_text("utf-8") for name in FILES} == FILES
         assert all(path.read_text("utf-8").startswith(USERS_LINE) for path in self._tied)

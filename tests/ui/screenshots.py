@@ -1,6 +1,6 @@
 """Photograph the window's states on the real corpus, light and dark.
 
-    xvfb-run -s "-screen 0 2600x1800x24" .venv/bin/python -m tests.screenshots FOLDER [--size 1920x1080] [--font 1.5]
+    xvfb-run -s "-screen 0 2600x1800x24" .venv/bin/python -m tests.ui.screenshots FOLDER [--size 1920x1080] [--font 1.5]
 
 The corpus is imported into FOLDER/library once. The pictures in docs/ are `record-light.png` and `author-dark.png`.
 """
@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 from offprint import bundled
 from offprint.core.catalog.folder import Folder
 from offprint.core.library.changing import changes
-from offprint.ui import snowball
+from offprint.core.user.fetched import Abstract, Links, Works
 from offprint.ui.bibliography.commands import check
 from tests.places import SHARED
 from tests.samples import record, xml
@@ -161,9 +161,9 @@ def _snowball(app):
     app.click(window.snowball.fold.heading)
     window.record.ensureWidgetVisible(window.snowball.fetch_button)
     yield "not-fetched", window
-    links = snowball.Links(date.today(), True, snowball.Works(others, 4), snowball.Works(others[:-2], 120))
-    for fetched in (links, snowball.Abstract(date.today(), "A sentence of the abstract. " * 8, of_preprint=True)):
-        snowball.keep(app.state.folder, key, fetched)
+    links = Links(date.today(), True, Works(others, 4), Works(others[:-2], 120))
+    abstract = Abstract(date.today(), "A sentence of the abstract. " * 8, of_preprint=True)
+    Folder(app.state.session.path).user.change(lambda work: work.with_fetched({key: links}, {key: abstract}))
     for _ in range(2):
         app.click(window.snowball.fold.heading)
     window.record.ensureWidgetVisible(window.snowball.abstract)
@@ -214,7 +214,26 @@ def screening(app, scratch):
     yield "news", app.window
 
 
-SCENES = {scene.__name__: scene for scene in (first_steps, finding, people, literature, writing, checking, screening)}
+def dropping(app, scratch):
+    kept = record("conf/icml/Abel24", "Sheaves That Stay", "Al Abel", year=2024, booktitle="ICML")
+    dropped = record("conf/icml/Bell24", "Sheaves That Were Entered Twice", "Bo Bell", year=2024, booktitle="ICML")
+    (scratch / "release.xml").write_text(xml(kept, dropped))
+    app.add(scratch / "release.xml")
+    app.search("sheaves twice")
+    app.press("Down", "Ctrl+D", "Ctrl+N")
+    app.type("Cited in chapter 2.")
+    (scratch / "release.xml").write_text(xml(kept))
+    app.add(scratch / "release.xml")
+    app.search("sheaves that")
+    yield "dropped", app.window
+    app.search("sheaves -list:typo")
+    yield "no-such-list", app.window
+
+
+SCENES = {
+    scene.__name__: scene
+    for scene in (first_steps, finding, people, literature, writing, checking, screening, dropping)
+}
 
 
 def photograph(scene, runner, options):

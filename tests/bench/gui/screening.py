@@ -7,8 +7,8 @@ import time
 from msgspec.structs import replace
 
 from offprint.core.catalog import new_records
-from offprint.core.user import lists, notes
-from tests.bench import window
+from offprint.core.user.lists import UserLists
+from tests.bench.gui import window
 from tests.bench.measuring import say, timed
 
 ENTRIES = 10_000
@@ -17,12 +17,9 @@ ENTRIES = 10_000
 def annotate(folder, papers):
     """Put half of the papers in each of two numbered lists, and give each a note of two other papers' titles."""
     keys = [paper.key for paper in papers]
-    lists.change(
-        folder, lambda empty: empty.added("In", keys[::2]).added("Out", keys[1::2]).numbered("In", 1).numbered("Out", 2)
-    )
+    lists = UserLists().added("In", keys[::2]).added("Out", keys[1::2]).numbered("In", 1).numbered("Out", 2)
     texts = {key: f"{papers[place - 1].title}\n{papers[place - 2].title}" for place, key in enumerate(keys)}
-    with folder.locked():
-        folder.write(folder / notes.FILE, notes.Notes(texts=texts))
+    folder.user.change(lambda work: work.with_lists(lists).with_notes(texts))
 
 
 def _file(app):

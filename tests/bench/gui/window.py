@@ -27,7 +27,7 @@ def launch(library, scratch):
     times = []
     for _ in range(6):
         start = time.perf_counter()
-        command = [sys.executable, "-m", "tests.bench.launch", "--library", library]
+        command = [sys.executable, "-m", "tests.bench.gui.launch", "--library", library]
         with psutil.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
             assert process.stdout.readline()
             times.append(time.perf_counter() - start)
@@ -150,7 +150,7 @@ def painting(app, queries):
     say("Painting the table, its summary and the filters, median", statistics.median(times), "ms")
 
 
-def actions(app):
+def actions(app, library):
     """Report the time of each common action other than typing."""
     state, window = app.state, app.window
 
@@ -174,9 +174,9 @@ def actions(app):
         "Show a record's triples", lambda: app.press("Down", settle=False), lambda: window.triples.description != before
     )
 
-    counts = np.diff(state.library.current._index.segments[0].papers.offsets).astype(int)
+    counts = np.diff(library._index.segments[0].papers.offsets).astype(int)
     person = int(np.argmin(abs(counts - 2_000)))
-    handle = handle_of(state.library.current, person)
+    handle = state.library.current.people.handle(person)
     step(
         f"Open an author of {counts[person]:,} papers",
         lambda: state.navigation.go("person", handle),
