@@ -173,7 +173,7 @@ def test_the_layout_and_choices_survive_a_restart(app, launch):
 
 @pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # Newer Qt deprecates the constructor that takes a QPoint.
 def test_dropped_files_are_added_and_a_bad_one_is_explained(app, tmp_path):
-    (tmp_path / "good.xml").write_text(xml(record("conf/x/A", "T"), record("conf/x/B", "")))
+    (tmp_path / "good.xml").write_text(xml(record("conf/x/A", "T"), record("", "No Key")))
     (tmp_path / "bad.xml").write_text("<html><body>No</body></html>")
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(tmp_path / name) for name in ("good.xml", "bad.xml")])
