@@ -28,10 +28,11 @@ from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.engine import Request
 from offprint.session.citations import Options
-from tests.bench import baselines, finding, guessing, release, sparql, thesis
+from tests.bench import baselines, finding, guessing, release, sparql
 from tests.bench import changes as small_changes
 from tests.bench.generate import generate
 from tests.bench.gui import desktop, screening, window
+from tests.bench.inputs import thesis
 from tests.bench.measuring import OFFPRINT, disk_megabytes, median_seconds, run_measured, say, timed
 from tests.damage import damaged
 from tests.places import SHARED

@@ -8,8 +8,8 @@ import sys
 
 from tests.bench.generate import as_xml
 from tests.bench.gui.correcting import ROUNDS
+from tests.bench.inputs.world import make_world, records
 from tests.bench.measuring import OFFPRINT, say, timed
-from tests.bench.world import make_world, records
 from tests.places import ROOT, SHARED
 from tests.samples import xml
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from xopen import xopen
 
 from offprint.core.system.workers import Workers
-from tests.bench.world import load_world, make_world, pid, records
+from tests.bench.inputs.world import load_world, make_world, pid, records
 
 BATCH = 10_000
 BIBTEX_STYLES = {"i": r"\emph{%s}", "sub": r"\({}_{\mbox{%s}}\)", "sup": r"\({}^{\mbox{%s}}\)"}

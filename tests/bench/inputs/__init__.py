@@ -1,0 +1,1 @@
+"""What the benchmark makes up to work on."""
