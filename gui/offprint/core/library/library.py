@@ -63,7 +63,7 @@ class Library:
         if manifest.indexed != manifest.digest(work):
             raise NeedsRebuild("The index is out of date.")
         self.moves, self.corrections, self.same_people = work.moves, work.current_corrections, work.same_people
-        self._dropped = work.dropped
+        self._dropped = {hash_of(key): record for key, record in work.dropped.items()}
         try:
             self._index = open_index(folder, manifest.parts, self.moves.current_in_dblp)
             self._stores = [opened(Store, folder / source.store) for source in manifest.sound_sources]
@@ -317,6 +317,6 @@ class Library:
         for store, item, file in self._items(key):
             claim, read = store.claim(item), store.triples(item)
             found.append(Statement(file, claim, list(dict.fromkeys(read or convert(claim))), not read))
-        if not found and isinstance(key, str) and key in self._dropped:
-            found.append(Statement(KEPT_COPY, self._dropped[key], convert(self._dropped[key]), converted=True))
+        if not found and (kept := self._dropped.get(hash_of(key) if isinstance(key, str) else key)):
+            found.append(Statement(KEPT_COPY, kept, convert(kept), converted=True))
         return found

@@ -73,12 +73,15 @@ class SummaryBar(QWidget):
         super().__init__(autoFillBackground=True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self._state = state
+        self._warning_chips: list[_Chip] = []
         self._filter_chips: list[_Chip] = []
         self._people_chips: list[_Chip] = []
+        self.warnings = _Chips("warning", 1)
         self.filters, self.people = _Chips("filter", _MOST_FILTERS), _Chips("link", _MOST_PEOPLE)
         self.count = label(muted=True)
         self.order = tool("Order", live_menu("Order", self, partial(fill_orders, state.settings)))
-        self._strip = holder(row(*self.filters.buttons, *self.people.buttons, None, gap=theme.TINY))
+        chips = (*self.warnings.buttons, *self.filters.buttons, *self.people.buttons)
+        self._strip = holder(row(*chips, None, gap=theme.TINY))
         self._strip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         # In no layout of ours, so that a new count does not make the whole window lay itself out again.
         self._line = holder(padded(row((self._strip, 1), self.count, self.order), theme.SMALL))
@@ -106,6 +109,7 @@ class SummaryBar(QWidget):
 
     def _show_chips(self) -> None:
         room = self.width() - self.count.sizeHint().width() - self.order.sizeHint().width() - theme.HUGE
+        room = self.warnings.show(self._warning_chips, room)
         self.people.show(self._people_chips, self.filters.show(self._filter_chips, room))
 
     def _show_result(self) -> None:
@@ -119,15 +123,10 @@ class SummaryBar(QWidget):
                 remove = partial(search.set_text, query.without(text, [clause]))
                 self._filter_chips.append(_Chip(f"{literal(_filter_name(clause), _LONGEST_CHIP)}  ×", tip, remove))
         request = search.found.result.request if search.found else Request()
+        self._warning_chips = []
         if unknown := request.unknown_lists() + request.unknown_lists(ruled_out=True):
-            self._filter_chips.insert(
-                0,
-                _Chip(
-                    f"⚠ No list “{literal(unknown[0], _LONGEST_CHIP)}”",
-                    no_such_list(unknown),
-                    self._state.commands.runner("find"),
-                ),
-            )
+            warning = f"⚠ No list “{literal(unknown[0], _LONGEST_CHIP)}”"
+            self._warning_chips.append(_Chip(warning, no_such_list(unknown), self._state.commands.runner("find")))
         has_words = any(term.field in query.TEXT for term in query.sought_terms(clauses))
         self.order.setText(order_name(self._state.settings, has_words))
         self._show_count()
