@@ -46,6 +46,7 @@ def test_both_generated_formats_hold_the_same_records(load, folder, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["nt", "xml", "bib"])
+@pytest.mark.slow
 def test_every_conference_paper_is_part_of_generated_proceedings(load, tmp_path, kind):
     library = load(generate(shared(), tmp_path, 2_000, kind, 1))
     volumes = {volume.key: volume for volume in records(library, "type:proceedings")}

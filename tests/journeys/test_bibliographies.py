@@ -2,12 +2,15 @@
 
 from types import SimpleNamespace
 
+import pytest
 from PySide6.QtCore import Qt
 
 from offprint.core.records.merge import Correction
 from tests.places import BASTOUL, CASTRO
 from tests.samples import names, record, signed, xml
 from tests.server import ROBOT_CHECK, Reply
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_correction_is_cited_marked_and_undone(app):

@@ -11,6 +11,8 @@ from offprint.ui.citing import commands as copying
 from tests.places import BASTOUL, CASTRO, shared
 from tests.samples import record, xml
 
+pytestmark = pytest.mark.slow
+
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 MANY = xml(*(record(f"conf/x/K{number}", f"Title {number:04}", "Al Abel") for number in range(3_000)))
 

@@ -6,6 +6,8 @@ from PySide6.QtGui import QDropEvent
 
 from tests.samples import record, xml
 
+pytestmark = pytest.mark.slow
+
 SPARSE, LONGER, RIVERS = "conf/x/Abel19", "conf/x/Moss22", "conf/y/Zorn20"
 REFERENCES = """References
 [1] A. Abel and B. Moss. Sparse tensor alge-

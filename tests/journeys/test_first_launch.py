@@ -1,9 +1,12 @@
 """From a new install to a citation from a downloaded release, while dblp.org shows its bot check."""
 
+import pytest
 from PySide6.QtCore import Qt
 
 from tests.samples import record, xml
 from tests.services import LAST_MONTH
+
+pytestmark = pytest.mark.slow
 
 RELEASE = xml(
     record("conf/pldi/2019", "Proceedings of PLDI in Full", tag="proceedings", year=2019, booktitle="PLDI"),

@@ -12,6 +12,8 @@ import pytest
 
 from tests.places import CASTRO, ROOT, need, shared
 
+pytestmark = pytest.mark.slow
+
 
 @contextmanager
 def running(*command, **options):

@@ -2,12 +2,15 @@
 
 import json
 
+import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QToolButton
 
 from offprint.ui.results.model import COLUMN_OF
 from tests.places import CASTRO
 from tests.samples import record, xml
+
+pytestmark = pytest.mark.slow
 
 
 def test_enter_or_down_on_no_result_leaves_the_typing_in_the_search_box(app):

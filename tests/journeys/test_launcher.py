@@ -14,6 +14,7 @@ from tests.places import ROOT, WINDOWS
 from tests.samples import record, xml
 
 
+@pytest.mark.slow
 def test_it_imports_a_file_and_keeps_everything_in_its_home(tmp_path):
     (path := tmp_path / "Müller 论文.xml").write_text(xml(record("conf/new/Abel20", "Sums", "Al Abel")))
     python = Path(sys.executable).with_name("pythonw.exe") if WINDOWS else sys.executable

@@ -2,9 +2,13 @@
 
 from datetime import date
 
+import pytest
+
 from tests.citation_graph import CITER, HELD, LACKING, LIBRARY, PAPER, serve_citations
 from tests.samples import record, xml
 from tests.server import Reply
+
+pytestmark = pytest.mark.slow
 
 
 def test_citations_are_fetched_on_request_open_in_the_table_and_stay_offline(services, load, launch):

@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 
 from tests.test_docs import EVERYTHING
+
+pytestmark = pytest.mark.slow
 
 
 def _plain(label):

@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QComboBox
 
 from tests.samples import record, xml
 
+pytestmark = pytest.mark.slow
+
 ENTRY = "@inproceedings{%s, author = {%s}, title = {%s}, booktitle = {X}, %s}\n"
 SUMS = ENTRY % ("sums", "Al Abel", "Sparse Sums of Squares", "year = {2020}, pages = {1--8}")
 AGAIN = ENTRY % ("again", "Al Abel", "Sparse Sums of Squares", "year = {2021}")

@@ -13,6 +13,8 @@ from tests.places import BASTOUL, CASTRO, shared
 from tests.samples import record, xml
 from tests.server import Reply
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def prolific(load, launch):

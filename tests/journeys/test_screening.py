@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
@@ -15,6 +16,7 @@ def spoken(app, row):
     return app.window.table.model().index(row, 0).data(Qt.ItemDataRole.AccessibleTextRole)
 
 
+@pytest.mark.slow
 def test_number_keys_file_papers_and_undo_goes_back(load, launch, session):
     load(**{"papers.xml": papers(KEYS)})
     session.lists.edit(lambda _: UserLists().added("In", []).numbered("Out", 2))
@@ -103,6 +105,7 @@ def test_a_notes_letter_goes_to_the_disk_without_waiting_for_any_timer(app, sess
     assert session.work().notes == {app.selected[0]: "x"}
 
 
+@pytest.mark.slow
 def test_a_new_release_gives_unread_counts_and_a_backup_brings_follows_back(load, launch, session, tmp_path):
     preprint = record("journals/corr/abs-2101-00001", "Sparse Graph Kernels at Scale", "Bo Bell", journal="CoRR")
     load(**{"papers.xml": papers(KEYS[:4]).replace("</dblp>", f"{preprint}</dblp>")})

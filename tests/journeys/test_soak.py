@@ -4,7 +4,6 @@ import gc
 import os
 import random
 from functools import partial
-from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -17,6 +16,8 @@ from tests.citation_graph import LIBRARY, serve_citations
 from tests.ui.driver import Driver, event_loop
 from tests.ui.monkey import Monkey, dump
 from tests.ui.warm import serve_with, warm_context
+
+pytestmark = pytest.mark.slow
 
 SEED = int(os.environ.get("OFFPRINT_SOAK", "0"))
 ACTIONS = 2_500 if SEED else 400
@@ -51,7 +52,7 @@ def assert_nothing_is_stale(app):
 @pytest.fixture
 def hurried(services, monkeypatch):
     """Jobs start warm."""
-    monkeypatch.setattr(child, "multiprocessing", SimpleNamespace(get_context=lambda _: warm_context()))
+    monkeypatch.setattr(child, "SPAWN", warm_context())
     monkeypatch.setattr(child, "_serve", partial(serve_with, dict(os.environ)))
 
 

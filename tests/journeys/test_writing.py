@@ -7,6 +7,8 @@ import pytest
 from tests.samples import record, xml
 from tests.server import Reply, serving
 
+pytestmark = pytest.mark.slow
+
 SUMS, LISTS, RIVERS = "conf/x/Abel21", "conf/x/Abel21a", "conf/x/Zorn21"
 
 
@@ -161,4 +163,4 @@ def test_an_import_leaves_the_file_of_a_tied_list_alone(load, launch, tmp_path):
     (tmp_path / "thesis.bib").write_text(own)
     app.window.open_files([tmp_path / "thesis.bib"])
     app.settle()
-    assert (app.state.library.current.record(RIVERS).cite_key, bib.read_text()) == ("zorn", written)
+    assert (app.state.library.current.searches.records([RIVERS])[0].cite_key, bib.read_text()) == ("zorn", written)

@@ -31,6 +31,7 @@ def test_all_text_has_enough_contrast(scheme):
             assert contrast(getattr(scheme, ink), getattr(scheme, paper)) >= 4.5, (ink, paper)
 
 
+@pytest.mark.slow
 def test_the_theme_changes_live_with_its_icons_and_documents(app):
     seen = []
     for mode in ("dark", "light"):
@@ -63,6 +64,7 @@ def test_no_two_commands_share_a_shortcut(app):
     assert [key for key, count in keys.items() if key and count > 1] == []
 
 
+@pytest.mark.slow
 def test_the_window_fits_a_small_screen_and_shows_24_compact_rows_without_the_inspector(load, launch):
     load(a=xml(*(record(f"conf/x/{n}", "Long " * 200, *(f"Al N{m}x" for m in range(300))) for n in range(40))))
     app = launch()

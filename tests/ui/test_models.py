@@ -21,6 +21,7 @@ def test_the_rows_model_passes_the_model_tester(qapp, qtmodeltester, rows):
     assert (model.rowCount(), model.columnCount(), model.index(0, 0).data()) == (1, 1, "c")
 
 
+@pytest.mark.slow
 def test_the_windows_models_pass_the_model_tester_empty_filled_and_reset(launch, load, qtmodeltester):
     app = launch()
     window = app.window

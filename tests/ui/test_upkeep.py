@@ -25,8 +25,8 @@ def spoken(app):
     return app.window.table.model().index(0, 0).data(Qt.ItemDataRole.AccessibleTextRole)
 
 
-def chips(app):
-    return [chip.text() for chip in app.window.summary.filters.buttons if chip.isVisible()]
+def warnings(app):
+    return [chip.text() for chip in app.window.summary.warnings.buttons if chip.isVisible()]
 
 
 def watch_threads():
@@ -58,6 +58,7 @@ def test_a_starred_paper_that_a_release_drops_stays_with_its_mark_and_note(marke
         assert (marked.keys, marked.window.note.toPlainText()) == ([SUMS], "Read twice")
     assert ("dblp has dropped" in spoken(marked), "Your note: Read twice" in spoken(marked)) == (True, True)
     assert "no longer in dblp" in marked.text(marked.window.record)
+    assert any("Sparse Sums" in fact.triple[2] for fact in marked.window.triples.description.facts)
 
 
 @pytest.mark.slow
@@ -73,9 +74,9 @@ def test_a_starred_paper_that_a_release_renames_keeps_its_star_and_note(marked, 
 
 def test_ruling_out_a_list_that_does_not_exist_says_so(app):
     app.search("-list:typo")
-    assert chips(app)[0] == "⚠ No list “typo”"
+    assert warnings(app) == ["⚠ No list “typo”"]
     app.search("-list:starred")
-    assert (len(app.keys), [text for text in chips(app) if "No list" in text]) == (2, [])
+    assert (len(app.keys), warnings(app)) == (2, [])
 
 
 def test_screening_starts_before_its_lists_exist(app):
@@ -87,7 +88,7 @@ def test_screening_starts_before_its_lists_exist(app):
     app.press("2")
     app.answer()
     assert (app.keys, app.state.library.lists.keys) == ([], {"Include": (first,), "Exclude": (second,)})
-    assert [text for text in chips(app) if "No list" in text] == []
+    assert warnings(app) == []
 
 
 def test_another_programs_note_and_import_are_seen(app, folder, tmp_path):

@@ -38,6 +38,7 @@ def test_each_field_is_painted_in_its_place(load, launch, compact):
 
 
 @pytest.mark.parametrize("search", ["family47x", "given47 fam", 'person:"Given47 Family47x"', "sums author:family47x"])
+@pytest.mark.slow
 def test_the_author_who_was_searched_for_is_in_view(load, launch, search):
     load(a=xml(record("conf/x/A", "Sums", *CROWD)))
     app = launch()
