@@ -108,7 +108,7 @@ def _add_reading_commands(commands: _Commands) -> None:
     command = commands.add("search", "print the matching records")
     command.add_argument("query", nargs="*", metavar="QUERY")
     _add_citing_options(command, "table")
-    command.add_argument("--sort", choices=(*_ORDERS, "relevance"), default="")
+    command.add_argument("--sort", choices=(*_ORDERS, "relevance", "citations"), default="")
     command.add_argument("--reverse", action="store_true")
     command.add_argument("--limit", type=_count, metavar="N")
 

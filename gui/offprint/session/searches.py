@@ -11,7 +11,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.library.neighbours import NOT_COVERED, Neighbours, neighbours, origin_of_abstract, origin_of_links
 from offprint.core.records.model import Publication
 from offprint.core.search.author_counts import AuthorCount
-from offprint.core.search.engine import FEW_MATCHES, RELEVANCE, Request, Result, no_such_list
+from offprint.core.search.engine import CITATIONS, FEW_MATCHES, RELEVANCE, Request, Result, no_such_list
 from offprint.core.search.facets import Counts
 from offprint.core.search.language.completion import Slot, Suggestion
 from offprint.core.search.rows import Ranges
@@ -44,8 +44,10 @@ class Searches(SessionPart):
 
     def request(self, text: str, order: str = "", reverse: bool = False, literal: bool = True) -> Request:
         """A search on the user's work as it is now. To rule out a list that does not exist is an error."""
-        if order not in ("", RELEVANCE, *ORDERS):
-            raise OffprintError(f"{order}: no such order. Choose from {', '.join(ORDERS)} and {RELEVANCE}.")
+        if order not in ("", RELEVANCE, CITATIONS, *ORDERS):
+            raise OffprintError(
+                f"{order}: no such order. Choose from {', '.join(ORDERS)}, {CITATIONS} and {RELEVANCE}."
+            )
         request = replace(request_on(self._folder.user.read(), text, order, reverse), literal=literal)
         if unknown := request.unknown_lists(ruled_out=True):
             raise OffprintError(no_such_list(unknown))

@@ -12,10 +12,22 @@ from offprint.core.progress import counted
 from offprint.core.user.tables import FORMAT
 from offprint.core.user.work import UserWork
 
-INDEX_VERSION = 3  # An index of any other version is rebuilt.
+INDEX_VERSION = 4  # An index of any other version is rebuilt.
 READER_VERSION = 3  # Rises when the readers keep something that they dropped or misread before.
 BUNDLED = "Bundled records"
 READ_AGAIN = "Reading this source again may add to its records: an earlier Offprint read it, and kept less."
+
+
+class Counted(Struct, frozen=True):
+    """The citation counts that a source has."""
+
+    works: int
+    abstracts: int
+    provider: str
+    day: date
+
+    def __str__(self) -> str:
+        return f"{self.provider}, {self.day.day} {self.day:%B %Y}"
 
 
 class Source(Struct, frozen=True):
@@ -34,6 +46,7 @@ class Source(Struct, frozen=True):
     reader_version: int = 1
     damaged: bool = False  # Whether its store failed its checksum. Such a source is left out of the index.
     arrivals: str = ""  # The file that says which records it brought, if it replaced a source.
+    counts: Counted | None = None
 
     @property
     def outdated(self) -> bool:
@@ -85,6 +98,9 @@ class Source(Struct, frozen=True):
     @property
     def summary(self) -> str:
         parts = [f"{counted(self.records, 'record')} read", f"{self.skipped:,} skipped"]
+        if self.counts:
+            said = f"{counted(self.counts.works, 'citation count')} and {counted(self.counts.abstracts, 'abstract')}"
+            parts = [*parts[: 2 * bool(self.records)], f"{said} from {self.counts}"]
         if self.people:
             parts.append(counted(self.people, "person", "people"))
         if self.passed_over:
@@ -100,10 +116,12 @@ class Part(Struct, frozen=True):
     joins: str
     inputs: tuple[str, ...]  # The stores that came into the index with it.
     version: int = INDEX_VERSION
+    counts: str = ""  # Its rows' citation counts, if the library has any.
+    counted_from: tuple[str, ...] = ()  # The stores that those are from.
 
     @property
     def files(self) -> tuple[str, ...]:
-        return self.segment, self.merged, self.joins
+        return tuple(filter(None, (self.segment, self.merged, self.joins, self.counts)))
 
 
 class Manifest(Struct, frozen=True):
@@ -137,5 +155,11 @@ class Manifest(Struct, frozen=True):
         return [source for source in self.sources if not source.damaged]
 
     @property
+    def count_sources(self) -> list[Source]:
+        """The sound sources that have citation counts. Where they differ, a later one has the last word."""
+        dated = [(source.counts.day, source.name, source) for source in self.sound_sources if source.counts]
+        return [source for _, _, source in sorted(dated)]
+
+    @property
     def has_only_samples(self) -> bool:
-        return [source.name for source in self.sources] == [BUNDLED]
+        return [source.name for source in self.sources if source.records or not source.counts] == [BUNDLED]

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from offprint.core.catalog.folder import Folder
+from offprint.core.catalog.index.importance import CountStore, Importance
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.manifest import Part
@@ -13,13 +14,13 @@ from offprint.core.catalog.storage.arrays import ArrayFile
 from offprint.core.catalog.storage.store import Store
 from offprint.core.system.watching import stamp_of
 
-Opened = TypeVar("Opened", Store, Segment)
+Opened = TypeVar("Opened", Store, Segment, ArrayFile)
 
 _in_use: WeakValueDictionary[object, Any] = WeakValueDictionary()
 
 
 def opened(kind: type[Opened], path: Path) -> Opened:
-    """A store or a segment. Raises DamagedError or FileNotFoundError if it cannot be read."""
+    """A store, a segment or another file of arrays. Raises DamagedError or FileNotFoundError if it cannot be read."""
     version = path, stamp_of(path)
     found: Opened | None = _in_use.get(version)
     if found is None:
@@ -31,7 +32,11 @@ def opened(kind: type[Opened], path: Path) -> Opened:
 
 def open_index(folder: Folder, parts: Sequence[Part], current_key: Callable[[str], str] = str) -> Index:
     """The index that these parts make up. Raises as `opened` does."""
-    joins = [ArrayFile(folder / part.joins) for part in parts]
-    for file in joins:
-        file.verify()
-    return Index([opened(Segment, folder / part.segment) for part in parts], joins, current_key)
+    joins = [opened(ArrayFile, folder / part.joins) for part in parts]
+    importance = []
+    for part, its_joins in zip(parts, joins, strict=True):
+        stores = [CountStore(opened(Store, folder / name)) for name in part.counted_from]
+        importance.append(
+            Importance(its_joins, opened(ArrayFile, folder / part.counts) if part.counts else None, stores)
+        )
+    return Index([opened(Segment, folder / part.segment) for part in parts], joins, importance, current_key)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pyoxigraph import RdfFormat
 
 from offprint.core.errors import OffprintError
-from offprint.core.formats import dblp_search
+from offprint.core.formats import citation_counts, dblp_search
 from offprint.core.formats.batch import Batch
 from offprint.core.formats.bibtex import reader as bibtex_reader
 from offprint.core.formats.bibtex.entries import Definitions
@@ -118,6 +118,7 @@ BIBTEX = Format(
     "BibTeX", _ENTRY, lambda document: bibtex_reader.read(document.text(), document.file, document.bibtex_definitions)
 )
 
+COUNTS = Format("citation counts", citation_counts.OPENING)
 # The first line that opens any format decides. If it opens several, the first that confirms wins.
 FORMATS = (
     Format("Turtle", f"{_PREFIX}|{_TRIPLE}", confirms=_is_turtle, rdf_syntax=RdfFormat.TRIG, disk_factor=0.4),
@@ -137,6 +138,7 @@ FORMATS = (
     Format("Web of Science", web_of_science.OPENING, lambda document: web_of_science.read(document.text())),
     BIBTEX,
     D2R,
+    COUNTS,
     _unread("PubMed's format (MEDLINE, .nbib)", r"PMID *+- *+[0-9]", _CONVERT),
     _unread("EndNote's tagged format (.enw)", r"%0 ++[a-z]", _EXPORT_AGAIN, r"(?m)^[ \t]*+%[AT] "),
     _unread("RefWorks' tagged format", r"(?-i:RT [A-Z])", _EXPORT_AGAIN, r"(?m)^[ \t]*+T1 "),
@@ -147,7 +149,7 @@ FORMATS = (
     _unread("Word's list of sources", _TAG, "import it into JabRef, and save it as BibTeX", r"<b:Sources[\s>]"),
 )
 
-_OPENINGS = {kind.opening: re.compile(kind.opening, re.IGNORECASE) for kind in FORMATS}
+_OPENINGS = {kind.opening: re.compile(kind.opening, re.MULTILINE | re.IGNORECASE) for kind in FORMATS}
 _ANY_OPENING = re.compile(rf"^[ \t]*+({'|'.join(_OPENINGS)})", re.MULTILINE | re.IGNORECASE)
 
 
@@ -170,5 +172,6 @@ def recognise(head: str) -> tuple[Format, int]:
     if "\x00" in head:
         raise NotData("this is not UTF-8 text, and not dblp data in a form that Offprint reads")
     raise NotData(
-        "this is not dblp data: Offprint reads RDF, D2R pages, dblp XML, search results, BibTeX, RIS and CSL-JSON"
+        "this is not dblp data: Offprint reads RDF, D2R pages, dblp XML, search results, BibTeX, RIS, CSL-JSON "
+        "and tables of citation counts"
     )

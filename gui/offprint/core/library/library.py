@@ -11,7 +11,7 @@ from offprint.core.catalog.folder import Folder
 from offprint.core.catalog.index import bitmaps
 from offprint.core.catalog.index.new_rows import Arrivals
 from offprint.core.catalog.index.people import People
-from offprint.core.catalog.manifest import Source
+from offprint.core.catalog.manifest import Counted, Source
 from offprint.core.catalog.opened_files import open_index, opened
 from offprint.core.catalog.storage.arrays import Array, Marks, RowIds
 from offprint.core.catalog.storage.store import Store
@@ -254,6 +254,15 @@ class Library:
     def imported(self, sources: Sequence[Source]) -> Imported:
         """What became of the BibTeX, RIS and CSL-JSON entries of these sources. A large source is passed over."""
         return self._entries.imported(sources)
+
+    def counted(self, record: Publication) -> tuple[Counted | None, str]:
+        """Where a record's citation count is from, and the abstract that came with the counts."""
+        for number, _, ids in self._index.split(self._index.by_keys([record.key])):
+            for row in ids.tolist():
+                store = self._index.importance[number].store_of(row)
+                origin = None if store is None else self.manifest.count_sources[store].counts
+                return origin, self._index.importance[number].abstract(row)
+        return None, ""
 
     def versions(self, record: Publication) -> list[Publication]:
         """A preprint's published versions, the nearest in time first; or a published paper's preprints."""

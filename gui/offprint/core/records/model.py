@@ -115,6 +115,7 @@ class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     linked: tuple["Publication", ...] = ()  # The user's own entries that are this dblp record. No source sets this.
     venue_spelling: str = ""  # What the other entries of its file call its venue, where it has no name for it.
     dropped: bool = False  # dblp has it no more, and it is kept for the user's stars and notes. No source sets this.
+    citations: int | None = None  # How often the work has been cited, if that is known. It is set as a row is read.
 
     @property
     def abstract(self) -> str:

@@ -25,7 +25,7 @@ from offprint.core.search.resolving.close_matches import CloseMatcher
 from offprint.core.search.resolving.resolver import Resolver
 from offprint.core.search.rows import Ranges, Rows
 
-RELEVANCE = "relevance"
+RELEVANCE, CITATIONS = "relevance", "citations"
 FEW_MATCHES = 10  # Fewer exact matches than this are followed by close ones.
 _MOST_EXPLAINED = 12
 _SHORTEST_RANKED, _MANY_MATCHES = 3, 50_000
@@ -37,7 +37,7 @@ class Request:
     """A search as typed, and how to list its matches."""
 
     text: str = ""
-    order: str = ""  # One of `orders.ORDERS`, `RELEVANCE`, or empty for the default.
+    order: str = ""  # One of `orders.ORDERS`, `RELEVANCE`, `CITATIONS`, or empty for the default.
     reverse: bool = False
     fold_preprints: bool = False  # Leave out a preprint whose published version also matches.
     lists: KeysByList = field(default_factory=dict)  # The keys behind `list:NAME`.
@@ -109,6 +109,11 @@ class Engine:
             text = loose_text.read(request.text, self._lexicon)
             matches = self._matches(request, request.text if request.literal else self._search_meant(text))
             rows = Rows(self._index, self._best_first(matches.rows, text, request.text), reverse=request.reverse)
+        elif request.order == CITATIONS:
+            matches = self._matches(request, request.text)
+            counted = self._index.most_cited_first(matches.rows)
+            uncounted = intersection([matches.rows, complement(self._index.row_set(counted))])
+            rows = Rows(self._index, [counted[::-1] if request.reverse else counted, uncounted])
         else:
             matches = self._matches(request, request.text)
             groups = [matches.rows] if request.order else self._likeliest_first(matches.rows, request.text)

@@ -139,6 +139,9 @@ class Matcher:
             case "list":
                 named = [tuple(keys) for name, keys in user.lists.items() if name.casefold() == wanted]
                 return union([index.no_rows(), *map(self._listed, named)])
+            case "cited":
+                least, most = query.count_range(term.value)
+                return index.row_set(index.join([importance.cited(least, most) for importance in index.importance]))
             case "note":
                 return self._note_matcher(user.notes).rows(term)
             case "source":

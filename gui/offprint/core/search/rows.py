@@ -102,7 +102,8 @@ class _Run:
 class _Merged:
     """The runs of all segments, interleaved by comparing records only where a page needs it."""
 
-    def __init__(self, runs: list[_Run], order: str, reverse: bool) -> None:
+    def __init__(self, index: Index, runs: list[_Run], order: str, reverse: bool) -> None:
+        self._index = index
         self.runs = runs
         self._order = order
         self._reverse = reverse
@@ -135,7 +136,7 @@ class _Merged:
 
     def page(self, start: int, stop: int) -> list[Publication]:
         pieces = [
-            run.segment.records(run.between(first, end))
+            self._index.records_in(self.runs.index(run), run.between(first, end))
             for run, first, end in zip(self._filled, self._taken(start), self._taken(stop), strict=True)
             if first < end
         ]
@@ -199,7 +200,7 @@ class Rows:
         for group in reversed(groups) if reverse else groups:
             if isinstance(group, list):
                 runs = [_Run(part, bits, order, reverse) for part, bits in zip(index.segments, group, strict=True)]
-                self._groups.append(_Merged(runs, order, reverse))
+                self._groups.append(_Merged(index, runs, order, reverse))
             else:
                 self._groups.append(_Listed(index, group[::-1] if reverse else group))
         self._size = sum(map(len, self._groups))

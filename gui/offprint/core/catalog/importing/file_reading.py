@@ -4,7 +4,8 @@ import errno
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -20,14 +21,16 @@ from offprint.core.catalog.importing.problems import ProblemLog
 from offprint.core.catalog.importing.regroup import Regrouper
 from offprint.core.catalog.storage.store import Kind, Packed, StoreWriter
 from offprint.core.errors import OffprintError, explain
+from offprint.core.formats import citation_counts
 from offprint.core.formats.batch import Batch, Problem
 from offprint.core.formats.bibtex import reader as bibtex_reader
+from offprint.core.formats.citation_counts import CountTable
 from offprint.core.formats.dblp_xml import reader as dblp_xml_reader
 from offprint.core.formats.dblp_xml import xml_elements
 from offprint.core.formats.rdf import ntriples, rdf_syntaxes
 from offprint.core.formats.rdf import reader as rdf_reader
 from offprint.core.formats.rdf.graph import by_subject
-from offprint.core.formats.recognising import BIBTEX, Document, Format
+from offprint.core.formats.recognising import BIBTEX, COUNTS, Document, Format
 from offprint.core.formats.text import guards
 from offprint.core.formats.venue_spellings import with_shared_spellings
 from offprint.core.progress import Progress, Report
@@ -52,6 +55,7 @@ class Destination:
     done_bytes: int = 0  # Of the files that are finished.
     records: int = 0
     skipped: int = 0
+    counts: list[CountTable] = field(default_factory=list)
 
 
 class FileReading:
@@ -68,6 +72,8 @@ class FileReading:
         try:
             if kind is BIBTEX:
                 self._read_bibtex(self._document.text())
+            elif kind is COUNTS:
+                self._read_counts()
             elif kind.read:
                 self._keep_whole(kind.read(self._document))
             elif kind.rdf_syntax:
@@ -133,6 +139,14 @@ class FileReading:
             self._store(packed)
         destination.skipped += batch.skipped
         self._problems.extend(batch.problems)
+
+    def _read_counts(self) -> None:
+        """A file that is damaged gives none."""
+        text, path = self._document.text(), Path(self._document.file)
+        if not self._contents.damage:
+            table = citation_counts.read(text, self._document.start)
+            saved = date.fromtimestamp(path.stat().st_mtime)
+            self._destination.counts.append(CountTable(table.counts, table.provider or path.name, table.day or saved))
 
     def _read_xml(self) -> None:
         contents = self._contents

@@ -12,6 +12,7 @@ from xxhash import xxh3_64_hexdigest
 from offprint.core.catalog.folder import Folder, Job
 from offprint.core.catalog.importing.file_reading import Destination, FileReading
 from offprint.core.catalog.importing.problems import ProblemLog
+from offprint.core.catalog.indexing.counts import write_count_tables
 from offprint.core.catalog.manifest import READER_VERSION, Source
 from offprint.core.catalog.storage.arrays import ArrayWriter
 from offprint.core.catalog.storage.store import Kind, StoreWriter
@@ -19,7 +20,7 @@ from offprint.core.catalog.storage.tables import distinct, firsts
 from offprint.core.errors import OffprintError
 from offprint.core.formats.batch import Problem
 from offprint.core.formats.bibtex.entries import Definitions, definitions
-from offprint.core.formats.recognising import Document, Format, NotData, recognise
+from offprint.core.formats.recognising import COUNTS, Document, Format, NotData, recognise
 from offprint.core.formats.text.contents import Contents, opened
 from offprint.core.progress import Report, counted
 
@@ -69,16 +70,17 @@ def read_source(folder: Folder, job: Job, name: str, path: Path, report: Report)
         for file in files:
             reading.read(file, alone=file == path)
         hashes, kinds = store.since(0)
-        if not np.isin(kinds, (Kind.RECORD, Kind.SUPPLEMENT, Kind.PERSON)).any():
+        if not np.isin(kinds, (Kind.RECORD, Kind.SUPPLEMENT, Kind.PERSON)).any() and not destination.counts:
             causes = "\n".join(str(problem) for problem in log.listed[:5])
             raise OffprintError(
                 causes or f"{path}: this folder holds no dblp data ({counted(len(files), 'file')} passed over)"
             )
+        counts = write_count_tables(writer, destination.counts)
         store.finish({"files": reading.files})
     records = len(distinct(hashes[kinds == Kind.RECORD]))
     people = len(distinct(hashes[kinds == Kind.PERSON]))
     problems = sorted(log.listed, key=lambda problem: problem.warning)
-    if not records and path.is_dir():
+    if not records and not counts and path.is_dir():
         problems.insert(0, Problem("this folder holds no publications", file=str(path)))
     if log.unlisted:
         problems.append(Problem(f"{log.unlisted:,} more problems are not listed", file=str(path), warning=True))
@@ -94,6 +96,7 @@ def read_source(folder: Folder, job: Job, name: str, path: Path, report: Report)
         large=max(records, people) >= LARGE_RECORDS,
         fingerprint=stamp,
         reader_version=READER_VERSION,
+        counts=counts,
     )
 
 
@@ -132,7 +135,7 @@ class _SourceReading:
             FileReading(Document(str(path), contents, start, self._bibtex_definitions), self._destination).read(kind)
         self._destination.done_bytes += path.stat().st_size
         self._note_repeats(first_item)
-        if self._problems.errors == earlier_errors:
+        if self._problems.errors == earlier_errors and kind is not COUNTS:
             self._note_if_empty(kind, first_item, alone)
 
     def _check_disk(self, path: Path, kind: Format, contents: Contents) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from offprint.core.catalog.index import bitmaps
 from offprint.core.catalog.index.bitmaps import RowSet
+from offprint.core.catalog.index.importance import Importance
 from offprint.core.catalog.index.names import arxiv_hash
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.index.venues import Venues
@@ -20,12 +21,17 @@ class Index:
     """A library's rows, numbered through its segments. Methods that return rows leave the masked ones out."""
 
     def __init__(
-        self, segments: Sequence[Segment], joins: Sequence[ArrayFile], current_key: Callable[[str], str] = str
+        self,
+        segments: Sequence[Segment],
+        joins: Sequence[ArrayFile],
+        importance: Sequence[Importance],
+        current_key: Callable[[str], str] = str,
     ) -> None:
         """Each segment has its `joins` with those below. `current_key` gives the key that an old one leads to."""
         self._current_key = current_key
         self.segments = segments
         self.joins = joins
+        self.importance = importance
         self.starts: list[int] = offsets_of(np.array([segment.size for segment in segments])).tolist()
         self.outlet_starts: list[int] = offsets_of(np.array([len(segment.outlets) for segment in segments])).tolist()
         self.masked: RowIds = joins[-1]["masked"]  # Ascending.
@@ -78,8 +84,22 @@ class Index:
         """The record of each row."""
         found: dict[int, Publication] = {}
         for number, places, ids in self.split(rows):
-            found.update(zip(places.tolist(), self.segments[number].records(ids), strict=True))
+            found.update(zip(places.tolist(), self.records_in(number, ids), strict=True))
         return [found[place] for place in range(len(rows))]
+
+    def records_in(self, number: int, ids: RowIds) -> list[Publication]:
+        """The records of some of one segment's rows."""
+        return self.importance[number].with_citations(self.segments[number].records(ids), ids)
+
+    def most_cited_first(self, matches: RowSet) -> RowIds:
+        """Those of the live rows in a set that have a citation count, by that."""
+        rows, counts = [], []
+        for importance, bits, start in zip(self.importance, matches, self.starts, strict=False):
+            if importance.citations is not None:
+                ids = importance.by_citations[bitmaps.holds(bits, importance.by_citations)]
+                rows.append(ids.astype(np.int64) + start)
+                counts.append(-importance.citations[ids])
+        return np.concatenate(rows)[np.argsort(np.concatenate(counts), kind="stable")] if rows else NO_IDS
 
     def columns(self, rows: RowIds) -> tuple[Array, Array, Array]:
         """The year, venue number and type rank of each row."""

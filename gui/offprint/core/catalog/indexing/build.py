@@ -138,6 +138,7 @@ def _write_lookups(writer: ArrayWriter, columns: Columns, order: Array, sources:
         tags[f"source {name}"] = bitmaps.from_ids(keys.ids_under(hashes), len(order))
     writer.add("tags", np.array(list(tags.values())))
     del keys
+    writer.add("name_words", columns.take("name words", order))
     _write_identifiers(writer, columns.take("dois", order), columns.take("arxiv", order))
     for name in ("titles", "cite_keys", "parents"):
         HashIndex.of(columns.take(name, order)).save(writer, name)

@@ -15,8 +15,10 @@ from offprint.core.catalog.storage.arrays import Array
 from offprint.core.catalog.storage.store import Store
 from offprint.core.catalog.storage.tables import Lists, hashes_of
 from offprint.core.records.model import DERIVED, GUESSED, LOCAL, Person, Publication, Signature, person_key
+from offprint.core.records.text import words
 
 NO_PID, LOOSE = 0, 1  # In place of the hash of a person's id.
+_LONGEST_NAME = 30  # Characters.
 _PIECE = 256  # Records that are decoded at a time. So few stay in the processor's cache while all is drawn from them.
 FLAGS = (GUESSED, DERIVED, "corrected", "edited", "withdrawn", "open", "own", "dropped", *SIGN_TAGS)
 
@@ -75,6 +77,7 @@ def _plain_columns(records: list[Publication], folded_titles: list[bytes]) -> di
         "dois": _hashes_or_zero([record.doi.lower() for record in records]),
         "cite_keys": _hashes_or_zero([record.cite_key for record in records]),
         "parents": _hashes_or_zero([record.part_of for record in records]),
+        "name words": np.array([_name_words(record.title) for record in records], np.uint8),
         "arxiv": _arxiv_hashes(records),
         **_flags(records),
     }
@@ -82,6 +85,12 @@ def _plain_columns(records: list[Publication], folded_titles: list[bytes]) -> di
         texts = folded_titles if order == "title" else sort_texts(records)
         columns[f"by {order}"] = np.array(texts, f"S{width}")
     return columns
+
+
+def _name_words(title: str) -> int:
+    """How many words the name before a colon has, as in "U-Net: Convolutional Networks"; 0 if there is none."""
+    colon = title.find(":", 0, _LONGEST_NAME)
+    return len(words(title[:colon])) if colon > 0 else 0
 
 
 def _hashes_or_zero(texts: list[str]) -> Array:

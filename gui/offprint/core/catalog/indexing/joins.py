@@ -7,6 +7,7 @@ import numpy as np
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.indexing import preprints
+from offprint.core.catalog.indexing.estimates import estimated_importance, write_importance
 from offprint.core.catalog.indexing.venue_table import write_venues
 from offprint.core.catalog.storage.arrays import Array, ArrayWriter, PersonIds
 from offprint.core.catalog.storage.tables import NO_IDS, distinct, is_among
@@ -25,9 +26,21 @@ def write_joins(path: Path, below: Index | None, segment: Segment, covered: Arra
         writer.add("covered", covered)
         writer.add("masked", masked)
         writer.add("pairs", np.concatenate(pairs, axis=1).astype(np.uint32))
+        write_importance(writer, _importance(segment, below, pairs[0] - starts[-1]))
         writer.add("people", _people(segment, below) if below else NO_IDS)
         write_venues(writer, below, segment, newly_masked, masked)
         writer.finish({})
+
+
+def _importance(segment: Segment, below: Index | None, pairs: Array) -> Array:
+    """A row is estimated as highly as its preprint, and as the row that it replaces was among many more papers."""
+    importance = estimated_importance(segment)
+    for lower, joins in zip(below.segments, below.joins, strict=True) if below else ():
+        here, there = segment.keys.paired_with(lower.keys)
+        importance[here] = np.maximum(importance[here], joins["importance"][there])
+    preprints, papers = pairs
+    importance[preprints] = importance[papers] = np.maximum(importance[preprints], importance[papers])
+    return importance
 
 
 def _preprint_pairs(drafts: Segment, drafts_start: int, papers: Segment, papers_start: int) -> Array:

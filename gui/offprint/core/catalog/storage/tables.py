@@ -221,6 +221,14 @@ class HashIndex:
         wanted = np.uint64(code)
         return np.sort(self.ids[self.hashes.searchsorted(wanted) : self.hashes.searchsorted(wanted, "right")])
 
+    def paired_with(self, other: "HashIndex") -> tuple[Array, Array]:
+        """Ids, and beside each an id of `other` under the same hash. It costs as much as the shorter is long."""
+        if len(other.hashes) < len(self.hashes):
+            theirs, ours = other.paired_with(self)
+            return ours, theirs
+        places, theirs = other.join(self.hashes)
+        return self.ids[places], theirs
+
     def ids_under(self, hashes: Array) -> Array:
         """The ids under any of these hashes."""
         return self.join(hashes)[1]

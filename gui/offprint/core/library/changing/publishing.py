@@ -8,6 +8,7 @@ from itertools import compress
 import numpy as np
 from msgspec.structs import replace
 
+from offprint.core.catalog.counted_parts import with_counts, without_stale_counts
 from offprint.core.catalog.folder import Folder, Job
 from offprint.core.catalog.importing.base_segment import build_base
 from offprint.core.catalog.manifest import INDEX_VERSION, Manifest, Part, Source
@@ -76,6 +77,7 @@ def publish(folder: Folder, job: Job, change: Change, report: Report, thorough: 
         with folder.locked():
             before = folder.manifest()
             sources = tuple(checked(folder, source, thorough) for source in change.sources_after(before))
+            before = without_stale_counts(folder, before, Manifest(sources=sources), thorough)
             large = [source for source in sources if source.large and not source.damaged]
             stores = tuple(source.store for source in large)
             fitting = [part for part in (built, before.base) if part and part.inputs == stores]
@@ -109,7 +111,7 @@ class _Publishing:
         self._indexed_stores = self._old.small if self._is_indexed else set()
 
     def run(self, report: Report) -> list[Problem]:
-        folder, before = self._folder, self._before
+        folder, before = self._folder, self._folder.manifest()
         new = SourceStores(folder, self._after.sound_sources)
         arriving = new.hashes_in(new.small - self._indexed_stores)
         parting = part_misfiled(folder, self._job, self._after.sources, arriving, self._old.by_name)
@@ -119,7 +121,7 @@ class _Publishing:
             return self._change.edit(work.with_keys_replaced(parting.new_keys) if parting.new_keys else work)
 
         overlays, work = self._overlays(SourceStores(folder, after.sound_sources), edit(self._stored), report)
-        after = replace(after, overlays=overlays, indexed=after.digest(work))
+        after = with_counts(folder, self._job, replace(after, overlays=overlays, indexed=after.digest(work)), work)
         retired = [name for name in sorted({*before.retired, *before.files} - after.files) if (folder / name).exists()]
 
         # If a kill comes between this and the manifest's turn, the next opening sees that the index is stale.

@@ -21,6 +21,7 @@ _ESCAPED = re.compile(r"\\(.)")
 _ESCAPED_IN_A_PATH = re.compile(r'\\(["“”\\])')  # Any other backslash is a separator, as on Windows.
 _NEEDS_NO_QUOTES = re.compile(r'(?!-)[^\s"“”„|()]*[^\s"“”„|():$]')
 _YEARS = re.compile(r"([0-9]{0,4})(?:(-+|–|\.\.?)([0-9]{0,4}))?")
+_COUNTLESS = 2**31 - 1
 _TYPE_ALIASES = {
     "journal": "article",
     "journalarticles": "article",
@@ -205,6 +206,18 @@ def year_range(value: str) -> tuple[int, int]:
     if not dash:
         last = first
     return max(int(first.ljust(4, "0")), 1), int(last.ljust(4, "9"))
+
+
+def count_range(value: str) -> tuple[int, int]:
+    """The least and the most citations in `100-`, `-10`, `10-100`, `>100` or `0`."""
+    found = re.fullmatch(r"([<>]=?)?([0-9]{0,9})(?:(-+|–|\.\.|\+)([0-9]{0,9}))?", value.replace(",", ""))
+    if not found:
+        return 1, 0
+    sign, first, dash, last = found.groups("")
+    least, most = int(first or 0), int(last or _COUNTLESS)
+    if sign:
+        return (least + (sign == ">"), _COUNTLESS) if sign[0] == ">" else (0, least - (sign == "<"))
+    return least, most if dash else least
 
 
 def type_names(value: str) -> set[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from offprint.core import limits
 from offprint.core.records.text import fold
 
-FIELDS = ("venue", "year", "type", "title", "author", "person", "source", "list", "note", "is", "key", "doi")
+FIELDS = ("venue", "year", "type", "title", "author", "person", "source", "list", "note", "is", "key", "doi", "cited")
 TOO_DEEP = "too deep"  # The field of whatever follows a bracket that is past the limit on nesting.
 
 _QUOTED = r'["“”„](?:[^"“”\\]|\\.?)*+["“”]?'
@@ -112,7 +112,7 @@ class _Scanner:
         text, place = self._text, self._place
         is_hyphen = text.endswith(")", 0, place)  # As in `(k, r)-truss`.
         is_sign = text.endswith("(", 0, place) and _NEGATIVE_NUMBER.match(text, place)  # As in `(-1)`.
-        opens_range = field == "year" and _NEGATIVE_NUMBER.match(text, place)  # As in `year:2020|-1999`.
+        opens_range = field in ("year", "cited") and _NEGATIVE_NUMBER.match(text, place)  # As in `year:2020|-1999`.
         if is_hyphen or is_sign or opens_range or not self._next_is("-"):
             return False
         self._place += 1
