@@ -46,8 +46,8 @@ from offprint.core.online import endpoints
 from offprint.core.online.wanted import wanted_by
 from offprint.core.records.merge import Correction
 from offprint.core.records.model import Publication
-from offprint.core.search.engine import Request
 from offprint.core.search.language import query
+from offprint.core.search.requests import Request
 from offprint.core.user.fetched import Links, Works
 from offprint.core.user.same_people import Named, Pair
 from offprint.session import Session

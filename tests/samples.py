@@ -3,7 +3,7 @@
 from html import escape
 from urllib.parse import quote
 
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 
 D = "https://dblp.org/rdf/schema#"
 D2R = "https://dblp.l3s.de/d2r/resource/"

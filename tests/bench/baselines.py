@@ -13,7 +13,8 @@ from rdflib.plugins.parsers.ntriples import W3CNTriplesParser
 from xopen import xopen
 
 from offprint.core.records.text import fold
-from offprint.core.search.engine import Engine, Request
+from offprint.core.search.engine import Engine
+from offprint.core.search.requests import Request
 from tests.bench.measuring import timed
 
 LXML = f"lxml {etree.__version__} (libxml2 {'.'.join(map(str, etree.LIBXML_VERSION))})"

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import numpy as np
 
-from offprint.core.search.engine import RELEVANCE, Request
+from offprint.core.search.requests import RELEVANCE, Request
 from tests.bench import baselines, quality
 from tests.bench.measuring import say
 

@@ -15,8 +15,8 @@ from zlib import crc32
 
 from offprint.core.records.names import cited, split
 from offprint.core.records.text import fold, words
-from offprint.core.search.engine import RELEVANCE, Request
 from offprint.core.search.ranking import lexicon
+from offprint.core.search.requests import RELEVANCE, Request
 from tests.places import SHARED
 
 HALVES = ("tuning", "held-out")

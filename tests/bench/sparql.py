@@ -7,7 +7,7 @@ import psutil
 
 from offprint import bundled
 from offprint.core.progress import ignore
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 from offprint.core.system.child import Child
 from offprint.session import Session
 from tests.bench import release

@@ -14,7 +14,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.formats.citation import DEFAULTS, IN_BOOK, Options, container, publisher
 from offprint.core.progress import Report, ignore
 from offprint.core.records.model import Publication
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 from offprint.core.search.rows import Ranges
 from offprint.session.part import AnyPath, SessionPart
 

@@ -7,7 +7,7 @@ from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.library import news
 from offprint.core.library.news import NEW, PUBLISHED, WITHDRAWN, Update, UpdateFinder, unread_updates, updates_in_words
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 from offprint.core.user.lists import COLOURS, NUMBERS, STARRED, RecordList, UserLists
 from offprint.core.user.notes import merged_edits
 from offprint.core.user.work import UserWork

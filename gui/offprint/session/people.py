@@ -12,7 +12,7 @@ from offprint.core.people.publication_list import BY_TYPE, BY_YEAR, Layout, Publ
 from offprint.core.people.reviewers import Reviewer, Reviewers, reviewers_as_csv
 from offprint.core.progress import Report, ignore
 from offprint.core.records.model import Publication, Signature
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 from offprint.core.user.same_people import Pair
 from offprint.session.part import SessionPart
 

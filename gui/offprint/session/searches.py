@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -11,9 +12,10 @@ from offprint.core.errors import OffprintError
 from offprint.core.library.neighbours import NOT_COVERED, Neighbours, neighbours, origin_of_abstract, origin_of_links
 from offprint.core.records.model import Publication
 from offprint.core.search.author_counts import AuthorCount
-from offprint.core.search.engine import CITATIONS, FEW_MATCHES, RELEVANCE, Request, Result, no_such_list
+from offprint.core.search.engine import FEW_MATCHES
 from offprint.core.search.facets import Counts
 from offprint.core.search.language.completion import Slot, Suggestion
+from offprint.core.search.requests import CITATIONS, RELEVANCE, Request, Result, no_such_list
 from offprint.core.search.rows import Ranges
 from offprint.core.user.fetched import Abstract, Links, list_name
 from offprint.core.user.work import UserWork
@@ -36,7 +38,10 @@ def request_on(
 ) -> Request:
     """A search that can ask for the user's lists and notes, and for any lists that a client works out itself."""
     lists = {**more_lists, **work.searchable_lists} if more_lists else work.searchable_lists
-    return Request(text, order, reverse, fold_preprints, lists, notes=work.current_notes)
+    marked = (*work.known_keys, *chain.from_iterable(more_lists.values())) if more_lists else work.known_keys
+    return Request(
+        text, order, reverse, fold_preprints, lists, False, work.current_notes, marked, work.keys_by_cite_key
+    )
 
 
 class Searches(SessionPart):

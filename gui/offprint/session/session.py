@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from offprint.core.checking.findings import Review
     from offprint.core.checking.reference_lists import Resolved
     from offprint.core.library.changing.changes import Outcome
-    from offprint.core.search.engine import Result
+    from offprint.core.search.requests import Result
     from offprint.session.citations import Citations
     from offprint.session.lists import Lists
     from offprint.session.manuscripts import Manuscripts

@@ -11,7 +11,7 @@ from offprint.core.inspection.resources import Description, Fact, Place, facts_o
 from offprint.core.inspection.sparql import LocalEndpoint, TooManyRecords, answer_as_text
 from offprint.core.progress import Report, ignore
 from offprint.core.records.model import Publication
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 from offprint.session.part import SessionPart
 
 __all__ = [

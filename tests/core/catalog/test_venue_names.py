@@ -2,7 +2,7 @@ import pytest
 
 from offprint.core.catalog.importing import importer
 from offprint.core.records.model import Publication
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 from tests.samples import keys, record, records, xml
 
 

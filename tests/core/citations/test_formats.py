@@ -18,7 +18,7 @@ from offprint.core.formats.citation import completed
 from offprint.core.formats.latex import writer as latex_writer
 from offprint.core.progress import ignore
 from offprint.core.records.model import TYPES, Publication, Signature
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 from tests.places import BASTOUL, CASTRO, need
 from tests.samples import record, records, xml
 

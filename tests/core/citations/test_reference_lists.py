@@ -12,7 +12,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.formats.citation import Options
 from offprint.core.progress import ignore
 from offprint.core.records.model import Publication, Signature
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 from tests import citeproc_js
 from tests.places import CASTRO
 from tests.samples import record, records, xml

@@ -18,7 +18,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.inspection import sparql
 from offprint.core.online import endpoints
 from offprint.core.online.connection import Patience
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 from tests.samples import record, records, xml
 from tests.server import ROBOT_CHECK, Reply
 

@@ -6,8 +6,8 @@ import pytest
 
 from offprint.core.catalog.importing import importer
 from offprint.core.search import author_counts
-from offprint.core.search.engine import Request
 from offprint.core.search.language.query import quoted
+from offprint.core.search.requests import Request
 from tests.samples import keys, names, record, records, xml
 
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from offprint.core.catalog.importing import importer
 from offprint.core.library import opening
 from offprint.core.library.changing import changes
-from offprint.core.search.engine import RELEVANCE, Request
 from offprint.core.search.ranking import best_matches
+from offprint.core.search.requests import RELEVANCE, Request
 from tests.samples import keys, record, xml
 
 ATTENTION = "Attention is All you Need"

@@ -15,8 +15,8 @@ from offprint.core.library import opening
 from offprint.core.library.changing import changes
 from offprint.core.records.merge import Correction
 from offprint.core.search import rows
-from offprint.core.search.engine import Request
 from offprint.core.search.language import query
+from offprint.core.search.requests import Request
 from tests.places import CASTRO
 from tests.samples import keys, record, records, xml
 

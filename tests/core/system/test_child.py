@@ -8,7 +8,7 @@ import pytest
 from offprint.core.errors import OffprintError
 from offprint.core.inspection.sparql import LocalEndpoint
 from offprint.core.progress import ignore
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 from offprint.core.system.child import Child
 
 PARENT = """

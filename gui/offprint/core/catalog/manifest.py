@@ -114,7 +114,7 @@ class Part(Struct, frozen=True):
     segment: str
     merged: str
     joins: str
-    inputs: tuple[str, ...]  # The stores that came into the index with it.
+    inputs: tuple[str, ...]  # Of the base, its stores. Of an overlay, those whose people it holds.
     version: int = INDEX_VERSION
     counts: str = ""  # Its rows' citation counts, if the library has any.
     counted_from: tuple[str, ...] = ()  # The stores that those are from.

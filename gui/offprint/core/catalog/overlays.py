@@ -63,7 +63,8 @@ class Stack:
         What the `stale` stores said of people is taken out.
         """
         kept = list(self._overlays)
-        inputs = self._sources.small.difference(*(part.inputs for part in kept))
+        arriving = self._sources.small.difference(*(part.inputs for part in kept))
+        inputs = {name for name in arriving if self._sources.by_name[name].has_people}
         if not len(changed) and not inputs and not stale and self.index:
             return self._overlays
         covered = distinct(np.concatenate([changed, self._guesses_touched_by(changed, read)]))

@@ -113,12 +113,6 @@ class Keys:
         return list(self._lettered.values())
 
 
-def given_keys(folder: Folder) -> dict[str, str]:
-    """The key of the record that each made-up key was handed out for, in any style."""
-    styles = folder.user.read().cite_keys
-    return {key: record_key for given in styles.values() for record_key, key in given.items()}
-
-
 def keys_for(folder: Folder, records: Iterable[Publication], style: str, remember: bool) -> Keys:
     """The keys of a copy. With `remember`, made-up keys are stored, so `Castro23` never comes to mean another paper."""
     if style == "dblp":

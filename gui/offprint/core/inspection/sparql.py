@@ -17,7 +17,7 @@ from offprint.core.inspection import loose_queries
 from offprint.core.inspection.triple_store import TripleStore, is_standard_and_local
 from offprint.core.library.library import Library
 from offprint.core.progress import Progress, Report, ignore
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 from offprint.core.search.rows import Rows
 
 _RECORDS_A_BATCH = 250

@@ -25,10 +25,11 @@ from offprint.core.matching.references import CITATION_KEY, Reference
 from offprint.core.records.merge import merge_people
 from offprint.core.records.model import LOCAL, TYPES, Claim, Person, Publication, Resource, person_key
 from offprint.core.search.author_counts import AuthorCount, AuthorCounter
-from offprint.core.search.engine import Engine, Request, Result
+from offprint.core.search.engine import Engine
 from offprint.core.search.language.completion import Choice, Slot, Suggestion, listed_values
 from offprint.core.search.language.query import quoted, type_names
 from offprint.core.search.language.venue_choices import VenueChoices
+from offprint.core.search.requests import Request, Result
 from offprint.core.search.resolving.resolver import Resolution, View
 from offprint.core.user.lists import UserLists
 from offprint.core.user.same_people import Named

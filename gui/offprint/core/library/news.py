@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
-from offprint.core.search.engine import RELEVANCE, Request
+from offprint.core.search.requests import RELEVANCE, Request
 from offprint.core.user.lists import UserLists
 from offprint.core.user.work import UserWork
 

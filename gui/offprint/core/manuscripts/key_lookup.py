@@ -6,7 +6,7 @@ from functools import cached_property
 
 from xxhash import xxh3_128_hexdigest
 
-from offprint.core.citations.keys import given_keys, with_letters
+from offprint.core.citations.keys import with_letters
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
 from offprint.core.manuscripts.bibliographies import UsersEntry
@@ -35,7 +35,7 @@ class Meanings:
 
     @cached_property
     def _given(self) -> dict[str, str]:
-        return given_keys(self._library.folder)
+        return self._library.folder.user.read().keys_by_cite_key
 
     def _found(self, key: str, record: Publication, status: Status = Status.ADDED) -> KeyReport:
         row = self._library.get(record.key) if record.is_local else None  # An entry may be linked to dblp's record.

@@ -10,7 +10,7 @@ from offprint.core.people.identity import POOLED
 from offprint.core.people.profile import Namesake, namesake
 from offprint.core.progress import counted
 from offprint.core.records.names import cited, homonym_number
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 
 _MOST_LISTED = 50
 _MOST_NAMED = 3

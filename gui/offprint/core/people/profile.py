@@ -12,8 +12,8 @@ from offprint.core.library.library import Library
 from offprint.core.people.identity import Identity, identify
 from offprint.core.progress import counted
 from offprint.core.records.model import TYPE_NAMES, Publication
-from offprint.core.search.engine import Request
 from offprint.core.search.language.query import quoted
+from offprint.core.search.requests import Request
 from offprint.core.user.same_people import Pair
 
 Years = dict[int, dict[str, int]]  # Papers by year and type.

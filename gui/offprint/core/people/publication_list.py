@@ -10,7 +10,7 @@ from offprint.core.people.markups import MARKUPS, Markup
 from offprint.core.progress import counted
 from offprint.core.records.model import GUESSED, Publication
 from offprint.core.records.names import cited
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 
 BY_YEAR, BY_TYPE = "year", "type"
 _TYPE_HEADINGS = {  # In the order in which they are listed.

@@ -9,7 +9,7 @@ from offprint.core.people.gaps import gaps, missing_years
 from offprint.core.people.profile import authors_of
 from offprint.core.records.names import cited
 from offprint.core.records.text import fold
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ _DOTTED = re.compile(r"(?:(?<!\.)\.\.|(?<![^(/-])(?:[A-Za-z]\.|Ph\.){1,6}[A-Za-z
 _INITIALS_CUT_SHORT = re.compile(r"(?:[A-Z]\.)+[A-Z]")  # dblp's BibTeX drops the last period of U.S. too.
 _PAGE_DASH = re.compile(r"\s*[-‐-―−]+\s*")
 WORD = re.compile(r"[^\W\d_]{2,}")  # Of two letters or more.
+SMALL_WORDS = frozenset(b"a an and are as at by for from in is of on or the to toward towards via with".split())
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 

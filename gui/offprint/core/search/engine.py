@@ -1,9 +1,10 @@
 """Answer a search: its rows in order, and the counts for each facet."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import overload
+
+import numpy as np
 
 from offprint.core.catalog.index import bitmaps
 from offprint.core.catalog.index.bitmaps import RowSet, complement, intersection, union
@@ -11,84 +12,26 @@ from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.names import signed_words
 from offprint.core.catalog.index.new_rows import Arrivals
 from offprint.core.catalog.index.people import People
-from offprint.core.catalog.storage.arrays import RowIds
-from offprint.core.records.model import Publication
-from offprint.core.records.text import fold, words
+from offprint.core.catalog.storage.arrays import Array, RowIds
+from offprint.core.catalog.storage.tables import NO_IDS, distinct, hash_of
+from offprint.core.records.text import SMALL_WORDS, fold, words
 from offprint.core.search import facets
 from offprint.core.search.language import loose_text, query
 from offprint.core.search.language.loose_text import Typed
-from offprint.core.search.matches import KeysByList, Matcher, Matches, UserData
+from offprint.core.search.matches import Matcher, Matches
 from offprint.core.search.ranking.best_matches import best_matches, titles_beginning
 from offprint.core.search.ranking.lexicon import Lexicon
+from offprint.core.search.ranking.scoring import Known, Scores
+from offprint.core.search.requests import CITATIONS, RELEVANCE, MatchedBy, Request, Result, no_such_list
 from offprint.core.search.resolving.citation_keys import KeyResolver
-from offprint.core.search.resolving.close_matches import CloseMatcher
+from offprint.core.search.resolving.close_matches import LONG_TEXT, CloseMatcher
 from offprint.core.search.resolving.resolver import Resolver
-from offprint.core.search.rows import Ranges, Rows
+from offprint.core.search.rows import Rows
 
-RELEVANCE, CITATIONS = "relevance", "citations"
 FEW_MATCHES = 10  # Fewer exact matches than this are followed by close ones.
 _MOST_EXPLAINED = 12
 _SHORTEST_RANKED, _MANY_MATCHES = 3, 50_000
 _TRIED_FIRST = 3
-
-
-@dataclass(frozen=True)
-class Request:
-    """A search as typed, and how to list its matches."""
-
-    text: str = ""
-    order: str = ""  # One of `orders.ORDERS`, `RELEVANCE`, `CITATIONS`, or empty for the default.
-    reverse: bool = False
-    fold_preprints: bool = False  # Leave out a preprint whose published version also matches.
-    lists: KeysByList = field(default_factory=dict)  # The keys behind `list:NAME`.
-    literal: bool = False  # Under `RELEVANCE`, still take a bare year, venue name or citation key only as a word.
-    notes: Mapping[str, str] = field(default_factory=dict)  # The texts behind `note:`, by key. Never changed in place.
-
-    def unknown_lists(self, ruled_out: bool = False) -> list[str]:
-        """The names that the text seeks, or else rules out, after `list:` and that no list has."""
-        terms = query.sought_terms(query.parse(self.text), ruled_out) if "list:" in self.text.lower() else ()
-        names = dict.fromkeys(term.value for term in terms if term.field == "list")
-        known = {name.casefold() for name in self.lists} if names else ()
-        return [name for name in names if name.casefold() not in known]
-
-    @property
-    def user_data(self) -> UserData:
-        return UserData(self.lists, self.notes)
-
-
-@dataclass(frozen=True)
-class Result:
-    """The answer to a request. It can be read like a list of records, which are loaded as they are asked for."""
-
-    request: Request
-    rows: Rows  # The exact matches, and then any close ones.
-    count: Callable[[], facets.Counts]  # Not every caller needs these, and they can be made beside the first page.
-    exact: int  # How many of the rows are exact matches.
-    corrected: tuple[str, ...] = ()  # The words that close matches have in place of typos.
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def __iter__(self) -> Iterator[Publication]:
-        return iter(self.rows)
-
-    @overload
-    def __getitem__(self, place: int) -> Publication: ...
-    @overload
-    def __getitem__(self, place: slice) -> list[Publication]: ...
-    def __getitem__(self, place: int | slice) -> Publication | list[Publication]:
-        places = range(len(self))[place]
-        if isinstance(places, int):
-            return self.rows.page(places, places + 1)[0]
-        return self.rows.page(places.start, places.stop) if places.step == 1 else [self[each] for each in places]
-
-    def first(self, most: int) -> Ranges:
-        """The first records, without loading them."""
-        return Ranges(self.rows, [(0, min(most, len(self)))])
-
-
-def no_such_list(names: Sequence[str]) -> str:
-    return f"There is no list named {' or '.join(f'“{name}”' for name in names)}."
 
 
 class Engine:
@@ -106,10 +49,8 @@ class Engine:
     def search(self, request: Request) -> Result:
         """The records that match the request exactly, in its order."""
         if request.order == RELEVANCE:
-            text = loose_text.read(request.text, self._lexicon)
-            matches = self._matches(request, request.text if request.literal else self._search_meant(text))
-            rows = Rows(self._index, self._best_first(matches.rows, text, request.text), reverse=request.reverse)
-        elif request.order == CITATIONS:
+            return self._ranked(request)
+        if request.order == CITATIONS:
             matches = self._matches(request, request.text)
             counted = self._index.most_cited_first(matches.rows)
             uncounted = intersection([matches.rows, complement(self._index.row_set(counted))])
@@ -128,16 +69,26 @@ class Engine:
         text = loose_text.read(request.text, self._lexicon)
         if not text.loose_words:
             return result
-        allowed = self._matcher.matches(query.parse(text.strict), request.user_data)
-        close, corrected = self._close_matcher.find(text, allowed.rows)
+        allowed = self._allowed(request, text)
+        close, scores, corrected = self._close_matcher.find(text, allowed.rows, self._known(request, text))
+        matched_by = {} if text.reference else self._reasons(close, scores, None)
+        if text.reference or len(text.loose_words) > LONG_TEXT:
+            resolved = self._close_matcher.resolved(text.reference or " ".join(text.loose), allowed.rows)
+            close = np.concatenate([resolved, close[~np.isin(close, resolved)]])
         close = close[~self._index.holds(result.rows.bits, close)]
         if request.fold_preprints:
-            listed = union([result.rows.bits, self._index.row_set(close)])
-            close = close[~self._index.holds(self._superseded_preprints(listed), close)]
+            close = close[~self._index.holds(self._superseded_preprints(result.rows.bits, close), close)]
         if not len(close):
             return result
         count = result.count if result.exact else self._counter(allowed.within(self._index.row_set(close)))
-        return Result(request, result.rows.followed_by(close), count, result.exact, corrected)
+        return Result(
+            request,
+            result.rows.followed_by(close),
+            count,
+            result.exact,
+            corrected,
+            matched_by | dict(result.matched_by),
+        )
 
     def _matches(self, request: Request, text: str) -> Matches:
         matches = self._matcher.matches(query.parse(text), request.user_data)
@@ -160,19 +111,79 @@ class Engine:
     def _rarity(self, piece: str) -> int:
         return min((self._lexicon.frequency(word, "", False) for word in words(piece)), default=self._index.size)
 
-    def _best_first(self, matches: RowSet, text: Typed, as_typed: str) -> list[RowSet | RowIds]:
-        """The matches as groups of rows: the best in order, and the rest newest first."""
-        if not text.ranked_words or not any(bits.any() for bits in matches):
-            return [matches]
-        if max(map(len, text.ranked_words)) < _SHORTEST_RANKED and sum(map(bitmaps.count, matches)) > _MANY_MATCHES:
-            return [*self._signed_first(matches, as_typed)]  # A letter or two that so many begin with tell nothing.
-        sought = loose_text.weighed(text.ranked_words, self._lexicon, self._index.venues, prefixes=True, typos=False)
-        sought = [replace(word, may_be_prefix=False) if word.text in text.family_names else word for word in sought]
-        groups: list[RowSet | RowIds] = []
-        for part in self._signed_first(matches, as_typed):
-            best = best_matches(self._index, part, sought)
-            groups += [best, intersection([part, complement(self._index.row_set(best))])]
-        return groups
+    def _ranked(self, request: Request) -> Result:
+        """The best matches in order, and the rest newest first. Unless the request is literal, more may match."""
+        index, text = self._index, loose_text.read(request.text, self._lexicon)
+        matches = self._matches(request, request.text if request.literal else self._search_meant(text))
+        groups: list[RowSet | RowIds] = [*self._signed_first(matches.rows, request.text)]
+        match_count = sum(map(bitmaps.count, matches.rows))
+        matched_by = {}
+        # A letter or two that very many words begin with tell nothing.
+        is_telling = max(map(len, text.ranked_words), default=0) >= (
+            _SHORTEST_RANKED if match_count > _MANY_MATCHES else 1
+        )
+        if match_count and is_telling:
+            sought = loose_text.weighed(text.ranked_words, self._lexicon, index.venues, prefixes=True, typos=False)
+            sought = [replace(word, may_be_prefix=False) if word.text in text.family_names else word for word in sought]
+            known, others = self._known(request, text), None
+            if text.loose and not request.literal and not text.reference and len(groups) == 1:
+                others = intersection([self._allowed(request, text).rows, complement(matches.rows)])
+            parts, groups = self._signed_first(matches.rows, request.text), []
+            for part in parts:
+                best, scores = best_matches(index, part, sought, known, others)
+                is_kept = (
+                    ~index.holds(self._superseded_preprints(matches.rows, best), best)
+                    if request.fold_preprints
+                    else slice(None)
+                )
+                best, scores = best[is_kept], scores.of(is_kept)
+                groups += [best, intersection([part, complement(index.row_set(best))])]
+                is_other = ~index.holds(part, best)
+                matched_by |= self._reasons(best[is_other], scores.of(is_other), MatchedBy.SOME_WORDS)
+                matches = matches.and_also(index.row_set(best[is_other]))
+        if not request.literal and len(keyed := self._cited_as(request)):
+            rest = complement(index.row_set(keyed))
+            groups = [
+                keyed,
+                *(
+                    intersection([group, rest]) if isinstance(group, list) else group[~np.isin(group, keyed)]
+                    for group in groups
+                ),
+            ]
+            matched_by |= {record.key: MatchedBy.CITE_KEY for record in index.records(keyed)}
+            matches = matches.and_also(index.row_set(keyed))
+        rows = Rows(index, groups, reverse=request.reverse)
+        return Result(request, rows, self._counter(matches), len(rows), matched_by=matched_by)
+
+    def _allowed(self, request: Request, text: Typed) -> Matches:
+        """The rows that satisfy all of a search but its bare words."""
+        return self._matcher.matches(query.parse(text.strict), request.user_data)
+
+    def _known(self, request: Request, text: Typed) -> Known:
+        rows = union([self._matcher.listed(request.marked), self._index.rows_tagged("own")])
+        words_in_notes = set(text.loose_words) - SMALL_WORDS if request.notes and not text.reference else ()
+        noted = {
+            word: self._matcher.noted(word, request.notes) for word in words_in_notes if len(word) >= _SHORTEST_RANKED
+        }
+        return Known(rows, noted)
+
+    def _cited_as(self, request: Request) -> RowIds:
+        """The rows whose citation key the text is: that of one of the user's entries, or one that was handed out."""
+        key = request.text.strip()
+        handed_out = self._index.by_keys([request.cite_keys[key]] if key in request.cite_keys else [])
+        return distinct(np.concatenate([handed_out, self._index.by_hash("cite_keys", [hash_of(key)])]))
+
+    def _reasons(self, rows: RowIds, scores: Scores, if_lacking: MatchedBy | None) -> dict[str, MatchedBy]:
+        """What to say of each row that has a typed word where it does not show."""
+        reasons: list[tuple[MatchedBy | None, Array]] = [
+            (if_lacking, scores.missing),
+            (MatchedBy.ABSTRACT, scores.by_abstract),
+            (MatchedBy.NOTE, scores.by_note),
+            (MatchedBy.INITIALS, scores.by_initials),
+        ]
+        by_row = {row: reason for reason, counts in reasons if reason for row in rows[counts > 0].tolist()}
+        records = self._index.records(np.array(list(by_row), np.int64))
+        return {record.key: reason for record, reason in zip(records, by_row.values(), strict=True)}
 
     def _likeliest_first(self, matches: RowSet, text: str) -> list[RowSet]:
         """The groups of the default order: titles that begin with the typed words come first."""
@@ -209,8 +220,9 @@ class Engine:
             return f"No record has {', '.join(others)} or {last}." if others else f"No record has {last}."
         return "Each part of the search finds something, but no record fits them all."
 
-    def _superseded_preprints(self, rows: RowSet) -> RowSet:
-        """The preprints that have a published version among `rows`."""
+    def _superseded_preprints(self, rows: RowSet, more: RowIds = NO_IDS) -> RowSet:
+        """The preprints that have a published version among `rows` and `more`."""
+        rows = union([rows, self._index.row_set(more)])
         preprints, papers = self._index.preprints
         return self._index.row_set(preprints[self._index.holds(rows, papers)])
 

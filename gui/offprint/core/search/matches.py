@@ -51,6 +51,10 @@ class Matches(NamedTuple):
         """Only those of the matches that are in `kept`."""
         return Matches(intersection([self.rows, kept]), intersection([self.before_facets, kept]), self.facet_cells)
 
+    def and_also(self, rows: RowSet) -> "Matches":
+        """With some more rows, which pass the facets' filters."""
+        return Matches(union([self.rows, rows]), union([self.before_facets, rows]), self.facet_cells)
+
 
 class Matcher:
     """Evaluates clauses against one index, and remembers the latest words and filters."""
@@ -65,7 +69,7 @@ class Matcher:
         self.phrase_rows = lru_cache(maxsize=24)(self._find_phrase)
         self._other_hyphenation = lru_cache(maxsize=24)(partial(compounds.other_hyphenation, index))
         self._filters = lru_cache(maxsize=4)(self._apply_filters)
-        self._listed = lru_cache(maxsize=12)(self._find_keys)
+        self.listed = lru_cache(maxsize=12)(self._find_keys)
         self._listed_piece = lru_cache(maxsize=256)(index.by_keys)
         self._notes = NoteMatcher(index, {})
 
@@ -138,7 +142,7 @@ class Matcher:
                 return index.row_set(self._people.papers(self._people.find(term.value)))
             case "list":
                 named = [tuple(keys) for name, keys in user.lists.items() if name.casefold() == wanted]
-                return union([index.no_rows(), *map(self._listed, named)])
+                return union([index.no_rows(), *map(self.listed, named)])
             case "cited":
                 least, most = query.count_range(term.value)
                 return index.row_set(index.join([importance.cited(least, most) for importance in index.importance]))
@@ -160,6 +164,10 @@ class Matcher:
         """A list is looked up in pieces, since filing a paper changes only the last."""
         pieces = [self._listed_piece(keys[start : start + _PIECE]) for start in range(0, len(keys), _PIECE)]
         return self._index.row_set(np.concatenate([NO_IDS, *pieces]))
+
+    def noted(self, word: bytes, notes: Mapping[str, str]) -> RowSet:
+        """The rows whose note has a word that begins so."""
+        return self._note_matcher(notes).rows(Term("note", word.decode()))
 
     def _note_matcher(self, notes: Mapping[str, str]) -> NoteMatcher:
         matcher = self._notes

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 import msgspec
 from xxhash import xxh3_64_hexdigest
@@ -40,7 +41,7 @@ class UserWork:
     def moves(self) -> Moves:
         return Moves(self.moved)
 
-    @property
+    @cached_property
     def marked_keys(self) -> set[str]:
         """The keys that the user has listed, written a note on, corrected, or been given a citation key for."""
         keys = {*self.notes, *self.corrections}
@@ -77,6 +78,16 @@ class UserWork:
             lists[list_name(key, citing=False)] = links.references.keys
             lists[list_name(key, citing=True)] = links.citing.keys
         return lists | self.current_lists.keys
+
+    @cached_property
+    def known_keys(self) -> tuple[str, ...]:
+        """The keys of the papers that the user has listed, written a note on, or been given a citation key for."""
+        return (*self.notes, *self.keys_by_cite_key.values(), *chain.from_iterable(self.current_lists.keys.values()))
+
+    @cached_property
+    def keys_by_cite_key(self) -> dict[str, str]:
+        """The key of the record that each made-up citation key was handed out for, in any style."""
+        return {key: record_key for given in self.cite_keys.values() for record_key, key in given.items()}
 
     def with_lists(self, edited: UserLists) -> "UserWork":
         """`edited` is `current_lists` with changes. What was listed before keeps the key that it was stored under."""

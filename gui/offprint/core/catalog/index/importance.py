@@ -1,14 +1,17 @@
 """How much each row of a segment matters: by its citations where those are known, and else by an estimate."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 from msgspec.structs import replace
 
+from offprint.core.catalog.index.notable import MOST_NOTABLE, Notable, write_notable
+from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.index.word_index import WordIndex
-from offprint.core.catalog.storage.arrays import Array, ArrayFile, RowIds
+from offprint.core.catalog.storage.arrays import Array, ArrayFile, ArrayWriter, Marks, RowIds
 from offprint.core.catalog.storage.store import Store
-from offprint.core.catalog.storage.tables import NO_IDS, HashIndex, Lists, Strings
+from offprint.core.catalog.storage.tables import NO_IDS, HashIndex, Lists, Strings, is_among, largest
 from offprint.core.records.model import Publication
 
 STEPS = 16  # Importance is the logarithm of one more than the citations, held in a byte in steps of one over this.
@@ -41,6 +44,7 @@ class Importance:
         self.stores = stores
         self.of_row = file["importance"]
         self.ranked: RowIds = file["by_importance"]  # The most important rows, descending.
+        self.notable = Notable(file)
         self.citations = counts["citations"] if counts else None  # Of each row, or `UNKNOWN`.
         self._store_of_row = counts["store"] if counts else NO_IDS
         self.by_citations: RowIds = counts["by_citations"] if counts else NO_IDS  # The rows that have any, descending.
@@ -66,6 +70,30 @@ class Importance:
         """The number of the store that a row's count is from."""
         return None if self.citations is None or self.citations[row] == UNKNOWN else int(self._store_of_row[row])
 
+    def with_abstract_word(self, ids: RowIds, spans_in: Callable[[WordIndex], list[Span]]) -> Marks:
+        """For each of these rows, whether its abstract has a word of the spans that a vocabulary gives."""
+        found = np.zeros(len(ids), bool)
+        if not len(self.abstract_rows):
+            return found
+        places = self._notable_abstracts if ids is self.notable.rows else self._abstracts_of(ids)
+        for store, (with_one, numbers) in zip(self.stores, places, strict=True):
+            has_word = np.zeros(len(store.abstracts), bool)
+            for span in spans_in(store.abstract_words):
+                has_word[store.abstract_words.holding(span)] = True
+            found[with_one] = has_word[numbers]
+        return found
+
+    def _abstracts_of(self, ids: RowIds) -> list[tuple[Array, Array]]:
+        """For each store, the places in `ids` of the rows whose abstract it has, and the numbers of those."""
+        with_one = np.flatnonzero(is_among(ids.astype(np.uint32), self.abstract_rows))
+        places = self.abstract_rows.searchsorted(ids[with_one].astype(np.uint32))
+        in_store = [self.abstract_stores[places] == number for number in range(len(self.stores))]
+        return [(with_one[chosen], self.abstract_numbers[places[chosen]]) for chosen in in_store]
+
+    @cached_property
+    def _notable_abstracts(self) -> list[tuple[Array, Array]]:
+        return self._abstracts_of(self.notable.rows)
+
     def abstract(self, row: int) -> str:
         places = np.flatnonzero(self.abstract_rows == row)
         if not len(places):
@@ -73,3 +101,12 @@ class Importance:
         return (
             self.stores[int(self.abstract_stores[places[0]])].abstracts[int(self.abstract_numbers[places[0]])].decode()
         )
+
+
+def write_importance(writer: ArrayWriter, segment: Segment, importance: Array) -> None:
+    """Write each row's importance, the most important rows in their order, and the index of the notable ones."""
+    ranked = np.sort(largest(importance, MOST_RANKED))
+    ranked = ranked[np.argsort(~importance[ranked], kind="stable")]
+    writer.add("importance", importance)
+    writer.add("by_importance", ranked.astype(np.uint32))
+    write_notable(writer, segment, np.sort(ranked[:MOST_NOTABLE]))

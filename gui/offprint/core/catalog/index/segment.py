@@ -39,6 +39,7 @@ class Segment:
         self.cell_edges, self.cell_year, self.cell_outlet, self.cell_type = (
             file[f"cell_{name}"] for name in ("edges", "year", "venue", "type")
         )
+        self.name_words = file["name_words"]  # Of each title: how many words the name before a colon has, or 0.
         self.outlets = Strings(Lists.load(file, "outlets"))
         self.names = Strings(Lists.load(file, "names"))
         self.signed = Lists.load(file, "signed")  # Name to rows.

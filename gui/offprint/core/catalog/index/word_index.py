@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 
 from offprint.core.catalog.storage.arrays import Array, ArrayFile, ArrayWriter, Marks
 from offprint.core.catalog.storage.tables import NO_IDS, Lists, Strings, is_among
+from offprint.core.records.text import SMALL_WORDS
 
 Span = tuple[int, int]  # Of word numbers. The vocabulary is sorted, so a prefix is one span.
 WORD_LETTERS = b"0123456789abcdefghijklmnopqrstuvwxyz"
@@ -88,6 +89,16 @@ class WordIndex:
     def holding(self, span: Span) -> Array:
         """The texts with a word in the span; one may be listed more than once."""
         return self.postings.between(*span)
+
+    @cached_property
+    def small_tokens(self) -> Array:
+        """The tokens of those of `SMALL_WORDS` that there are."""
+        spans = [self.span(word, whole=True) for word in SMALL_WORDS]
+        return np.sort(np.array([first for first, end in spans if first < end], np.uint32))
+
+    def initials(self, tokens: Array) -> Array:
+        """The first letter of each token's word."""
+        return np.asarray(self.vocabulary.lists.values[self.vocabulary.lists.offsets[tokens]])
 
     def text(self, number: int, most_words: int | None = None) -> bytes:
         """A text's words, or its first few, with spaces between them."""

@@ -7,17 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from offprint.core.catalog.index.folding import fold_each
-from offprint.core.catalog.index.importance import STEPS, UNKNOWN, CountStore
+from offprint.core.catalog.index.importance import STEPS, UNKNOWN, CountStore, write_importance
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.names import arxiv_hash
-from offprint.core.catalog.indexing.estimates import write_importance
 from offprint.core.catalog.indexing.texts import TextCollector, Texts
 from offprint.core.catalog.manifest import Counted
 from offprint.core.catalog.storage.arrays import Array, ArrayWriter, RowIds
 from offprint.core.catalog.storage.tables import NO_IDS, HashIndex, Strings, hash_of, hashes_of
 from offprint.core.formats.citation_counts import CountTable
 
-_MOST_UNCOUNTED = 3.5  # Counts come most cited first, so a paper without one is taken for no more important than this.
+_TRUST_IN_ESTIMATES = 0.8  # Counts come most cited first, so a paper without one is probably not among those.
 
 
 def write_count_tables(writer: ArrayWriter, tables: Sequence[CountTable]) -> Counted | None:
@@ -78,11 +77,11 @@ def write_counts(
         )
 
     counted = np.flatnonzero(citations != UNKNOWN)
-    importance = np.minimum(index.joins[level]["importance"], round(_MOST_UNCOUNTED * STEPS))
+    importance = (index.joins[level]["importance"] * np.float32(_TRUST_IN_ESTIMATES)).astype(np.uint8)
     importance[counted] = np.minimum(np.log1p(citations[counted]) * STEPS, 255)
     abstract_rows = np.flatnonzero(abstracts[0] != UNKNOWN)
     with ArrayWriter(path) as writer:
-        write_importance(writer, importance)
+        write_importance(writer, segment, importance)
         writer.add("citations", citations)
         writer.add("store", store_of_row)
         writer.add("by_citations", counted[np.argsort(-citations[counted], kind="stable")].astype(np.uint32))

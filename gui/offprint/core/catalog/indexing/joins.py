@@ -4,10 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
+from offprint.core.catalog.index.importance import write_importance
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.indexing import preprints
-from offprint.core.catalog.indexing.estimates import estimated_importance, write_importance
+from offprint.core.catalog.indexing.estimates import estimated_importance
 from offprint.core.catalog.indexing.venue_table import write_venues
 from offprint.core.catalog.storage.arrays import Array, ArrayWriter, PersonIds
 from offprint.core.catalog.storage.tables import NO_IDS, distinct, is_among
@@ -26,7 +27,7 @@ def write_joins(path: Path, below: Index | None, segment: Segment, covered: Arra
         writer.add("covered", covered)
         writer.add("masked", masked)
         writer.add("pairs", np.concatenate(pairs, axis=1).astype(np.uint32))
-        write_importance(writer, _importance(segment, below, pairs[0] - starts[-1]))
+        write_importance(writer, segment, _importance(segment, below, pairs[0] - starts[-1]))
         writer.add("people", _people(segment, below) if below else NO_IDS)
         write_venues(writer, below, segment, newly_masked, masked)
         writer.finish({})

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
@@ -194,6 +195,10 @@ class Store(_Blocks):
 
     def verify(self, thorough: bool) -> None:
         self.file.verify(thorough)
+
+    @cached_property
+    def has_people(self) -> bool:
+        return Kind.PERSON in self.kinds
 
     @property
     def has_triples(self) -> bool:

@@ -16,7 +16,7 @@ from offprint.core.catalog.opened_files import open_index, opened
 from offprint.core.catalog.overlays import Stack
 from offprint.core.catalog.source_stores import SourceStores
 from offprint.core.catalog.storage.arrays import Array
-from offprint.core.catalog.storage.store import Kind, Store
+from offprint.core.catalog.storage.store import Store
 from offprint.core.catalog.storage.tables import distinct, hashes_of, is_among, sorted_hashes
 from offprint.core.errors import DamagedError
 from offprint.core.formats.batch import Problem
@@ -147,7 +147,7 @@ class _Publishing:
             work = carried_over(work, change, stack, report)
         keys = _keys_affected(self._stored if is_indexed else UserWork(), work)
         changed = distinct(np.concatenate([changed, sorted_hashes(keys), _linked_rows(changed, work)]))
-        with_people = [name for name in leaving if len(old.by_name[name].items(Kind.PERSON))]
+        with_people = [name for name in leaving if old.by_name[name].has_people]
         return stack.updated(changed, records, work, with_people, report), work
 
 

@@ -7,12 +7,14 @@ from offprint.core import limits
 from offprint.core.catalog.index.venues import Venues
 from offprint.core.matching.references import CITATION_KEY, ET_AL, YEAR, looks_like_reference, without_links
 from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key, person_id, stream_key
-from offprint.core.records.text import words
+from offprint.core.records.text import SMALL_WORDS, words
 from offprint.core.search.language import query, syntax
-from offprint.core.search.ranking.lexicon import SMALL_WORDS, Lexicon
+from offprint.core.search.ranking.lexicon import Lexicon
 from offprint.core.search.ranking.scoring import Word
 
 _MOST_WORDS = 80
+_LONGEST_ACRONYM = 7
+_FORMS_OF_A_STEM = 4  # A rare form of a common word says little more than its usual forms.
 _SHORTEST_VENUE = 3
 _COMMON_SHARE = 100  # One in this many of the words that begin alike.
 _VENUE_NAMES = {"arxiv": "corr"}  # Where dblp's name is not the one that people know.
@@ -136,11 +138,20 @@ def weighed(texts: list[bytes], lexicon: Lexicon, venues: Venues, prefixes: bool
             variants += lexicon.corrections(text)
         if variants and not frequency:
             frequency = lexicon.frequency(variants[0])
+        if stem := lexicon.stem(text):
+            frequency = max(frequency, lexicon.frequency(stem, "title", False) // _FORMS_OF_A_STEM)
         year, named = year_of(text), venues_named(text, venues)
         weight = lexicon.weight(frequency)
         if year or named:
             weight = min(weight, _FILTER_WEIGHT)
         halves = lexicon.halves(text) if prefixes or not frequency else ()
         is_common = prefixes and lexicon.frequency(text) * _COMMON_SHARE > lexicon.frequency(text, "", False)
-        found.append(Word(text, weight, prefixes, tuple(variants), halves, year, named, is_common))
+        is_name = lexicon.may_be_abbreviation(text)
+        if not stem and not text.isdigit() and text not in SMALL_WORDS:
+            variants.append(text.removesuffix(b"s") if text.endswith(b"s") else text + b"s")
+        acronyms = tuple({text, text.removesuffix(b"s")}) if is_name and len(text) <= _LONGEST_ACRONYM else ()
+        blends = tuple(pair for pair in lexicon.halves(text) if len(pair[0]) > 2) if is_name else ()
+        found.append(
+            Word(text, weight, prefixes, tuple(variants), stem, halves, acronyms, blends, year, named, is_common)
+        )
     return found

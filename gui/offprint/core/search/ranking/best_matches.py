@@ -8,34 +8,59 @@ import numpy as np
 
 from offprint.core.catalog.index import bitmaps
 from offprint.core.catalog.index.bitmaps import RowSet
+from offprint.core.catalog.index.importance import Importance
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.orders import TEXT_ORDERS
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.storage.arrays import Bitmap, RowIds
-from offprint.core.catalog.storage.tables import distinct
-from offprint.core.search.ranking.scoring import Word, score
+from offprint.core.catalog.storage.tables import distinct, largest
+from offprint.core.search.ranking.nearby import notable_near
+from offprint.core.search.ranking.scoring import Known, Scores, Word, score
 
 _ALL_SCORED = 400  # So few of a segment's matches are all scored.
-_SHORTEST = 120  # Of more, this many with the shortest titles.
+_SHORTEST = 60  # Of more, this many with the shortest titles.
 _MEASURED = 8_000  # Of more matches than this, only the newest are looked through for short titles.
-_BEGINNING = 40
+_BEGINNING = 30
+_IMPORTANT = 60
+_KNOWN = 30
+_RANKED_OF_MANY = 100
+_FIRST = 10
+_MOST_OTHERS = 20
+_LEAST_FOUND = 0.4  # Of the typed words' weight, for a row that lacks a word to stand among the matches.
 
 
-def best_matches(index: Index, matches: RowSet, words: Sequence[Word]) -> RowIds:
-    """The matches that fit the words best, best first: all of them if they are few."""
+def best_matches(
+    index: Index, matches: RowSet, words: Sequence[Word], known: Known, others: RowSet | None = None
+) -> tuple[RowIds, Scores]:
+    """The matches that fit the words best, best first: all of them if they are few.
+
+    Of the `others`, those stand among them that have every word in some form, or that beat one of the first matches.
+    """
     typed = b" ".join(word.text for word in words)
-    shortlists = [_shortlist(segment, bits, typed) for segment, bits in zip(index.segments, matches, strict=True)]
+    shortlists = []
+    for number, segment in enumerate(index.segments):
+        ids = [_shortlist(segment, index.importance[number], matches[number], typed)]
+        ids.append(bitmaps.first_ids(matches[number] & known.rows[number], _KNOWN))
+        if others:
+            ids.append(notable_near(index, number, words, others[number]))
+            ids += [bitmaps.first_ids(others[number] & noted[number], _KNOWN) for noted in known.noted.values()]
+        shortlists.append(distinct(np.concatenate(ids)))
     rows = index.join(shortlists)
-    scores = score(index, words, rows)
+    scores = score(index, words, rows, known)
+    is_match = index.holds(matches, rows)
+    is_whole = is_match | (scores.missing == 0)
+    to_beat = np.sort(scores.total[is_whole])[-_FIRST:].min(initial=np.inf)
+    is_kept = is_whole | ((scores.total > to_beat) & (scores.found >= _LEAST_FOUND))
     order = np.argsort(-scores.total, kind="stable")
-    if len(rows) < sum(map(bitmaps.count, matches)):
-        # The others were listed for a short title, which says nothing.
-        order = order[(scores.title_typed[order] > 0) | (scores.full_name[order] > 0)]
-    return rows[order]
+    order = order[is_kept[order]]
+    order = order[is_match[order] | (np.cumsum(~is_match[order]) <= _MOST_OTHERS)]
+    if np.count_nonzero(is_match) < sum(map(bitmaps.count, matches)):  # Below the best, the order would say nothing.
+        order = order[:_RANKED_OF_MANY]
+    return rows[order], scores.of(order)
 
 
-def _shortlist(segment: Segment, matches: Bitmap, typed: bytes) -> RowIds:
-    """The matches worth scoring: those whose title is shortest, and so most nearly typed, or begins as typed."""
+def _shortlist(segment: Segment, importance: Importance, matches: Bitmap, typed: bytes) -> RowIds:
+    """The matches worth scoring: the most important, and those whose title is shortest, and so most nearly typed, or begins as typed."""
     ids = bitmaps.first_ids(matches, _MEASURED)
     if len(ids) <= _ALL_SCORED:
         return ids
@@ -43,7 +68,10 @@ def _shortlist(segment: Segment, matches: Bitmap, typed: bytes) -> RowIds:
     shortest = ids[np.argsort(np.minimum(lengths, 255).astype(np.uint8), kind="stable")[:_SHORTEST]]
     beginning = titles_beginning(segment, typed)[:_MEASURED]
     beginning = beginning[bitmaps.holds(matches, beginning)][:_BEGINNING]
-    return distinct(np.concatenate([shortest, beginning]))
+    important = ids[largest(importance.of_row[ids], _IMPORTANT)]
+    if len(ids) == _MEASURED:
+        important = importance.ranked[bitmaps.holds(matches, importance.ranked)][:_IMPORTANT]
+    return np.concatenate([shortest, beginning, important])
 
 
 def titles_beginning(segment: Segment, typed: bytes) -> RowIds:

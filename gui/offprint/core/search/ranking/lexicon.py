@@ -1,17 +1,23 @@
 """What a library's words say about a typed word: how telling it is, and what it may be a slip for."""
 
 import math
+import os
 from functools import lru_cache
 
-from offprint.core.catalog.index.index import Index
+from Stemmer import Stemmer
 
-SMALL_WORDS = frozenset(b"a an and are as at by for from in is of on or the to toward towards via with".split())
+from offprint.core.catalog.index.index import Index
+from offprint.core.records.text import SMALL_WORDS
+
 SHORTEST_MISTYPED = 4  # Nearly every shorter word is one edit from many others.
 _LONGEST_MISTYPED = 30
 _RECORDS_PER_SLIP = 500_000  # Titles have typos too: about one title in this many repeats any given one.
 _COMMONEST_SLIP = 10  # The commonest typos are repeated this many times as often.
 _COMMONER_BY = 20  # A word that the library holds is a slip only for one that is this many times commoner.
 _MOST_CORRECTIONS = 4
+_SHORTEST_STEM = 4
+_EVERYDAY = 100  # A word that is in more titles than one in this many.
+_FEW_USES = 20
 
 
 class Lexicon:
@@ -36,6 +42,17 @@ class Lexicon:
     def weight(self, frequency: int) -> float:
         """How much it says that a record has a word of this frequency: its inverse document frequency."""
         return math.log(2 + self._index.size / max(frequency, 1))
+
+    def stem(self, word: bytes) -> bytes:
+        """What a word's other forms begin with, such as `quantiz`; empty if that is too short to tell anything."""
+        stem = os.path.commonprefix([word, Stemmer("english").stemWord(word)]) if word.isalpha() else b""
+        return stem if len(stem) >= _SHORTEST_STEM and word not in SMALL_WORDS else b""
+
+    def may_be_abbreviation(self, word: bytes) -> bool:
+        """Whether a word may stand for others in a title, as a name does and an everyday word does not."""
+        return word not in SMALL_WORDS and self.frequency(word, "title") <= max(
+            self._index.size // _EVERYDAY, _FEW_USES
+        )
 
     def is_title_word(self, word: bytes) -> bool:
         """Whether titles use the word too often for it to be a typo."""

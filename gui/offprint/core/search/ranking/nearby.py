@@ -10,17 +10,22 @@ from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.index.word_index import Span, WordIndex
 from offprint.core.catalog.storage.arrays import Array, Bitmap, RowIds
-from offprint.core.catalog.storage.tables import NO_IDS
-from offprint.core.search.ranking.scoring import Scores, Word, score
+from offprint.core.catalog.storage.tables import NO_IDS, distinct
+from offprint.core.records.text import SMALL_WORDS
+from offprint.core.search.ranking.scoring import IN_ABSTRACT, Known, Scores, Word, rough_scores, score
 
 _ROWS_A_NAME = 5  # About how many rows a name has signed.
 _WEIGHT_STEPS = 2  # Weights are summed as whole numbers, in steps of one over this.
 _LEAST_SHARE = 0.4  # Of the best sum, for a row to be looked at.
+_LEAST_NOTABLE_SHARE = 0.3
+_NOTABLE_SCORED = 50
 _LONG_LIST = 20_000
 _LONGEST_COMPLETION = 200_000  # A word that begins words in more rows than this is taken only whole.
 
 
-def nearest(index: Index, words: Sequence[Word], allowed: RowSet, postings: int, scored: int) -> tuple[RowIds, Scores]:
+def nearest(
+    index: Index, words: Sequence[Word], allowed: RowSet, postings: int, scored: int, known: Known | None = None
+) -> tuple[RowIds, Scores]:
     """The allowed rows that fit the words best, best first, and their scores.
 
     The rarest words are looked up until `postings` rows are read, and the best `scored` of each segment are scored.
@@ -33,11 +38,44 @@ def nearest(index: Index, words: Sequence[Word], allowed: RowSet, postings: int,
         ids, sums = _long_list(segment, words, allowed[number], postings)
         sums = sums + _year_and_venue_sums(index, number, ids, words)
         lengths = segment.words["title"].texts.lengths(ids)
-        shortlists.append(np.sort(_greatest(ids, sums - lengths / 100, scored)))
+        best = _greatest(ids, sums - lengths / 100, scored)
+        noted = (
+            [bitmaps.first_ids(allowed[number] & rows[number], scored) for rows in known.noted.values()]
+            if known
+            else []
+        )
+        shortlists.append(distinct(np.concatenate([best, notable_near(index, number, words, allowed[number]), *noted])))
     rows = index.join(shortlists)
-    scores = score(index, words, rows)
+    scores = score(index, words, rows, known)
     order = np.argsort(-scores.total, kind="stable")
-    return rows[order], Scores(*(column[order] for column in scores))
+    return rows[order], scores.of(order)
+
+
+def notable_near(index: Index, number: int, words: Sequence[Word], allowed: Bitmap) -> RowIds:
+    """The allowed notable rows of a segment that have most of the words in any form, and are most important."""
+    segment, importance = index.segments[number], index.importance[number]
+    notable, titles, names = importance.notable, segment.words["title"], segment.words["author"]
+    sums = np.zeros(len(notable.rows), np.float32)
+    for word in words:
+        if len(word.text) < 2 or word.text in SMALL_WORDS:
+            continue
+        credit = importance.with_abstract_word(notable.rows, word.spans_in) * np.float32(IN_ABSTRACT)
+        for head, tail in word.blends:
+            credit[np.intersect1d(*(notable.holding("title", titles.span(half)) for half in (head, tail)))] = (
+                IN_ABSTRACT
+            )
+        for acronym in word.acronyms:
+            credit[notable.spelling(acronym)] = 1
+        for span in (*word.spans_in(titles), *_spans(titles, word)):
+            credit[notable.holding("title", span)] = 1
+        for span in _spans(names, word):
+            credit[notable.holding("author", span)] = 1
+        sums += word.weight * credit
+    places = np.flatnonzero(sums > _LEAST_NOTABLE_SHARE * sums.max(initial=0))
+    places = places[bitmaps.holds(allowed, notable.rows[places])]
+    ids = notable.rows[places]
+    sums = sums[places] + _year_and_venue_sums(index, number, ids, words)
+    return _greatest(ids, rough_scores(words, sums, importance.of_row[ids]), _NOTABLE_SCORED)
 
 
 def _greatest(ids: RowIds, values: Array, count: int) -> RowIds:
@@ -57,6 +95,8 @@ class _Holders:
         self._segment = segment
         self._titles, self._names = segment.words["title"], segment.words["author"]
         self._title_spans, self._name_spans = _spans(self._titles, word), _spans(self._names, word)
+        if word.stem and self._titles.frequency(forms := self._titles.span(word.stem)) < _LONGEST_COMPLETION:
+            self._title_spans[0] = forms
         self.cost = sum(map(self._titles.frequency, self._title_spans))
         self.cost += _ROWS_A_NAME * sum(map(self._names.frequency, self._name_spans))
 

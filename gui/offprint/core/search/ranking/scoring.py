@@ -1,39 +1,57 @@
 """Score some rows by how well each fits the typed words. Only the index is read, never a record."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from offprint.core.catalog.index import bitmaps
+from offprint.core.catalog.index.bitmaps import RowSet
+from offprint.core.catalog.index.importance import STEPS
 from offprint.core.catalog.index.index import Index
+from offprint.core.catalog.index.notable import Initials
 from offprint.core.catalog.index.orders import type_rank
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.index.word_index import WordIndex, within
-from offprint.core.catalog.storage.arrays import Array, RowIds
+from offprint.core.catalog.storage.arrays import Array, Marks, RowIds
+from offprint.core.catalog.storage.tables import is_among
 
 # How far a record has a typed word when it has it in another form. The very word counts 1.
 _AS_LAST_PREFIX = 0.9  # The last word may still be being typed, unless it is a common word already.
 _AS_PREFIX = 0.6
 _AS_VARIANT = 0.85
+_AS_STEM = 0.8
 _AS_HALVES = 0.95
+_AS_INITIALS = 0.9
+_AS_BLEND = 0.7  # As ResNet is of "residual networks".
+IN_ABSTRACT = 0.6
+_IN_NOTE = 0.9
 _AS_NEXT_YEAR = 0.6  # A paper is often cited by the year of its preprint.
 _AS_YEAR_BEFORE = 0.3
 _AS_GIVEN_NAME = 0.8
 _AS_MIDDLE_NAME = 0.5  # It may be the first half of a family name, or the second half of a given name.
 _AS_LATER_NAME = 0.8  # Of several typed names, the first is most likely the first author's.
 
-# What each reason adds to a score.
-_ALL_WORDS_FOUND = 4.0
-_TITLE_WEIGHT_TYPED = 1.0
-_TITLE_WORDS_TYPED = 1.0
-_IN_TITLE_ORDER = 0.5
-_SIDE_BY_SIDE = 0.1
-_TYPED_FROM_START = 0.3
-_FIRST_WORD_BESIDE_YEAR = 0.6  # As in a citation key.
-_FIRST_AUTHOR = 0.5
-_FULL_NAME = 1.5  # Enough to outweigh a first author and a title that each have half of the name.
-_PROLIFIC_AUTHOR = 0.01  # For each factor of e in the number of papers.
+# What each reason adds to a score, at most or for each unit.
+_WORTH = {
+    "found": 4.0,  # The share of the typed words' weight that the record has.
+    "title weight": 1.0,  # The share of its title that was typed.
+    "title words": 1.0,
+    "order": 0.5,  # Typed words stand in that order in the title.
+    "side by side": 0.1,
+    "from start": 0.3,
+    "first word": 0.6,  # Of the title, beside a year, as in a citation key.
+    "name": 0.5,  # That before a colon was typed.
+    "very title": 6.0,  # More than any fame.
+    "first author": 0.5,
+    "full name": 1.5,  # Enough to outweigh a first author and a title that each have half of the name.
+    "importance": 0.3,  # For each factor of e in the citations.
+    "known": 2.0,  # The user has starred, listed, noted or cited it.
+    "published": 0.02,
+}
+_LONG_TEXT_POWER = 0.5  # Of many words a record has only a small share, so a share then counts for more.
+_USUAL_WEIGHT = 12.0  # Of two telling words.
 _PUBLISHED = 0.02
 
 
@@ -45,10 +63,25 @@ class Word:
     weight: float
     may_be_prefix: bool = False
     variants: tuple[bytes, ...] = ()  # Corrections of a typo, and the word joined to a neighbour.
+    stem: bytes = b""  # What its other forms begin with; empty if that would say too little.
     halves: tuple[tuple[bytes, bytes], ...] = ()  # Pairs of words that it may be, run together.
+    acronyms: tuple[bytes, ...] = ()  # What it may be the initials of.
+    blends: tuple[tuple[bytes, bytes], ...] = ()  # Pairs of beginnings of words that it may be made of.
     year: int = 0  # The year that the word may be.
     venues: tuple[int, ...] = ()  # The numbers of the venues that it may name.
     is_common: bool = False  # Whether it is a fair share of all the words that begin so.
+
+    def spans_in(self, vocabulary: WordIndex) -> list[Span]:
+        """The word and its other forms, but not all that it begins."""
+        spans = [vocabulary.span(form, whole=True) for form in (self.text, *self.variants)]
+        return [*spans, vocabulary.span(self.stem)] if self.stem else spans
+
+
+class Known(NamedTuple):
+    """What the user's own work says of the rows."""
+
+    rows: RowSet  # Those that they have starred, listed, noted or cited.
+    noted: Mapping[bytes, RowSet]  # For a typed word, those whose note has it.
 
 
 class Scores(NamedTuple):
@@ -60,52 +93,87 @@ class Scores(NamedTuple):
     title_typed: Array  # The share of its title's weight that was typed.
     first_author: Array  # How far its first author's family name was typed.
     full_name: Array  # How far two neighbouring words are one author's given and family name.
+    by_initials: Array  # How many typed words it has only as the initials of its title.
+    by_abstract: Array  # And how many only in its abstract, or only in the user's note.
+    by_note: Array
+
+    def of(self, chosen: Array | slice) -> "Scores":
+        """Those of some of the rows."""
+        return Scores(*(column[chosen] for column in self))
 
 
-def score(index: Index, words: Sequence[Word], rows: RowIds) -> Scores:
+def score(index: Index, words: Sequence[Word], rows: RowIds, known: Known | None = None) -> Scores:
     """How well each row fits the words, of which there must be some."""
     columns = np.zeros((len(Scores._fields), len(rows)))
     for number, places, ids in index.split(rows):
         if len(ids):
-            columns[:, places] = _score_segment(index, number, words, ids)
+            columns[:, places] = _score_segment(index, number, words, ids, known)
     return Scores(*columns)
 
 
-def _score_segment(index: Index, number: int, words: Sequence[Word], ids: RowIds) -> Scores:
+def _score_segment(index: Index, number: int, words: Sequence[Word], ids: RowIds, known: Known | None) -> Scores:
     segment = index.segments[number]
     cells = segment.cells_of(ids)
     titles = _Titles(segment, ids, words)
     authors = _Authors(segment, ids, words)
     elsewhere = _venue_and_year_credit(segment, cells, index.cell_venue[number][cells], words)
-    credit = np.maximum(np.maximum(titles.credit, authors.credit), elsewhere)
-
+    printed = np.maximum(np.maximum(titles.credit, authors.credit), elsewhere)
+    in_abstract, in_note = np.zeros((2, *printed.shape), bool)
+    for place, word in enumerate(words):
+        in_abstract[place] = index.importance[number].with_abstract_word(ids, word.spans_in)
+        if known and word.text in known.noted:
+            in_note[place] = bitmaps.holds(known.noted[word.text][number], ids)
+    credit = np.maximum(printed, np.maximum(IN_ABSTRACT * in_abstract, _IN_NOTE * in_note))
     weights = np.array([word.weight for word in words])
     found = weights @ credit / weights.sum()
-    total = (
-        _ALL_WORDS_FOUND * found
-        + _TITLE_WEIGHT_TYPED * titles.typed_share**2
-        + _TITLE_WORDS_TYPED * titles.words_typed
-        + _IN_TITLE_ORDER * titles.order_kept
-        + _SIDE_BY_SIDE * titles.side_by_side
-        + _TYPED_FROM_START * titles.begun * (titles.side_by_side == 1)
-        + _FIRST_AUTHOR * authors.first_named
-        + _FULL_NAME * authors.fully_named
+    reasons = {
+        "found": found * found_scale(words),
+        "title weight": titles.typed_share**2,
+        "title words": titles.words_typed,
+        "order": titles.order_kept,
+        "side by side": titles.side_by_side,
+        "from start": titles.begun * (titles.side_by_side == 1),
+        "first word": titles.begun * any(word.year for word in words),
+        "name": titles.name_typed,
+        "very title": titles.is_very_title,
+        "first author": authors.first_named,
+        "full name": authors.fully_named,
+        "importance": index.importance[number].of_row[ids] / STEPS,
+        "known": bitmaps.holds(known.rows[number], ids) if known else np.zeros(len(ids)),
+        "published": segment.cell_type[cells] != type_rank("preprint"),
+    }
+    total = np.array([_WORTH[reason] for reason in reasons]) @ np.array(list(reasons.values()))
+    return Scores(
+        total,
+        found,
+        missing=np.count_nonzero(credit == 0, axis=0),
+        title_typed=titles.typed_share,
+        first_author=authors.first_named,
+        full_name=authors.fully_named,
+        by_initials=np.count_nonzero(titles.is_spelled & (printed == titles.credit), axis=0),
+        by_abstract=np.count_nonzero(in_abstract & (printed == 0), axis=0),
+        by_note=np.count_nonzero(in_note & (printed == 0), axis=0),
     )
-    if has_year := any(word.year for word in words):
-        total += _FIRST_WORD_BESIDE_YEAR * titles.begun
-    # Whoever types only a name seeks no one paper, and is best served by the newest.
-    renown = _PROLIFIC_AUTHOR * np.log1p(authors.most_papers)
-    renown[segment.cell_type[cells] != type_rank("preprint")] += _PUBLISHED
-    total += renown if has_year else np.where(titles.typed_share > 0, renown, 0)
-    missing = np.count_nonzero(credit == 0, axis=0)
-    return Scores(total, found, missing, titles.typed_share, authors.first_named, authors.fully_named)
 
 
-def _token_credit(vocabulary: WordIndex, tokens: Array, words: Sequence[Word]) -> Array:
+def found_scale(words: Sequence[Word]) -> float:
+    """What the share of these words that a record has is multiplied by."""
+    return float(max(sum(word.weight for word in words) / _USUAL_WEIGHT, 1) ** _LONG_TEXT_POWER)
+
+
+def rough_scores(words: Sequence[Word], weight_found: Array, importance: Array) -> Array:
+    """The two main reasons of a score alone, by which rows are picked for scoring."""
+    found = weight_found * (found_scale(words) / sum(word.weight for word in words))
+    return np.asarray(_WORTH["found"] * found + _WORTH["importance"] / STEPS * importance)
+
+
+def _token_credit(vocabulary: WordIndex, tokens: Array, words: Sequence[Word], stems: bool = False) -> Array:
     """For each word and each token, how far the token is that word."""
     credit = np.zeros((len(words), len(tokens)), np.float32)
     for place, word in enumerate(words):
         forms = [(vocabulary.span(variant, whole=True), _AS_VARIANT) for variant in word.variants]
+        if word.stem and stems:
+            forms.append((vocabulary.span(word.stem), _AS_STEM))
         if word.may_be_prefix:
             is_unfinished = word is words[-1] and not word.is_common
             forms.append((vocabulary.span(word.text), _AS_LAST_PREFIX if is_unfinished else _AS_PREFIX))
@@ -137,8 +205,12 @@ class _Titles:
         lengths = titles.texts.lengths(ids).astype(np.intp)
         tokens = titles.texts.gather(ids)
         token_rows = np.repeat(np.arange(len(ids)), lengths)
-        token_credit = _token_credit(titles, tokens, words)
+        token_credit = _token_credit(titles, tokens, words, stems=True)
+        written = _best_by_row(token_credit, token_rows, len(ids))
+        self.is_very_title = _is_very_title(token_credit, lengths, len(words))
+        _add_abbreviations(token_credit, titles, tokens, lengths, words)
         self.credit = _best_by_row(token_credit, token_rows, len(ids))
+        self.is_spelled = (written == 0) & (self.credit > 0)
 
         def by_row(values: Array) -> Array:
             return np.bincount(token_rows, values, len(ids))
@@ -147,6 +219,9 @@ class _Titles:
         typed = token_credit.max(axis=0, initial=0)
         self.words_typed = by_row(typed) / np.maximum(lengths, 1)
         self.typed_share = by_row(token_weights * typed) / np.maximum(by_row(token_weights), 1e-9)
+        name_words = segment.name_words[ids]
+        in_name = np.arange(len(tokens)) - (np.cumsum(lengths) - lengths)[token_rows] < name_words[token_rows]
+        self.name_typed = (name_words > 0) & (by_row(in_name & (typed >= _AS_INITIALS)) == name_words)
 
         # Of the pairs of neighbouring typed words, the share that stand in that order in the title, and side by side.
         word_places, token_places = np.nonzero(token_credit)
@@ -164,13 +239,36 @@ class _Titles:
         # Whether the title's first word was typed, or its second after a small first one such as "a" or "on".
         self.begun = np.zeros(len(ids))
         starts = (np.cumsum(lengths) - lengths)[lengths > 0]
-        small = np.isin(tokens[starts], _small_tokens(titles)) & (lengths[lengths > 0] > 1)
+        small = is_among(tokens[starts], titles.small_tokens) & (lengths[lengths > 0] > 1)
         self.begun[lengths > 0] = np.maximum(typed[starts], typed[starts + small])
 
 
-def _small_tokens(titles: WordIndex) -> list[int]:
-    spans = [titles.span(word, whole=True) for word in (b"a", b"an", b"the", b"on", b"toward", b"towards")]
-    return [first for first, end in spans if first < end]
+def _is_very_title(token_credit: Array, lengths: Array, word_count: int) -> Marks:
+    """For each title, whether it is just the typed words."""
+    is_same = lengths == word_count
+    starts, places = (np.cumsum(lengths) - lengths)[is_same], np.arange(word_count)
+    is_same[is_same] = (token_credit[places, starts[:, None] + places] == 1).all(axis=1)
+    return np.asarray(is_same)
+
+
+def _add_abbreviations(
+    token_credit: Array, titles: WordIndex, tokens: Array, lengths: Array, words: Sequence[Word]
+) -> None:
+    """Credit the title words whose initials a typed word is, or whose beginnings it joins."""
+    initials = Initials.of(titles, tokens, lengths)
+    token_rows = np.repeat(np.arange(len(lengths)), lengths)
+    for credit, word in zip(token_credit, words, strict=True):
+        for acronym in word.acronyms:
+            spelled = initials.spelling(acronym)
+            credit[spelled] = np.maximum(credit[spelled], _AS_INITIALS)
+        for head, tail in word.blends:
+            is_head, is_tail = within(tokens, titles.span(head)), within(tokens, titles.span(tail))
+            has_both = (
+                np.bincount(token_rows, is_head, len(lengths))
+                * np.bincount(token_rows, is_tail & ~is_head, len(lengths))
+            ) > 0
+            blended = has_both[token_rows] & (is_head | is_tail)
+            credit[blended] = np.maximum(credit[blended], _AS_BLEND)
 
 
 class _Authors:
@@ -181,8 +279,6 @@ class _Authors:
         team_sizes = segment.signers.lengths(ids).astype(np.intp)
         people = segment.signers.gather(ids)
         person_rows = np.repeat(np.arange(len(ids)), team_sizes)
-        self.most_papers = np.zeros(len(ids), np.uint32)
-        np.maximum.at(self.most_papers, person_rows, segment.papers.lengths(people))
 
         name_ids = segment.known_as.gather(people)
         name_signatures = np.repeat(np.arange(len(people)), segment.known_as.lengths(people))

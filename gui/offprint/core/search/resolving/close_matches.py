@@ -6,12 +6,12 @@ from offprint.core.catalog.index.bitmaps import RowSet
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.storage.arrays import RowIds
 from offprint.core.catalog.storage.tables import NO_IDS
-from offprint.core.records.text import words
+from offprint.core.records.text import SMALL_WORDS, words
 from offprint.core.search.language import loose_text
 from offprint.core.search.language.loose_text import Typed
-from offprint.core.search.ranking.lexicon import SMALL_WORDS, Lexicon
+from offprint.core.search.ranking.lexicon import Lexicon
 from offprint.core.search.ranking.nearby import nearest
-from offprint.core.search.ranking.scoring import Word
+from offprint.core.search.ranking.scoring import Known, Scores, Word
 from offprint.core.search.resolving.resolver import Resolver
 
 _MOST_SHOWN = 30
@@ -19,12 +19,13 @@ _SCORED = 1_500
 _SCORED_FOR_REFERENCE = 100
 _POSTINGS = 2_000_000
 _POSTINGS_FOR_REFERENCE = 500_000
-_LONG_TEXT = 14  # Words. So many others are left that a typo needs no correcting.
+LONG_TEXT = 14  # Words. So many others are left that a typo needs no correcting.
 
 # A record is close if it has this much of the typed words' weight, lacks just one, or has this much of its title typed.
 _ENOUGH_FOUND = 0.6
 _ENOUGH_OF_TITLE = 0.6
 _LEAST_FOUND = 0.25
+_ENOUGH_WEIGHT = 0.8  # Or if the words that it has are nearly as telling as one that no other record has.
 
 
 class CloseMatcher:
@@ -35,22 +36,19 @@ class CloseMatcher:
         self._lexicon = lexicon
         self._resolver = resolver
 
-    def find(self, text: Typed, allowed: RowSet) -> tuple[RowIds, tuple[str, ...]]:
-        """The allowed rows that are close to the text, best first, and the words that they have in place of typos."""
-        is_long = bool(text.reference) or len(text.loose_words) > _LONG_TEXT
+    def find(self, text: Typed, allowed: RowSet, known: Known) -> tuple[RowIds, Scores, tuple[str, ...]]:
+        """The allowed rows that are close to the text, best first, their scores, and the words meant by any typos."""
+        is_long = bool(text.reference) or len(text.loose_words) > LONG_TEXT
         sought = loose_text.weighed(text.loose_words, self._lexicon, self._index.venues, not is_long, typos=not is_long)
-        if is_long:
-            rows, scores = nearest(self._index, sought, allowed, _POSTINGS_FOR_REFERENCE, _SCORED_FOR_REFERENCE)
-        else:
-            rows, scores = nearest(self._index, sought, allowed, _POSTINGS, _SCORED)
+        effort = (_POSTINGS_FOR_REFERENCE, _SCORED_FOR_REFERENCE) if is_long else (_POSTINGS, _SCORED)
+        rows, scores = nearest(self._index, sought, allowed, *effort, known)
         has_most = (scores.found >= _ENOUGH_FOUND) | (scores.missing <= 1) | (scores.title_typed >= _ENOUGH_OF_TITLE)
-        rows = rows[has_most & (scores.found >= _LEAST_FOUND)][:_MOST_SHOWN]
-        if is_long:
-            resolved = self._resolved(text.reference or " ".join(text.loose), allowed)
-            rows = np.concatenate([resolved, rows[~np.isin(rows, resolved)]])
-        return rows, () if is_long else self._corrections_held(sought, rows)
+        is_close = has_most & (scores.found >= _LEAST_FOUND)
+        is_close |= scores.found * sum(word.weight for word in sought) >= _ENOUGH_WEIGHT * self._lexicon.weight(1)
+        shown = np.flatnonzero(is_close)[:_MOST_SHOWN]
+        return rows[shown], scores.of(shown), () if is_long else self._corrections_held(sought, rows[shown])
 
-    def _resolved(self, reference: str, allowed: RowSet) -> RowIds:
+    def resolved(self, reference: str, allowed: RowSet) -> RowIds:
         """The row of the record that a reference most likely means, if there is one."""
         resolution = self._resolver.resolve(reference)
         if resolution.verdict == "none":

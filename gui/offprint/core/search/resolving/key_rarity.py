@@ -14,7 +14,7 @@ from offprint.core.catalog.index import bitmaps
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.index.word_index import WORD_LETTERS, within
-from offprint.core.search.ranking.lexicon import SMALL_WORDS
+from offprint.core.records.text import SMALL_WORDS
 
 # What a key may pass over at the start of a title.
 SKIPPED_WORDS = SMALL_WORDS.union(
