@@ -26,7 +26,7 @@ from offprint.core.library import opening
 from offprint.core.library.changing import changes
 from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 from offprint.session.citations import Options
 from tests.bench import baselines, finding, guessing, release, sparql
 from tests.bench import changes as small_changes

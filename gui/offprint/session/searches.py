@@ -15,16 +15,16 @@ from offprint.core.search.author_counts import AuthorCount
 from offprint.core.search.engine import FEW_MATCHES
 from offprint.core.search.facets import Counts
 from offprint.core.search.language.completion import Slot, Suggestion
-from offprint.core.search.requests import CITATIONS, RELEVANCE, Request, Result, no_such_list
+from offprint.core.search.requests import CITATIONS, RELEVANCE, MatchedBy, Request, Result, no_such_list
 from offprint.core.search.rows import Ranges
 from offprint.core.user.fetched import Abstract, Links, list_name
 from offprint.core.user.work import UserWork
 from offprint.session.part import SessionPart
 
 __all__ = [
-    "FEW_MATCHES", "NOT_COVERED", "RELEVANCE", "Abstract", "Counts", "Neighbours", "Ranges", "Request", "Result",
-    "Searches", "Slot", "Suggestion", "Venues", "list_name", "no_such_list", "origin_of_abstract", "origin_of_links",
-    "request_on",
+    "CITATIONS", "FEW_MATCHES", "NOT_COVERED", "RELEVANCE", "Abstract", "Counts", "MatchedBy", "Neighbours", "Ranges",
+    "Request", "Result", "Searches", "Slot", "Suggestion", "Venues", "list_name", "no_such_list", "origin_of_abstract",
+    "origin_of_links", "request_on",
 ]  # fmt: skip
 
 

@@ -117,7 +117,7 @@ class Engine:
         matches = self._matches(request, request.text if request.literal else self._search_meant(text))
         groups: list[RowSet | RowIds] = [*self._signed_first(matches.rows, request.text)]
         match_count = sum(map(bitmaps.count, matches.rows))
-        matched_by = {}
+        matched_by: dict[str, MatchedBy] = {}
         # A letter or two that very many words begin with tell nothing.
         is_telling = max(map(len, text.ranked_words), default=0) >= (
             _SHORTEST_RANKED if match_count > _MANY_MATCHES else 1

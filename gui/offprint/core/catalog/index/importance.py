@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from offprint.core.catalog.index.notable import MOST_NOTABLE, Notable, write_notable
 from offprint.core.catalog.index.segment import Segment
-from offprint.core.catalog.index.word_index import WordIndex
+from offprint.core.catalog.index.word_index import Span, WordIndex
 from offprint.core.catalog.storage.arrays import Array, ArrayFile, ArrayWriter, Marks, RowIds
 from offprint.core.catalog.storage.store import Store
 from offprint.core.catalog.storage.tables import NO_IDS, HashIndex, Lists, Strings, is_among, largest

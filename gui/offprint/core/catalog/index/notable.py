@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from offprint.core.catalog.index.segment import Segment
-from offprint.core.catalog.index.word_index import WordIndex
+from offprint.core.catalog.index.word_index import Span, WordIndex
 from offprint.core.catalog.storage.arrays import Array, ArrayFile, ArrayWriter, RowIds
 from offprint.core.catalog.storage.tables import is_among
 
@@ -27,7 +27,7 @@ class Initials:
     @classmethod
     def of(cls, titles: WordIndex, tokens: Array, lengths: Array) -> Self:
         """Each title is spelled twice: with its small words, as in BoW, and without them, as in DQN."""
-        ends = np.cumsum(lengths)
+        ends = np.cumsum(lengths, dtype=np.intp)
         letters = np.insert(titles.initials(tokens), ends, ord(" "))
         places = np.insert(np.arange(len(tokens), dtype=np.uint32), ends, 0)
         is_kept = np.insert(~is_among(tokens, titles.small_tokens), ends, True)

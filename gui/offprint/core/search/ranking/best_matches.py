@@ -60,7 +60,7 @@ def best_matches(
 
 
 def _shortlist(segment: Segment, importance: Importance, matches: Bitmap, typed: bytes) -> RowIds:
-    """The matches worth scoring: the most important, and those whose title is shortest, and so most nearly typed, or begins as typed."""
+    """The matches worth scoring: the most important, the shortest titles, and those that begin as typed."""
     ids = bitmaps.first_ids(matches, _MEASURED)
     if len(ids) <= _ALL_SCORED:
         return ids

@@ -1,7 +1,6 @@
 """What a library's words say about a typed word: how telling it is, and what it may be a slip for."""
 
 import math
-import os
 from functools import lru_cache
 
 from Stemmer import Stemmer
@@ -45,7 +44,9 @@ class Lexicon:
 
     def stem(self, word: bytes) -> bytes:
         """What a word's other forms begin with, such as `quantiz`; empty if that is too short to tell anything."""
-        stem = os.path.commonprefix([word, Stemmer("english").stemWord(word)]) if word.isalpha() else b""
+        stem: bytes = Stemmer("english").stemWord(word) if word.isalpha() else b""
+        while not word.startswith(stem):  # The stem of "policy" is "polici".
+            stem = stem[:-1]
         return stem if len(stem) >= _SHORTEST_STEM and word not in SMALL_WORDS else b""
 
     def may_be_abbreviation(self, word: bytes) -> bool:

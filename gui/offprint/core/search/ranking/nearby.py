@@ -61,9 +61,8 @@ def notable_near(index: Index, number: int, words: Sequence[Word], allowed: Bitm
             continue
         credit = importance.with_abstract_word(notable.rows, word.spans_in) * np.float32(IN_ABSTRACT)
         for head, tail in word.blends:
-            credit[np.intersect1d(*(notable.holding("title", titles.span(half)) for half in (head, tail)))] = (
-                IN_ABSTRACT
-            )
+            heads, tails = notable.holding("title", titles.span(head)), notable.holding("title", titles.span(tail))
+            credit[np.intersect1d(heads, tails)] = IN_ABSTRACT
         for acronym in word.acronyms:
             credit[notable.spelling(acronym)] = 1
         for span in (*word.spans_in(titles), *_spans(titles, word)):

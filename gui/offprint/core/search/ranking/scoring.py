@@ -13,7 +13,7 @@ from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.notable import Initials
 from offprint.core.catalog.index.orders import type_rank
 from offprint.core.catalog.index.segment import Segment
-from offprint.core.catalog.index.word_index import WordIndex, within
+from offprint.core.catalog.index.word_index import Span, WordIndex, within
 from offprint.core.catalog.storage.arrays import Array, Marks, RowIds
 from offprint.core.catalog.storage.tables import is_among
 
@@ -52,7 +52,6 @@ _WORTH = {
 }
 _LONG_TEXT_POWER = 0.5  # Of many words a record has only a small share, so a share then counts for more.
 _USUAL_WEIGHT = 12.0  # Of two telling words.
-_PUBLISHED = 0.02
 
 
 @dataclass(frozen=True)
