@@ -14,12 +14,19 @@ from tests.samples import names, records
 
 
 @pytest.mark.slow
-def test_the_benchmark_runs_at_a_small_size(tmp_path):
+@pytest.mark.parametrize(
+    ("parts", "figure"),
+    [
+        (["xml", "nt", "engines", "tasks", "finding", "manuscript"], "matched to their record"),
+        (["window", "sources", "screening"], "Keys with 200 small sources"),
+        (["changes"], "correction to painted row, 1,000 in 15 sources"),
+    ],
+)
+def test_the_benchmark_runs_at_a_small_size(tmp_path, parts, figure):
     shared()
-    parts = ["xml", "nt", "engines", "window", "changes", "sources", "tasks", "finding", "manuscript", "screening"]
     command = [sys.executable, "-m", "tests.bench", "--records", "1000", "--folder", tmp_path, "--parts", *parts]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
-    assert (done.returncode, "matched to their record" in done.stdout) == (0, True), done.stderr
+    assert (done.returncode, figure in done.stdout) == (0, True), done.stderr
 
 
 @pytest.mark.slow
@@ -64,8 +71,10 @@ def test_a_few_generated_titles_have_markup(load, tmp_path):
     assert 10 < len(marked) < 100
     assert set(re.findall(r"<(\w+)>", "".join(marked))) == {"i", "sub", "sup"}
 
-    bibtex = gzip.decompress(generate(shared(), tmp_path, 10_000, "bib", 1).read_bytes()).decode()
-    assert len(re.findall(r"\\emph|\\mbox", bibtex)) == len(marked)
+    xml, bibtex = (
+        gzip.decompress(generate(shared(), tmp_path, 10_000, kind, 1).read_bytes()) for kind in ("xml", "bib")
+    )
+    assert len(re.findall(rb"\\emph|\\mbox", bibtex)) == len(re.findall(rb"<(i|sub|sup)>", xml)) > 10
 
 
 def test_the_bare_parse_reads_every_record_and_person(tmp_path):
