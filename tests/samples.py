@@ -61,3 +61,11 @@ def keys(library, text="", **options):
 
 def names(record):
     return [author.name for author in record.authors]
+
+
+def contents_of(folder):
+    """The bytes of each file in a library."""
+    return {path: path.read_bytes() for path in folder.path.rglob("*") if path.is_file() and path.suffix != ".lock"}
+
+
+NEW = xml(*(record(f"conf/new/K{number}", f"Title {number}", "Al Abel") for number in range(40)))

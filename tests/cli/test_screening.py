@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from offprint.core.user import lists, notes
+from offprint.core.user import lists
 from tests.samples import record, xml
 
 A, B, C = "conf/sc/Abel21", "conf/sc/Bell21", "conf/sc/Cole21"
@@ -107,16 +107,16 @@ def test_a_note_follows_an_entry_that_is_edited_and_then_linked(load, offprint):
     assert [line["note"] for line in offprint("cite", "mine", "--format", "jsonl").lines] == ["Only this"]
 
 
-def test_two_writers_of_one_note_lose_no_text(papers, folder):
-    notes.save(folder, A, "Good\nold line")
-    notes.save(folder, A, "Good idea\nold line", edited_from="Good\nold line")
-    assert notes.save(folder, A, "Good data", edited_from="Good\nold line") == {A: "Good data\nGood idea"}
-    assert notes.save(folder, A, "", edited_from="Good data") == {A: "Good idea"}
+def test_two_writers_of_one_note_lose_no_text(papers, session):
+    session.save_note(A, "Good\nold line")
+    session.save_note(A, "Good idea\nold line", edited_from="Good\nold line")
+    assert session.save_note(A, "Good data", edited_from="Good\nold line").notes == {A: "Good data\nGood idea"}
+    assert session.save_note(A, "", edited_from="Good data").notes == {A: "Good idea"}
 
 
-def test_undoing_a_number_key_leaves_what_another_window_did(papers, folder):
-    lists.change(folder, lambda before: before.numbered("In", 1))
-    before, after = lists.change(folder, lambda before: before.numbered("Out", 1).coloured("Out", "red"))
-    lists.change(folder, lambda before: before.added("Out", [A]))
-    reverted = papers.lists().reverted(before, after)
+def test_undoing_a_number_key_leaves_what_another_window_did(papers, session):
+    session.lists.edit(lambda before: before.numbered("In", 1))
+    before, after = session.lists.edit(lambda before: before.numbered("Out", 1).coloured("Out", "red"))
+    session.lists.edit(lambda before: before.added("Out", [A]))
+    reverted = papers.lists().reverted(before.current_lists, after.current_lists)
     assert (reverted.by_number, reverted.lists["Out"]) == ({1: "In"}, lists.RecordList((A,)))

@@ -2,7 +2,6 @@ import pytest
 
 from offprint.core.catalog.importing import importer
 from offprint.core.library import opening
-from offprint.core.library.changing import changes
 from offprint.core.records.merge import Correction
 from tests.samples import record, xml
 
@@ -31,9 +30,9 @@ def test_the_published_version_nearest_in_time_is_first(load):
     assert version_keys(load(a=xml(PREPRINT, late, near))) == ["conf/b/B", "conf/a/A"]
 
 
-def test_a_version_that_the_overlay_replaces_is_listed_once(load, folder, first_is_base):
+def test_a_version_that_the_overlay_replaces_is_listed_once(load, folder, session, first_is_base):
     load(a=xml(PREPRINT, record("conf/x/A", "Deep Sums", "Al Abel")))
-    changes.correct(folder, "conf/x/A", Correction({"pages": "1-2"}))
+    session.correct("conf/x/A", Correction({"pages": "1-2"}))
     assert version_keys(opening.open_library(folder)) == ["conf/x/A"]
 
 

@@ -1,5 +1,6 @@
 """A small library of papers that are easily mistaken for one another."""
 
+from offprint.core.catalog.folder import Folder
 from offprint.core.checking.fixing import fixed
 from offprint.core.library import opening
 from offprint.core.library.changing import changes
@@ -51,7 +52,7 @@ RECORDS = xml(
 
 def library_in(path):
     (path / "papers.xml").write_text(RECORDS, "utf-8")
-    folder = opening.choose(path / "library")
+    folder = Folder(path / "library")
     changes.add(folder, [path / "papers.xml"])
     return opening.open_library(folder)
 

@@ -9,6 +9,7 @@ from offprint.core.library import opening
 from offprint.core.library.changing import changes
 from offprint.core.manuscripts.shared_files import tied_files
 from offprint.core.records.merge import Correction
+from offprint.session import Session
 from tests.samples import record, xml
 
 SUMS, TREES = "conf/x/Abel21", "conf/x/Moss22"
@@ -141,10 +142,10 @@ def test_a_correction_reaches_the_file_and_only_its_maker_takes_it_back(library,
 
     changes.add(coauthor := Folder(tmp_path / "coauthor"), [tmp_path / "a"])
     plain = written(library.folder)
-    changes.correct(library.folder, SUMS, Correction({"year": "1999", "pages": "3-4"}))
+    Session(library.folder.path).correct(SUMS, Correction({"year": "1999", "pages": "3-4"}))
     corrected = written(library.folder)
     assert ("{1999}" in corrected, written(coauthor)) == (True, corrected)
-    changes.correct(library.folder, SUMS, None)
+    Session(library.folder.path).correct(SUMS, None)
     assert written(library.folder) == plain
 
 

@@ -6,7 +6,6 @@ import subprocess
 
 import pytest
 
-from offprint.core.library.changing import changes
 from offprint.core.records.merge import Correction
 from tests.places import need, shared
 from tests.samples import keys
@@ -97,12 +96,12 @@ def test_of_two_works_with_one_key_the_first_keeps_it(load, offprint, titles):
     assert "names several records" in offprint("cite", "He2016").err
 
 
-def test_only_corrected_fields_change(load, folder, offprint):
+def test_only_corrected_fields_change(load, session, offprint):
     library = load(mine=KEPT_BY_HAND)
     before = offprint("cite", "part").out
     fields = {"title": "A GPU Part", "year": "2021", "pages": "1-2", "type": "incollection"}
-    changes.correct(folder, library.named("part")[0].key, Correction(fields))
-    changes.correct(folder, library.named("toy20")[0].key, Correction({"publisher": ""}))
+    session.correct(library.named("part")[0].key, Correction(fields))
+    session.correct(library.named("toy20")[0].key, Correction({"publisher": ""}))
     for old, new in (
         ('"A Part"', "{A {GPU} Part}"),
         ("2020-03-01", "2021-03-01"),
@@ -129,11 +128,11 @@ def test_csl_json_comes_back_item_for_item(load, offprint):
     assert {item["id"]: item for item in cited} == {item["id"]: item for item in original}
 
 
-def test_ris_and_csl_json_take_corrections(load, folder, offprint):
+def test_ris_and_csl_json_take_corrections(load, session, offprint):
     ris = "TY  - JOUR\nT1  - Old\n  title\nN1  - Mine\nY1  - 2020/03//\nER  - \n"
     item = {"id": "a", "type": "article-journal", "title": "Old item", "page": "3", "note": "Mine"}
     for key in keys(load(a=ris, b=json.dumps([item]))):
-        changes.correct(folder, key, Correction({"title": "New", "volume": "4", "pages": ""}))
+        session.correct(key, Correction({"title": "New", "volume": "4", "pages": ""}))
     cited = offprint("search", "source:/a", "year:2020", "--format", "ris", "--private").out
     assert cited == "TY  - JOUR\nTI  - New\nN1  - Mine\nY1  - 2020/03//\nVL  - 4\nER  - \n"
     del item["page"]

@@ -16,7 +16,6 @@ from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.bibtex.reader import read as read_bibtex
 from offprint.core.formats.citation import completed
 from offprint.core.formats.latex import writer as latex_writer
-from offprint.core.progress import ignore
 from offprint.core.records.model import TYPES, Publication, Signature
 from offprint.core.search.requests import Request
 from tests.places import BASTOUL, CASTRO, need
@@ -221,14 +220,12 @@ def test_a_corrected_field_is_not_overruled_by_the_proceedings():
     assert (whole.book_title, whole.publisher, whole.series) == ("Mine", "", "LNCS")
 
 
-def test_row_numbers_are_never_applied_to_a_changed_library(sample, load):
-    job = export_job.ExportJob(
-        sample.folder, export_job.SearchRows(sample.manifest, Request(), [(0, 1)]), "keys", "dblp"
-    )
-    assert job.copy(ignore).text == f"DBLP:{records(sample)[0].key}"
+def test_row_numbers_are_never_applied_to_a_changed_library(sample, load, session):
+    rows = session.citations.rows_of(Request(), [(0, 1)])
+    assert session.citations.copy(rows, "keys").text == f"DBLP:{records(sample)[0].key}"
     load(a=xml(record("conf/x/New", "T", year=2030)))
     with pytest.raises(OffprintError, match="changed"):
-        job.copy(ignore)
+        session.citations.copy(rows, "keys")
 
 
 def test_a_users_own_entry_that_is_written_anew_keeps_what_styles_print(load):

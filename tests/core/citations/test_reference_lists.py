@@ -10,7 +10,6 @@ from offprint.core.citations.output import Citing
 from offprint.core.citations.short_venues import without_place_and_date
 from offprint.core.errors import OffprintError
 from offprint.core.formats.citation import Options
-from offprint.core.progress import ignore
 from offprint.core.records.model import Publication, Signature
 from offprint.core.search.requests import Request
 from tests import citeproc_js
@@ -67,14 +66,13 @@ def test_a_list_past_the_limit_is_refused(listed, monkeypatch):
         listed("apa", paper("A", "Bo Moss"), paper("B", "Bo Moss"))
 
 
-def test_the_command_and_the_export_job_make_a_list_only_when_asked(sample, offprint):
+def test_the_command_and_the_session_make_a_list_only_when_asked(sample, offprint, session):
     chosen = [record.key for record in records(sample)]
     as_given = offprint("cite", *chosen, "--format", "apa").out.splitlines()
     as_list = offprint("cite", *chosen, "--format", "apa", "--reference-list").out.splitlines()
     assert as_list == sorted(as_given) != as_given
-    rows = export_job.SearchRows(sample.manifest, Request(), [(0, 5)])
-    job = export_job.ExportJob(sample.folder, rows, "apa", "dblp", AS_LIST)
-    assert job.copy(ignore).text.splitlines() == as_list
+    rows = session.citations.rows_of(Request(), [(0, 5)])
+    assert session.citations.copy(rows, "apa", "dblp", AS_LIST).text.splitlines() == as_list
 
 
 @pytest.mark.parametrize("name", ["apa", "acm", "chicago", "mla"])

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from rdflib.compare import isomorphic
 
 from offprint import bundled
+from offprint.core.catalog.folder import Folder
 from offprint.core.formats.rdf import ntriples
 from offprint.core.formats.rdf.writer import as_graph
 from offprint.core.formats.text import contents
@@ -193,7 +194,7 @@ def test_xml_and_rdf_keep_any_title_and_names(tmp_path_factory, title, people):
     ):
         scratch = tmp_path_factory.mktemp("any")
         (scratch / "file").write_text(text, "utf-8")
-        folder = opening.choose(scratch / "library")
+        folder = Folder(scratch / "library")
         changes.add(folder, [scratch / "file"])
         (found,) = records(opening.open_library(folder))
         assert (found.title, names(found)) == (title, people)

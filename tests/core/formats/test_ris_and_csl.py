@@ -93,7 +93,7 @@ def test_what_other_programs_write_is_read_whole(load, name, count):
 @pytest.mark.parametrize("format_name", ["ris", "csl-json"])
 def test_our_own_exports_are_read_as_the_records_that_they_came_from(sample, offprint, format_name):
     text = offprint("search", "--format", format_name).out
-    read = (ris if format_name == "ris" else csl_json).read(text).claims
+    read = (ris_reader if format_name == "ris" else csl_json_reader).read(text).claims
     for ours, back in zip(records(sample), read, strict=True):
         for field in ("key", "type", "title", "year", "pages", "doi"):
             assert getattr(back, field) == getattr(ours, field)

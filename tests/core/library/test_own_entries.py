@@ -1,21 +1,14 @@
-import itertools
-import json
-import os
-import shutil
-import tarfile
-
 import pytest
 from filelock import FileLock
 
-from offprint.core.catalog.folder import Folder
 from offprint.core.catalog.importing import importer
-from offprint.core.formats.batch import local_key
 from offprint.core.library import opening
 from offprint.core.library.changing import changes
 from offprint.core.library.library import Library
 from offprint.core.records.merge import Correction
 from offprint.core.user import lists
-from tests.places import ROOT, WINDOWS, symlink
+from offprint.session import Session
+from tests.places import WINDOWS, symlink
 from tests.samples import bibtex, keys, record, records, xml
 
 KEY = "conf/toy/OakE20"
@@ -41,8 +34,8 @@ def size(request, monkeypatch):
 
 
 def star_and_correct(folder, key):
-    lists.change(folder, lambda before: before.added(lists.STARRED, [key]))
-    changes.correct(folder, key, Correction({"pages": "7-8"}))
+    Session(folder.path).lists.edit(lambda before: before.added(lists.STARRED, [key]))
+    Session(folder.path).correct(key, Correction({"pages": "7-8"}))
 
 
 def starred(folder):
@@ -86,12 +79,12 @@ def test_stars_and_corrections_hold_while_dblp_comes_is_replaced_and_goes(load, 
     assert starred(folder) == [("Sparse Rivers and Their Banks", "7-8")]
 
 
-def test_a_star_and_a_correction_from_before_the_link_can_be_taken_back(load, folder):
+def test_a_star_and_a_correction_from_before_the_link_can_be_taken_back(load, folder, session):
     star_and_correct(folder, keys(load(**{"mine.bib": ENTRY}))[0])
     load(dblp=DBLP)
     assert starred(folder) == [("Sparse Rivers and Their Banks", "7-8")]
-    assert changes.correct(folder, KEY, None) == Correction({"pages": "7-8"})
-    lists.change(folder, lambda before: before.removed(lists.STARRED, [KEY]))
+    assert session.correct(KEY, None) == Correction({"pages": "7-8"})
+    session.lists.edit(lambda before: before.removed(lists.STARRED, [KEY]))
     changes.remove(folder, "dblp")
     assert (starred(folder), records(opening.open_library(folder))[0].corrected) == ([], ())
 
@@ -108,18 +101,18 @@ def test_another_paper_or_version_is_not_linked(load, entry):
     assert load(dblp=DBLP, mine=entry).size == 3
 
 
-def test_the_finder_is_asked_again_only_where_its_answer_may_differ(load, folder, monkeypatch):
+def test_the_finder_is_asked_again_only_where_its_answer_may_differ(load, session, monkeypatch):
     asked, resolve = [], Library.resolve
     monkeypatch.setattr(Library, "resolve", lambda *arguments: asked.append(arguments[1].title) or resolve(*arguments))
     load(dblp=DBLP, mine=ENTRY + NOTES)
-    changes.correct(folder, KEY, Correction({"pages": "7-8"}))
+    session.correct(KEY, Correction({"pages": "7-8"}))
     load(other=xml(record("conf/x/Yew21", "Hills", "Cy Yew")), mine=NOTES + ENTRY)
     assert asked == ["Sparse rivers and their banks"]
     library = load(more=xml(record("conf/x/Ash13", "Notes on Garden Networks", "Uma Ash", year=2013)))
     assert (asked[1:], keys(library, "garden")) == (["Notes on garden networks"], ["conf/x/Ash13"])
 
 
-def test_others_can_write_while_many_entries_are_linked(load, folder, tmp_path):
+def test_others_can_write_while_many_entries_are_linked(load, folder, session, tmp_path):
     titles = {f"conf/x/Oak{year}": (f"Rivers and Banks of {year}", year) for year in range(2000, 2012)}
     papers = [record(key, title, "Al Oak", year=year) for key, (title, year) in titles.items()]
     load(kept=xml(*papers[:-1]), removed=xml(papers[-1]))
@@ -132,7 +125,7 @@ def test_others_can_write_while_many_entries_are_linked(load, folder, tmp_path):
         if progress.stage == "Linking entries to dblp" and not written:
             with FileLock(folder / "library.lock", timeout=0):
                 written.append(True)
-            lists.change(folder, lambda before: before.added(lists.STARRED, ["conf/x/Oak2000"]))
+            session.lists.edit(lambda before: before.added(lists.STARRED, ["conf/x/Oak2000"]))
             changes.remove(folder, "removed")
 
     changes.add(folder, [mine], report=write_meanwhile)
@@ -254,56 +247,3 @@ def test_only_a_document_on_this_computer_is_offered(load, tmp_path, link):
     like_a_share = f"//?/{tmp_path.as_posix()}" if WINDOWS else f"/{tmp_path}"
     library = load(mine=f"@misc{{a, title={{T}}, file={{{link.format(like_a_share)}}}}}")
     assert [entry.document() for entry in library.own_entries(records(library)[0])] == [None]
-
-
-@pytest.fixture
-def format_1(tmp_path):
-    """A library of format 1 whose source files are gone, with its one entry starred and corrected, and that key."""
-    with tarfile.open(ROOT / "tests/core/library/format-1.tar.gz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    folder, key = Folder(tmp_path / "format-1"), local_key("/tmp/papers/mine.bib", "mine")
-    (folder / "user/lists.json").write_text(json.dumps({"format": 1, "lists": {"Starred": {"keys": [key]}}}))
-    corrected = {"format": 1, "records": {key: {"fields": {"pages": "7-8"}}}}
-    (folder / "user/corrections.json").write_text(json.dumps(corrected))
-    return folder, key
-
-
-def test_an_entry_of_format_1_keeps_its_key_and_marks_when_it_is_imported_from_elsewhere(format_1, tmp_path):
-    folder, key = format_1
-    stores = {path: path.read_bytes() for path in (folder / "sources").iterdir()}
-    copy = Folder(shutil.copytree(folder.path, tmp_path / "never opened"))
-    old = opening.open_library(folder).get(key)
-    assert (folder.manifest().format, {path: path.read_bytes() for path in stores}) == (2, stores)
-    (tmp_path / "moved.bib").write_text(f"@misc{{mine, title={{{old.title}}}, month=jun}}")
-    for library in (folder, copy):
-        changes.add(library, [tmp_path / "moved.bib"], "mine.bib")
-        assert starred(library) == [(old.title, "7-8")]
-        assert opening.open_library(library).named(key)[0].month == 6
-
-
-def test_a_key_of_format_1_finds_its_entry_in_any_library(load, folder, tmp_path):
-    key = local_key(str(tmp_path / "mine"), "notes")
-    assert load(mine=NOTES).named(key)[0].cite_key == "notes"
-    changes.remove(folder, "mine")
-    star_and_correct(folder, key)
-    load(mine=NOTES)
-    assert starred(folder) == [("Notes on garden networks", "7-8")]
-
-
-def test_an_upgrade_with_an_import_that_is_stopped_at_any_write_loses_nothing(format_1, tmp_path, monkeypatch):
-    folder, key = format_1
-    title = opening.open_library(Folder(shutil.copytree(folder.path, tmp_path / "read"))).get(key).title
-    (tmp_path / "moved.bib").write_text(f"@misc{{mine, title={{{title}}}}}")
-    real_replace = os.replace
-    for allowed in itertools.count():
-        copy, writes = Folder(shutil.copytree(folder.path, tmp_path / str(allowed))), iter(range(allowed))
-        with monkeypatch.context() as patch:
-            patch.setattr(os, "replace", lambda *arguments, left=writes: (next(left), real_replace(*arguments)))
-            try:
-                finished = changes.add(copy, [tmp_path / "moved.bib"], "mine.bib")
-            except (StopIteration, RuntimeError):
-                finished = None
-        assert (starred(copy), opening.open_library(copy).size) == ([(title, "7-8")], 9)
-        if finished:
-            break
-    assert allowed == 3

@@ -16,6 +16,7 @@ from offprint.core.records import corrections
 from offprint.core.records.merge import Correction, merge
 from offprint.core.records.model import Publication, Signature
 from offprint.core.user import lists
+from offprint.session import Session
 from tests import samples
 from tests.places import BASTOUL, CASTRO
 from tests.samples import keys, names, record, records, xml
@@ -101,11 +102,11 @@ def test_a_new_dump_replaces_the_old_which_stays_usable_meanwhile(load, folder, 
     assert seen == [keys(old, "only")] * len(seen) != []
 
 
-def test_a_small_change_leaves_the_base_alone(load, folder, monkeypatch):
+def test_a_small_change_leaves_the_base_alone(load, folder, session, monkeypatch):
     monkeypatch.setattr(importer, "LARGE_RECORDS", 2)
     base = load(**{"a.xml": SOURCES["a.xml"]}).manifest.base
     load(**{"c.bib": SOURCES["c.bib"]})
-    changes.correct(folder, "conf/x/Only21", Correction({"title": "Mended"}))
+    session.correct("conf/x/Only21", Correction({"title": "Mended"}))
     library = opening.open_library(folder)
     assert library.manifest.base == base is not None
     assert sorted((own.title, own.publisher) for own in records(library)) == [("From XML", "ACM"), ("Mended", "")]
@@ -130,27 +131,25 @@ def test_keys_that_differ_in_case_are_two_records_and_repeats_are_one(load):
     assert (len(keys(library)), load.outcome.failed, "repeated" in load.problems[0]) == (2, False, True)
 
 
-def test_corrections_are_marked_searchable_survive_an_import_and_can_be_withdrawn(sample, load, folder):
+def test_corrections_are_marked_searchable_survive_an_import_and_can_be_withdrawn(sample, load, folder, session):
     order = names(sample.get(BASTOUL))[::-1]
-    changes.correct(
-        folder, BASTOUL, Correction({"title": "Mended", "year": "1999"}, tuple(order), {"Zhen Zhang": "Zhen"})
-    )
+    session.correct(BASTOUL, Correction({"title": "Mended", "year": "1999"}, tuple(order), {"Zhen Zhang": "Zhen"}))
     (found,) = records(load(bundled.DATA), "mended year:1999 is:corrected")
     assert (names(found), found.order, found.corrected) == (order, "stated", ("authors", "title", "year"))
-    changes.correct(folder, BASTOUL, None)
+    session.correct(BASTOUL, None)
     assert records(opening.open_library(folder)) == records(sample)
     with pytest.raises(OffprintError, match="four digits"):
-        changes.correct(folder, BASTOUL, Correction({"year": "99"}))
+        session.correct(BASTOUL, Correction({"year": "99"}))
 
 
-def test_undoing_a_list_change_keeps_what_another_window_did_since(folder):
-    before, after = lists.change(folder, lambda shelf: shelf.added("thesis", [CASTRO]))
-    lists.change(folder, lambda shelf: shelf.added("thesis", [BASTOUL]))
-    assert lists.load(folder).reverted(before, after).keys == {"thesis": (BASTOUL,)}
+def test_undoing_a_list_change_keeps_what_another_window_did_since(session):
+    before, after = session.lists.edit(lambda shelf: shelf.added("thesis", [CASTRO]))
+    session.lists.edit(lambda shelf: shelf.added("thesis", [BASTOUL]))
+    assert session.lists.all().reverted(before.current_lists, after.current_lists).keys == {"thesis": (BASTOUL,)}
 
 
 def test_only_the_default_library_starts_with_the_bundled_records(folder):
-    default = opening.choose(None)
+    default = Folder(Session().path)
     assert (opening.open_library(folder).size, opening.open_library(default).size) == (0, 5)
     changes.remove(default, "Bundled records")
     shutil.rmtree(default / "index")
@@ -178,12 +177,12 @@ def test_a_correction_that_was_saved_but_not_yet_indexed_shows_on_opening(sample
     assert keys(opening.open_library(folder), "title:new") == [CASTRO]
 
 
-def test_a_cancelled_correction_is_not_applied(sample, folder):
+def test_a_cancelled_correction_is_not_applied(sample, folder, session):
     def cancel(_):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        changes.correct(folder, CASTRO, Correction({"title": "New"}), cancel)
+        session.correct(CASTRO, Correction({"title": "New"}), cancel)
     assert records(opening.open_library(folder)) == records(sample)
 
 

@@ -16,6 +16,7 @@ from offprint.core.manuscripts.shared_files import tied_files
 from offprint.core.manuscripts.shared_files.managed_part import ManagedPart
 from offprint.core.manuscripts.source_text import cite_command
 from offprint.core.manuscripts.supply import supply
+from offprint.core.system.watching import has_changed
 from tests.places import need
 from tests.samples import record, xml
 
@@ -348,7 +349,12 @@ def test_watching_follows_saves_and_outlasts_a_failure(library, offprint, write,
             raise KeyboardInterrupt
         steps.pop(0)()
 
-    monkeypatch.setattr(writing, "sleep", wait)
+    def wait_for_change(stamps):
+        while not has_changed(stamps):
+            wait(None)
+
+    monkeypatch.setattr("offprint.cli.commands.manuscripts.sleep", wait)
+    monkeypatch.setattr("offprint.cli.commands.manuscripts.wait_for_change", wait_for_change)
     run = offprint("bib", main, "--watch")
     assert re.findall("needs no change|was written|No such file", run.err) == [
         "needs no change",

@@ -1,9 +1,11 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
 from offprint.core import limits
-from offprint.ui import snowball
+from offprint.core.user.fetched import Abstract, Links
+from offprint.core.user.work import UserWork
 from tests.citation_graph import CITER, HELD, LACKING, LIBRARY, PAPER, UNLINKED, serve_citations
 from tests.samples import record, xml
 from tests.server import Reply
@@ -63,21 +65,20 @@ def test_an_entry_that_is_linked_later_keeps_what_was_fetched_for_it(services, l
 
 def test_a_backup_carries_what_was_fetched_and_never_replaces_something_later(online, offprint, folder, tmp_path):
     offprint("snowball", PAPER, "--online")
-    fetched = snowball.load(folder)
+    fetched = folder.user.read()
     assert offprint("backup", tmp_path / "mine.json").status == 0
-    (folder / snowball.FILE).unlink()
-    assert (offprint("restore", tmp_path / "mine.json").status, snowball.load(folder)) == (0, fetched)
-    later = snowball.Links(date.max)
-    snowball.keep(folder, PAPER, later)
-    snowball.keep(folder, PAPER, snowball.Abstract(date.max, ""))
+    folder.user.change(lambda _: UserWork())
+    assert (offprint("restore", tmp_path / "mine.json").status, folder.user.read()) == (0, fetched)
+    later = Links(date.max)
+    folder.user.change(lambda work: replace(work, links={PAPER: later}, abstracts={PAPER: Abstract(date.max, "")}))
     offprint("restore", tmp_path / "mine.json")
-    assert snowball.load(folder) == snowball.Snowball(links={PAPER: later}, abstracts=fetched.abstracts)
+    assert folder.user.read() == replace(fetched, links={PAPER: later})
 
 
 def test_a_paper_without_citation_data_says_so_and_takes_its_preprints_abstract(online, offprint, folder):
     run = offprint("snowball", UNLINKED, "--online")
     assert (run.status, "no citation data" in run.err, "0 references" in run.err) == (1, True, False)
-    abstract = snowball.load(folder).abstracts[UNLINKED]
+    abstract = folder.user.read().abstracts[UNLINKED]
     assert (abstract.text, abstract.of_preprint) == ("We add quietly.", True)
 
 
@@ -101,10 +102,10 @@ def test_an_answer_cut_by_the_server_is_completed_and_one_past_the_limit_says_so
 @pytest.mark.parametrize("trouble", [Reply(503), BOT_CHECK, "cut"])
 def test_a_failure_is_told_and_leaves_what_was_kept(online, offprint, folder, trouble):
     offprint("snowball", PAPER, "--online")
-    before = snowball.load(folder)
+    before = folder.user.read()
     online.lasting = trouble
     run = offprint("snowball", PAPER, "--online")
-    assert (run.status, listed(run), snowball.load(folder)) == (1, [HELD], before)
+    assert (run.status, listed(run), folder.user.read()) == (1, [HELD], before)
     assert run.err.count("could not be fetched") == 2
 
 

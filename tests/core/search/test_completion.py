@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from offprint.core.catalog.folder import Folder
 from offprint.core.library import opening
 from offprint.core.library.changing import changes
-from offprint.core.user import lists
+from offprint.session import Session
 from tests.samples import keys, record, xml
 
 
@@ -22,9 +23,9 @@ def library(tmp_path_factory):
             '<www key="homepages/1/2"><author>Jie Zhao 0002</author><note type="affiliation">MIT</note></www>',
         )
     )
-    folder = opening.choose(scratch / "library")
+    folder = Folder(scratch / "library")
     changes.add(folder, [scratch / "my refs (1).xml"])
-    lists.change(folder, lambda user_lists: user_lists.added("My thesis", ["conf/sc/1"]))
+    Session(folder.path).lists.edit(lambda user_lists: user_lists.added("My thesis", ["conf/sc/1"]))
     return opening.open_library(folder)
 
 

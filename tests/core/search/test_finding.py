@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from offprint.core.catalog.folder import Folder
 from offprint.core.catalog.importing import importer
 from offprint.core.library import opening
 from offprint.core.library.changing import changes
@@ -43,7 +44,7 @@ def library(tmp_path_factory):
         record("conf/x/Welling", "Sampling", "Max Welling", "Thomas Kipf", year=2017),
     ]
     scratch = tmp_path_factory.mktemp("finding")
-    folder = opening.choose(scratch / "library")
+    folder = Folder(scratch / "library")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(importer, "LARGE_RECORDS", 10)
         for name, part in (("base", papers[:-3]), ("overlay", papers[-3:])):

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from offprint.core import limits
+from offprint.core.catalog.folder import Folder
 from offprint.core.errors import OffprintError
 from offprint.core.library import opening
 from offprint.core.library.changing import changes
@@ -30,7 +31,7 @@ def library(tmp_path_factory):
         authors = [f"Al {fact[7:]}" for fact in FACTS[3:5] if fact in facts]
         texts.append(record(key, title, *authors, year=2020 if "year:2020" in facts else 1999))
     (scratch / "papers.xml").write_text(xml(*texts))
-    folder = opening.choose(scratch / "library")
+    folder = Folder(scratch / "library")
     changes.add(folder, [scratch / "papers.xml"])
     return opening.open_library(folder)
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from offprint.core.catalog.folder import Folder
 from offprint.core.library import opening
 from offprint.core.library.changing import changes
 from offprint.core.matching.references import Reference, identifiers_in
@@ -51,7 +52,7 @@ def library(tmp_path_factory):
         ),
         "utf-8",
     )
-    folder = opening.choose(scratch / "library")
+    folder = Folder(scratch / "library")
     changes.add(folder, [scratch / "papers.xml"])
     return opening.open_library(folder)
 

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from offprint.core.catalog.folder import Folder
 from offprint.core.catalog.importing import importer
 from offprint.core.catalog.index.orders import ORDERS, sort_key
 from offprint.core.catalog.indexing import build
@@ -17,6 +18,7 @@ from offprint.core.records.merge import Correction
 from offprint.core.search import rows
 from offprint.core.search.language import query
 from offprint.core.search.requests import Request
+from offprint.session import Session
 from tests.places import CASTRO
 from tests.samples import keys, record, records, xml
 
@@ -29,7 +31,7 @@ VENUES = {"conf/sc": "SC", "conf/scam": "SCAM", "journals/code": "Code", "conf/g
 def world(tmp_path_factory):
     """The library, and what it should hold, worked out from the generated values alone."""
     chance, scratch, truth = random.Random(1), tmp_path_factory.mktemp("world"), {}
-    folder = opening.choose(scratch / "library")
+    folder = Folder(scratch / "library")
 
     def source(name, numbers, date):
         texts = []
@@ -61,7 +63,7 @@ def world(tmp_path_factory):
         source("two", range(400, 700), "2021-01-01")
         source("three", range(0, 800, 9), "2022-01-01")
         source("four", range(0, 900, 31), "2023-01-01")
-        changes.correct(folder, "conf/sc/K4", Correction({"title": "sparse code"}))
+        Session(folder.path).correct("conf/sc/K4", Correction({"title": "sparse code"}))
         truth["conf/sc/K4"]["title"] = "sparse code"
         yield opening.open_library(folder), truth
 

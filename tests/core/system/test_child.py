@@ -6,26 +6,25 @@ import psutil
 import pytest
 
 from offprint.core.errors import OffprintError
-from offprint.core.inspection.sparql import LocalEndpoint
 from offprint.core.progress import ignore
 from offprint.core.search.requests import Request
 from offprint.core.system.child import Child
 
 PARENT = """
 import sys
-from pathlib import Path
-from offprint.core.inspection.sparql import Folder, LocalEndpoint, Request
+import offprint
+from offprint.core.search.engine import Request
 from offprint.core.system.child import Child
 
 endless = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l . ?m ?o ?p }"
-child = Child(LocalEndpoint(Folder(Path(sys.argv[1]))).answer)
+child = Child(offprint.open(sys.argv[1]).triples.query)
 child.call(lambda step: print(step.stage, flush=True), endless, Request())
 """
 
 
-def test_a_child_outlives_an_error_and_keeps_its_state_but_refuses_once_closed(sample):
+def test_a_child_outlives_an_error_and_keeps_its_state_but_refuses_once_closed(sample, session):
     stages = []
-    with closing(Child(LocalEndpoint(sample.folder).answer)) as child:
+    with closing(Child(session.triples.query)) as child:
         assert child.call(ignore, "ASK { ?s ?p ?o }", Request()).verdict
         with pytest.raises(OffprintError, match="cannot be run"):
             child.call(ignore, "ASK { ?s ?p ?o FILTER <urn:unknown>(?o) }", Request())

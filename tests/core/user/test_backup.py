@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from offprint.core import limits
@@ -7,16 +5,16 @@ from offprint.core.catalog.folder import Folder
 from offprint.core.library import opening
 from offprint.core.library.changing import changes
 from offprint.core.records.merge import Correction
-from offprint.core.user import lists, same_people
 from offprint.core.user.lists import RecordList
 from offprint.core.user.same_people import Named, Pair
+from offprint.session import Session
 from tests.samples import record, xml
 
 A, B = "conf/sc/A", "conf/sc/B"
 
 
-def user_files(folder):
-    return {path.name: json.loads(path.read_bytes()) for path in (folder / "user").glob("*.json")}
+def work_in(folder):
+    return Session(folder.path).work()
 
 
 @pytest.fixture
@@ -25,10 +23,10 @@ def saved(load, offprint, folder, tmp_path):
     load(**{"papers.xml": xml(record(A, "Sparse Tensors", "Al Abel"), record(B, "Dense Tensors", "Al Abel"))})
     offprint("list", "In", "--add", A, "--colour", "green", "--number", 1)
     offprint("note", A, "Müller's\n\n  idea")
-    lists.change(folder, lambda before: before.with_search("Abel", "person:x"))
-    changes.correct(folder, A, Correction({"title": "Saved", "pages": "1-2"}))
+    Session(folder.path).lists.edit(lambda before: before.with_search("Abel", "person:x"))
+    Session(folder.path).correct(A, Correction({"title": "Saved", "pages": "1-2"}))
     assert offprint("cite", A, "--format", "keys", "--keys", "short").out.strip() == "Abel21"
-    same_people.change(folder, [Pair(Named("Al Abel"), Named("A. Abel"))])
+    Session(folder.path).people.change_pairs([Pair(Named("Al Abel"), Named("A. Abel"))])
     told = offprint("backup", tmp_path / "mine.json").out
     assert "1 list, 1 saved search, 1 note, 1 correction, 1 citation key and 1 merged person" in told
     return tmp_path / "mine.json"
@@ -43,7 +41,7 @@ def test_a_backup_brings_everything_to_a_library_that_gets_its_records_later(
     run = offprint("restore", saved, "--library", other.path)
     assert (run.status, "it was read as" in run.out + run.err) == (0, not encoding.startswith("utf-8"))
     changes.add(other, [tmp_path / "papers.xml"])
-    assert (user_files(other), opening.open_library(other).get(A).title) == (user_files(folder), "Saved")
+    assert (work_in(other), opening.open_library(other).get(A).title) == (work_in(folder), "Saved")
 
 
 def test_restoring_keeps_what_is_there_and_says_where_they_differ(saved, offprint, tmp_path, monkeypatch):
@@ -54,8 +52,8 @@ def test_restoring_keeps_what_is_there_and_says_where_they_differ(saved, offprin
     offprint("list", "Out", "--number", 1)
     offprint("note", A, "Written here")
     offprint("cite", B, "--keys", "short")
-    lists.change(other, lambda before: before.with_search("Abel", "abel"))
-    changes.correct(other, A, Correction({"title": "Here"}))
+    Session(other.path).lists.edit(lambda before: before.with_search("Abel", "abel"))
+    Session(other.path).correct(A, Correction({"title": "Here"}))
     saved.write_text(saved.read_text().replace('"file": ""', '"file": "/papers/refs.bib"'))
 
     remarks = offprint("restore", saved).err.splitlines()
@@ -64,28 +62,28 @@ def test_restoring_keeps_what_is_there_and_says_where_they_differ(saved, offprin
     assert library.lists().searches == {"Abel": "abel", "Abel (2)": "person:x"}
     assert library.notes() == {A: "Written here\nMüller's\n  idea"}
     assert (library.get(A).title, library.get(A).pages) == ("Here", "1-2")
-    assert (user_files(other)["keys.json"]["styles"], len(remarks)) == ({"short": {B: "Abel21"}}, 6)
-    once = user_files(other)
-    assert (offprint("restore", saved).status, user_files(other)) == (0, once)
+    assert (work_in(other).cite_keys, len(remarks)) == ({"short": {B: "Abel21"}}, 6)
+    once = work_in(other)
+    assert (offprint("restore", saved).status, work_in(other)) == (0, once)
 
 
 def test_a_bad_backup_changes_nothing_and_no_other_file_is_overwritten(saved, offprint, folder, tmp_path):
     text, path = saved.read_text().replace('"In"', '"Other"'), tmp_path / "bad.json"
-    before = user_files(folder)
+    before = work_in(folder)
     causes = {
         text[:-40]: "not an Offprint backup",
-        text.replace('"format": 2,', '"format": 2'): "line 4 column 2",
+        text.replace('"format": 3,', '"format": 3'): "line 4 column 2",
         text.replace('"number": 1', '"number": "1"'): "Expected `int",
         "[]": "not an Offprint backup",
-        (folder / "user/lists.json").read_text(): "not an Offprint backup",
-        text.replace('"format": 2', '"format": 99'): "newer Offprint",
+        folder.manifest_path.read_text(): "not an Offprint backup",
+        text.replace('"format": 3', '"format": 99'): "newer Offprint",
         text.replace('"pages"', '"colour"'): "cannot be corrected",
         text.replace('"corrections": {', '"corrections": {"conf/x/\\ud800": {},'): "is damaged",
     }
     for contents, cause in causes.items():
         path.write_text(contents)
         run = offprint("restore", path)
-        assert (run.status, cause in run.err, user_files(folder)) == (1, True, before)
+        assert (run.status, cause in run.err, work_in(folder)) == (1, True, before)
     assert (offprint("backup", saved).status, offprint("backup", tmp_path / "papers.xml").status) == (0, 1)
     assert (tmp_path / "papers.xml").read_text().startswith("<dblp>")
 

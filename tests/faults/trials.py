@@ -20,7 +20,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from offprint.core.errors import OffprintError, explain
-from tests.writes import RIVALS, WRITES, Desk, type_in_bib_files
+from tests.faults.writes import RIVALS, WRITES, Desk, type_in_bib_files
 
 FAULTS = ("kill", "full disk", "second writer")
 _FORKING = multiprocessing.get_context("fork")
@@ -143,13 +143,18 @@ class Trials:
         """Raises AssertionError if anything is lost. Returns the write's name, the fault, and whether that struck."""
         chance, fault = random.Random(seed), FAULTS[seed % len(FAULTS)]
         write, start = list(WRITES.items())[seed // len(FAULTS) % len(WRITES)]
-        before, after = self.state_after(start), self.state_after(start, write)
         steps = self.steps_of(start, write)
         commits = [number for number, event in enumerate(steps) if event in ("os.rename", "sqlite")]
         moment = chance.choice([chance.randrange(len(steps)), max(chance.choice(commits) + chance.randint(-3, 1), 0)])
         moment = min(moment, len(steps) - 1)
         if fault == "second writer":
             return write.__name__, fault, self._meet(start, write, moment, chance)
+        return write.__name__, fault, self.strike(write, fault, moment, chance)
+
+    def strike(self, write, fault, moment, chance):
+        """Kill a write, or fill the disk, at one step. Returns whether that stopped it."""
+        start = WRITES[write]
+        before, after = self.state_after(start), self.state_after(start, write)
         self.desk.reset(start)
         failure = self._kill(write, moment, chance) if fault == "kill" else self._fill_disk(write, moment, chance)
         state = self.desk.state()
@@ -163,7 +168,7 @@ class Trials:
             write(self.desk)
             state = self.desk.state()
             assert state == after, ("tried again", _differing(state, after))
-        return write.__name__, fault, bool(failure)
+        return bool(failure)
 
     def _kill(self, write, moment, chance):
         size, is_within_a_write = chance.choice([1, 40, 200]), chance.random() < 0.3
@@ -229,6 +234,13 @@ class Trials:
         return True
 
 
+def strike_every_step(scratch, write, fault):
+    """Raises AssertionError if anything is lost. Returns how often the write was stopped."""
+    trials = Trials(scratch)
+    moments = range(len(trials.steps_of(WRITES[write], write)))
+    return sum(trials.strike(write, fault, moment, random.Random(moment)) for moment in moments)
+
+
 def main(first_seed, count):
     """Goes on until `count` faults have struck, since a disk may fill up after the last write."""
     struck, failed, seed = Counter(), 0, int(first_seed)
@@ -247,7 +259,3 @@ def main(first_seed, count):
         print(f"{name}: " + ", ".join(f"{struck[name, fault]} × {fault}" for fault in FAULTS))
     print(f"{struck.total():,} faults borne, {failed} not; {sum(os.times()[:4]):.0f} s of processor time")
     return int(failed > 0)
-
-
-if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))

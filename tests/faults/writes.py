@@ -14,7 +14,7 @@ from offprint.core.records.merge import Correction
 from offprint.core.user.fetched import Abstract
 from offprint.core.user.same_people import Named, Pair
 from offprint.session import Session
-from tests.old_libraries import unpack
+from tests.core.library.old_libraries import unpack
 from tests.samples import record, xml
 
 USUAL, FORMAT_1, FORMAT_2 = "usual", "format-1", "format-2"

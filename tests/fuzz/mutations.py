@@ -4,14 +4,13 @@ Bad input may be refused, but must never raise anything else, be slow, or break 
 """
 
 import random
-import sys
 import tempfile
 import time
 import traceback
 from pathlib import Path
 
 from offprint.core.errors import OffprintError
-from tests.fuzz_targets import TARGETS, Bench
+from tests.fuzz.targets import TARGETS, Bench
 
 SIGNS = b"{}()<>[]\"'`*/!?+\\$%#&@,;:=~^_|-. \n\r\t\0\x0c\xff09aA"
 WORDS = r"""\ud800 \U0011FFFF \u0000 &#0; &#xD800; &x; %FF _:a ^^ \unicode{55296} and others Jr. ² ٣ ﬃ 𝓁 İ ß
@@ -77,7 +76,3 @@ def main(kind, seconds, seed=1):
             break
     print(f"{kind}: {run:,} inputs, {len(places)} faults, {time.process_time():.0f} s of processor time")
     return len(places)
-
-
-if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))

@@ -1,9 +1,7 @@
 from datetime import timedelta
 
 from offprint.core.library import opening
-from offprint.core.library.changing import changes
 from offprint.core.records.merge import Correction
-from offprint.core.user import lists
 from tests.samples import keys, record, xml
 from tests.services import LAST_MONTH
 
@@ -18,14 +16,16 @@ def new(folder):
     return sorted(key.removeprefix("conf/sc/") for key in keys(opening.open_library(folder), "is:new"))
 
 
-def test_the_next_release_brings_new_records_unread_counts_and_updates(services, offprint, folder, monkeypatch):
+def test_the_next_release_brings_new_records_unread_counts_and_updates(
+    services, offprint, folder, session, monkeypatch
+):
     monkeypatch.setattr("offprint.core.catalog.importing.importer.LARGE_RECORDS", 2)
     title = "Sparse Graph Kernels at Scale"
     preprint = record(PREPRINT, title, "Bo Bell", journal="CoRR")
     services.publish(xml(preprint, *papers("A", "B", "Gone")), (LAST_MONTH - timedelta(days=5)).replace(day=1))
     offprint("get")
     offprint("list", "Thesis", "--add", PREPRINT, "conf/sc/B")
-    lists.change(folder, lambda before: before.with_search("Abel", "author:abel").with_search("None", "zzz"))
+    session.lists.edit(lambda before: before.with_search("Abel", "author:abel").with_search("None", "zzz"))
     assert offprint("news", "--json").json == {"new": 0, "searches": {"Abel": 0, "None": 0}, "updates": []}
 
     withdrawn = papers("B")[0].replace(" key=", ' publtype="withdrawn" key=')
@@ -33,7 +33,7 @@ def test_the_next_release_brings_new_records_unread_counts_and_updates(services,
     told = offprint("get").err
     assert "2 new records" in told
     assert "A preprint in your lists has been published. A paper in your lists has been withdrawn." in told
-    changes.correct(folder, "conf/sc/C", Correction({"title": "Corrected"}))
+    session.correct("conf/sc/C", Correction({"title": "Corrected"}))
     assert (folder.manifest().sources[0].large, new(folder)) == (True, ["Bell22", "C"])
     assert offprint("news", "--mark-read").out.splitlines()[1:] == [
         "Abel: 1 unread",
@@ -44,9 +44,9 @@ def test_the_next_release_brings_new_records_unread_counts_and_updates(services,
     assert offprint("news", "--json").json == {"new": 2, "searches": {"Abel": 0, "None": 0}, "updates": []}
 
 
-def test_only_what_a_replacement_adds_to_the_library_is_new(load, folder, tmp_path, offprint):
+def test_only_what_a_replacement_adds_to_the_library_is_new(load, folder, session, tmp_path, offprint):
     load(**{"main.xml": xml(*papers("A")), "other.xml": xml(*papers("Known"))})
-    lists.change(folder, lambda before: before.with_search("All", "tensors"))
+    session.lists.edit(lambda before: before.with_search("All", "tensors"))
     assert new(folder) == []
     load(**{"main.xml": xml(*papers("A", "B", "Known"))})
     load(tmp_path / "main.xml")

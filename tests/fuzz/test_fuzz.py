@@ -2,8 +2,8 @@ from itertools import islice
 
 import pytest
 
-from tests.fuzz import faults_of
-from tests.fuzz_targets import TARGETS
+from tests.fuzz.mutations import faults_of
+from tests.fuzz.targets import TARGETS
 
 
 @pytest.mark.parametrize("kind", TARGETS)
