@@ -44,6 +44,14 @@ def pytest_make_collect_report():
     return _no_skips((yield))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Whichever test comes first pays for building a library of the real files."""
+    for item in items:
+        if "built" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _no_child_without_a_home():
     """Refuses to start a process with an environment that would lead it to the user's own folders."""

@@ -100,6 +100,7 @@ def test_fetch_adds_a_source_or_says_why_not(offprint, services):
     assert (refused.status, "dblp is unavailable" in refused.err) == (1, True)
 
 
+@pytest.mark.slow
 def test_commands_load_no_qt_and_write_utf_8_anywhere(sample, folder):
     script = "import sys; from offprint.cli import main; main(); assert 'PySide6' not in sys.modules"
     command = [sys.executable, "-c", script, "--library", folder.path, "search", "cedric", "--format", "jsonl"]

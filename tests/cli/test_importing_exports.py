@@ -97,6 +97,7 @@ def test_markup_in_a_ris_title(cited, title, wanted):
         '{"type": "article-journal", "title": "A test", "container-title": "Tests", "volume": 12, "number": 10234}',
     ],
 )
+@pytest.mark.slow
 def test_an_articles_number_is_cited(cited, offprint, text):
     assert "12, Article 10234." in cited(text, "apa")
     for format_name in ("acm", "ieee", "mla", "lncs", "markdown", "ris", "csl-json", "biblatex"):

@@ -77,6 +77,7 @@ def test_an_earlier_guess_keeps_its_paper_and_is_reported_until_it_is_confirmed(
         ("main.typ", '#cite(label("KEYS")) #bibliography("gone.yml")'),
     ],
 )
+@pytest.mark.slow
 def test_nothing_is_guessed_while_a_bibliography_is_missing(bib, name, text):
     for key, status in (("ash2020kites", "ambiguous"), (KITES, "added")):
         run = bib({name: text.replace("KEYS", key)})
@@ -177,6 +178,7 @@ def test_dblp_keys_that_differ_in_case_are_two_papers(bib, own, loads, status):
     assert (run.json[0]["status"], run.status) == (status, int(status == "missing"))
 
 
+@pytest.mark.slow
 def test_the_manuals_latexmk_recipe_builds_a_paper_in_one_go(bib, tmp_path):
     need("latexmk", "pdflatex", "bibtex", "pdftotext")
     (recipe,) = re.findall(r"(?s)```perl\n(.*?)```", (ROOT / "docs" / "writing.md").read_text("utf-8"))

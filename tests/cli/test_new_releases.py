@@ -62,6 +62,7 @@ def mark(offprint, key):
         paper("journals/jabc/LeeW23", kind="article", year=2024, **WIDGETS),
     ],
 )
+@pytest.mark.slow
 def test_stars_notes_and_cited_keys_follow_a_renamed_record(offprint, release, tmp_path, renamed):
     release(paper(OLD, **WIDGETS), OTHER)
     mark(offprint, OLD)
@@ -95,6 +96,7 @@ def test_a_key_that_is_only_cited_follows_through_two_renamings(offprint, releas
         [paper(NEW, **WIDGETS), paper("conf/abc/LeeW23a", **WIDGETS)],
     ],
 )
+@pytest.mark.slow
 def test_a_dropped_record_stays_as_it_was_and_no_other_takes_its_marks(offprint, release, others):
     release(paper(OLD, **WIDGETS), paper("conf/abc/Kim23", "Nobody Marked This", ["Bo Kim"]), OTHER)
     mark(offprint, OLD)
@@ -107,6 +109,7 @@ def test_a_dropped_record_stays_as_it_was_and_no_other_takes_its_marks(offprint,
     assert found(offprint, "nobody marked") == []
 
 
+@pytest.mark.slow
 def test_a_dropped_record_outlasts_releases_and_backups_until_it_comes_back(offprint, release, tmp_path):
     release(paper(OLD, **WIDGETS), OTHER)
     mark(offprint, OLD)
@@ -120,6 +123,7 @@ def test_a_dropped_record_outlasts_releases_and_backups_until_it_comes_back(offp
 
 
 @pytest.mark.parametrize("spelling", ["Cyrus Roe", "Cy Roe 0002", "Cy Röe", "Cy Roe-Smith", "C. Y. Roe"])
+@pytest.mark.slow
 def test_a_corrected_order_holds_when_a_name_is_respelled(offprint, release, folder, spelling):
     release(paper(OLD, "A Third Paper", ["Ann Lee", "Cy Roe", "Bo Kim"]))
     session = api.open(folder.path)
@@ -128,6 +132,7 @@ def test_a_corrected_order_holds_when_a_name_is_respelled(offprint, release, fol
     assert [author.name for author in session.record(NEW).authors] == [spelling, "Bo Kim", "Ann Lee"]
 
 
+@pytest.mark.slow
 def test_a_followed_person_leads_to_the_one_that_dblp_merged_them_with(offprint, release):
     def page(pid, contents):
         return f'<www key="homepages/{pid}">{contents}</www>'
@@ -146,6 +151,7 @@ WHOLE = dump(*(paper(f"conf/abc/P{number}", f"Paper {number}") for number in ran
 @pytest.mark.parametrize(
     "cut", [WHOLE[:100_000], WHOLE[: WHOLE.index(b"<inproceedings", 100_000)], gzip.compress(WHOLE)[:6_000]], ids=len
 )
+@pytest.mark.slow
 def test_a_dump_that_is_cut_short_does_not_replace_a_whole_one(offprint, tmp_path, name, cut):
     (tmp_path / "dump.xml").write_bytes(WHOLE)
     offprint("import", tmp_path / "dump.xml")
@@ -155,6 +161,7 @@ def test_a_dump_that_is_cut_short_does_not_replace_a_whole_one(offprint, tmp_pat
     assert offprint("facets").json["total"] == 2_000
 
 
+@pytest.mark.slow
 def test_a_source_is_not_replaced_unless_every_new_path_could_be_read(offprint, tmp_path):
     (tmp_path / "dump.xml").write_bytes(WHOLE)
     (tmp_path / "part1.xml").write_text(dump(OTHER))
@@ -168,6 +175,7 @@ TEAPOTS = f"""@inproceedings{{mine24, author={{Zoe Park}}, title={{Quantum Teapo
 
 
 @pytest.mark.parametrize("entry_first", [False, True])
+@pytest.mark.slow
 def test_an_entry_with_a_leftover_biburl_stays_its_own_paper(offprint, release, tmp_path, entry_first):
     (tmp_path / "mine.bib").write_text(TEAPOTS)
     steps = [
@@ -189,6 +197,7 @@ def test_an_entry_that_was_written_over_a_copy_in_the_same_file_is_parted_from_i
     assert found(offprint, "teapots")[0].startswith("local/")
 
 
+@pytest.mark.slow
 def test_restoring_keeps_both_notes_whole(offprint, release, tmp_path):
     release(paper(OLD, **WIDGETS))
     offprint("note", OLD, "Sound?\nyes\nNew?\nyes")

@@ -92,6 +92,7 @@ def with_typst(folder, offprint, *keys):
     return text_of_pdf(folder)
 
 
+@pytest.mark.slow
 def test_proper_nouns_keep_their_capitals_under_bibtex(offprint, paper):
     printed = with_latex(paper, offprint("cite", "conf/x/Names", "conf/x/Own").out)
     assert "Dropout as a Bayesian approximation of non-Zorbel flows" in printed
@@ -121,6 +122,7 @@ def test_check_reports_capitals_that_would_be_lost_and_mends_those_that_are(offp
     assert "as a {Bayesian} Approximation" in (paper / "b.bib").read_text()
 
 
+@pytest.mark.slow
 def test_tex_in_a_title_of_dblps_is_mathematics(offprint, paper):
     assert "On ε-nets for k-means in" in with_latex(paper, offprint("cite", "conf/x/Math").out)
     assert "On ε-Nets for k-Means in ℓ₂" in offprint("cite", "conf/x/Math", "--format", "chicago").out
@@ -132,6 +134,7 @@ def test_tex_in_a_title_of_dblps_is_mathematics(offprint, paper):
     assert offprint("check", paper / "a.bib", "--json").json[0]["status"] == "ok"
 
 
+@pytest.mark.slow
 def test_pandoc_prints_mathematics_links_and_scripts(offprint, paper):
     page = with_pandoc(paper, offprint, "DBLP:conf/x/Math", "DBLP:conf/x/Doi", "DBLP:conf/x/Url", "yamada", "my_own")
     links = (f"https://doi.org/{DOI}", "https://doi.org/10.1000/a_b", URL.replace("&", "&amp;"))
@@ -147,6 +150,7 @@ def test_typst_prints_mathematics_links_and_scripts(offprint, paper):
 
 
 @pytest.mark.parametrize("packages", ["", r"\usepackage{url}", r"\usepackage{hyperref}"])
+@pytest.mark.slow
 def test_links_are_whole_under_plainnat(offprint, paper, packages):
     cited = offprint("cite", "conf/x/Doi", "conf/x/Url", "my_own").out
     packages += r"\usepackage[numbers]{natbib}"
@@ -157,6 +161,7 @@ def test_links_are_whole_under_plainnat(offprint, paper, packages):
         assert URL in run(paper, "pdfinfo", "-url", "main.pdf")
 
 
+@pytest.mark.slow
 def test_a_doi_that_a_fix_adds_compiles_where_a_style_sets_it_as_text(offprint, paper):
     (paper / "a.bib").write_text("@article{a_b, author={Al Abel}, title={Links}, journal={arXiv:2001.1}, year=2020}")
     offprint("check", paper / "a.bib", "--fix", paper / "b.bib")
@@ -171,12 +176,14 @@ def test_a_doi_that_a_fix_adds_compiles_where_a_style_sets_it_as_text(offprint, 
     assert as_drawn(DOI) in as_drawn(with_latex(paper, (paper / "b.bib").read_text(), "bare"))
 
 
+@pytest.mark.slow
 def test_biblatex_has_other_scripts_as_typed_and_pdflatex_still_compiles_it(offprint, paper):
     cited = offprint("cite", "yamada", "conf/x/Doi", "--format", "biblatex")
     assert ("山田, 太郎" in cited.out, "Hải" in cited.out, "Ελληνικά" in cited.out, cited.err) == (True, True, True, "")
     assert "Ivanov" in with_latex(paper, cited.out, style="")
 
 
+@pytest.mark.slow
 def test_bibtex_says_that_it_transliterates(offprint, paper):
     cited = offprint("cite", "yamada")
     assert ("Ivanov" in with_latex(paper, cited.out), "Latin" in cited.err) == (True, True)

@@ -58,6 +58,7 @@ def mine(load):
 
 
 @pytest.mark.parametrize("format_name", FORMATS)
+@pytest.mark.slow
 def test_no_format_has_private_text(mine, offprint, format_name):
     written = offprint("search", "--format", format_name)
     assert (written.status, "SECRET" in written.out) == (0, False), written.out
@@ -91,6 +92,7 @@ def test_a_manuscripts_bibliography_has_no_private_text(mine, offprint, tmp_path
 
 
 @pytest.mark.parametrize("ticked", [False, True])
+@pytest.mark.slow
 def test_the_window_exports_private_text_only_if_that_is_ticked(mine, launch, tmp_path, ticked):
     app = launch()
     app.press("Ctrl+Shift+E")

@@ -54,6 +54,7 @@ def test_a_wrong_command_changes_nothing(papers, offprint, arguments, status, ca
     assert (papers.lists().lists, papers.notes()) == ({}, {})
 
 
+@pytest.mark.slow
 def test_notes_are_searched_like_titles(papers, offprint):
     offprint("note", A, "Weak baseline; ask Müller?")
     offprint("note", B, "The baseline is weak. 需要复现实验")
@@ -89,6 +90,7 @@ def test_csv_and_json_lines_carry_lists_and_notes_as_text(papers, offprint):
         assert "HYPERLINK" not in offprint("cite", A, "--format", name).out
 
 
+@pytest.mark.slow
 def test_a_note_follows_an_entry_that_is_edited_and_then_linked(load, offprint):
     entry = "@inproceedings{mine, title={%s}, author={Al Abel}, year=2021, booktitle={SC}}"
     load(**{"own.bib": entry % "Sparse Tensor Compilers Revisted"})

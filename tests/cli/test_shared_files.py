@@ -61,6 +61,7 @@ def as_an_earlier_release_wrote_it(text):
         xml(paper(title="Sparse Widgets"), PROCEEDINGS),
     ],
 )
+@pytest.mark.slow
 def test_a_poorer_library_leaves_an_entry_and_a_richer_one_improves_it(bib, output, poorer, is_older_file):
     full = bib("ann", FULL)
     if is_older_file:
@@ -79,11 +80,13 @@ def test_newer_data_changes_an_entry_and_older_data_does_not_change_it_back(bib)
 
 
 @pytest.mark.parametrize("key", [f"DBLP:{LEE}", "lee"])
+@pytest.mark.slow
 def test_an_import_does_not_rewrite_an_entry_nor_keep_it_from_following_dblp(bib, key):
     assert bib("ann", FULL) == bib("ann", POOR % key)
     assert "2--11" in bib("ann", xml(paper("2024-03-01", pages="2-11"), PROCEEDINGS))
 
 
+@pytest.mark.slow
 def test_an_entry_of_the_users_follows_their_edits_but_not_a_poorer_copy(bib):
     written = bib("ann", THESIS, keys="mine")
     for poorer in (THESIS.replace(", month=may", ""), THESIS.replace("Ann", "A.")):

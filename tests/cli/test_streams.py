@@ -3,17 +3,21 @@
 import subprocess
 import sys
 
+import pytest
+
 from offprint import cli
 from tests.samples import record, xml
 
 PROGRAM = [sys.executable, "-m", "offprint"]
 
 
+@pytest.mark.slow
 def test_lines_end_alike_on_every_system(sample, offprint):
     printed = subprocess.run([*PROGRAM, "search", "--format", "bibtex"], capture_output=True, check=True).stdout
     assert printed == offprint("search", "--format", "bibtex").out.encode()
 
 
+@pytest.mark.slow
 def test_a_reader_that_stops_early_is_no_failure(load, folder):
     load(many=xml(*(record(f"conf/new/K{number}", "Title " * 50, "Al Abel") for number in range(1_000))))
     command = [*PROGRAM, "--library", folder.path, "search", "--format", "jsonl"]

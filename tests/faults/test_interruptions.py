@@ -45,6 +45,7 @@ def import_until(folder, path, last_call, large):
     return calls
 
 
+@pytest.mark.slow
 def test_kills_at_any_moment_of_an_import_lose_nothing(sample, folder, tmp_path):
     (path := tmp_path / "new.xml").write_text(NEW)
     Session(folder.path).add_to_list("thesis", [CASTRO])
@@ -98,6 +99,7 @@ def test_a_full_disk_changes_nothing(sample, load, folder, monkeypatch, appends)
 
 
 @not_on_windows("each write runs in a forked process")
+@pytest.mark.slow
 def test_each_write_bears_a_kill_a_full_disk_and_a_second_writer():
     trials = subprocess.run([sys.executable, "-m", "tests.faults", "0", "54"], cwd=ROOT, capture_output=True, text=True)
     assert "54 faults borne, 0 not" in trials.stdout, trials.stdout + trials.stderr
@@ -106,6 +108,7 @@ def test_each_write_bears_a_kill_a_full_disk_and_a_second_writer():
 @not_on_windows("each write runs in a forked process")
 @pytest.mark.parametrize("fault", ["kill", "full disk"])
 @pytest.mark.parametrize("write", [writes.upgrade, writes.upgrade_of_format_2, writes.note, writes.correction])
+@pytest.mark.slow
 def test_a_write_that_is_stopped_at_any_step_ends_whole_when_it_is_run_again(tmp_path, write, fault):
     from tests.faults.trials import strike_every_step
 
@@ -114,6 +117,7 @@ def test_a_write_that_is_stopped_at_any_step_ends_whole_when_it_is_run_again(tmp
 
 
 @pytest.mark.parametrize("write", [writes.edited_import, writes.correction, writes.restore])
+@pytest.mark.slow
 def test_a_disk_that_fills_up_between_two_files_changes_neither(tmp_path, monkeypatch, write):
     desk = writes.Desk(tmp_path)
     before, full = contents_of(desk.folder), OSError(errno.ENOSPC, "No space left on device")
@@ -134,6 +138,7 @@ def test_a_large_import_is_refused_at_once_without_enough_disk(load, monkeypatch
     assert "GB of disk" in load.problems[0]
 
 
+@pytest.mark.slow
 def test_several_commands_can_change_one_library_at_once(sample, folder, tmp_path):
     commands = []
     for number in range(4):

@@ -320,7 +320,7 @@ def read_answer(_, data):
     with suppress(httpx.DecodingError):
         answer = endpoints._parse_answer(data, "text/turtle" if data.startswith(b"@") else "application/json")
         for form in ("csv", "json"):
-            sparql.export(answer, form).encode()
+            sparql.answer_as_text(answer, form).encode()
 
 
 def cite_in_style(bench, data):

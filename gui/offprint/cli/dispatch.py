@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Mapping
 
-from offprint.cli.terminal import Command
+from offprint.cli.terminal import Command, warn
 from offprint.session import Session
 
 
@@ -36,4 +36,8 @@ def _commands_with(name: str) -> Mapping[str, Command]:
 def run(options: Namespace) -> int:
     """Carry out the command that the options name, and return its exit status."""
     with Session(options.library) as session:
-        return _commands_with(options.command)[options.command](session, options)
+        try:
+            return _commands_with(options.command)[options.command](session, options)
+        finally:
+            for warning in session.unreported_damage():
+                warn(f"warning: {warning}")

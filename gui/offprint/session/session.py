@@ -46,6 +46,7 @@ class Session(SessionPart):
         """Nothing is read yet."""
         super().__init__(library if isinstance(library, Access) else Access(Folder(chosen_library(library))))
         self.path = self._access.folder.path
+        self._reported: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -65,8 +66,15 @@ class Session(SessionPart):
 
     def load(self, progress: Report = ignore) -> list[str]:
         """Open the index now, and rebuild it first if need be. Returns a sentence on each damage worked around."""
-        warnings = self._access.library(progress).warnings()
-        return [*self._access.migration_warnings, *warnings]
+        damage = self._access.library(progress).warnings()
+        warnings = [*self._access.migration_warnings, *damage]
+        self._reported.update(warnings)
+        return warnings
+
+    def unreported_damage(self) -> list[str]:
+        """A sentence on each loss of the user's work that this session has worked around, unless `load` gave it."""
+        warnings = [*self._access.migration_warnings, self._access.folder.user.last_warning]
+        return [warning for warning in warnings if warning and warning not in self._reported]
 
     def snapshot(self) -> Session | None:
         """A session that goes on reading the library as it is now; None if it must first be rebuilt by `load`."""

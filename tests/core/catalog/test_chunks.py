@@ -2,12 +2,15 @@ import random
 from contextlib import closing
 from functools import partial
 
+import pytest
+
 from offprint.core.catalog.importing import chunks as parcels
 from offprint.core.catalog.storage.store import unpack
 from offprint.core.system.workers import Workers
 from tests import samples
 
 
+@pytest.mark.slow
 def test_workers_read_each_chunk_as_it_was_through_a_few_files(tmp_path):
     chance = random.Random(1)
     titles = ["Long " * chance.randrange(1, 2_000) + str(number) for number in range(100)]

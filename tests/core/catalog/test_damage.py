@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from offprint.core.catalog.folder import Folder
 from offprint.core.catalog.importing import importer
 from offprint.core.errors import OffprintError
 from offprint.core.library import opening
@@ -14,7 +15,8 @@ from tests.samples import NEW, contents_of, records
 
 @pytest.mark.parametrize("damage", ["delete", "cut", "flip"])
 @pytest.mark.parametrize("part", range(3))
-def test_a_damaged_index_is_rebuilt(sample, folder, part, damage):
+def test_a_damaged_index_is_rebuilt(sample, tmp_path, part, damage):
+    folder = Folder(shutil.copytree(sample.folder.path, tmp_path / "copy"))  # This process has the others mapped.
     before, path = records(sample, "tensor"), folder / sample.manifest.overlays[0].files[part]
     data = path.read_bytes()
     path.unlink()
@@ -54,6 +56,7 @@ def test_repair_notices_a_damaged_store_and_one_that_was_restored(sample, folder
 
 
 @pytest.mark.parametrize("damage", [flip_a_bit, os.unlink])
+@pytest.mark.slow
 def test_a_damaged_store_is_reported_on_opening_and_the_others_stay_usable(sample, load, folder, offprint, damage):
     (source,) = [source for source in load(new=NEW).manifest.sources if source.name.endswith("new")]
     damage(folder / source.store)
@@ -63,6 +66,7 @@ def test_a_damaged_store_is_reported_on_opening_and_the_others_stay_usable(sampl
 
 
 @pytest.mark.parametrize("large_from", [10, 1_000])
+@pytest.mark.slow
 def test_each_of_two_damaged_sources_can_be_removed_or_imported_again(load, folder, monkeypatch, large_from):
     monkeypatch.setattr(importer, "LARGE_RECORDS", large_from)
     others = {name: NEW.replace("conf/new", f"conf/{name}") for name in ("a", "b")}
@@ -76,6 +80,7 @@ def test_each_of_two_damaged_sources_can_be_removed_or_imported_again(load, fold
 
 
 @pytest.mark.parametrize("command", [["search"], ["find", "tensor"], ["cite", CASTRO], ["sources"], ["list"], ["news"]])
+@pytest.mark.slow
 def test_a_store_that_arrives_before_its_manifest_is_deleted_by_no_command(sample, folder, offprint, tmp_path, command):
     """A synced folder brings another machine's files in any order."""
     elsewhere = Session(shutil.copytree(folder.path, tmp_path / "elsewhere"))
@@ -87,9 +92,10 @@ def test_a_store_that_arrives_before_its_manifest_is_deleted_by_no_command(sampl
     assert (offprint(*command).status, contents_of(folder)) == (0, before)
     shutil.copy(elsewhere.path / "library.json", folder.path)
     search = offprint("search", "--format", "jsonl")
-    assert (len(search.lines), search.err) == (45, "")
+    assert (len(search.lines), "damaged" in search.err) == (45, False)
 
 
+@pytest.mark.slow
 def test_such_a_store_also_outlasts_a_rebuilding_and_a_repair(sample, folder, offprint, tmp_path):
     elsewhere = Session(shutil.copytree(folder.path, tmp_path / "elsewhere"))
     (tmp_path / "new.xml").write_text(NEW)

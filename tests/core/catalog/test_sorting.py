@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -7,6 +8,7 @@ from offprint.core.catalog.storage.tables import places_in
 
 
 @given(st.lists(st.text("ab", max_size=6), max_size=300), st.integers(0, 20), st.sampled_from([8, 11, 24]))
+@pytest.mark.slow
 def test_a_texts_rank_is_the_number_of_texts_before_it(endings, shared_length, width):
     texts = [("x" * shared_length * (len(ending) % 2) + ending * 3).encode()[:width] for ending in endings]
     expected = [sum(other < text for other in texts) for text in texts]

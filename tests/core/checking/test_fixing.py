@@ -154,6 +154,7 @@ def test_letters_that_the_files_encoding_lacks_are_written_as_latex(review):
 
 
 @pytest.mark.parametrize(("text", "program"), [(FOR_BIBLATEX, "biber"), (FOR_EITHER, "biber"), (FOR_EITHER, "bibtex")])
+@pytest.mark.slow
 def test_a_fixed_file_compiles(review, tmp_path, text, program):
     need("pdflatex", program, "pdftotext")
     found = review(text)

@@ -51,6 +51,7 @@ def printed(folder, text):
     ],
     ids=lambda names: names[-1],
 )
+@pytest.mark.slow
 def test_a_real_file_cited_back_prints_the_same_bibliography(load, offprint, tmp_path, names):
     original = "\n".join(shared(name).read_text("utf-8") for name in names)
     load(original=original)
@@ -66,6 +67,7 @@ def test_a_real_file_cited_back_prints_the_same_bibliography(load, offprint, tmp
 
 
 @pytest.mark.parametrize("format_name", ["bibtex", "biblatex", "bibtex-crossref"])
+@pytest.mark.slow
 def test_an_entry_brings_what_it_needs_and_no_more(load, offprint, tmp_path, format_name):
     load(mine=KEPT_BY_HAND)
     lines = KEPT_BY_HAND.splitlines(keepends=True)

@@ -19,9 +19,11 @@ from offprint.core.formats.latex import writer as latex_writer
 from offprint.core.inspection.provenance import shown
 from offprint.core.records.model import Origin, Publication, Signature
 from offprint.core.records.names import cited, split
-from tests import citeproc_js
+from tests.core.citations import citeproc_js
 from tests.places import SOURCES_DIFFER, need
 from tests.samples import records
+
+pytestmark = pytest.mark.slow
 
 EVERY_SYMBOL = (
     " ".join([*latex_writer._SYMBOLS, *map(chr, [*range(0xC0, 0x250), *range(0x1E00, 0x1F00)])])

@@ -12,7 +12,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.formats.citation import Options
 from offprint.core.records.model import Publication, Signature
 from offprint.core.search.requests import Request
-from tests import citeproc_js
+from tests.core.citations import citeproc_js
 from tests.places import CASTRO
 from tests.samples import record, records, xml
 
@@ -66,6 +66,7 @@ def test_a_list_past_the_limit_is_refused(listed, monkeypatch):
         listed("apa", paper("A", "Bo Moss"), paper("B", "Bo Moss"))
 
 
+@pytest.mark.slow
 def test_the_command_and_the_session_make_a_list_only_when_asked(sample, offprint, session):
     chosen = [record.key for record in records(sample)]
     as_given = offprint("cite", *chosen, "--format", "apa").out.splitlines()

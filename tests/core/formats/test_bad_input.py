@@ -35,6 +35,7 @@ def test_a_cut_file_gives_what_came_before_and_says_so(load, text):
     assert load.outcome.failed
 
 
+@pytest.mark.slow
 def test_a_cut_archive_gives_what_came_before(load):
     packed = gzip.compress(xml(*(record(f"conf/x/K{n}", f"Title {n**5}") for n in range(9_000))).encode())
     assert 2_000 < len(keys(load(file=packed[: len(packed) // 2]))) < 9_000
@@ -60,6 +61,7 @@ def test_what_is_no_data_is_named_and_changes_nothing(sample, load, text, cause)
     assert load.outcome.failed
 
 
+@pytest.mark.slow
 def test_five_thousand_authors_are_within_the_limits(load):
     people = [f"Al N{number}x" for number in range(5_000)]
     library = load(
@@ -104,6 +106,7 @@ def test_input_past_a_limit_is_refused(load, name):
     assert all(len(problem) < 2_000 for problem in load.problems)
 
 
+@pytest.mark.slow
 def test_a_quote_that_is_never_closed_in_large_turtle_is_named(load):
     load(file=f'@prefix d: <{samples.D}> . d:a d:title """{"x" * 17 * limits.MEGABYTE}')
     assert "longer than 16 MB" in load.problems[0]

@@ -24,6 +24,8 @@ from tests.core.formats.bibtex_programs import generated
 from tests.places import shared
 from tests.samples import records
 
+pytestmark = pytest.mark.slow
+
 NEVER = re.compile("(?!)")
 EXPORTED_KEYS = [f"DBLP:{venue}/P{number}" for venue in ("conf/nips", "conf/sc", "journals/corr") for number in "123"]
 OWN_KEYS = ["oak", "Oak", "elm", "ash", ""]

@@ -15,6 +15,8 @@ from offprint.core.records.names import SUFFIXES, split
 from tests.core.formats.bibtex_programs import generated, read_by_biber, read_by_bibtex
 from tests.places import shared
 
+pytestmark = pytest.mark.slow
+
 STRINGS = {"group.bib": "group-strings.bib", "plume-program-analysis.bib": "plume-bibstring-unabbrev.bib"}
 
 

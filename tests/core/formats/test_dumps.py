@@ -67,6 +67,7 @@ def damaged(text, chance):
     return "".join(lines)
 
 
+@pytest.mark.slow
 def test_xml_dumps_are_read_alike(generated):
     for text in (generated["xml"], real_xml(), shared("xml/dump/alltags.xml").read_text("latin-1")):
         assert_xml_readers_agree("".join(xml_records(text)).encode("latin-1"), "ISO-8859-1")
@@ -80,12 +81,14 @@ def test_most_records_of_a_real_xml_dump_never_reach_the_general_reader(monkeypa
     assert b"".join(left).count(b" mdate=") < len(records) / 4
 
 
+@pytest.mark.slow
 def test_damaged_xml_is_read_alike(generated):
     chance, records = random.Random(1), xml_records(generated["xml"]) + xml_records(real_xml())[::4]
     for _ in range(1_500):
         assert_xml_readers_agree(damaged("".join(chance.sample(records, 3)), chance).encode())
 
 
+@pytest.mark.slow
 def test_ntriples_dumps_are_read_alike(generated):
     for text in (generated["nt"], real_ntriples()):
         assert assert_ntriples_readers_agree(text.rstrip("\n") + "\n\n").claims
@@ -101,6 +104,7 @@ def test_most_paragraphs_of_a_real_ntriples_dump_never_reach_the_general_reader(
     assert len(left) < text.count(" .\n") / 4
 
 
+@pytest.mark.slow
 def test_damaged_ntriples_are_read_alike(generated):
     chance = random.Random(1)
     paragraphs = [text + "\n\n" for text in (generated["nt"] + real_ntriples()).strip().split("\n\n")]
@@ -109,6 +113,7 @@ def test_damaged_ntriples_are_read_alike(generated):
 
 
 @pytest.mark.parametrize("character", [*' <>"{}|^`\\', "\t", "\x7f", "\x85", "é"])
+@pytest.mark.slow
 def test_an_unusual_character_in_any_term_is_read_alike(generated, character):
     paragraphs = generated["nt"].strip().split("\n\n")
     paper = min((text for text in paragraphs if "#hasSignature>" in text), key=len)
@@ -144,6 +149,7 @@ RARER_STATEMENTS = [
 ]
 
 
+@pytest.mark.slow
 def test_papers_with_rarer_fields_are_read_alike(generated):
     chance = random.Random(1)
     papers = [text for text in generated["nt"].strip().split("\n\n") if text.startswith("<https://dblp.org/rec/")]

@@ -59,6 +59,7 @@ SAVINGS = {
 
 @pytest.mark.parametrize("saving", SAVINGS)
 @pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.slow
 def test_every_format_reads_the_same_however_it_was_saved(load, kind, saving):
     (found,) = records(load(nameless=SAVINGS[saving](FORMATS[kind])))
     assert (found.key, found.title, names(found), found.year) == (KEY, TITLE, PEOPLE, 2021)
@@ -147,6 +148,7 @@ def test_a_record_that_joined_files_both_describe_has_each_author_once(load):
 
 
 @pytest.mark.parametrize("syntax", ["nt", "turtle", "xml"])
+@pytest.mark.slow
 def test_a_large_file_in_any_order_reads_like_a_small_one(load, monkeypatch, syntax):
     wanted = {f"conf/x/K{n}": [f"Al N{n}x", f"Bo M{n % 7}x", "Cy Z"] for n in range(400)}
     lines = "".join(samples.ntriples(key, f"Title {key}", *people) for key, people in wanted.items()).splitlines(True)
@@ -172,6 +174,7 @@ _LITERALS = st.builds(rdflib.Literal, _TEXT, lang=st.sampled_from([None, "en", "
 
 
 @given(st.lists(st.tuples(_NODES, _IRIS, _NODES | _LITERALS), max_size=8), st.sampled_from([" ", "\t", "  "]))
+@pytest.mark.slow
 def test_the_line_splitter_reads_what_rdflib_wrote(triples, space):
     graph = rdflib.Graph()
     for triple in triples:
@@ -187,6 +190,7 @@ _WORDS = st.text("abXY éŁ<>&\"'-", min_size=1, max_size=12).map(lambda text: c
 
 @settings(max_examples=25)
 @given(_WORDS, st.lists(_WORDS, min_size=1, max_size=4, unique=True))
+@pytest.mark.slow
 def test_xml_and_rdf_keep_any_title_and_names(tmp_path_factory, title, people):
     for text in (
         xml(record(KEY, title, *people)),

@@ -5,7 +5,6 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from offprint.core.catalog.manifest import Manifest
 from tests.samples import D, bibtex, keys, ntriples, record, xml
 
 KEY = "conf/x/Abel21"
@@ -25,6 +24,7 @@ HIT = {"key": KEY, "title": "Sparse Sums.", "authors": {"author": "Al Abel"}, "y
     ],
     ids=["xml", "rdf", "bibtex", "search"],
 )
+@pytest.mark.slow
 def test_a_withdrawn_paper_is_marked_and_warned_of(load, offprint, tmp_path, text):
     library = load(marked=text, unmarked=xml(PLAIN, record("conf/x/B", "Other", "Bo Moss")))
     assert keys(library, "is:withdrawn") == [KEY]
@@ -107,7 +107,8 @@ def test_a_habilitation_is_no_phd_thesis(load, offprint):
 def test_a_source_of_an_older_reader_asks_to_be_read_again(load, folder, offprint, tmp_path):
     manifest = load(a=xml(PLAIN)).manifest
     sources = tuple(replace(source, reader_version=1) for source in manifest.sources)
-    folder.write(folder.manifest_path, Manifest(sources=sources))
-    assert "again would add" in offprint("sources").out
+    with folder.job() as job, folder.locked():
+        folder.write_manifest(replace(manifest, sources=sources), job)
+    assert "again may add" in offprint("sources").out
     offprint("import", tmp_path / "a")
     assert "again" not in offprint("sources").out

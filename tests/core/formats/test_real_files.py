@@ -46,6 +46,7 @@ def test_each_bibtex_file_gives_its_entries(real, source):
         assert len(found[str(path)]) == len(set(re.findall(r"(?m)^\s*@\w+\{([^,\s]+),", text_of(path)))), path
 
 
+@pytest.mark.slow
 def test_hand_kept_files_give_their_entries_or_name_the_broken(load):
     for path in shared("bibtex/hand-kept").iterdir():
         load(path)
@@ -70,6 +71,7 @@ def test_each_search_result_gives_its_hits(real):
         ("reserialised-records.ttl", "turtle"),
     ],
 )
+@pytest.mark.slow
 def test_rdf_gives_the_records_and_triples_that_rdflib_reads(load, monkeypatch, name, syntax):
     monkeypatch.setattr(rdflib, "NORMALIZE_LITERALS", False)
     graph = rdflib.Graph().parse(data=shared(f"rdf/{name}").read_bytes(), format=syntax)

@@ -17,6 +17,7 @@ from tests.samples import keys, record, xml
     "ignore:.*deprecated:DeprecationWarning"
 )  # rdflib's JSON-LD reader uses its own old classes.
 @pytest.mark.parametrize("syntax", SYNTAXES)
+@pytest.mark.slow
 def test_every_syntax_is_isomorphic_to_what_was_read(load, monkeypatch, syntax):
     monkeypatch.setattr(rdflib, "NORMALIZE_LITERALS", False)
     path = shared("rdf/reserialised-records.ttl")

@@ -27,13 +27,13 @@ EXAMPLES = [path.read_text() for path in sorted((bundled.RESOURCES / "sparql").g
 
 
 def run(library, text, within=""):
-    return sparql.LocalEndpoint(library.folder).answer(text, Request(within))
+    return sparql.LocalEndpoint(library).answer(text, Request(within))
 
 
 def test_a_query_covers_the_search_and_keeps_literals_as_read(sample):
     text = 'SELECT ?year { ?paper dcterms:issued ?year, "2021"^^xsd:gYear }'
-    assert sparql.export(run(sample, text), "csv") == "year\n2021\n2021\n"
-    (row,) = json.loads(sparql.export(run(sample, text, "venue:pldi"), "json"))["results"]["bindings"]
+    assert sparql.answer_as_text(run(sample, text), "csv") == "year\n2021\n2021\n"
+    (row,) = json.loads(sparql.answer_as_text(run(sample, text, "venue:pldi"), "json"))["results"]["bindings"]
     assert row["year"] == {"type": "literal", "value": "2021", "datatype": "http://www.w3.org/2001/XMLSchema#gYear"}
 
 
@@ -121,7 +121,7 @@ def test_keywords_in_a_string_a_name_or_a_comment_are_only_text(sample, monkeypa
 
 
 def test_triples_are_loaded_again_only_for_other_records(sample):
-    endpoint, stages = sparql.LocalEndpoint(sample.folder), []
+    endpoint, stages = sparql.LocalEndpoint(sample), []
 
     def titles_and_loading(request):
         stages.clear()
@@ -228,6 +228,7 @@ def test_only_a_querys_own_brackets_count_as_nesting(sample, term):
     assert run(sample, f"SELECT (COALESCE({', '.join([term] * 200)}) AS ?first) {{}}").columns == ["first"]
 
 
+@pytest.mark.slow
 def test_a_query_may_be_the_text_of_a_file_that_windows_saved(sample, offprint):
     done = offprint("sparql", "\ufeff# Größe\r\nSELECT (1 AS ?one) {} # One\r\n")
     assert (done.status, done.out.split()) == (0, ["one", "1"])

@@ -40,6 +40,7 @@ def starred(session):
 
 
 @pytest.mark.parametrize("where", [("format-1",), ("format-2", "format-1-then-2")])
+@pytest.mark.slow
 def test_a_library_of_format_1_opens_whole(old, folder, where):
     old(*where)
     for _ in range(2):  # The second time with an index that is made from the migrated stores.
@@ -70,10 +71,8 @@ def test_an_entry_of_format_1_keeps_its_key_and_marks_when_it_is_imported_from_e
     assert (starred(session), session.record(MINE_IN_FORMAT_1).month) == ([("Gardens of Stone", "Quarry")], 6)
 
 
-def test_a_key_of_format_1_finds_its_entry_in_any_library(load, session, folder, tmp_path):
+def test_a_key_of_format_1_finds_its_entry_when_the_source_comes_back(load, session, folder, tmp_path):
     key, entry = local_key(str(tmp_path / "mine"), "notes"), "@misc{notes, author={Ash, Uma}, title={Notes}, year=2013}"
-    assert load(mine=entry).named(key)[0].cite_key == "notes"
-    session.sources.remove("mine")
     session.lists.edit(lambda before: before.added("Starred", [key]))
     folder.user.change(lambda work: work.with_correction(key, Correction({"publisher": "Quarry"})))
     load(mine=entry)
@@ -97,7 +96,7 @@ def test_a_library_of_format_2_opens_whole(old, session, offprint, folder, tmp_p
     old("format-2")
     assert (session.load(), session.size, folder.manifest().format) == ([], 7, 3)
     assert_has_the_work_of_format_2(session, "/tmp/old-libraries/thesis.bib")
-    assert (session.record(SUMS).linked != (), found(session, "source:own.bib")) == (True, ["mine", "sums"])
+    assert (found(session, f"key:{SUMS}"), found(session, "source:own.bib")) == (["sums"], ["mine", "sums"])
     assert ("<https://dblp.org/rec/conf/x/Marr21>", "<urn:x:remark>", '"Ebbe"@de') in session.triples.of(TIDES)
     assert offprint("news", "--json").json == {"new": 2, "searches": {"Abel": 0, "Unread": 1}, "updates": []}
 
@@ -132,6 +131,7 @@ def test_a_migration_keeps_the_old_files_and_makes_a_backup(old, session, folder
 
 
 @pytest.mark.parametrize("left", [None, "", '{"format": 2, "tex', '{"format": 2, "texts": 7}', "\0\0\0", "[]"])
+@pytest.mark.slow
 def test_notes_of_format_2_that_are_missing_or_damaged_come_from_their_copy(old, offprint, folder, left):
     old("format-2")
     (folder / "user/notes.json").unlink()

@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import pytest
+
 from offprint.core.library import opening
 from offprint.core.records.merge import Correction
 from tests.samples import keys, record, xml
@@ -16,6 +18,7 @@ def new(folder):
     return sorted(key.removeprefix("conf/sc/") for key in keys(opening.open_library(folder), "is:new"))
 
 
+@pytest.mark.slow
 def test_the_next_release_brings_new_records_unread_counts_and_updates(
     services, offprint, folder, session, monkeypatch
 ):
@@ -44,6 +47,7 @@ def test_the_next_release_brings_new_records_unread_counts_and_updates(
     assert offprint("news", "--json").json == {"new": 2, "searches": {"Abel": 0, "None": 0}, "updates": []}
 
 
+@pytest.mark.slow
 def test_only_what_a_replacement_adds_to_the_library_is_new(load, folder, session, tmp_path, offprint):
     load(**{"main.xml": xml(*papers("A")), "other.xml": xml(*papers("Known"))})
     session.lists.edit(lambda before: before.with_search("All", "tensors"))

@@ -12,7 +12,6 @@ from offprint.core.catalog.manifest import Manifest, Source
 from offprint.core.errors import OffprintError
 from offprint.core.library import opening
 from offprint.core.library.changing import changes
-from offprint.core.records import corrections
 from offprint.core.records.merge import Correction, merge
 from offprint.core.records.model import Publication, Signature
 from offprint.core.user import lists
@@ -30,6 +29,7 @@ SOURCES = {
 }
 
 
+@pytest.mark.slow
 def test_sources_merge_field_by_field_in_any_order(tmp_path):
     results = []
     for name, text in SOURCES.items():
@@ -64,6 +64,7 @@ _CLAIMS = st.builds(
 
 
 @given(st.lists(_CLAIMS, min_size=2, max_size=4), st.randoms())
+@pytest.mark.slow
 def test_the_order_of_claims_never_matters(claims, chance):
     assert merge(claims) == merge(chance.sample(claims, len(claims)))
 
@@ -83,6 +84,7 @@ def size(request, monkeypatch):
         monkeypatch.setattr(importer, "LARGE_RECORDS", 2)
 
 
+@pytest.mark.slow
 def test_adding_again_replaces_and_removing_takes_only_what_it_gave(load, folder, size):
     before = records(load(**{"b.txt": SOURCES["b.txt"]}))
     both = records(load(**{"a.xml": SOURCES["a.xml"]}))
@@ -131,6 +133,7 @@ def test_keys_that_differ_in_case_are_two_records_and_repeats_are_one(load):
     assert (len(keys(library)), load.outcome.failed, "repeated" in load.problems[0]) == (2, False, True)
 
 
+@pytest.mark.slow
 def test_corrections_are_marked_searchable_survive_an_import_and_can_be_withdrawn(sample, load, folder, session):
     order = names(sample.get(BASTOUL))[::-1]
     session.correct(BASTOUL, Correction({"title": "Mended", "year": "1999"}, tuple(order), {"Zhen Zhang": "Zhen"}))
@@ -170,10 +173,7 @@ def test_an_alias_without_the_number_does_not_hand_a_bibtex_name_to_that_person(
 
 
 def test_a_correction_that_was_saved_but_not_yet_indexed_shows_on_opening(sample, folder):
-    with folder.locked():
-        folder.write(
-            folder / corrections.FILE, corrections.Corrections().with_record(CASTRO, Correction({"title": "New"}))
-        )
+    folder.user.change(lambda work: work.with_correction(CASTRO, Correction({"title": "New"})))
     assert keys(opening.open_library(folder), "title:new") == [CASTRO]
 
 

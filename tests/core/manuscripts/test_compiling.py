@@ -6,6 +6,8 @@ import pytest
 
 from tests.places import need
 
+pytestmark = pytest.mark.slow
+
 KEYS = ["hale2016deepsums", "DBLP:journals/y/Diaz21", "10.1000/deep_1", "arXiv:1512.00001", "mine", "kept", "sibling"]
 TITLES = ["deep sums of residues", "of λ-terms & 3d", "my own book", "kept as typed", "the kept volume"]
 KEPT = """@string{pub = "Kept Press"}

@@ -113,6 +113,7 @@ def test_entries_in_the_manuscript_itself_are_known(write):
     assert names(manuscript.bibliographies) == ["main.bib"]
 
 
+@pytest.mark.slow
 def test_runaway_input_is_refused(write, monkeypatch):
     doubling = "".join(rf"\def\m{'x' * (n + 1)}{{\m{'x' * n}\m{'x' * n}}}" for n in range(40))
     for text in (rf"\def\m{{\cite{{a}}}}{doubling}\m{'x' * 40}", "\\cite{" * 20_000):
@@ -178,6 +179,7 @@ def test_markdown_cites_what_pandoc_finds(write):
     assert (names(manuscript.bibliographies), list(manuscript.inline_keys)) == (["a.bib", "b c.json"], ["inline"])
 
 
+@pytest.mark.slow
 def test_thousands_of_quotes_with_no_blank_line_are_read(write):
     assert list(read(write("main.md", "> @a\n> ```\n> @no\n@b\n" * 5_000)).cited) == ["a", "b"]
 
@@ -285,6 +287,7 @@ PIECES = [
 
 @settings(max_examples=60)
 @given(st.lists(st.sampled_from([*PIECES, "\n", " ", "\0"]), max_size=40).map("".join))
+@pytest.mark.slow
 def test_any_text_is_read_without_a_crash(write, text):
     for ending in ("tex", "md", "typ", "aux"):
         assert all(key and key in text for key in read(write(f"main.{ending}", text)).cited if "\\" not in text)

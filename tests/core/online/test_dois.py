@@ -86,6 +86,7 @@ def test_bib_goes_online_only_when_asked(resolver, offprint, tmp_path):
         (Reply(200, b"%PDF"), "not a whole", 4),
     ],
 )
+@pytest.mark.slow
 def test_one_doi_without_data_does_not_stop_the_rest(resolver, offprint, tmp_path, reply, cause, requests):
     resolver.works["10.1000/a"] = reply
     (main := tmp_path / "main.md").write_text(f"[@10.1000/a; @{WATER}]")

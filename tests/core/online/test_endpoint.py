@@ -42,6 +42,7 @@ def test_a_person_takes_one_request_and_gives_what_the_files_give(endpoint, fold
 @pytest.mark.parametrize(
     "address", [VISION, "https://dblp.org/db/reference/vision/index.html", "venue:reference/vision"]
 )
+@pytest.mark.slow
 def test_a_venue_is_listed_and_then_described(endpoint, folder, address):
     shortfalls, library = fetched(folder, address)
     assert (shortfalls, len(keys(library, "venue:vision")), len(endpoint.requests)) == ([], 310, 2)
@@ -53,6 +54,7 @@ def test_a_venue_is_listed_and_then_described(endpoint, folder, address):
     [("formulis guided", 1), ("pierre maillot", 17), ("pierre maillot year:2017", 1), ("zzzqq", 0), ('a "} #', None),
      ("https://dblp.org/db/conf/ekaw/ekaw2016s.html", 1), ("https://doi.org/10.1007/978-3-319-58694-6_18", 1)],
 )  # fmt: skip
+@pytest.mark.slow
 def test_searches(endpoint, folder, text, count):
     shortfalls, library = fetched(folder, text)
     assert shortfalls == []
@@ -77,6 +79,7 @@ def test_completing_gives_the_order_and_the_proceedings_in_one_request(sample, s
 
 
 @pytest.mark.parametrize("trouble", [THROTTLED, OUT_OF_TIME, Reply(503), "cut"])
+@pytest.mark.slow
 def test_passing_trouble_loses_nothing(endpoint, folder, trouble):
     endpoint.script = [trouble]
     shortfalls, library = fetched(folder, MAILLOT)
@@ -96,6 +99,7 @@ def test_answers_that_are_silently_capped_or_too_slow_come_in_pieces(endpoint, f
      ("drip", "within 0.3 s"), (Reply(body=json.dumps({"head": {"vars": []}, "results": {"bindings": []}}).encode()),
       "not whole")],
 )  # fmt: skip
+@pytest.mark.slow
 def test_a_failure_is_named_and_leaves_the_earlier_copy(endpoint, folder, monkeypatch, lasting, cause):
     before = fetched(folder, MAILLOT)[1].manifest
     endpoint.lasting = lasting
@@ -106,6 +110,7 @@ def test_a_failure_is_named_and_leaves_the_earlier_copy(endpoint, folder, monkey
     assert folder.manifest() == before
 
 
+@pytest.mark.slow
 def test_a_part_says_so_and_stands_beside_the_whole(endpoint, folder, monkeypatch):
     fetched(folder, VISION)
     monkeypatch.setattr(fetch, "_RECORDS_A_REQUEST", 100)
@@ -158,6 +163,7 @@ def test_an_address_that_is_not_dblps_is_never_asked(services, offprint):
 
 
 @pytest.mark.parametrize("wanted", ["conf/x/A", "sums"])
+@pytest.mark.slow
 def test_what_an_older_library_fetched_as_xml_is_read_until_it_is_fetched_again(services, offprint, folder, wanted):
     services.load(signed("conf/x/A", "New Sums", "Al Abel"))
     offprint("fetch", wanted)
@@ -208,6 +214,7 @@ def test_fillers_and_untitled_records_do_not_spoil_a_fetch(services, offprint):
     [(Reply(500), {}), (Reply(504), {}), (Reply(500, b'{"exception": "Tried to allocate 9 GB"}'), {}),
      (ERROR_APPENDED, {}), (None, {"stall": 3}), (None, {"deadline": 3})],
 )  # fmt: skip
+@pytest.mark.slow
 def test_a_batch_that_is_too_much_is_made_smaller_at_once(services, offprint, monkeypatch, too_much, patience):
     monkeypatch.setattr(endpoints, "DBLP_PATIENCE", connection.Patience(pause=0, between_answers=0, **patience))
     services.load("".join(signed(f"conf/x/P{number}", f"Paper {number}") for number in range(30)))

@@ -29,6 +29,7 @@ def titles(offprint):
     return sorted(line["title"] for line in offprint("search", "--format", "jsonl").lines)
 
 
+@pytest.mark.slow
 def test_the_newest_release_takes_the_place_of_the_last(services, offprint, folder):
     services.publish(dump("Old", "Kept"), EARLIER)
     assert (offprint("get").status, titles(offprint)) == (0, ["Kept", "Old"])
@@ -49,6 +50,7 @@ def test_the_newest_release_takes_the_place_of_the_last(services, offprint, fold
     assert (offprint("get", "rdf").status, titles(offprint)) == (0, ["Triples"])
 
 
+@pytest.mark.slow
 def test_a_cut_download_resumes_and_a_slow_one_has_no_deadline(services, offprint, monkeypatch):
     path = services.publish(dump("A"))
     monkeypatch.setattr(dumps, "PATIENCE", connection.Patience(pause=0, between_answers=0, deadline=0.4))
@@ -58,6 +60,7 @@ def test_a_cut_download_resumes_and_a_slow_one_has_no_deadline(services, offprin
 
 
 @pytest.mark.parametrize("checksum", [Reply(403), Reply(404), BOT_CHECK])
+@pytest.mark.slow
 def test_a_release_without_its_checksum_is_added_as_unverified(services, offprint, checksum):
     services.files[f"{services.publish(dump('A'))}.md5"] = checksum
     done = offprint("get")
@@ -66,6 +69,7 @@ def test_a_release_without_its_checksum_is_added_as_unverified(services, offprin
 
 
 @pytest.mark.parametrize("fault", ["checksum", "packing", "document", "no records", "bot check", "outage"])
+@pytest.mark.slow
 def test_a_bad_release_never_replaces_a_good_one(services, offprint, folder, fault):
     services.publish(dump("Good"), EARLIER)
     offprint("get")
@@ -86,6 +90,7 @@ def test_dates_go_back_over_the_turn_of_the_year():
 
 
 @not_on_windows("Windows keeps its certificates in a store that SSL_CERT_FILE does not name")
+@pytest.mark.slow
 def test_the_systems_certificates_are_trusted(services, monkeypatch, tmp_path):
     authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(context)
@@ -134,6 +139,7 @@ def test_a_socks_proxy_is_used_and_an_unknown_one_is_named(services, offprint, m
 
 
 @pytest.mark.parametrize("paragraph_end", ["", "\n"], ids=["any layout", "as in the dump"])
+@pytest.mark.slow
 def test_a_papers_year_in_rdf_is_that_of_its_event(services, offprint, paragraph_end):
     paper = "<https://dblp.org/rec/conf/x/A>"
     services.publish(
@@ -147,6 +153,7 @@ def test_a_papers_year_in_rdf_is_that_of_its_event(services, offprint, paragraph
 
 
 @pytest.mark.parametrize("kind", ["xml", "rdf"])
+@pytest.mark.slow
 def test_a_record_with_no_title_is_a_remark(services, offprint, kind):
     untitled = ntriples("conf/x/U", "", "Al Abel").replace('"."', '""')
     texts = {"xml": xml(record("conf/x/A", "A"), record("conf/x/U", "")), "rdf": ntriples("conf/x/A", "A") + untitled}
@@ -156,6 +163,7 @@ def test_a_record_with_no_title_is_a_remark(services, offprint, kind):
 
 
 @pytest.mark.parametrize("kind", ["xml", "rdf"])
+@pytest.mark.slow
 def test_dblps_fillers_are_no_papers(services, offprint, kind):
     as_xml, as_rdf = [], []
     for key, title in (("journals/x/A", "A"), ("dblpnote/error", "(error)"), ("dblpnote/ellipsis", "")):
@@ -183,6 +191,7 @@ def test_an_archive_that_refuses_is_not_asked_for_every_day(services, offprint, 
     assert (done.status, cause in done.err, "browser" in done.err, len(services.requests)) == (1, True, True, requests)
 
 
+@pytest.mark.slow
 def test_get_tells_the_size_and_the_time_before_and_during_the_download(services, offprint, monkeypatch):
     path = services.publish(dump("A"))
     packed, services.files[path] = services.files[path], bytes(30_000_000)

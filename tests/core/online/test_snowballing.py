@@ -43,6 +43,7 @@ def test_what_the_library_lacks_can_be_added(online, offprint):
     assert "2 in your library, 1 outside dblp" in run.err
 
 
+@pytest.mark.slow
 def test_an_abstract_shows_in_jsonl_and_changes_no_citation_or_source(online, offprint, folder):
     def cited():
         return [offprint("cite", PAPER, "--format", name).out for name in ("bibtex", "ris", "csl-json", "csv", "apa")]
@@ -53,6 +54,7 @@ def test_an_abstract_shows_in_jsonl_and_changes_no_citation_or_source(online, of
     assert (cited(), folder.manifest()) == before
 
 
+@pytest.mark.slow
 def test_an_entry_that_is_linked_later_keeps_what_was_fetched_for_it(services, load, offprint):
     serve_citations(services)
     load(b="@inproceedings{mine, title={Seeds}, author={Al Abel}, year=2021, doi={10.1000/seed}}")
@@ -88,6 +90,7 @@ def test_an_own_entry_is_asked_for_by_its_doi_and_keeps_its_own_abstract(online,
     assert (kept["citing"]["keys"], kept["abstract"], len(online.requests)) == ([CITER], "Typed", 1)
 
 
+@pytest.mark.slow
 def test_an_answer_cut_by_the_server_is_completed_and_one_past_the_limit_says_so(online, offprint, monkeypatch):
     online.most_rows = 2
     whole = offprint("snowball", PAPER, "--online", "--json").json
@@ -100,6 +103,7 @@ def test_an_answer_cut_by_the_server_is_completed_and_one_past_the_limit_says_so
 
 
 @pytest.mark.parametrize("trouble", [Reply(503), BOT_CHECK, "cut"])
+@pytest.mark.slow
 def test_a_failure_is_told_and_leaves_what_was_kept(online, offprint, folder, trouble):
     offprint("snowball", PAPER, "--online")
     before = folder.user.read()

@@ -42,6 +42,7 @@ def test_one_recent_paper_does_not_hide_where_the_library_ends(load, offprint):
 
 
 @pytest.mark.parametrize("in_base", [False, True])
+@pytest.mark.slow
 def test_two_people_become_one_everywhere_without_a_rebuild_and_part_again(
     load, offprint, folder, monkeypatch, in_base
 ):

@@ -59,8 +59,8 @@ def test_conflicts_are_the_recent_coauthors(load):
     library = load(a=TEAM)
     person = find_person(library, "Al Abel")
     found = conflicts.conflicts(library, person, 2021)
-    assert conflicts.as_lines(found) == "Bo Moss (=MIT)\nCy Zorn\n"
-    assert conflicts.as_csv(found).splitlines()[1] == "Bo Moss,Bo Moss 0002,'=MIT,2021,conf/a/2"
+    assert conflicts.conflicts_as_lines(found) == "Bo Moss (=MIT)\nCy Zorn\n"
+    assert conflicts.conflicts_as_csv(found).splitlines()[1] == "Bo Moss,Bo Moss 0002,'=MIT,2021,conf/a/2"
     assert conflicts.conflicts(library, person, 2022) == []
 
 
@@ -81,6 +81,7 @@ def test_two_cliques_with_a_bridge_are_two_communities():
     assert communities(weights) == [[0, 2, 4, 6], [1, 3, 5]]
 
 
+@pytest.mark.slow
 def test_paths_are_as_short_as_a_plain_search_finds(load):
     chance, people = random.Random(1), [f"Al N{number}x" for number in range(120)]
     teams = [chance.sample(people, chance.choice([2, 2, 3])) for _ in range(70)]

@@ -12,6 +12,7 @@ from tests.samples import keys, names, record, records, xml
 
 
 @pytest.mark.parametrize("few_rows", [0, 1_000])
+@pytest.mark.slow
 def test_the_top_authors_are_those_of_a_plain_count(load, monkeypatch, few_rows):
     monkeypatch.setattr(importer, "LARGE_RECORDS", 200)
     monkeypatch.setattr(author_counts, "_FEW_ROWS", few_rows)

@@ -86,6 +86,7 @@ def test_nothing_is_suggested_elsewhere(library, marked):
 
 
 @given(st.lists(st.sampled_from([*'"|-()\\ /é', "venue:", "author:", "type:", "list:", "sc", "zhao"])), st.data())
+@pytest.mark.slow
 def test_any_cursor_in_any_text_is_safe(library, pieces, data):
     text = "".join(pieces)
     for suggestion in library.suggest(text, data.draw(st.integers(0, len(text)))):

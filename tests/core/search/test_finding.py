@@ -192,6 +192,7 @@ def test_folding_preprints_holds_for_close_matches(library):
 
 
 @given(st.lists(st.sampled_from([*'"|-$:(),.+\n é', " OR ", "year:", "2017", "graph", "atention", "et al", "x" * 40])))
+@pytest.mark.slow
 def test_no_text_fails_or_lists_a_record_twice(library, pieces):
     listed = found(library, "".join(pieces))
     assert len(listed) == len(set(listed))

@@ -72,12 +72,14 @@ def expected(expression):
 
 @settings(max_examples=300)
 @given(EXPRESSIONS)
+@pytest.mark.slow
 def test_a_search_finds_what_its_expression_says_even_before_its_last_brackets_are_typed(library, expression):
     text = written(expression)
     assert set(keys(library, text)) == set(keys(library, text.rstrip(")"))) == expected(expression)
 
 
 @given(EXPRESSIONS)
+@pytest.mark.slow
 def test_removing_a_chip_removes_its_clause_and_no_other(expression):
     text = f"{written(expression)} {written(expression)}"
     names = [query.in_words(clause) for clause in query.parse(text)]
@@ -136,6 +138,7 @@ PIECES = [*'"|-()\\ ', " OR", "OR ", "venue:", "year:", "list:", "20", "gpu"]
 
 @settings(max_examples=500)
 @given(st.lists(st.sampled_from(PIECES), max_size=15), st.sampled_from(["sc", "-a", "(a", "a)", "OR"]))
+@pytest.mark.slow
 def test_a_filter_can_be_added_to_any_half_typed_text(library, pieces, value):
     text = "".join(pieces)
     assert query.values_of(query.with_values(text, "venue", ["cgo", value]), "venue") == ["cgo", value]

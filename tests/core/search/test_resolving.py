@@ -299,6 +299,7 @@ def test_a_key_is_found_only_if_it_is_rare_and_one_paper_fits(library, key, verd
 
 
 @given(st.lists(st.sampled_from([*'.,:"-(|)\n&é一', " ", "Kipf", "Max", GCN, "Deep Counting", "2017", "10.1000/a"])))
+@pytest.mark.slow
 def test_any_text_gets_a_verdict(library, pieces):
     text = "".join(pieces)
     for resolution in (library.resolve(text), library.resolve(stated(text, text, venue=text))):

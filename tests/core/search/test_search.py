@@ -122,6 +122,7 @@ def matching(truth, clauses, but=None):
 
 @settings(max_examples=400)
 @given(CLAUSES)
+@pytest.mark.slow
 def test_matches_and_counts_equal_a_brute_force_filter(world, clauses):
     library, truth = world
     result = library.search(Request(written(clauses)))
@@ -134,6 +135,7 @@ def test_matches_and_counts_equal_a_brute_force_filter(world, clauses):
 
 @settings(max_examples=150)
 @given(CLAUSES, st.sampled_from(["", *ORDERS]), st.booleans(), st.randoms(use_true_random=False))
+@pytest.mark.slow
 def test_any_page_in_any_order_and_the_places_of_chosen_keys(world, clauses, order, reverse, chance):
     request = Request(written(clauses), order, reverse)
     found = list(world[0].search(request).rows)
@@ -154,6 +156,7 @@ def test_any_page_in_any_order_and_the_places_of_chosen_keys(world, clauses, ord
         )
     )
 )
+@pytest.mark.slow
 def test_half_typed_text_never_fails_and_a_filter_can_always_be_added(world, pieces):
     text = "".join(pieces)
     assert len(world[0].search(Request(text)).rows) <= len(world[1])

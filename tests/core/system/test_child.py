@@ -13,7 +13,7 @@ from offprint.core.system.child import Child
 PARENT = """
 import sys
 import offprint
-from offprint.core.search.engine import Request
+from offprint.core.search.requests import Request
 from offprint.core.system.child import Child
 
 endless = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l . ?m ?o ?p }"
@@ -22,6 +22,7 @@ child.call(lambda step: print(step.stage, flush=True), endless, Request())
 """
 
 
+@pytest.mark.slow
 def test_a_child_outlives_an_error_and_keeps_its_state_but_refuses_once_closed(sample, session):
     stages = []
     with closing(Child(session.triples.query)) as child:
@@ -34,6 +35,7 @@ def test_a_child_outlives_an_error_and_keeps_its_state_but_refuses_once_closed(s
         child.call(ignore, "ASK {}", Request())
 
 
+@pytest.mark.slow
 def test_a_child_in_the_middle_of_a_query_ends_when_its_parent_is_killed(sample):
     with psutil.Popen([sys.executable, "-c", PARENT, sample.folder.path], stdout=subprocess.PIPE, text=True) as parent:
         assert "Running the query\n" in parent.stdout

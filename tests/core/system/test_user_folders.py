@@ -11,7 +11,7 @@ from tests.places import ROOT
 
 
 def places():
-    return [user_folders.default_library(), user_folders.cache_folder(), user_folders.log_file()]
+    return [user_folders.default_library(), user_folders.cache_folder(), user_folders.default_log_file()]
 
 
 def test_a_chosen_home_holds_everything(tmp_path, monkeypatch):
@@ -21,12 +21,13 @@ def test_a_chosen_home_holds_everything(tmp_path, monkeypatch):
 
 
 def test_no_other_module_finds_the_users_folders():
-    """Qt keeps the settings. import-linter keeps platformdirs to the one module."""
+    """Qt keeps the settings, and TeX the tree that is only read. import-linter keeps platformdirs to the one module."""
     ways = re.compile(r"QSettings\(|QStandardPaths|\.home\(\)|XDG_|APPDATA")
     finding = {path.name for path in (ROOT / "gui").rglob("*.py") if ways.search(path.read_text("utf-8"))}
-    assert finding == {"application.py"}
+    assert finding == {"application.py", "latex.py"}
 
 
+@pytest.mark.slow
 def test_a_test_run_and_its_children_ignore_the_users_choices(tmp_path):
     users = {name: text for name, text in os.environ.items() if name != "OFFPRINT_TESTING"}
     users |= {"OFFPRINT_HOME": str(tmp_path / "mine"), "OFFPRINT_LIBRARY": str(tmp_path / "my library")}

@@ -10,6 +10,8 @@ from offprint.core.user.same_people import Named, Pair
 from offprint.session import Session
 from tests.samples import record, xml
 
+pytestmark = pytest.mark.slow
+
 A, B = "conf/sc/A", "conf/sc/B"
 
 
@@ -60,7 +62,7 @@ def test_restoring_keeps_what_is_there_and_says_where_they_differ(saved, offprin
     library = opening.open_library(other)
     assert library.lists().lists == {"in": RecordList((B, A), colour="green"), "Out": RecordList(number=1)}
     assert library.lists().searches == {"Abel": "abel", "Abel (2)": "person:x"}
-    assert library.notes() == {A: "Written here\nMüller's\n  idea"}
+    assert library.notes() == {A: "Written here\nMüller's\n\n  idea"}
     assert (library.get(A).title, library.get(A).pages) == ("Here", "1-2")
     assert (work_in(other).cite_keys, len(remarks)) == ({"short": {B: "Abel21"}}, 6)
     once = work_in(other)

@@ -40,6 +40,7 @@ def work(sample, folder):
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.slow
 def test_lost_work_is_restored_from_the_last_backup_with_a_warning(work, folder, offprint, session, damage):
     DAMAGE[damage](folder.user.path)
     before = contents_of(folder)
@@ -54,6 +55,7 @@ def test_lost_work_is_restored_from_the_last_backup_with_a_warning(work, folder,
 
 
 @pytest.mark.parametrize("command", [["list"], ["note", CASTRO], ["backup", "b.json"], ["remove", "Bundled records"]])
+@pytest.mark.slow
 def test_each_command_tells_that_it_uses_the_backup(work, folder, offprint, tmp_path, monkeypatch, command):
     monkeypatch.chdir(tmp_path)
     folder.user.path.unlink()
@@ -61,6 +63,7 @@ def test_each_command_tells_that_it_uses_the_backup(work, folder, offprint, tmp_
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.slow
 def test_repair_puts_the_backup_in_place(work, folder, offprint, session, damage):
     DAMAGE[damage](folder.user.path)
     repair = offprint("repair")

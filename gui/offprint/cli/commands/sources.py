@@ -96,9 +96,7 @@ def run_remove(session: Session, options: Namespace) -> int:
 
 def run_repair(session: Session, _: Namespace) -> int:
     with terminal.progress() as report:
-        restored = session.sources.repair(report)
-    for warning in restored:
-        terminal.warn(warning)
+        session.sources.repair(report)
     if damage := session.load():
         raise OffprintError("\n".join(damage))
     print(f"The library is sound: {counted(session.size, 'record')}")

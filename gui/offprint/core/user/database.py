@@ -27,13 +27,16 @@ class UserDatabase:
     def __init__(self, library: Path) -> None:
         self.path = library / "user.sqlite"
         self.backups = library / "backups"
-        self._known = tables.NOTHING
+        self.last_warning = ""  # It stays when the file has been mended.
+        self._known = self._known_backup = tables.NOTHING
         self._next_backup = 0.0
         self._backup_is_behind = False
 
     def read(self) -> UserWork:
         """The work as it is now; if the file is missing or damaged, as the last backup has it."""
-        return self._read_or_recover()[0]
+        work, warning = self._read_or_recover()
+        self.last_warning = warning or self.last_warning
+        return work
 
     def warning(self) -> str:
         """A sentence on what is used in place of the file; empty if nothing is wrong."""
@@ -122,7 +125,7 @@ class UserDatabase:
         fault = f"{self.path} is {'damaged' if is_there else 'missing'}"
         for backup in self._dated_backups():
             with suppress(DamagedError):
-                known = self._known = tables.read_file(backup, self._known)
+                known = self._known_backup = tables.read_file(backup, self._known_backup)
                 return known.work, f"{fault}, so your work was restored from {backup}."
         if is_there:
             return UserWork(), f"{fault} and has no backup, so it counts as empty. Restore a copy if you have one."

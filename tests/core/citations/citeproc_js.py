@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import citeproc
 import pytest
@@ -28,7 +29,7 @@ def reference_lists(library, lists, name):
         ],
     }
     answer = subprocess.run(
-        ["node", ROOT / "tests" / "citeproc.js"],
+        ["node", Path(__file__).with_name("citeproc.js")],
         input=json.dumps(job).encode(),
         capture_output=True,
         env=os.environ | {"NODE_PATH": str(modules)},
