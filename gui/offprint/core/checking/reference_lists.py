@@ -7,6 +7,7 @@ from typing import BinaryIO, NamedTuple
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
+from offprint.core.formats.pdf import reader as pdf
 from offprint.core.formats.recognising import NotData, recognise
 from offprint.core.formats.text.decoding import text_of
 from offprint.core.library.library import Library
@@ -26,7 +27,9 @@ class Resolved(NamedTuple):
 
 
 def is_reference_file(path: Path) -> bool:
-    """Whether a file is plain text or Markdown, and holds no records that could be imported."""
+    """Whether a file is a PDF, a .bbl, or plain text or Markdown that holds no records that could be imported."""
+    if path.suffix.lower() in (".pdf", ".bbl"):
+        return path.is_file()
     if path.suffix.lower() not in _TEXT_ENDINGS or not path.is_file():
         return False
     with path.open("rb") as file:
@@ -47,6 +50,8 @@ def _is_paper(library: Library, text: str) -> bool:
 def _read_references(library: Library, file: BinaryIO, name: str) -> list[str]:
     """The references in a file, which messages call `name`. The library settles doubts about where one ends."""
     data = file.read(limits.REFERENCE_LIST_BYTES + 1)
+    if pdf.is_pdf(data) or name.lower().endswith(".pdf"):
+        return [reference.text for reference in pdf.read_bytes(data + file.read(limits.PDF_BYTES), name)]
     if len(data) > limits.REFERENCE_LIST_BYTES:
         megabytes = limits.REFERENCE_LIST_BYTES // limits.MEGABYTE
         raise OffprintError(f"A list of references may have at most {megabytes} MB.")

@@ -36,7 +36,7 @@ class References(QObject):
         )
 
     def _ask_for_file(self) -> None:
-        title, kind = "Open a List of References", "Text or Markdown (*.txt *.md)"
+        title, kind = "Open a List of References", "Papers and lists (*.pdf *.bbl *.txt *.md)"
         ask_for_files(self._window, self._state.settings, title, lambda paths: self.open(paths[0]), kind=kind)
 
     def take(self, text: str) -> None:

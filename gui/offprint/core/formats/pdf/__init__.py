@@ -1,0 +1,1 @@
+"""The references of a paper, read from the layout of its PDF."""
