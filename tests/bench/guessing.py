@@ -3,15 +3,23 @@
 import re
 from typing import NamedTuple
 
+from anyascii import anyascii
+
 from offprint.core.formats.bibtex import reader as bibtex_reader
 from offprint.core.formats.bibtex.bib_file import BibFile
 from offprint.core.formats.bibtex.bib_keys import BibKeys
 from offprint.core.matching.references import Reference
+from offprint.core.records.names import split
 from tests.bench.measuring import say
 from tests.bench.quality import work
 from tests.places import SHARED
 
 _NAME_YEAR_WORD = re.compile(r"[A-Za-z-]+[0-9]{4}-?[A-Za-z][A-Za-z0-9]+")
+# The commonest of the words that Better BibTeX and Zotero leave out.
+_LEFT_OUT = re.compile(
+    "a|about|across|after|against|among|an|and|as|at|before|between|beyond|but|by|do|during|for|from|in|into|is|like|"
+    "near|of|off|on|or|over|per|the|through|to|toward|towards|under|up|versus|via|vs|with|within|without"
+)
 
 
 class Guesses(NamedTuple):
@@ -41,6 +49,39 @@ def guesses(library):
         right += is_right
         wrong += bool(supplied) and not is_right
     return Guesses(len(keys), held, right, wrong)
+
+
+def made_keys(paper):
+    """The paper's key in each shape."""
+    name = re.sub(r"[^A-Za-z-]", "", anyascii(split(paper.creators[0]).last))
+    title = re.sub(r"[^A-Za-z0-9 ]", "", anyascii(paper.title).replace("/", " ")).split()
+    telling = [word for word in title if not _LEFT_OUT.fullmatch(word.lower())] or ["untitled"]
+    opening = "".join(word[0].upper() + word[1:] for word in telling[:3])
+    return {
+        "he2016deep": f"{name}{paper.year}{telling[0]}".lower(),
+        "heDeepResidualLearning2016": f"{name.lower()}{opening}{paper.year}",
+        "he_deep_2016": f"{name}_{telling[0]}_{paper.year}".lower(),
+        "HeZRS16": paper.key.rpartition("/")[2],
+        "He2016": f"{name}{paper.year}",
+    }
+
+
+def report_shapes(library, papers):
+    """How often keys of each shape that are made from these papers get their own paper, and how often another."""
+    tallies = {}
+    for paper in papers:
+        for shape, key in made_keys(paper).items():
+            held = library.resolve_key(key)
+            hidden = library.resolve_key(key, lambda other, paper=paper: None if work(other) == work(paper) else other)
+            is_right = bool(held.record) and work(held.record) == work(paper)
+            is_offered = work(paper) in map(work, held.candidates)
+            is_wrong = bool(hidden.record) or (bool(held.record) and not is_right)
+            tallies.setdefault(shape, []).append((is_right, is_offered, is_wrong))
+    for shape, tally in tallies.items():
+        right, offered, wrong = (100 * sum(column) / len(tally) for column in zip(*tally, strict=True))
+        say(f"Keys like {shape} ({len(tally)}) supplied", right, "%")
+        say("  among the candidates", offered, "%")
+        say("  another paper, with their own held or hidden", wrong, "%")
 
 
 def report(library):

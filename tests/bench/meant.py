@@ -16,7 +16,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 import offprint
-from offprint.core.errors import OffprintError
+from offprint.core.records.text import words
 from tests.bench.measuring import say
 from tests.bench.quality import work
 from tests.places import SHARED
@@ -27,6 +27,7 @@ COUNTS = SHARED / "counts/citations.tsv.gz"
 WRITTEN = Path(__file__).parent / "queries"
 
 _SENTENCE_END = re.compile(r"(?<!\bal\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.?!])\s+(?=[A-Z])")
+_REFERENCES = re.compile(r"(?ms)^\f?References$.*?(?=^\f?(?:A|Appendix\b.*?)$|\Z)")
 _CITATION = re.compile(r"(?<=[\[,] )[0-9]+(?=\])|(?<=\[)[0-9]+(?=[\],])|\b(?:19|20)[0-9]{2}[a-z]?(?=[);,])")
 
 
@@ -56,7 +57,9 @@ def cited_papers(session, bbl):
         label, reference = re.match(r"(?s)(?:\[(.*?)\])?\{[^}]*\}(.*)", item).groups()
         plain = " ".join(re.sub(r"\\[a-z]+|[{}]", "", reference).replace("~", " ").split())
         resolved = session.resolve(plain)
-        if not resolved or not (record := resolved[0].resolution.record):
+        candidates = [paper for each in resolved for paper in each.resolution.candidates]
+        record = next((paper for paper in candidates if work(paper) in b"".join(words(plain))), None)
+        if not record:
             continue
         label = " ".join(re.sub(r"\\natexlab|[{}]", "", label or "").replace("~", " ").split())
         marks = [rf"\[{number}\]"]
@@ -71,7 +74,7 @@ def real_sentences(session):
     queries = []
     for bbl in sorted(SHARED.glob("papers/*.bbl")):
         text = subprocess.check_output(["pdftotext", bbl.with_suffix(".pdf"), "-"], encoding="utf-8")
-        sentences = _SENTENCE_END.split(" ".join(text.split()))
+        sentences = _SENTENCE_END.split(" ".join(_REFERENCES.sub("", text).split()))
         citing_one = [each for each in sentences if len(_CITATION.findall(each)) == 1 and len(each) < 400]
         for mark, key in cited_papers(session, bbl):
             for sentence in filter(mark.search, citing_one):
@@ -99,10 +102,8 @@ def counted_library(folder):
                     if entry.partition("DBLP:")[2].partition(",")[0] in keys:
                         file.write(entry)
         session.add([folder / "counted.bib"])
-    try:
-        session.add([COUNTS])
-    except OffprintError as error:
-        print(f"Going on without counts: {error}")
+    for cause in session.add([COUNTS]).refused:
+        print(f"Going on without counts: {cause}")
     return session
 
 

@@ -21,7 +21,8 @@ from offprint.core.formats.rdf.converted import convert
 from offprint.core.formats.rdf.terms import Triple
 from offprint.core.library.merges import Merges
 from offprint.core.library.own_entries import Imported, OwnEntries, SourcedEntry
-from offprint.core.matching.references import CITATION_KEY, Reference
+from offprint.core.matching.key_shapes import is_citation_key
+from offprint.core.matching.references import Reference
 from offprint.core.records.merge import merge_people
 from offprint.core.records.model import LOCAL, TYPES, Claim, Person, Publication, Resource, person_key
 from offprint.core.search.author_counts import AuthorCount, AuthorCounter
@@ -117,7 +118,7 @@ class Library:
 
         `view` may give another reading of each record before it is compared, or hide it by giving None.
         """
-        if isinstance(reference, str) and CITATION_KEY.fullmatch(reference.strip()):
+        if isinstance(reference, str) and is_citation_key(reference.strip()):
             return self.resolve_key(reference, view)
         return self._engine.resolver.resolve(reference, view)
 

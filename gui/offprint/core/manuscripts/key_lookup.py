@@ -11,7 +11,8 @@ from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
 from offprint.core.manuscripts.bibliographies import UsersEntry
 from offprint.core.manuscripts.report import KeyReport, Status
-from offprint.core.matching.references import CITATION_KEY, Reference
+from offprint.core.matching.key_shapes import is_citation_key
+from offprint.core.matching.references import Reference
 from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key
 from offprint.core.records.merge import dblp_version
 from offprint.core.records.model import Publication
@@ -61,7 +62,7 @@ class Meanings:
             return self._found(key, record)
         if is_identifier(key):
             return KeyReport(key, Status.MISSING, reason="The library has no such record.")
-        if not CITATION_KEY.fullmatch(key):
+        if not is_citation_key(key):
             return KeyReport(key, Status.MISSING, reason="Neither the bibliography nor the library has this key.")
         resolution = self._library.resolve_key(key)
         if resolution.record:

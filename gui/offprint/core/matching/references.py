@@ -9,9 +9,6 @@ from offprint.core.records.model import Publication, Signature
 from offprint.core.records.text import clean
 
 YEAR = re.compile(r"(?:19[3-9][0-9]|20[0-9]{2})[a-f]?")
-CITATION_KEY = re.compile(
-    r"([^\W\d_][^\W\d]*(?:-[^\W\d]+)*?)[:-]?(19[3-9][0-9]|20[0-9]{2})[_:-]?([0-9]?[^\W\d][\w-]*)?"
-)
 ET_AL = re.compile(r"\bet\.? al\b\.?", re.IGNORECASE)
 
 _FEWEST_WORDS = 6

@@ -6,7 +6,8 @@ from itertools import groupby, pairwise
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.matching.references import CITATION_KEY, YEAR, identifiers_in, without_links
+from offprint.core.matching.key_shapes import is_citation_key
+from offprint.core.matching.references import YEAR, identifiers_in, without_links
 
 _MARK = re.compile(
     r"\[[0-9]{1,4}\](?!\()\s*"
@@ -264,7 +265,7 @@ def _stands_alone(line: str) -> bool:
     """Whether a line can be a whole reference."""
     if " " not in line:
         is_identifier = ("/" in line or "." in line[:-1]) and _is_dated(line)
-        return is_identifier or bool(CITATION_KEY.fullmatch(line))
+        return is_identifier or is_citation_key(line)
     begins = line[0].isupper() or line[0] in '"“*[' or _NAMES.match(line)
     has_parts = len(re.findall(r"[a-z)\"”][.,]", line[:-1])) >= 2 and re.search(r"[.\])0-9]$", line)
     return bool(begins and has_parts) and _is_dated(line) and not (_CARRIES_ON.match(line) or _OPEN_END.search(line))

@@ -16,6 +16,7 @@ from offprint.core.catalog.index.segment import TEXT_FIELDS, Segment
 from offprint.core.catalog.storage.arrays import Array, Marks
 from offprint.core.catalog.storage.tables import NO_IDS
 from offprint.core.errors import OffprintError
+from offprint.core.matching.key_shapes import is_short_dblp_key
 from offprint.core.records.model import TYPE_NAMES
 from offprint.core.search import compounds
 from offprint.core.search.facets import CellSet
@@ -136,6 +137,8 @@ class Matcher:
                 return self._rows_in(self._term_cells(term))
             case syntax.TOO_DEEP:
                 raise OffprintError(f"A search may nest brackets at most {limits.QUERY_NESTING} deep.")
+            case "key" if is_short_dblp_key(term.value):
+                return union([index.row_set(rows(term.value)) for rows in (index.identified, index.by_short_key)])
             case "key":
                 return index.row_set(index.identified(term.value))
             case "person":

@@ -128,6 +128,11 @@ class Index:
     def by_keys(self, keys: Sequence[str]) -> RowIds:
         return self.by_hash("keys", hashes_of(map(self._current_key, keys))) if keys else NO_IDS
 
+    def by_short_key(self, short_key: str) -> RowIds:
+        """The rows whose dblp key has this last part. Each venue may have one, and papers may keep arXiv's key."""
+        venues = {"journals/corr", *map(self.venues.key, range(len(self.venues)))}
+        return self.by_keys([f"{venue}/{short_key}" for venue in sorted(venues)])
+
     def has_keys(self, keys: Sequence[str]) -> Marks:
         """For each dblp key, whether a row has it. No record is read."""
         hashes, held = hashes_of(map(self._current_key, keys)), np.zeros(len(keys), bool)

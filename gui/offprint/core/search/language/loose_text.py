@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from offprint.core import limits
 from offprint.core.catalog.index.venues import Venues
-from offprint.core.matching.references import CITATION_KEY, ET_AL, YEAR, looks_like_reference, without_links
+from offprint.core.matching.key_shapes import is_short_dblp_key, key_readings
+from offprint.core.matching.references import ET_AL, YEAR, looks_like_reference, without_links
 from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key, person_id, stream_key
 from offprint.core.records.text import SMALL_WORDS, words
 from offprint.core.search.language import query, syntax
@@ -21,6 +22,7 @@ _VENUE_NAMES = {"arxiv": "corr"}  # Where dblp's name is not the one that people
 _FILTER_WEIGHT = 4.0  # A year or a venue holds for many records, however few titles have that word.
 _FIELDS = "|".join(syntax.FIELDS)
 _SYNTAX = re.compile(rf'["“”„|$]|\sOR\s|(?:^|[\s(])(?:-\S|(?i:{_FIELDS}):)')
+_BEFORE_CAPITAL = re.compile(r"(?<=.)(?=[A-Z])|(?<=[a-z])(?=[0-9])")
 _FILTER = re.compile(rf"(?:^|\s)-?\(?(?!doi:)(?:{_FIELDS}):\S")
 
 
@@ -31,7 +33,7 @@ class Typed:
     loose: tuple[str, ...]  # The bare words, which a close match may lack or have in another form.
     strict: str  # Filters, quotes, alternatives and words with `-` or `$`, which every match must satisfy.
     reference: str = ""  # The pasted reference, if the loose words come from one.
-    family_names: tuple[bytes, ...] = ()  # The loose words that stand before "et al.", and so are whole names.
+    family_names: tuple[bytes, ...] = ()  # The loose words that are whole names: before "et al.", or in a key.
 
     @property
     def loose_words(self) -> list[bytes]:
@@ -75,14 +77,38 @@ def read(text: str, lexicon: Lexicon) -> Typed:
         else:
             loose.append(part)
     pieces: list[str] = []
-    for piece in re.findall(r"[^\s()]+", ET_AL.sub(" ", " ".join(loose))):
-        key = CITATION_KEY.fullmatch(piece)
-        if key and not lexicon.frequency(piece.lower().encode(), "", False):
-            pieces += filter(None, key.groups())
-        else:
-            pieces.append(piece)
     before_et_al = [words(part) for part in ET_AL.split(" ".join(loose))[:-1]]
-    return Typed(tuple(pieces), " ".join(strict), family_names=tuple(part[-1] for part in before_et_al if part))
+    family_names = [part[-1] for part in before_et_al if part]
+    for piece in re.findall(r"[^\s()]+", ET_AL.sub(" ", " ".join(loose))):
+        readings = key_readings(piece)
+        if not readings or lexicon.frequency(piece.lower().encode(), "", False):
+            pieces.append(piece)
+        elif key := next((each for each in readings if _is_family_name(each.name, lexicon)), None):
+            pieces += [key.name, str(key.year), *_parted(key.title, lexicon)]
+            family_names += words(key.name)
+        elif is_short_dblp_key(piece):
+            pieces.append(piece)
+        else:
+            key = max(readings, key=lambda each: len(each.title))
+            pieces += [key.name, str(key.year), *_parted(key.title, lexicon)]
+    return Typed(tuple(pieces), " ".join(strict), family_names=tuple(family_names))
+
+
+def _is_family_name(text: str, lexicon: Lexicon) -> bool:
+    """Whether the text is one word, which names have more often than titles."""
+    name = b" ".join(words(text))
+    return lexicon.frequency(name, "author") > lexicon.frequency(name, "title")
+
+
+def _parted(title: str, lexicon: Lexicon) -> list[str]:
+    """The words of a key's `EfficientNetRethinking`: it is cut at capitals, but not inside a word that titles use."""
+    parts, found = _BEFORE_CAPITAL.split(title) if title else [], []
+    while parts:
+        ends = range(len(parts), 1, -1)
+        end = next((end for end in ends if lexicon.frequency("".join(parts[:end]).lower().encode(), "title")), 1)
+        found.append("".join(parts[:end]))
+        del parts[:end]
+    return found
 
 
 def asks_for_nothing(text: str) -> bool:
@@ -97,7 +123,7 @@ def _is_identifier(text: str) -> bool:
 def widened(typed: Typed, venues: Venues) -> str:
     """The search in which each bare year and venue name is tried both as a word and as a filter.
 
-    A name before "et al." is sought whole, and among the authors only.
+    A name before "et al." is sought whole, and among the authors only. `HeZRS16` is also tried as a key.
     """
     parts = []
     for piece in typed.loose:
@@ -107,6 +133,8 @@ def widened(typed: Typed, venues: Venues) -> str:
             parts.append(f"{word[:4]}|year:{word[:4]}")
         elif word.encode() in typed.family_names:
             parts.append(f"author:{word}$")
+        elif is_short_dblp_key(piece):
+            parts.append(f"{word}|key:{piece}")
         elif len(piece_words) == 1 and venues_named(piece_words[0], venues):
             parts.append(f"{word}|venue:{_VENUE_NAMES.get(word, word)}")
         else:

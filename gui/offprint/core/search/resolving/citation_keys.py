@@ -1,6 +1,6 @@
-"""Guess the paper behind a citation key such as `he2016deep`: first author, year, and first word of the title."""
+"""Guess the paper behind a citation key such as `he2016deep`: first author, year, and first words of the title."""
 
-from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.storage.arrays import RowIds
 from offprint.core.catalog.storage.tables import NO_IDS, distinct
 from offprint.core.matching.comparison import Comparison
-from offprint.core.matching.references import CITATION_KEY
+from offprint.core.matching.key_shapes import KeyParts, is_short_dblp_key, key_readings
 from offprint.core.matching.titles import without_label
 from offprint.core.records.model import Publication
 from offprint.core.records.names import split
@@ -20,9 +20,13 @@ from offprint.core.search.resolving.key_rarity import SKIPPED_WORDS, KeyRarity
 from offprint.core.search.resolving.resolver import MOST_CANDIDATES, Resolution, View
 
 _READ = 1_000
-_MOST_JOINED = 3  # Words of a title that most keys run together.
-_LONGEST_KEY = 80
+_MOST_JOINED = 6  # Words of a title that a key runs together: three, each perhaps with a hyphen.
 _LONGEST_LEFT_OUT = 4  # Letters.
+# The longer words that Better BibTeX leaves out of its keys.
+_PREPOSITIONS = frozenset(
+    b"about above across after against along among around before behind below beneath beside besides between beyond "
+    b"despite during except inside since through toward towards under unlike until versus within without".split()
+)
 
 
 class KeyResolver:
@@ -35,12 +39,25 @@ class KeyResolver:
 
     def resolve(self, key: str, view: View | None = None) -> Resolution:
         """The paper that a key describes; `found` only if one work fits all three parts, and hardly by chance."""
-        parts = CITATION_KEY.fullmatch(key.strip()) if len(key) <= _LONGEST_KEY else None
-        if not parts:
-            return Resolution("none", reason="The key is not made of a name, a year and a word.")
-        name, year, word = _joined(parts[1].removesuffix("-etal")), int(parts[2]), _joined(parts[3] or "")
-        if len(word) == 1:  # A letter, as in `he2016a`, only tells two keys apart.
-            word = b""
+        key = key.strip()
+        resolution = Resolution("none", reason="The key is not made of a name, a year and a word.")
+        for parts in key_readings(key):
+            resolution = self._described(parts, view)
+            if resolution.candidates:
+                break
+        if not is_short_dblp_key(key):
+            return resolution
+        stored = self._index.records(self._index.by_short_key(key))
+        if named := list(filter(None, map(view, stored) if view else stored)):
+            named.sort(key=lambda record: record.type == "preprint")
+            candidates = tuple(dict.fromkeys([*named, *resolution.candidates]))[:MOST_CANDIDATES]
+            return Resolution("unsure", None, candidates, "dblp may give this short key to a paper in each venue.")
+        if resolution.candidates:
+            return resolution
+        return Resolution("none", reason="No paper has this key, or such a first author and year.")
+
+    def _described(self, parts: KeyParts, view: View | None) -> Resolution:
+        name, year, word = _joined(parts.name), parts.year, _joined(parts.title)
         rows = self._rows(name, year, word)
         fitting = []
         for stored in self._index.records(rows[:_READ]):
@@ -74,21 +91,32 @@ class KeyResolver:
         endings = [ending for ending in endings if self._lexicon.frequency(ending, "author")] or [name]
         title_words = []
         if word:
-            title_words = list({max(run, key=len) for run in self._runs_of_words(word, _MOST_JOINED)})
-            title_words = title_words or [word[:end] for end in range(2, len(word) + 1)]
+            title_words = self._rarest_parts(word) or [word[:end] for end in range(2, len(word) + 1)]
         found = []
         for segment, live in zip(self._index.segments, self._index.live, strict=True):
             ids = _candidates(segment, endings, year, title_words)
             found.append(ids[bitmaps.holds(live, ids)])
         return self._index.join(found)
 
-    def _runs_of_words(self, letters: bytes, most: int) -> Iterator[tuple[bytes, ...]]:
-        """Each way to read the letters as up to `most` words that titles use."""
-        if self._lexicon.frequency(letters, "title"):
-            yield (letters,)
-        for cut in range(1, len(letters)) if most > 1 else ():
-            if self._lexicon.frequency(letters[:cut], "title"):
-                yield from ((letters[:cut], *rest) for rest in self._runs_of_words(letters[cut:], most - 1))
+    def _rarest_parts(self, letters: bytes) -> list[bytes]:
+        """The rarest word of each way to read the letters as a few words that titles use."""
+
+        @cache
+        def first_words(rest: bytes) -> list[tuple[int, bytes]]:
+            beginnings = (rest[:end] for end in range(1, len(rest) + 1))
+            return [(titles, word) for word in beginnings if (titles := self._lexicon.frequency(word, "title"))]
+
+        @cache
+        def rarest(rest: bytes, most: int) -> set[tuple[int, bytes]]:
+            found = set()
+            for titles, word in first_words(rest) if most else ():
+                if word == rest:
+                    found.add((titles, word))
+                else:
+                    found.update(min((titles, word), other) for other in rarest(rest[len(word) :], most - 1))
+            return found
+
+        return [word for _, word in rarest(letters, _MOST_JOINED)]
 
 
 def _joined(text: str) -> bytes:
@@ -131,23 +159,24 @@ def _family_word(name: bytes, record: Publication) -> bytes:
 
 
 def _opening_spelled(word: bytes, record: Publication) -> list[bytes]:
-    """The words of the title that a key's `word` runs together; none if it does not fit the title.
+    """The stretch of the title that a key's `word` runs together; none if it does not fit the title.
 
-    It may begin at any word up to the first telling one, and leave out short words, as arXiv's keys do.
+    It may begin at any word up to the first telling one, and leave out short words and prepositions.
     """
     for title in (record.title, without_label(record.title)):
         title_words = words(title)
-        for place, first in enumerate(title_words):
-            rest, spelled = word, []
-            for title_word in title_words[place:]:
-                if rest.startswith(title_word):
-                    rest = rest.removeprefix(title_word)
-                    spelled.append(title_word)
-                elif not spelled or len(title_word) > _LONGEST_LEFT_OUT:
-                    break
-            if not rest:
-                return spelled
-            if first not in SKIPPED_WORDS:
+        for start, first in enumerate(title_words):
+            rests = {word.removeprefix(first)} if word.startswith(first) else set()  # What is left to be spelled.
+            end = start + 1
+            while rests and b"" not in rests and end < len(title_words):
+                following = title_words[end]
+                shorter = {rest.removeprefix(following) for rest in rests if rest.startswith(following)}
+                may_be_left_out = len(following) <= _LONGEST_LEFT_OUT or following in _PREPOSITIONS
+                rests = rests | shorter if may_be_left_out else shorter
+                end += 1
+            if b"" in rests:
+                return title_words[start:end]
+            if first not in SKIPPED_WORDS and first not in _PREPOSITIONS:
                 break
     return []
 

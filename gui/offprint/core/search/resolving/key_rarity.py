@@ -90,5 +90,6 @@ class KeyRarity:
         In a small library even one paper is a large share. There the bundled list tells which words are common.
         """
         scaled = max(count, 1) * _PAPERS / sum(sample.size for sample in self._samples)
-        is_common = len(words) <= _LONGEST_COMMON_OPENING and _common_words().issuperset(words)
+        telling = [word for word in words if word not in SKIPPED_WORDS] or words
+        is_common = len(telling) <= _LONGEST_COMMON_OPENING and _common_words().issuperset(telling)
         return scaled if is_common else min(scaled, max(count, _COMMON_FROM))
