@@ -1,6 +1,7 @@
 """How often a real key such as `he2016deep` is taken for another paper, and how often for its own."""
 
 import re
+from random import Random
 from typing import NamedTuple
 
 from anyascii import anyascii
@@ -10,10 +11,12 @@ from offprint.core.formats.bibtex.bib_file import BibFile
 from offprint.core.formats.bibtex.bib_keys import BibKeys
 from offprint.core.matching.references import Reference
 from offprint.core.records.names import split
+from offprint.core.search.engine import Request
 from tests.bench.measuring import say
 from tests.bench.quality import work
 from tests.places import SHARED
 
+_SAMPLED_PAPERS = 1_000
 _NAME_YEAR_WORD = re.compile(r"[A-Za-z-]+[0-9]{4}-?[A-Za-z][A-Za-z0-9]+")
 # The commonest of the words that Better BibTeX and Zotero leave out.
 _LEFT_OUT = re.compile(
@@ -88,3 +91,6 @@ def report(library):
     counts = guesses(library)
     say(f"Real keys ({counts.keys}) supplied, of the {counts.held} held", 100 * counts.right / counts.held, "%")
     say("  another paper, of those supplied", 100 * counts.wrong / (counts.right + counts.wrong), "%")
+    everything = library.search(Request(""))
+    sample = [everything[place] for place in Random(1).sample(range(len(everything)), _SAMPLED_PAPERS)]
+    report_shapes(library, [paper for paper in sample if paper.creators and paper.year])
