@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 from filelock import FileLock
@@ -14,6 +14,7 @@ from offprint import bundled, cli
 from offprint.core.catalog.folder import Folder
 from offprint.core.library import opening
 from offprint.core.library.changing import changes
+from offprint.core.online import counts
 from offprint.core.online.connection import Patience
 from offprint.session import Session
 from tests.places import ROOT, shared
@@ -73,8 +74,9 @@ def _own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("OFFPRINT_HOME", str(tmp_path / "home"))
     for kind in ("DATA", "CONFIG", "STATE", "CACHE"):  # For Qt, and the other programs that tests run.
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / "home" / kind.lower()))
-    for service in ("DUMPS", "SPARQL", "DOI"):
+    for service in ("DUMPS", "SPARQL", "DOI", "SCHOLAR"):
         monkeypatch.setenv(f"OFFPRINT_{service}_URL", "unset")
+    monkeypatch.delenv("OFFPRINT_SCHOLAR_KEY", raising=False)
     monkeypatch.setenv("no_proxy", f"127.0.0.1,{os.environ.get('no_proxy', '')}")
 
 
@@ -172,13 +174,14 @@ def web_server():
 
 @pytest.fixture
 def services(monkeypatch):
-    """The archive, the endpoint and doi.org. No request waits."""
+    """The archive, the endpoint, doi.org and Semantic Scholar. No request waits."""
     hasty = Patience(pause=0, between_answers=0)
     for name in ("releases.PATIENCE", "dumps.PATIENCE", "endpoints.DBLP_PATIENCE", "dois.PATIENCE"):
         monkeypatch.setattr(f"offprint.core.online.{name}", hasty)
+    monkeypatch.setattr("offprint.core.online.counts.PATIENCE", replace(counts.PATIENCE, pause=0, between_answers=0))
     monkeypatch.setattr("offprint.core.online.endpoints.PACE_SECONDS", 0)
     with running_services() as server:
-        for service, path in (("DUMPS", "/archive"), ("SPARQL", "/sparql"), ("DOI", "/doi")):
+        for service, path in (("DUMPS", "/archive"), ("SPARQL", "/sparql"), ("DOI", "/doi"), ("SCHOLAR", "/graph/v1")):
             monkeypatch.setenv(f"OFFPRINT_{service}_URL", server.url + path)
         yield server
 

@@ -1,4 +1,4 @@
-"""A loopback stand-in for the services as they are described: dblp's bot check, archive and endpoint, and doi.org."""
+"""A loopback stand-in for the services as they are described: dblp's own, doi.org and Semantic Scholar."""
 
 import gzip
 import hashlib
@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from datetime import date, timedelta
 from http.server import BaseHTTPRequestHandler
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pyoxigraph
 
@@ -40,7 +40,7 @@ def _as_standard_sparql(search):
 
 
 class Services(LoopbackServer):
-    """Each request but HEAD takes the next of `script`: None, a Reply, "cut" (half a body, and no length) or "drip".
+    """Each request but HEAD takes the next of `script`: None, a Reply, "cut" (half a body), "drip" or "stall".
 
     `requests` holds the method, the path and the Range header of each.
     """
@@ -53,6 +53,27 @@ class Services(LoopbackServer):
         self.most_rows = None  # An answer is cut to this many rows, without a word.
         self.most_listed = None  # A query that lists more records than this gets `too_much`.
         self.too_much = OUT_OF_TIME  # A Reply, or None for no answer at all.
+        self.counts = {}  # Semantic Scholar's, by dblp key or DOI.
+        self.abstracts = {}  # Likewise.
+        self.page_size = 1000
+        self.tokens = {}  # Where in the list each leads. Clear it to let them expire.
+        self.keys_sent = []  # The `x-api-key` of each request.
+
+    def bulk_search(self, query):
+        if "token" in query and query["token"] not in self.tokens:
+            return Reply(400, b'{"error": "Invalid token"}')
+        ranked = sorted(self.counts, key=self.counts.get, reverse=query["sort"] == "citationCount:desc")
+        names = [name for name in ranked if self.counts[name] >= int(query["minCitationCount"])]
+        start, papers, token = self.tokens.get(query.get("token"), 0), [], None
+        for name in names[start : start + self.page_size]:
+            ids = {"DOI" if name.startswith("10.") else "DBLP": name, "CorpusId": len(name)}
+            papers.append({"paperId": name, "externalIds": ids, "citationCount": self.counts[name]})
+            if "abstract" in query["fields"]:
+                papers[-1]["abstract"] = self.abstracts.get(name)
+        if start + self.page_size < len(names):
+            token = f"P+{len(self.requests)}/="
+            self.tokens[token] = start + self.page_size
+        return Reply(200, json.dumps({"total": len(names), "token": token, "data": papers}).encode())
 
     def load(self, data, syntax=pyoxigraph.RdfFormat.TURTLE):
         """Add triples to the endpoint, and put each record in the stream that its key names."""
@@ -90,6 +111,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _usual(self, body):
         if self.path == "/sparql" and self.headers["Content-Type"] == "application/sparql-query":
             return self.server.answer(body.decode())
+        if self.path.startswith("/graph/v1/paper/search/bulk?"):
+            return self.server.bulk_search(dict(parse_qsl(urlsplit(self.path).query)))
         if self.path.startswith("/doi/"):
             is_known = unquote(self.path.removeprefix("/doi/")).lower() in self.server.works
             return Reply(302, headers={"Location": f"/agency{self.path}"}) if is_known else Reply(404, ROBOT_CHECK)
@@ -116,8 +139,11 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
         server.requests.append((self.command, self.path, self.headers.get("Range")))
+        server.keys_sent.append(self.headers.get("x-api-key"))
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         turn = server.script.pop(0) if server.script and self.command != "HEAD" else server.lasting
+        if turn == "stall":
+            server.closing.wait()
         reply = turn if isinstance(turn, Reply) else self._usual(body)
         with suppress(OSError):
             self.send_response(reply.status)

@@ -31,6 +31,7 @@ def desk(offprint, sample, services, tmp_path, monkeypatch):
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text, "utf-8")
+    services.counts = {CASTRO: 120}
     services.publish(xml(record("conf/x/C", "T")))
     services.load(ntriples("conf/x/Cores", "Sparse Tensor Cores", "Al Abel"))
     services.load(citation_triples(CASTRO, ["conf/x/Cores"], [BASTOUL]))

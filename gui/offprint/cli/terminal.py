@@ -6,9 +6,10 @@ import shutil
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from types import MappingProxyType
 
 from offprint.core.progress import Narrator, Progress, Report
 from offprint.core.records.model import Publication
@@ -18,6 +19,7 @@ from offprint.session import Session
 Command = Callable[[Session, Namespace], int]  # It returns the exit status.
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_COUNT_WIDTH = 7
 _FIRST_LINE_SECONDS, _LINE_SECONDS = 5, 60  # When a download tells a log how far it is.
 
 
@@ -94,14 +96,26 @@ def _fitted(text: str, width: int) -> str:
     return set_cell_size(text, width)
 
 
-def print_table(records: Iterable[Publication]) -> None:
-    """One line a record: cut to the terminal's width, or whole and tab-separated in a pipe."""
-    spare = max(shutil.get_terminal_size().columns - 30, 40)
+def print_table(
+    records: Iterable[Publication], counts_credit: str = "", remarks: Mapping[str, str] = MappingProxyType({})
+) -> None:
+    """One line a record: cut to the terminal's width, or whole and tab-separated in a pipe.
+
+    A terminal also gets the citation counts, and the remark for a key. A pipe's columns are always the same.
+    """
+    spare = max(shutil.get_terminal_size().columns - 30 - _COUNT_WIDTH * bool(counts_credit), 40)
     widths = (spare // 2, spare // 5, 10, 4, 10)
     on_terminal = sys.stdout.isatty()
     for record in records:
         cells = (record.marked_title, byline(record), record.venue_name, str(record.year or ""), record.type_label)
         if on_terminal:
-            print(*map(_fitted, cells, widths), record.key, sep="  ")
+            line = list(map(_fitted, cells, widths))
+            if counts_credit:
+                line.append(("" if record.citations is None else f"{record.citations:,}").rjust(_COUNT_WIDTH))
+            print(*line, f"{record.key} ({remarks[record.key]})" if record.key in remarks else record.key, sep="  ")
         else:
             print("\t".join((*cells, record.key)))
+            if record.key in remarks:
+                warn(f"{record.key} matches {remarks[record.key]}")
+    if on_terminal and counts_credit:
+        print(counts_credit, file=sys.stderr)

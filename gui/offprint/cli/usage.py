@@ -99,9 +99,9 @@ def _add_changing_commands(commands: _Commands) -> None:
         "query", nargs="+", metavar="QUERY", help="title words, a name, a key, an address on dblp, a DOI or an arXiv id"
     )
 
-    command = commands.add("get", "download dblp's newest release, and add it in place of the last")
-    command.add_argument("dump", nargs="?", type=str.lower, choices=("xml", "rdf"), default="xml")
-    command.add_argument("--check", action="store_true", help="only say whether there is a newer release")
+    command = commands.add("get", "download dblp's newest release, or citation counts, in place of the last")
+    command.add_argument("dump", nargs="?", type=str.lower, choices=("xml", "rdf", "counts"), default="xml")
+    command.add_argument("--check", action="store_true", help="only say what would be downloaded")
 
 
 def _add_reading_commands(commands: _Commands) -> None:

@@ -1,4 +1,4 @@
-"""Ask dblp and doi.org. Nothing else in a session goes online."""
+"""Ask dblp, doi.org and Semantic Scholar. Nothing else in a session goes online."""
 
 import asyncio
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from pathlib import Path
 from offprint.core.catalog.manifest import Source
 from offprint.core.formats.rdf.answers import Answer
 from offprint.core.library.changing import changes
-from offprint.core.online import dois, dumps, endpoints, fetch, releases, snowballing
+from offprint.core.online import counts, dois, dumps, endpoints, fetch, releases, snowballing
 from offprint.core.online.fetched import Fetched
 from offprint.core.online.services import Dump, Release
 from offprint.core.progress import Report, ignore
@@ -16,7 +16,7 @@ from offprint.session.part import SessionPart
 
 
 class Online(SessionPart):
-    """`session.online`. Its methods are coroutines. What they fetch is added by `session.sources`."""
+    """`session.online`. What its coroutines fetch is added by `session.sources`."""
 
     async def fetch(self, text: str, progress: Report = ignore) -> Fetched:
         """The records of a search, person, venue or key from dblp, or a work by its DOI or arXiv number."""
@@ -43,6 +43,14 @@ class Online(SessionPart):
     async def download(self, release: Release, progress: Report = ignore) -> tuple[Path, bool]:
         """The release's file, and whether its checksum could be verified. An earlier attempt is carried on."""
         return await dumps.download(release, self._access.folder.downloads, progress)
+
+    def get_counts(self, progress: Report = ignore) -> changes.Outcome:
+        """Fetch citation counts, and add them as they arrive. A run that was cut off or cancelled is carried on."""
+        return counts.get(self._folder, progress)
+
+    def use_fetched_counts(self, progress: Report = ignore) -> changes.Outcome:
+        """After `get_counts` was killed, add the last counts that it had fetched. This asks nothing online."""
+        return counts.use_part(self._folder, progress)
 
     async def query(self, endpoint: str, sparql: str, progress: Report = ignore) -> Answer:
         """The answer of any SPARQL 1.1 endpoint."""

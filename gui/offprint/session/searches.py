@@ -95,6 +95,11 @@ class Searches(SessionPart):
         """Whether a record came when its source was last replaced."""
         return key in self._library.arrivals
 
+    def abstract_with_counts(self, record: Publication) -> tuple[str, str]:
+        """The abstract that came with a record's citation count, if any, and its source and date."""
+        origin = self._library.count_origin(record)
+        return origin.abstract, origin.of_abstract
+
     def neighbours(self, links: Links, citing: bool) -> Neighbours:
         """A paper's fetched references, or the papers that cite it, set against the library."""
         return neighbours(self._library, links, citing)

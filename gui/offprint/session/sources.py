@@ -10,13 +10,13 @@ from offprint.core.library.changing.changes import Outcome, source_path
 from offprint.core.library.changing.publishing import checked
 from offprint.core.library.own_entries import Imported
 from offprint.core.online.fetched import NOTHING_FOUND, Fetched
-from offprint.core.online.services import DUMPS, RDF, XML, Dump, Release, download_cost, endpoint_url
+from offprint.core.online.services import COUNTS_COST, DUMPS, RDF, XML, Dump, Release, download_cost, endpoint_url
 from offprint.core.progress import Report, ignore
 from offprint.session.part import SessionPart
 
 __all__ = [
-    "BUNDLED", "DUMPS", "NOTHING_FOUND", "RDF", "XML", "Dump", "Fetched", "Imported", "Outcome", "Release", "Source",
-    "Sources", "download_cost", "endpoint_url", "source_path",
+    "BUNDLED", "COUNTS_COST", "DUMPS", "NOTHING_FOUND", "RDF", "XML", "Dump", "Fetched", "Imported",
+    "Outcome", "Release", "Source", "Sources", "download_cost", "endpoint_url", "source_path",
 ]  # fmt: skip
 
 
@@ -35,6 +35,12 @@ class Sources(SessionPart):
     def only_samples(self) -> bool:
         """Whether the library holds only the bundled records."""
         return self._library.manifest.has_only_samples
+
+    @property
+    def counts_credit(self) -> str:
+        """A sentence on where the citation counts are from; empty if the library has none."""
+        origins = dict.fromkeys(str(source.counts) for source in self._library.manifest.count_sources)
+        return f"Citation counts from {'; '.join(origins)}." if origins else ""
 
     def remove(self, name: str, progress: Report = ignore) -> str:
         """Remove the source with this name, path or file name, and return its whole name."""

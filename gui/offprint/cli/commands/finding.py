@@ -39,7 +39,7 @@ def _find_one(session: Session, options: Namespace) -> int:
     if result.exact < shown:
         exact = counted(result.exact, "exact match", "exact matches")
         terminal.warn(f"{exact}; close matches follow" if result.exact else "no exact match; these are close")
-    print_records(session, result.first(shown), options)
+    print_records(session, result.first(shown), options, result.matched_by)
     return 0
 
 

@@ -1,7 +1,9 @@
 """The commands that print records and counts."""
 
+import json
 import sys
 from argparse import Namespace
+from collections.abc import Mapping
 
 from offprint.cli import terminal
 from offprint.cli.terminal import Command
@@ -9,7 +11,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.progress import counted
 from offprint.core.records.model import Publication
 from offprint.session import Session
-from offprint.session.searches import Ranges, no_such_list
+from offprint.session.searches import MatchedBy, Ranges, no_such_list
 
 ONLY_SAMPLES = (
     "The library holds only five sample records. "
@@ -18,15 +20,26 @@ ONLY_SAMPLES = (
 _TABLE_ROWS = 50  # On a terminal, unless a limit is given.
 
 
-def print_records(session: Session, records: Ranges | list[Publication], options: Namespace) -> None:
+def print_records(
+    session: Session,
+    records: Ranges | list[Publication],
+    options: Namespace,
+    matched_by: Mapping[str, MatchedBy] | None = None,
+) -> None:
+    """With `matched_by`, a table or JSON Lines say why a record is there that does not show it."""
     if options.format == "table":
-        terminal.print_table(records)
+        remarks = {key: reason.label for key, reason in (matched_by or {}).items()}
+        terminal.print_table(records, session.sources.counts_credit, remarks)
         return
     from offprint.session.citations import Options
 
     choices = Options(options.reference_list, options.short_venues, options.raw_links, options.private)
     citing = session.citations.citing(records, options.format, options.keys, choices)
-    sys.stdout.writelines(citing)
+    if matched_by is not None and options.format.lower() == "jsonl":
+        for fields in map(json.loads, citing):
+            print(json.dumps(fields | {"matched_by": matched_by.get(fields["key"])}, ensure_ascii=False))
+    else:
+        sys.stdout.writelines(citing)
     if options.format in ("cite", "keys"):
         print()
     for warning in citing.warnings:

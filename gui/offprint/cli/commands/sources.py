@@ -9,7 +9,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.progress import counted
 from offprint.session import Session
 from offprint.session.lists import unread_updates, updates_in_words
-from offprint.session.sources import DUMPS, NOTHING_FOUND, Outcome, Source
+from offprint.session.sources import COUNTS_COST, DUMPS, NOTHING_FOUND, Outcome, Source
 
 
 def _tell(outcome: Outcome) -> int:
@@ -71,6 +71,7 @@ def _source_fields(source: Source) -> dict[str, object]:
         "release": str(source.release) if source.release else None,
         "outdated": source.outdated,
         "remarks": source.remarks,
+        "counts": source.counts.works if source.counts else 0,
     }
 
 
@@ -114,7 +115,26 @@ def run_fetch(session: Session, options: Namespace) -> int:
     return _tell(outcome)
 
 
+def _get_counts(session: Session, options: Namespace) -> int:
+    if options.check:
+        print(f"{session.sources.counts_credit} `offprint get counts` would fetch {COUNTS_COST}.".strip())
+        return 0
+    terminal.warn(f"getting citation counts: {COUNTS_COST}. Ctrl+C keeps what has arrived.")
+    with terminal.progress() as report:
+        outcome = session.online.get_counts(report)
+    return _tell(outcome)
+
+
 def run_get(session: Session, options: Namespace) -> int:
+    if options.dump == "counts":
+        return _get_counts(session, options)
+    status = _get_release(session, options)
+    if not status and not options.check and not session.sources.counts_credit:
+        terminal.warn("`offprint get counts` adds citation counts, with which a search puts well-known papers first.")
+    return status
+
+
+def _get_release(session: Session, options: Namespace) -> int:
     import asyncio
 
     with terminal.progress() as report:

@@ -25,6 +25,7 @@ class Details:
     format_label: str
     citation: Copied | None
     complaint: str  # Why there is no citation.
+    counted_by: str  # The source and date of its citation count.
 
 
 def details_of(library: Library, record: Publication, format_name: str, key_style: str, options: Options) -> Details:
@@ -41,4 +42,7 @@ def details_of(library: Library, record: Publication, format_name: str, key_styl
     entries = library.own_entries(record)
     document = next(filter(None, (entry.document() for entry in entries)), None)
     whole, versions = completed(record, parent), library.versions(record)
-    return Details(record, whole, parent, versions, joint_venues, entries, document, format_label, citation, complaint)
+    origin = library.count_origin(record).of_count
+    return Details(
+        record, whole, parent, versions, joint_venues, entries, document, format_label, citation, complaint, origin
+    )

@@ -139,8 +139,6 @@ class Citing:
         if self.format.keyed:
             needing_keys = self._records_needing_keys(every_version)
             self._keys = keys_for(self._library.folder, needing_keys, self._key_style, self._remember)
-        # A fetched abstract is data to export, and no part of any citation.
-        abstracts = self._library.folder.user.read().current_abstracts if self.format is FORMATS["jsonl"] else {}
         key_of = self._keys or (lambda record: record.key)
         for record, parent in self._with_parents("Writing", every_version):
             if record.order == GUESSED:
@@ -151,8 +149,6 @@ class Citing:
             whole = self._shown(completed(record, parent))
             if self._options.short_venues:
                 whole = short_venues.shortened(whole)
-            if not record.abstract and (fetched := abstracts.get(self._library.moves.current(record.key))):
-                whole = replace(whole, entry=OwnEntry(abstract=fetched.text))
             is_ancestor = record.key in self._ancestors
             if typed := self._typed(record):
                 ancestors = [self._ancestors[ancestor.key] for ancestor in typed.parents]
@@ -173,7 +169,19 @@ class Citing:
         citations = self._with_triples() if self.format is FORMATS["nt"] else self.citations(every_version=True)
         if self.format.annotated:
             citations = self._annotated(citations)
+        if self.format is FORMATS["jsonl"]:
+            citations = self._with_fetched(citations)
         return self.format.write(citations, self._options)
+
+    def _with_fetched(self, citations: Iterable[Citation]) -> Iterator[Citation]:
+        """Fetched abstracts, and where counts are from. These are data to export, and no part of any citation."""
+        abstracts = self._library.folder.user.read().current_abstracts
+        for citation in citations:
+            record = citation.record
+            fetched, origin = abstracts.get(self._library.moves.current(record.key)), self._library.count_origin(record)
+            if not record.abstract and (text := (fetched and fetched.text) or origin.abstract):
+                record = replace(record, entry=OwnEntry(abstract=text))
+            yield citation._replace(record=record, counted_by=origin.of_count)
 
     def _with_triples(self) -> Iterator[Citation]:
         """Blank nodes are named after their record, so that several exports can be loaded as one."""

@@ -24,6 +24,7 @@ class Citation(NamedTuple):
     lists: tuple[str, ...] = ()  # The user's lists that hold it. Like the note, only for a format that shows them.
     note: str = ""
     proper_nouns: frozenset[str] = frozenset()  # Of the title; only for a format in which a style may lower it.
+    counted_by: str = ""  # The source and date of its citation count; only for JSON Lines.
     triples: Sequence[Triple] = ()  # What the sources say of it; only for N-Triples.
 
 

@@ -54,6 +54,7 @@ def _annotations(citation: Citation) -> dict[str, Any]:
 def write_jsonl(citations: Iterable[Citation]) -> Iterator[str]:
     for citation in citations:
         fields = plain_fields(citation.record) | _marks(citation.record) | _annotations(citation)
+        fields |= {"citations": citation.record.citations, "citations_from": citation.counted_by or None}
         yield json.dumps(fields, ensure_ascii=False) + "\n"
 
 

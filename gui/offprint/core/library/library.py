@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from offprint.core.catalog.folder import Folder
 from offprint.core.catalog.index import bitmaps
 from offprint.core.catalog.index.new_rows import Arrivals
 from offprint.core.catalog.index.people import People
-from offprint.core.catalog.manifest import Counted, Source
+from offprint.core.catalog.manifest import Source
 from offprint.core.catalog.opened_files import open_index, opened
 from offprint.core.catalog.storage.arrays import Array, Marks, RowIds
 from offprint.core.catalog.storage.store import Store
@@ -36,6 +37,14 @@ from offprint.core.user.lists import UserLists
 from offprint.core.user.same_people import Named
 
 KEPT_COPY = "The copy that was kept when dblp dropped it"  # In place of a file's name.
+
+
+class CountOrigin(NamedTuple):
+    """The source and date of a citation count, and an abstract that came with counts, with its own."""
+
+    of_count: str = ""
+    abstract: str = ""
+    of_abstract: str = ""
 
 
 class NeedsRebuild(DamagedError):
@@ -257,14 +266,18 @@ class Library:
         """What became of the BibTeX, RIS and CSL-JSON entries of these sources. A large source is passed over."""
         return self._entries.imported(sources)
 
-    def counted(self, record: Publication) -> tuple[Counted | None, str]:
+    def count_origin(self, record: Publication) -> CountOrigin:
         """Where a record's citation count is from, and the abstract that came with the counts."""
+        if record.citations is None:
+            return CountOrigin()
+        origins = [str(source.counts) for source in self.manifest.count_sources]
         for number, _, ids in self._index.split(self._index.by_keys([record.key])):
+            importance = self._index.importance[number]
             for row in ids.tolist():
-                store = self._index.importance[number].store_of(row)
-                origin = None if store is None else self.manifest.count_sources[store].counts
-                return origin, self._index.importance[number].abstract(row)
-        return None, ""
+                if (store := importance.store_of(row)) is not None:
+                    abstract, its_store = importance.abstract(row) or ("", store)
+                    return CountOrigin(origins[store], abstract, origins[its_store])
+        return CountOrigin()
 
     def versions(self, record: Publication) -> list[Publication]:
         """A preprint's published versions, the nearest in time first; or a published paper's preprints."""

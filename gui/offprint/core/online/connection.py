@@ -21,6 +21,7 @@ from offprint.version import __version__
 
 Read = TypeVar("Read")
 _BYTES_FOR_A_SECOND = 50_000  # Each this many bytes that arrive put the deadline back by a second.
+_LONGEST_BACK_OFF = 30  # Seconds.
 # How a request that is too large may fail. A SPARQL endpoint appends its error to a reply that has begun.
 _HEAVY_ERRORS = (httpx.ReadTimeout, httpx.ReadError, httpx.RemoteProtocolError, httpx.DecodingError)
 _HEAVY_STATUSES = (httpx.codes.INTERNAL_SERVER_ERROR, httpx.codes.BAD_GATEWAY, httpx.codes.GATEWAY_TIMEOUT)
@@ -48,6 +49,7 @@ class Patience:
     deadline: float = 60  # For a whole reply that arrives slowly.
     longest_wait: float = 120  # That a server may ask for.
     attempts: int = 4
+    throttled_attempts: int = 0  # So many answers of "too many requests" are waited out before any counts as a failure.
 
 
 def checked_url(url: str) -> str:
@@ -109,7 +111,7 @@ class Connection:
         A request is `divisible` if the caller can ask for less. Where that may help, it raises Overtaxed at once.
         """
         checked_url(url)
-        self.failures = 0
+        self.failures = throttled = 0
         while True:
             await asyncio.sleep(self._pause)
             self._pause, asked_wait = self._patience.between_answers, 0.0
@@ -124,6 +126,9 @@ class Connection:
                     cause = await self._passing_trouble(response)
                     asked_wait = _asked_wait(response)
                     may_be_too_large = response.status_code in _HEAVY_STATUSES and not asked_wait
+                    if response.status_code == httpx.codes.TOO_MANY_REQUESTS and self._waits_out(throttled, asked_wait):
+                        throttled += 1
+                        continue
             except TimeoutError as error:
                 seconds = self._patience.deadline
                 raise Overtaxed(f"{self._server} is unavailable: it did not answer within {seconds:g} s.") from error
@@ -146,6 +151,17 @@ class Connection:
                 self._deadline.reschedule(due + len(piece) / _BYTES_FOR_A_SECOND)
         return bytes(body)
 
+    def send_only_to(self, url: str, header: str, secret: str) -> None:
+        """Put a header in each request to the server of `url`, and in none that a redirect takes elsewhere."""
+        home = httpx.URL(url)
+
+        async def add_or_remove(request: httpx.Request) -> None:
+            request.headers.pop(header, None)
+            if (request.url.scheme, request.url.netloc) == (home.scheme, home.netloc):
+                request.headers[header] = secret
+
+        self._client.event_hooks["request"].append(add_or_remove)
+
     def lift_deadline(self) -> None:
         """Let the present reply take any time, as long as it does not stall."""
         self._deadline.reschedule(None)
@@ -167,6 +183,14 @@ class Connection:
             raise NotFound(f"{self._server} has nothing at {response.url}")
         advice = f". Try {response.url} in a browser." if response.request.method == "GET" else detail
         raise Refused(f"{self._server} refused the request ({cause}){advice}")
+
+    def _waits_out(self, throttled: int, asked_wait: float) -> bool:
+        """Whether to bear with a busy server once more, after `throttled` times. If so, the pause is set."""
+        if throttled >= self._patience.throttled_attempts or asked_wait > self._patience.longest_wait:
+            return False
+        self._pause = max(asked_wait, min(self._patience.pause * 1.5**throttled, _LONGEST_BACK_OFF))
+        self.report(Progress(f"{self._server} is busy; waiting {self._pause:.0f} s", notice=True))
+        return True
 
     def _wait_or_give_up(self, cause: str, asked_wait: float) -> None:
         """Count a failure, and set the pause before the next try. Raises OffprintError if there is to be none."""

@@ -1,16 +1,22 @@
-"""Where dblp's services are, and which dumps they offer. Importing this loads no HTTP library."""
+"""Where the services are, and which dumps dblp offers. Importing this loads no HTTP library."""
 
 import datetime
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from offprint.core.errors import OffprintError
 from offprint.core.progress import duration_text, size_text
 
 _ARCHIVE = "https://drops.dagstuhl.de/storage/artifacts/dblp"
 _ENDPOINT = "https://sparql.dblp.org/sparql"
 _RESOLVER = "https://doi.org"
+_SCHOLAR_API = "https://api.semanticscholar.org/graph/v1"
 _SLOW_BYTES_A_SECOND = 250_000  # What other clients have seen of the archive.
+
+SCHOLAR = "Semantic Scholar"
+MOST_COUNTS = 1_000_000  # So many of the most cited papers are fetched, a thousand a request.
+COUNTS_COST = f"up to {MOST_COUNTS:,} papers from {SCHOLAR}, which takes 20 minutes or more"
 
 
 def archive_url() -> str:
@@ -26,6 +32,19 @@ def endpoint_url() -> str:
 def resolver_url() -> str:
     """The base address of the service that resolves DOIs."""
     return (os.environ.get("OFFPRINT_DOI_URL") or _RESOLVER).rstrip("/")
+
+
+def scholar_url() -> str:
+    """The base address of Semantic Scholar's interface."""
+    return (os.environ.get("OFFPRINT_SCHOLAR_URL") or _SCHOLAR_API).rstrip("/")
+
+
+def scholar_key() -> str:
+    """The user's own key to Semantic Scholar; empty if they have given none."""
+    key = os.environ.get("OFFPRINT_SCHOLAR_KEY", "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise OffprintError("OFFPRINT_SCHOLAR_KEY holds characters that no key has.")
+    return key
 
 
 def download_cost(byte_count: int) -> str:

@@ -211,6 +211,9 @@ class Engine:
             return "The library is empty."
         if unknown := request.unknown_lists():
             return no_such_list(unknown)
+        asks_for_counts = any(term.field == "cited" for term in query.sought_terms(query.parse(request.text), False))
+        if asks_for_counts and all(importance.citations is None for importance in self._index.importance):
+            return "The library has no citation counts yet. Get them from the File menu, or by `offprint get counts`."
         if loose_text.is_pasted_reference(request.text):
             return "No record has all the words of this reference."
         parts = [request.text[clause.start : clause.end] for clause in query.parse(request.text)][:_MOST_EXPLAINED]

@@ -49,6 +49,11 @@ class MatchedBy(StrEnum):
     CITE_KEY = "citation key"
     SOME_WORDS = "some words"
 
+    @property
+    def label(self) -> str:
+        """Such as `by initials`."""
+        return f"by {self}"
+
 
 @dataclass(frozen=True)
 class Result:

@@ -48,6 +48,7 @@ class RecordText:
             toned(_DROPPED, "warning") if record.dropped else "",
             self._people(record.creators) + self._after_people(),
             self._venue_line(),
+            self._citations(),
             self._versions(),
             self._order_warning(),
             self._lists(),
@@ -159,6 +160,10 @@ class RecordText:
         if record.open_url:
             line += toned(" · ", "muted") + self.page.web_link("Open\xa0access", record.open_url)
         return line
+
+    def _citations(self) -> str:
+        count, origin = self._record.citations, self._details.counted_by
+        return "" if count is None else f"Cited by {count:,}" + toned(f" · {origin}", "muted")
 
     def _record_link(self, record: Publication | None, text: str) -> str:
         if not record:

@@ -30,7 +30,7 @@ def declare_commands(state: State, box: SearchBox, table: PublicationTable) -> N
         Command(
             "select_all", "&Select All", Section.SELECT, table.selectAll, "Ctrl+A", enabled=state.selection.is_usable
         ),
-        Submenu("sort", "&Sort By", Section.TABLE, partial(fill_orders, settings)),
+        Submenu("sort", "&Sort By", Section.TABLE, partial(fill_orders, state)),
         Submenu("columns", "&Columns", Section.TABLE, table.fill_columns),
         Command("compact", "Co&mpact Rows", Section.TABLE, toggle_compact, checked=lambda: settings.compact_rows),
         Command(

@@ -10,7 +10,7 @@ from offprint.core.records.model import GUESSED, Publication
 from offprint.core.records.names import byline
 from offprint.session.lists import STARRED
 from offprint.session.search_text import is_pasted_reference
-from offprint.session.searches import Result
+from offprint.session.searches import CITATIONS, MatchedBy, Result
 from offprint.ui.state.search import PAGE
 from offprint.ui.state.state import State
 from offprint.ui.widgets.labels import tooltip
@@ -44,6 +44,7 @@ FIELDS = (
     Field("Pages", "pages", lambda record: record.pages, 12),
     Field("DOI", "doi", lambda record: record.doi, 26),
     Field("Key", "key", lambda record: record.key, 26),
+    Field("Cited", CITATIONS, lambda record: "" if record.citations is None else f"{record.citations:,}", 9),
 )
 COLUMN_OF = {field.name: column for column, field in enumerate(FIELDS)}
 
@@ -62,6 +63,13 @@ _NEW = Mark("New", "good", "New since its source was last replaced")
 _PREPRINT = Mark("Preprint", "muted", "A preprint")
 _GUESSED = Mark("Order?", "warning", "The author order is partly a guess")
 _CORRECTED = Mark("Edited", "muted", "You have corrected this record")
+_MATCHED = {
+    MatchedBy.INITIALS: "A word that you typed is the initials of words in its title",
+    MatchedBy.ABSTRACT: "A word that you typed is in its abstract",
+    MatchedBy.NOTE: "A word that you typed is in your note",
+    MatchedBy.CITE_KEY: "You typed its citation key",
+    MatchedBy.SOME_WORDS: "It has only some of the words that you typed",
+}
 
 
 def marks_of(record: Publication, is_new: bool = False) -> list[Mark]:
@@ -140,7 +148,16 @@ class PublicationModel(QAbstractTableModel):
 
     def marks(self, record: Publication) -> list[Mark]:
         found = self._state.search.found
-        return marks_of(record, found is not None and found.library.searches.is_new(record.key))
+        marks = marks_of(record, found is not None and found.library.searches.is_new(record.key))
+        if reason := found and found.result.matched_by.get(record.key):
+            marks.insert(0, Mark(reason.label.capitalize(), "muted", _MATCHED[reason]))
+        return marks
+
+    @property
+    def counts_credit(self) -> str:
+        """Where the citation counts are from; empty if there are none."""
+        library = self._state.library.current
+        return library.sources.counts_credit if library else ""
 
     def note_of(self, record: Publication) -> str:
         return self._state.library.notes.get(record.key, "")
@@ -214,7 +231,15 @@ class PublicationModel(QAbstractTableModel):
             if field.name in ("title", "authors") and role != _DISPLAY
             else [field.text(record)]
         )
+        if field.name == CITATIONS and role != _DISPLAY:
+            lines = [f"Cited by {lines[0]}", self.counts_credit] if lines[0] else ["No citation count is known"]
         return tooltip("\n".join(lines)) if role == _TIP else ". ".join(lines)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> str | None:
-        return FIELDS[section].heading if role == _DISPLAY and orientation is Qt.Orientation.Horizontal else None
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
+        if orientation is not Qt.Orientation.Horizontal:
+            return None
+        if section == COLUMN_OF[CITATIONS] and role == _TIP:
+            return tooltip(self.counts_credit)
+        if section == COLUMN_OF[CITATIONS] and role == Qt.ItemDataRole.InitialSortOrderRole:
+            return Qt.SortOrder.DescendingOrder.value
+        return FIELDS[section].heading if role == _DISPLAY else None

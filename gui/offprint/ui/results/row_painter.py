@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF, QPainter
 
 from offprint.core.records.model import Publication
 from offprint.core.records.names import cited
+from offprint.session.searches import CITATIONS
 from offprint.ui.results.highlights import Highlights
 from offprint.ui.results.model import FIELDS, PublicationModel
 from offprint.ui.state.search import Spans
@@ -154,6 +155,8 @@ class RowPainter:
             if field.name in columns:
                 left, room = columns[field.name]
                 text = self.names(record, room) if field.name == "authors" else self.fitted(field.text(record), room)
+                if field.name == CITATIONS:
+                    left += max(room - theme.SMALL - round(self._width(text)), 0)
                 self._paint_text(painter, text, field.name, left, top, scheme)
 
     def _paint_text(self, painter: QPainter, text: str, column: str, left: int, top: int, scheme: theme.Scheme) -> None:

@@ -79,7 +79,7 @@ class SummaryBar(QWidget):
         self.warnings = _Chips("warning", 1)
         self.filters, self.people = _Chips("filter", _MOST_FILTERS), _Chips("link", _MOST_PEOPLE)
         self.count = label(muted=True)
-        self.order = tool("Order", live_menu("Order", self, partial(fill_orders, state.settings)))
+        self.order = tool("Order", live_menu("Order", self, partial(fill_orders, state)))
         chips = (*self.warnings.buttons, *self.filters.buttons, *self.people.buttons)
         self._strip = holder(row(*chips, None, gap=theme.TINY))
         self._strip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QByteArray, QItemSelection, QItemSelectionModel, QPoi
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
+from offprint.session.searches import CITATIONS
 from offprint.ui.results.highlights import Highlights
 from offprint.ui.results.model import COLUMN_OF, FIELDS, PublicationModel
 from offprint.ui.results.row_painter import RowPainter
@@ -51,6 +52,7 @@ class PublicationTable(QuietTable):
         self.selectionModel().selectionChanged.connect(self._hand_over_selection)
         self.doubleClicked.connect(state.commands.runner("open_link"))
         state.search.result_changed.connect(self._show_result)
+        state.library.changed.connect(self._show_counts_if_any)
         state.settings.changed.connect(self._follow_setting)
 
     # Columns and the height of rows
@@ -74,6 +76,11 @@ class PublicationTable(QuietTable):
                 self.hideColumn(COLUMN_OF[name])
         self.row_height = self.rows.row_height
         self.verticalHeader().setDefaultSectionSize(self.row_height)
+        self._show_counts_if_any()
+
+    def _show_counts_if_any(self) -> None:
+        is_shown = self._state.settings.cited_column and self.records.counts_credit
+        self.setColumnHidden(COLUMN_OF[CITATIONS], not is_shown)
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
@@ -84,14 +91,19 @@ class PublicationTable(QuietTable):
             self.restore_columns(self.save_columns())
             self._show_result()
             self.scrollTo(self.currentIndex())
+        elif name == "cited_column":
+            self._show_counts_if_any()
 
     def _offer_columns(self, point: QPoint) -> None:
         self._state.commands.submenus["columns"].popup(self.horizontalHeader().mapToGlobal(point))
 
     def fill_columns(self, menu: QMenu) -> None:
         for column, field in enumerate(FIELDS):
-            if field.name != "title":
-                shown = not self.isColumnHidden(column)
+            shown = not self.isColumnHidden(column)
+            if field.name == CITATIONS:
+                if self.records.counts_credit:
+                    entry(menu, field.heading, partial(setattr, self._state.settings, "cited_column", not shown), shown)
+            elif field.name != "title":
                 entry(menu, field.heading, partial(self.setColumnHidden, column, shown), shown)
 
     def _sort(self) -> None:
@@ -99,7 +111,7 @@ class PublicationTable(QuietTable):
         column = header.sortIndicatorSection()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         settings.order = FIELDS[column].name if column >= 0 else ""
-        settings.reverse = column >= 0 and descending
+        settings.reverse = column >= 0 and descending != (settings.order == CITATIONS)  # That order descends.
 
     # The result and the selection
 
@@ -109,7 +121,8 @@ class PublicationTable(QuietTable):
         self._restoring = True
         self.rows.highlights = Highlights(found.result.request.text, found.result.corrected) if found else Highlights()
         self.records.reset()
-        direction = Qt.SortOrder.DescendingOrder if settings.reverse else Qt.SortOrder.AscendingOrder
+        descends = settings.reverse != (settings.order == CITATIONS)
+        direction = Qt.SortOrder.DescendingOrder if descends else Qt.SortOrder.AscendingOrder
         self.horizontalHeader().setSortIndicator(COLUMN_OF.get(settings.order, -1), direction)
         self._select(state.selection.spans, state.selection.current_row)
         self.verticalScrollBar().setValue(top if stays else 0)

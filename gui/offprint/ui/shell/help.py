@@ -13,6 +13,7 @@ from offprint.ui.widgets.dialogs import Dialog
 from offprint.ui.widgets.document import Document, Page, paragraphs, toned
 from offprint.version import __version__
 
+_SCHOLAR_SITE = "https://www.semanticscholar.org"
 _OTHER_KEYS = {
     "From the search box to the table": "Down",
     "Put the paper in the list with that number key, 1 to 9": "1",
@@ -61,10 +62,11 @@ def show_about(parent: QWidget) -> None:
         "A desktop browser for dblp publication records.",
         f"The data is the work of the {page.web_link('dblp computer science bibliography', 'https://dblp.org')} "
         "team at Schloss Dagstuhl, who publish it under CC0. Offprint is not affiliated with them.",
+        f"Fetched citation counts and their abstracts are from {page.web_link('Semantic Scholar', _SCHOLAR_SITE)}.",
         f"Citation styles come from the {page.web_link('Citation Style Language', 'https://citationstyles.org')} "
         "project (CC BY-SA 3.0), and icons from Phosphor (MIT). Built with Qt for Python (LGPL) and rdflib.",
     )
-    _show(parent, "About Offprint", 60, 18).show_page(text, page)
+    _show(parent, "About Offprint", 60, 20).show_page(text, page)
 
 
 def declare_commands(state: State, window: QWidget) -> None:

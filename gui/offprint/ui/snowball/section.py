@@ -5,7 +5,7 @@ from html import escape
 
 from PySide6.QtWidgets import QWidget
 
-from offprint.session.searches import Abstract, Neighbours, origin_of_abstract, origin_of_links
+from offprint.session.searches import Neighbours, origin_of_abstract, origin_of_links
 from offprint.ui.snowball.commands import Snowballing, offer_to_add
 from offprint.ui.state.controls.fold import Fold
 from offprint.ui.state.state import State
@@ -51,7 +51,13 @@ class SnowballSection(QWidget):
         work = await state.library.read_work()
         links = work.current_links.get(record.key)
         abstract = None if record.abstract else work.current_abstracts.get(record.key)
-        self._show_abstract(abstract)
+        if abstract and abstract.text:
+            self._show_abstract(abstract.text, origin_of_abstract(abstract))
+        elif record.abstract or record.citations is None:
+            self.abstract.hide()
+        else:
+            text, origin = await state.tasks.read(library.searches.abstract_with_counts, record)
+            self._show_abstract(text, f"From {origin}.")
         if not self.fold.is_open:
             return
         page, lines = Page(), []
@@ -69,11 +75,10 @@ class SnowballSection(QWidget):
         else:
             self.fetch_button.setText("Fetch Again" if links else "Fetch")
 
-    def _show_abstract(self, abstract: Abstract | None) -> None:
-        self.abstract.setVisible(bool(abstract and abstract.text))
-        if abstract and abstract.text:
-            text, origin = escape(abstract.text[:_LONGEST_ABSTRACT]), toned(origin_of_abstract(abstract), "muted")
-            self.abstract.show_page(paragraphs(toned("Abstract", "caption"), text, origin))
+    def _show_abstract(self, text: str, origin: str) -> None:
+        self.abstract.setVisible(bool(text))
+        parts = toned("Abstract", "caption"), escape(text[:_LONGEST_ABSTRACT]), toned(origin, "muted")
+        self.abstract.show_page(paragraphs(*parts))
 
     def _line(self, page: Page, key: str, side: Neighbours) -> str:
         if not side.works.total:

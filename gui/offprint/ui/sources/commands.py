@@ -1,5 +1,6 @@
 """Add and remove sources: files, folders, dumps and online searches."""
 
+import asyncio
 import os
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
@@ -16,6 +17,7 @@ from offprint.core.records.identifiers import bare_arxiv, bare_doi
 from offprint.session.search_text import query
 from offprint.session.sources import (
     BUNDLED,
+    COUNTS_COST,
     NOTHING_FOUND,
     RDF,
     XML,
@@ -57,6 +59,7 @@ class Adding(QObject):
             Submenu("recent", "Add a Rece&nt File", Section.ADD, self._fill_recent),
             Command("add_sample", "Add the Sample Records", Section.IN_PLACE, partial(self.add, [bundled.DATA])),
             Command("get_dump", "&Get All of dblp…", Section.ONLINE, self.ask_for_dump, icon="download-simple"),
+            Command("get_counts", "Get Ci&tation Counts…", Section.ONLINE, self.ask_for_counts),
             Command(
                 "search_online",
                 "Search dblp &Online…",
@@ -90,7 +93,9 @@ class Adding(QObject):
             records = counted(sum(source.records for source in outcome.added), "record")
             one = Path(outcome.added[0].name).name
             text = f"Added {records} from {one if len(outcome.added) == 1 else counted(len(outcome.added), 'source')}."
-            if one == BUNDLED and len(outcome.added) == 1:
+            if len(outcome.added) == 1 and outcome.added[0].counts:
+                text = f"Added {outcome.added[0].summary}."
+            elif one == BUNDLED and len(outcome.added) == 1:
                 text = "Added the sample records."
             if problems:
                 text += f" Sources has {counted(len(problems), 'remark')} on what was read."
@@ -174,12 +179,36 @@ class Adding(QObject):
             else:
                 state.notices.tell(f"{text} It is unverified, because its checksum was not available.", "warning")
 
-    def get_dump(self, dump: Dump) -> None:
+    def get_dump(self, dump: Dump, with_counts: bool = False) -> None:
         async def get() -> None:
             if release := await self._newer_release(dump):
                 await self._get_release(release)
+            if with_counts:
+                await self._get_counts()
 
         self._state.tasks.start(get)
+
+    def ask_for_counts(self) -> None:
+        text = (
+            "With citation counts, a search puts well-known papers first, and finds the most cited by their abstracts."
+            f"\n\nThis fetches them for {COUNTS_COST}. They are used as they arrive. "
+            "If it is interrupted, choose this again: it goes on from where it stopped."
+        )
+        get = partial(self._state.tasks.start, self._get_counts)
+        confirm(self._window, "Get Citation Counts", text, "Get Counts", get)
+
+    async def _get_counts(self) -> None:
+        state, online = self._state, await self._state.online()
+
+        async def keep_the_part() -> None:
+            self._tell(await state.library.change("Adding citation counts", online.use_fetched_counts))
+
+        await state.library.opened()
+        try:
+            self._tell(await state.library.change("Fetching citation counts", online.get_counts))
+        except asyncio.CancelledError:
+            state.tasks.start(keep_the_part)
+            raise
 
     def look_for_release(self) -> None:
         """Say whether dblp has a newer release than the library, and offer to get it."""

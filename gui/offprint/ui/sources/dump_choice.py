@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
 
 from offprint.core.progress import size_text
-from offprint.session.sources import DUMPS, Dump, download_cost
+from offprint.session.sources import COUNTS_COST, DUMPS, Dump, download_cost
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.dialogs import Dialog
@@ -14,9 +14,9 @@ from offprint.ui.widgets.layouts import column, padded
 
 
 class DumpChoice(Dialog):
-    """XML or RDF, each with its size and time beside the free space."""
+    """XML or RDF, each with its size and time beside the free space, and whether to get citation counts too."""
 
-    def __init__(self, parent: QWidget, state: State, chosen: Callable[[Dump], object]) -> None:
+    def __init__(self, parent: QWidget, state: State, chosen: Callable[[Dump, bool], object]) -> None:
         super().__init__(parent, "Get All of dblp")
         self._state = state
         self.choices = [QRadioButton(dump.label) for dump in DUMPS.values()]
@@ -31,8 +31,12 @@ class DumpChoice(Dialog):
         options = []
         for choice, size in zip(self.choices, self._sizes, strict=True):
             options.append(column(choice, padded(column(size), theme.LARGE + theme.TINY), gap=theme.TINY))
-        self.arrange(label(about, wrap=True), *options, self._free, verb="Download and Add", characters=70)
-        self.accepted.connect(lambda: chosen(self._chosen_dump()))
+        self.with_counts = QCheckBox("Then get &citation counts, so that well-known papers come first")
+        self.with_counts.setChecked(not any(source.counts for source in state.library.sources))
+        cost = padded(column(label(f"For {COUNTS_COST}.", muted=True)), theme.LARGE + theme.TINY)
+        counts = column(self.with_counts, cost, gap=theme.TINY)
+        self.arrange(label(about, wrap=True), *options, self._free, counts, verb="Download and Add", characters=70)
+        self.accepted.connect(lambda: chosen(self._chosen_dump(), self.with_counts.isChecked()))
         self.run_while_open(state.tasks.restart((self, "show_sizes"), self._show_sizes))
 
     def _chosen_dump(self) -> Dump:

@@ -1,5 +1,6 @@
 """The library's sources, with their counts and problems."""
 
+from datetime import date
 from pathlib import PurePath
 
 from PySide6.QtCore import Qt
@@ -21,13 +22,20 @@ from offprint.ui.widgets.views.rows_view import RowsView
 def _age(source: Source) -> str:
     if source.outdated:
         return "Read it again"
+    if source.counts:
+        return f"{counted(max((date.today() - source.counts.day).days, 0), 'day')} old"
     return f"{counted(source.days_old, 'day')} old" if source.release else ""
 
 
 _COLUMNS = (
     Column("Source", lambda source: PurePath(source.name).name, tip=lambda source: source.name),
     Column("Age", _age, 14, tone=lambda source: "warning" if source.outdated else "muted"),
-    Column("Records", lambda source: f"{source.records:,}", 11, number=True),
+    Column(
+        "Records",
+        lambda source: f"{source.records:,}" if source.records or not source.counts else "",
+        11,
+        number=True,
+    ),
     Column(
         "Problems",
         lambda source: f"{len(source.problems):,}",
@@ -84,6 +92,7 @@ class SourcesPane(QWidget):
         source = self.table.item
         for source_button in self.buttons:
             source_button.setEnabled(source is not None)
+        self.buttons[0].setEnabled(source is not None and bool(source.records or not source.counts))
         self.problems.setPlainText(
             "\n\n".join([f"{source.name}\n{source.summary}", *source.remarks, *map(str, source.problems)])
             if source

@@ -65,7 +65,8 @@ class Settings(QObject):
     short_venues = _Setting(False)
     raw_links = _Setting(False)
     fold_preprints = _Setting(False)
-    order = _Setting("", ("", "title", "authors", "venue", "year", "type", "key", "doi", "pages"))
+    order = _Setting("", ("", "title", "authors", "venue", "year", "type", "key", "doi", "pages", "citations"))
+    cited_column = _Setting(True)
     reverse = _Setting(False)
     compact_rows = _Setting(False)
     unfolded = _Setting(list[str]())  # The parts of the record pane that the user has opened.

@@ -94,13 +94,13 @@ class Importance:
     def _notable_abstracts(self) -> list[tuple[Array, Array]]:
         return self._abstracts_of(self.notable.rows)
 
-    def abstract(self, row: int) -> str:
-        places = np.flatnonzero(self.abstract_rows == row)
-        if not len(places):
-            return ""
-        return (
-            self.stores[int(self.abstract_stores[places[0]])].abstracts[int(self.abstract_numbers[places[0]])].decode()
-        )
+    def abstract(self, row: int) -> tuple[str, int] | None:
+        """A row's abstract, and the number of the store that it is from."""
+        place = int(self.abstract_rows.searchsorted(np.uint32(row)))
+        if place == len(self.abstract_rows) or self.abstract_rows[place] != row:
+            return None
+        store = int(self.abstract_stores[place])
+        return self.stores[store].abstracts[int(self.abstract_numbers[place])].decode(), store
 
 
 def write_importance(writer: ArrayWriter, segment: Segment, importance: Array) -> None:

@@ -81,7 +81,7 @@ def add(folder: Folder, paths: Sequence[Path], replacing: str = "", report: Repo
 
 
 def add_fetched(folder: Folder, path: Path, supersedes: Sequence[Path], report: Report = ignore) -> Outcome:
-    """Add what was fetched from dblp, in place of those of `supersedes` that the library has."""
+    """Add what was fetched, in place of those of `supersedes` that the library has."""
     from offprint.core.catalog.importing import importer
 
     def read(job: Job, name: str) -> Source:
@@ -153,7 +153,8 @@ def _whole(source: Source) -> Source:
 
 def downloaded(folder: Folder) -> list[Source]:
     """The sources that are dumps which Offprint downloaded."""
-    return [source for source in folder.manifest().sources if Path(source.name).parent == folder.downloads]
+    sources = folder.manifest().sources
+    return [source for source in sources if Path(source.name).parent == folder.downloads and not source.counts]
 
 
 def remove(folder: Folder, text: str, report: Report = ignore) -> str:

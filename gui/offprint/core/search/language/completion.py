@@ -9,6 +9,7 @@ from offprint.core.search.language import query, syntax
 from offprint.core.search.matches import IS_TAGS
 
 _MOST_COUNTED = 12  # Each listed value costs a search.
+_CITED_RANGES = ("10-", "100-", "1000-", "10000-")
 
 
 @dataclass(frozen=True)
@@ -69,11 +70,13 @@ class Slot:
 
 
 def listed_values(field: str, typed: str, lists: Sequence[str], sources: Sequence[str]) -> list[tuple[str, str]]:
-    """The values, with their labels, that fit what is typed after `is:`, `list:` or `source:`."""
+    """The values, with their labels, that fit what is typed after `is:`, `cited:`, `list:` or `source:`."""
     wanted = typed.casefold()
     match field:
         case "is":
             fitting = [(tag, tag) for tag in IS_TAGS if tag.startswith(wanted)]
+        case "cited":
+            fitting = [(value, value) for value in _CITED_RANGES if value.startswith(wanted)]
         case "list":
             fitting = [(name, name) for name in sorted(lists) if wanted in name.casefold()]
         case "source":
