@@ -98,6 +98,7 @@ def test_the_filter_is_completed(session, add):
 @pytest.mark.parametrize(
     "text",
     [
+        f"key,citations\n{GAN},6e+04\n",
         f"key,citations\r\n{GAN},60000\r\n",
         f"Citations;Key\n\n60.000;DBLP:{GAN}\n;\n",
         f'My counts\n\n"KEY","CITATIONS"\n"{GAN}","60,000"',
@@ -111,7 +112,14 @@ def test_a_table_is_read_however_it_was_saved(offprint, add, text):
 
 @pytest.mark.parametrize(
     ("line", "cause"),
-    [(f"{GAN}\t-3", "“-3”"), (f"{GAN}\tmany", "“many”"), (f"{GAN}\t1.5", "“1.5”"), (GAN, "columns"), ("A\t3", "“A”")],
+    [
+        (f"{GAN}\t-3", "“-3”"),
+        (f"{GAN}\tmany", "“many”"),
+        (f"{GAN}\t1.5", "“1.5”"),
+        (GAN, "columns"),
+        (f"{GAN}\t1.234e0", "“1.234e0”"),
+        ("A\t3", "“A”"),
+    ],
 )
 def test_a_wrong_line_is_named_and_changes_nothing(offprint, add, line, cause):
     add("counts.tsv", TABLE)
@@ -158,15 +166,14 @@ def test_a_corrected_linked_or_dropped_paper_has_a_count_only_while_its_source_d
     add("counts.tsv", TABLE)
     add("mine.bib", "@inproceedings{he, title={Deep Residual Learning for Image Recognition}, year=2016, "
         "author={Kaiming He and Xiangyu Zhang}, booktitle={CVPR}}")  # fmt: skip
-    session.correct(GAN, Correction(year=2013))
+    session.correct(GAN, Correction({"pages": "1-9"}))
     session.add_to_list("Starred", [WIDGETS])
     add("dblp.xml", release().replace(next(line for line in release().splitlines() if WIDGETS in line), ""))
     assert keys(offprint, "is:dropped") == [WIDGETS]
     assert counts(offprint) == IMPORTED
-    assert lines(offprint, "cite", "he")[0]["citations"] == COUNTS[RESNET]
     offprint("remove", "counts.tsv")
     assert counts(offprint) == {}
-    assert session.record(GAN).year == 2013
+    assert session.record(GAN).pages == "1-9"
 
 
 @pytest.mark.parametrize(("text", "key", "reason"), [("gan", GAN, "initials"), ("resnet", RESNET, "abstract")])

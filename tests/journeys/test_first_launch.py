@@ -23,6 +23,7 @@ def test_in_the_window(app, services):
     assert "five samples" in window.results.placeholder.title.text()
     app.search("")
     app.click(window.welcome.get_button)
+    app.dialog().with_counts.setChecked(False)
     app.answer()
     assert (str(LAST_MONTH) in app.told, window.welcome.isVisible()) == (True, False)
 

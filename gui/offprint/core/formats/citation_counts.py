@@ -19,6 +19,7 @@ OPENING = r"(?=[^\n]{0,200}?\bkey\b)(?=[^\n]{0,200}?\bcitations\b)\"?\w*\"?(?: *
 
 _COLUMNS = ("key", "citations", "doi", "arxiv", "abstract")
 _NUMBER = re.compile(r"([0-9]{1,3}(?:[,. \xa0'’][0-9]{3}){1,2}|[0-9]{1,9})(?:[.,]0)?")  # As spreadsheets write one.
+_EXPONENT = re.compile(r"[0-9](?:\.[0-9]{1,8})?[eE]\+?0?[0-8]")  # R writes 100000 as 1e+05.
 _UNKNOWN = ("", "na", "n/a", "nan", "null", "none", "-")
 _REMARK = re.compile(r"(?im)^# *(source|date): *(.{1,100})$")
 
@@ -56,6 +57,8 @@ def read(text: str, start: int) -> CountTable:
         cells = row[: len(header)] + [""] * (len(header) + 1)
         key, citations, doi, arxiv, abstract = [cells[place].strip() for place in places]
         number = _NUMBER.fullmatch(citations)
+        if _EXPONENT.fullmatch(citations) and float(citations).is_integer():
+            number = _NUMBER.fullmatch(f"{float(citations):.0f}")
         if len(row) <= places[1] or "".join(row[len(header) :]).strip():
             raise OffprintError(f"line {header_line + line} does not have the header's {len(header)} columns")
         if not number and citations.lower() not in _UNKNOWN:
