@@ -31,6 +31,10 @@ def report_speed(library, count):
     def press(text):
         library.search(Request(text, RELEVANCE)).rows.page(0, baselines.PAGE_ROWS)
 
+    def like(given, narrowed):
+        lists = {"given": [paper.key for paper in given]}
+        library.search(Request(f"like:list:given {narrowed}", RELEVANCE, lists=lists)).rows.page(0, baselines.PAGE_ROWS)
+
     keys = []
     for kind in ("the exact title", "author year word", "an author and two words"):
         for query in quality.generated(papers[: count // 50 + 1], kind):
@@ -43,6 +47,12 @@ def report_speed(library, count):
         _say_spread(
             f"Exact and close matches of {kind}", [processor_milliseconds(find, query.text) for query in queries]
         )
+
+    for seeds in (1, 3, 60):
+        lists = [papers[start : start + seeds] for start in range(0, len(papers), max(seeds, len(papers) // 20))]
+        for narrowed in ("", "year:2015-"):
+            times = [processor_milliseconds(like, given, narrowed) for given in lists]
+            _say_spread(f"Papers like {seeds} {narrowed}".strip(), times)
 
     references = quality.generated(papers, REFERENCE)
     present = sum(processor_milliseconds(library.resolve, query.text) for query in references)

@@ -117,6 +117,9 @@ def _add_reading_commands(commands: _Commands) -> None:
     _add_citing_options(command, "table")
     command.add_argument("--limit", type=_count, default=10, metavar="N")
     command.add_argument("--each", metavar="FILE", help="resolve each reference of a list (- is standard input)")
+    command.add_argument(
+        "--missing-from", type=Path, metavar="MAIN", help="find papers like those that a manuscript cites"
+    )
     command.add_argument("--json", action="store_true", help="with --each, print every verdict as JSON")
     command.set_defaults(refuse=command.error)
 

@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from offprint.core.errors import OffprintError
 from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.last_run import supply_from
 from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, ProblemKind, Status
 from offprint.core.manuscripts.syntaxes.manuscript import Place
 from offprint.core.progress import Report, ignore
 from offprint.core.records.model import Publication
-from offprint.session.part import SessionPart
+from offprint.session.part import AnyPath, SessionPart
+
+if TYPE_CHECKING:
+    from offprint.core.search.requests import Result
 
 __all__ = ["BibJob", "KeyReport", "ManuscriptReport", "Manuscripts", "Place", "ProblemKind", "Status"]
 
@@ -20,6 +25,18 @@ class Manuscripts(SessionPart):
     def supply(self, job: BibJob, progress: Report = ignore) -> ManuscriptReport:
         """Write the entries that a manuscript cites, and report on each key."""
         return supply_from(self._folder, job, progress)
+
+    def missing(self, main: AnyPath, text: str = "", progress: Report = ignore) -> "Result":
+        """The papers most like those that a manuscript cites, and not among them. `text` narrows them, as a search."""
+        from offprint.core.search.language.query import like_list, with_clause
+        from offprint.session.searches import request_on
+
+        path = Path(main).absolute()
+        cited = self.supply(BibJob(path, dry_run=True), progress).cited_records
+        if not cited:
+            raise OffprintError(f"{main}: it cites no paper that the library has")
+        search, lists = with_clause(text, like_list(str(path))), {str(path): cited}
+        return self._library.search(request_on(self._folder.user.read(), search, more_lists=lists))
 
     def is_manuscript(self, path: Path) -> bool:
         """Whether a file is a manuscript. Markdown that cites nothing is not, since it may be a reading list."""

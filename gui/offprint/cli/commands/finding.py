@@ -16,8 +16,8 @@ _QUOTED_CHARACTERS = 70
 
 
 def run_find(session: Session, options: Namespace) -> int:
-    if bool(options.query) == bool(options.each):
-        options.refuse("give either TEXT or --each FILE")
+    if bool(options.query or options.missing_from) == bool(options.each):
+        options.refuse("give either TEXT or --each FILE; --missing-from MAIN goes with TEXT, or alone")
     if options.json and (not options.each or options.format != "table"):
         options.refuse("--json goes with --each, in place of --format; for TEXT, use --format jsonl")
     return _find_each(session, options) if options.each else _find_one(session, options)
@@ -25,11 +25,15 @@ def run_find(session: Session, options: Namespace) -> int:
 
 def _find_one(session: Session, options: Namespace) -> int:
     text = " ".join(options.query)
-    if asks_for_nothing(text):
+    if asks_for_nothing(text) and not options.missing_from:
         terminal.warn("no matches. The text has no word or filter to look for.")
         return 1
     terminal.load(session)
-    result = session.find(text)
+    if options.missing_from:
+        with terminal.progress() as report:
+            result = session.manuscripts.missing(options.missing_from, text, report)
+    else:
+        result = session.find(text)
     if not len(result):
         terminal.warn(f"no matches. {session.searches.why_nothing(result.request)}")
         if session.sources.only_samples:

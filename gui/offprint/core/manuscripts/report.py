@@ -89,6 +89,12 @@ class ManuscriptReport:
         return [key for key in self.keys if key.is_open]
 
     @property
+    def cited_records(self) -> tuple[str, ...]:
+        """The keys of the library's records that it cites."""
+        cited = [key.record.key for key in self.keys if key.record and key.status is not Status.UNUSED]
+        return tuple(dict.fromkeys(cited))
+
+    @property
     def summary(self) -> str:
         """Such as `12 present, 3 added, 1 missing`."""
         counts = Counter(key.status for key in self.keys)

@@ -48,6 +48,8 @@ class Engine:
 
     def search(self, request: Request) -> Result:
         """The records that match the request exactly, in its order."""
+        if request.order in ("", RELEVANCE) and query.values_of(request.text, "like"):
+            return self._most_similar_first(request)
         if request.order == RELEVANCE:
             return self._ranked(request)
         if request.order == CITATIONS:
@@ -95,6 +97,15 @@ class Engine:
         if request.fold_preprints:
             return matches.within(complement(self._superseded_preprints(matches.rows)))
         return matches
+
+    def _most_similar_first(self, request: Request) -> Result:
+        is_literal = request.literal or not request.order
+        text = request.text if is_literal else self._search_meant(loose_text.read(request.text, self._lexicon))
+        matches = self._matches(request, text)
+        similar = matches.by_likeness[self._index.holds(matches.rows, matches.by_likeness)]
+        return Result(
+            request, Rows(self._index, [similar], reverse=request.reverse), self._counter(matches), len(similar)
+        )
 
     def _counter(self, matches: Matches) -> Callable[[], facets.Counts]:
         return partial(facets.count, self._index, matches.before_facets, matches.facet_cells)
@@ -214,6 +225,8 @@ class Engine:
         asks_for_counts = any(term.field == "cited" for term in query.sought_terms(query.parse(request.text), False))
         if asks_for_counts and all(importance.citations is None for importance in self._index.importance):
             return "The library has no citation counts yet. Get them from the File menu, or by `offprint get counts`."
+        if cause := self._matcher.why_none_alike(query.parse(request.text), request.user_data):
+            return cause
         if loose_text.is_pasted_reference(request.text):
             return "No record has all the words of this reference."
         parts = [request.text[clause.start : clause.end] for clause in query.parse(request.text)][:_MOST_EXPLAINED]

@@ -13,8 +13,8 @@ from offprint.core.catalog.index.names import outlet_name, venue_alias
 from offprint.core.catalog.index.new_rows import Arrivals
 from offprint.core.catalog.index.people import People
 from offprint.core.catalog.index.segment import TEXT_FIELDS, Segment
-from offprint.core.catalog.storage.arrays import Array, Marks
-from offprint.core.catalog.storage.tables import NO_IDS
+from offprint.core.catalog.storage.arrays import Array, Marks, RowIds
+from offprint.core.catalog.storage.tables import NO_IDS, distinct, hash_of
 from offprint.core.errors import OffprintError
 from offprint.core.matching.key_shapes import is_short_dblp_key
 from offprint.core.records.model import TYPE_NAMES
@@ -23,6 +23,8 @@ from offprint.core.search.facets import CellSet
 from offprint.core.search.language import query, syntax
 from offprint.core.search.language.query import FACETS, Clause, Term
 from offprint.core.search.note_matches import NoteMatcher
+from offprint.core.search.ranking.lexicon import Lexicon
+from offprint.core.search.similar import Seeds
 
 IS_TAGS = ("corrected", "derived", "dropped", "guessed", "new", "open", "withdrawn")  # What may follow `is:`.
 _PIECE = 256  # Keys.
@@ -47,10 +49,13 @@ class Matches(NamedTuple):
     rows: RowSet
     before_facets: RowSet  # The matches if there were no filter on venue, year or type.
     facet_cells: Mapping[str, CellSet]  # For each facet that has a filter, the cells that pass it.
+    by_likeness: RowIds = NO_IDS  # Under `like:`, at least the matches, the most similar first.
 
     def within(self, kept: RowSet) -> "Matches":
         """Only those of the matches that are in `kept`."""
-        return Matches(intersection([self.rows, kept]), intersection([self.before_facets, kept]), self.facet_cells)
+        return self._replace(
+            rows=intersection([self.rows, kept]), before_facets=intersection([self.before_facets, kept])
+        )
 
     def and_also(self, rows: RowSet) -> "Matches":
         """With some more rows, which pass the facets' filters."""
@@ -73,18 +78,50 @@ class Matcher:
         self.listed = lru_cache(maxsize=12)(self._find_keys)
         self._listed_piece = lru_cache(maxsize=256)(index.by_keys)
         self._notes = NoteMatcher(index, {})
+        self._seeds = lru_cache(maxsize=2)(partial(Seeds, index, Lexicon(index), people))
 
     def matches(self, clauses: Sequence[Clause], user: UserData = _NOTHING) -> Matches:
         """The live rows that match every clause."""
         before_facets = list(self._index.live)
         filters = []
+        liked: list[Term] = []
         for clause in clauses:
             if clause.field in FACETS:
                 filters.append((clause.terms, clause.negated))
+            elif clause.field == "like" and not clause.negated:
+                liked += clause.terms
             else:
                 before_facets = intersection([before_facets, self._clause_rows(clause, user)])
         facet_cells, passing = self._filters(tuple(filters))
-        return Matches(intersection([before_facets, passing]), before_facets, facet_cells)
+        rows = intersection([before_facets, passing])
+        if not liked:
+            return Matches(rows, before_facets, facet_cells)
+        similar = self._similar(liked, user, rows)
+        unfiltered = self._similar(liked, user, before_facets) if filters else NO_IDS
+        before_facets = self._index.row_set(np.concatenate([similar, unfiltered[~self._index.holds(rows, unfiltered)]]))
+        return Matches(self._index.row_set(similar), before_facets, facet_cells, similar)
+
+    def _similar(self, terms: Sequence[Term], user: UserData, allowed: RowSet) -> RowIds:
+        """The allowed rows that are most like those that the terms name. There are none if a term names nothing."""
+        named = [self._seed_rows(term, user) for term in terms]
+        if not all(map(len, named)):
+            return NO_IDS
+        return self._seeds(tuple(distinct(np.concatenate(named)).tolist())).most_similar(allowed)
+
+    def _seed_rows(self, term: Term, user: UserData) -> RowIds:
+        if term.list_name:
+            return self._index.rows_in(self._term_rows(Term("list", term.list_name), user))
+        typed_so = self._index.by_hash("cite_keys", [hash_of(term.value)])
+        return typed_so if len(typed_so) else self._index.identified(term.value)
+
+    def why_none_alike(self, clauses: Sequence[Clause], user: UserData) -> str:
+        """A sentence on why a `like:` has nothing to go by; else empty."""
+        for term in query.sought_terms(clauses):
+            if term.field == "like" and not len(self._seed_rows(term, user)):
+                if term.list_name:
+                    return f"The list “{term.list_name}” has no papers to compare others with."
+                return f"No record has the key “{term.value}”."
+        return ""
 
     def _clause_rows(self, clause: Clause, user: UserData) -> RowSet:
         """The rows that match one clause, masked ones included."""
@@ -146,6 +183,8 @@ class Matcher:
             case "list":
                 named = [tuple(keys) for name, keys in user.lists.items() if name.casefold() == wanted]
                 return union([index.no_rows(), *map(self.listed, named)])
+            case "like":
+                return index.row_set(self._similar([term], user, index.live))
             case "cited":
                 least, most = query.count_range(term.value)
                 return index.row_set(index.join([importance.cited(least, most) for importance in index.importance]))

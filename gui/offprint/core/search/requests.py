@@ -31,7 +31,7 @@ class Request:
     def unknown_lists(self, ruled_out: bool = False) -> list[str]:
         """The names that the text seeks, or else rules out, after `list:` and that no list has."""
         terms = query.sought_terms(query.parse(self.text), ruled_out) if "list:" in self.text.lower() else ()
-        names = dict.fromkeys(term.value for term in terms if term.field == "list")
+        names = dict.fromkeys(term.list_name for term in terms if term.list_name)
         known = {name.casefold() for name in self.lists} if names else ()
         return [name for name in names if name.casefold() not in known]
 

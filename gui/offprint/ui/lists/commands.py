@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint.core.progress import counted
 from offprint.session.lists import COLOURS, NUMBERS, STARRED, RecordList, UserLists
-from offprint.session.search_text import quoted
+from offprint.session.search_text import query, quoted
 from offprint.ui.state.commands import Command, Section, Submenu
 from offprint.ui.state.controls.file_choice import ask_where_to_save
+from offprint.ui.state.navigation import RECORD
 from offprint.ui.state.state import State
 from offprint.ui.state.tasks import Work
 from offprint.ui.state.undo import Step
@@ -157,6 +158,7 @@ class Listing:
             message = f"Deleted the list “{name}”. Its papers stay in the library."
             self.edit(f"Delete {name}", message, lambda user_lists: user_lists.deleted(name))
 
+        entry(menu, f"What Am I Missing in {shown}?", partial(state.navigation.go, RECORD, text=query.like_list(name)))
         entry(
             menu,
             f"Rename {shown}…",

@@ -75,6 +75,7 @@ class Manuscripts:
         if report := self.follower.reports.get(path):
             switch = partial(self.follower.supply, path, short_venues=not report.short_venues)
             entry(menu, f"Short Venue Names in {name}", switch, report.short_venues)
+        entry(menu, f"What Am I Missing in {name}?", partial(self.pane.show_missing, path))
         entry(menu, f"Stop Following {name}", partial(self._remove, path))
 
     def _fill_all(self, menu: QMenu) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from offprint.core.errors import OffprintError, explain
-from offprint.session.manuscripts import BibJob, ManuscriptReport, Status
+from offprint.session.manuscripts import BibJob, ManuscriptReport
 from offprint.session.system import stamp_of
 from offprint.ui.state.state import State
 
@@ -56,10 +56,7 @@ class Follower(QObject):
     def cited_keys(self, path: Path) -> tuple[str, ...]:
         """The keys of the records that a manuscript cites."""
         report = self.reports.get(path)
-        cited = (
-            [key.record.key for key in report.keys if key.record and key.status is not Status.UNUSED] if report else []
-        )
-        return tuple(dict.fromkeys(cited))
+        return report.cited_records if report else ()
 
     def _follow_setting(self, name: str) -> None:
         if name in ("manuscripts", "current_manuscript"):

@@ -107,12 +107,14 @@ class ManuscriptPane(QWidget):
         self.cancel_button = button("Cancel", self.show_papers)
         self.retry_button = button("Try Again", follower.supply_all)
         self.show_button = button("Show Its Papers", self.show_papers)
+        self.missing_button = button("What Am I Missing?", lambda: self.show_missing(follower.current))
+        self.missing_button.setToolTip("Show papers that are like those it cites, and that it does not cite")
         self.issues = RowsView("Problems of the manuscript", _COLUMNS)
         self.issues.horizontalHeader().hide()
         self.issues.setSelectionMode(RowsView.SelectionMode.SingleSelection)
         stop = tool("Stop writing this manuscript", self._stop, "x")
-        buttons = (self.pick_button, self.use_button, self.cancel_button, self.retry_button, self.show_button, stop)
-        top = column(row(self.name, (self.status, 1), *buttons), self.advice, gap=theme.TINY)
+        buttons = (self.pick_button, self.use_button, self.cancel_button, self.retry_button, self.show_button)
+        top = column(row(self.name, (self.status, 1), *buttons, self.missing_button, stop), self.advice, gap=theme.TINY)
         self.setLayout(
             column(
                 padded(top, theme.SMALL, theme.TINY), padded(column(self.issues), theme.TINY), divider(), gap=theme.NONE
@@ -135,6 +137,11 @@ class ManuscriptPane(QWidget):
         if path := self._follower.current:
             self._state.navigation.go(RECORD, text=f"list:{query.quoted(self._follower.names()[path])}")
         self._show()
+
+    def show_missing(self, path: Path | None) -> None:
+        """Go to the papers that are like those a manuscript cites, and that it does not cite."""
+        if path:
+            self._state.navigation.go(RECORD, text=query.like_list(self._follower.names()[path]))
 
     def _manuscript_in_table(self) -> Path | None:
         if not self._follower.paths:
@@ -172,6 +179,7 @@ class ManuscriptPane(QWidget):
         self.cancel_button.setVisible(bool(self.settling))
         self.retry_button.setVisible(bool(failure))
         self.show_button.setVisible(not in_table and not self.settling and not failure)
+        self.missing_button.setVisible(in_table and bool(self._follower.cited_keys(path)))
         self.pick_button.setVisible(in_table and any(issue.key for issue in issues))
         self._enable_picking()
 

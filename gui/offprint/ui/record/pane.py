@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from offprint.session.citations import Details
 from offprint.session.lists import STARRED
 from offprint.ui.record.preview import Preview
+from offprint.ui.record.similar import SimilarSection
 from offprint.ui.record.text import RecordText
 from offprint.ui.state.controls.fold import Fold
 from offprint.ui.state.controls.format_choice import options_of
@@ -29,6 +30,7 @@ class RecordPane(ScrollingPage):
         self.head, self.particulars = Document("Title and authors", grows=True), Document("Details", grows=True)
         self.preview, self.entries = Preview(), Document("Your own entry", grows=True)
         self.fold = Fold("Details", self.particulars, state.settings)
+        self.similar = SimilarSection(state)
         give = state.commands.runner
         self.copy_button = button("Copy", give("copy"), primary=True)
         cite_button, open_button = button("\\cite", give("copy_cite")), button("Open", give("open_link"))
@@ -40,7 +42,9 @@ class RecordPane(ScrollingPage):
         buttons = row(
             self.copy_button, cite_button, open_button, None, self.star_button, correct_button, gap=theme.TINY
         )
-        self._body = holder(column(buttons, self.preview, note, self.entries, self.fold, snowball, gap=theme.MEDIUM))
+        self._body = holder(
+            column(buttons, self.preview, note, self.entries, self.similar, self.fold, snowball, gap=theme.MEDIUM)
+        )
         self.fill(column(self.head, self._body, None, margin=theme.LARGE, gap=theme.MEDIUM))
         self.setFocusProxy(self.head)
         for signal in (state.selection.record_changed, state.library.changed):

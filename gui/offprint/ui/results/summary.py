@@ -127,7 +127,7 @@ class SummaryBar(QWidget):
         if unknown := request.unknown_lists() + request.unknown_lists(ruled_out=True):
             warning = f"⚠ No list “{literal(unknown[0], _LONGEST_CHIP)}”"
             self._warning_chips.append(_Chip(warning, no_such_list(unknown), self._state.commands.runner("find")))
-        has_words = any(term.field in query.TEXT for term in query.sought_terms(clauses))
+        has_words = any(term.field in (*query.TEXT, "like") for term in query.sought_terms(clauses))
         self.order.setText(order_name(self._state.settings, has_words))
         self._show_count()
         self._show_chips()

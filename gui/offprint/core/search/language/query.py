@@ -21,6 +21,7 @@ _ESCAPED = re.compile(r"\\(.)")
 _ESCAPED_IN_A_PATH = re.compile(r'\\(["“”\\])')  # Any other backslash is a separator, as on Windows.
 _NEEDS_NO_QUOTES = re.compile(r'(?!-)[^\s"“”„|()]*[^\s"“”„|():$]')
 _YEARS = re.compile(r"([0-9]{0,4})(?:(-+|–|\.\.?)([0-9]{0,4}))?")
+_LIKE_LIST = "list:"  # After `like:`, in place of a key.
 _COUNTLESS = 2**31 - 1
 _TYPE_ALIASES = {
     "journal": "article",
@@ -42,6 +43,13 @@ class Term:
     value: str
     phrase: bool = False
     whole: bool = False  # Whether every word must be complete. In a phrase, all but the last always must.
+
+    @property
+    def list_name(self) -> str:
+        """The list that it names, as `list:NAME` and `like:list:NAME` do; else empty."""
+        if self.field == "like" and self.value.startswith(_LIKE_LIST):
+            return self.value.removeprefix(_LIKE_LIST)
+        return self.value if self.field == "list" else ""
 
     @property
     def words(self) -> list[tuple[bytes, bool]]:
@@ -171,6 +179,10 @@ def _field_label(field: str) -> str:
 
 def _term(field: str, text: str) -> Term | None:
     """What `text` asks for in `field`; nothing if it is too unfinished to mean anything."""
+    if field == "like":
+        is_list = text.lower().startswith(_LIKE_LIST)
+        name = unquoted(text[len(_LIKE_LIST) :] if is_list else text, field)
+        return Term(field, _LIKE_LIST + name if is_list else name) if name else None
     if field in ("key", "doi") or (not field and (bare_doi(text) or dblp_key(text) or bare_arxiv(text))):
         return Term("key", text.strip('"')) if text.strip('"') else None
     if not field and person_id(text):
@@ -263,6 +275,11 @@ def _clauses_asking(text: str, field: str) -> list[Clause]:
 def lists_asked(text: str) -> list[str]:
     """The names of the lists that the text searches within, case-folded."""
     return [name.casefold() for name in values_of(text, "list")]
+
+
+def like_list(name: str) -> str:
+    """The search for papers that are like those of a list, and not in it."""
+    return f"like:{_LIKE_LIST}{quoted(name)}"
 
 
 def values_of(text: str, field: str) -> list[str]:

@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from offprint.core import limits
 from offprint.core.records.text import fold
 
-FIELDS = ("venue", "year", "type", "title", "author", "person", "source", "list", "note", "is", "key", "doi", "cited")
+FIELDS = (
+    "venue", "year", "type", "title", "author", "person", "source", "list", "note", "is", "key", "doi", "cited", "like",
+)  # fmt: skip
 TOO_DEEP = "too deep"  # The field of whatever follows a bracket that is past the limit on nesting.
 
 _QUOTED = r'["“”„](?:[^"“”\\]|\\.?)*+["“”]?'
