@@ -1,6 +1,6 @@
 """How much each row of a segment matters: by its citations where those are known, and else by an estimate."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from offprint.core.catalog.index.notable import MOST_NOTABLE, Notable, write_notable
 from offprint.core.catalog.index.segment import Segment
-from offprint.core.catalog.index.word_index import Span, WordIndex
-from offprint.core.catalog.storage.arrays import Array, ArrayFile, ArrayWriter, Marks, RowIds
+from offprint.core.catalog.index.word_index import WordIndex
+from offprint.core.catalog.storage.arrays import Array, ArrayFile, ArrayWriter, RowIds
 from offprint.core.catalog.storage.store import Store
 from offprint.core.catalog.storage.tables import NO_IDS, HashIndex, Lists, Strings, is_among, largest
 from offprint.core.records.model import Publication
@@ -70,29 +70,19 @@ class Importance:
         """The number of the store that a row's count is from."""
         return None if self.citations is None or self.citations[row] == UNKNOWN else int(self._store_of_row[row])
 
-    def with_abstract_word(self, ids: RowIds, spans_in: Callable[[WordIndex], list[Span]]) -> Marks:
-        """For each of these rows, whether its abstract has a word of the spans that a vocabulary gives."""
-        found = np.zeros(len(ids), bool)
-        if not len(self.abstract_rows):
-            return found
-        places = self._notable_abstracts if ids is self.notable.rows else self._abstracts_of(ids)
-        for store, (with_one, numbers) in zip(self.stores, places, strict=True):
-            has_word = np.zeros(len(store.abstracts), bool)
-            for span in spans_in(store.abstract_words):
-                has_word[store.abstract_words.holding(span)] = True
-            found[with_one] = has_word[numbers]
-        return found
-
-    def _abstracts_of(self, ids: RowIds) -> list[tuple[Array, Array]]:
-        """For each store, the places in `ids` of the rows whose abstract it has, and the numbers of those."""
+    def abstracts_of(self, ids: RowIds) -> list[tuple[WordIndex, Array, Array]]:
+        """For each store with abstracts of these rows: its words, the places of those rows, and their texts."""
         with_one = np.flatnonzero(is_among(ids.astype(np.uint32), self.abstract_rows))
         places = self.abstract_rows.searchsorted(ids[with_one].astype(np.uint32))
-        in_store = [self.abstract_stores[places] == number for number in range(len(self.stores))]
-        return [(with_one[chosen], self.abstract_numbers[places[chosen]]) for chosen in in_store]
+        found = []
+        for number, store in enumerate(self.stores):
+            if (chosen := self.abstract_stores[places] == number).any():
+                found.append((store.abstract_words, with_one[chosen], self.abstract_numbers[places[chosen]]))
+        return found
 
     @cached_property
-    def _notable_abstracts(self) -> list[tuple[Array, Array]]:
-        return self._abstracts_of(self.notable.rows)
+    def notable_abstracts(self) -> list[tuple[WordIndex, Array, Array]]:
+        return self.abstracts_of(self.notable.rows)
 
     def abstract(self, row: int) -> tuple[str, int] | None:
         """A row's abstract, and the number of the store that it is from."""

@@ -13,7 +13,6 @@ from offprint.core.catalog.storage.arrays import Array, ArrayFile, ArrayWriter, 
 from offprint.core.catalog.storage.tables import is_among
 
 MOST_NOTABLE = 40_000
-_SHORTEST_SPELLED = 3  # Letters. Any two are the initials of too many titles.
 
 
 class Initials:
@@ -35,7 +34,7 @@ class Initials:
 
     def spelling(self, acronym: bytes) -> Array:
         """For each run of words with these initials, the places of its words."""
-        if len(acronym) < _SHORTEST_SPELLED or not acronym.isalpha():
+        if len(acronym) < 2 or not acronym.isalpha():
             return np.zeros((0, len(acronym)), np.uint32)
         starts = np.flatnonzero(self.letters[: max(len(self.letters) - len(acronym), 0)] == acronym[0])
         for offset, letter in enumerate(acronym[1:], 1):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from offprint.core import limits
 from offprint.core.catalog.index.venues import Venues
@@ -11,10 +12,10 @@ from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key, pe
 from offprint.core.records.text import SMALL_WORDS, words
 from offprint.core.search.language import query, syntax
 from offprint.core.search.ranking.lexicon import Lexicon
-from offprint.core.search.ranking.scoring import Word
+from offprint.core.search.ranking.typed_words import SHORTEST_BEGINNING, Halves, Word
 
 _MOST_WORDS = 80
-_LONGEST_ACRONYM = 7
+_ACRONYM_LENGTHS = range(3, 8)  # Any two letters are the initials of too many titles.
 _FORMS_OF_A_STEM = 4  # A rare form of a common word says little more than its usual forms.
 _SHORTEST_VENUE = 3
 _COMMON_SHARE = 100  # One in this many of the words that begin alike.
@@ -155,6 +156,20 @@ def venues_named(word: bytes, venues: Venues) -> tuple[int, ...]:
     return tuple(venues.named(_VENUE_NAMES.get(word.decode(), word.decode())).tolist())
 
 
+def _abbreviations(texts: list[bytes], place: int, lexicon: Lexicon) -> tuple[tuple[bytes, ...], tuple[Halves, ...]]:
+    """What the word at this place may be the initials of, and the halves of which it may be a blend."""
+    text = texts[place]
+    acronyms: list[bytes] = []
+    blends: list[Halves] = []
+    if lexicon.may_be_abbreviation(text):
+        acronyms = [form for form in {text, text.removesuffix(b"s")} if len(form) in _ACRONYM_LENGTHS]
+        blends = [halves for halves in lexicon.halves(text) if len(halves[0]) >= SHORTEST_BEGINNING]
+    for head, tail in pairwise(texts[max(place - 1, 0) : place + 2]):
+        if len(head) == 2 and head.isalpha() and head not in SMALL_WORDS:  # Too short by itself, as in JK-Net.
+            blends.append((head, tail))
+    return tuple(acronyms), tuple(blends)
+
+
 def weighed(texts: list[bytes], lexicon: Lexicon, venues: Venues, prefixes: bool, typos: bool) -> list[Word]:
     """The words with their weights and other forms. `prefixes` and `typos` say whether they may be such."""
     found = []
@@ -162,24 +177,34 @@ def weighed(texts: list[bytes], lexicon: Lexicon, venues: Venues, prefixes: bool
         neighbours_joined = [b"".join(texts[max(place - 1, 0) : place + 1]), b"".join(texts[place : place + 2])]
         variants = [joined for joined in neighbours_joined if joined != text and lexicon.frequency(joined, "title")]
         frequency = lexicon.frequency(text) or (lexicon.frequency(text, "", False) if prefixes else 0)
-        if typos:
-            variants += lexicon.corrections(text)
-        if variants and not frequency:
-            frequency = lexicon.frequency(variants[0])
+        corrections = tuple(lexicon.corrections(text)) if typos else ()
+        if (variants or corrections) and not frequency:
+            frequency = lexicon.frequency([*variants, *corrections][0])
         if stem := lexicon.stem(text):
             frequency = max(frequency, lexicon.frequency(stem, "title", False) // _FORMS_OF_A_STEM)
         year, named = year_of(text), venues_named(text, venues)
-        weight = lexicon.weight(frequency)
+        weight = min(lexicon.weight(frequency), lexicon.weight_in_prose(text))
         if year or named:
             weight = min(weight, _FILTER_WEIGHT)
         halves = lexicon.halves(text) if prefixes or not frequency else ()
         is_common = prefixes and lexicon.frequency(text) * _COMMON_SHARE > lexicon.frequency(text, "", False)
-        is_name = lexicon.may_be_abbreviation(text)
         if not stem and not text.isdigit() and text not in SMALL_WORDS:
             variants.append(text.removesuffix(b"s") if text.endswith(b"s") else text + b"s")
-        acronyms = tuple({text, text.removesuffix(b"s")}) if is_name and len(text) <= _LONGEST_ACRONYM else ()
-        blends = tuple(pair for pair in lexicon.halves(text) if len(pair[0]) > 2) if is_name else ()
+        acronyms, blends = _abbreviations(texts, place, lexicon)
         found.append(
-            Word(text, weight, prefixes, tuple(variants), stem, halves, acronyms, blends, year, named, is_common)
+            Word(
+                text,
+                weight,
+                prefixes,
+                tuple(variants),
+                corrections,
+                stem,
+                halves,
+                acronyms,
+                blends,
+                year,
+                named,
+                is_common,
+            )
         )
     return found

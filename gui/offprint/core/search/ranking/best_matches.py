@@ -15,7 +15,8 @@ from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.storage.arrays import Bitmap, RowIds
 from offprint.core.catalog.storage.tables import distinct, largest
 from offprint.core.search.ranking.nearby import notable_near
-from offprint.core.search.ranking.scoring import Known, Scores, Word, score
+from offprint.core.search.ranking.scoring import Known, Scores, score
+from offprint.core.search.ranking.typed_words import Word
 
 _ALL_SCORED = 400  # So few of a segment's matches are all scored.
 _SHORTEST = 60  # Of more, this many with the shortest titles.

@@ -17,6 +17,7 @@ _MOST_CORRECTIONS = 4
 _SHORTEST_STEM = 4
 _EVERYDAY = 100  # A word that is in more titles than one in this many.
 _FEW_USES = 20
+_TITLES_IN_AN_ABSTRACT = 10  # It has about as many different words as these.
 
 
 class Lexicon:
@@ -41,6 +42,15 @@ class Lexicon:
     def weight(self, frequency: int) -> float:
         """How much it says that a record has a word of this frequency: its inverse document frequency."""
         return math.log(2 + self._index.size / max(frequency, 1))
+
+    def weight_in_prose(self, word: bytes) -> float:
+        """The most that a word says, judged by abstracts: "each" and "paper" are rare only in titles."""
+        weight = math.inf
+        for store in self._index.importance[0].stores:
+            words = store.abstract_words
+            if (uses := words.frequency(words.span(word, whole=True))) > _FEW_USES:
+                weight = min(weight, math.log(_TITLES_IN_AN_ABSTRACT * len(store.abstracts) / uses))
+        return weight
 
     def stem(self, word: bytes) -> bytes:
         """What a word's other forms begin with, such as `quantiz`; empty if that is too short to tell anything."""

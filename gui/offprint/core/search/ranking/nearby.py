@@ -12,12 +12,13 @@ from offprint.core.catalog.index.word_index import Span, WordIndex
 from offprint.core.catalog.storage.arrays import Array, Bitmap, RowIds
 from offprint.core.catalog.storage.tables import NO_IDS, distinct
 from offprint.core.records.text import SMALL_WORDS
-from offprint.core.search.ranking.scoring import IN_ABSTRACT, Known, Scores, Word, rough_scores, score
+from offprint.core.search.ranking.scoring import IN_ABSTRACT, Known, Scores, rough_scores, score
+from offprint.core.search.ranking.typed_words import SHORTEST_BEGINNING, Word
 
 _ROWS_A_NAME = 5  # About how many rows a name has signed.
 _WEIGHT_STEPS = 2  # Weights are summed as whole numbers, in steps of one over this.
 _LEAST_SHARE = 0.4  # Of the best sum, for a row to be looked at.
-_LEAST_NOTABLE_SHARE = 0.3
+_LEAST_NOTABLE_SHARE = 0.25
 _NOTABLE_SCORED = 50
 _LONG_LIST = 20_000
 _LONGEST_COMPLETION = 200_000  # A word that begins words in more rows than this is taken only whole.
@@ -56,13 +57,25 @@ def notable_near(index: Index, number: int, words: Sequence[Word], allowed: Bitm
     segment, importance = index.segments[number], index.importance[number]
     notable, titles, names = importance.notable, segment.words["title"], segment.words["author"]
     sums = np.zeros(len(notable.rows), np.float32)
+
+    def abbreviated_as(half: bytes) -> Array:
+        begun = notable.holding("title", titles.span(half)) if len(half) >= SHORTEST_BEGINNING else NO_IDS
+        return np.concatenate([begun, notable.spelling(half)])
+
     for word in words:
         if len(word.text) < 2 or word.text in SMALL_WORDS:
             continue
-        credit = importance.with_abstract_word(notable.rows, word.spans_in) * np.float32(IN_ABSTRACT)
+        credit = np.zeros(len(notable.rows), np.float32)
+        for vocabulary, places, numbers in importance.notable_abstracts:
+            has_word = np.zeros(len(vocabulary.texts), bool)
+            for span in word.spans_in(vocabulary):
+                has_word[vocabulary.holding(span)] = True
+            credit[places[has_word[numbers]]] = IN_ABSTRACT
         for head, tail in word.blends:
-            heads, tails = notable.holding("title", titles.span(head)), notable.holding("title", titles.span(tail))
-            credit[np.intersect1d(heads, tails)] = IN_ABSTRACT
+            heads = abbreviated_as(head)
+            if len(head) >= SHORTEST_BEGINNING:  # The tail may be in the abstract.
+                credit[heads] = np.maximum(credit[heads], IN_ABSTRACT / 2)
+            credit[np.intersect1d(heads, abbreviated_as(tail))] = IN_ABSTRACT
         for acronym in word.acronyms:
             credit[notable.spelling(acronym)] = 1
         for span in (*word.spans_in(titles), *_spans(titles, word)):
@@ -107,7 +120,7 @@ class _Holders:
 
 def _spans(vocabulary: WordIndex, word: Word) -> list[Span]:
     """The words to look up for a typed one. If it is two run together, the rarer of these stands for both."""
-    spans = [vocabulary.span(form, whole=True) for form in (word.text, *word.variants)]
+    spans = [vocabulary.span(form, whole=True) for form in (word.text, *word.variants, *word.corrections)]
     if word.may_be_prefix and vocabulary.frequency(completions := vocabulary.span(word.text)) < _LONGEST_COMPLETION:
         spans[0] = completions
     if word.halves and not any(map(vocabulary.frequency, spans)):

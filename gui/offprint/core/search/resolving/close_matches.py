@@ -11,7 +11,8 @@ from offprint.core.search.language import loose_text
 from offprint.core.search.language.loose_text import Typed
 from offprint.core.search.ranking.lexicon import Lexicon
 from offprint.core.search.ranking.nearby import nearest
-from offprint.core.search.ranking.scoring import Known, Scores, Word
+from offprint.core.search.ranking.scoring import Known, Scores
+from offprint.core.search.ranking.typed_words import Word
 from offprint.core.search.resolving.resolver import Resolver
 
 _MOST_SHOWN = 30

@@ -21,7 +21,8 @@ from offprint.core.records.text import words
 from offprint.core.search.language import loose_text
 from offprint.core.search.ranking.lexicon import Lexicon
 from offprint.core.search.ranking.nearby import nearest
-from offprint.core.search.ranking.scoring import Word, score
+from offprint.core.search.ranking.scoring import score
+from offprint.core.search.ranking.typed_words import Word
 from offprint.core.search.resolving.record_fit import Judge, Judgement, is_venue_of
 
 MOST_CANDIDATES = 5
