@@ -126,45 +126,38 @@ class Engine:
         """The best matches in order, and the rest newest first. Unless the request is literal, more may match."""
         index, text = self._index, loose_text.read(request.text, self._lexicon)
         matches = self._matches(request, request.text if request.literal else self._search_meant(text))
-        groups: list[RowSet | RowIds] = [*self._signed_first(matches.rows, request.text)]
-        match_count = sum(map(bitmaps.count, matches.rows))
-        matched_by: dict[str, MatchedBy] = {}
-        # A letter or two that very many words begin with tell nothing.
-        is_telling = max(map(len, text.ranked_words), default=0) >= (
-            _SHORTEST_RANKED if match_count > _MANY_MATCHES else 1
-        )
-        if match_count and is_telling:
-            sought = loose_text.weighed(text.ranked_words, self._lexicon, index.venues, prefixes=True, typos=False)
-            sought = [replace(word, may_be_prefix=False) if word.text in text.family_names else word for word in sought]
-            known, others = self._known(request, text), None
-            if text.loose and not request.literal and not text.reference and len(groups) == 1:
-                others = intersection([self._allowed(request, text).rows, complement(matches.rows)])
-            parts, groups = self._signed_first(matches.rows, request.text), []
-            for part in parts:
-                best, scores = best_matches(index, part, sought, known, others)
-                is_kept = (
-                    ~index.holds(self._superseded_preprints(matches.rows, best), best)
-                    if request.fold_preprints
-                    else slice(None)
-                )
-                best, scores = best[is_kept], scores.of(is_kept)
-                groups += [best, intersection([part, complement(index.row_set(best))])]
-                is_other = ~index.holds(part, best)
-                matched_by |= self._reasons(best[is_other], scores.of(is_other), MatchedBy.SOME_WORDS)
-                matches = matches.and_also(index.row_set(best[is_other]))
-        if not request.literal and len(keyed := self._cited_as(request)):
-            rest = complement(index.row_set(keyed))
-            groups = [
-                keyed,
-                *(
-                    intersection([group, rest]) if isinstance(group, list) else group[~np.isin(group, keyed)]
-                    for group in groups
-                ),
-            ]
-            matched_by |= {record.key: MatchedBy.CITE_KEY for record in index.records(keyed)}
-            matches = matches.and_also(index.row_set(keyed))
+        keyed = NO_IDS if request.literal else self._cited_as(request)
+        groups: list[RowSet | RowIds] = [keyed]
+        matched_by = {record.key: MatchedBy.CITE_KEY for record in index.records(keyed)}
+        parts = self._signed_first(matches.rows, request.text)
+        is_precise = request.literal or text.reference or text.family_names or len(parts) > 1
+        for part in parts:
+            best = NO_IDS
+            if _is_worth_ranking(text, part):
+                best, reasons = self._best(request, text, part, takes_others=bool(text.loose) and not is_precise)
+                matched_by = reasons | matched_by
+            groups.append(best[~np.isin(best, keyed)])
+            if len(best) or len(keyed):
+                placed = index.row_set(np.concatenate([keyed, best]))
+                part, matches = intersection([part, complement(placed)]), matches.and_also(placed)
+            groups.append(part)
         rows = Rows(index, groups, reverse=request.reverse)
         return Result(request, rows, self._counter(matches), len(rows), matched_by=matched_by)
+
+    def _best(
+        self, request: Request, text: Typed, matches: RowSet, takes_others: bool
+    ) -> tuple[RowIds, dict[str, MatchedBy]]:
+        """The best matches in order, perhaps with other rows among them, and why each of those is there."""
+        index = self._index
+        sought = loose_text.weighed(text.ranked_words, self._lexicon, index.venues, prefixes=True, typos=False)
+        sought = [replace(word, may_be_prefix=False) if word.text in text.family_names else word for word in sought]
+        others = intersection([self._allowed(request, text).rows, complement(matches)]) if takes_others else None
+        best, scores = best_matches(index, matches, sought, self._known(request, text), others)
+        is_other = ~index.holds(matches, best)
+        reasons = self._reasons(best[is_other], scores.of(is_other), MatchedBy.SOME_WORDS)
+        if request.fold_preprints:
+            best = best[~(is_other & index.holds(self._superseded_preprints(matches, best), best))]
+        return best, reasons
 
     def _allowed(self, request: Request, text: Typed) -> Matches:
         """The rows that satisfy all of a search but its bare words."""
@@ -241,6 +234,13 @@ class Engine:
         rows = union([rows, self._index.row_set(more)])
         preprints, papers = self._index.preprints
         return self._index.row_set(preprints[self._index.holds(rows, papers)])
+
+
+def _is_worth_ranking(text: Typed, matches: RowSet) -> bool:
+    """Whether there are matches, and words to rank them by. A letter or two that very many have tell nothing."""
+    count = sum(map(bitmaps.count, matches))
+    longest = max(map(len, text.ranked_words), default=0)
+    return count > 0 and longest >= (_SHORTEST_RANKED if count > _MANY_MATCHES else 1)
 
 
 def _typed_title(clauses: Sequence[query.Clause]) -> bytes:

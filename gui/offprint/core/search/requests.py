@@ -64,9 +64,7 @@ class Result:
     count: Callable[[], facets.Counts]  # Not every caller needs these, and they can be made beside the first page.
     exact: int  # How many of the rows are exact matches.
     corrected: tuple[str, ...] = ()  # The words that close matches have in place of typos.
-    matched_by: Mapping[str, MatchedBy] = field(
-        default_factory=dict
-    )  # By key, for rows that do not show why they match.
+    matched_by: Mapping[str, MatchedBy] = field(default_factory=dict)  # By key, where a row does not show it.
 
     def __len__(self) -> int:
         return len(self.rows)

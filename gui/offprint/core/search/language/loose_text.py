@@ -12,10 +12,9 @@ from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key, pe
 from offprint.core.records.text import SMALL_WORDS, words
 from offprint.core.search.language import query, syntax
 from offprint.core.search.ranking.lexicon import Lexicon
-from offprint.core.search.ranking.typed_words import SHORTEST_BEGINNING, Halves, Word
+from offprint.core.search.ranking.typed_words import Halves, Word
 
 _MOST_WORDS = 80
-_ACRONYM_LENGTHS = range(3, 8)  # Any two letters are the initials of too many titles.
 _FORMS_OF_A_STEM = 4  # A rare form of a common word says little more than its usual forms.
 _SHORTEST_VENUE = 3
 _COMMON_SHARE = 100  # One in this many of the words that begin alike.
@@ -156,18 +155,13 @@ def venues_named(word: bytes, venues: Venues) -> tuple[int, ...]:
     return tuple(venues.named(_VENUE_NAMES.get(word.decode(), word.decode())).tolist())
 
 
-def _abbreviations(texts: list[bytes], place: int, lexicon: Lexicon) -> tuple[tuple[bytes, ...], tuple[Halves, ...]]:
-    """What the word at this place may be the initials of, and the halves of which it may be a blend."""
-    text = texts[place]
-    acronyms: list[bytes] = []
-    blends: list[Halves] = []
-    if lexicon.may_be_abbreviation(text):
-        acronyms = [form for form in {text, text.removesuffix(b"s")} if len(form) in _ACRONYM_LENGTHS]
-        blends = [halves for halves in lexicon.halves(text) if len(halves[0]) >= SHORTEST_BEGINNING]
+def _blends(texts: list[bytes], place: int, lexicon: Lexicon) -> tuple[Halves, ...]:
+    """The halves of which the word at this place may be a blend, by itself or with a neighbour as in JK-Net."""
+    blends = lexicon.blends(texts[place])
     for head, tail in pairwise(texts[max(place - 1, 0) : place + 2]):
-        if len(head) == 2 and head.isalpha() and head not in SMALL_WORDS:  # Too short by itself, as in JK-Net.
+        if len(head) == 2 and head.isalpha() and head not in SMALL_WORDS:
             blends.append((head, tail))
-    return tuple(acronyms), tuple(blends)
+    return tuple(blends)
 
 
 def weighed(texts: list[bytes], lexicon: Lexicon, venues: Venues, prefixes: bool, typos: bool) -> list[Word]:
@@ -190,7 +184,7 @@ def weighed(texts: list[bytes], lexicon: Lexicon, venues: Venues, prefixes: bool
         is_common = prefixes and lexicon.frequency(text) * _COMMON_SHARE > lexicon.frequency(text, "", False)
         if not stem and not text.isdigit() and text not in SMALL_WORDS:
             variants.append(text.removesuffix(b"s") if text.endswith(b"s") else text + b"s")
-        acronyms, blends = _abbreviations(texts, place, lexicon)
+        acronyms, blends = lexicon.acronyms(text), _blends(texts, place, lexicon)
         found.append(
             Word(
                 text,

@@ -7,6 +7,7 @@ from Stemmer import Stemmer
 
 from offprint.core.catalog.index.index import Index
 from offprint.core.records.text import SMALL_WORDS
+from offprint.core.search.ranking.typed_words import SHORTEST_BEGINNING, Halves
 
 SHORTEST_MISTYPED = 4  # Nearly every shorter word is one edit from many others.
 _LONGEST_MISTYPED = 30
@@ -16,7 +17,10 @@ _COMMONER_BY = 20  # A word that the library holds is a slip only for one that i
 _MOST_CORRECTIONS = 4
 _SHORTEST_STEM = 4
 _EVERYDAY = 100  # A word that is in more titles than one in this many.
+_RARE = 1_000
 _FEW_USES = 20
+_ACRONYM_LENGTHS = range(3, 8)  # Any two letters are the initials of too many titles.
+_MOST_INITIALS_IN_BLEND = 3
 _TITLES_IN_AN_ABSTRACT = 10  # It has about as many different words as these.
 
 
@@ -59,11 +63,25 @@ class Lexicon:
             stem = stem[:-1]
         return stem if len(stem) >= _SHORTEST_STEM and word not in SMALL_WORDS else b""
 
-    def may_be_abbreviation(self, word: bytes) -> bool:
-        """Whether a word may stand for others in a title, as a name does and an everyday word does not."""
-        return word not in SMALL_WORDS and self.frequency(word, "title") <= max(
-            self._index.size // _EVERYDAY, _FEW_USES
-        )
+    def acronyms(self, word: bytes) -> tuple[bytes, ...]:
+        """What a word may be the initials of: itself, and its singular. An everyday word is no name."""
+        if word in SMALL_WORDS or self.frequency(word, "title") > max(self._index.size // _EVERYDAY, _FEW_USES):
+            return ()
+        return tuple(form for form in {word, word.removesuffix(b"s")} if len(form) in _ACRONYM_LENGTHS)
+
+    def blends(self, word: bytes) -> list[Halves]:
+        """Each way to read a rare word as the beginning of a title's word, and then another or some initials."""
+        uses = self.frequency(word, "title", False)
+        if uses > max(self._index.size // _RARE, _FEW_USES) or len(word) > _LONGEST_MISTYPED:
+            return []
+        found = []
+        for cut in range(SHORTEST_BEGINNING, len(word) - 2):
+            head, tail = word[:cut], word[cut:]
+            if self.frequency(head, "title", False) <= uses:
+                break
+            if len(tail) <= _MOST_INITIALS_IN_BLEND or self.frequency(tail, "title"):
+                found.append((head, tail))
+        return found
 
     def is_title_word(self, word: bytes) -> bool:
         """Whether titles use the word too often for it to be a typo."""
@@ -83,7 +101,7 @@ class Lexicon:
         likely = [neighbour for neighbour in sorted(neighbours) if self.frequency(neighbour) > least]
         return sorted(likely, key=self.frequency, reverse=True)[:_MOST_CORRECTIONS]
 
-    def _halves(self, word: bytes) -> tuple[tuple[bytes, bytes], ...]:
+    def _halves(self, word: bytes) -> tuple[Halves, ...]:
         """Each way to read a word as two known words that were run together."""
         cuts = range(1, len(word) - 2) if len(word) <= _LONGEST_MISTYPED else ()
         pairs = [(word[:cut], word[cut:]) for cut in cuts]

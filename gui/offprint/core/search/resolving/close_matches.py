@@ -26,7 +26,7 @@ LONG_TEXT = 14  # Words. So many others are left that a typo needs no correcting
 _ENOUGH_FOUND = 0.6
 _ENOUGH_OF_TITLE = 0.6
 _LEAST_FOUND = 0.25
-_ENOUGH_WEIGHT = 0.8  # Or if the words that it has are nearly as telling as one that no other record has.
+_ENOUGH_WEIGHT = 10.0  # Or if it has words that only about one record in 20,000 has together.
 
 
 class CloseMatcher:
@@ -45,7 +45,7 @@ class CloseMatcher:
         rows, scores = nearest(self._index, sought, allowed, *effort, known)
         has_most = (scores.found >= _ENOUGH_FOUND) | (scores.missing <= 1) | (scores.title_typed >= _ENOUGH_OF_TITLE)
         is_close = has_most & (scores.found >= _LEAST_FOUND)
-        is_close |= scores.found * sum(word.weight for word in sought) >= _ENOUGH_WEIGHT * self._lexicon.weight(1)
+        is_close |= scores.found * sum(word.weight for word in sought) >= _ENOUGH_WEIGHT
         shown = np.flatnonzero(is_close)[:_MOST_SHOWN]
         return rows[shown], scores.of(shown), () if is_long else self._corrections_held(sought, rows[shown])
 
