@@ -101,7 +101,7 @@ def counted_library(folder):
                 for entry in re.split(r"(?m)^(?=@)", gzip.decompress(path.read_bytes()).decode()):
                     if entry.partition("DBLP:")[2].partition(",")[0] in keys:
                         file.write(entry)
-        session.add([folder / "counted.bib"])
+        session.add([folder / "counted.bib", COUNTS])
     for cause in session.add([COUNTS]).refused:
         print(f"Going on without counts: {cause}")
     return session

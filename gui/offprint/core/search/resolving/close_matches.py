@@ -45,7 +45,8 @@ class CloseMatcher:
         rows, scores = nearest(self._index, sought, allowed, *effort, known)
         has_most = (scores.found >= _ENOUGH_FOUND) | (scores.missing <= 1) | (scores.title_typed >= _ENOUGH_OF_TITLE)
         is_close = has_most & (scores.found >= _LEAST_FOUND)
-        is_close |= scores.found * sum(word.weight for word in sought) >= _ENOUGH_WEIGHT
+        enough_weight = min(_ENOUGH_WEIGHT, 2 * self._lexicon.weight(1))  # A small library has no word so rare.
+        is_close |= scores.found * sum(word.weight for word in sought) >= enough_weight
         shown = np.flatnonzero(is_close)[:_MOST_SHOWN]
         return rows[shown], scores.of(shown), () if is_long else self._corrections_held(sought, rows[shown])
 
