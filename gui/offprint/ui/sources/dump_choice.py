@@ -20,7 +20,7 @@ class DumpChoice(Dialog):
         super().__init__(parent, "Get All of dblp")
         self._state = state
         self.choices = [QRadioButton(dump.label) for dump in DUMPS.values()]
-        self._sizes = [label(muted=True) for _ in DUMPS]
+        self._sizes = [label("\n", muted=True) for _ in DUMPS]  # Room for the two lines to come.
         self._free = label(muted=True)
         self.choices[0].setChecked(True)
         about = (
