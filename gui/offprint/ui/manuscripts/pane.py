@@ -142,6 +142,7 @@ class ManuscriptPane(QWidget):
         """Go to the papers that are like those a manuscript cites, and that it does not cite."""
         if path:
             self._state.navigation.go(RECORD, text=query.like_list(self._follower.names()[path]))
+            self._state.commands["find"].trigger()  # Else the focus would pass from the hidden button to Stop.
 
     def _manuscript_in_table(self) -> Path | None:
         if not self._follower.paths:
