@@ -34,3 +34,11 @@ def test_what_was_typed_since_the_reading_is_not_overwritten(path):
     with pytest.raises(OffprintError, match="changed just now"):
         file.save("% ours")
     assert path.read_bytes() == b"% typed meanwhile"
+
+
+def test_a_copy_never_replaces_the_original_under_another_name(path):
+    (path.parent / "folder").mkdir()
+    file, before = BibFile.read(path), path.read_bytes()
+    with pytest.raises(OffprintError, match="is the original"):
+        file.save_copy(b"fixed", path.parent / "folder" / ".." / path.name)
+    assert path.read_bytes() == before
