@@ -28,11 +28,11 @@ from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.requests import Request
 from offprint.session.citations import Options
-from tests.bench import baselines, finding, guessing, release, sparql
+from tests.bench import baselines, finding, guessing, meant, release, similar, sparql
 from tests.bench import changes as small_changes
 from tests.bench.generate import generate
 from tests.bench.gui import desktop, screening, window
-from tests.bench.inputs import thesis
+from tests.bench.inputs import counts, thesis
 from tests.bench.measuring import OFFPRINT, disk_megabytes, median_seconds, run_measured, say, timed
 from tests.damage import damaged
 from tests.places import SHARED
@@ -74,6 +74,16 @@ class Bench:
         for path in library.path.glob("*/*.s*"):
             ArrayFile(path).verify()
         return library
+
+    def _counted_library(self):
+        """The same, with made-up citation counts for one record in eight."""
+        plain, path = self._library(), self.folder / f"library-{self.records}-counted"
+        if not path.exists():
+            table = self.folder / f"counts-{self.records}.tsv"
+            counts.write(opening.open_library(plain), table, SEED)
+            folder = Folder(small_changes.linked_copy(plain.path, path))
+            say("Import their citation counts", timed(changes.add, folder, [table]), "s")
+        return Folder(path)
 
     def _sample(self, library, count):
         """Up to `count` random papers, the same on every run."""
@@ -165,7 +175,7 @@ class Bench:
 
     def window(self):
         """Launch, type and act in the window, and watch for stalls during an export and an import."""
-        library = self._library()
+        library = self._counted_library()
         window.launch(library.path, self.scratch)
         addition = self._file("xml", min(self.records // 2, 99_000))
         with event_loop() as runner:
@@ -258,15 +268,19 @@ class Bench:
 
     def finding(self):
         """Time the finder without a window: ranking on each key, close matches, and references."""
-        library = opening.open_library(self._library())
+        library = opening.open_library(self._counted_library())
         finding.report_speed(library, min(self.records // 50, 1_000))
 
     def quality(self):
         """Judge the finder beside BM25 on the real corpus, on the half of the queries that it was not tuned on."""
-        folder = Folder(self.folder / "library-real")
-        if not folder.manifest().sources:
-            changes.add(folder, [SHARED / "corpus", SHARED / "bibtex" / "venues"])
-        library = opening.open_library(folder)
+        with meant.counted_library(self.folder) as session:
+            print("With citation counts:")
+            meant.report(session, "report")
+        with meant.whole_library(self.folder) as session:
+            print("Without:")
+            meant.report(session, "report")
+            similar.report(session)
+        library = opening.open_library(Folder(session.path))
         guessing.report(library)
         finding.report_quality(library, "held-out", QUALITY_PAPERS)
 

@@ -48,6 +48,13 @@ def report_speed(library, count):
             f"Exact and close matches of {kind}", [processor_milliseconds(find, query.text) for query in queries]
         )
 
+    titles = [paper.title.lower() for paper in papers[: count // 10 + 3]]
+    sentences = [
+        f"Unlike {one}, they study {two} with {three}"
+        for one, two, three in zip(titles, titles[1:], titles[2:], strict=False)
+    ]
+    _say_spread("A sentence of three titles", [processor_milliseconds(find, sentence) for sentence in sentences])
+
     for seeds in (1, 3, 60):
         lists = [papers[start : start + seeds] for start in range(0, len(papers), max(seeds, len(papers) // 20))]
         for narrowed in ("", "year:2015-"):
