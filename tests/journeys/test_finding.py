@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
+from tests.places import shared
 from tests.samples import record, xml
 
 pytestmark = pytest.mark.slow
@@ -147,3 +148,9 @@ def test_the_best_match_is_selected_though_the_last_paper_is_a_close_one(load, l
     assert (app.keys, app.selected) == (["conf/x/Sums", "conf/x/Lists"], ["conf/x/Sums"])
     app.press("Down", "Down", "Ctrl+D")
     assert app.selected == ["conf/x/Lists"]
+
+
+def test_a_dropped_pdf_opens_a_sheet_of_its_references(app):
+    app.window.open_files([shared("papers/preprint-numbered.pdf")])
+    app.settle()
+    assert len(app.sheet.table.items.rows) == 23

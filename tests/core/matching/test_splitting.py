@@ -4,7 +4,8 @@ import pytest
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
-from offprint.core.matching.splitting import is_reference_list, split_references
+from offprint.core.matching.splitting import is_reference_list, references_in, split_references
+from tests.places import shared
 
 YEAR_LAST = [
     "Al Oak, Bo Elm, and Cy Ash. Supervised ranking of rivers. In Proceedings of the Water Workshop, pages 1-9, 2017.",
@@ -176,3 +177,87 @@ def test_a_known_paper_is_parted_from_the_reference_before_it():
     references = [*TITLE_FIRST, known, *TITLE_FIRST]
     for width in range(40, 70):
         assert split_references(wrapped(references, width), lambda text: text == known) == references, width
+
+
+@pytest.mark.parametrize(
+    ("case", "count", "last"),
+    [
+        ("bbl-label-wrapped/in.txt", 2, "Jonathan Ho, Ajay Jain, and Pieter Abbeel. 2020. Denoising"),
+        ("dash-for-authors/in.txt", 2, "Loshchilov, Ilya, and Frank Hutter. 2019. “Decoupled"),
+        ("no-final-stop/nostop.txt", 2, "Kingma, D. P., & Ba, J. (2015). Adam"),
+        ("line-numbers/in.txt", 2, "probabilistic models. In NeurIPS"),
+        ("page-break-in-reference/in.txt", 2, "Jonathan Ho"),
+        ("wrapped-list-shredded/in.txt", 3, "convolutional networks. In International"),
+        ("doi-wrapped/in.txt", 1, "doi: 10.1109/CVPR.2016.90."),
+    ],
+)
+def test_lists_as_people_paste_them_are_split_whole(case, count, last):
+    references = split_references((shared().parent / "cases" / case).read_text("utf-8"))
+    assert len(references) == count
+    assert last in references[-1]
+
+
+@pytest.mark.parametrize("layout", ["lines", "paragraphs", "brackets", "numbers"])
+@pytest.mark.parametrize("numbered", ["{number} {line}", "{line} {number}", "{number}\t{line}", "{number}\n{line}"])
+def test_the_line_numbers_of_a_review_copy_are_left_out(layout, numbered):
+    lines = LAYOUTS[layout]([textwrap.fill(text, 60) for text in YEAR_LAST]).splitlines()
+    text = "\n".join(numbered.format(number=number, line=line) for number, line in enumerate(lines, 98))
+    assert split_references(text) == YEAR_LAST
+
+
+@pytest.mark.parametrize("layout", ["lines", "paragraphs", "brackets", "numbers", "hanging"])
+@pytest.mark.parametrize("furniture", ["11", "\n11\n", "\nPage 3 of 9\n\n\fUnder review at Lake Days 2026\n"])
+def test_a_page_may_end_after_any_line(layout, furniture):
+    lines = LAYOUTS[layout]([textwrap.fill(text, 45, break_on_hyphens=False) for text in YEAR_LAST]).splitlines()
+    for place in range(1, len(lines)):
+        assert split_references("\n".join([*lines[:place], furniture, *lines[place:]])) == YEAR_LAST, place
+
+
+@pytest.mark.parametrize("width", [50, 70, 1000])
+@pytest.mark.parametrize(
+    "opening", ["{}, A., & Elm, B. (2017).", "Al {} and Bo Elm. 2017.", "{} A, Elm B (2017)"], ids=str
+)
+def test_references_need_no_final_stop(opening, width):
+    title = "Supervised ranking of rivers and of the brooks that feed them. In Water Workshop"
+    references = [f"{opening.format(name)} {title}" for name in ("Oak", "Fir", "Yew")]
+    assert split_references(wrapped(references, width)) == references
+
+
+@pytest.mark.parametrize("dash", ["———", "---", "______", "—"])
+@pytest.mark.parametrize(
+    ("authors", "rest"),
+    [("Oak, Al, and Bo Elm", ". Ranking Rivers. Pond Press, 2017."), ("A. Oak", ", “Lakes,” 2019.")],
+)
+def test_a_dash_stands_for_the_authors_before(dash, authors, rest):
+    assert split_references(f"{authors}{rest}\n{dash}{rest}\n{dash}{rest}") == [authors + rest] * 3
+
+
+def test_a_reference_has_its_label_and_line():
+    text = "References\n\n[7] Al Oak. Rank-\ning rivers. 2017.\n[OE19] Al Oak. Self-\nMade Lakes. 2019."
+    assert [(found.label, found.line, found.text) for found in references_in(text)] == [
+        ("7", 3, "Al Oak. Ranking rivers. 2017."),
+        ("OE19", 5, "Al Oak. Self-Made Lakes. 2019."),
+    ]
+
+
+def test_a_bbl_is_read_as_plain_text_whichever_program_wrote_it():
+    acm = r"""\bibitem[Oak et~al\mbox{.}(2017)]%
+        {oak}
+    \bibfield{author}{\bibinfo{person}{Al {\"O}ak}.} \bibinfo{year}{2017}\natexlab{}.
+    \newblock \showarticletitle{Rivers}. \urldef\tempurl%
+    \url{https://doi.org/10.1000/a_b}
+    \showDOI{\tempurl}"""
+    biber = r"""\entry{oak}{article}{}
+      \name{author}{1}{}{%
+        {{hash=1}{%
+           family={Teak}, familyi={T\bibinitperiod}, given={Flo\bibnamedelima B.}, prefix={van}}}%
+      }
+      \field{title}{Deep {S}treams}
+      \field{year}{2021}
+      \verb{doi}
+      \verb 10.1000/a
+      \verb _b
+      \endverb
+    \endentry"""
+    assert split_references(acm) == ["Al Öak. 2017. Rivers. https://doi.org/10.1000/a_b"]
+    assert split_references(biber) == ["Flo B. van Teak. Deep Streams. 2021. doi:10.1000/a_b."]

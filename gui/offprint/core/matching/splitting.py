@@ -1,12 +1,16 @@
 """Split a pasted list into its references: one a line, numbered, bulleted, in a table, or in paragraphs."""
 
 import re
-from collections.abc import Callable
-from itertools import groupby, pairwise
+from collections.abc import Callable, Iterable
+from itertools import groupby, islice, pairwise, takewhile
+from typing import TypeVar
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
+from offprint.core.formats.bibtex import bbl
+from offprint.core.formats.text import printed_references as printed
 from offprint.core.matching.key_shapes import is_citation_key
+from offprint.core.matching.page_furniture import page_breaks, without_line_numbers
 from offprint.core.matching.references import YEAR, identifiers_in, without_links
 
 _MARK = re.compile(
@@ -15,7 +19,6 @@ _MARK = re.compile(
     r"|\[[A-Za-z][A-Za-z+-]{1,12} ?[0-9]{2,4}[a-z]?\]\s+"  # As in [KW17].
     r"|(?:[-*+]\s+|[•▪◦‣]\s*)(?:\[[ xX]\]\s+)?"
     r"|\|\s*(?=.*\|$)"  # A row of a table.
-    r"|\\bibitem(?:\[[^\]]*\])?\{[^{}]*\}\s*"
 )
 _HEADING = re.compile(
     r"#{1,6}\s.*|[-=*_|:\s]+|(?:[0-9]+\.?\s+)?(?:references|bibliography|works cited|literature|reading list):?"
@@ -41,6 +44,9 @@ _CARRIES_ON = re.compile(
     r"|(?:Retrieved|Accessed|Lecture Notes|(?:\w+ ){1,3}Press)\b"
 )
 _ENDS_IN_YEAR_OF_PEOPLE = re.compile(r"(?:[A-Z]\.|al\.),? \(?[0-9]{4}[a-f]?\)?\.?$|^[^0-9]*[a-z]\. [0-9]{4}[a-f]?\.$")
+_PEOPLE_THEN_YEAR = re.compile(
+    rf"(?:(?:{_FAMILY}|and|&|et al|[—–_-]+)[.,]{{0,2}}+ ){{1,60}}(?P<bracket>\(?)[0-9]{{4}}[a-f]?(?:\)[.:]?|\.) \S+ \S"
+)
 _YEAR_AT_END = re.compile(rf"(?<![0-9–-]){YEAR.pattern}\)?\.?$")
 _OPEN_END = re.compile(r"(?:[,:;&-]|\b(?:and|of|the|in|for|on|with|a|an|to|pp\.|vol\.|pages))$", re.IGNORECASE)
 _ENDS_IN_INITIAL = re.compile(r"(?<![^ -])[A-Z]\.$")
@@ -52,29 +58,38 @@ _LINES_A_STRAY_DASH = 8  # Dashes that begin more lines than one in this many ar
 _SHORT_HEADING = 4  # Words.
 _MOST_LINES = 12  # Of a reference that is looked up to see whether it is one.
 
+Item = TypeVar("Item")
 IsPaper = Callable[[str], bool]
 
 
-def split_references(text: str, is_paper: IsPaper | None = None) -> list[str]:
-    """The references in a text, each on one line and without its number or bullet. Headings are left out.
+def references_in(text: str, is_paper: IsPaper | None = None) -> list[printed.Reference]:
+    """The references in a text or a .bbl file. Headings are left out.
 
     Where a list has no marks, lines that `is_paper` knows for a whole reference are parted from the one before.
     """
+    if bbl.is_bbl(text):
+        return printed.with_authors_repeated(_within_limit(bbl.references_in(text)))
     entries = _within_limit(_entries(text))
     if is_paper and not _is_marked(_lines(text)):
-        entries = _within_limit([part for entry in entries for part in _parted_at_papers(entry, is_paper)])
-    return [_joined(entry) for entry in entries]
+        entries = _within_limit(part for entry in entries for part in _parted_at_papers(entry, is_paper))
+    return printed.with_authors_repeated(printed.located(entries, text))
 
 
-def _within_limit(entries: list[list[str]]) -> list[list[str]]:
-    if len(entries) > limits.RESOLVED_REFERENCES:
-        raise OffprintError(f"A list may have at most {limits.RESOLVED_REFERENCES:,} references.")
-    return entries
+def split_references(text: str, is_paper: IsPaper | None = None) -> list[str]:
+    """Like `references_in`, with only the text of each."""
+    return [reference.text for reference in references_in(text, is_paper)]
 
 
 def is_reference_list(text: str) -> bool:
     """Whether pasted text holds several references, and not one that runs over several lines."""
-    return len(_entries(text[: 2 * limits.REFERENCE_CHARACTERS])) > 1
+    return len(references_in(text[: 2 * limits.REFERENCE_CHARACTERS])) > 1
+
+
+def _within_limit(items: Iterable[Item]) -> list[Item]:
+    taken = list(islice(items, limits.RESOLVED_REFERENCES + 1))
+    if len(taken) > limits.RESOLVED_REFERENCES:
+        raise OffprintError(f"A list may have at most {limits.RESOLVED_REFERENCES:,} references.")
+    return taken
 
 
 def _entries(text: str) -> list[list[str]]:
@@ -90,11 +105,27 @@ def _entries(text: str) -> list[list[str]]:
 def _lines(text: str) -> list[str]:
     """The lines of a list, with its headings blank, and each mark in front of its text."""
     written = [line.rstrip() for line in text.removeprefix("\ufeff").splitlines()]
+    written = _without_page_breaks(without_line_numbers(written))
     lines = []
     for line, following in pairwise([*written, ""]):
         is_heading = _HEADING.fullmatch(line.strip()) or _UNDERLINE.fullmatch(following.strip())
         lines.append("" if is_heading else line)
     return _with_dashes_joined(_with_lone_marks_joined(lines))
+
+
+def _without_page_breaks(lines: list[str]) -> list[str]:
+    """The lines, closed up where a page ends. A blank line stays if there was one, and a reference ends there."""
+    kept: list[str] = []
+    done = 0
+    for gap in page_breaks(lines):
+        kept += lines[done : gap.start]
+        done = gap.stop
+        before = " ".join(takewhile(bool, reversed(kept[-_MOST_LINES:])))
+        has_ended = _is_dated(before) and not _OPEN_END.search(kept[-1]) and not _ENDS_IN_INITIAL.search(kept[-1])
+        following = " ".join(lines[done : done + 2])
+        if has_ended and kept[-1].endswith(".") and _NAMES.match(following) and not _CARRIES_ON.match(following):
+            kept += [""] * ("" in lines[gap.start : done])
+    return kept + lines[done:]
 
 
 def _is_marked(lines: list[str]) -> bool:
@@ -119,7 +150,7 @@ def _with_lone_marks_joined(lines: list[str]) -> list[str]:
     joined = []
     label = ""
     for line in lines:
-        if line.lstrip().startswith(("[", "\\")) and _MARK.fullmatch(f"{line.strip()} "):
+        if line.lstrip().startswith("[") and _MARK.fullmatch(f"{line.strip()} "):
             label = f"{line.strip()} "
         elif line or not label:
             joined.append(label + line.lstrip() if label else line)
@@ -139,16 +170,6 @@ def _with_dashes_joined(lines: list[str]) -> list[str]:
         if is_wrapped and re.search(r"[\w)?]$", before) and not _ENDS_IN_LINK.search(before):
             joined[place - 1 : place + 1] = f"{joined[place - 1]} -", lines[place][2:]
     return joined
-
-
-def _joined(lines: list[str]) -> str:
-    """The lines as one. A link or DOI that was broken at the end of a line is mended."""
-    pieces = []
-    for line in map(str.strip, lines):
-        last_word = line.rpartition(" ")[2]
-        is_broken_link = re.search(r"https?:|\b10\.[0-9]{4}", last_word) and last_word[-1] in "/-_:"
-        pieces.append(line if is_broken_link else f"{line} ")
-    return "".join(pieces).strip("| ")
 
 
 def _is_dated(text: str) -> bool:
@@ -219,7 +240,28 @@ def _unmarked_entries(lines: list[str]) -> list[list[str]]:
     else:
         lines = [line.strip() for line in lines]
         starts = _wrapped_starts(lines) if _is_wrapped(lines) else list(range(len(lines)))
+        starts = _with_sure_starts(starts, lines)
     return [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
+
+
+def _with_sure_starts(starts: list[int], lines: list[str]) -> list[int]:
+    """The starts, and the lines that begin a reference even if the one before has no final stop.
+
+    They begin with a dash for the authors, or with people and a year as the reference before does.
+    """
+    known = set(starts)
+    sure = [0]
+    for place in range(1, len(lines)):
+        text = " ".join(lines[place : place + 3])
+        opening = _PEOPLE_THEN_YEAR.match(" ".join(lines[sure[-1] : min(place, sure[-1] + _MOST_LINES)]))
+        following = (
+            _PEOPLE_THEN_YEAR.match(text) if _NAMES.match(lines[place]) and not _CARRIES_ON.match(text) else None
+        )
+        is_alike = opening and following and opening["bracket"] == following["bracket"]
+        is_open = _OPEN_END.search(lines[place - 1]) or _ENDS_IN_INITIAL.search(lines[place - 1])
+        if place in known or printed.SAME_AUTHORS.match(text) or (is_alike and not is_open):
+            sure.append(place)
+    return sure
 
 
 def _is_wrapped(lines: list[str]) -> bool:
@@ -244,8 +286,10 @@ def _is_wrapped(lines: list[str]) -> bool:
 
 
 def _width(lines: list[str]) -> int:
-    """The length of the longest line. One that is only a link does not count, since that cannot be wrapped."""
-    return max((len(line) for line in lines if " " in line), default=max(map(len, lines)))
+    """The length of the longest line. One that is only a link does not count, nor do a few that escaped wrapping."""
+    lengths = [len(line) for line in lines if " " in line] or [max(map(len, lines))]
+    wrapped = [length for length in lengths if length <= _LONGEST_WRAPPED]
+    return max(wrapped if len(wrapped) >= 0.8 * len(lengths) and max(lengths) > 1.5 * max(wrapped) else lengths)
 
 
 def _is_mid_sentence(line: str, following: str) -> bool:
@@ -267,7 +311,8 @@ def _stands_alone(line: str) -> bool:
         is_identifier = ("/" in line or "." in line[:-1]) and _is_dated(line)
         return is_identifier or is_citation_key(line)
     begins = line[0].isupper() or line[0] in '"“*[' or _NAMES.match(line)
-    has_parts = len(re.findall(r"[a-z)\"”][.,]", line[:-1])) >= 2 and re.search(r"[.\])0-9]$", line)
+    has_end = re.search(r"[.\])0-9]$", line) or (_NAMES.match(line) and re.search(r"\b[A-Z]\w*[A-Z]$", line))
+    has_parts = len(re.findall(r"[a-z)\"”][.,]", line[:-1])) >= 2 and has_end
     return bool(begins and has_parts) and _is_dated(line) and not (_CARRIES_ON.match(line) or _OPEN_END.search(line))
 
 
@@ -286,13 +331,14 @@ def _wrapped_starts(lines: list[str]) -> list[int]:
     is_dated = False
     for place in range(1, last_dated + 1):
         before, line = lines[place - 1], lines[place]
-        is_dated = is_dated or _is_dated(before) or bool(_NO_YEAR.search(_last_two(lines, starts[-1], place)))
+        last_two = " ".join(lines[max(starts[-1], place - 2) : place])  # A phrase may be wrapped.
+        is_dated = is_dated or _is_dated(before) or bool(_NO_YEAR.search(last_two))
         after_link = bool(_ENDS_IN_LINK.search(before))
         text = " ".join(lines[place : place + 2])
         is_short_before_names = not _is_full(before, line, width) and any(style.match(text) for style in openings)
         has_end_mark = after_link or re.search(rf"{last_mark}$", before)
         has_ended = (has_end_mark or is_short_before_names) and not _OPEN_END.search(before)
-        is_last_line = line.endswith(".") and len(line) < width / 2
+        is_last_line = (line.endswith(".") or _NAMES.match(text[len(line) + 1 :])) and len(line) < width / 2
         if not is_dated or not has_ended or is_last_line or _CARRIES_ON.match(line):
             continue
         if after_link or not _is_full(before, line, width):
@@ -309,11 +355,6 @@ def _wrapped_starts(lines: list[str]) -> list[int]:
     return starts
 
 
-def _last_two(lines: list[str], start: int, end: int) -> str:
-    """The last two of the lines from `start` up to `end` as one text, since a phrase may be wrapped."""
-    return " ".join(lines[max(start, end - 2) : end])
-
-
 def _has_date_or_none_to_give(line: str) -> bool:
     """Whether a line has a year or an identifier, or what a web page or an unpublished work has in its place."""
     return _is_dated(line) or bool(_NO_YEAR.search(line))
@@ -328,7 +369,7 @@ def _parted_at_papers(lines: list[str], is_paper: IsPaper) -> list[list[str]]:
         has_ended = re.search(r"[.)\]0-9]$", before) or _ENDS_IN_LINK.search(before)
         if not has_ended or _ENDS_IN_INITIAL.search(before) or line[0].islower() or _CARRIES_ON.match(line):
             continue
-        rest = _joined(lines[place : min(end, place + _MOST_LINES)])
+        rest = printed.joined(lines[place : min(end, place + _MOST_LINES)])
         earlier = lines[max(place - _MOST_LINES, 0) : place]
         # A reference that has only begun, with its title or its people, must keep the rest.
         is_whole = any(map(_has_date_or_none_to_give, earlier)) and not _awaits_title(earlier, years_stand_last=False)

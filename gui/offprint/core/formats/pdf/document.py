@@ -17,7 +17,13 @@ from offprint.core.formats.text.printed_references import Reference, joined, wit
 _CITED_ON = re.compile(
     r"(?i) ?[(\[]?(?:\b(?:cited|cit\.) on (?:pages?|pp?\.)|→ ?(?:pages?|pp?\.)|↑) ?[0-9](?:[0-9,–. ]|and)*+[)\]]?\.?$"
 )
-_BARE_PAGES = re.compile(r"(?<=[.)]) [0-9]{1,3}(?:, [0-9]{1,3})*+$")
+_BARE_PAGES = re.compile(r"(?<!,) [0-9]{1,3}(?:(?:, |–|,? and )[0-9]{1,3})*+$")
+_SPACED_LINK = re.compile(  # biblatex stretches a link by setting its punctuation apart.
+    r"(?:https?(?= ?: ?/)|\b10(?= ?\. ?[0-9]{4}))"
+    r"(?:[^ ]| (?=[-/.:_=?&#)])|(?<= [-/.:_=?&#()]) (?!(?i:url|isbn):)| (?=\( ))*+"
+)
+# TeX's first fonts have no underscore: it is drawn as a rule, or comes out as a dot.
+_CHAPTER_DOI = re.compile(r"(\b10\.[0-9]{4}/(?:97[89]-)?[0-9]-[0-9]+-[0-9]+-[0-9X])\\?[ ˙](?=[0-9]{1,3}\b)")
 _FEWEST_LETTERS = 40  # On a page with text. A scan may have a stamp or a page number.
 
 
@@ -37,7 +43,8 @@ def references_in(data: bytes, name: str) -> list[Reference]:
         raise OffprintError(_why_none(texts, name))
     if len(entries) > limits.RESOLVED_REFERENCES:
         raise OffprintError(f"A list may have at most {limits.RESOLVED_REFERENCES:,} references.")
-    return _references(entries, words_of(re.sub(r"\w*[\x02\ufffe]\w*", "", " ".join(texts))))
+    words = words_of(re.sub(r"\b\w*+[\x02\ufffe]\w*", "", " ".join(texts)))  # Without those that are broken.
+    return _references(entries, words, len(texts))
 
 
 def _text(document: pypdfium2.PdfDocument, number: int) -> str:
@@ -79,12 +86,27 @@ def _why_none(texts: list[str], name: str) -> str:
     return f"No references were found in {name}.{scanned} If it has some, paste them as text."
 
 
-def _references(entries: list[Entry], words: set[str]) -> list[Reference]:
+def _references(entries: list[Entry], words: set[str], pages: int) -> list[Reference]:
     """The entries as text, without the pages on which they are cited."""
-    texts = [_CITED_ON.sub("", joined((line.text for line in entry.lines), words)) for entry in entries]
-    if 2 * sum(bool(_BARE_PAGES.search(text)) for text in texts) > len(texts):
-        texts = [_BARE_PAGES.sub("", text) for text in texts]
+    texts = [
+        _CITED_ON.sub("", _with_links_closed(joined((line.text for line in entry.lines), words))) for entry in entries
+    ]
+    shortened = [_without_page_numbers(text, pages) for text in texts]
+    if 2 * sum(short != text for short, text in zip(shortened, texts, strict=True)) > len(texts):
+        texts = shortened
     texts = [f"—{text}" if text.startswith(", ") else text for text in texts]  # The dash is drawn as a rule.
     return with_authors_repeated(
         Reference(text, entry.label, entry.lines[0].page) for text, entry in zip(texts, entries, strict=True)
     )
+
+
+def _with_links_closed(text: str) -> str:
+    text = _SPACED_LINK.sub(lambda link: link[0].replace(" ", ""), text)
+    return _CHAPTER_DOI.sub(r"\1_", text)
+
+
+def _without_page_numbers(text: str, pages: int) -> str:
+    """The text without the numbers that end it, if they can be pages of a paper that has so many."""
+    ending = _BARE_PAGES.search(text)
+    is_in_paper = ending and all(int(number) <= pages for number in re.findall("[0-9]+", ending[0]))
+    return text[: ending.start()] if ending and is_in_paper else text

@@ -93,7 +93,9 @@ def _with_accents_composed(glyphs: list[Run]) -> list[Run]:
 
 def _adjoins(last: Run, glyph: Run) -> bool:
     size = max(last.size, glyph.size)
-    return abs(glyph.y - last.y) < 0.6 * size and last.left - size / 2 < glyph.left < last.right + _WIDE_GAP * size
+    return abs(glyph.y - last.y) < 0.6 * size and last.left - size / 2 < glyph.left < last.right + _WIDE_GAP * min(
+        last.size, glyph.size
+    )
 
 
 def _run(glyphs: list[Run]) -> Run:
@@ -105,4 +107,5 @@ def _run(glyphs: list[Run]) -> Run:
         text += " " * (is_mark_over or glyph.left - before.right > _SURE_SPACE * glyph.size) + glyph.text
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = unicodedata.normalize("NFC", " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", "", text).split()))
+    text = re.sub(r"(?<=/) ?[˜∼] ?", "~", text)
     return Run(text, first.left, glyphs[-1].right, largest.y, largest.size, first.y < largest.y - largest.size / 5)

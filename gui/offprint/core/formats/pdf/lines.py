@@ -10,13 +10,14 @@ from offprint.core.formats.pdf.glyphs import Run
 
 _NUMBER = re.compile(r"[0-9]{1,5}")
 _PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:page )?(?:[0-9]{1,5}(?: ?(?::|/|of) ?[0-9]{1,4})?|[ivx]{1,6})[-– ]*")
+_LABEL = re.compile(r"\[.*\]|\(?[0-9]{1,4}[.)]?")
 _ALIGNED = 2.0  # Points.
 
 
 class Line(NamedTuple):
     """A line of one column. Measures are in points, and `y` grows downwards."""
 
-    text: str
+    text: str  # With two spaces for a wide gap, such as follows the letter of a heading.
     left: float
     right: float
     y: float
@@ -32,7 +33,8 @@ def body_lines(runs: list[Run], neighbours: Sequence[list[Run]], page: int) -> l
     The neighbouring pages show what is repeated in the margins.
     """
     rulers = [number for near in (runs, *neighbours) for number in _line_numbers(near)]
-    runs = [run for run in runs if not (_NUMBER.fullmatch(run.text) and any(_is_stacked(run, n) for n in rulers))]
+    size = median([run.size for run in runs if not run.text.isdigit()] or [0])
+    runs = [run for run in runs if not _is_line_number(run, rulers, size)]
     repeated = [run for near in neighbours for run in near]
     for is_foot in (False, True):
         margin = _outermost(runs, is_foot)
@@ -50,6 +52,15 @@ def pitch(lines: Iterable[Run | Line]) -> float:
 def _is_stacked(run: Run, other: Run) -> bool:
     is_aligned = abs(run.left - other.left) < _ALIGNED or abs(run.right - other.right) < _ALIGNED
     return is_aligned and abs(run.size - other.size) < 0.5
+
+
+def _is_line_number(run: Run, rulers: list[Run], text_size: float) -> bool:
+    """Whether a run is a number in a stack of line numbers, or one like them that has strayed to another margin."""
+    if not _NUMBER.fullmatch(run.text):
+        return False
+    alike = [int(number.text) for number in rulers if abs(number.size - run.size) < 0.2 and run.size < 0.85 * text_size]
+    is_stray = bool(alike) and max(min(alike) - 5, 10) <= int(run.text) <= max(alike) + 5
+    return is_stray or any(_is_stacked(run, number) for number in rulers)
 
 
 def _line_numbers(runs: list[Run]) -> list[Run]:
@@ -100,9 +111,12 @@ def _lines(runs: list[Run], page: int) -> list[Line]:
         last = lines[-1] if lines else None
         if last and abs(run.y - last.y) < 0.6 * max(run.size, last.size) and run.left > last.left:
             is_marked = last.is_marked or (len(last.text) < 4 and last.y < run.y - run.size / 5)
-            gaps = last.gaps + (run.left - last.right > 2 * run.size)
+            gaps = last.gaps + (run.left - last.right > 2 * run.size and not _LABEL.fullmatch(last.text))
+            is_wide = run.left - last.right > 0.7 * run.size
             y, size = (run.y, run.size) if run.size > last.size else (last.y, last.size)
-            lines[-1] = Line(f"{last.text} {run.text}", last.left, run.right, y, size, page, is_marked, gaps)
+            lines[-1] = Line(
+                last.text + " " * (1 + is_wide) + run.text, last.left, run.right, y, size, page, is_marked, gaps
+            )
         else:
             lines.append(Line(run.text, run.left, run.right, run.y, run.size, page, run.is_marked, 0))
     return lines

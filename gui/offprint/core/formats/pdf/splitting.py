@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median
 from typing import NamedTuple
 
@@ -17,7 +17,12 @@ _LABELS = [
     re.compile(r"([0-9]{1,4}) (?=\D)"),
     re.compile(r"[•▪◦] ?()"),
 ]
-_CAPTION = re.compile(r"(?i:fig(?:ure|\.)|table|algorithm|listing) ?(?:[A-Z]?\.?[0-9]+|[IVX]+)(?:[.:| ]|$)")
+CAPTION = re.compile(r"(?i:fig(?:ure|\.)|table|algorithm|listing) ?(?:[A-Z]?\.?[0-9]+|[IVX]+)(?:[.:| ]|$)")
+_MEASUREMENT = re.compile(r" [0-9]{1,3}(?:\.[0-9]+)?%?$")
+_LONGEST_CAPTION = 20  # Lines.
+_WIDEST_SKIP = 100  # Between the numbers of two references in a row.
+_LONGEST_USUAL = 25  # Lines of a reference. Beyond that, what passed for a label was none.
+_NAMES = re.compile(r"(?!In )\w[\w.'’-]*(?: +[A-Z][\w.'’-]*){0,3}(?:,| +and) +[A-Z]")
 _ALIGNED = 2.5  # Points. Letters may protrude into the margin.
 
 
@@ -34,18 +39,35 @@ def entries_of(lines: list[Line]) -> list[Entry]:
         return []
     size = median(line.size for line in lines[:7])
     step = pitch(line for line in lines[:80] if abs(line.size - size) < 0.5)
-    columns = [_text_blocks(column, size, step) for column in _columns(lines)]
+    columns = [_text_blocks(column, size, step, lines[0].is_marked) for column in _columns(lines)]
     opening = [line for column in columns for block in column for line in block][:6]
-    label = next(filter(None, (_first_label(line, place) for place, line in enumerate(opening))), None)
-    entries = _labelled(columns, label) if label else _unlabelled(columns, size, step)
-    return entries if _are_references(entries[:10], share=0.3) else []
+    label = _kind_of_label(opening)
+    entries = _labelled(columns, label) if label else []
+    if not entries or median(len(entry.lines) for entry in entries) > _LONGEST_USUAL:
+        entries = _unlabelled(columns, size, step)
+    return _with_gaps_shown(entries) if _are_references(entries[:10], share=0.3) else []
 
 
-def _first_label(line: Line, place: int) -> re.Pattern[str] | None:
-    """The kind of label that a line has. Below the first line, where a remark may stand, it must be number one."""
-    for label in _LABELS:
-        if (found := label.match(line.text)) and (place == 0 or found[1] == "1"):
-            return label
+def _with_gaps_shown(entries: list[Entry]) -> list[Entry]:
+    """The entries, and one that says so for each number that the list skips."""
+    shown = entries[:1]
+    for before, entry in pairwise(entries):
+        if before.label.isdecimal() and entry.label.isdecimal() and int(entry.label) - int(before.label) < _WIDEST_SKIP:
+            for number in range(int(before.label) + 1, int(entry.label)):
+                notice = before.lines[-1]._replace(text=f"(Reference {number} could not be read from the PDF.)")
+                shown.append(Entry(str(number), [notice]))
+        shown.append(entry)
+    return shown
+
+
+def _kind_of_label(opening: list[Line]) -> re.Pattern[str] | None:
+    """How a list with these first lines is labelled. After a remark, which has no date, it must count from one."""
+    for place, line in enumerate(opening):
+        for label in _LABELS:
+            if (found := label.match(line.text)) and (place == 0 or found[1] == "1"):
+                return label
+        if _has_date([line]):
+            break
     return None
 
 
@@ -58,20 +80,27 @@ def _columns(lines: list[Line]) -> list[list[Line]]:
     return columns
 
 
-def _text_blocks(column: list[Line], size: float, step: float) -> list[list[Line]]:
+def _text_blocks(column: list[Line], size: float, step: float, has_raised_labels: bool) -> list[list[Line]]:
     """The groups of closely set lines in a column, without captions, tables, footnotes and text of another size."""
     blocks = [column[:1]]
     for before, line in pairwise(column):
-        if line.y - before.y > step + 1.5 or (line.is_marked and line.size < before.size - 0.5):
+        if (
+            line.y - before.y > step + 1.5
+            or before.size > line.size + 2.5
+            or (line.is_marked and line.size < before.size - 0.5)
+        ):
             blocks.append([])
         blocks[-1].append(line)
     kept = []
     for block in blocks:
         is_link = " " not in block[0].text and 0.75 * size < block[0].size < size  # Links may be set smaller.
         has_size = is_link or 3 * sum(abs(line.size - size) < 0.6 for line in block) >= min(len(block), 6)
-        is_table = 2 * sum(line.gaps > 0 for line in block) > len(block) and not _has_date(block)
-        is_footnote = block[0].is_marked and block[0].y > column[0].y + step and not column[0].is_marked
-        if has_size and not (is_table or is_footnote or _CAPTION.match(block[0].text)):
+        rows = [line for line in block if line.gaps and (_MEASUREMENT.search(line.text) or len(block) > 2)]
+        is_table = 2 * len(rows) > len(block) and not any(DATED.search(line.text) for line in block if not line.gaps)
+        is_footnote = block[0].is_marked and not has_raised_labels
+        has_labels = sum(bool(_LABELS[0].match(line.text) or _LABELS[1].match(line.text)) for line in block) > 1
+        is_float = is_table or is_footnote or (CAPTION.match(block[0].text) and len(block) < _LONGEST_CAPTION)
+        if has_size and (not is_float or (has_labels and _has_date(block))):
             kept.append(block)
     return kept
 
@@ -101,45 +130,46 @@ def _labelled(columns: list[list[list[Line]]], label: re.Pattern[str]) -> list[E
         inner = _commonest(b.left for a, b in pairwise(lines) if label.match(a.text) and 4 < b.left - a.left < 90)
         for block in column:
             is_open = bool(entries) and _carries_on(entries[-1], block, inner)
+            is_adjacent = block is column[0] or (bool(entries) and _is_next_line(entries[-1].lines[-1], block[0]))
+            is_in_list = is_adjacent or _has_date(block)
             for line in block:
                 found = label.match(line.text)
                 is_inner = inner is not None and line.left > inner - _ALIGNED
-                if found and _begins_entry(found[1], entries, is_inner, is_open or _has_date(block)):
+                if found and not is_inner and _begins_entry(found, entries, is_open or is_in_list):
                     entries.append(Entry(found[1].strip(), [line._replace(text=line.text[found.end() :])]))
                     is_open = True
                 elif is_open:
                     entries[-1].lines.append(line)
-                elif (
-                    _has_date(block)
-                    and line is block[0]
-                    and line is not lines[0]
-                    and _precedes_label(block, lines, label)
-                ):
+                elif line is block[0] and _has_date(block) and _is_among_labels(block, lines, label):
                     entries.append(Entry("", [line]))
                     is_open = True
     return entries
 
 
-def _precedes_label(block: list[Line], column: list[Line], label: re.Pattern[str]) -> bool:
+def _is_among_labels(block: list[Line], column: list[Line], label: re.Pattern[str]) -> bool:
     """Whether a block stands among labelled references, and so may be one that lacks its label."""
     labelled = [line.y for line in column if label.match(line.text)]
     return bool(labelled) and labelled[0] < block[0].y < labelled[-1]
 
 
-def _begins_entry(label: str, entries: list[Entry], is_inner: bool, is_in_list: bool) -> bool:
+def _begins_entry(found: re.Match[str], entries: list[Entry], is_in_list: bool) -> bool:
     """Whether what looks like a label is one, and not a year, a volume or "[Online]" at the start of a line."""
+    label = found[1]
     last = next((entry.label for entry in reversed(entries) if entry.label), "")
-    if not last:
-        return True
     if label.isdecimal() and last.isdecimal():
-        return not is_inner and (int(label) == int(last) + 1 or (is_in_list and 0 < int(label) - int(last) < 20))
-    return not is_inner and is_in_list and label not in ("Online", "n. d.", "n.d.")
+        step = int(label) - int(last)
+        return step == 1 or (is_in_list and (found[0].startswith("[") or 1 < step < 4))
+    return not entries or (is_in_list and label not in ("Online", "n. d.", "n.d."))
+
+
+def _is_next_line(last: Line, line: Line) -> bool:
+    return line.page == last.page and 0 < line.y - last.y < 3 * last.size
 
 
 def _carries_on(entry: Entry, block: list[Line], inner: float | None) -> bool:
     """Whether a block is the rest of a reference, after a gap or at the top of a column."""
     last, first = entry.lines[-1], block[0]
-    is_next_line = first.page == last.page and 0 < first.y - last.y < 3 * last.size
+    is_next_line = _is_next_line(last, first)
     if inner is not None:
         is_below = first.page == last.page and first.y > last.y and abs(first.left - last.left) < 90
         return abs(first.left - inner) < _ALIGNED and (is_next_line or not is_below)
@@ -153,7 +183,7 @@ def _carries_on(entry: Entry, block: list[Line], inner: float | None) -> bool:
 
 
 def _unlabelled(columns: list[list[list[Line]]], size: float, step: float) -> list[Entry]:
-    """The entries of a list without labels, up to the column in which prose takes over."""
+    """The entries of a list without labels: by their hanging indent, or else by the gaps between them."""
     opening = [block for column in columns for block in column][:12]
     shifts = [b.left - a.left for block in opening for a, b in pairwise(block[:60])]
     indents = [shift for shift in shifts if _ALIGNED < shift < 5 * size]
@@ -180,13 +210,12 @@ def _unlabelled(columns: list[list[list[Line]]], size: float, step: float) -> li
                 if begins or not (entries or found):
                     found.append(Entry("", []))
                 (found[-1].lines if found else carried).append(line)
-        found = _without_prose(found, step)
-        if entries and carried and (found or len(carried) < 12):
+        if entries and (found or len(carried) < 12):
             entries[-1].lines.extend(carried)
         if found:
             margins.append(margin)
         entries += found
-    return entries
+    return _without_prose(entries, step)
 
 
 def _margin(lines: list[Line], indent: float, known: list[float], entries: list[Entry]) -> float:
@@ -213,21 +242,27 @@ def _begins_flush(before: list[Line], line: Line, column: list[Line], is_after_g
     width = max(other.right - other.left for other in (*column, *before))
     is_short = last.right - last.left + (len(line.text.split()[0]) + 1) * line.size * 0.55 < width
     has_ended = _has_date(before) and bool(re.search(r"[.0-9)]$|/\S+$", last.text)) and not line.text[0].islower()
-    return has_ended and (
-        is_short or bool(re.match(r"(?!In )\w[\w.'’-]*(?: [A-Z][\w.'’-]*){0,3}(?:,| and) [A-Z]", line.text))
-    )
+    return has_ended and (is_short or bool(_NAMES.match(line.text)))
 
 
 def _without_prose(entries: list[Entry], step: float) -> list[Entry]:
-    """The entries of a column, without the stretches between wide gaps that hold no references."""
-    stretches: list[list[Entry]] = []
-    for entry in entries:
-        if not stretches or entry.lines[0].y - stretches[-1][-1].lines[-1].y > 2.6 * step:
+    """The entries, without the stretches between wide gaps or ends of columns that hold no references."""
+    stretches = [[entry] for entry in entries[:1]]
+    for before, entry in pairwise(entries):
+        last, first = before.lines[-1], entry.lines[0]
+        if first.page != last.page or not 0 < first.y - last.y < 2.6 * step:
             stretches.append([])
         stretches[-1].append(entry)
-    kept = []
+    kept: list[Entry] = []
+    is_in_list = False
     for stretch in stretches:
-        is_cut_short = stretch[-1] is entries[-1] and len(stretch) == 1 and "," in stretch[0].lines[0].text
-        if is_cut_short or _are_references(stretch, share=0.4):
+        texts = [" ".join(line.text for line in entry.lines) for entry in stretch]
+        are_undated_ones = len(texts) < 3 and all(
+            len(text) < 250 and ". " in text and text[-1] == "." for text in texts
+        )
+        if are_undated_ones or _are_references(stretch, share=0.4):
             kept += stretch
+        elif is_in_list:  # It may begin with the last references.
+            kept += takewhile(lambda entry: _are_references([entry], share=1), stretch)
+        is_in_list = bool(kept) and kept[-1] is stretch[-1]
     return kept

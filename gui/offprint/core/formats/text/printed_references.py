@@ -1,14 +1,19 @@
 """A reference as a list prints it, and how its wrapped lines become one text again."""
 
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 SAME_AUTHORS = re.compile(r"(?:[—–_―⸺⸻-]{2,}+|[—―⸺⸻])(?=[.,:]| \(?[0-9]{4}| and )")  # A dash in place of the names.
 
+_LABEL = re.compile(r"(?:\[([^][]*\d[a-z]?)\]|\b([0-9]{1,3})[.)\t])\s*$")
 _LINK = re.compile(r"https?:|\bwww\.|\b10\.[0-9]{4}|(?i:doi:?)10\.$|^10\.$")
+_BROKEN_IDENTIFIER = re.compile(r"(?i)(?:arxiv:|abs/)[0-9]{4}\.\n[0-9]|^(?:h\nttp|ht\ntp|htt\np|http\ns?:|https\n:)")
 _AFTER_LINK = re.compile(r"(?i)(?:https?|doi|arxiv|url|isbn|issn)(?::|\s|$)|[(\[][a-z ]{3}|\([0-9]{4}\)")
 _PLAIN_WORD = re.compile(r"[A-Z][a-z]*[.,:]?(?: |$)|[A-Za-z]+,? |[0-9]{1,3}(?:,|$)|(?:19|20)[0-9]{2}[a-z]?[.,]?(?: |$)")
+_COMPOUND = re.compile(  # Halves that are seldom mere syllables.
+    r"^(?:self|cross|large|high|zero|few|long|fine)-\w{4}|-(?:based|aware|driven|free|level|scale|shot|specific)$"
+)
 _END_OF_AUTHORS = re.compile(r"[.,]? \(?(?:[0-9]{4}|n\.d\.)|[.,:]? [“\"‘]|(?<=[^\W\d_A-Z]{2})[.:] |(?<=\.): |$")
 _WORD_OF_TITLE = re.compile(r"(?<!\S)(?!(?:and|et|al|v[ao]n|de[lnr]?|d[aiu]|l[ae])\b)[a-z]")
 
@@ -36,7 +41,7 @@ def joined(lines: Iterable[str], words: Set[str] = frozenset()) -> str:
             last += "" if _carries_link_on(last, line) else " "
         elif re.search(r"\w[-–—]$", last[-2:]):
             last = last[:-1] if _is_hyphenation(last[-100:], line, words) else last
-        elif last and not (re.search(r"(?i)(?:arxiv:|abs/)[0-9]{4}\.$", last[-20:]) and line[0].isdigit()):
+        elif last and not _BROKEN_IDENTIFIER.search(f"{last[-20:]}\n{line[:20]}"):
             last += " "
         pieces += (last + line).split()
     return " ".join(pieces)
@@ -59,7 +64,21 @@ def _is_hyphenation(last: str, line: str, words: Set[str]) -> bool:
     if first + second in words:
         return True
     is_compound = "-" in first + second or head[1][-2:].isupper() or f"{first}-{second}" in words
-    return not is_compound and not (len(first) > 3 and len(second) > 3 and first in words and second in words)
+    is_compound = is_compound or bool(_COMPOUND.search(f"{first}-{second}"))
+    return not is_compound and not (len(first) > 5 and len(second) > 4 and {first, second} <= words)
+
+
+def located(entries: list[list[str]], text: str) -> Iterator[Reference]:
+    """The lines of each entry as one, with the label that it has in the text and the line on which it begins there."""
+    words = words_of(text)
+    line, counted, passed = 1, 0, 0
+    for entry in entries:
+        start = max(text.find(entry[0].strip(" ;-"), passed), passed)
+        label = _LABEL.search(text[max(passed, start - 30) : start])
+        line, counted, passed = line + text.count("\n", counted, start), start, start
+        for part in (part.strip(" ;-") for part in entry):
+            passed = max(text.find(part, passed) + len(part), passed)
+        yield Reference(joined(entry, words).strip("| "), (label[1] or label[2]) if label else "", line=line)
 
 
 def with_authors_repeated(references: Iterable[Reference]) -> list[Reference]:
