@@ -16,6 +16,7 @@ _COMPOUND = re.compile(  # Halves that are seldom mere syllables.
 )
 _END_OF_AUTHORS = re.compile(r"[.,]? \(?(?:[0-9]{4}|n\.d\.)|[.,:]? [“\"‘]|(?<=[^\W\d_A-Z]{2})[.:] |(?<=\.): |$")
 _WORD_OF_TITLE = re.compile(r"(?<!\S)(?!(?:and|et|al|v[ao]n|de[lnr]?|d[aiu]|l[ae])\b)[a-z]")
+_LONGEST_WORD = 1_000  # Characters, of a link too. Mending an endless one would take quadratic time.
 
 
 class Reference(NamedTuple):
@@ -36,7 +37,7 @@ def joined(lines: Iterable[str], words: Set[str] = frozenset()) -> str:
     """The lines as one. A word, a range of pages, a link or a DOI that was broken at the end of a line is mended."""
     pieces: list[str] = []
     for line in filter(None, map(str.strip, lines)):
-        last = pieces.pop() if pieces else ""
+        last = pieces.pop() if pieces and len(pieces[-1]) < _LONGEST_WORD else ""
         if _LINK.search(last[:200]):
             last += "" if _carries_link_on(last, line) else " "
         elif re.search(r"\w[-–—]$", last[-2:]):
