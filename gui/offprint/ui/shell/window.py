@@ -23,6 +23,7 @@ from offprint.ui.lists.note_editor import NoteEditor
 from offprint.ui.lists.places import offer_places
 from offprint.ui.lists.tied_files import TiedFiles
 from offprint.ui.manuscripts.commands import Manuscripts
+from offprint.ui.pages.slot import PageSlot
 from offprint.ui.people.pane import AuthorPane
 from offprint.ui.record.commands import RecordCommands
 from offprint.ui.record.pane import RecordPane
@@ -102,6 +103,7 @@ class Window(QMainWindow):
         self.filing = Filing(state, self.listing, self.table)
         self.snowball = SnowballSection(state)
         self.record, self.author = RecordPane(state, self.note, self.snowball), AuthorPane(state, self.following.button)
+        self.page = PageSlot(state)
         self.triples, self.sparql, self.sources = TriplesPane(state), SparqlPane(state), SourcesPane(state, self.adding)
         results.declare_commands(state, self.search, self.table)
         help_pages.declare_commands(state, self)
@@ -167,7 +169,8 @@ class Window(QMainWindow):
         places = padded(column(self.places), theme.SMALL, theme.SMALL)
         sidebar.fill(column(places, divider(), (self.filters, 1), gap=theme.NONE), paper=False)
         sidebar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        table = holder(column(self.manuscripts.pane, self.summary, (self.results, 1), self.welcome, gap=theme.NONE))
+        above = (self.manuscripts.pane, self.page, self.summary)
+        table = holder(column(*above, (self.results, 1), self.welcome, gap=theme.NONE))
         self.centre = Centre(table, {"Triples": self.triples, "SPARQL": self.sparql, "Sources": self.sources})
         self.details = DetailsTabs(self.state, self.record, self.author)
         extra = 7 * max(self.fontMetrics().height() - _USUAL_LINE, 0)  # A larger font needs wider sides.
@@ -269,7 +272,8 @@ class Window(QMainWindow):
 
     def _focus_next(self, steps: int) -> None:
         details, inspector = self.details.currentWidget(), self.centre.panes.currentWidget()
-        stops: list[QWidget] = [self.search, self.places, self.filters, self.manuscripts.pane, self.table, details]
+        stops: list[QWidget] = [self.search, self.places, self.filters, self.manuscripts.pane, self.page, self.table]
+        stops.append(details)
         if inspector:
             stops.append(inspector)
         if self.sheets.currentIndex() > 0:

@@ -1,0 +1,86 @@
+"""The place above the table for a page's head. The search text alone decides which page is open."""
+
+import asyncio
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QWidget
+
+from offprint.session import Session
+from offprint.ui.state.state import State
+from offprint.ui.widgets import theme
+from offprint.ui.widgets.layouts import column, divider
+
+_AFTER_PAINTING = 0.002  # Seconds. Qt paints before it runs a timer.
+
+
+class Head(QWidget):
+    """One kind of page. Its papers are the table's rows, and its links only change the search."""
+
+    def subject_of(self, text: str) -> Any:
+        """What a search is the page of, or None. It is asked on each key, so it reads nothing but the text.
+
+        The head is read again only when this value or the library changes.
+        """
+        raise NotImplementedError
+
+    def read(self, library: Session, subject: Any) -> Any:
+        """All that the head shows, or None if the library has no such page. It runs off the GUI thread."""
+        raise NotImplementedError
+
+    def show_page(self, library: Session, page: Any) -> None:
+        """Show what `read` gave."""
+        raise NotImplementedError
+
+
+class PageSlot(QWidget):
+    """Shows the first of its heads that has a page for the present search, and otherwise takes no room."""
+
+    changed = Signal()
+
+    def __init__(self, state: State, *heads: Head) -> None:
+        super().__init__(autoFillBackground=True)
+        self.head: Head | None = None  # The one on show.
+        self._state = state
+        self._heads = heads
+        self._wanted: tuple[Session | None, list[tuple[Head, Any]]] = (None, [])
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setLayout(column(*heads, divider(), gap=theme.NONE))
+        self.hide()
+        state.search.result_changed.connect(self._follow_result)
+
+    def _follow_result(self) -> None:
+        found, subjects = self._state.search.found, []
+        for head in self._heads:
+            if found and (subject := head.subject_of(found.result.request.text)) is not None:
+                subjects.append((head, subject))
+        library = found.library if found and subjects else None
+        if (library, subjects) == self._wanted:
+            return
+        self._wanted = (library, subjects)
+        if library:
+            self._state.tasks.restart(self, partial(self._open, library, subjects))
+        else:
+            self._state.tasks.cancel(self)
+            self._show(None)
+
+    async def _open(self, library: Session, subjects: list[tuple[Head, Any]]) -> None:
+        await asyncio.sleep(_AFTER_PAINTING)
+        for head, subject in subjects:
+            page = await self._state.tasks.read(head.read, library, subject)
+            if page is not None:
+                head.show_page(library, page)
+                self._show(head)
+                return
+        self._show(None)
+
+    def _show(self, shown: Head | None) -> None:
+        self.head = shown
+        for head in self._heads:
+            head.setVisible(head is shown)
+        if shown:
+            self.setFocusProxy(shown)
+        self.setVisible(shown is not None)
+        self.changed.emit()
