@@ -140,7 +140,7 @@ def test_every_match_of_a_large_result_is_reachable_once_in_both_directions(libr
     monkeypatch.setattr(best_matches, "_IMPORTANT", 1)
     ranked = found(library, "graph net")
     assert ranked[:3] == ["conf/y/0", "conf/y/1", "conf/y/2"]
-    assert ranked[4:6] in (["conf/y/19", "conf/y/18"], ["conf/y/18", "conf/y/17"])
+    assert found(library, "graph net", literal=True)[4:6] in (["conf/y/19", "conf/y/18"], ["conf/y/18", "conf/y/17"])
     assert sorted(ranked) == sorted(keys(library, "graph net"))
     assert found(library, "graph net", reverse=True) == ranked[::-1]
     assert library.search(Request("graph net", RELEVANCE)).rows.places([ranked[9], ranked[1]]) == [1, 9]

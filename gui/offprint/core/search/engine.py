@@ -32,6 +32,7 @@ FEW_MATCHES = 10  # Fewer exact matches than this are followed by close ones.
 _MOST_EXPLAINED = 12
 _SHORTEST_RANKED, _MANY_MATCHES = 3, 50_000
 _TRIED_FIRST = 3
+_MOST_VAGUE_WORDS = 4  # A record that has all of more words than these is hardly there by chance.
 
 
 class Engine:
@@ -72,11 +73,13 @@ class Engine:
         if not text.loose_words:
             return result
         allowed = self._allowed(request, text)
-        close, scores, corrected = self._close_matcher.find(text, allowed.rows, self._known(request, text))
-        matched_by = {} if text.reference else self._reasons(close, scores, None)
+        resolved = NO_IDS
         if text.reference or len(text.loose_words) > LONG_TEXT:
             resolved = self._close_matcher.resolved(text.reference or " ".join(text.loose), allowed.rows)
-            close = np.concatenate([resolved, close[~np.isin(close, resolved)]])
+        known = self._known(request, text)
+        close, scores, corrected = self._close_matcher.find(text, allowed.rows, known, is_copied=len(resolved) > 0)
+        matched_by = self._reasons(close, scores, None)
+        close = np.concatenate([resolved, close[~np.isin(close, resolved)]])
         close = close[~self._index.holds(result.rows.bits, close)]
         if request.fold_preprints:
             close = close[~self._index.holds(self._superseded_preprints(result.rows.bits, close), close)]
@@ -130,17 +133,17 @@ class Engine:
         groups: list[RowSet | RowIds] = [keyed]
         matched_by = {record.key: MatchedBy.CITE_KEY for record in index.records(keyed)}
         parts = self._signed_first(matches.rows, request.text)
-        is_precise = request.literal or text.reference or text.family_names or len(parts) > 1
+        is_precise = request.literal or text.family_names or len(parts) > 1 or len(text.loose) > _MOST_VAGUE_WORDS
         for part in parts:
             best = NO_IDS
             if _is_worth_ranking(text, part):
                 best, reasons = self._best(request, text, part, takes_others=bool(text.loose) and not is_precise)
                 matched_by = reasons | matched_by
-            groups.append(best[~np.isin(best, keyed)])
-            if len(best) or len(keyed):
-                placed = index.row_set(np.concatenate([keyed, best]))
-                part, matches = intersection([part, complement(placed)]), matches.and_also(placed)
-            groups.append(part)
+            placed = np.concatenate([keyed, best])
+            groups += [best[~np.isin(best, keyed)], index.without(part, placed)]
+            is_match = index.holds(part, placed)
+            if not is_match.all():
+                matches = matches.and_also(index.row_set(placed[~is_match]))
         rows = Rows(index, groups, reverse=request.reverse)
         return Result(request, rows, self._counter(matches), len(rows), matched_by=matched_by)
 
@@ -151,7 +154,10 @@ class Engine:
         index = self._index
         sought = loose_text.weighed(text.ranked_words, self._lexicon, index.venues, prefixes=True, typos=False)
         sought = [replace(word, may_be_prefix=False) if word.text in text.family_names else word for word in sought]
-        others = intersection([self._allowed(request, text).rows, complement(matches)]) if takes_others else None
+        others = None
+        if takes_others:
+            others = self._allowed(request, text).rows if text.strict else index.live
+            sought = loose_text.recalled(sought, self._lexicon)
         best, scores = best_matches(index, matches, sought, self._known(request, text), others)
         is_other = ~index.holds(matches, best)
         reasons = self._reasons(best[is_other], scores.of(is_other), MatchedBy.SOME_WORDS)
@@ -164,12 +170,11 @@ class Engine:
         return self._matcher.matches(query.parse(text.strict), request.user_data)
 
     def _known(self, request: Request, text: Typed) -> Known:
-        rows = union([self._matcher.listed(request.marked), self._index.rows_tagged("own")])
         words_in_notes = set(text.loose_words) - SMALL_WORDS if request.notes and not text.reference else ()
         noted = {
             word: self._matcher.noted(word, request.notes) for word in words_in_notes if len(word) >= _SHORTEST_RANKED
         }
-        return Known(rows, noted)
+        return Known(self._matcher.known(request.marked), noted)
 
     def _cited_as(self, request: Request) -> RowIds:
         """The rows whose citation key the text is: that of one of the user's entries, or one that was handed out."""

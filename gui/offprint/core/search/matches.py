@@ -75,7 +75,8 @@ class Matcher:
         self.phrase_rows = lru_cache(maxsize=24)(self._find_phrase)
         self._other_hyphenation = lru_cache(maxsize=24)(partial(compounds.other_hyphenation, index))
         self._filters = lru_cache(maxsize=4)(self._apply_filters)
-        self.listed = lru_cache(maxsize=12)(self._find_keys)
+        self._listed = lru_cache(maxsize=12)(self._find_keys)
+        self.known = lru_cache(maxsize=1)(self._find_known)
         self._listed_piece = lru_cache(maxsize=256)(index.by_keys)
         self._notes = NoteMatcher(index, {})
         self._seeds = lru_cache(maxsize=2)(partial(Seeds, index, Lexicon(index), people))
@@ -182,7 +183,7 @@ class Matcher:
                 return index.row_set(self._people.papers(self._people.find(term.value)))
             case "list":
                 named = [tuple(keys) for name, keys in user.lists.items() if name.casefold() == wanted]
-                return union([index.no_rows(), *map(self.listed, named)])
+                return union([index.no_rows(), *map(self._listed, named)])
             case "like":
                 return index.row_set(self._similar([term], user, index.live))
             case "cited":
@@ -206,6 +207,10 @@ class Matcher:
         """A list is looked up in pieces, since filing a paper changes only the last."""
         pieces = [self._listed_piece(keys[start : start + _PIECE]) for start in range(0, len(keys), _PIECE)]
         return self._index.row_set(np.concatenate([NO_IDS, *pieces]))
+
+    def _find_known(self, keys: tuple[str, ...]) -> RowIds:
+        """The rows with these keys, and those of the user's own entries, ascending."""
+        return self._index.rows_in(union([self._find_keys(keys), self._index.rows_tagged("own")]))
 
     def noted(self, word: bytes, notes: Mapping[str, str]) -> RowSet:
         """The rows whose note has a word that begins so."""

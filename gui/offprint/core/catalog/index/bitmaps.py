@@ -34,6 +34,14 @@ def from_ids(ids: RowIds, size: int) -> Bitmap:
     return np.packbits(marks, bitorder="little").view(np.uint64)
 
 
+def without(bits: Bitmap, dropped: RowIds) -> Bitmap:
+    """The set less a few ids."""
+    if len(dropped):
+        bits = bits.copy()
+        np.bitwise_and.at(bits, dropped >> 6, ~(_ONE << (dropped & 63).astype(np.uint64)))
+    return bits
+
+
 def from_runs(edges: Array, chosen: Marks, size: int) -> Bitmap:
     """The ids of the chosen runs, where run `n` is `edges[n]` to `edges[n + 1] - 1`."""
     flips = edges[np.flatnonzero(np.diff(chosen, prepend=False, append=False))]

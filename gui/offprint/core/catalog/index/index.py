@@ -66,6 +66,10 @@ class Index:
         """These rows as one bitmap a segment."""
         return [bitmaps.from_ids(ids, self.segments[number].size) for number, _, ids in self.split(rows)]
 
+    def without(self, row_set: RowSet, rows: RowIds) -> RowSet:
+        """The set less a few rows."""
+        return [bitmaps.without(row_set[number], ids) for number, _, ids in self.split(rows)]
+
     def rows_in(self, row_set: RowSet) -> RowIds:
         """The live rows of a set, ascending."""
         return self.join([bitmaps.ids(bits) for bits in row_set])

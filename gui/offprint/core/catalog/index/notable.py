@@ -3,6 +3,7 @@
 People ask for well-known papers by initials, or by words that the title lacks. These few can all be tried for that.
 """
 
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,9 +11,11 @@ import numpy as np
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.index.word_index import Span, WordIndex
 from offprint.core.catalog.storage.arrays import Array, ArrayFile, ArrayWriter, RowIds
-from offprint.core.catalog.storage.tables import is_among
+from offprint.core.catalog.storage.tables import NO_IDS, is_among
 
-MOST_NOTABLE = 40_000
+MOST_NOTABLE = 40_000  # Fewer than fit in `_PLACE_BITS`.
+LONGEST_ACRONYM = 6
+_PLACE_BITS = 16
 
 
 class Initials:
@@ -49,7 +52,7 @@ class Notable:
         self.rows: RowIds = file["notable.rows"]
         self._tokens = {field: file[f"notable.{field}.tokens"] for field in ("title", "author")}
         self._holders = {field: file[f"notable.{field}.holders"] for field in ("title", "author")}
-        self._initials = Initials(file["notable.initials"], file["notable.initials.holders"])
+        self._initials, self._initials_holders = file["notable.initials"], file["notable.initials.holders"]
 
     def holding(self, field: str, span: Span) -> Array:
         """Those whose title, or one of whose authors' names, has a word of the span."""
@@ -57,8 +60,19 @@ class Notable:
         return self._holders[field][first:end]
 
     def spelling(self, acronym: bytes) -> Array:
-        """Those in whose title a run of words has these initials."""
-        return self._initials.spelling(acronym)[:, 0]
+        """Those in whose title a run of words has these initials, of which there are at most `LONGEST_ACRONYM`."""
+        if len(acronym) < 2 or not acronym.isalpha():
+            return NO_IDS
+        bounds = [int.from_bytes(acronym.ljust(8, filler)) for filler in (b"\0", b"\xff")]
+        first, end = self._runs.searchsorted(np.array(bounds, np.uint64))
+        return self._runs[first:end].astype(np.uint16)
+
+    @cached_property
+    def _runs(self) -> Array:
+        """For each word, one number: the initials from there on in its upper bytes, and its row's place below."""
+        letters = np.concatenate([self._initials, np.zeros(8, np.uint8)])
+        runs = np.ndarray(len(self._initials), ">u8", letters, strides=(1,)).astype(np.uint64)
+        return np.sort(runs >> _PLACE_BITS << _PLACE_BITS | self._initials_holders)
 
 
 def write_notable(writer: ArrayWriter, segment: Segment, rows: RowIds) -> None:

@@ -1,7 +1,7 @@
 """Read what is in the search box as a person means it: loose words, strict parts, or a pasted reference."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from offprint.core import limits
@@ -174,31 +174,26 @@ def weighed(texts: list[bytes], lexicon: Lexicon, venues: Venues, prefixes: bool
         corrections = tuple(lexicon.corrections(text)) if typos else ()
         if (variants or corrections) and not frequency:
             frequency = lexicon.frequency([*variants, *corrections][0])
-        if stem := lexicon.stem(text):
-            frequency = max(frequency, lexicon.frequency(stem, "title", False) // _FORMS_OF_A_STEM)
         year, named = year_of(text), venues_named(text, venues)
-        weight = min(lexicon.weight(frequency), lexicon.weight_in_prose(text))
+        weight = lexicon.weight(frequency)
         if year or named:
             weight = min(weight, _FILTER_WEIGHT)
         halves = lexicon.halves(text) if prefixes or not frequency else ()
         is_common = prefixes and lexicon.frequency(text) * _COMMON_SHARE > lexicon.frequency(text, "", False)
-        if not stem and not text.isdigit() and text not in SMALL_WORDS:
-            variants.append(text.removesuffix(b"s") if text.endswith(b"s") else text + b"s")
-        acronyms, blends = lexicon.acronyms(text), _blends(texts, place, lexicon)
-        found.append(
-            Word(
-                text,
-                weight,
-                prefixes,
-                tuple(variants),
-                corrections,
-                stem,
-                halves,
-                acronyms,
-                blends,
-                year,
-                named,
-                is_common,
-            )
-        )
+        found.append(Word(text, weight, prefixes, tuple(variants), corrections, halves, year, named, is_common))
+    return found
+
+
+def recalled(sought: list[Word], lexicon: Lexicon) -> list[Word]:
+    """The words as someone who asks from memory may mean them: in any form, or as a paper's nickname."""
+    texts, found = [word.text for word in sought], []
+    for place, word in enumerate(sought):
+        text, variants = word.text, word.variants
+        weight = min(word.weight, lexicon.weight_in_prose(text))
+        if stem := lexicon.stem(text):
+            weight = min(weight, lexicon.weight(lexicon.frequency(stem, "title", False) // _FORMS_OF_A_STEM))
+        elif not text.isdigit() and text not in SMALL_WORDS:
+            variants += (text.removesuffix(b"s") if text.endswith(b"s") else text + b"s",)
+        word = replace(word, is_recalled=True, weight=weight, variants=variants, stem=stem)
+        found.append(replace(word, acronyms=lexicon.acronyms(text), blends=_blends(texts, place, lexicon)))
     return found

@@ -35,18 +35,17 @@ def best_matches(
 ) -> tuple[RowIds, Scores]:
     """The matches that fit the words best, best first: all of them if they are few.
 
-    Of the `others`, those stand among them that have every word in some form, or that beat one of the first matches.
+    Rows of `others` stand among them if they have every word in some form, or beat one of the first matches.
     """
     typed = b" ".join(word.text for word in words)
     shortlists = []
     for number, segment in enumerate(index.segments):
         ids = [_shortlist(segment, index.importance[number], matches[number], typed)]
-        ids.append(bitmaps.first_ids(matches[number] & known.rows[number], _KNOWN))
         if others:
             ids.append(notable_near(index, number, words, others[number]))
             ids += [bitmaps.first_ids(others[number] & noted[number], _KNOWN) for noted in known.noted.values()]
         shortlists.append(distinct(np.concatenate(ids)))
-    rows = index.join(shortlists)
+    rows = distinct(np.concatenate([index.join(shortlists), known.rows[index.holds(matches, known.rows)][:_KNOWN]]))
     scores = score(index, words, rows, known)
     is_match = index.holds(matches, rows)
     is_whole = is_match | (scores.missing == 0)
@@ -55,7 +54,8 @@ def best_matches(
     order = np.argsort(-scores.total, kind="stable")
     order = order[is_kept[order]]
     order = order[is_match[order] | (np.cumsum(~is_match[order]) <= _MOST_OTHERS)]
-    if np.count_nonzero(is_match) < sum(map(bitmaps.count, matches)):  # Below the best, the order would say nothing.
+    if len(order) > _RANKED_OF_MANY and np.count_nonzero(is_match) < sum(map(bitmaps.count, matches)):
+        # Below the best, the order would say nothing.
         order = order[:_RANKED_OF_MANY]
     return rows[order], scores.of(order)
 

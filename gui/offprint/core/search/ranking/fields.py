@@ -115,8 +115,8 @@ class Abstracts:
     def __init__(self, importance: Importance, ids: RowIds, words: Sequence[Word]) -> None:
         self.mentions = np.zeros((len(words), len(ids)))  # How often each has each word.
         self.phrases = np.zeros(len(ids))  # How often it has two neighbouring typed words side by side.
-        is_telling = np.array([word.text not in SMALL_WORDS for word in words])
-        for vocabulary, places, numbers in importance.abstracts_of(ids):
+        is_telling = np.array([word.is_recalled and word.text not in SMALL_WORDS for word in words])
+        for vocabulary, places, numbers in importance.abstracts_of(ids) if is_telling.any() else ():
             tokens = vocabulary.texts.gather(numbers)
             token_rows = np.repeat(places, vocabulary.texts.lengths(numbers))
             token_credit = credit_of_tokens(vocabulary, tokens, words, stems=True, is_prose=True)

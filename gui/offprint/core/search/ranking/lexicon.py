@@ -6,6 +6,7 @@ from functools import lru_cache
 from Stemmer import Stemmer
 
 from offprint.core.catalog.index.index import Index
+from offprint.core.catalog.index.notable import LONGEST_ACRONYM
 from offprint.core.records.text import SMALL_WORDS
 from offprint.core.search.ranking.typed_words import SHORTEST_BEGINNING, Halves
 
@@ -19,7 +20,7 @@ _SHORTEST_STEM = 4
 _EVERYDAY = 100  # A word that is in more titles than one in this many.
 _RARE = 1_000
 _FEW_USES = 20
-_ACRONYM_LENGTHS = range(3, 8)  # Any two letters are the initials of too many titles.
+_ACRONYM_LENGTHS = range(3, LONGEST_ACRONYM + 1)  # Any two letters are the initials of too many titles.
 _MOST_INITIALS_IN_BLEND = 3
 _TITLES_IN_AN_ABSTRACT = 10  # It has about as many different words as these.
 

@@ -7,6 +7,7 @@ import numpy as np
 from offprint.core.catalog.index import bitmaps
 from offprint.core.catalog.index.bitmaps import RowSet
 from offprint.core.catalog.index.index import Index
+from offprint.core.catalog.index.notable import LONGEST_ACRONYM
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.index.word_index import Span, WordIndex
 from offprint.core.catalog.storage.arrays import Array, Bitmap, RowIds
@@ -54,13 +55,15 @@ def nearest(
 
 def notable_near(index: Index, number: int, words: Sequence[Word], allowed: Bitmap) -> RowIds:
     """The allowed notable rows of a segment that have most of the words in any form, and are most important."""
+    if not any(word.is_recalled for word in words):
+        return NO_IDS
     segment, importance = index.segments[number], index.importance[number]
     notable, titles, names = importance.notable, segment.words["title"], segment.words["author"]
     sums = np.zeros(len(notable.rows), np.float32)
 
     def abbreviated_as(half: bytes) -> Array:
         begun = notable.holding("title", titles.span(half)) if len(half) >= SHORTEST_BEGINNING else NO_IDS
-        return np.concatenate([begun, notable.spelling(half)])
+        return np.concatenate([begun, notable.spelling(half)]) if len(half) <= LONGEST_ACRONYM else begun
 
     for word in words:
         if len(word.text) < 2 or word.text in SMALL_WORDS:

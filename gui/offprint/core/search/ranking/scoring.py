@@ -11,6 +11,7 @@ from offprint.core.catalog.index.importance import STEPS
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.orders import type_rank
 from offprint.core.catalog.storage.arrays import Array, RowIds
+from offprint.core.catalog.storage.tables import is_among
 from offprint.core.search.ranking.fields import Abstracts, Authors, Titles, venue_and_year_credit
 from offprint.core.search.ranking.typed_words import AS_HALVES, Word
 
@@ -49,7 +50,7 @@ _USUAL_WEIGHT = 12.0  # Of two telling words.
 class Known(NamedTuple):
     """What the user's own work says of the rows."""
 
-    rows: RowSet  # Those that they have starred, listed, noted or cited.
+    rows: RowIds  # Those that they have starred, listed, noted or cited, ascending.
     noted: Mapping[bytes, RowSet]  # For a typed word, those whose note has it.
 
 
@@ -60,8 +61,6 @@ class Scores(NamedTuple):
     found: Array  # The share of the typed words' weight that the record has.
     missing: Array  # How many typed words it lacks.
     title_typed: Array  # The share of its title's weight that was typed.
-    first_author: Array  # How far its first author's family name was typed.
-    full_name: Array  # How far two neighbouring words are one author's given and family name.
     by_initials: Array  # How many typed words it has only as the initials of its title.
     by_abstract: Array  # And how many only in its abstract, or only in the user's note.
     by_note: Array
@@ -99,7 +98,7 @@ def _score_segment(index: Index, number: int, words: Sequence[Word], ids: RowIds
     has_all = credit.all(axis=0)
     importance = index.importance[number].of_row[ids] / STEPS
     if known:
-        is_known = bitmaps.holds(known.rows[number], ids)
+        is_known = is_among(index.starts[number] + ids.astype(np.int64), known.rows)
         importance[is_known] = _KNOWN + _FAME_AMONG_KNOWN * importance[is_known]
     reasons = {
         "found": share_of_weight @ credit,
@@ -127,8 +126,6 @@ def _score_segment(index: Index, number: int, words: Sequence[Word], ids: RowIds
         found,
         missing=np.count_nonzero(credit == 0, axis=0),
         title_typed=titles.typed_share,
-        first_author=authors.first_named,
-        full_name=authors.fully_named,
         by_initials=np.count_nonzero(titles.is_spelled & (printed == titles.credit), axis=0),
         by_abstract=np.count_nonzero(in_abstract & (printed == 0), axis=0),
         by_note=np.count_nonzero(in_note & (printed == 0), axis=0),

@@ -28,13 +28,14 @@ class Word:
     may_be_prefix: bool = False
     variants: tuple[bytes, ...] = ()  # Its plural or singular, and the word joined to a neighbour.
     corrections: tuple[bytes, ...] = ()  # What it may be a typo of.
-    stem: bytes = b""  # What its other forms begin with; empty if that would say too little.
     halves: tuple[Halves, ...] = ()  # Pairs of words that it may be, run together.
-    acronyms: tuple[bytes, ...] = ()  # What it may be the initials of.
-    blends: tuple[Halves, ...] = ()  # Halves that may each be the beginning of a word, or initials.
     year: int = 0  # The year that the word may be.
     venues: tuple[int, ...] = ()  # The numbers of the venues that it may name.
     is_common: bool = False  # Whether it is a fair share of all the words that begin so.
+    is_recalled: bool = False  # It is from memory, not copied. It may then be in the abstract, or in these forms.
+    stem: bytes = b""  # What its other forms begin with; empty if that would say too little.
+    acronyms: tuple[bytes, ...] = ()  # What it may be the initials of.
+    blends: tuple[Halves, ...] = ()  # Halves that may each be the beginning of a word, or initials.
 
     def spans_in(self, vocabulary: WordIndex) -> list[Span]:
         """The word and its other forms, but not all that it begins."""

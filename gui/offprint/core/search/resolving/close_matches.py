@@ -37,10 +37,17 @@ class CloseMatcher:
         self._lexicon = lexicon
         self._resolver = resolver
 
-    def find(self, text: Typed, allowed: RowSet, known: Known) -> tuple[RowIds, Scores, tuple[str, ...]]:
-        """The allowed rows that are close to the text, best first, their scores, and the words meant by any typos."""
+    def find(
+        self, text: Typed, allowed: RowSet, known: Known, is_copied: bool
+    ) -> tuple[RowIds, Scores, tuple[str, ...]]:
+        """The allowed rows that are close to the text, best first, their scores, and the words meant by any typos.
+
+        A text that `is_copied` from a list of references has the title's very words.
+        """
         is_long = bool(text.reference) or len(text.loose_words) > LONG_TEXT
         sought = loose_text.weighed(text.loose_words, self._lexicon, self._index.venues, not is_long, typos=not is_long)
+        if not is_copied:
+            sought = loose_text.recalled(sought, self._lexicon)
         effort = (_POSTINGS_FOR_REFERENCE, _SCORED_FOR_REFERENCE) if is_long else (_POSTINGS, _SCORED)
         rows, scores = nearest(self._index, sought, allowed, *effort, known)
         has_most = (scores.found >= _ENOUGH_FOUND) | (scores.missing <= 1) | (scores.title_typed >= _ENOUGH_OF_TITLE)
