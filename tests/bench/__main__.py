@@ -280,6 +280,7 @@ class Bench:
             print("Without:")
             meant.report(session, "report")
             similar.report(session)
+        meant.report_estimates(session.path)
         library = opening.open_library(Folder(session.path))
         guessing.report(library)
         finding.report_quality(library, "held-out", QUALITY_PAPERS)

@@ -15,7 +15,11 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
+import numpy as np
+
 import offprint
+from offprint.core.catalog.folder import Folder
+from offprint.core.library import opening
 from offprint.core.records.text import words
 from tests.bench.measuring import say
 from tests.bench.quality import work
@@ -140,6 +144,18 @@ def report(session, half, misses=False):
                 print(f"    {place or '-':>2}  {query.text}  ->  {session.record(query.key).title}")
 
 
+def report_estimates(folder):
+    """Print how well the importance that a library estimates by itself follows the real counts."""
+    index = opening.open_library(Folder(folder))._index
+    estimates, counts = [], []
+    for row in rows_of(COUNTS):
+        for number, _, ids in index.split(index.by_keys([row["key"]])):
+            estimates += index.importance[number].of_row[ids].tolist()
+            counts += [int(row["citations"])] * len(ids)
+    ranks = [np.sort(values).searchsorted(values) for values in (estimates, counts)]
+    say("Rank correlation of estimated importance with citations", np.corrcoef(ranks)[0, 1], "")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
@@ -150,6 +166,7 @@ def main():
         with library(options.folder) as session:
             print(f"\nThe {session.path.name} library, {session.size:,} records; the {options.half} half")
             report(session, options.half, options.misses)
+    report_estimates(session.path)
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ class Titles:
         token_rows = np.repeat(np.arange(len(ids)), lengths)
         token_credit = credit_of_tokens(titles, tokens, words, stems=True)
         written = best_by_row(token_credit, token_rows, len(ids))
-        self.is_very_title = _is_very_title(token_credit, lengths, len(words))
+        self.word_for_word = _word_for_word(token_credit, lengths, len(words))
         _add_abbreviations(token_credit, titles, tokens, lengths, words)
         self.credit = best_by_row(token_credit, token_rows, len(ids))
         self.is_spelled = (written == 0) & (self.credit > 0)
@@ -66,12 +66,13 @@ class Titles:
         self.begun[lengths > 0] = np.maximum(typed[starts], typed[starts + small])
 
 
-def _is_very_title(token_credit: Array, lengths: Array, word_count: int) -> Marks:
-    """For each title, whether it is just the typed words."""
-    is_same = lengths == word_count
-    starts, places = (np.cumsum(lengths) - lengths)[is_same], np.arange(word_count)
-    is_same[is_same] = (token_credit[places, starts[:, None] + places] == 1).all(axis=1)
-    return np.asarray(is_same)
+def _word_for_word(token_credit: Array, lengths: Array, word_count: int) -> Array:
+    """For each title that has as many words as were typed, the least credit of a word in its place; else 0."""
+    is_as_long = lengths == word_count
+    starts, places = (np.cumsum(lengths) - lengths)[is_as_long], np.arange(word_count)
+    least = np.zeros(len(lengths))
+    least[is_as_long] = token_credit[places, starts[:, None] + places].min(axis=1)
+    return least
 
 
 def _add_abbreviations(

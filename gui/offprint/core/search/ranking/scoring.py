@@ -33,6 +33,7 @@ _WORTH = {
     "very year": 0.5,
     "name": 1.1,  # That before a colon was typed.
     "very title": 30.0,  # More than any fame.
+    "nearly its title": 3.0,  # But for a typo or an ending.
     "first author": 2.3,
     "full name": 2.8,  # Enough to outweigh a first author and a title that each have half of the name.
     "importance": 0.22,  # For each factor of e in the citations.
@@ -112,7 +113,8 @@ def _score_segment(index: Index, number: int, words: Sequence[Word], ids: RowIds
         "first word": titles.begun * any(word.year for word in words),
         "very year": np.isin(segment.cell_year[cells], [word.year for word in words if word.year]),
         "name": titles.name_typed,
-        "very title": titles.is_very_title,
+        "very title": titles.word_for_word == 1,
+        "nearly its title": (titles.word_for_word > 0) & (len(words) > 2),
         "first author": authors.first_named,
         "full name": authors.fully_named,
         "importance": importance,
