@@ -252,7 +252,8 @@ class Bench:
             app.close()
 
     def tasks(self):
-        """Find coauthor paths, and check a damaged bibliography."""
+        """Open venues' pages, find coauthor paths, and check a damaged bibliography."""
+        venues.report(opening.open_library(self._counted_library()))
         library, chance = opening.open_library(self._library()), random.Random(SEED)
         pairs = [chance.sample(range(library.people.size - 1), 2) for _ in range(20)]
         say("Slowest of 20 coauthor paths", max(timed(shortest_path, library, *pair) for pair in pairs), "s")

@@ -20,6 +20,8 @@ def _commands_with(name: str) -> Mapping[str, Command]:
             from offprint.cli.commands.snowballing import COMMANDS
         case "author" | "conflicts" | "reviewers":
             from offprint.cli.commands.people import COMMANDS
+        case "venue" | "area":
+            from offprint.cli.commands.venues import COMMANDS
         case "triples" | "sparql":
             from offprint.cli.commands.triples import COMMANDS
         case "check":

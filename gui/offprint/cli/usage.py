@@ -123,7 +123,7 @@ def _add_reading_commands(commands: _Commands) -> None:
     command.add_argument("--json", action="store_true", help="with --each, print every verdict as JSON")
     command.set_defaults(refuse=command.error)
 
-    command = commands.add("facets", "count matches by venue, year and type")
+    command = commands.add("facets", "count matches by venue, year, type and area")
     command.add_argument("query", nargs="*", metavar="QUERY")
     command.add_argument("--authors", type=_count, metavar="N", help="also list the N people with most matches")
 
@@ -175,6 +175,21 @@ def _add_people_commands(commands: _Commands) -> None:
     )
     command.add_argument("--limit", type=_count, default=20, metavar="N")
     _add_conflict_options(command)
+
+
+def _add_venue_commands(commands: _Commands) -> None:
+    command = commands.add("venue", "show a venue or one edition: papers, authors and rising phrases")
+    command.add_argument("name", nargs="+", metavar="NAME")
+    command.add_argument("--year", type=_count, metavar="Y", help="only this edition")
+    command.add_argument("--json", action="store_true")
+
+    command = commands.add("area", "list the areas or an area's venues, or change an area")
+    command.add_argument("name", nargs="?", metavar="NAME")
+    for flag, summary in (("--add", "put these venues in it"), ("--remove", "take these venues out")):
+        command.add_argument(flag, nargs="+", action="extend", default=[], metavar="VENUE", help=summary)
+    command.add_argument("--delete", action="store_true", help="take out all the venues that you put in it")
+    command.add_argument("--json", action="store_true")
+    command.set_defaults(refuse=command.error)
 
 
 def _add_triples_commands(commands: _Commands) -> None:
@@ -245,6 +260,7 @@ def _commands() -> _Commands:
     _add_changing_commands(commands)
     _add_reading_commands(commands)
     _add_people_commands(commands)
+    _add_venue_commands(commands)
     _add_triples_commands(commands)
     _add_checking_commands(commands)
     _add_writing_commands(commands)

@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 
+from offprint.core.catalog.index.events import Events
 from offprint.core.catalog.index.orders import ORDERS
-from offprint.core.catalog.index.venues import Venues
 from offprint.core.errors import OffprintError
 from offprint.core.library.neighbours import NOT_COVERED, Neighbours, neighbours, origin_of_abstract, origin_of_links
 from offprint.core.records.model import Publication
@@ -22,9 +22,26 @@ from offprint.core.user.work import UserWork
 from offprint.session.part import SessionPart
 
 __all__ = [
-    "CITATIONS", "FEW_MATCHES", "NOT_COVERED", "RELEVANCE", "Abstract", "Counts", "MatchedBy", "Neighbours", "Ranges",
-    "Request", "Result", "Searches", "Slot", "Suggestion", "Venues", "list_name", "no_such_list", "origin_of_abstract",
-    "origin_of_links", "request_on",
+    "CITATIONS",
+    "FEW_MATCHES",
+    "NOT_COVERED",
+    "RELEVANCE",
+    "Abstract",
+    "Counts",
+    "Events",
+    "MatchedBy",
+    "Neighbours",
+    "Ranges",
+    "Request",
+    "Result",
+    "Searches",
+    "Slot",
+    "Suggestion",
+    "list_name",
+    "no_such_list",
+    "origin_of_abstract",
+    "origin_of_links",
+    "request_on",
 ]  # fmt: skip
 
 
@@ -40,7 +57,16 @@ def request_on(
     lists = {**more_lists, **work.searchable_lists} if more_lists else work.searchable_lists
     marked = (*work.known_keys, *chain.from_iterable(more_lists.values())) if more_lists else work.known_keys
     return Request(
-        text, order, reverse, fold_preprints, lists, False, work.current_notes, marked, work.keys_by_cite_key
+        text,
+        order,
+        reverse,
+        fold_preprints,
+        lists,
+        False,
+        work.current_notes,
+        marked,
+        work.keys_by_cite_key,
+        work.areas,
     )
 
 
@@ -48,7 +74,7 @@ class Searches(SessionPart):
     """`session.searches`"""
 
     def request(self, text: str, order: str = "", reverse: bool = False, literal: bool = True) -> Request:
-        """A search on the user's work as it is now. To rule out a list that does not exist is an error."""
+        """A search on the user's work as it is now. An unknown area is an error, as is ruling out an unknown list."""
         if order not in ("", RELEVANCE, CITATIONS, *ORDERS):
             raise OffprintError(
                 f"{order}: no such order. Choose from {', '.join(ORDERS)}, {CITATIONS} and {RELEVANCE}."
@@ -56,6 +82,8 @@ class Searches(SessionPart):
         request = replace(request_on(self._folder.user.read(), text, order, reverse), literal=literal)
         if unknown := request.unknown_lists(ruled_out=True):
             raise OffprintError(no_such_list(unknown))
+        if cause := request.unknown_areas():
+            raise OffprintError(cause)
         return request
 
     def answer(self, request: Request) -> Result:
@@ -79,17 +107,20 @@ class Searches(SessionPart):
         return self._library.top_authors(result, limit)
 
     def facets(self, result: Result) -> dict[str, dict[str, int] | dict[int, int]]:
-        """How many matches each venue, year and type has."""
+        """How many matches each venue, year, type and area has."""
         counts, table = result.count(), self.venues
         used = np.flatnonzero(counts.venues)
         used = used[np.argsort(-counts.venues[used], kind="stable")]
-        venues = {table.label(number): int(counts.venues[number]) for number in used.tolist()}
-        return {"venue": venues, "year": counts.years, "type": counts.types}
+        venues: dict[str, int] = {}
+        for number in used.tolist():  # The side events of two venues may have one name.
+            name = table.label(number)
+            venues[table.search_value(number) if name in venues else name] = int(counts.venues[number])
+        return {"venue": venues, "year": counts.years, "type": counts.types, "area": counts.areas}
 
     @property
-    def venues(self) -> Venues:
-        """The venues by number, as a result's counts have them. The numbers hold in one snapshot only."""
-        return self._library.venues
+    def venues(self) -> Events:
+        """Venues and side events by number, as a result's counts have them. The numbers hold in one snapshot only."""
+        return self._library.events
 
     def is_new(self, key: str) -> bool:
         """Whether a record came when its source was last replaced."""

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from offprint.session.searches import Searches
     from offprint.session.sources import Sources
     from offprint.session.triples import Triples
+    from offprint.session.venues import Venues
 
 
 class Session(SessionPart):
@@ -231,6 +232,13 @@ class Session(SessionPart):
         from offprint.session.people import People
 
         return People(self._access)
+
+    @cached_property
+    def venues(self) -> Venues:
+        """The pages of venues and editions, and areas."""
+        from offprint.session.venues import Venues
+
+        return Venues(self._access)
 
     @cached_property
     def triples(self) -> Triples:

@@ -1,7 +1,7 @@
 """Bring a library of format 1 or 2 to the present format. A migration that is stopped at any point starts over."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -51,20 +51,23 @@ def is_due(folder: Folder) -> bool:
     return (folder / "user").is_dir() and not folder.user.path.exists()
 
 
-def migrate(folder: Folder, report: Report = ignore) -> list[str]:
-    """Migrate the library if that is due. Returns a sentence on each of the user's files that could not be read."""
+def migrate(folder: Folder, update_search: Callable[[str], str], report: Report = ignore) -> list[str]:
+    """Migrate the library if that is due. Returns a sentence on each of the user's files that could not be read.
+
+    `update_search` rewrites a saved search, so that it finds what it found then.
+    """
     if not is_due(folder):
         return []
     warnings: list[str] = []
     with folder.locked():
         if not folder.manifest_path.exists():
-            folder.user.start_anew(_work_in(folder / "user", warnings))
+            folder.user.start_anew(_work_in(folder / "user", warnings).with_searches_rewritten(update_search))
     with folder.job() as job, folder.locked():
         before = folder.manifest()
         if before.format < FORMAT:
             report(Progress("Converting the library"))
             sources = tuple(_with_ntriples(folder, job, source) for source in before.sources)
-            folder.user.start_anew(_work_in(folder / "user", warnings))
+            folder.user.start_anew(_work_in(folder / "user", warnings).with_searches_rewritten(update_search))
             index_files = {f"index/{path.name}" for path in (folder / "index").iterdir()}
             after = Manifest(sources=sources, indexed="by an earlier format")
             retired = tuple(sorted((before.files | index_files) - after.files))

@@ -33,6 +33,8 @@ from offprint.core.search.language.query import quoted, type_names
 from offprint.core.search.language.venue_choices import VenueChoices
 from offprint.core.search.requests import Request, Result
 from offprint.core.search.resolving.resolver import Resolution, View
+from offprint.core.search.venues.areas import fitting
+from offprint.core.search.venues.page import VenuePage, venue_page
 from offprint.core.user.lists import UserLists
 from offprint.core.user.same_people import Named
 
@@ -84,7 +86,7 @@ class Library:
             self._index, dict(zip(manifest.sound_sources, self._stores, strict=True)), self.moves
         )
         self.size: int = self._index.size
-        self.venues = self._index.venues
+        self.venues, self.events = self._index.venues, self._index.events
         self._unmerged_people = People(self._index, self._merged_into)
         self.merges = Merges(self._unmerged_people, self.same_people)
         self.people = People(self._index, self._merged_into, self.merges.targets)
@@ -149,10 +151,17 @@ class Library:
 
     def top_authors(self, result: Result, limit: int) -> list[AuthorCount]:
         """The people with most papers among a result's rows, the most first. Slower than the other facets."""
+        return self._top_authors(result.rows.bits, limit)
+
+    def _top_authors(self, rows: bitmaps.RowSet, limit: int) -> list[AuthorCount]:
         return [
             AuthorCount(self.people.name(person), self.handle(person), papers, self.described(person).pooled)
-            for person, papers in self.top_people(result, limit)
+            for person, papers in self._author_counter.top(rows, limit)
         ]
+
+    def venue_page(self, name: str, year: int | None = None) -> VenuePage:
+        """The page of a venue, or of one edition. Raises OffprintError unless `venue:name` finds just one venue."""
+        return venue_page(self._index, self._top_authors, name, year)
 
     def top_people(self, result: Result, limit: int) -> list[tuple[int, int]]:
         """The number of each of the `top_authors`, and how many of the rows are theirs."""
@@ -172,6 +181,13 @@ class Library:
             counts = self._type_counts
             kinds = sorted(type_names(typed) & counts.keys(), key=lambda kind: (-counts[kind], kind))
             return [Choice(kind, TYPES[kind], counts[kind]) for kind in kinds[:limit]]
+        if field == "area":
+            own = self.folder.user.read().areas
+            sizes = self.search(Request(areas=own)).count().areas
+            choices = [
+                Choice(area.name, area.name, sizes.get(area.name, 0), area.label) for area in fitting(typed, own)
+            ]
+            return sorted(choices, key=lambda choice: -choice.records)[:limit]
         keys = self.lists().keys if field == "list" else {}
         sources = [source.name for source in self.manifest.sound_sources]
         choices = []
@@ -292,6 +308,10 @@ class Library:
     def columns(self, rows: RowIds) -> tuple[Array, Array, Array]:
         """The year, the venue's number and the type's place in `TYPE_NAMES`, of each row."""
         return self._index.columns(rows)
+
+    def events_of(self, rows: RowIds) -> Array:
+        """The number of each row's event: its venue by itself, or a side event."""
+        return self._index.events_of(rows)
 
     def tagged(self, tag: str, rows: RowIds) -> Marks:
         """For each row, whether it has this tag, such as `guessed` or `edited`."""

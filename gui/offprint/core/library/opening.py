@@ -6,6 +6,7 @@ from offprint.core.catalog.folder import Folder
 from offprint.core.library.changing import changes
 from offprint.core.library.library import Library, NeedsRebuild
 from offprint.core.progress import Report, ignore
+from offprint.core.search.language.query import with_side_events
 from offprint.core.system.user_folders import default_library
 
 _ATTEMPTS = 5  # Another process may publish between our reading the manifest and opening its files.
@@ -13,7 +14,7 @@ _ATTEMPTS = 5  # Another process may publish between our reading the manifest an
 
 def prepare(folder: Folder, report: Report = ignore) -> list[str]:
     """Migrate a library of an earlier format, and start the default one with the bundled records. Returns warnings."""
-    warnings = migration.migrate(folder, report)
+    warnings = migration.migrate(folder, with_side_events, report)
     if folder.path == default_library() and not folder.manifest().indexed and not folder.manifest().sources:
         changes.add(folder, [bundled.DATA])
     return warnings

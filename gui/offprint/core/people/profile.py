@@ -104,13 +104,13 @@ def _top_venues(library: Library, venues: Array, most: int) -> list[tuple[int, i
     """The commonest named venues among `venues`, each with its count."""
     counts = np.bincount(venues)
     used = np.flatnonzero(counts)
-    used = used[~library.venues.unnamed[used]]
+    used = used[~library.events.unnamed[used]]
     commonest = used[np.argsort(-counts[used], kind="stable")][:most]
     return [(number, int(counts[number])) for number in commonest.tolist()]
 
 
 def _share(library: Library, number: int, papers: int) -> VenueShare:
-    venues = library.venues
+    venues = library.events
     return VenueShare(
         venues.key(number), venues.label(number) or venues.key(number), venues.search_value(number), papers
     )
@@ -137,9 +137,10 @@ def authors_of(library: Library, rows: RowIds, but: int = -1, most: int | None =
 
 def namesake(library: Library, person: int) -> Namesake:
     """What tells this person apart from others of their name."""
-    years, venues, _ = library.columns(library.people.papers(person))
+    rows = library.people.papers(person)
+    years, venues = library.columns(rows)[0], library.events_of(rows)
     dated = years[years > 0].tolist() or [0]
-    labels = [library.venues.label(number) for number, _ in _top_venues(library, venues, 3)]
+    labels = [library.events.label(number) for number, _ in _top_venues(library, venues, 3)]
     name = library.people.name(person)
     return Namesake(library.handle(person), name, len(years), (min(dated), max(dated)), labels)
 
@@ -166,14 +167,14 @@ def _first_and_last_authors(library: Library, rows: RowIds) -> tuple[PersonIds, 
 def profile(library: Library, person: int, brief: bool = False) -> Profile:
     """A `brief` one, which is sooner made, has only the closest coauthors and no namesakes."""
     rows, authored = library.people.papers(person), library.people.papers(person, authored=True)
-    years, venues, types = library.columns(rows)
+    years, _, types = library.columns(rows)
     first_authors, last_authors = _first_and_last_authors(library, authored)
     namesakes = [] if brief else _other_namesakes(library, person)
     return Profile(
         identity=identify(library, person),
         papers=len(rows),
         years=_by_year(years, types),
-        venues=[_share(library, *venue) for venue in _top_venues(library, venues, _MOST_VENUES)],
+        venues=[_share(library, *venue) for venue in _top_venues(library, library.events_of(rows), _MOST_VENUES)],
         coauthors=authors_of(library, authored, but=person, most=_BRIEF_COAUTHORS if brief else None),
         ordered=len(first_authors),
         first=int(np.count_nonzero(first_authors == person)),

@@ -182,7 +182,7 @@ class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     def given_venue_name(self) -> str:
         """The short name that the record states, or that stands in the title of its proceedings; else empty."""
         title = self.title if self.type == "proceedings" else self.book_title
-        return self.venue or venues.name_in_title(title, self.venue_key)
+        return self.venue or venues.event_in_title(title, self.venue_key)
 
     @property
     def other_venues(self) -> tuple[str, ...]:

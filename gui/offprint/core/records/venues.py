@@ -5,6 +5,7 @@ from functools import lru_cache
 
 SERIALS = ("conf/", "journals/")  # Keys that begin so go on with a venue's acronym.
 SHELVES = ("books", "phd", "ms")  # These go on with a publisher, a country or a catalogue, if at all.
+WITH_SIDE_EVENTS = "+"  # After a name in a search, as in `venue:cvpr+`.
 ARXIV_KEY, ARXIV_NAME = "journals/corr", "CoRR"
 
 _LONGEST_TITLE = 1_000  # More of a book title is not searched.
@@ -18,6 +19,22 @@ _NAME_AND_YEAR = re.compile(
 _NO_NAME = re.compile(
     r"(?:IEEE|ACM|CVF|SIAM|IFIP|USA|UK|/)+$|.*\b(?:Proceedings|Conference|Symposium|Meeting|Papers)\b"
 )
+_HELD_WITH = re.compile(r"(?i)(?:co-?located|in conjunction) with")
+# What dblp adds to the short name of a side event, by the words in the title of its proceedings.
+_SIDE_TRACKS = {
+    "Student Research Workshop": re.compile(r"Student Research Workshop"),
+    "Workshop": re.compile(r"Workshop Track"),
+    "Workshops": re.compile(r"[0-9]{4},? (?:International )?Workshops\b|Workshops (?:Proceedings|of the|at the)\b"),
+    "Findings": re.compile(r"^Findings of"),
+    "Companion": re.compile(r"\bCompanion\b"),
+    "Adjunct": re.compile(r"\bAdjunct\b"),
+    "Extended Abstracts": re.compile(r"Extended Abstracts"),
+    "Demonstrations": re.compile(r"System Demonstrations|Demonstrations? (?:Session|Track)|Demo Track"),
+    "Tutorial Abstracts": re.compile(r"Tutorial Abstracts|, Tutorials\b"),
+    "Industry": re.compile(r"Industry (?:Track|Papers)"),
+    "Datasets and Benchmarks": re.compile(r"Track on Datasets and Benchmarks"),
+    "Tiny Papers": re.compile(r"Tiny Papers"),
+}
 
 
 def acronym(venue_key: str) -> str:
@@ -50,6 +67,22 @@ def name_in_title(book_title: str, venue_key: str = "") -> str:
         if not _NO_NAME.match(name) and (resembles_key or any(map(_is_acronym, name.split()))):
             return str(name)
     return ""
+
+
+@lru_cache(maxsize=4096)
+def event_in_title(book_title: str, venue_key: str) -> str:
+    """`name_in_title`, followed by the side track that the title names, as in `EMNLP (Findings)`."""
+    title, name = book_title[:_LONGEST_TITLE], name_in_title(book_title, venue_key)
+    if not venue_key.startswith("conf/") or re.search("@|Workshop|Companion", name):
+        return name
+    name_or_key = name or stand_in_name(venue_key)
+    for track, pattern in _SIDE_TRACKS.items():
+        if pattern.search(title):
+            return f"{name_or_key} ({track})"
+    # A workshop with a key of its own is named before the conference that it is held with.
+    guest = _HELD_WITH.split(title)[0]
+    is_guest = guest != title and "Workshop" in guest and name_or_key.lower() not in guest.lower()
+    return f"{name_or_key} (Workshops)" if is_guest and name_or_key in title else name
 
 
 def conference_key(part_of: str, other_venues: tuple[str, ...], short_name: str, book_title: str) -> str:

@@ -27,6 +27,7 @@ from offprint.core.search.resolving.citation_keys import KeyResolver
 from offprint.core.search.resolving.close_matches import LONG_TEXT, CloseMatcher
 from offprint.core.search.resolving.resolver import Resolver
 from offprint.core.search.rows import Rows
+from offprint.core.search.venues.page import missing_edition
 
 FEW_MATCHES = 10  # Fewer exact matches than this are followed by close ones.
 _MOST_EXPLAINED = 12
@@ -62,7 +63,7 @@ class Engine:
             matches = self._matches(request, request.text)
             groups = [matches.rows] if request.order else self._likeliest_first(matches.rows, request.text)
             rows = Rows(self._index, groups, request.order, request.reverse)
-        return Result(request, rows, self._counter(matches), len(rows))
+        return Result(request, rows, self._counter(request, matches), len(rows))
 
     def with_close_matches(self, result: Result) -> Result:
         """The result itself if its exact matches are not few; else one in which close matches follow them."""
@@ -70,7 +71,7 @@ class Engine:
         if len(result.rows) >= FEW_MATCHES or len(result.rows) > result.exact:
             return result
         text = loose_text.read(request.text, self._lexicon)
-        if not text.loose_words:
+        if not text.loose_words or (not result.exact and missing_edition(self._index, request.text)):
             return result
         allowed = self._allowed(request, text)
         resolved = NO_IDS
@@ -85,7 +86,7 @@ class Engine:
             close = close[~self._index.holds(self._superseded_preprints(result.rows.bits, close), close)]
         if not len(close):
             return result
-        count = result.count if result.exact else self._counter(allowed.within(self._index.row_set(close)))
+        count = result.count if result.exact else self._counter(request, allowed.within(self._index.row_set(close)))
         return Result(
             request,
             result.rows.followed_by(close),
@@ -107,11 +108,15 @@ class Engine:
         matches = self._matches(request, text)
         similar = matches.by_likeness[self._index.holds(matches.rows, matches.by_likeness)]
         return Result(
-            request, Rows(self._index, [similar], reverse=request.reverse), self._counter(matches), len(similar)
+            request,
+            Rows(self._index, [similar], reverse=request.reverse),
+            self._counter(request, matches),
+            len(similar),
         )
 
-    def _counter(self, matches: Matches) -> Callable[[], facets.Counts]:
-        return partial(facets.count, self._index, matches.before_facets, matches.facet_cells)
+    def _counter(self, request: Request, matches: Matches) -> Callable[[], facets.Counts]:
+        by_area = partial(self._matcher.areas.totals, request.areas)
+        return partial(facets.count, self._index, matches.before_facets, matches.facet_cells, by_area)
 
     def _search_meant(self, text: Typed) -> str:
         """The search that a person means by the text. A long one is cut to its rarest words if those match nothing."""
@@ -145,7 +150,7 @@ class Engine:
             if not is_match.all():
                 matches = matches.and_also(index.row_set(placed[~is_match]))
         rows = Rows(index, groups, reverse=request.reverse)
-        return Result(request, rows, self._counter(matches), len(rows), matched_by=matched_by)
+        return Result(request, rows, self._counter(request, matches), len(rows), matched_by=matched_by)
 
     def _best(
         self, request: Request, text: Typed, matches: RowSet, takes_others: bool
@@ -220,6 +225,8 @@ class Engine:
             return "The library is empty."
         if unknown := request.unknown_lists():
             return no_such_list(unknown)
+        if cause := request.unknown_areas() or missing_edition(self._index, request.text):
+            return cause
         asks_for_counts = any(term.field == "cited" for term in query.sought_terms(query.parse(request.text), False))
         if asks_for_counts and all(importance.citations is None for importance in self._index.importance):
             return "The library has no citation counts yet. Get them from the File menu, or by `offprint get counts`."

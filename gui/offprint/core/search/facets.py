@@ -1,6 +1,6 @@
-"""Count a search's matches by year, type and venue. Each count ignores its own facet's filter."""
+"""Count a search's matches by year, type, venue and area. Each count ignores its own facet's filter."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -19,18 +19,26 @@ CellSet = list[Marks]  # For each segment, which of its cells are in the set.
 
 
 class Counts(NamedTuple):
-    """How many matches each year, type and venue has."""
+    """How many matches each year, type, venue and area has."""
 
     years: dict[int, int]
     types: dict[str, int]
-    venues: Array  # By venue number.
+    venues: Array  # By the number of the event: a venue by itself, or a side event.
+    areas: dict[str, int]  # The largest first.
 
 
-def count(index: Index, matches: RowSet, facet_cells: Mapping[str, CellSet]) -> Counts:
-    """Count `matches`, which no facet has filtered yet. `facet_cells` holds the cells that pass each facet's filter."""
+def count(
+    index: Index, matches: RowSet, facet_cells: Mapping[str, CellSet], by_area: Callable[[Array], dict[str, int]]
+) -> Counts:
+    """Count `matches`, which no facet has filtered yet. `facet_cells` holds the cells that pass each facet's filter.
+
+    `by_area` sums the counts of outlets by area.
+    """
     by_year = np.zeros(_YEARS, np.int64)
     by_type = np.zeros(len(TYPE_NAMES), np.int64)
-    by_outlet = np.zeros(index.outlet_starts[-1], np.int64)
+    # Without a filter on either, areas are summed from the counts for venues.
+    summed = ("venue", "area") if facet_cells.keys() & {"venue", "area"} else ("venue",)
+    by_outlet = np.zeros((len(summed), index.outlet_starts[-1]), np.int64)
     for number, segment in enumerate(index.segments):
         cells, counts = _count_by_cell(segment, matches[number])
         if not len(counts):
@@ -40,14 +48,15 @@ def count(index: Index, matches: RowSet, facet_cells: Mapping[str, CellSet]) -> 
         year_starts = np.flatnonzero(firsts(cell_years))  # Cells are in order of year.
         by_year[cell_years[year_starts]] += np.add.reduceat(_filtered(counts, passing, but="year"), year_starts)
         np.add.at(by_type, segment.cell_type_wide[cells], _filtered(counts, passing, but="type"))
-        segment_outlets = by_outlet[index.outlet_starts[number] :]
-        np.add.at(segment_outlets, segment.cell_outlet_wide[cells], _filtered(counts, passing, but="venue"))
-    by_venue = index.venues.totals(by_outlet)
-    by_venue[index.venues.unnamed] = 0
+        for facet, segment_outlets in zip(summed, by_outlet[:, index.outlet_starts[number] :], strict=True):
+            np.add.at(segment_outlets, segment.cell_outlet_wide[cells], _filtered(counts, passing, but=facet))
+    by_venue = index.events.totals(by_outlet[0])
+    by_venue[index.events.unnamed] = 0
     return Counts(
         {year: int(by_year[year]) for year in np.flatnonzero(by_year).tolist() if year},
         {kind: int(total) for kind, total in zip(TYPE_NAMES, by_type, strict=True) if total},
         by_venue,
+        by_area(by_outlet[-1]),
     )
 
 

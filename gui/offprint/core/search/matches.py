@@ -9,11 +9,11 @@ import numpy as np
 from offprint.core import limits
 from offprint.core.catalog.index.bitmaps import RowSet, complement, intersection, union
 from offprint.core.catalog.index.index import Index
-from offprint.core.catalog.index.names import outlet_name, venue_alias
+from offprint.core.catalog.index.names import venue_alias
 from offprint.core.catalog.index.new_rows import Arrivals
 from offprint.core.catalog.index.people import People
-from offprint.core.catalog.index.segment import TEXT_FIELDS, Segment
-from offprint.core.catalog.storage.arrays import Array, Marks, RowIds
+from offprint.core.catalog.index.segment import TEXT_FIELDS
+from offprint.core.catalog.storage.arrays import RowIds
 from offprint.core.catalog.storage.tables import NO_IDS, distinct, hash_of
 from offprint.core.errors import OffprintError
 from offprint.core.matching.key_shapes import is_short_dblp_key
@@ -25,6 +25,7 @@ from offprint.core.search.language.query import FACETS, Clause, Term
 from offprint.core.search.note_matches import NoteMatcher
 from offprint.core.search.ranking.lexicon import Lexicon
 from offprint.core.search.similar import Seeds
+from offprint.core.search.venues.areas import AreaOutlets, OwnAreas, all_areas
 
 IS_TAGS = ("corrected", "derived", "dropped", "guessed", "new", "open", "withdrawn")  # What may follow `is:`.
 _PIECE = 256  # Keys.
@@ -38,16 +39,17 @@ class UserData(NamedTuple):
 
     lists: KeysByList  # The keys behind `list:NAME`.
     notes: Mapping[str, str]  # The texts behind `note:`, by key.
+    areas: OwnAreas
 
 
-_NOTHING = UserData({}, {})
+_NOTHING = UserData({}, {}, {})
 
 
 class Matches(NamedTuple):
     """The rows that a search matches, and what counting its facets needs."""
 
     rows: RowSet
-    before_facets: RowSet  # The matches if there were no filter on venue, year or type.
+    before_facets: RowSet  # The matches if there were no filter on venue, year, type or area.
     facet_cells: Mapping[str, CellSet]  # For each facet that has a filter, the cells that pass it.
     by_likeness: RowIds = NO_IDS  # Under `like:`, at least the matches, the most similar first.
 
@@ -79,6 +81,7 @@ class Matcher:
         self.known = lru_cache(maxsize=1)(self._find_known)
         self._listed_piece = lru_cache(maxsize=256)(index.by_keys)
         self._notes = NoteMatcher(index, {})
+        self.areas = AreaOutlets(index)
         self._seeds = lru_cache(maxsize=2)(partial(Seeds, index, Lexicon(index), people))
 
     def matches(self, clauses: Sequence[Clause], user: UserData = _NOTHING) -> Matches:
@@ -93,7 +96,7 @@ class Matcher:
                 liked += clause.terms
             else:
                 before_facets = intersection([before_facets, self._clause_rows(clause, user)])
-        facet_cells, passing = self._filters(tuple(filters))
+        facet_cells, passing = self._filters(tuple(filters), tuple(user.areas.items()))
         rows = intersection([before_facets, passing])
         if not liked:
             return Matches(rows, before_facets, facet_cells)
@@ -132,21 +135,23 @@ class Matcher:
         found = union(alternatives)
         return complement(found) if clause.negated else found
 
-    def _apply_filters(self, filters: tuple[_Filter, ...]) -> tuple[dict[str, CellSet], RowSet]:
+    def _apply_filters(
+        self, filters: tuple[_Filter, ...], own_areas: tuple[tuple[str, tuple[str, ...]], ...]
+    ) -> tuple[dict[str, CellSet], RowSet]:
         """The cells that pass each facet's filter, and the rows that pass them all."""
         if not filters:
             return {}, self._index.live
         facet_cells: dict[str, CellSet] = {}
         for terms, negated in filters:
             facet = terms[0].field
-            cells = union([self._term_cells(term) for term in terms])
+            cells = union([self._term_cells(term, dict(own_areas)) for term in terms])
             if negated:
                 cells = complement(cells)
             facet_cells[facet] = intersection([cells, facet_cells[facet]]) if facet in facet_cells else cells
         return facet_cells, self._rows_in(intersection(list(facet_cells.values())))
 
-    def _term_cells(self, term: Term) -> CellSet:
-        """The cells that pass a term on year, type or venue."""
+    def _term_cells(self, term: Term, own_areas: OwnAreas) -> CellSet:
+        """The cells that pass a term on year, type, area or venue."""
         index = self._index
         if term.field == "year":
             first, last = query.year_range(term.value)
@@ -154,15 +159,11 @@ class Matcher:
         if term.field == "type":
             wanted_types = np.isin(TYPE_NAMES, list(query.type_names(term.value)))
             return [wanted_types.take(segment.cell_type_wide) for segment in index.segments]
-        outlets = index.venues.outlets(term.value)
-        cells: list[Marks] = []
-        for number, segment in enumerate(index.segments):
-            first, end = index.outlet_starts[number : number + 2]
-            segment_outlets = outlets[(outlets >= first) & (outlets < end)] - first
-            if term.whole and not term.phrase:
-                segment_outlets = _with_very_name(segment, segment_outlets, term.value)
-            cells.append(segment.cells_in(segment_outlets))
-        return cells
+        if term.field == "area":
+            return index.cells_in(self.areas.of(all_areas(own_areas).get(term.value.casefold())))
+        if term.whole and not term.phrase:
+            return index.cells_in(index.venues.outlets_by_name.find(venue_alias(term.value)))
+        return index.cells_in(index.events.outlets(term.value))
 
     def _rows_in(self, cells: CellSet) -> RowSet:
         return [segment.in_cells(chosen) for segment, chosen in zip(self._index.segments, cells, strict=True)]
@@ -171,8 +172,8 @@ class Matcher:
         index = self._index
         wanted = term.value.casefold()
         match term.field:
-            case "venue" | "year" | "type":
-                return self._rows_in(self._term_cells(term))
+            case "venue" | "year" | "type" | "area":
+                return self._rows_in(self._term_cells(term, user.areas))
             case syntax.TOO_DEEP:
                 raise OffprintError(f"A search may nest brackets at most {limits.QUERY_NESTING} deep.")
             case "key" if is_short_dblp_key(term.value):
@@ -239,9 +240,3 @@ class Matcher:
         for searched in (field,) if field else TEXT_FIELDS:
             by_field.append([segment.matching(searched, phrase) for segment in self._index.segments])
         return union(by_field)
-
-
-def _with_very_name(segment: Segment, outlets: Array, name: str) -> Array:
-    """Those of a venue's outlets that go by this very name, which leaves out its workshops."""
-    alias = venue_alias(name)
-    return outlets[[venue_alias(outlet_name(segment, outlet)[0]) == alias for outlet in outlets]]

@@ -10,6 +10,7 @@ from offprint.core.search import facets
 from offprint.core.search.language import query
 from offprint.core.search.matches import KeysByList, UserData
 from offprint.core.search.rows import Ranges, Rows
+from offprint.core.search.venues.areas import OwnAreas, all_areas, no_such_area
 
 RELEVANCE, CITATIONS = "relevance", "citations"
 
@@ -27,6 +28,7 @@ class Request:
     notes: Mapping[str, str] = field(default_factory=dict)  # The texts behind `note:`, by key. Never changed in place.
     marked: tuple[str, ...] = ()  # The keys of the papers that the user has starred, listed, noted or cited.
     cite_keys: Mapping[str, str] = field(default_factory=dict)  # For each citation key handed out, its record's key.
+    areas: OwnAreas = field(default_factory=dict)
 
     def unknown_lists(self, ruled_out: bool = False) -> list[str]:
         """The names that the text seeks, or else rules out, after `list:` and that no list has."""
@@ -35,9 +37,17 @@ class Request:
         known = {name.casefold() for name in self.lists} if names else ()
         return [name for name in names if name.casefold() not in known]
 
+    def unknown_areas(self) -> str:
+        """A sentence on the names after `area:` that no area has, with those that there are; else empty."""
+        clauses = query.parse(self.text) if "area:" in self.text.lower() else []
+        terms = [*query.sought_terms(clauses), *query.sought_terms(clauses, negated=True)]
+        names = dict.fromkeys(term.value for term in terms if term.field == "area")
+        unknown = [name for name in names if name.casefold() not in all_areas(self.areas)]
+        return no_such_area(unknown, self.areas) if unknown else ""
+
     @property
     def user_data(self) -> UserData:
-        return UserData(self.lists, self.notes)
+        return UserData(self.lists, self.notes, self.areas)
 
 
 class MatchedBy(StrEnum):

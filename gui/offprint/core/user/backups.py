@@ -1,6 +1,7 @@
 """The user's work as one JSON file, which any library can restore."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -42,6 +43,7 @@ class _Backup(Struct, frozen=True):
     same_people: tuple[Pair, ...] = ()
     fetched: _Fetched = msgspec.field(default_factory=_Fetched)
     dropped: dict[str, Publication] = {}
+    areas: dict[str, tuple[str, ...]] = {}
 
     @classmethod
     def of(cls, work: UserWork) -> "_Backup":
@@ -55,10 +57,12 @@ class _Backup(Struct, frozen=True):
             same_people=work.same_people,
             fetched=_Fetched(work.current_links, work.current_abstracts),
             dropped=work.dropped,
+            areas=work.areas,
         )
 
     def as_work(self) -> UserWork:
         work = UserWork(self.lists, self.searches, self.notes, self.corrections, self.keys, self.same_people)
+        work = replace(work, areas=self.areas)
         return replace(work, links=self.fetched.links, abstracts=self.fetched.abstracts, departed=self.dropped)
 
 
@@ -67,6 +71,7 @@ def summary(work: UserWork) -> str:
     counts = (
         (len(work.lists), "list", "lists"),
         (len(work.searches), "saved search", "saved searches"),
+        (len(work.areas), "area", "areas"),
         (len(work.notes), "note", "notes"),
         (len(work.corrections), "correction", "corrections"),
         (sum(map(len, work.cite_keys.values())), "citation key", "citation keys"),
@@ -91,14 +96,19 @@ def write(work: UserWork, path: Path) -> str:
     return summary(backup.as_work())
 
 
-def read(path: Path) -> tuple[UserWork, str]:
-    """The work in a backup or in a copy of a library's database, and a remark if the file is not UTF-8."""
+def read(path: Path, update_search: Callable[[str], str]) -> tuple[UserWork, str]:
+    """The work in a backup or in a copy of a library's database, and a remark if the file is not UTF-8.
+
+    `update_search` rewrites the saved searches of an earlier format.
+    """
     if path.suffix.lower() == ".sqlite":
         return _Backup.of(tables.read_file(path).work).as_work(), ""
-    return _read_json(path)
+    backup, remark = _read_json(path)
+    work = backup.as_work()
+    return work.with_searches_rewritten(update_search) if backup.format < tables.FORMAT else work, remark
 
 
-def _read_json(path: Path) -> tuple[UserWork, str]:
+def _read_json(path: Path) -> tuple[_Backup, str]:
     decoded = decode(read_at_most(path, limits.WHOLE_FILE_BYTES, "a backup"))
     try:
         found = json.loads(decoded.text)
@@ -106,7 +116,7 @@ def _read_json(path: Path) -> tuple[UserWork, str]:
             raise OffprintError(f"{path} is from a newer Offprint. Upgrade Offprint to restore it.")
         backup = msgspec.convert(found, _Backup)
         msgspec.json.encode((backup.corrections, backup.dropped))  # Refuses half a surrogate pair.
-        return backup.as_work(), decoded.remark
+        return backup, decoded.remark
     except (json.JSONDecodeError, msgspec.ValidationError) as error:
         raise OffprintError(
             f"{path} is not an Offprint backup, or is damaged ({error}). Nothing was changed."

@@ -18,6 +18,7 @@ def with_backup(work: UserWork, backup: UserWork) -> tuple[UserWork, list[str]]:
     backup = replace(backup, moved=work.moved)
     remarks: list[str] = []
     work = _with_lists(work, backup, remarks)
+    work = _with_areas(work, backup)
     work = _with_notes(work, backup, remarks)
     work = _with_cite_keys(work, backup, remarks)
     work = _with_corrections(work, backup, remarks)
@@ -46,6 +47,15 @@ def _with_lists(work: UserWork, backup: UserWork, remarks: list[str]) -> UserWor
             remarks.append(f"There is another search named “{saved_name}”, so the restored one is “{name}”.")
         user_lists = user_lists.with_search(name, text)
     return work.with_lists(user_lists)
+
+
+def _with_areas(work: UserWork, backup: UserWork) -> UserWork:
+    areas = dict(work.areas)
+    for saved_name, venues in backup.areas.items():
+        name = next((name for name in areas if name.casefold() == clean(saved_name).casefold()), clean(saved_name))
+        if name and venues:
+            areas[name] = tuple(dict.fromkeys([*areas.get(name, ()), *map(clean, venues)]))
+    return replace(work, areas=areas)
 
 
 def _with_notes(work: UserWork, backup: UserWork, remarks: list[str]) -> UserWork:

@@ -1,6 +1,6 @@
 """All that the user made, as one value. Each field is a table of the database."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -36,6 +36,7 @@ class UserWork:
     seen_updates: tuple[str, ...] = ()  # Of listed papers.
     moved: dict[str, str] = field(default_factory=dict)  # See `Moves`.
     departed: dict[str, Publication] = field(default_factory=dict)  # Marked records that no source has any more.
+    areas: dict[str, tuple[str, ...]] = field(default_factory=dict)  # Their venues, as they would follow `venue:`.
 
     @cached_property
     def moves(self) -> Moves:
@@ -195,6 +196,14 @@ class UserWork:
         gone = set(removed)
         kept = [pair for pair in self.same_people if pair not in gone]
         return replace(self, same_people=tuple(dict.fromkeys([*kept, *added])))
+
+    def with_searches_rewritten(self, rewrite: Callable[[str], str]) -> "UserWork":
+        """With another text for each saved search. What was read in it stays read."""
+        return replace(
+            self,
+            searches={name: rewrite(text) for name, text in self.searches.items()},
+            seen_batches={rewrite(text): batches for text, batches in self.seen_batches.items()},
+        )
 
     def with_seen(self, searches: Iterable[str], batches: tuple[str, ...], updates: Iterable[str]) -> "UserWork":
         """With these batches of new records read in these searches, and these updates of listed papers read."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from offprint.core.catalog.index import bitmaps
 from offprint.core.catalog.index.bitmaps import RowSet
+from offprint.core.catalog.index.events import Events
 from offprint.core.catalog.index.importance import Importance
 from offprint.core.catalog.index.names import arxiv_hash
 from offprint.core.catalog.index.segment import Segment
@@ -40,6 +41,7 @@ class Index:
             self.live[number] &= ~bitmaps.from_ids(ids, segments[number].size)
         self.size = self.starts[-1] - len(self.masked)
         self.venues = Venues(joins[-1])
+        self.events = Events(self.venues, segments)
 
     @cached_property
     def cell_venue(self) -> list[Array]:
@@ -114,6 +116,42 @@ class Index:
             years[places], types[places] = segment.cell_year[cells], segment.cell_type[cells]
             venues[places] = self.cell_venue[number][cells]
         return years, venues, types
+
+    def events_of(self, rows: RowIds) -> Array:
+        """The number of each row's event."""
+        outlets = np.zeros(len(rows), np.intp)
+        for number, places, ids in self.split(rows):
+            segment = self.segments[number]
+            outlets[places] = segment.cell_outlet_wide[segment.cells_of(ids)] + self.outlet_starts[number]
+        return self.events.of_outlet.take(outlets)
+
+    def cells_in(self, outlets: Array) -> list[Marks]:
+        """For each segment, which of its cells belong to these outlets."""
+        return [
+            segment.cells_in(outlets[(outlets >= first) & (outlets < first + len(segment.outlets))] - first)
+            for segment, first in zip(self.segments, self.outlet_starts, strict=False)
+        ]
+
+    @cached_property
+    def cell_sizes(self) -> list[Array]:
+        """For each segment, how many live rows each cell has."""
+        return [segment.count_cells(live) for segment, live in zip(self.segments, self.live, strict=True)]
+
+    @cached_property
+    def outlet_sizes(self) -> Array:
+        return self.outlet_sizes_in(None)
+
+    @cached_property
+    def event_sizes(self) -> Array:
+        return self.events.totals(self.outlet_sizes)
+
+    def outlet_sizes_in(self, year: int | None) -> Array:
+        """How many live rows each outlet has in a year, or in all."""
+        by_outlet = []
+        for segment, sizes in zip(self.segments, self.cell_sizes, strict=True):
+            cells = np.flatnonzero(segment.cell_year == year) if year else slice(None)
+            by_outlet.append(np.bincount(segment.cell_outlet[cells], sizes[cells], len(segment.outlets)))
+        return np.concatenate(by_outlet).astype(np.int64)
 
     def rows_tagged(self, tag: str) -> RowSet:
         """The rows with a tag, such as `guessed`, masked ones included."""

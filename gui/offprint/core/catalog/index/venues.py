@@ -1,16 +1,12 @@
 """The venues of a whole library, by number."""
 
 from bisect import bisect_left
-from functools import cached_property
 
 import numpy as np
 
 from offprint.core.catalog.index.names import label_with_key, venue_alias
-from offprint.core.catalog.storage.arrays import Array, ArrayFile, Marks
+from offprint.core.catalog.storage.arrays import Array, ArrayFile
 from offprint.core.catalog.storage.tables import HashIndex, Lists, Strings, distinct
-from offprint.core.records.model import LOCAL
-
-_SEARCHED_CHARACTERS = 120  # Of a label; the longest one sets the width of them all.
 
 
 class Venues:
@@ -47,7 +43,7 @@ class Venues:
         return np.arange(bisect_left(self.keys, start), bisect_left(self.keys, start + b"\xff"))
 
     def outlets(self, text: str) -> Array:
-        """The numbers of the outlets that `venue:text` stands for."""
+        """The numbers of the outlets that have this name, or are filed with a venue that has it."""
         if "/" in text and len(by_key := self.by_alias.find(text)):
             return self.outlets_of(by_key)
         return distinct(
@@ -67,39 +63,3 @@ class Venues:
         if "/" in text and len(by_key := self.by_alias.find(text)):
             return by_key
         return distinct(self.by_alias.find(venue_alias(text)))
-
-    def totals(self, by_outlet: Array) -> Array:
-        """Each venue's count, given each outlet's. A joint event counts for all of its venues."""
-        by_venue = np.zeros(len(self), np.int64)
-        np.add.at(by_venue, self.of_outlet, by_outlet)
-        np.add.at(by_venue, self.joint_venues, by_outlet[self.joint_outlets])
-        return by_venue
-
-    def search_value(self, number: int) -> str:
-        """The shortest text after `venue:` that finds this venue and no other."""
-        key, label = self.key(number), self.label(number)
-        label_is_better = key.startswith(LOCAL) or label.isalnum()
-        if label_is_better and np.array_equal(self.outlets(label), self.outlets(key)):
-            return label
-        return key
-
-    def containing(self, text: str) -> Marks:
-        """For each venue, whether its label or acronym holds every word of `text`."""
-        found = np.ones(len(self), bool)
-        for word in venue_alias(text).split():
-            found &= np.strings.find(self._folded, word.encode()) >= 0
-        return found
-
-    @cached_property
-    def _folded(self) -> Array:
-        """Each venue's label and acronym, as `containing` compares them."""
-        texts = []
-        for number in range(len(self)):
-            acronym = self.key(number).rpartition("/")[2]
-            texts.append(venue_alias(f"{self.label(number)} {acronym}")[:_SEARCHED_CHARACTERS].encode())
-        return np.array(texts, "S")
-
-    @cached_property
-    def unnamed(self) -> Marks:
-        """For each venue, whether it is the stand-in for records that have none."""
-        return np.equal(np.diff(self.names.lists.offsets), 0)

@@ -1,10 +1,9 @@
 """Choose the name of each venue, and list the others that find it.
 
-A name that a venue as a whole has had, as NeurIPS had NIPS, finds all its records and ticks its facet.
+A name that a venue as a whole has had, as NeurIPS had NIPS, finds all its editions and ticks its facet.
 Any other name, such as a workshop's, finds only the records that bear it.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import compress, pairwise
@@ -16,16 +15,12 @@ from offprint.core.catalog.index.names import label_with_key, venue_alias
 from offprint.core.catalog.storage.arrays import Array
 from offprint.core.catalog.storage.tables import firsts
 from offprint.core.records.model import TYPE_NAMES
+from offprint.core.records.side_events import has_side_mark
 from offprint.core.records.venues import SERIALS, SHELVES, acronym, stand_in_name
 
 _JOURNAL_TYPES = [TYPE_NAMES.index(kind) for kind in ("article", "preprint")]
 _FEW_ROWS = 30
 _DOMINANT_SHARE = 2 / 3  # Of a year's rows. The larger of a spring and a fall meeting stays below it.
-# A name such as `CoCo@NIPS`, `ICSE (SEIP)` or `CVPR Workshops`.
-_SIDE_EVENT = re.compile(
-    r"(?i)@|\)$|\b(?:workshops?|companion|adjunct|findings|posters?|demos?|demonstrations?|tutorials?|doctoral|student"
-    r"|abstracts|short papers|tiny papers|track|challenges?|addendum|supplement)\b"
-)
 
 
 class Outlet(NamedTuple):
@@ -52,7 +47,7 @@ class _Reign(NamedTuple):
 
 
 class NamedVenue(NamedTuple):
-    """A venue's main name, and every text after `venue:` that finds all of it."""
+    """A venue's main name, and every text after `venue:` that finds it."""
 
     name: str
     aliases: set[str]
@@ -103,7 +98,7 @@ def _reigns(outlets: Sequence[Outlet], cells: Cells) -> dict[str, list[_Reign]]:
     Side events, and proceedings that a journal printed, do not count.
     """
     serial_names = {(keys[0], name) for name, keys in outlets if keys[0].startswith(SERIALS)}
-    names = sorted((key, name) for key, name in serial_names if not _is_side_event(key, name))
+    names = sorted((key, name) for key, name in serial_names if _may_name_venue(name, key))
     numbers = {name: number for number, name in enumerate(names)}
     cell_names = np.array([numbers.get((keys[0], name), -1) for name, keys in outlets], np.int64)[cells.outlets]
     in_journal = np.array([outlet.venue_keys[0].startswith("journals/") for outlet in outlets], bool)[cells.outlets]
@@ -126,9 +121,9 @@ def _reigns(outlets: Sequence[Outlet], cells: Cells) -> dict[str, list[_Reign]]:
     return reigns
 
 
-def _is_side_event(key: str, name: str) -> bool:
-    """Whether a name is that of a conference's workshop, track or the like."""
-    return key.startswith("conf/") and (bool(_SIDE_EVENT.search(name)) or name == stand_in_name(key) + "W")
+def _may_name_venue(name: str, key: str) -> bool:
+    """Whether a name is neither a side event's nor that of one part of a conference, as `ICLR (Poster)` is."""
+    return not has_side_mark(name, key) and not (key.startswith("conf/") and name.endswith(")"))
 
 
 def _main_name(key: str, uses: Counter[str]) -> str:
@@ -139,4 +134,4 @@ def _main_name(key: str, uses: Counter[str]) -> str:
     stand_in = stand_in_name(key)
     if spellings := [name for name in counts if name != stand_in and name.upper() == stand_in]:
         counts[min(spellings)] += counts.pop(stand_in, 0)  # RECSYS yields to RecSys.
-    return min(counts, key=lambda name: (_is_side_event(key, name), -counts[name], name), default="")
+    return min(counts, key=lambda name: (not _may_name_venue(name, key), -counts[name], name), default="")

@@ -173,9 +173,10 @@ def edit_work(folder: Folder, edit: Edit, report: Report = ignore) -> None:
 
 def restore(folder: Folder, path: Path, report: Report = ignore) -> tuple[str, list[str]]:
     """Add a backup to the user's work. Returns what it held in words, and a sentence on each thing that differed."""
+    from offprint.core.search.language.query import with_side_events
     from offprint.core.user import backups
 
-    backup, encoding_remark = backups.read(path)
+    backup, encoding_remark = backups.read(path, with_side_events)
     try:
         _, remarks = with_backup(folder.user.read(), backup)
     except OffprintError as error:

@@ -10,6 +10,7 @@ from offprint.core.matching.key_shapes import is_short_dblp_key, key_readings
 from offprint.core.matching.references import ET_AL, YEAR, looks_like_reference, without_links
 from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key, person_id, stream_key
 from offprint.core.records.text import SMALL_WORDS, words
+from offprint.core.records.venues import WITH_SIDE_EVENTS
 from offprint.core.search.language import query, syntax
 from offprint.core.search.ranking.lexicon import Lexicon
 from offprint.core.search.ranking.typed_words import Halves, Word
@@ -136,7 +137,7 @@ def widened(typed: Typed, venues: Venues) -> str:
         elif is_short_dblp_key(piece):
             parts.append(f"{word}|key:{piece}")
         elif len(piece_words) == 1 and venues_named(piece_words[0], venues):
-            parts.append(f"{word}|venue:{_VENUE_NAMES.get(word, word)}")
+            parts.append(f"{word}|venue:{_VENUE_NAMES.get(word, word)}{WITH_SIDE_EVENTS}")
         else:
             parts.append(word if "-" in piece else word.replace("-", " "))
     loose = " ".join(parts)[: max(limits.QUERY_CHARACTERS - len(typed.strict) - 1, 0)]

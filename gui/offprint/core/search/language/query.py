@@ -10,9 +10,10 @@ from offprint.core.errors import OffprintError
 from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key, person_id, stream_key
 from offprint.core.records.model import TYPES
 from offprint.core.records.text import words
+from offprint.core.records.venues import SERIALS, WITH_SIDE_EVENTS
 from offprint.core.search.language.syntax import TOO_DEEP, Alternative, Part, parts_of, values_in
 
-FACETS = ("venue", "year", "type")
+FACETS = ("venue", "year", "type", "area")
 TEXT = ("", "title", "author")
 
 _QUOTES = ('"', "“", "”", "„")
@@ -174,7 +175,7 @@ def _is_choice(clause: Clause) -> bool:
 
 def _field_label(field: str) -> str:
     """Nothing for a field whose values speak for themselves."""
-    return "" if field in ("", "person", *FACETS) else f"{field}: "
+    return "" if field in ("", "person", "venue", "year", "type") else f"{field}: "
 
 
 def _term(field: str, text: str) -> Term | None:
@@ -196,7 +197,7 @@ def _term(field: str, text: str) -> Term | None:
         text = unquoted(text, field)
     else:
         whole = text.endswith("$")
-        if field not in ("source", "list"):
+        if field not in ("source", "list", "area"):
             text = text.removesuffix("$")
     needs_words = field in (*TEXT, "year")
     if not text or (needs_words and not words(text)):
@@ -316,3 +317,14 @@ def with_values(text: str, field: str, values: Iterable[str]) -> str:
     text = without(text, _clauses_asking(text, field))
     joined = "|".join(map(quoted, values))
     return with_clause(text, f"{field}:{joined}") if joined else text
+
+
+def with_side_events(text: str) -> str:
+    """A search that was stored when a venue's name took in its side events, made to find the same."""
+    for value in reversed(list(values_in(parts_of(text)))):
+        typed = text[value.start : value.end].rstrip()
+        name = unquoted(typed.removesuffix(":"), value.field)
+        is_exact = typed.removesuffix(":").endswith("$") or name.startswith(SERIALS) or stream_key(name)
+        if value.field == "venue" and name and not is_exact and not name.endswith(WITH_SIDE_EVENTS):
+            text = text[: value.start] + quoted(name + WITH_SIDE_EVENTS) + text[value.start + len(typed) :]
+    return text

@@ -9,6 +9,7 @@ from offprint.core.records.text import fold
 
 FIELDS = (
     "venue", "year", "type", "title", "author", "person", "source", "list", "note", "is", "key", "doi", "cited", "like",
+    "area",
 )  # fmt: skip
 TOO_DEEP = "too deep"  # The field of whatever follows a bracket that is past the limit on nesting.
 

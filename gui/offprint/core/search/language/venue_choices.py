@@ -1,12 +1,11 @@
 """The venues that a half-typed name may mean."""
 
-from functools import cached_property, reduce
+from functools import reduce
 
 import numpy as np
 
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.names import outlet_name, venue_alias
-from offprint.core.catalog.storage.arrays import Array
 from offprint.core.catalog.storage.tables import distinct
 from offprint.core.records.text import words
 from offprint.core.records.venues import SERIALS, acronym
@@ -35,14 +34,14 @@ class VenueChoices:
             numbers = venues.named(name).tolist()
             for number in numbers:
                 names_found.setdefault(number, []).append(name)
-            if not numbers:
+            if not any(self._index.event_sizes[numbers]):
                 side_events.append(name)
 
         def rank(number: int) -> tuple[bool, bool, int, int]:
             begins = any(venue_alias(name).startswith(alias) for name in names_found[number])
-            return number not in exact, not begins, -self._venue_sizes[number], number
+            return number not in exact, not begins, -self._index.event_sizes[number], number
 
-        listed = [number for number in names_found if self._venue_sizes[number] and venues.label(number)]
+        listed = [number for number in names_found if self._index.event_sizes[number] and venues.label(number)]
         choices = [self._venue(number) for number in sorted(listed, key=rank)[:limit]]
         choices += [self._side_event(name) for name in side_events[: limit - len(choices)]]
         return choices
@@ -51,18 +50,20 @@ class VenueChoices:
         venues = self._venues
         key = venues.key(number)
         detail = key if key.startswith(SERIALS) else ""
-        return Choice(venues.search_value(number), venues.label(number), int(self._venue_sizes[number]), detail)
+        return Choice(
+            self._index.events.search_value(number), venues.label(number), int(self._index.event_sizes[number]), detail
+        )
 
     def _side_event(self, name: str) -> Choice:
-        outlets = self._venues.outlets(name)
+        outlets = self._index.events.outlets(name)
         host = self._venues.label(int(self._venues.of_outlet[outlets[0]]))
-        return Choice(name, name, int(self._outlet_sizes[outlets].sum()), f"filed with {host}" if host else "")
+        return Choice(name, name, int(self._index.outlet_sizes[outlets].sum()), f"filed with {host}" if host else "")
 
     def _by_key(self, typed: str) -> list[int]:
         """The largest venues whose key or acronym begins with the text."""
         prefixes = [typed] if "/" in typed else [kind + typed.lower() for kind in SERIALS]
         numbers = np.concatenate([self._venues.with_key_beginning(prefix) for prefix in prefixes])
-        return list(map(int, numbers[np.argsort(-self._venue_sizes[numbers], kind="stable")[:_LOOKED_AT]]))
+        return list(map(int, numbers[np.argsort(-self._index.event_sizes[numbers], kind="stable")[:_LOOKED_AT]]))
 
     def _outlet_names(self, typed: str) -> list[str]:
         """The names in which each typed word begins a word, those of the largest outlets first."""
@@ -73,19 +74,8 @@ class VenueChoices:
         for segment, start in zip(self._index.segments, self._index.outlet_starts, strict=False):
             names = segment.words["venue"]
             outlets = reduce(np.intersect1d, [distinct(names.holding(names.span(word))) for word in typed_words])
-            sizes = self._outlet_sizes[start:][outlets]
+            sizes = self._index.outlet_sizes[start:][outlets]
             for place in np.argsort(-sizes, kind="stable")[:_LOOKED_AT].tolist():
                 if sizes[place]:
                     sized.append((-sizes[place], outlet_name(segment, int(outlets[place]))[0]))
         return list(dict.fromkeys(name for _, name in sorted(sized)))
-
-    @cached_property
-    def _outlet_sizes(self) -> Array:
-        sizes = []
-        for segment, live in zip(self._index.segments, self._index.live, strict=True):
-            sizes.append(np.bincount(segment.cell_outlet, segment.count_cells(live), len(segment.outlets)))
-        return np.concatenate(sizes).astype(np.int64)
-
-    @cached_property
-    def _venue_sizes(self) -> Array:
-        return self._venues.totals(self._outlet_sizes)

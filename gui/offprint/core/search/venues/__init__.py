@@ -1,0 +1,1 @@
+"""Areas, and the page of a venue or an edition."""

@@ -1,0 +1,222 @@
+"""The page of a venue or of one edition, from the index alone. Each item comes with the search for its papers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from offprint.core.catalog.index.bitmaps import RowSet
+from offprint.core.catalog.index.index import Index
+from offprint.core.catalog.storage.arrays import Array, RowIds
+from offprint.core.catalog.storage.tables import largest, spans
+from offprint.core.errors import OffprintError
+from offprint.core.records.model import LOCAL, TYPE_NAMES, Publication
+from offprint.core.search.author_counts import AuthorCount
+from offprint.core.search.language import query
+from offprint.core.search.language.query import quoted
+from offprint.core.search.venues.rising import rising_phrases
+
+_MOST_LISTED = 10
+_MOST_RISING = 12
+# Editions are pooled until they have this many papers, since a small venue shows no trend from one year to the next.
+_ENOUGH_PAPERS = 1_000
+_RECENT_EDITIONS, _EARLIER_EDITIONS = range(1, 6), range(3, 11)
+_SHORTEST_HOST = 4  # Letters of an acronym that a W turns into that of its workshops. CSCW is not CSC's.
+
+
+class Link(NamedTuple):
+    """Something on a page, and the search that finds its papers."""
+
+    name: str
+    search: str
+    papers: int = 0  # Where they are counted.
+
+
+@dataclass(frozen=True)
+class VenuePage:
+    """A venue, or with `year` one edition. `papers` is 0 if the library lacks that edition."""
+
+    name: str
+    key: str
+    value: str  # What follows `venue:`.
+    year: int | None
+    papers: int
+    years: dict[int, int]  # The papers of every edition, the oldest first.
+    previous: int | None
+    next: int | None
+    main_event: Link | None  # For a side event.
+    side_events: list[Link]  # The largest first.
+    most_cited: list[Publication]
+    authors: list[AuthorCount]
+    rising: list[Link]  # The strongest first.
+    rising_period: str  # Such as `in 2024, against 2021–2023`.
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} {self.year}" if self.year else self.name
+
+    def search(self, year: int | None) -> str:
+        """The search for one of the venue's editions, or for all."""
+        return search_for_venue(self.value, year)
+
+
+def search_for_venue(value: str, year: int | None = None) -> str:
+    return f"venue:{quoted(value)}" + (f" year:{year}" if year else "")
+
+
+def venue_asked(text: str) -> tuple[str, int | None] | None:
+    """The venue, and the year if any, of a search that asks for just one of each and nothing else."""
+    clauses = query.parse(text)
+    if any(clause.negated or clause.groups or len(clause.terms) != 1 for clause in clauses):
+        return None
+    match sorted((clause.terms[0] for clause in clauses), key=lambda term: term.field):
+        case [venue, *_] if venue.field != "venue" or (venue.whole and not venue.phrase):
+            return None
+        case [venue]:
+            return venue.value, None
+        case [venue, year] if year.field == "year" and len(year.value) == 4 and year.value.isdecimal():
+            return (venue.value, int(year.value)) if query.year_range(year.value)[0] > 1 else None
+    return None
+
+
+class _Editions:
+    """The cells of some outlets that have live rows."""
+
+    def __init__(self, index: Index, outlets: Array) -> None:
+        self._index = index
+        self._cells = [
+            np.flatnonzero(chosen & (sizes > 0))
+            for chosen, sizes in zip(index.cells_in(outlets), index.cell_sizes, strict=True)
+        ]
+        papers: dict[int, int] = {}
+        for segment, sizes, cells in zip(index.segments, index.cell_sizes, self._cells, strict=True):
+            for year, size in zip(segment.cell_year[cells].tolist(), sizes[cells].tolist(), strict=True):
+                papers[year] = papers.get(year, 0) + size
+        self.total = sum(papers.values())
+        self.years = {year: papers[year] for year in sorted(papers) if year}
+
+    def papers(self, year: int | None) -> int:
+        return self.years.get(year, 0) if year else self.total
+
+    def rows(self, years: Sequence[int] | None, volumes: bool = True) -> RowIds:
+        """The rows of these editions, or of all, ascending; with `volumes`, those of the proceedings themselves too."""
+        ids = []
+        for segment, cells in zip(self._index.segments, self._cells, strict=True):
+            chosen = cells if years is None else cells[np.isin(segment.cell_year[cells], years)]
+            chosen = chosen if volumes else chosen[segment.cell_type[chosen] != TYPE_NAMES.index("proceedings")]
+            ids.append(spans(segment.cell_edges[chosen].astype(np.int64), segment.cell_sizes[chosen]))
+        return self._index.join(ids)
+
+    def pooled(self, before: int, editions: range) -> list[int]:
+        """The latest editions before a year: as few of `editions` as have enough papers."""
+        years = [year for year in self.years if year < before]
+        counts = (count for count in editions if sum(map(self.papers, years[-count:])) >= _ENOUGH_PAPERS)
+        return years[-next(counts, editions[-1]) :]
+
+
+def venue_page(
+    index: Index, top_authors: Callable[[RowSet, int], list[AuthorCount]], text: str, year: int | None
+) -> VenuePage:
+    """The page of what `venue:text` finds. Raises OffprintError unless that is one venue or side event."""
+    events, outlets = index.events, index.events.outlets(text)
+    event, is_whole = _event_named(index, text, outlets)
+    editions = _Editions(index, outlets)
+    value = events.search_value(event)
+    name = events.label(event) or events.key(event)
+    if not np.array_equal(events.outlets(value), outlets):
+        value = text
+        name = f"{name} with its side events" if is_whole else name
+    rows = editions.rows([year] if year else None)
+
+    latest = editions.pooled(max(editions.years, default=0) + 1, _RECENT_EDITIONS)
+    recent = [year] if year else latest[-max(len(editions.years) // 2, 1) :]
+    earlier = editions.pooled(min(recent, default=0), _EARLIER_EDITIONS)
+    rising = []
+    for forms in rising_phrases(index, *(editions.rows(years, volumes=False) for years in (recent, earlier)), _MOST_RISING):
+        in_title = "|".join(f'"{form}"' for form in forms)
+        rising.append(Link(forms[0], f"{search_for_venue(value, year)} title:{in_title}"))
+
+    host = events.host(event)
+    main_event = _links(index, [host], year) if host != event or is_whole else []
+    return VenuePage(
+        name,
+        events.key(event),
+        value,
+        year,
+        len(rows),
+        editions.years,
+        max((other for other in editions.years if year and other < year), default=None),
+        min((other for other in editions.years if year and other > year), default=None),
+        next(iter(main_event), None),
+        _links(index, [other for other in _side_events(index, host) if other != event], year),
+        _most_cited(index, rows),
+        top_authors(index.row_set(rows), _MOST_LISTED),
+        rising,
+        f"in {_span(recent)}, against {_span(earlier)}" if rising else "",
+    )
+
+
+def _span(years: Sequence[int]) -> str:
+    return f"{years[0]}–{years[-1]}" if len(years) > 1 else str(years[0])
+
+
+def _event_named(index: Index, text: str, outlets: Array) -> tuple[int, bool]:
+    """The event that a text names, and whether it asks for its side events too."""
+    events = index.events
+    named = events.named(text).tolist() or np.unique(events.of_outlet[outlets]).tolist()
+    sizes = index.event_sizes
+    hosts = {events.host(event) for event in named if sizes[event]}
+    # The user's own entries, which have no dblp key, may call a venue as dblp does.
+    hosts = {host for host in hosts if not events.key(host).startswith(LOCAL)} or hosts
+    if len(hosts) > 1:
+        values = sorted(events.search_value(event) for event in named if sizes[event])
+        raise OffprintError(f"{text}: this names several venues: {', '.join(values[:_MOST_LISTED])}")
+    if not hosts:
+        raise OffprintError(f"{text}: no such venue in the library")
+    own = [event for event in named if events.host(event) in hosts]
+    return own[0], any(sizes[event] for event in own[1:])
+
+
+def _side_events(index: Index, venue: int) -> list[int]:
+    """With the workshops that dblp gives a key of their own, such as conf/iccvw."""
+    key = index.venues.key(venue)
+    may_have_own_key = key.startswith("conf/") and len(key) >= len("conf/") + _SHORTEST_HOST
+    workshops = index.venues.number(f"{key}w") if may_have_own_key else None
+    return [*index.events.beside(venue).tolist(), *([] if workshops is None else [workshops])]
+
+
+def _links(index: Index, wanted: Sequence[int], year: int | None) -> list[Link]:
+    """Those of some events that have papers in a year, or in any, the largest first."""
+    events = index.events
+    sizes = events.totals(index.outlet_sizes_in(year)) if year and wanted else index.event_sizes
+    return [
+        Link(events.label(event), search_for_venue(events.search_value(event), year), int(sizes[event]))
+        for event in sorted(wanted, key=lambda event: -sizes[event])
+        if sizes[event]
+    ]
+
+
+def _most_cited(index: Index, rows: RowIds) -> list[Publication]:
+    citations = np.zeros(len(rows), np.int64)
+    for number, places, ids in index.split(rows):
+        if (counts := index.importance[number].citations) is not None:
+            citations[places] = counts[ids]
+    cited = np.flatnonzero(citations > 0)
+    best = cited[largest(citations[cited], _MOST_LISTED)]
+    return index.records(rows[best[np.argsort(-citations[best], kind="stable")]])
+
+
+def missing_edition(index: Index, text: str) -> str:
+    """A sentence, if a search is for an edition that the library lacks of a venue that it has; else empty."""
+    *words, last = text.split() or [""]
+    is_bare = bool(words) and all(clause.field == "" for clause in query.parse(text))
+    asked = venue_asked(f"venue:{quoted(' '.join(words))} year:{last}" if is_bare else text)
+    if not asked or not (year := asked[1]) or not len(named := index.events.named(asked[0])):
+        return ""
+    years = list(_Editions(index, index.events.outlets(asked[0])).years)
+    if year in years or not years:
+        return ""
+    nearest = sorted(sorted(years, key=lambda other: abs(other - year))[:2])
+    name = index.events.label(int(named[0]))
+    return f"The library has no {name} {year}. The nearest that it has: {' and '.join(map(str, nearest))}."
