@@ -50,7 +50,7 @@ def test_a_pages_commands_work_in_their_order(page, offprint, desk, monkeypatch)
             monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO((desk / standard_input).read_bytes())))
         done = offprint(*shlex.split(command, comments=True))
         assert done.status == 0, (line, done.err)
-        may_print_nothing = re.search(r"\bbib main|^note|^list \w+ --|^backup", command)
+        may_print_nothing = re.search(r"\bbib main|^note|^(?:list|area) \w+ --|^backup", command)
         assert may_print_nothing or done.out.strip(), line
 
 

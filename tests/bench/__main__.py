@@ -28,7 +28,7 @@ from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.requests import Request
 from offprint.session.citations import Options
-from tests.bench import baselines, finding, guessing, meant, release, similar, sparql
+from tests.bench import baselines, finding, guessing, meant, release, similar, sparql, venues
 from tests.bench import changes as small_changes
 from tests.bench.generate import generate
 from tests.bench.gui import desktop, screening, window

@@ -25,7 +25,7 @@ def test_import_sources_and_remove(offprint, tmp_path):
     (source,) = offprint("sources", "--json").json
     assert (source["name"], source["records"], len(source["problems"])) == (str(path), 1, 1)
     assert [offprint("remove", path).status for _ in range(2)] == [0, 1]
-    assert offprint("facets").json == {"total": 0, "venue": {}, "year": {}, "type": {}}
+    assert offprint("facets").json == {"total": 0, "venue": {}, "year": {}, "type": {}, "area": {}}
 
 
 def test_a_jsonl_line_has_the_promised_fields(offprint, sample):

@@ -12,7 +12,7 @@ def entry(key, year, book_title):
 
 def facet(library, text=""):
     counts = library.search(Request(text)).count().venues
-    return {library.venues.label(number): count for number, count in enumerate(counts) if count}
+    return {library.events.label(number): count for number, count in enumerate(counts) if count}
 
 
 def ticked(library, name):
@@ -61,9 +61,10 @@ def test_every_name_of_a_venue_finds_all_of_it_and_a_workshop_only_itself(load, 
         record(f"conf/nips/{number}", "T", year=year, booktitle=name) for number, (year, name) in enumerate(names)
     ]
     library = load(a=xml(*papers), b=entry("conf/nips/B", 2023, "Advances 36, NeurIPS 2023, New Orleans"))
-    for name in ("nips", "neurips", "conf/nips"):
+    for name in ("nips", "neurips"):
         assert ticked(library, name) == ["NIPS"]
-        assert len(keys(library, f"venue:{name}")) == facet(library, f"venue:{name}")["NIPS"] == 14
+        assert len(keys(library, f"venue:{name}")) == facet(library, f"venue:{name}")["NIPS"] == 6
+    assert len(keys(library, "venue:conf/nips")) == 14
     for name, rows in (("Tiny", 1), ("Other", 1), ("CoCo@NIPS", 1), ('"NeurIPS Workshops"', 5)):
         assert (ticked(library, name), len(keys(library, f"venue:{name}"))) == ([], rows)
     assert (len(keys(library, "venue:neurips$")), len(keys(library, "venue:nips$"))) == (2, 4)

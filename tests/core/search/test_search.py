@@ -222,8 +222,9 @@ def test_a_venue_is_the_first_two_parts_of_a_key(load):
         )
     )
     counts = library.search(Request()).count().venues
-    assert {library.venues.label(n): count for n, count in enumerate(counts)} == {
-        "TOY": 3,
+    assert {library.events.label(n): count for n, count in enumerate(counts)} == {
+        "TOY": 2,
+        "TOY Workshops": 1,
         "WWW (conf/www)": 1,
         "WWW (journals/www)": 1,
     }

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from offprint.session.searches import Venues
+from offprint.session.searches import Events
 from offprint.ui.widgets.views.choice_list import Choice
 
 
 class VenueChoices(Sequence[Choice]):
     """The venues with most matches first. Of up to tens of thousands, only the choices that are drawn are made."""
 
-    def __init__(self, venues: Venues, counts: NDArray[np.int64], ticked: set[int], sought: str, in_view: int) -> None:
+    def __init__(self, venues: Events, counts: NDArray[np.int64], ticked: set[int], sought: str, in_view: int) -> None:
         """`counts` is by venue number. With `sought`, only the venues whose names hold it are listed.
 
         A ticked venue that is not among the first `in_view` moves to the top.

@@ -24,6 +24,7 @@ from offprint.ui.lists.places import offer_places
 from offprint.ui.lists.tied_files import TiedFiles
 from offprint.ui.manuscripts.commands import Manuscripts
 from offprint.ui.pages.slot import PageSlot
+from offprint.ui.pages.venue import VenueHead
 from offprint.ui.people.pane import AuthorPane
 from offprint.ui.record.commands import RecordCommands
 from offprint.ui.record.pane import RecordPane
@@ -103,7 +104,7 @@ class Window(QMainWindow):
         self.filing = Filing(state, self.listing, self.table)
         self.snowball = SnowballSection(state)
         self.record, self.author = RecordPane(state, self.note, self.snowball), AuthorPane(state, self.following.button)
-        self.page = PageSlot(state)
+        self.page = PageSlot(state, VenueHead(state))
         self.triples, self.sparql, self.sources = TriplesPane(state), SparqlPane(state), SourcesPane(state, self.adding)
         results.declare_commands(state, self.search, self.table)
         help_pages.declare_commands(state, self)

@@ -133,7 +133,8 @@ def venue_page(
     recent = [year] if year else latest[-max(len(editions.years) // 2, 1) :]
     earlier = editions.pooled(min(recent, default=0), _EARLIER_EDITIONS)
     rising = []
-    for forms in rising_phrases(index, *(editions.rows(years, volumes=False) for years in (recent, earlier)), _MOST_RISING):
+    recent_rows, earlier_rows = editions.rows(recent, volumes=False), editions.rows(earlier, volumes=False)
+    for forms in rising_phrases(index, recent_rows, earlier_rows, _MOST_RISING):
         in_title = "|".join(f'"{form}"' for form in forms)
         rising.append(Link(forms[0], f"{search_for_venue(value, year)} title:{in_title}"))
 

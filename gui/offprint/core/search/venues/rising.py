@@ -23,7 +23,7 @@ _OVERLAPPING_TITLES = 0.3  # And with this share, if they have a word in common 
 _LONE_WORD_WEIGHT = 0.5  # One word says less about a paper than several.
 _LINKS = (b"to", b"of")  # These may stand inside a phrase, as in `text to image` and `chain of thought`.
 _PREFIXES = (b"in", b"on", b"no")  # These may be part of its first word, as in `in-context learning`.
-_NEARLY_ALWAYS = 0.8
+_NEARLY_ALWAYS = 0.7
 # Otherwise a phrase has none of these.
 _FUNCTION_WORDS = SMALL_WORDS | frozenset(
     b"""about across after against all almost also any be before behind better between beyond both but can cannot could
@@ -36,7 +36,7 @@ _FUNCTION_WORDS = SMALL_WORDS | frozenset(
 )
 # These may stand in a phrase, but say nothing alone.
 _VAGUE_WORDS = frozenset(
-    b"""adaptive algorithm analysis application approach aware based case data driven dynamic effective efficient
+    b"""adaptive ai algorithm analysis application approach aware based case data driven dynamic effective efficient
     end enhanced fast faster few fine framework free general generalized guided high improved large learning level long
     low method model multi near nearly network non novel one open optimal perspective post pre problem real scalable
     scale self shot simple single study system task time tight training two understanding unified zero""".split()
@@ -157,7 +157,7 @@ def _strength(now: Array, before: Array, titles_now: int, titles_before: int) ->
 
 
 def _without_repeats(candidates: Sequence[_Candidate]) -> list[tuple[int, ...]]:
-    """Each candidate gives way to a longer one that completes or spells it, and to a stronger one that says the same."""
+    """Each gives way to a longer one that completes or spells it, and to a stronger one that says the same."""
 
     def fullest(candidate: _Candidate) -> _Candidate:
         for other in candidates:
@@ -204,7 +204,9 @@ def _forms(words: tuple[int, ...], stems: Array, text: _Titles, links: Sequence[
             starts, length = starts[has_it] + min(offset, 0), length + 1
 
     before = Counter(text.spellings[text.words[place]] for place in places_at(-1).tolist() if place >= 0)
-    prefix = next((word + b"-" for word in _PREFIXES if length > 1 and before[word] >= _NEARLY_ALWAYS * len(starts)), b"")
+    prefix = next(
+        (word + b"-" for word in _PREFIXES if length > 1 and before[word] >= _NEARLY_ALWAYS * len(starts)), b""
+    )
     phrases = text.words[starts[:, None] + np.arange(length)].tolist()
     forms = Counter(b" ".join(map(text.spellings.__getitem__, phrase)) for phrase in phrases)
     return [(prefix + form).decode() for form, _ in forms.most_common()]
