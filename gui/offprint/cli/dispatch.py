@@ -30,6 +30,8 @@ def _commands_with(name: str) -> Mapping[str, Command]:
             from offprint.cli.commands.manuscripts import COMMANDS
         case "list" | "note" | "news" | "backup" | "restore":
             from offprint.cli.commands.lists import COMMANDS
+        case "survey":
+            from offprint.cli.commands.surveys import COMMANDS
         case _:
             from offprint.cli.commands.window import COMMANDS
     return COMMANDS

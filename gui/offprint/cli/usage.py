@@ -240,6 +240,25 @@ def _add_screening_commands(commands: _Commands) -> None:
     )
     command.set_defaults(refuse=command.error)
 
+    command = commands.add("survey", "list the surveys, report on one, or make or change one")
+    command.add_argument("name", nargs="?", metavar="NAME")
+    for flag, summary in (
+        ("--search", "add what it finds today; this makes a survey"),
+        ("--remove-search", "undo that"),
+    ):
+        command.add_argument(flag, action="append", default=[], metavar="QUERY", help=summary)
+    command.add_argument("--adopt", action="store_true", help="make it of the lists Include, Exclude and Maybe")
+    for decision in ("include", "exclude", "maybe", "undecided"):
+        summary = f"set these records to {decision}"
+        command.add_argument(f"--{decision}", nargs="+", action="extend", default=[], metavar="KEY", help=summary)
+    task = command.add_mutually_exclusive_group()
+    task.add_argument("--json", action="store_true")
+    task.add_argument("--csv", action="store_true", help="print every paper with its decision")
+    task.add_argument("--export", type=Path, metavar="FILE", help="save that as .csv, or the summary as .txt")
+    task.add_argument("--delete", action="store_true", help="forget its searches; its lists stay")
+    command.add_argument("--notes", action="store_true", help="put your notes in the CSV")
+    command.set_defaults(refuse=command.error)
+
     command = commands.add("note", "print or set a record's note")
     command.add_argument("record", metavar="KEY")
     command.add_argument("text", nargs="?", metavar="TEXT", help="an empty text deletes the note")

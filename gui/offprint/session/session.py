@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from offprint.session.people import People
     from offprint.session.searches import Searches
     from offprint.session.sources import Sources
+    from offprint.session.surveys import Surveys
     from offprint.session.triples import Triples
     from offprint.session.venues import Venues
 
@@ -218,6 +219,13 @@ class Session(SessionPart):
         from offprint.session.lists import Lists
 
         return Lists(self._access)
+
+    @cached_property
+    def surveys(self) -> Surveys:
+        """Searches and decisions that a methods section can report."""
+        from offprint.session.surveys import Surveys
+
+        return Surveys(self._access)
 
     @cached_property
     def citations(self) -> Citations:

@@ -141,6 +141,10 @@ class Library:
         """The paper that a key such as `he2016deep` describes; found only if just one fits."""
         return self._engine.key_resolver.resolve(key, view)
 
+    def search_meant(self, text: str) -> str:
+        """The literal search whose matches are those that `find` takes for exact."""
+        return self._engine.search_meant(text)
+
     def why_nothing(self, request: Request) -> str:
         """A sentence on why a search has no match."""
         return self._engine.why_nothing(request)

@@ -68,7 +68,7 @@ class Engine:
     def with_close_matches(self, result: Result) -> Result:
         """The result itself if its exact matches are not few; else one in which close matches follow them."""
         request = result.request
-        if len(result.rows) >= FEW_MATCHES or len(result.rows) > result.exact:
+        if len(result.rows) >= FEW_MATCHES or len(result.rows) > result.exact or request.is_queue:
             return result
         text = loose_text.read(request.text, self._lexicon)
         if not text.loose_words or (not result.exact and missing_edition(self._index, request.text)):
@@ -118,6 +118,10 @@ class Engine:
         by_area = partial(self._matcher.areas.totals, request.areas)
         return partial(facets.count, self._index, matches.before_facets, matches.facet_cells, by_area)
 
+    def search_meant(self, text: str) -> str:
+        """The text as a literal search, with what its bare years and venues may stand for spelled out."""
+        return self._search_meant(loose_text.read(text, self._lexicon))
+
     def _search_meant(self, text: Typed) -> str:
         """The search that a person means by the text. A long one is cut to its rarest words if those match nothing."""
         if len(text.loose) > 2 * _TRIED_FIRST:
@@ -139,10 +143,11 @@ class Engine:
         matched_by = {record.key: MatchedBy.CITE_KEY for record in index.records(keyed)}
         parts = self._signed_first(matches.rows, request.text)
         is_precise = request.literal or text.family_names or len(parts) > 1 or len(text.loose) > _MOST_VAGUE_WORDS
+        takes_others = bool(text.loose) and not is_precise and not request.is_queue
         for part in parts:
             best = NO_IDS
             if _is_worth_ranking(text, part):
-                best, reasons = self._best(request, text, part, takes_others=bool(text.loose) and not is_precise)
+                best, reasons = self._best(request, text, part, takes_others=takes_others)
                 matched_by = reasons | matched_by
             placed = np.concatenate([keyed, best])
             groups += [best[~np.isin(best, keyed)], index.without(part, placed)]

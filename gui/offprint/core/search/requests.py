@@ -11,6 +11,7 @@ from offprint.core.search.language import query
 from offprint.core.search.matches import KeysByList, UserData
 from offprint.core.search.rows import Ranges, Rows
 from offprint.core.search.venues.areas import OwnAreas, all_areas, no_such_area
+from offprint.core.user.surveys import UNDECIDED, list_name
 
 RELEVANCE, CITATIONS = "relevance", "citations"
 
@@ -44,6 +45,18 @@ class Request:
         names = dict.fromkeys(term.value for term in terms if term.field == "area")
         unknown = [name for name in names if name.casefold() not in all_areas(self.areas)]
         return no_such_area(unknown, self.areas) if unknown else ""
+
+    @property
+    def is_queue(self) -> bool:
+        """Whether it asks for what is left to screen: it rules out a list, or is within a survey's undecided papers.
+
+        Such a search has exact matches only, so that it ends.
+        """
+        if "list:" not in self.text.lower():
+            return False
+        rules_out = any(term.field == "list" for term in query.sought_terms(query.parse(self.text), negated=True))
+        ending = list_name("", UNDECIDED).casefold()
+        return rules_out or any(name.endswith(ending) for name in query.lists_asked(self.text))
 
     @property
     def user_data(self) -> UserData:

@@ -20,6 +20,7 @@ from offprint.core.user import tables
 from offprint.core.user.fetched import Abstract, Links
 from offprint.core.user.lists import RecordList
 from offprint.core.user.same_people import Pair
+from offprint.core.user.surveys import Survey
 from offprint.core.user.work import UserWork
 
 _KIND: Literal["Offprint backup"] = "Offprint backup"
@@ -44,6 +45,7 @@ class _Backup(Struct, frozen=True):
     fetched: _Fetched = msgspec.field(default_factory=_Fetched)
     dropped: dict[str, Publication] = {}
     areas: dict[str, tuple[str, ...]] = {}
+    surveys: dict[str, Survey] = {}
 
     @classmethod
     def of(cls, work: UserWork) -> "_Backup":
@@ -58,11 +60,12 @@ class _Backup(Struct, frozen=True):
             fetched=_Fetched(work.current_links, work.current_abstracts),
             dropped=work.dropped,
             areas=work.areas,
+            surveys=work.current_surveys,
         )
 
     def as_work(self) -> UserWork:
         work = UserWork(self.lists, self.searches, self.notes, self.corrections, self.keys, self.same_people)
-        work = replace(work, areas=self.areas)
+        work = replace(work, areas=self.areas, surveys=self.surveys)
         return replace(work, links=self.fetched.links, abstracts=self.fetched.abstracts, departed=self.dropped)
 
 
@@ -70,6 +73,7 @@ def summary(work: UserWork) -> str:
     """What there is, such as `2 lists and 1 note`."""
     counts = (
         (len(work.lists), "list", "lists"),
+        (len(work.surveys), "survey", "surveys"),
         (len(work.searches), "saved search", "saved searches"),
         (len(work.areas), "area", "areas"),
         (len(work.notes), "note", "notes"),
@@ -115,7 +119,7 @@ def _read_json(path: Path) -> tuple[_Backup, str]:
         if found["kind"] == _KIND and found["format"] > tables.FORMAT:
             raise OffprintError(f"{path} is from a newer Offprint. Upgrade Offprint to restore it.")
         backup = msgspec.convert(found, _Backup)
-        msgspec.json.encode((backup.corrections, backup.dropped))  # Refuses half a surrogate pair.
+        msgspec.json.encode((backup.corrections, backup.surveys, backup.dropped))  # Refuses half a surrogate pair.
         return backup, decoded.remark
     except (json.JSONDecodeError, msgspec.ValidationError) as error:
         raise OffprintError(

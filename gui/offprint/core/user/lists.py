@@ -1,4 +1,4 @@
-"""The user's lists of records and saved searches."""
+"""The user's lists of records, saved searches and surveys."""
 
 from collections.abc import Iterable
 from itertools import chain, count
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from offprint.core.errors import OffprintError
 from offprint.core.records.text import clean
+from offprint.core.user.surveys import DECISION_COLOURS, DECISIONS, UNDECIDED, Survey, SurveySearch, list_name
 
 STARRED = "Starred"
 COLOURS = ("blue", "green", "orange", "purple", "red", "grey")
@@ -24,10 +25,11 @@ class RecordList(Struct, frozen=True):
 
 
 class UserLists(Struct, frozen=True):
-    """The user's lists and saved searches, each by its name. The methods return a changed copy."""
+    """The user's lists, saved searches and surveys, each by its name. The methods return a changed copy."""
 
     lists: dict[str, RecordList] = {}
     searches: dict[str, str] = {}
+    surveys: dict[str, Survey] = {}
 
     @property
     def keys(self) -> dict[str, tuple[str, ...]]:
@@ -63,7 +65,8 @@ class UserLists(Struct, frozen=True):
         name = clean(text)
         if not name:
             raise OffprintError("A list needs a name.")
-        if name.casefold() in {other.casefold() for other in (*self.lists, STARRED)}:
+        queues = (list_name(survey, UNDECIDED) for survey in self.surveys)
+        if name.casefold() in {other.casefold() for other in (*self.lists, *queues, STARRED)}:
             raise OffprintError(f"There is already a list named {name}.")
         return name
 
@@ -80,7 +83,17 @@ class UserLists(Struct, frozen=True):
         return name
 
     def added(self, name: str, keys: Iterable[str]) -> "UserLists":
-        """With these keys at the end of a list, unless it has them. A list that does not exist is made."""
+        """With these keys at the end of a list, unless it has them. A list that does not exist is made.
+
+        A paper has one decision in a survey, so the keys leave the list's `rivals`.
+        """
+        changed, keys = self, tuple(keys)
+        for rival in self.rivals(name):
+            changed = changed.removed(rival, keys)
+        return changed.appended(name, keys)
+
+    def appended(self, name: str, keys: Iterable[str]) -> "UserLists":
+        """As `added`, for putting back what was once so: no other list changes."""
         record_list = self._get(name)
         new = dict.fromkeys(keys)
         for key in new.keys() & record_list.keys:
@@ -94,7 +107,7 @@ class UserLists(Struct, frozen=True):
 
     def tied(self, name: str, file: str) -> "UserLists":
         """With a list tied to a .bib file, or untied if `file` is empty."""
-        if file and any(other.file == file for other in self.deleted(name).lists.values()):
+        if file and any(other.file == file for other in self._without(name).lists.values()):
             raise OffprintError(f"{file} is already tied to another list.")
         return self._with(name, replace(self._get(name), file=file))
 
@@ -110,10 +123,19 @@ class UserLists(Struct, frozen=True):
         return changed._with(name, replace(self._get(name), number=number))
 
     def renamed(self, name: str, text: str) -> "UserLists":
-        rest = self.deleted(name)
-        return rest._with(rest.new_name(text), self._get(name))
+        rest = self._without(name)
+        new_name = rest.new_name(text)
+        if owner := self.survey_of(name):
+            include, exclude, maybe = (new_name if own == name else own for own in self.surveys[owner].lists)
+            rest = rest.with_survey(owner, replace(self.surveys[owner], lists=(include, exclude, maybe)))
+        return rest._with(new_name, self._get(name))
 
     def deleted(self, name: str) -> "UserLists":
+        if owner := self.survey_of(name):
+            raise OffprintError(f"“{name}” holds decisions of the survey “{owner}”. Delete the survey first.")
+        return self._without(name)
+
+    def _without(self, name: str) -> "UserLists":
         lists = dict(self.lists)
         lists.pop(name, None)
         return replace(self, lists=lists)
@@ -131,6 +153,82 @@ class UserLists(Struct, frozen=True):
             searches[name] = text
         return replace(self, searches=searches)
 
+    # Surveys
+
+    def find_survey(self, text: str) -> str:
+        """The name of the survey that `text` names in any case; empty if there is none."""
+        return next((name for name in self.surveys if name.casefold() == clean(text).casefold()), "")
+
+    def survey_name(self, text: str) -> str:
+        """As `find_survey`, but raises OffprintError if there is none."""
+        if name := self.find_survey(text):
+            return name
+        raise OffprintError(f"{text}: no such survey")
+
+    def survey_of(self, name: str) -> str:
+        """The survey that a list belongs to; empty if there is none."""
+        return next((owner for owner, survey in self.surveys.items() if name in survey.lists), "")
+
+    @property
+    def plain_decisions(self) -> list[str]:
+        """The lists named just Include, Exclude and Maybe that no survey has adopted."""
+        return [name for name in self.lists if name.casefold() in DECISIONS and not self.survey_of(name)]
+
+    def rivals(self, name: str) -> list[str]:
+        """The other lists of a list's survey. The `plain_decisions` count as a survey without a name."""
+        if owner := self.survey_of(name):
+            return [other for other in self.surveys[owner].lists if other != name]
+        return [other for other in self.plain_decisions if other != name] if name.casefold() in DECISIONS else []
+
+    def with_survey(self, name: str, survey: Survey | None) -> "UserLists":
+        """With a survey set, or forgotten if it is None. No list changes."""
+        surveys = {other: kept for other, kept in self.surveys.items() if other != name}
+        return replace(self, surveys=surveys if survey is None else surveys | {name: survey})
+
+    def with_new_survey(self, text: str, searches: Iterable[SurveySearch] = (), adopt: bool = False) -> "UserLists":
+        """With a survey and its lists; any that exists stays as it is. To `adopt` is to take the `plain_decisions`."""
+        name = clean(text)
+        if not name or self.find_survey(name):
+            raise OffprintError(f"There is already a survey named {name}." if name else "A survey needs a name.")
+        self.new_name(list_name(name, UNDECIDED))
+        lists = [self.name_for(decision.title() if adopt else list_name(name, decision)) for decision in DECISIONS]
+        changed = self
+        for own, colour in zip(lists, DECISION_COLOURS, strict=True):
+            if owner := self.survey_of(own):
+                raise OffprintError(f"The list “{own}” belongs to the survey “{owner}”.")
+            changed = changed._with(own, self.lists.get(own, RecordList(colour=colour)))
+        include, exclude, maybe = lists
+        return changed.with_survey(name, Survey((include, exclude, maybe)).with_searches(searches))
+
+    def with_survey_searches(self, text: str, searches: Iterable[SurveySearch]) -> "UserLists":
+        name = self.survey_name(text)
+        return self.with_survey(name, self.surveys[name].with_searches(searches))
+
+    def without_survey_search(self, text: str, search: str) -> "UserLists":
+        name = self.survey_name(text)
+        survey = self.surveys[name].without_search(clean(search))
+        if survey == self.surveys[name]:
+            raise OffprintError(f"The survey “{name}” has no search {search}")
+        return self.with_survey(name, survey)
+
+    def decided(self, text: str, decision: str, keys: Iterable[str]) -> "UserLists":
+        """With one of `DECISIONS` for these keys in a survey, or with none if it is `UNDECIDED`."""
+        lists, changed, keys = self.surveys[self.survey_name(text)].lists, self, tuple(keys)
+        if decision != UNDECIDED:
+            return self.added(lists[DECISIONS.index(decision)], keys)
+        for name in lists:
+            changed = changed.removed(name, keys)
+        return changed
+
+    def while_screening(self, survey: str) -> "UserLists":
+        """With the keys 1, 2 and 3 lent to the lists of this survey, if there is one. It is not for storing."""
+        changed = self
+        for number, name in enumerate(self.surveys[survey].lists if survey else (), 1):
+            changed = changed.numbered(name, number)
+        return changed
+
+    # Undoing
+
     def reverted(self, before: "UserLists", after: "UserLists") -> "UserLists":
         """Undo the step from `before` to `after`, and leave what another window has done since."""
         reverted = self
@@ -140,7 +238,23 @@ class UserLists(Struct, frozen=True):
         for name in before.searches.keys() | after.searches.keys():
             if before.searches.get(name) != after.searches.get(name):
                 reverted = reverted.with_search(name, before.searches.get(name))
+        for name in before.surveys.keys() | after.surveys.keys():
+            if before.surveys.get(name) != after.surveys.get(name):
+                reverted = reverted._survey_reverted(name, before.surveys.get(name), after.surveys.get(name))
+        for name in self.lists:
+            decided_since = set(self.lists[name].keys).difference(after._get(name).keys)
+            for rival in reverted.rivals(name) if decided_since else ():
+                reverted = reverted.removed(rival, decided_since.difference(self._get(rival).keys))
         return reverted
+
+    def _survey_reverted(self, name: str, old: Survey | None, new: Survey | None) -> "UserLists":
+        present = self.surveys.get(name)
+        if present == new:
+            return self.with_survey(name, old)
+        if not (present and old and new):
+            return self
+        added_since = [search for search in present.searches if search not in new.searches]
+        return self.with_survey(name, old.with_searches(added_since))
 
     def _list_reverted(self, name: str, before: "UserLists", after: "UserLists") -> "UserLists":
         old, new = before._get(name), after._get(name)
@@ -149,12 +263,12 @@ class UserLists(Struct, frozen=True):
             return (
                 self._with(name, replace(old, number=0)).numbered(name, old.number)
                 if name in before.lists
-                else self.deleted(name)
+                else self._without(name)
             )
         kept = set(new.keys)
         put_in = kept - set(old.keys)
         taken_out = [key for key in old.keys if key not in kept]
-        reverted = self.removed(name, put_in).added(name, taken_out)
+        reverted = self.removed(name, put_in).appended(name, taken_out)
         if old.colour != new.colour:
             reverted = reverted.coloured(name, old.colour)
         return reverted.numbered(name, old.number) if old.number != new.number else reverted

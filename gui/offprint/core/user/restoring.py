@@ -8,8 +8,9 @@ from offprint.core.records.corrections import checked_correction
 from offprint.core.records.merge import Correction
 from offprint.core.records.model import TYPES
 from offprint.core.records.text import clean, year_in
-from offprint.core.user.lists import COLOURS, NUMBERS
+from offprint.core.user.lists import COLOURS, NUMBERS, UserLists
 from offprint.core.user.notes import checked_note, joined_notes
+from offprint.core.user.surveys import DECISIONS, UNDECIDED, Survey, list_name
 from offprint.core.user.work import UserWork
 
 
@@ -26,11 +27,37 @@ def with_backup(work: UserWork, backup: UserWork) -> tuple[UserWork, list[str]]:
     return work.with_same_people(backup.same_people), remarks
 
 
-def _with_lists(work: UserWork, backup: UserWork, remarks: list[str]) -> UserWork:
+def _with_surveys(work: UserWork, backup: UserWork) -> tuple[UserLists, dict[str, str]]:
+    """The lists with the backup's surveys, and which list here takes the decisions of each of their lists."""
     user_lists = work.current_lists
+    targets: dict[str, str] = {}
+    for saved_name, saved in backup.current_surveys.items():
+        name = user_lists.find_survey(saved_name) or clean(saved_name)
+        if not name or len({clean(own).casefold() for own in saved.lists}) < len(DECISIONS):
+            raise OffprintError(f"Its survey “{name}” is damaged.")
+        if name not in user_lists.surveys:
+            user_lists.new_name(list_name(name, UNDECIDED))
+            lists = list(map(user_lists.name_for, saved.lists))
+            if any(map(user_lists.survey_of, lists)):  # Another survey here must not get these decisions.
+                user_lists = user_lists.with_new_survey(name)
+            else:
+                user_lists = user_lists.with_survey(name, Survey((lists[0], lists[1], lists[2])))
+        known = work.current_surveys[name].searches if name in work.surveys else ()
+        user_lists = user_lists.with_survey_searches(name, [one for one in saved.searches if one not in known])
+        targets |= dict(zip(saved.lists, user_lists.surveys[name].lists, strict=True))
+    return user_lists, targets
+
+
+def _with_lists(work: UserWork, backup: UserWork, remarks: list[str]) -> UserWork:
+    """A decision that was made here stays. A paper that only the backup has in two of a survey's lists is in both."""
+    user_lists, targets = _with_surveys(work, backup)
+    listed_here = work.current_lists.keys
     for saved_name, saved in backup.current_lists.lists.items():
-        name = user_lists.name_for(saved_name)
-        user_lists = user_lists.added(name, saved.keys)
+        name = targets.get(saved_name) or user_lists.name_for(saved_name)
+        decided = {key for rival in user_lists.rivals(name) for key in listed_here.get(rival, ())}
+        if overruled := decided.intersection(saved.keys).difference(listed_here.get(name, ())):
+            remarks.append(f"The backup has {_some(overruled)} in “{name}”. The library keeps its own decision.")
+        user_lists = user_lists.appended(name, [key for key in saved.keys if key not in decided])
         present = user_lists.lists[name]
         if saved.colour in COLOURS and not present.colour:
             user_lists = user_lists.coloured(name, saved.colour)

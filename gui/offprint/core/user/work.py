@@ -10,11 +10,13 @@ from xxhash import xxh3_64_hexdigest
 
 from offprint.core.records.merge import Correction
 from offprint.core.records.model import Publication
+from offprint.core.user import surveys
 from offprint.core.user.fetched import Abstract, Links, list_name
 from offprint.core.user.lists import STARRED, RecordList, UserLists
 from offprint.core.user.moves import Moves, Value
 from offprint.core.user.notes import checked_note, joined_notes, merged_edits
 from offprint.core.user.same_people import Pair
+from offprint.core.user.surveys import UNDECIDED, Screening, Survey
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class UserWork:
     moved: dict[str, str] = field(default_factory=dict)  # See `Moves`.
     departed: dict[str, Publication] = field(default_factory=dict)  # Marked records that no source has any more.
     areas: dict[str, tuple[str, ...]] = field(default_factory=dict)  # Their venues, as they would follow `venue:`.
+    surveys: dict[str, Survey] = field(default_factory=dict)
 
     @cached_property
     def moves(self) -> Moves:
@@ -44,12 +47,14 @@ class UserWork:
 
     @cached_property
     def marked_keys(self) -> set[str]:
-        """The keys that the user has listed, written a note on, corrected, or been given a citation key for."""
+        """The keys that the user has listed, surveyed, written a note on, corrected, or has a citation key for."""
         keys = {*self.notes, *self.corrections}
         for record_list in self.lists.values():
             keys.update(record_list.keys)
         for by_record in self.cite_keys.values():
             keys.update(by_record)
+        for survey in self.surveys.values():
+            keys.update(*(search.keys for search in survey.searches))
         return keys
 
     @cached_property
@@ -69,15 +74,26 @@ class UserWork:
             if not self.moved.keys().isdisjoint(record_list.keys):
                 keys = dict.fromkeys(map(self.moves.current, record_list.keys))
                 lists[name] = msgspec.structs.replace(record_list, keys=tuple(keys))
-        return UserLists(lists, self.searches)
+        return UserLists(lists, self.searches, self.surveys)
+
+    @cached_property
+    def current_surveys(self) -> dict[str, Survey]:
+        return {name: survey.rekeyed(self.moves.current) for name, survey in self.surveys.items()}
+
+    @cached_property
+    def screenings(self) -> dict[str, Screening]:
+        """How far each survey is."""
+        return {name: Screening.of(survey, self.current_lists.keys) for name, survey in self.current_surveys.items()}
 
     @cached_property
     def searchable_lists(self) -> dict[str, tuple[str, ...]]:
-        """The keys that `list:NAME` finds: the user's lists, and the references and citing papers that were fetched."""
+        """The keys that `list:NAME` finds: the user's lists, fetched references and citations, and surveys' queues."""
         lists: dict[str, tuple[str, ...]] = {STARRED: ()}
         for key, links in self.current_links.items():
             lists[list_name(key, citing=False)] = links.references.keys
             lists[list_name(key, citing=True)] = links.citing.keys
+        for name, screening in self.screenings.items():
+            lists[surveys.list_name(name, UNDECIDED)] = screening.keys(UNDECIDED)
         return lists | self.current_lists.keys
 
     @cached_property
@@ -103,7 +119,7 @@ class UserWork:
             for key in lists[name].keys:
                 keys += stored_keys.get(key, [key])
             lists[name] = msgspec.structs.replace(lists[name], keys=tuple(dict.fromkeys(keys)))
-        return replace(self, lists=lists, searches=edited.searches)
+        return replace(self, lists=lists, searches=edited.searches, surveys=edited.surveys)
 
     @cached_property
     def current_notes(self) -> dict[str, str]:
@@ -166,8 +182,14 @@ class UserWork:
         for name, record_list in self.lists.items():
             lists[name] = msgspec.structs.replace(record_list, keys=tuple(rekeyed(dict.fromkeys(record_list.keys))))
         cite_keys = {style: rekeyed(by_record) for style, by_record in self.cite_keys.items()}
+        surveyed = {name: survey.rekeyed(lambda key: new_keys.get(key, key)) for name, survey in self.surveys.items()}
         return replace(
-            self, lists=lists, notes=rekeyed(self.notes), corrections=rekeyed(self.corrections), cite_keys=cite_keys
+            self,
+            surveys=surveyed,
+            lists=lists,
+            notes=rekeyed(self.notes),
+            corrections=rekeyed(self.corrections),
+            cite_keys=cite_keys,
         )
 
     def current_cite_keys(self, style: str) -> dict[str, str]:

@@ -1,4 +1,7 @@
-"""Screening by keyboard: a number key puts the selected papers in its list, and moves on."""
+"""Screening by keyboard: a number key puts the selected papers in its list, and moves on.
+
+Within a survey, 1, 2 and 3 are the keys of its lists.
+"""
 
 from functools import partial
 
@@ -9,12 +12,13 @@ from PySide6.QtWidgets import QTableView
 from offprint.core import limits
 from offprint.core.progress import counted
 from offprint.session.lists import NUMBERS, UserLists
+from offprint.session.surveys import DECISION_COLOURS, DECISIONS, survey_asked
 from offprint.ui.lists.commands import Listing
 from offprint.ui.state.state import State
 from offprint.ui.widgets.dialogs import ask_for_text
 
 _TAKE_OUT = 0
-_USUAL_LISTS = {1: ("Include", "green"), 2: ("Exclude", "red"), 3: ("Maybe", "orange")}
+_USUAL_LISTS = dict(enumerate(zip(map(str.title, DECISIONS), DECISION_COLOURS, strict=True), 1))
 _WHOLE_ROW = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
 
 
@@ -45,11 +49,14 @@ class Filing:
 
     def _act(self, number: int) -> None:
         state = self._state
-        names = state.library.lists.by_number
+        survey = survey_asked(state.library.lists, state.search.text)
+        names = state.library.lists.while_screening(survey).by_number
         if not state.selection.spans:
             return
-        if number == _TAKE_OUT and names:
-            self._take_out(list(names.values()))
+        if number == _TAKE_OUT and survey:
+            self._take_out(list(state.library.lists.surveys[survey].lists), f"the lists of “{survey}”")
+        elif number == _TAKE_OUT and names:
+            self._take_out(list(names.values()), "the lists that have a number key")
         elif number in names:
             self._file(names[number])
         elif number == _TAKE_OUT:
@@ -86,6 +93,10 @@ class Filing:
     def _file(self, name: str) -> None:
         state, search_text = self._state, self._state.search.text
         read_keys = state.selection.keys_reader()
+        selected, model = self._table.selectionModel().selection(), self._table.model()
+        last_row = max((selected.at(number).bottom() for number in range(selected.count())), default=0)
+        next_row = model.index(last_row + 1, 0)
+        ends_exact_matches = next_row.isValid() and not next_row.flags() & Qt.ItemFlag.ItemIsSelectable  # The divider.
 
         async def go_back(key: str) -> None:
             await state.selection.settled_record()
@@ -95,23 +106,24 @@ class Filing:
             async with state.library.turn:
                 keys = await read_keys()
                 message = f"Added {counted(len(keys), 'paper')} to “{name}”."
-                if not set(keys).difference(state.library.lists.keys.get(name, ())):
+                user_lists = state.library.lists
+                left = [rival for rival in user_lists.rivals(name) if set(keys) & set(user_lists.keys.get(rival, ()))]
+                if left:
+                    message = f"Moved {counted(len(keys), 'paper')} to “{name}”, out of “{'” and “'.join(left)}”."
+                elif not set(keys).difference(user_lists.keys.get(name, ())):
                     message = f"Already in “{name}”. Press {_TAKE_OUT} on a paper to take it out."
+                if ends_exact_matches:
+                    message += " That was the last exact match."
                 await self._listing.make_step(
                     f"Add to {name}", message, lambda lists: lists.added(name, keys), partial(go_back, keys[0])
                 )
 
         state.tasks.start(file)
-        selected, model = self._table.selectionModel().selection(), self._table.model()
-        last_row = max((selected.at(number).bottom() for number in range(selected.count())), default=0)
-        next_row = model.index(last_row + 1, 0)
-        if not next_row.flags() & Qt.ItemFlag.ItemIsSelectable:  # The divider above the close matches.
-            next_row = model.index(last_row + 2, 0)
-        if next_row.isValid() and len(state.selection.records) <= limits.LISTED_RECORDS:
+        if next_row.isValid() and not ends_exact_matches and len(state.selection.records) <= limits.LISTED_RECORDS:
             self._table.selectionModel().setCurrentIndex(next_row, _WHOLE_ROW)
             state.selection.delay_details()
 
-    def _take_out(self, names: list[str]) -> None:
+    def _take_out(self, names: list[str], in_words: str) -> None:
         state = self._state
         read_keys = state.selection.keys_reader()
 
@@ -124,7 +136,7 @@ class Filing:
                         user_lists = user_lists.removed(name, keys)
                     return user_lists
 
-                message = f"Took {counted(len(keys), 'paper')} out of the lists that have a number key."
+                message = f"Took {counted(len(keys), 'paper')} out of {in_words}."
                 await self._listing.make_step("Take out of the Numbered Lists", message, edit)
 
         state.tasks.start(take_out)

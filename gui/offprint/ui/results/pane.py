@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from offprint.core.records.identifiers import bare_arxiv, bare_doi
 from offprint.session.search_text import lists_asked, parse
+from offprint.session.surveys import end_of_queue
 from offprint.ui.results.table import PublicationTable
 from offprint.ui.state.search import SETTLING, Found
 from offprint.ui.state.state import State
@@ -33,7 +34,10 @@ class TablePane(QStackedWidget):
         state, found, say = self._state, self._state.search.found, self.placeholder.say
         state.tasks.cancel(self)
         if found and found.first_rows:
+            had_focus = self.placeholder.hasFocus()
             self.setCurrentWidget(self.table)
+            if had_focus:
+                self.table.setFocus()
             return
         get_all, clear = self._offer("get_dump", "Get All of dblp…"), self._offer("clear", "Clear the Search")
         online = self._offer("search_online", "Search dblp Online…")
@@ -46,6 +50,11 @@ class TablePane(QStackedWidget):
             say("The library is empty", "Get dblp, or drop your own files here.", get_all, sample, files)
         elif state.search.text.casefold() == "list:starred":
             say("No starred papers yet", "Select a paper, and press Ctrl+D or the star beside its title.")
+        elif ending := end_of_queue(state.library.work, found.result.request):
+            say(*ending)
+            if self.table.hasFocus():  # One number key too many must not type in the search box.
+                self.setCurrentWidget(self.placeholder)
+                self.placeholder.setFocus()
         elif empty_list := self._empty_list():
             say(f"No papers in “{empty_list}” yet", "", self._offer("clear", "Show All Papers"))
         elif bare_doi(state.search.text.strip()) or bare_arxiv(state.search.text.strip()):

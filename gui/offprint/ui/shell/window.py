@@ -21,6 +21,8 @@ from offprint.ui.lists.filing import Filing
 from offprint.ui.lists.follows import Following
 from offprint.ui.lists.note_editor import NoteEditor
 from offprint.ui.lists.places import offer_places
+from offprint.ui.lists.survey_head import SurveyHead
+from offprint.ui.lists.surveys import Surveying
 from offprint.ui.lists.tied_files import TiedFiles
 from offprint.ui.manuscripts.commands import Manuscripts
 from offprint.ui.pages.slot import PageSlot
@@ -91,7 +93,8 @@ class Window(QMainWindow):
         self.references = References(state, self)
         self.listing = Listing(state, self)
         self._tied_files = TiedFiles(state)
-        offer_places(state, self.listing)
+        self.surveying = Surveying(state, self.listing, self, self._enter_table)
+        offer_places(state, self.listing, self.surveying)
         self.note, self.following = NoteEditor(state), Following(state, self.listing)
         self.manuscripts = Manuscripts(state, self)
         backups.declare_commands(state, self)
@@ -104,7 +107,7 @@ class Window(QMainWindow):
         self.filing = Filing(state, self.listing, self.table)
         self.snowball = SnowballSection(state)
         self.record, self.author = RecordPane(state, self.note, self.snowball), AuthorPane(state, self.following.button)
-        self.page = PageSlot(state, VenueHead(state))
+        self.page = PageSlot(state, SurveyHead(state, self.surveying), VenueHead(state))
         self.triples, self.sparql, self.sources = TriplesPane(state), SparqlPane(state), SourcesPane(state, self.adding)
         results.declare_commands(state, self.search, self.table)
         help_pages.declare_commands(state, self)
