@@ -73,3 +73,15 @@ def test_without_a_survey_a_paper_has_one_decision_and_the_queue_ends(load, laun
     app.press("Down", "1", "1", "1", "1")
     assert (app.keys, app.window.results.placeholder.title.text()) == ([], "Nothing left to screen")
     assert session.lists.all().all_keys == set(KEYS)
+
+
+def test_the_next_paper_stays_in_view_after_a_quick_run_of_keys(load, launch, session):
+    load(**{"papers.xml": xml(*(record(f"conf/sc/P{number}", f"Tensors {number}", "Al Abel") for number in range(90)))})
+    session.surveys.make("Fast", ["tensors"])
+    app = launch()
+    app.pick(app.state.commands.submenus["surveys"], "Screen Fast")
+    order, table = app.keys, app.window.table
+    app.press(*"2" * 40, settle=False)
+    app.settle()
+    assert (session.lists.keys("Fast: Exclude"), app.selected) == (tuple(order[:40]), [order[40]])
+    assert table.viewport().rect().intersects(table.visualRect(table.currentIndex()))

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QMenu
+
 from offprint.session.lists import NEW, PUBLISHED, STARRED, WITHDRAWN, RecordList
 from offprint.session.search_text import quoted
 from offprint.session.surveys import UNDECIDED, queue_of, survey_asked
@@ -10,14 +12,18 @@ from offprint.ui.lists.news import News, search_for
 from offprint.ui.lists.surveys import Surveying
 from offprint.ui.state.places import Group, Place
 from offprint.ui.state.state import State
+from offprint.ui.widgets.menus import entry
 
 _UPDATES = ((PUBLISHED, "Now published", "check-circle"), (WITHDRAWN, "Withdrawn", "warning"))
 _SEARCH_ICONS = {"person": "user", "venue": "bell"}  # By the filter that a search begins with.
 
 
 def _library_places(state: State, news: News) -> list[Place]:
+    def fill_menu(menu: QMenu) -> None:
+        menu.addAction(state.commands["new_survey"])
+
     library = state.library.current
-    places = [Place("All papers", "books", "", library.size if library else 0)]
+    places = [Place("All papers", "books", "", library.size if library else 0, fill_menu=fill_menu)]
     if news.total:
         places.append(Place("New", "sparkle", NEW, news.total))
     for kind, label, icon in _UPDATES:
@@ -53,10 +59,15 @@ def _list_places(state: State, listing: Listing, surveying: Surveying) -> list[P
     return places
 
 
-def _search_places(state: State, listing: Listing, news: News) -> list[Place]:
+def _search_places(state: State, listing: Listing, surveying: Surveying, news: News) -> list[Place]:
+    def fill_menu(name: str, menu: QMenu) -> None:
+        text = state.library.lists.searches[name]
+        entry(menu, "New Survey from This Search…", partial(surveying.ask_to_make, text))
+        listing.fill_search_menu(name, menu)
+
     searches, places = state.library.lists.searches, []
     for name in sorted(searches, key=str.casefold):
-        text, menu = searches[name], partial(listing.fill_search_menu, name)
+        text, menu = searches[name], partial(fill_menu, name)
         icon = _SEARCH_ICONS.get(text.partition(":")[0], "magnifying-glass")
         places.append(Place(name, icon, text, alerts=news.unread.get(text, 0), fill_menu=menu))
     return places
@@ -69,7 +80,7 @@ def offer_places(state: State, listing: Listing, surveying: Surveying) -> None:
     def offer() -> None:
         state.places.set(Group.LIBRARY, _library_places(state, news))
         state.places.set(Group.LISTS, _list_places(state, listing, surveying))
-        state.places.set(Group.SEARCHES, _search_places(state, listing, news))
+        state.places.set(Group.SEARCHES, _search_places(state, listing, surveying, news))
 
     def follow_search() -> None:
         if state.library.lists.surveys:

@@ -15,7 +15,7 @@ from offprint.ui.widgets.controls import button
 from offprint.ui.widgets.labels import CutLabel
 from offprint.ui.widgets.layouts import column, row
 
-_KEYS = "1 Include  ·  2 Exclude  ·  3 Maybe  ·  0 Undecided"
+_KEYS = "Press 1 to include, 2 to exclude, 3 for maybe, and 0 to take a decision back."
 
 
 class _Bar(QWidget):

@@ -69,10 +69,11 @@ class Surveying:
 
         async def make(name: str, text: str, adopts: bool) -> None:
             found = [await self._run(text)] if parse(text) else []
+            papers = counted(len(found[0].keys) if found else 0, "exact match", "exact matches")
             async with state.library.turn:
                 await self._listing.make_step(
                     f"Make {name}",
-                    f"Made the survey “{name}”.",
+                    f"Made the survey “{name}”, with {papers}.",
                     lambda user_lists: user_lists.with_new_survey(name, found, adopts),
                     partial(self._go_to, text),
                 )
