@@ -32,26 +32,26 @@ def test_type_down_copy_even_faster_than_the_search(app):
 
 def test_filters_and_the_search_text_follow_each_other(app):
     filters = app.window.filters
-    app.click_cell(filters.venues, 4)
-    app.click_cell(filters.venues, 0)
-    assert (app.window.search.text(), len(app.keys), len(filters.venues.items.rows)) == ("venue:SC|CGO", 2, 5)
+    app.click_cell(filters.venues.list, 4)
+    app.click_cell(filters.venues.list, 0)
+    assert (app.window.search.text(), len(app.keys), len(filters.venues.list.items.rows)) == ("venue:SC|CGO", 2, 5)
     app.click(app.window.summary.filters.buttons[0])
     QTest.mousePress(filters.years, LEFT, PLAIN, filters.years.bar(2021).center().toPoint())
     QTest.mouseRelease(filters.years, LEFT, PLAIN, filters.years.bar(2022).center().toPoint())
     app.settle()
-    app.click_cell(filters.types, 0)
+    app.click_cell(filters.types.list, 0)
     assert (app.window.search.text(), app.window.summary.count.text()) == (
         "year:2021-2022 type:inproceedings",
         "3 of 5",
     )
     app.search("venue:pldi")
-    assert [one.label for one in filters.venues.items.rows if one.checked] == ["PLDI"]
+    assert [one.label for one in filters.venues.list.items.rows if one.checked] == ["PLDI"]
 
 
 def test_filters_by_keyboard(app):
     app.press("F6", "F6", "Left", "Shift+Left", "Space", "Tab")
     app.type("os")
-    assert [one.label for one in app.window.filters.venues.items.rows] == ["OSDI"]
+    assert [one.label for one in app.window.filters.venues.list.items.rows] == ["OSDI"]
     app.press("Return")
     assert (app.window.search.text(), len(app.keys)) == ("year:2021-2022 venue:OSDI", 1)
 
@@ -170,7 +170,7 @@ def test_the_layout_and_choices_survive_a_restart(app, launch):
     again = launch()
     again.press("Ctrl+C")
     assert (again.keys[0], again.clipboard[:6]) == (BASTOUL, "TY  - ")
-    assert (again.window.table.isColumnHidden(6), again.window.centre.folded) == (False, True)
+    assert (again.window.table.isColumnHidden(6), again.window.centre.folded) == (False, False)
 
 
 @pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # Newer Qt deprecates the constructor that takes a QPoint.

@@ -108,7 +108,7 @@ def test_a_dropped_reading_list_is_resolved_and_not_imported(app, tmp_path):
 
 def test_the_author_facet_shows_who_writes_on_a_topic_and_filters(app):
     app.type("tensor")
-    authors = app.window.filters.authors
+    authors = app.window.filters.authors.list
     assert [(choice.label, choice.total) for choice in authors.items.rows] == [("Bo Moss", 3), ("Al Abel", 1)]
     app.click_cell(authors, 1)
     assert (app.window.search.text(), app.keys) == ('tensor person:"Al Abel"', [SPARSE])

@@ -49,13 +49,13 @@ def test_ctrl_2_shows_whoever_was_typed_last_however_soon_it_is_pressed(app):
         app.press("Ctrl+F")
         app.type(typed, settle=False)
         app.press("Ctrl+2")
-        assert app.text(app.window.author).startswith(name)
+        assert (app.window.person.name.text(), name in app.text(app.window.author)) == (name, True)
 
 
 def test_an_authors_list_is_copied_as_the_table_shows_it(load, launch):
     load(a=xml(record("journals/corr/abs-1", "Sums", "Al Abel", year=2020), record("conf/x/Abel21", "Sums", "Al Abel")))
     app = launch()
-    app.press("Ctrl+2")
+    app.follow(app.window.record, "Al Abel")
     for papers in (2, 1):
         app.give("person_list")
         app.dialog().formats.setCurrentText("APA")
@@ -66,6 +66,7 @@ def test_an_authors_list_is_copied_as_the_table_shows_it(load, launch):
 
 def test_the_inspector_folds_with_a_click_and_can_take_the_centre(app):
     centre, table = app.window.centre, app.window.table
+    app.click(centre.tabs, centre.tabs.tabRect(0).center())
     open_height = table.height()
     assert app.window.triples.isVisible()
     app.click(centre.fold_button)
@@ -123,16 +124,10 @@ def test_the_first_releases_saved_layout_still_holds(app, launch, tmp_path):
     assert again.window.triples.height() > 100
 
 
-def test_ctrl_2_shows_the_person_of_the_filter_and_a_place_leaves_their_page(app):
-    app.search('person:"Torsten Hoefler"')
-    app.press("Ctrl+2")
-    assert app.text(app.window.author).startswith("Torsten Hoefler")
-    app.click_cell(app.window.places, 0)
-    assert (len(app.keys), app.window.details.currentWidget()) == (5, app.window.record)
-
-
-def test_the_button_for_all_of_dblp_goes_once_a_release_is_there(app, services):
+def test_the_button_for_all_of_dblp_goes_once_a_release_is_there(load, launch, services):
+    load(a=xml(record("conf/x/B", "U")))
+    app = launch()
     services.publish(xml(record("conf/x/A", "T")))
     app.click(app.window.dump_button)
     app.answer()
-    assert (len(app.keys), app.window.dump_button.isVisible()) == (6, False)
+    assert (len(app.keys), app.window.dump_button.isVisible()) == (2, False)

@@ -61,7 +61,8 @@ def test_from_conflicts_to_one_person_their_list_and_reviewers(load, launch, tmp
     app.activate()
     app.give("undo")
     assert app.keys == ["conf/a/1"]
-    app.follow(app.window.author, "Same person")
+    app.follow(app.window.person, "1 namesake")
+    app.follow(app.window.person, "Same person")
 
     app.state.settings.fold_preprints = True
     app.give("person_list")
@@ -85,7 +86,7 @@ def test_from_conflicts_to_one_person_their_list_and_reviewers(load, launch, tmp
     app.click(sheet.copy_button)
     assert app.clipboard.splitlines()[1:] == ["Al Abel,Al Abel,,1,"]
 
-    app.state.navigation.go("person", "Mei Tan 0001", 'person:"Mei Tan 0001"')
+    app.state.navigation.go('person:"Mei Tan 0001"')
     app.settle()
-    app.follow(app.window.author, "Separate")
+    app.follow(app.window.person, "Separate")
     assert app.keys == ["conf/a/1"]

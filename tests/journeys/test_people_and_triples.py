@@ -1,4 +1,4 @@
-"""The author pane and the inspector."""
+"""A person's page, the author pane and the inspector."""
 
 import json
 import multiprocessing
@@ -20,6 +20,7 @@ pytestmark = pytest.mark.slow
 def prolific(load, launch):
     load(shared("xml/person/76_440.xml"))
     app = launch()
+    app.window.resize(1280, 720)
     app.type("dusit niy")
     app.click(app.window.summary.people.buttons[0])
     return app
@@ -29,57 +30,97 @@ def test_from_a_record_to_an_author_a_coauthor_and_back(app):
     window = app.window
     app.search("venom")
     app.follow(window.record, "Hoefler")
-    assert (window.details.currentWidget(), window.author.head.toPlainText().split("\n")[0].strip()) == (
-        window.author,
-        "Torsten Hoefler",
-    )
+    assert (window.page.head, window.person.name.text(), app.keys) == (window.person, "Torsten Hoefler", [CASTRO])
+    app.follow(window.person, "Triples")
     assert "Torsten Hoefler" in window.triples.title.text()
-    window.author.people.list.setFocus()
+    window.person.coauthors.setFocus()
     app.press("Ctrl+Home", "Return")
     assert (window.search.text(), app.keys) == ('person:"Andrei Ivanov"', [CASTRO])
     app.press("Alt+Left", "Alt+Left")
-    assert (window.details.currentWidget(), window.search.text()) == (window.record, "venom")
+    assert (window.page.isVisible(), window.search.text()) == (False, "venom")
     app.press("Alt+Right", "Alt+Right")
-    assert window.author.head.toPlainText().startswith("Andrei Ivanov")
+    assert (window.page.isVisible(), window.person.name.text()) == (True, "Andrei Ivanov")
 
 
 def test_links_work_by_keyboard(app):
     app.search("venom")
     app.press("Ctrl+1", "Tab", "Tab", "Return")
-    assert app.state.navigation.visit.handle == "Roberto L. Castro"
+    assert app.window.person.name.text() == "Roberto L. Castro"
 
 
-def test_the_author_tab_opens_on_the_first_author_and_a_venue_has_a_page(app):
+@pytest.mark.parametrize(
+    ("text", "is_page"),
+    [
+        ('person:"Torsten Hoefler" venom year:2023', True),
+        ('venue:sc person:"Torsten Hoefler" person:"Andrei Ivanov"', True),
+        ('-person:"Torsten Hoefler"', False),
+        ('person:"Torsten Hoefler"|"Jie Zhao"', False),
+        ('person:"Nobody Known"', False),
+    ],
+)
+def test_the_search_says_whose_page_is_open(app, text, is_page):
+    app.search('person:"Jie Zhao"')
+    app.state.navigation.go(text)
+    app.settle()
+    person = app.window.person
+    assert (person.isVisible() and person.name.text()) == (is_page and "Torsten Hoefler")
+    assert app.state.commands["conflicts"].isEnabled() == is_page
+
+
+def test_the_author_pane_belongs_to_the_selected_paper(app):
+    pane = app.window.author
     app.press("Ctrl+2")
-    assert app.window.author.head.toPlainText().startswith("Shixun Wu")
-    app.search("hoefl")
-    app.press("Down", "Ctrl+2")
-    assert app.window.author.head.toPlainText().startswith("Torsten Hoefler")
-    app.search("gemm")
-    app.press("Ctrl+1")
-    app.follow(app.window.record, "ICS")
-    assert (app.window.details.tabText(1), len(app.window.author.people.list.items.rows)) == ("Venue", 7)
+    assert app.text(pane).startswith("Shixun Wu\n1 paper, 2023 · ICS")
+    app.follow(pane, "Yujia Zhai")
+    assert (app.window.search.text(), len(app.keys)) == ('person:"Yujia Zhai"', 1)
+    app.click_cell(app.window.places, 0)
+    app.click_cell(app.window.table, app.keys.index(CASTRO))
+    assert (pane.isVisible(), "Torsten Hoefler" in app.text(pane), "Zhai" in app.text(pane)) == (True, True, False)
 
 
-def test_bars_venues_and_coauthors_filter_the_table(prolific):
-    app, pane = prolific, prolific.window.author
+def test_topics_venues_and_coauthors_narrow_the_papers_and_keep_the_page(prolific):
+    app, page = prolific, prolific.window.person
     assert len(app.keys) == 758
-    app.click(pane.years, pane.years.bar(2010).center().toPoint())
-    assert {one.year for one in app.state.search.found.result.rows} == {2010}
-    globecom = [choice.label for choice in pane.venues.list.items.rows].index("GLOBECOM")
-    app.click_cell(pane.venues.list, globecom)
-    assert {(paper.year, paper.venue_name) for paper in app.state.search.found.result.rows} == {(2010, "GLOBECOM")}
-    app.click(pane.years, pane.years.bar(2010).center().toPoint())
+    assert "energy harvesting" in page.topics.toPlainText()
+    app.follow(page.topics, "energy harvesting")
+    titles = [paper.title.lower() for paper in app.state.search.found.result.rows]
+    assert len(titles) > 5
+    assert all("energy harvesting" in title.replace("-", " ") for title in titles)
+    app.follow(page.topics, "energy harvesting")
+    assert len(app.keys) == 758
+    app.click_cell(page.venues, [choice.label for choice in page.venues.items.rows].index("GLOBECOM"))
     assert len(app.keys) == 70
-    app.click_cell(pane.venues.list, globecom)
-    app.click_cell(pane.people.list, 0)
-    assert (len(app.keys), app.state.navigation.visit.handle) == (pane.people.list.items.rows[0].total, "Dusit Niyato")
-    app.click(pane.people.more)
-    assert len(pane.people.list.items.rows) == 40
+    app.click_cell(page.coauthors, 0)
+    closest = page.coauthors.items.rows[0]
+    assert (len(app.keys), closest.checked, page.name.text()) == (closest.total, True, "Dusit Niyato")
+
+
+def test_the_page_works_by_keyboard(prolific):
+    app, page = prolific, prolific.window.person
+    app.press("Ctrl+F", "F6", "F6", "F6")
+    assert page.isAncestorOf(app.focus)
+    for _ in range(60):
+        if app.focus is not page.venues:
+            app.press("Tab")
+    app.press("Space")
+    assert len(app.keys) == page.venues.items.rows[0].total
+    app.press("Tab", "Down", "Return")
+    assert page.name.text() != "Dusit Niyato"
+
+
+def test_the_small_and_the_large_map_group_people_alike_and_escape_closes_the_large(prolific):
+    app = prolific
+    app.press("Ctrl+2")
+    small = set(app.window.author.map.accessibleDescription().split(", "))
+    app.give("map")
+    assert len(small) == 14
+    assert small < set(app.sheet.map.accessibleDescription().split(", "))
+    app.press("Esc")
+    assert (app.window.sheets.count(), len(app.keys)) == (1, 758)
 
 
 def test_the_map_leads_to_a_coauthor_by_mouse_and_by_key(prolific):
-    app, pane = prolific, prolific.window.author
+    app, page = prolific, prolific.window.person
     app.give("map")
     large = app.sheet.map
     labels = [large.label_box(place) for place in range(28)]
@@ -87,13 +128,13 @@ def test_the_map_leads_to_a_coauthor_by_mouse_and_by_key(prolific):
         one.adjusted(0, 1, 0, -1).intersects(other) for one in labels for other in labels if one is not other
     )
     app.click(large, large.centre(0).toPoint())
-    first = app.state.navigation.visit.handle
+    first = page.name.text()
     app.press("Alt+Left")
     app.press("Ctrl+Tab")
     large.setFocus()
     app.press("Down", "Return")
-    assert app.state.navigation.visit.handle == first != "Dusit Niyato"
-    assert (app.sheet.isAncestorOf(pane), pane.map.isVisible()) == (True, True)
+    assert page.name.text() == first != "Dusit Niyato"
+    assert page.isVisible()
 
 
 def test_conflicts_the_publication_list_and_a_path(prolific):
@@ -103,7 +144,7 @@ def test_conflicts_the_publication_list_and_a_path(prolific):
     dialog.years.setValue(99)
     app.settle()
     app.push("Copy as Lines")
-    assert len(app.clipboard.splitlines()) == int(app.window.author.people.caption.text().partition("(")[2][:-1]) > 400
+    assert len(app.clipboard.splitlines()) == len(app.state.session.people.profile("Dusit Niyato").coauthors) > 400
     dialog.reject()
     app.give("person_list")
     app.dialog().formats.setCurrentText("APA")
@@ -112,7 +153,8 @@ def test_conflicts_the_publication_list_and_a_path(prolific):
     app.give("path")
     dialog = app.dialog()
     app.type("ekram")
-    assert dialog.path.toPlainText().startswith("1 step")
+    app.press("Return")
+    assert (dialog.isVisible(), dialog.path.toPlainText()[:6]) == (True, "1 step")
 
 
 def test_a_field_leads_to_its_triples_and_its_repair(app):

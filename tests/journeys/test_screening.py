@@ -111,10 +111,9 @@ def test_a_new_release_gives_unread_counts_and_a_backup_brings_follows_back(load
     load(**{"papers.xml": papers(KEYS[:4]).replace("</dblp>", f"{preprint}</dblp>")})
     session.lists.edit(lambda before: before.added("In", ["journals/corr/abs-2101-00001"]))
     app = launch()
-    for kind, handle in (("person", "Al Abel"), ("venue", "conf/sc")):
-        app.state.navigation.go(kind, handle)
-        app.settle()
-        app.click(app.window.following.button)
+    for page in ('person:"Al Abel"', "venue:sc"):
+        app.search(page)
+        app.give("follow")
 
     def alerts():
         return {place.label: place.alerts for place in app.state.places.all if place.alerts}
@@ -134,6 +133,7 @@ def test_a_new_release_gives_unread_counts_and_a_backup_brings_follows_back(load
 
     app.give("backup")
     app.answer(tmp_path / "mine.json")
+    app.search("venue:sc")
     app.give("follow")
     assert alerts() == {}
     app.give("restore")

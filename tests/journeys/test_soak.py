@@ -3,6 +3,7 @@
 import gc
 import os
 import random
+import re
 from functools import partial
 
 import psutil
@@ -12,6 +13,8 @@ from PySide6.QtWidgets import QApplication
 
 from offprint.core.inspection.resources import library_key
 from offprint.core.system import child
+from offprint.session.people import search_for
+from offprint.session.search_text import sole_value
 from tests.citation_graph import LIBRARY, serve_citations
 from tests.ui.driver import Driver, event_loop
 from tests.ui.monkey import Monkey, dump
@@ -41,10 +44,11 @@ def assert_nothing_is_stale(app):
         rows.page(state.selection.current_row, state.selection.current_row + 1) if state.selection.spans else [None]
     )
     assert app.text(window.record).startswith(shown.title if shown else "No paper selected")
-    assert (window.details.currentWidget() is window.record) == (state.navigation.visit.kind == "record")
-    person = state.navigation.visit.handle if state.navigation.visit.kind == "person" else ""
-    if person and (papers := len(library.search(f'person:"{person}"'))):
-        assert f"\n{papers} paper" in window.author.head.toPlainText()
+    person = sole_value(state.search.text, "person")
+    assert person or window.page.head is not window.person
+    if window.page.head is window.person:
+        papers = len(library.search(search_for(person)))
+        assert re.search(rf"^{papers} paper", window.person.facts.toPlainText(), re.MULTILINE)
     if (described := window.triples.description) and (key := library_key(described.place.term)):
         assert [one.title for one in library.searches.records([key])] in ([], [described.title])
 

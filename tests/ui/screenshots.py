@@ -83,7 +83,7 @@ def finding(app, scratch):
     yield "close", window
     app.search("polosukhin")
     app.press("Ctrl+I")
-    yield "folded", window
+    yield "inspector", window
     app.press("Ctrl+I")
     app.search("transformer author:ben")
     yield "suggestions", window
@@ -100,8 +100,8 @@ def people(app, scratch):
     app.search("yoshua bengio")
     app.click(window.summary.people.buttons[0])
     yield "author", window
-    app.click_cell(window.author.people.list, 1)
-    window.author.ensureWidgetVisible(window.author.map)
+    app.click_cell(window.person.coauthors, 1)
+    app.press("Ctrl+2")
     yield "small-map", window
     app.give("map")
     yield "map", window
@@ -114,10 +114,13 @@ def people(app, scratch):
     app.dialog().find_box.setText("wei")
     app.settle()
     yield from _dialog(app, "path")
-    app.state.navigation.go("venue", "conf/iclr", "venue:iclr year:2015")
-    app.press("Ctrl+4", "Ctrl+Return", "Ctrl+Shift+I")
+    app.state.navigation.go("venue:iclr year:2015")
+    app.press("Ctrl+4", "Ctrl+Return")
     yield "venue-and-sparql", window
-    app.press("Ctrl+Shift+I", "Ctrl+3")
+    app.press("Ctrl+I")
+    window.filters.years.setFocus()
+    app.press("Left", "Left")
+    yield "year-cursor", window
 
 
 def writing(app, scratch):
@@ -138,7 +141,7 @@ def literature(app, scratch):
     namesakes = [record(f"conf/a/{number}", "A Paper", f"Wei Wang 000{number}", year=2024) for number in range(1, 7)]
     (scratch / "namesakes.xml").write_text(xml(*namesakes))
     app.add(scratch / "namesakes.xml")
-    app.state.navigation.go("person", "Wei Wang", 'person:"Wei Wang"')
+    app.state.navigation.go('person:"Wei Wang"')
     app.settle()
     app.give("conflicts")
     app.push("Same Person")
@@ -208,7 +211,7 @@ def screening(app, scratch):
     release(
         *(record(f"conf/icml/Abel25-{len(title)}", title, "Al Abel", year=2025, booktitle="ICML") for title in titles)
     )
-    app.state.navigation.go("person", "Al Abel", "abel graphs")
+    app.state.navigation.go('person:"Al Abel" graphs')
     app.settle()
     app.give("follow")
     yield "news", app.window

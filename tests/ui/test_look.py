@@ -72,13 +72,14 @@ def test_the_window_fits_a_small_screen_and_shows_24_compact_rows_without_the_in
     assert app.window.minimumSizeHint().boundedTo(theme.FIRST_SIZE).toTuple() <= (1280, 720)
     assert app.window.minimumSizeHint().height() <= 720
     app.window.resize(1280, 800)
-    app.press("Esc", "Ctrl+I")
+    app.press("Esc")
     app.give("compact")
     assert app.window.table.viewport().height() // app.window.table.row_height >= 24
 
 
 def test_f6_walks_the_panes_and_tab_leaves_the_table(app):
     window, stops = app.window, []
+    app.press("Ctrl+I")
     for _ in range(6):
         app.press("F6")
         stops.append(app.focus)

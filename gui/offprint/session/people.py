@@ -7,9 +7,10 @@ from offprint.core.people.conflicts import Conflict, Conflicts, conflicts_as_csv
 from offprint.core.people.identity import POOLED, Identity, Suggested, search_for
 from offprint.core.people.markups import MARKUPS
 from offprint.core.people.network import CoauthorMap, Step
-from offprint.core.people.profile import Coauthor, Profile, VenueProfile, Years
+from offprint.core.people.profile import Coauthor, Namesake, Profile, VenueProfile, Years
 from offprint.core.people.publication_list import BY_TYPE, BY_YEAR, Layout, PublicationList
 from offprint.core.people.reviewers import Reviewer, Reviewers, reviewers_as_csv
+from offprint.core.people.topics import Period, topics
 from offprint.core.progress import Report, ignore
 from offprint.core.records.model import Publication, Signature
 from offprint.core.search.requests import Request
@@ -17,9 +18,9 @@ from offprint.core.user.same_people import Pair
 from offprint.session.part import SessionPart
 
 __all__ = [
-    "BY_TYPE", "BY_YEAR", "MARKUPS", "POOLED", "Coauthor", "CoauthorMap", "Conflict", "Identity", "Layout", "Pair",
-    "People", "Profile", "Reviewer", "Reviewers", "Suggested", "VenueProfile", "Years", "conflicts_as_csv",
-    "conflicts_as_lines", "first_year", "reviewers_as_csv", "search_for",
+    "BY_TYPE", "BY_YEAR", "MARKUPS", "POOLED", "Coauthor", "CoauthorMap", "Conflict", "Identity", "Layout", "Namesake",
+    "Pair", "People", "Period", "Profile", "Reviewer", "Reviewers", "Suggested", "VenueProfile", "Years",
+    "conflicts_as_csv", "conflicts_as_lines", "first_year", "reviewers_as_csv", "search_for",
 ]  # fmt: skip
 
 
@@ -36,6 +37,15 @@ class People(SessionPart):
     def profile(self, name: str, brief: bool = False) -> Profile:
         """A person's years, venues, coauthors and namesakes. A `brief` one is sooner made."""
         return profile.profile(self._library, self._number(name), brief)
+
+    def topics(self, name: str) -> list[Period]:
+        """The phrases that mark a person's titles in each of a few spans of years, the latest first."""
+        return topics(self._library, self._number(name))
+
+    def authors_of(self, record: Publication, most: int) -> list[tuple[Namesake, str]]:
+        """The first people of a record, each with their output and their affiliation."""
+        people = [self._library.people.of_signature(record.key, signature) for signature in record.creators[:most]]
+        return [profile.glance(self._library, person) for person in people if person is not None]
 
     def papers(self, name: str) -> list[Publication]:
         """A person's papers, the newest first."""
@@ -78,9 +88,9 @@ class People(SessionPart):
 
     # Coauthors
 
-    def coauthor_map(self, name: str, coauthors: list[Coauthor] | None = None) -> CoauthorMap:
-        """Who writes with whom among a person's closest coauthors, or among those given."""
-        return network.coauthor_map(self._library, self._number(name), coauthors or self.profile(name).coauthors)
+    def coauthor_map(self, name: str, most: int = network.CLOSEST) -> CoauthorMap:
+        """Who writes with whom among a person's closest coauthors."""
+        return network.coauthor_map(self._library, self._number(name), self.profile(name).coauthors, most)
 
     def path(self, name: str, other: str) -> list[Step] | None:
         """The shortest chain of shared papers from one person to another; None if there is none."""

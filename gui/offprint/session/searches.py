@@ -22,26 +22,9 @@ from offprint.core.user.work import UserWork
 from offprint.session.part import SessionPart
 
 __all__ = [
-    "CITATIONS",
-    "FEW_MATCHES",
-    "NOT_COVERED",
-    "RELEVANCE",
-    "Abstract",
-    "Counts",
-    "Events",
-    "MatchedBy",
-    "Neighbours",
-    "Ranges",
-    "Request",
-    "Result",
-    "Searches",
-    "Slot",
-    "Suggestion",
-    "list_name",
-    "no_such_list",
-    "origin_of_abstract",
-    "origin_of_links",
-    "request_on",
+    "CITATIONS", "FEW_MATCHES", "NOT_COVERED", "RELEVANCE", "Abstract", "AuthorCount", "Counts", "Events", "MatchedBy",
+    "Neighbours", "Ranges", "Request", "Result", "Searches", "Slot", "Suggestion", "list_name", "no_such_list",
+    "origin_of_abstract", "origin_of_links", "request_on",
 ]  # fmt: skip
 
 

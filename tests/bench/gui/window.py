@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QApplication
 
 from offprint.core.catalog.index.orders import ORDERS
 from offprint.core.records.text import fold
+from offprint.session.people import search_for
 from tests.bench.measuring import private_megabytes, say
 
 
@@ -179,10 +180,10 @@ def actions(app, library):
     handle = state.library.current.people.handle(person)
     step(
         f"Open an author of {counts[person]:,} papers",
-        lambda: state.navigation.go("person", handle),
-        lambda: window.author.subject,
+        lambda: state.navigation.go(search_for(handle)),
+        lambda: window.page.head is window.person,
     )
-    app.press("Ctrl+1")
+    app.search("")
     state.selection.choose([(0, min(1_000, last))], 0)
     app.settle()
     step("Copy 1,000 records as BibTeX", app.window.copying.copy, lambda: app.notices)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -324,6 +324,20 @@ class Library:
     def rows_matching(self, search: str) -> RowIds:
         """The rows that a search finds, in no particular order."""
         return self._index.rows_in(self.search(Request(search)).rows.bits)
+
+    def title_words(self, rows: RowIds, most: int) -> list[tuple[bytes, ...]]:
+        """The first words of these rows' titles, folded, and in no particular order of the rows."""
+        titles = []
+        for number, _, ids in self._index.split(rows):
+            words = self._index.segments[number].words["title"]
+            word_of = cache(words.vocabulary.__getitem__)
+            titles += [tuple(map(word_of, words.texts[row][:most].tolist())) for row in ids.tolist()]
+        return titles
+
+    def titles_having(self, word: bytes) -> int:
+        """About how many titles have this very word."""
+        indexes = (segment.words["title"] for segment in self._index.segments)
+        return sum(words.frequency(words.span(word, whole=True)) for words in indexes)
 
     def rows_with_keys(self, keys: Sequence[str]) -> RowIds:
         """The rows of those of these keys that the library has."""

@@ -59,8 +59,8 @@ def communities(weights: Array) -> list[list[int]]:
     return sorted(map(sorted, groups), key=lambda group: (-len(group), group))
 
 
-def coauthor_map(library: Library, person: int, coauthors: list[Coauthor]) -> CoauthorMap:
-    """The map of the first `CLOSEST` of a person's coauthors."""
+def coauthor_map(library: Library, person: int, coauthors: list[Coauthor], most: int = CLOSEST) -> CoauthorMap:
+    """The map of the first `most` of a person's coauthors, who are grouped as they are among the first `CLOSEST`."""
     closest = coauthors[:CLOSEST]
     rows = library.people.papers(person, authored=True)
     rows = rows[np.argsort(-library.columns(rows)[0], kind="stable")]
@@ -73,6 +73,8 @@ def coauthor_map(library: Library, person: int, coauthors: list[Coauthor]) -> Co
     nodes, order = [], []
     for community, members in enumerate(communities(weights)):
         for node in members:
+            if node >= most:
+                break
             latest = library.records(rows[signed[node] > 0][:_TITLES])
             nodes.append(Node(closest[node], community, [paper.marked_title for paper in latest]))
             order.append(node)

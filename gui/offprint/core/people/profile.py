@@ -145,6 +145,11 @@ def namesake(library: Library, person: int) -> Namesake:
     return Namesake(library.handle(person), name, len(years), (min(dated), max(dated)), labels)
 
 
+def glance(library: Library, person: int) -> tuple[Namesake, str]:
+    """What tells a person apart, and their affiliation."""
+    return namesake(library, person), next(iter(identify(library, person).affiliations), "")
+
+
 def _other_namesakes(library: Library, person: int) -> list[int]:
     """The other people of this name who have papers, the most prolific first."""
     people = library.people

@@ -2,30 +2,46 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from offprint.core.records.model import TYPES
+from offprint.core.records.text import words
 from offprint.session import Session
 from offprint.session.people import search_for
 from offprint.session.search_text import query
-from offprint.session.searches import Counts
+from offprint.session.searches import AuthorCount, Counts, Result
+from offprint.ui.filters.facet import Facet
 from offprint.ui.filters.venue_choices import VenueChoices
 from offprint.ui.state.search import SETTLING
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.controls import text_box
 from offprint.ui.widgets.labels import caption
 from offprint.ui.widgets.layouts import column, holder, padded, row
-from offprint.ui.widgets.views.choice_list import Choice, ChoiceList
+from offprint.ui.widgets.views.choice_list import Choice
 from offprint.ui.widgets.views.year_chart import YearChart
 
-_FEWEST_ROWS = 3
-_USUALLY_IN_VIEW = 5
-_MOST_TYPES = 3
 _AFTER_PAINTING = 0.002  # Seconds. Qt paints before it runs a timer.
-_MOST_AUTHORS = 30
+_AUTHORS_TRIED = 300  # Of the papers that have a sought name, the people who are compared with it.
+
+
+def _top_authors(library: Session, result: Result, sought: str, most: int) -> list[AuthorCount]:
+    """The people with most papers in a result, of those whose names have words that begin as the sought ones do."""
+    beginnings = words(sought)
+    if not beginnings:
+        has_close_too = 0 < result.exact < len(result.rows)
+        return library.searches.top_authors(library.searches.answer(result.request) if has_close_too else result, most)
+    text = query.with_clause(result.request.text, " ".join(f"author:{word.decode()}" for word in beginnings))
+    authors = []
+    for author in library.searches.top_authors(
+        library.searches.answer(replace(result.request, text=text)), _AUTHORS_TRIED
+    ):
+        if all(any(word.startswith(beginning) for word in words(author.name)) for beginning in beginnings):
+            authors.append(author)
+    return authors
 
 
 class FilterPane(QWidget):
@@ -39,29 +55,16 @@ class FilterPane(QWidget):
         self._search = state.search
         self._counted: tuple[Session, Counts] | None = None  # What is shown. Venues' numbers hold in that library only.
         self._counted_text: str | None = None  # The search that those counts are of.
-        self.years, self.find_box = YearChart(lines=4), text_box("Find a venue", quiet=True)
-        self.find_box.setPlaceholderText("Find…")
-        self.venues, self.authors, self.types = ChoiceList("Venues"), ChoiceList("Authors"), ChoiceList("Types")
-        for choices in (self.venues, self.authors):
-            choices.setMinimumHeight(_FEWEST_ROWS * choices.row_height)
-        self.types.setFixedHeight(_MOST_TYPES * self.types.row_height)
-        layout = column(gap=theme.MEDIUM)
-        for heading, content, stretch in (
-            (row(caption("Year")), self.years, 0),
-            (row(caption("Venue"), (self.find_box, 1), gap=theme.MEDIUM), self.venues, 1),
-            (row(caption("Author")), self.authors, 1),
-            (row(caption("Type")), self.types, 0),
-        ):
-            content.setSizePolicy(
-                QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored if stretch else QSizePolicy.Policy.Fixed
-            )
-            layout.addLayout(column(padded(heading, theme.TINY), (content, 1), gap=theme.TINY), stretch)
-        self._facets = holder(padded(layout, theme.SMALL, theme.SMALL))
-        self.setLayout(column(self._facets))
+        self.years = YearChart(lines=4)
+        self.venues, self.authors = Facet("Venue", 8, "Find a venue"), Facet("Author", 6, "Find an author")
+        self.types = Facet("Type", 3)
+        self._chart = holder(column(padded(row(caption("Year")), theme.TINY), self.years, gap=theme.TINY))
+        self.setLayout(column(self._chart, self.venues, self.authors, self.types, None, margin=theme.SMALL))
         self.setFocusProxy(self.years)
         self.years.years_chosen.connect(self._choose_years)
-        self.find_box.textChanged.connect(self._show_venues)
-        self.find_box.returnPressed.connect(self._tick_first_venue)
+        self.venues.wanted.connect(self._show_venues)
+        self.authors.wanted.connect(lambda: state.tasks.restart(self.authors, self._show_authors))
+        self.types.wanted.connect(self._show_types)
         self.venues.chosen.connect(self._toggle_venue)
         self.authors.chosen.connect(self._toggle_author)
         self.types.chosen.connect(self._toggle_type)
@@ -74,6 +77,7 @@ class FilterPane(QWidget):
         self._search.set_text(query.with_values(self._search.text, field, values))
 
     def _follow_result(self) -> None:
+        self._state.tasks.cancel(self.authors)
         self._state.tasks.restart(self, self._count)
 
     async def _count(self) -> None:
@@ -88,10 +92,10 @@ class FilterPane(QWidget):
         self._show_years()
         self._show_venues()
         self._show_types()
-        has_choices = self.types.items.rows or self.venues.items.rows or self._asked("year") or self.find_box.text()
-        self._facets.setVisible(bool(has_choices))
         self.counted.emit()
-        await self._show_authors()
+        # Counting people takes longer than the other facets, so it waits for a pause in the typing.
+        delay = SETTLING if self.authors.list.items.rows and found and found.first_rows else 0
+        self._state.tasks.restart(self.authors, partial(self._show_authors, delay))
 
     # Years
 
@@ -99,6 +103,7 @@ class FilterPane(QWidget):
         counts = self._counted[1].years if self._counted else {}
         spans = [query.year_range(value) for value in self._asked("year")]
         self.years.show_years({year: {"": count} for year, count in counts.items()}, spans)
+        self._chart.setVisible(bool(counts))
 
     def _choose_years(self, first: int, last: int) -> None:
         value = str(first) if first == last else f"{first}-{last}"
@@ -113,9 +118,8 @@ class FilterPane(QWidget):
             ticked: set[int] = set()
             for value in self._asked("venue"):
                 ticked.update(library.searches.venues.named(value).tolist())
-            in_view = max(self.venues.rowAt(self.venues.viewport().height() - 1) + 1, _USUALLY_IN_VIEW)
-            choices = VenueChoices(library.searches.venues, counts.venues, ticked, self.find_box.text(), in_view)
-        self.venues.show_rows(choices, stay=self.venues.hasFocus())
+            choices = VenueChoices(library.searches.venues, counts.venues, ticked, self.venues.sought, self.venues.rows)
+        self.venues.show_choices(choices)
 
     def _toggle_venue(self, choice: Choice) -> None:
         if not self._counted:
@@ -133,26 +137,21 @@ class FilterPane(QWidget):
             values.append(venues.search_value(number))
         self._ask("venue", values)
 
-    def _tick_first_venue(self) -> None:
-        unticked = next((choice for choice in self.venues.items.rows if not choice.checked), None)
-        if self.find_box.text() and unticked:
-            self._toggle_venue(unticked)
-            self.find_box.clear()
-
     # Authors
 
-    async def _show_authors(self) -> None:
-        """Counting people takes longer than the other facets, so it waits for a pause in the typing."""
-        found, authors = self._search.found, []
+    async def _show_authors(self, delay: float = 0) -> None:
+        await asyncio.sleep(delay)
+        found, facet, authors = self._search.found, self.authors, []
         if found and found.first_rows:
-            await asyncio.sleep(SETTLING if self.authors.items.rows else 0)
-            authors = await self._state.tasks.read(found.library.searches.top_authors, found.result, _MOST_AUTHORS)
+            authors = await self._state.tasks.read(
+                _top_authors, found.library, found.result, facet.sought, facet.rows + 1
+            )
         ticked = self._asked("person")
         choices = []
         for author in authors:
             name = f"{author.name} (several)" if author.pooled else author.name
             choices.append(Choice(name, author.papers, author.handle in ticked, author.handle))
-        self.authors.show_rows(choices, stay=self.authors.hasFocus())
+        facet.show_choices(choices)
 
     def _toggle_author(self, choice: Choice) -> None:
         """Each ticked author narrows the result further, to the papers that all of them wrote."""
@@ -172,9 +171,9 @@ class FilterPane(QWidget):
         counts = self._counted[1].types if self._counted else {}
         ticked = self._ticked_types()
         kinds = sorted(counts.keys() | ticked, key=lambda kind: (-counts.get(kind, 0), kind))
-        self.types.show_rows(
-            [Choice(TYPES[kind], counts.get(kind, 0), kind in ticked, kind) for kind in kinds], stay=True
-        )
+        if not ticked <= set(kinds[: self.types.rows]):
+            kinds.sort(key=lambda kind: kind not in ticked)
+        self.types.show_choices([Choice(TYPES[kind], counts.get(kind, 0), kind in ticked, kind) for kind in kinds])
 
     def _toggle_type(self, choice: Choice) -> None:
         self._ask("type", sorted(self._ticked_types() ^ {str(choice.value)}))

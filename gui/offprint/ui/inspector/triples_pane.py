@@ -1,6 +1,5 @@
 """The inspector: the triples of a resource, what links to it, and where a field comes from."""
 
-import asyncio
 from functools import partial
 from html import escape
 from pathlib import Path, PurePath
@@ -20,10 +19,8 @@ from offprint.session.triples import (
     Place,
     Trace,
     Triple,
-    expand,
     is_blank,
     is_literal,
-    person_iri,
     record_iri,
     serialise,
     value,
@@ -33,8 +30,6 @@ from offprint.ui.inspector.code_box import CodeBox
 from offprint.ui.inspector.triple_lines import Line
 from offprint.ui.state.controls.file_choice import ask_where_to_save
 from offprint.ui.state.history import History
-from offprint.ui.state.navigation import PERSON, RECORD
-from offprint.ui.state.search import SETTLING
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import browse, text_box, tool
@@ -82,7 +77,7 @@ def _mentions(line: Line, columns: list[Column], words: list[str]) -> bool:
 
 
 class TriplesPane(QWidget):
-    """Follows the selected record or person, and has a history of its own for the links followed from there."""
+    """Follows the selected record, and has a history of its own for the links followed from there."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -138,7 +133,6 @@ class TriplesPane(QWidget):
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(self._pop_up)
         state.selection.record_changed.connect(self._follow_selection)
-        state.navigation.visited.connect(self._follow_selection)
         state.library.changed.connect(self._load)
         state.navigation.resource_chosen.connect(lambda term: self.go(Place(term)))
         state.navigation.field_chosen.connect(self._trace_field)
@@ -146,17 +140,13 @@ class TriplesPane(QWidget):
         self._show(None, "")
 
     def _follow_selection(self) -> None:
-        visit, record = self._state.navigation.visit, self._state.selection.record
-        if visit.kind == RECORD:
-            place = Place(record_iri(record.key)) if record else _NOWHERE
-        else:
-            place = Place(person_iri("", visit.handle) if visit.kind == PERSON else expand(f"streams:{visit.handle}"))
-        self.go(place, 0 if visit.kind == RECORD else SETTLING)  # A person's page comes before their many links.
+        record = self._state.selection.record
+        self.go(Place(record_iri(record.key)) if record else _NOWHERE)
 
-    def go(self, place: Place, delay: float = 0) -> None:
+    def go(self, place: Place) -> None:
         self._history.go(place)
         self._page, self._trace = 0, None
-        self._load_after(delay)
+        self._load()
 
     def _step(self, steps: int) -> None:
         self._history.step(steps)
@@ -189,14 +179,10 @@ class TriplesPane(QWidget):
         state.tasks.restart(self, find)
 
     def _load(self) -> None:
-        self._load_after(0)
-
-    def _load_after(self, delay: float) -> None:
         state, library = self._state, self._state.library.current
         place, view = self._history.now, self.view.currentData()
 
         async def load() -> None:
-            await asyncio.sleep(delay)
             found, text = None, ""
             if library and place.term:
                 found, self._names, text = await state.tasks.read(_describe, library, place, view, self._page)

@@ -11,7 +11,6 @@ from offprint.session.lists import COLOURS, NUMBERS, STARRED, RecordList, UserLi
 from offprint.session.search_text import query, quoted
 from offprint.ui.state.commands import Command, Section, Submenu
 from offprint.ui.state.controls.file_choice import ask_where_to_save
-from offprint.ui.state.navigation import RECORD
 from offprint.ui.state.state import State
 from offprint.ui.state.tasks import Work
 from offprint.ui.state.undo import Step
@@ -158,7 +157,7 @@ class Listing:
             message = f"Deleted the list “{name}”. Its papers stay in the library."
             self.edit(f"Delete {name}", message, lambda user_lists: user_lists.deleted(name))
 
-        entry(menu, f"What Am I Missing in {shown}?", partial(state.navigation.go, RECORD, text=query.like_list(name)))
+        entry(menu, f"What Am I Missing in {shown}?", partial(state.navigation.go, text=query.like_list(name)))
         entry(
             menu,
             f"Rename {shown}…",

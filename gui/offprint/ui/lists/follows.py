@@ -5,13 +5,11 @@ from contextlib import suppress
 from offprint.core.errors import OffprintError
 from offprint.session import Session
 from offprint.session.lists import UserLists
-from offprint.session.search_text import quoted
+from offprint.session.search_text import quoted, sole_value
 from offprint.ui.lists.commands import Listing
 from offprint.ui.state.commands import Command, Section
-from offprint.ui.state.navigation import RECORD, VENUE
 from offprint.ui.state.state import State
 from offprint.ui.widgets import icons
-from offprint.ui.widgets.controls import tool
 
 
 def _person_search(library: Session, handle: str) -> tuple[str, str]:
@@ -19,13 +17,20 @@ def _person_search(library: Session, handle: str) -> tuple[str, str]:
     return library.people.identity(handle).name, library.people.lasting_search(handle)
 
 
+def _venue_search(library: Session, value: str) -> tuple[str, str]:
+    """A venue's name, and a search for it. Both are empty unless the value means just one."""
+    venues = library.searches.venues
+    named = venues.named(value).tolist()
+    return (venues.label(named[0]), f"venue:{quoted(venues.key(named[0]))}") if len(named) == 1 else ("", "")
+
+
 class Following:
-    """The command and the button for the person or venue that was last visited."""
+    """The command for the person or venue whose page is open. The page has its button."""
 
     def __init__(self, state: State, listing: Listing) -> None:
         self._state = state
         self._listing = listing
-        self._page = (RECORD, "")  # The kind and the handle.
+        self._person = self._venue = ""  # As the search names them.
         self._name = self._search = ""
         state.commands.declare(
             Command(
@@ -33,30 +38,31 @@ class Following:
                 "Follo&w the Author or Venue",
                 Section.PERSON,
                 lambda: state.tasks.start(self._toggle),
-                enabled=lambda: bool(self._page[1]),
+                icon="bell",
+                enabled=lambda: bool(self._person or self._venue),
                 checked=self._is_followed,
             )
         )
-        self.button = tool("Follow", state.commands.runner("follow"), "bell")
-        state.navigation.visited.connect(self._follow_visit)
+        state.search.result_changed.connect(self._follow_search)
         state.library.lists_changed.connect(self._follow_lists)
 
     def _is_followed(self) -> bool:
         return bool(self._search) and self._search in self._state.library.lists.searches.values()
 
-    def _follow_visit(self) -> None:
-        visit = self._state.navigation.visit
-        if visit.kind != RECORD and (visit.kind, visit.handle) != self._page:
-            self._page, self._search = (visit.kind, visit.handle), ""
+    def _follow_search(self) -> None:
+        text = self._state.search.text
+        person, venue = sole_value(text, "person"), sole_value(text, "venue")
+        if (person, venue) != (self._person, self._venue):
+            self._person, self._venue, self._search = person, venue, ""
             self._state.tasks.restart(self, self._identify)
 
     async def _identify(self) -> None:
-        library, (kind, handle) = self._state.library.current, self._page
-        if kind == VENUE:
-            self._search = f"venue:{quoted(handle)}"
-        elif library and handle:
-            with suppress(OffprintError):  # The author pane says who is missing.
-                self._name, self._search = await self._state.tasks.read(_person_search, library, handle)
+        library, read = self._state.library.current, self._state.tasks.read
+        if library and self._person:
+            with suppress(OffprintError):  # The table says that nothing matches.
+                self._name, self._search = await read(_person_search, library, self._person)
+        elif library and self._venue:
+            self._name, self._search = await read(_venue_search, library, self._venue)
         self._show()
 
     def _follow_lists(self) -> None:
@@ -65,20 +71,17 @@ class Following:
 
     def _show(self) -> None:
         followed = self._is_followed()
-        text = "Stop following" if followed else "Follow, to see a count of new papers in the sidebar"
-        self.button.setToolTip(text)
-        self.button.setAccessibleName(text)
-        icons.set_icon(self.button, "bell-fill" if followed else "bell", "accent" if followed else "text")
+        action = self._state.commands["follow"]
+        action.setToolTip("Stop following" if followed else "Follow, to see a count of new papers in the sidebar")
+        icons.set_icon(action, "bell-fill" if followed else "bell", "accent" if followed else "text")
         self._state.commands.refresh()
 
     async def _toggle(self) -> None:
         state = self._state
         await self._identify()
-        library, name, text, (kind, handle) = state.library.current, self._name, self._search, self._page
-        if not library or not text:
+        name, text = self._name, self._search
+        if not text:
             return
-        if kind == VENUE:
-            name = (await state.tasks.read(library.people.venue, handle)).venue.label
 
         def follow(user_lists: UserLists) -> UserLists:
             return user_lists.with_search(user_lists.name_for_search(name, text), text)

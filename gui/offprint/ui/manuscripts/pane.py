@@ -12,7 +12,6 @@ from offprint.core.progress import counted
 from offprint.session.manuscripts import KeyReport, ManuscriptReport, Place, ProblemKind, Status
 from offprint.session.search_text import query
 from offprint.ui.manuscripts.follower import Follower
-from offprint.ui.state.navigation import RECORD
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import button, tool
@@ -135,13 +134,13 @@ class ManuscriptPane(QWidget):
         """Go to the papers that the current manuscript cites."""
         self.settling = ""
         if path := self._follower.current:
-            self._state.navigation.go(RECORD, text=f"list:{query.quoted(self._follower.names()[path])}")
+            self._state.navigation.go(text=f"list:{query.quoted(self._follower.names()[path])}")
         self._show()
 
     def show_missing(self, path: Path | None) -> None:
         """Go to the papers that are like those a manuscript cites, and that it does not cite."""
         if path:
-            self._state.navigation.go(RECORD, text=query.like_list(self._follower.names()[path]))
+            self._state.navigation.go(text=query.like_list(self._follower.names()[path]))
             self._state.commands["find"].trigger()  # Else the focus would pass from the hidden button to Stop.
 
     def _manuscript_in_table(self) -> Path | None:
@@ -201,7 +200,7 @@ class ManuscriptPane(QWidget):
         if issue.key:
             self.settling = issue.key.key
             likeliest = issue.key.record or next(iter(issue.key.candidates), None)
-            self._state.navigation.go(RECORD, text=issue.key.key, key=likeliest.key if likeliest else "")
+            self._state.navigation.go(text=issue.key.key, key=likeliest.key if likeliest else "")
             self._state.commands["find"].trigger()
         elif issue.record_key:
-            self._state.navigation.go(RECORD, text=f"key:{issue.record_key}", key=issue.record_key)
+            self._state.navigation.go(text=f"key:{issue.record_key}", key=issue.record_key)

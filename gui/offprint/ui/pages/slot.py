@@ -4,14 +4,13 @@ import asyncio
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from offprint.session import Session
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
-from offprint.ui.widgets.layouts import column, divider
+from offprint.ui.widgets.layouts import ScrollingPage, column, divider
 
 _AFTER_PAINTING = 0.002  # Seconds. Qt paints before it runs a timer.
 
@@ -35,21 +34,37 @@ class Head(QWidget):
         raise NotImplementedError
 
 
-class PageSlot(QWidget):
-    """Shows the first of its heads that has a page for the present search, and otherwise takes no room."""
+class PageSlot(ScrollingPage):
+    """Shows the first of its heads that has a page for the present search, and otherwise takes no room.
+
+    It is as high as the head, and scrolls only where that would leave the table no room.
+    """
 
     changed = Signal()
 
     def __init__(self, state: State, *heads: Head) -> None:
-        super().__init__(autoFillBackground=True)
+        super().__init__("Page")
         self.head: Head | None = None  # The one on show.
         self._state = state
         self._heads = heads
         self._wanted: tuple[Session | None, list[tuple[Head, Any]]] = (None, [])
-        self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.setLayout(column(*heads, divider(), gap=theme.NONE))
+        self.fill(column(*heads, None, divider(), gap=theme.NONE))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        # A head may show less when it is narrower, so a bar that took width could come and go without end.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.hide()
         state.search.result_changed.connect(self._follow_result)
+
+    def sizeHint(self) -> QSize:
+        page = self.widget()
+        assert page
+        height = page.heightForWidth(self.width()) if page.hasHeightForWidth() else page.sizeHint().height()
+        return QSize(self.width(), height)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.updateGeometry()
+        return super().eventFilter(watched, event)
 
     def _follow_result(self) -> None:
         found, subjects = self._state.search.found, []

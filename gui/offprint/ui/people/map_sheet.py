@@ -1,9 +1,11 @@
 """The coauthor map, large."""
 
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+
 from offprint.core.records.names import cited
 from offprint.session.people import Identity, search_for
 from offprint.ui.people.map_view import MapView
-from offprint.ui.state.navigation import PERSON
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.labels import heading, label
@@ -31,12 +33,20 @@ class MapSheet(Sheet):
         self.map.person_chosen.connect(self._visit)
         self.run_while_open(state.tasks.start(self._load))
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            event.accept()  # Also as a shortcut, which would clear the search.
+            if event.type() == QEvent.Type.KeyPress:
+                self.close()
+            return True
+        return super().event(event)
+
     async def _load(self) -> None:
         self.map.show_map(await self._state.tasks.read(self._people.coauthor_map, self._who.handle))
 
     def _visit(self, person: int) -> None:
         async def visit() -> None:
             handle = await self._state.tasks.read(self._people.handle, person)
-            self._state.navigation.go(PERSON, handle, search_for(handle))
+            self._state.navigation.go(search_for(handle))
 
         self._state.tasks.restart("visit", visit)

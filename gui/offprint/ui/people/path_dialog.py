@@ -5,8 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from offprint.core.progress import counted
-from offprint.session.people import Identity
-from offprint.ui.state.navigation import PERSON, RECORD
+from offprint.session.people import Identity, search_for
 from offprint.ui.state.state import State
 from offprint.ui.widgets.controls import text_box
 from offprint.ui.widgets.dialogs import Dialog
@@ -32,9 +31,8 @@ class PathDialog(Dialog):
         self.people = RowsView("People", columns)
         self.people.setSelectionMode(RowsView.SelectionMode.SingleSelection)
         self.arrange(self.find_box, row((self.people, 2), (self.path, 3)), characters=100, lines=26)
-        self.find_box.textChanged.connect(
-            lambda: self.run_while_open(state.tasks.restart((self, "suggest"), self._suggest))
-        )
+        for signal in (self.find_box.textChanged, self.find_box.returnPressed):
+            signal.connect(lambda: self.run_while_open(state.tasks.restart((self, "suggest"), self._suggest)))
         self.people.moved.connect(lambda: self.run_while_open(state.tasks.restart((self, "path"), self._find)))
 
     async def _suggest(self) -> None:
@@ -57,12 +55,12 @@ class PathDialog(Dialog):
                 return toned("No chain of shared papers in this library joins the two.", "muted"), page
             lines = [toned(counted(len(steps), "step"), "muted"), toned(self._who.name, "heading")]
             for step in steps:
-                show = partial(state.navigation.go, RECORD, text=f"key:{step.paper.key}", key=step.paper.key)
+                show = partial(state.navigation.go, text=f"key:{step.paper.key}", key=step.paper.key)
                 lines.append(
                     "↓ "
                     + page.link(f"{step.paper.marked_title[:200]} ({step.paper.year or 'no year'})", show, tone="muted")
                 )
-                visit = partial(state.navigation.go, PERSON, step.handle)
+                visit = partial(state.navigation.go, search_for(step.handle))
                 lines.append(f"<b>{page.link(step.name, visit)}</b>")
             return paragraphs(*lines), page
 

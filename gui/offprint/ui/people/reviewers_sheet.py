@@ -13,7 +13,6 @@ from offprint.core.progress import counted
 from offprint.session import Session
 from offprint.session.people import Reviewer, Reviewers, Suggested, reviewers_as_csv, search_for
 from offprint.session.searches import Request
-from offprint.ui.state.navigation import PERSON
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import button, text_box
@@ -182,6 +181,9 @@ class ReviewersSheet(Sheet):
             self.summary.setText("Type a topic to see its authors.")
         self.table.show_rows(found.free)
         self.left_out.show_rows(found.left_out)
+        for view in (self.table, self.left_out):
+            for number, shown in enumerate(view.items.columns[1:], 1):
+                view.setColumnHidden(number, not any(map(shown.text, view.items.rows)))
         self.left_out.fit(_LEFT_OUT_IN_VIEW)
         self._left_out_part.setVisible(bool(found.left_out))
         self.warnings.show_page(paragraphs(*(toned(warning, "warning") for warning in found.warnings)))
@@ -189,7 +191,7 @@ class ReviewersSheet(Sheet):
         self.copy_button.setEnabled(bool(found.free))
 
     def _visit(self, person: Reviewer) -> None:
-        self._state.navigation.go(PERSON, person.handle, f"{search_for(person.handle)} {self.topic.text()}")
+        self._state.navigation.go(f"{search_for(person.handle)} {self.topic.text()}")
 
     def _copy(self) -> None:
         people = self.table.items.rows

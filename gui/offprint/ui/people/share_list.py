@@ -1,16 +1,10 @@
 """A person's venues or coauthors, each with a bar for its share of the papers."""
 
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
-from PySide6.QtWidgets import QWidget
 
 from offprint.ui.widgets import icons, theme
-from offprint.ui.widgets.controls import tool
-from offprint.ui.widgets.labels import caption
-from offprint.ui.widgets.layouts import column, row
-from offprint.ui.widgets.views.choice_list import Choice, PaintedList, fill_rounded
-
-_MORE = 5  # Each request for more shows this many times as many.
+from offprint.ui.widgets.views.choice_list import PaintedList, fill_rounded
 
 
 class ShareList(PaintedList):
@@ -48,42 +42,3 @@ class ShareList(PaintedList):
             self.opened.emit(self.items.rows[self.indexAt(point).row()], 0)
         else:
             super().mouseReleaseEvent(event)
-
-
-class Shares(QWidget):
-    """A `ShareList` under a caption, showing its first rows and a button for more."""
-
-    chosen = Signal(object)
-
-    def __init__(self, name: str, first_rows: int, lead_on: bool = False) -> None:
-        super().__init__()
-        self.caption, self.list = caption(name), ShareList(name, lead_on)
-        self.more = tool("More", self._show_more)
-        self._first_rows = self._rows = first_rows
-        self._choices: list[Choice] = []
-        self._checked: str | int | None = None
-        self.setLayout(column(row(self.caption, None, self.more), self.list, gap=theme.NONE))
-        self.list.chosen.connect(self.chosen)
-
-    def show_choices(self, choices: list[Choice]) -> None:
-        """Start again with other choices."""
-        self._choices, self._rows = choices, self._first_rows
-        self.setVisible(bool(choices))
-        self.check(None)
-
-    def extend(self, choices: list[Choice]) -> None:
-        """Take a longer list in place of the present one, and stay as the user has left it."""
-        self._choices = choices
-        self.check(self._checked)
-
-    def check(self, value: str | int | None) -> None:
-        """Mark the choice with this value as the filter in use."""
-        self._checked = value
-        shown = [choice._replace(checked=choice.value == value) for choice in self._choices[: self._rows]]
-        self.list.show_rows(shown, stay=self.list.hasFocus())
-        self.list.fit(self._rows)
-        self.more.setVisible(len(shown) < len(self._choices))
-
-    def _show_more(self) -> None:
-        self._rows *= _MORE
-        self.check(self._checked)

@@ -13,13 +13,18 @@ from offprint.ui.widgets.layouts import column
 from offprint.ui.widgets.views.choice_list import fill_rounded
 
 _LONGEST = 4_000
-_FIRST_LINES = 5
+_FIRST_LINES = 4
+_LONGEST_LINE = 100  # Characters, which the card wraps to about three lines.
 
 
 def _tightened(code: str) -> list[str]:
     """The lines of BibTeX or the like, without the padding and line breaks that only align it."""
     code = re.sub(r"\n {8,}", " ", code)
     return [" = ".join(part.rstrip() for part in line.split(" = ", 1)) for line in code.splitlines()]
+
+
+def _cut(line: str) -> str:
+    return line if len(line) <= _LONGEST_LINE else line[: _LONGEST_LINE - 1] + "…"
 
 
 class Preview(QWidget):
@@ -50,19 +55,11 @@ class Preview(QWidget):
             body = details.citation.html
         else:
             lines = _tightened(details.citation.text[:_LONGEST])
-            shown = lines if self._whole else self._cut(lines[:_FIRST_LINES])
+            shown = lines if self._whole else [_cut(line) for line in lines[:_FIRST_LINES]]
             if self._whole or shown != lines:
                 heading += " &nbsp; " + page.link("Show less" if self._whole else "Show all", self._toggle)
-            body = "".join(f"<div>{toned(line, 'code')}</div>" for line in shown)
+            body = "".join(f'<div class="hanging">{toned(line, "code")}</div>' for line in shown)
         self.document.show_page(f"<p>{heading}</p>{body}", page)
-
-    def _cut(self, lines: list[str]) -> list[str]:
-        metrics, room = QFontMetrics(theme.mono_font()), self.width() - theme.HUGE
-        return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines]
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width():
-            self._show()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

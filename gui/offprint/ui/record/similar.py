@@ -5,7 +5,6 @@ from functools import partial
 from offprint.core.records.names import byline
 from offprint.session.search_text import quoted
 from offprint.ui.state.controls.fold import Fold
-from offprint.ui.state.navigation import RECORD
 from offprint.ui.state.state import State
 from offprint.ui.widgets.document import Document, Page, paragraphs, toned
 
@@ -31,7 +30,7 @@ class SimilarSection(Fold):
             return
         request = state.library.request(f"like:{quoted(record.key)}")
         similar = await state.tasks.read_slowly(lambda: library.searches.answer(request)[:_SHOWN])
-        page, lines, show_all = Page(), [], partial(state.navigation.go, RECORD, text=request.text)
+        page, lines, show_all = Page(), [], partial(state.navigation.go, text=request.text)
         for paper in similar:
             title = page.link(paper.title[:_LONGEST_TITLE], partial(show_all, key=paper.key), tone="text")
             where = " ".join(filter(None, (paper.venue_name, str(paper.year or ""))))

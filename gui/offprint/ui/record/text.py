@@ -13,8 +13,8 @@ from offprint.core.records.model import DERIVED, GUESSED, STATED, Publication, S
 from offprint.core.records.names import cited
 from offprint.session.citations import IN_BOOK, Details, container, publisher
 from offprint.session.lists import STARRED
+from offprint.session.people import search_for
 from offprint.session.search_text import quoted
-from offprint.ui.state.navigation import PERSON, RECORD, VENUE
 from offprint.ui.state.state import State
 from offprint.ui.widgets.document import Page, paragraphs, toned
 
@@ -118,7 +118,8 @@ class RecordText:
 
         async def go() -> None:
             if state.library.current:
-                state.navigation.go(PERSON, await state.tasks.read(state.library.current.people.signer, key, signature))
+                handle = await state.tasks.read(state.library.current.people.signer, key, signature)
+                state.navigation.go(search_for(handle))
 
         state.tasks.restart("visit", go)
 
@@ -138,7 +139,7 @@ class RecordText:
         return toned(" (editors)", "muted") if self._record.creators and not self._record.authors else ""
 
     def _venue_link(self, key: str, name: str) -> str:
-        return self.page.link(name, partial(self._state.navigation.go, VENUE, key), "Show this venue")
+        return self.page.link(name, partial(self._state.navigation.go, f"venue:{quoted(key)}"), "Show this venue")
 
     def _venue_line(self) -> str:
         """Such as `J. ACM 64(3), 2017, pp. 1–20`."""
@@ -168,7 +169,7 @@ class RecordText:
     def _record_link(self, record: Publication | None, text: str) -> str:
         if not record:
             return escape(text)
-        show = partial(self._state.navigation.go, RECORD, text=f"key:{record.key}", key=record.key)
+        show = partial(self._state.navigation.go, text=f"key:{record.key}", key=record.key)
         return self.page.link(text, show, record.key)
 
     def _versions(self) -> str:

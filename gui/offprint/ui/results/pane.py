@@ -13,6 +13,8 @@ from offprint.ui.state.search import SETTLING, Found
 from offprint.ui.state.state import State
 from offprint.ui.widgets.placeholder import Offer, Placeholder
 
+_FEWEST_LINES = 10  # A page's head gives way before the table has less.
+
 
 class TablePane(QStackedWidget):
     """Shows the table while it has rows, and otherwise why it has none and what to do next."""
@@ -24,6 +26,7 @@ class TablePane(QStackedWidget):
         self.addWidget(self.table)
         self.addWidget(self.placeholder)
         self.setFocusProxy(self.table)
+        self.setMinimumHeight(_FEWEST_LINES * self.fontMetrics().height())
         state.search.result_changed.connect(self._choose_view)
         self._choose_view()
 

@@ -14,7 +14,6 @@ from offprint.session.people import search_for
 from offprint.session.search_text import is_pasted_reference, query
 from offprint.session.searches import Request, no_such_list
 from offprint.ui.results.orders import fill_orders, order_name
-from offprint.ui.state.navigation import PERSON
 from offprint.ui.state.search import SETTLING
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
@@ -127,8 +126,7 @@ class SummaryBar(QWidget):
         if unknown := request.unknown_lists() + request.unknown_lists(ruled_out=True):
             warning = f"⚠ No list “{literal(unknown[0], _LONGEST_CHIP)}”"
             self._warning_chips.append(_Chip(warning, no_such_list(unknown), self._state.commands.runner("find")))
-        has_words = any(term.field in (*query.TEXT, "like") for term in query.sought_terms(clauses))
-        self.order.setText(order_name(self._state.settings, has_words))
+        self.order.setText(order_name(self._state.settings, text))
         self._show_count()
         self._show_chips()
 
@@ -144,7 +142,7 @@ class SummaryBar(QWidget):
             for name, handle, papers in await state.tasks.read(
                 library.people.named_in, state.search.text, _MOST_PEOPLE
             ):
-                visit = partial(state.navigation.go, PERSON, handle, search_for(handle))
+                visit = partial(state.navigation.go, search_for(handle))
                 tip = f"Show {name}, with {counted(papers, 'paper')}"
                 self._people_chips.append(_Chip(f"{literal(name, _LONGEST_CHIP)}  ›", tip, visit))
             self._show_chips()

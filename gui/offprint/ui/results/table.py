@@ -3,10 +3,10 @@
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from offprint.session.searches import CITATIONS
+from offprint.session.searches import CITATIONS, MatchedBy
 from offprint.ui.results.highlights import Highlights
 from offprint.ui.results.model import COLUMN_OF, FIELDS, PublicationModel
 from offprint.ui.results.row_painter import RowPainter
@@ -20,6 +20,8 @@ from offprint.ui.widgets.views.rows_view import QuietTable
 _FLAG = QItemSelectionModel.SelectionFlag
 _HIDDEN_AT_FIRST = ("pages", "doi", "key")
 _HIDDEN_BESIDE_TWO_LINES = ("authors", "type")  # The second line and the marks say as much.
+_ADDED_WHEN_WIDE = ("type", "pages", "doi", "key")
+_ROOMY_TITLE = 78  # Characters. Columns are added only while titles keep this much.
 
 
 class PublicationTable(QuietTable):
@@ -31,6 +33,7 @@ class PublicationTable(QuietTable):
     def __init__(self, state: State) -> None:
         self.records = PublicationModel(state)
         self._state = state
+        self._added: set[int] = set()  # The columns that are shown only because there is room.
         super().__init__("Publications", self.records)
         self.rows = RowPainter(self.records, self)
         self._restoring = False
@@ -63,12 +66,15 @@ class PublicationTable(QuietTable):
 
     def save_columns(self) -> dict[str, QByteArray]:
         """The columns' widths and visibility in each look, to keep until the next launch."""
+        self._add_columns(set())
         self.saved_columns[self._look] = self.horizontalHeader().saveState()
+        self._use_the_width()
         return self.saved_columns
 
     def restore_columns(self, saved: dict[str, QByteArray]) -> None:
         """Take on the look that the settings ask for, with its columns as `save_columns` gave them."""
         self.saved_columns |= {look: saved[look] for look in ("table", "two_line_table") if look in saved}
+        self._add_columns(set())
         self.rows.compact = self._state.settings.compact_rows
         self.horizontalHeader().restoreState(self.saved_columns.get(self._look, self.saved_columns["table"]))
         if self._look not in self.saved_columns:
@@ -81,6 +87,39 @@ class PublicationTable(QuietTable):
     def _show_counts_if_any(self) -> None:
         is_shown = self._state.settings.cited_column and self.records.counts_credit
         self.setColumnHidden(COLUMN_OF[CITATIONS], not is_shown)
+        self._use_the_width()
+
+    def _use_the_width(self) -> None:
+        """Show as many more columns as leave the titles room, but for those that the user has turned off."""
+        letter, chosen = self.fontMetrics().horizontalAdvance("0"), set(range(1, len(FIELDS))) - self._added
+        room = self.width() - sum(map(self.columnWidth, chosen)) - _ROOMY_TITLE * letter
+        added = set()
+        for name in _ADDED_WHEN_WIDE:
+            column = COLUMN_OF[name]
+            is_free = column in self._added or self.isColumnHidden(column)
+            if is_free and name not in self._state.settings.declined_columns:
+                room -= FIELDS[column].width * letter
+                if room >= 0:
+                    added.add(column)
+        self._add_columns(added)
+
+    def _add_columns(self, added: set[int]) -> None:
+        changed, self._added = added ^ self._added, added
+        for column in changed:
+            self.setColumnHidden(column, column not in added)
+
+    def _choose_column(self, column: int, shown: bool) -> None:
+        settings, name = self._state.settings, FIELDS[column].name
+        others = set(settings.declined_columns) - {name}
+        settings.declined_columns = sorted(others if shown else others | {name})
+        self._added.discard(column)
+        self.setColumnHidden(column, not shown)
+        self._use_the_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._use_the_width()
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
@@ -104,7 +143,7 @@ class PublicationTable(QuietTable):
                 if self.records.counts_credit:
                     entry(menu, field.heading, partial(setattr, self._state.settings, "cited_column", not shown), shown)
             elif field.name != "title":
-                entry(menu, field.heading, partial(self.setColumnHidden, column, shown), shown)
+                entry(menu, field.heading, partial(self._choose_column, column, not shown), shown)
 
     def _sort(self) -> None:
         header, settings = self.horizontalHeader(), self._state.settings
@@ -138,6 +177,22 @@ class PublicationTable(QuietTable):
             selection.select(records.index(first, 0), records.index(last, len(FIELDS) - 1))
         self.selectionModel().setCurrentIndex(records.index(records.table_row(current_row), 0), _FLAG.NoUpdate)
         self.selectionModel().select(selection, _FLAG.ClearAndSelect)
+
+    def selectAll(self) -> None:
+        """Select what was asked for. Rows that are only close to it are taken only if there are no others."""
+        found = self._state.search.found
+        if not found or not found.first_rows:
+            return
+        result, spans, start = found.result, [], 0
+        lacking = [key for key, reason in result.matched_by.items() if reason is MatchedBy.SOME_WORDS]
+        left_out = sorted(place for place in result.rows.places(lacking) if place < result.exact) if lacking else []
+        for stop in (*left_out, result.exact):
+            if start < stop:
+                spans.append((start, stop))
+            start = stop + 1
+        spans = spans or [(0, len(result.rows))]
+        is_within = any(start <= self._current_place < stop for start, stop in spans)
+        self._select(spans, self._current_place if is_within else spans[0][0])
 
     def spans(self) -> Spans:
         """The selected places of the result, which has no row for the divider."""

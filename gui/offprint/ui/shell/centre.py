@@ -8,7 +8,7 @@ from offprint.ui.widgets.controls import tool
 from offprint.ui.widgets.labels import named
 from offprint.ui.widgets.layouts import Splitter, column, divider, holder, row
 
-_TABLE_HEIGHT, _INSPECTOR_HEIGHT = 430, 210
+_TABLE_HEIGHT, _INSPECTOR_HEIGHT = 325, 300
 _NARROWEST = 360
 _UNLIMITED = 16_777_215  # Qt's largest size of a widget.
 

@@ -4,6 +4,14 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from offprint.ui.state.commands import Commands, Section
 
+# The commands that are used most, or that a newcomer must see. All are in the command search, and keep their keys.
+_IN_THE_MENU_BAR = {
+    "add_files", "get_dump", "get_counts", "search_online", "check", "add_manuscript", "export", "backup", "restore",
+    "quit", "undo", "redo", "copy", "copy_as", "save_search", "preferences", "compact", "fold", "sources", "inspector",
+    "star", "to_list", "note", "correct", "open_link", "reviewers", "command_search", "search_help", "shortcuts",
+    "about",
+}  # fmt: skip
+
 
 def _add_section(menu: QMenu, commands: Commands, names: list[str]) -> None:
     if names and not menu.isEmpty():
@@ -15,12 +23,13 @@ def _add_section(menu: QMenu, commands: Commands, names: list[str]) -> None:
 def fill_menu_bar(bar: QMenuBar, commands: Commands) -> None:
     menus: dict[str, QMenu] = {}
     for section in Section:
-        if section is Section.IN_PLACE:
+        names = [entry.name for entry in commands.declared if entry.section is section]
+        names = [name for name in names if name in _IN_THE_MENU_BAR]
+        if not names:
             continue
         if section.menu_title not in menus:
             menus[section.menu_title] = QMenu(section.menu_title, bar)
             bar.addMenu(menus[section.menu_title])
-        names = [entry.name for entry in commands.declared if entry.section is section]
         _add_section(menus[section.menu_title], commands, names)
 
 

@@ -7,19 +7,19 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QMenu
 
 from offprint.session.search_text import query
-from offprint.ui.state.navigation import RECORD
 from offprint.ui.state.places import Place
 from offprint.ui.state.state import State
 from offprint.ui.widgets import icons, theme
 from offprint.ui.widgets.views.choice_list import PaintedList, fill_rounded
 from offprint.ui.widgets.views.list_dot import paint_list_dot
 
-_MOST_IN_VIEW = 9
+_FIRST_PLACES = 8  # So that the filters beneath stay in view.
 
 
 class _Row(NamedTuple):
     place: Place
     checked: bool  # Whether the user is there.
+    folds: bool = False  # Whether this is no place, but the row that shows more or fewer.
 
     @property
     def label(self) -> str:
@@ -47,6 +47,8 @@ class PlaceList(PaintedList):
     def __init__(self, state: State) -> None:
         super().__init__("Places")
         self._state = state
+        self._shows_all = False
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.row_height += theme.TINY
         self.verticalHeader().setDefaultSectionSize(self.row_height)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -73,12 +75,26 @@ class PlaceList(PaintedList):
         places = self._state.places.all
         here = self._here(places)
         rows = [_Row(place, row == here) for row, place in enumerate(places)]
+        if len(rows) > _FIRST_PLACES + 1:
+            rows = self._shortened(rows)
         if rows != self.items.rows:
             self.show_rows(rows, stay=True)
-            self.fit(_MOST_IN_VIEW)
+            self.fit(len(rows))
+
+    def _shortened(self, rows: list[_Row]) -> list[_Row]:
+        """The first places and the present one, and a row for the others that has their alerts."""
+        if self._shows_all:
+            return [*rows, _Row(Place("Fewer", "caret-up", ""), False, folds=True)]
+        others = rows[_FIRST_PLACES:]
+        more = Place("More…", "caret-down", "", alerts=sum(row.place.alerts for row in others if not row.checked))
+        return [*rows[:_FIRST_PLACES], *(row for row in others if row.checked), _Row(more, False, folds=True)]
 
     def _go(self, row: _Row) -> None:
-        self._state.navigation.go(RECORD, text=row.place.text)
+        if row.folds:
+            self._shows_all = not self._shows_all
+            self._show_places()
+            return
+        self._state.navigation.go(text=row.place.text)
 
     def _offer_menu(self, point: QPoint) -> None:
         index = self.indexAt(point)
@@ -90,7 +106,7 @@ class PlaceList(PaintedList):
             menu.popup(self.mapToGlobal(point))
 
     def paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
-        (place, is_here), scheme, metrics = self.items.rows[row], theme.scheme(), self.fontMetrics()
+        (place, is_here, _), scheme, metrics = self.items.rows[row], theme.scheme(), self.fontMetrics()
         if is_here:
             fill_rounded(painter, box, QColor(scheme.selection))
         middle = box.center().y() + 1

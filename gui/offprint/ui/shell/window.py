@@ -6,9 +6,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QPoint, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
-from PySide6.QtWidgets import QApplication, QLayout, QMainWindow, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QLayout, QMainWindow, QTabWidget, QToolButton, QWidget
 
 from offprint import bundled
+from offprint.core import limits
 from offprint.session import Session
 from offprint.ui.bibliography import commands as bibliography
 from offprint.ui.citing.commands import Copying
@@ -27,6 +28,7 @@ from offprint.ui.lists.tied_files import TiedFiles
 from offprint.ui.manuscripts.commands import Manuscripts
 from offprint.ui.pages.slot import PageSlot
 from offprint.ui.pages.venue import VenueHead
+from offprint.ui.people.page import PersonPage
 from offprint.ui.people.pane import AuthorPane
 from offprint.ui.record.commands import RecordCommands
 from offprint.ui.record.pane import RecordPane
@@ -40,7 +42,6 @@ from offprint.ui.results.welcome import Welcome
 from offprint.ui.shell import help as help_pages
 from offprint.ui.shell.centre import Centre
 from offprint.ui.shell.command_search import CommandSearch
-from offprint.ui.shell.details_tabs import DetailsTabs
 from offprint.ui.shell.failures import Failures
 from offprint.ui.shell.menus import fill_menu_bar, row_menu
 from offprint.ui.shell.place_list import PlaceList
@@ -51,13 +52,14 @@ from offprint.ui.snowball.section import SnowballSection
 from offprint.ui.sources.commands import Adding
 from offprint.ui.sources.pane import SourcesPane
 from offprint.ui.state.commands import Command, Section
+from offprint.ui.state.navigation import Visit
 from offprint.ui.state.settings import Settings
 from offprint.ui.state.state import State
 from offprint.ui.widgets import icons, theme
 from offprint.ui.widgets.controls import outlined, tool
 from offprint.ui.widgets.layouts import ScrollingPage, Splitter, column, divider, holder, padded, row
 
-_SIDEBAR_WIDTH, _CENTRE_WIDTH, _DETAILS_WIDTH = 200, 750, 330
+_SIDEBAR_WIDTH, _CENTRE_WIDTH, _DETAILS_WIDTH = 200, 730, 350
 _NARROWEST_SIDEBAR, _NARROWEST_DETAILS = 160, 310
 _USUAL_LINE = 17  # The height of the font that those widths suit.
 
@@ -82,6 +84,7 @@ class Window(QMainWindow):
         theme.apply_style_sheet()
         self.resize(self.screen().availableSize().boundedTo(self.size().expandedTo(theme.FIRST_SIZE)))
         self._restore_layout()
+        self._resume()
         self.search.setFocus()
 
     def _make_features(self, log_file: Path) -> None:
@@ -106,8 +109,9 @@ class Window(QMainWindow):
         self.table = self.results.table
         self.filing = Filing(state, self.listing, self.table)
         self.snowball = SnowballSection(state)
-        self.record, self.author = RecordPane(state, self.note, self.snowball), AuthorPane(state, self.following.button)
-        self.page = PageSlot(state, SurveyHead(state, self.surveying), VenueHead(state))
+        self.record, self.author = RecordPane(state, self.note, self.snowball), AuthorPane(state)
+        self.person = PersonPage(state)
+        self.page = PageSlot(state, SurveyHead(state, self.surveying), self.person, VenueHead(state))
         self.triples, self.sparql, self.sources = TriplesPane(state), SparqlPane(state), SourcesPane(state, self.adding)
         results.declare_commands(state, self.search, self.table)
         help_pages.declare_commands(state, self)
@@ -126,7 +130,7 @@ class Window(QMainWindow):
                 role=roles.PreferencesRole,
             ),
             Command("record", "Pap&er", Section.PANES, partial(self.reveal, self.record), "Ctrl+1"),
-            Command("author", "&Author", Section.PANES, self._reveal_author, "Ctrl+2"),
+            Command("author", "&Authors", Section.PANES, self._reveal_author, "Ctrl+2"),
             Command("triples", "&Triples", Section.PANES, partial(self.reveal, self.triples), "Ctrl+3"),
             Command("sparql", "S&PARQL", Section.PANES, partial(self.reveal, self.sparql), "Ctrl+4"),
             Command("sources", "Sou&rces", Section.PANES, partial(self.reveal, self.sources), "Ctrl+5"),
@@ -134,7 +138,7 @@ class Window(QMainWindow):
             Command(
                 "enlarge", "Enlar&ge or Shrink the Inspector", Section.PANES, self._enlarge_inspector, "Ctrl+Shift+I"
             ),
-            Command("command_search", "Find a Co&mmand…", Section.SEARCH, self._find_command, "Ctrl+Shift+P"),
+            Command("command_search", "Find a Co&mmand…", Section.COMMANDS, self._find_command, "Ctrl+Shift+P"),
             Command(
                 "back",
                 "&Back",
@@ -162,6 +166,7 @@ class Window(QMainWindow):
     def _toolbar(self) -> QLayout:
         commands = self.state.commands
         self.dump_button = outlined(tool("Get all of dblp", commands["get_dump"]))
+        self.dump_button.hide()
         self.copy_button = outlined(tool("Copy", commands["copy"]))
         self.copy_button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
         self.copy_button.setMenu(self.copying.format_menu)
@@ -176,7 +181,11 @@ class Window(QMainWindow):
         above = (self.manuscripts.pane, self.page, self.summary)
         table = holder(column(*above, (self.results, 1), self.welcome, gap=theme.NONE))
         self.centre = Centre(table, {"Triples": self.triples, "SPARQL": self.sparql, "Sources": self.sources})
-        self.details = DetailsTabs(self.state, self.record, self.author)
+        self.details = QTabWidget(documentMode=True)
+        self.details.tabBar().setAccessibleName("Details")
+        self.details.tabBar().setExpanding(False)
+        self.details.addTab(self.record, "Paper")
+        self.details.addTab(self.author, "Authors")
         extra = 7 * max(self.fontMetrics().height() - _USUAL_LINE, 0)  # A larger font needs wider sides.
         self.details.setMinimumWidth(_NARROWEST_DETAILS + extra)
         sidebar.setMinimumWidth(_NARROWEST_SIDEBAR)
@@ -206,7 +215,7 @@ class Window(QMainWindow):
         self.table.left_upwards.connect(self.search.setFocus)
         self.table.customContextMenuRequested.connect(self._offer_row_menu)
         self.table.drag_begun.connect(self.copying.drag)
-        self.author.citations_wanted.connect(self.copying.copy_search)
+        self.person.citations_wanted.connect(self.copying.copy_search)
         state.commands["undo"].changed.connect(self.search.forget_typing)
         state.commands["clear"].triggered.connect(self.banner.hide)
         state.search.text_changed.connect(self.search.follow)
@@ -236,7 +245,11 @@ class Window(QMainWindow):
             self._recolour()
 
     def _offer_dump_if_missing(self) -> None:
-        self.dump_button.setVisible(not any(source.large or source.release for source in self.state.library.sources))
+        """A library that is empty, or has only the samples, makes that offer in the centre."""
+        library = self.state.library.current
+        is_begun = bool(library and library.size and not library.sources.only_samples)
+        has_dump = any(source.large or source.release for source in self.state.library.sources)
+        self.dump_button.setVisible(is_begun and not has_dump)
 
     # Panes and the focus
 
@@ -262,7 +275,7 @@ class Window(QMainWindow):
 
     def _reveal_author(self) -> None:
         self.reveal(self.author)
-        self.details.visit_likeliest_person()
+        self.person.open_for_typed_name()
 
     def reveal(self, pane: QWidget, focus: bool = True) -> None:
         """Bring a pane of the details or of the inspector into view."""
@@ -295,7 +308,13 @@ class Window(QMainWindow):
         self.centre.restoreState(states.get("rows", QByteArray()))
         self._columns.restoreState(states.get("columns", QByteArray()))
         self.table.restore_columns(states)
-        self.centre.fold(saved.get("inspector") == "hidden")
+        self.centre.fold(not saved or saved.get("inspector") == "hidden")
+
+    def _resume(self) -> None:
+        """Go on with the last search, selected so that typing replaces it."""
+        settings = self.state.settings
+        self.state.navigation.begin_at(Visit(settings.last_search[: limits.QUERY_CHARACTERS], settings.last_paper))
+        self.search.selectAll()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.centre.enlarge(False)
@@ -303,8 +322,10 @@ class Window(QMainWindow):
         layout = {name: bytes(state.data()).hex() for name, state in (states | self.table.save_columns()).items()}
         if self.centre.folded:
             layout["inspector"] = "hidden"
-        self.state.settings.layout = layout
-        self.state.settings.store.sync()
+        settings, selection = self.state.settings, self.state.selection
+        settings.layout, settings.last_search = layout, self.state.search.text
+        settings.last_paper = selection.record.key if selection.record and selection.current_row else ""
+        settings.store.sync()
         self.state.close()
         super().closeEvent(event)
 

@@ -13,7 +13,6 @@ from offprint.session import Session
 from offprint.session.search_text import quoted
 from offprint.session.searches import NOT_COVERED, Neighbours, list_name
 from offprint.ui.state.commands import Command, Section
-from offprint.ui.state.navigation import RECORD
 from offprint.ui.state.state import State
 
 
@@ -94,7 +93,7 @@ class Snowballing(QObject):
         """Show one side of a paper in the table, and say how much of it the table lacks."""
         state = self._state
         if side.held:
-            state.navigation.go(RECORD, text=f"list:{quoted(list_name(key, side.citing))}")
+            state.navigation.go(text=f"list:{quoted(list_name(key, side.citing))}")
         if side.lacking:
             state.notices.tell(side.summary, "question", offer_to_add(side), partial(self.add_lacking, key, side))
         else:

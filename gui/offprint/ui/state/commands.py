@@ -17,7 +17,7 @@ _TAKEN_ON_MACOS = {"Ctrl+Tab", "Ctrl+Shift+Tab", "Ctrl+`", "Ctrl+M", "Ctrl+Alt+M
 
 
 class Section(Enum):
-    """A run of menu entries between two separators: its menu's title, and what it is for. Menus follow this order."""
+    """A run of commands: its menu's title, and what it is for. Menus and the command search follow this order."""
 
     ADD = "&File", "adding files"
     ONLINE = "&File", "going online"
@@ -35,11 +35,12 @@ class Section(Enum):
     RECORD = "&Paper", "changing a record"
     CITATIONS = "&Paper", "what it cites, and what cites it"
     OPEN = "&Paper", "leaving for the browser"
-    PERSON = "Pe&ople", "the person on the author pane"
-    REVIEWERS = "Pe&ople", "the authors of a topic"
+    PERSON = "Pe&ople", "the person whose page is open"
+    REVIEWERS = "&Paper", "the authors of a topic"
     SEARCH = "&Go", "searching"
     HISTORY = "&Go", "back and forward"
     FOCUS = "&Go", "moving the focus"
+    COMMANDS = "&Help", "the command search"
     HELP = "&Help", "help"
     ABOUT = "&Help", "about"
     IN_PLACE = "", "what has a button where it applies, and is in no menu"

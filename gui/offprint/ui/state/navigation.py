@@ -1,6 +1,6 @@
 """Where the user is, and the links that lead from one pane to another."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
@@ -9,15 +9,11 @@ from offprint.ui.state.search import Search
 from offprint.ui.state.selection import Selection
 from offprint.ui.widgets.sheet import Sheet
 
-RECORD, PERSON, VENUE = "record", "person", "venue"
-
 
 @dataclass(frozen=True)
 class Visit:
-    """What the details pane shows, and the table beside it."""
+    """Somewhere that the user has been. The search says which place or page it is."""
 
-    kind: str = RECORD
-    handle: str = ""  # Of the person, or the venue's key.
     text: str = ""  # The search.
     key: str = ""  # Of the selected record.
 
@@ -35,17 +31,20 @@ class Navigation(QObject):
         self.history = History(Visit())
         self._search = search
         self._selection = selection
-        selection.chosen.connect(self._show_chosen_record)
 
     @property
     def visit(self) -> Visit:
         return self.history.now
 
-    def go(self, kind: str | None = None, handle: str = "", text: str | None = None, key: str = "") -> None:
-        """Follow a link: show another page, or with no `kind` the same; and perhaps search, and select a record."""
-        page = self.visit if kind is None else Visit(kind, handle)
+    def go(self, text: str, key: str = "") -> None:
+        """Follow a link: search, and perhaps select a record."""
         self._leave()
-        self.history.go(replace(page, text=self._search.text if text is None else text, key=key))
+        self.history.go(Visit(text, key))
+        self._arrive()
+
+    def begin_at(self, visit: Visit) -> None:
+        """Start somewhere, with nothing to go back to."""
+        self.history.now = visit
         self._arrive()
 
     def open_sheet(self, sheet: Sheet) -> None:
@@ -59,16 +58,12 @@ class Navigation(QObject):
             self.history.step(steps)
             self._arrive()
 
-    def _show_chosen_record(self) -> None:
-        if self.visit.kind != RECORD:
-            self.go(RECORD)
-
     def _selected_key(self) -> str:
         record = self._selection.record
         return record.key if record else ""
 
     def _leave(self) -> None:
-        self.history.now = replace(self.visit, text=self._search.text, key=self._selected_key())
+        self.history.now = Visit(self._search.text, self._selected_key())
 
     def _arrive(self) -> None:
         visit = self.visit

@@ -158,7 +158,7 @@ class Search(QObject):
             page = result.rows.page(0, math.ceil(self.rows_in_view / PAGE) * PAGE)
             keys = [record.key for record in kept] if isinstance(kept, Ranges) else kept
             if keys is None:
-                kept_rows = [(0, len(result.rows))] if page else []
+                kept_rows = [(0, result.exact or len(result.rows))] if page else []
             else:
                 places = result.rows.places(keys) if keys else []
                 if result.request.text != self._kept_under:

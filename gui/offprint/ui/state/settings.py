@@ -78,6 +78,9 @@ class Settings(QObject):
     current_manuscript = _Setting("")
     queries = _Setting(list[str]())
     endpoints = _Setting(list[str]())
+    declined_columns = _Setting(list[str]())  # Those that a wide table is not to add by itself.
+    last_search = _Setting("")
+    last_paper = _Setting("")  # The key of the one that was selected in it.
     layout = _Setting(dict[str, str]())  # Qt's saved states, in hexadecimal.
 
     def __init__(self, store: QSettings) -> None:

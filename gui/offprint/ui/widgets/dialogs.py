@@ -33,7 +33,8 @@ class Dialog(QDialog, TaskOwner):
             self.go: QPushButton = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
             self.go.setDefault(True)
             self.go.setProperty("primary", True)
-        self.buttons.addButton("Cancel" if verb else "Close", QDialogButtonBox.ButtonRole.RejectRole)
+        leave = self.buttons.addButton("Cancel" if verb else "Close", QDialogButtonBox.ButtonRole.RejectRole)
+        leave.setAutoDefault(bool(verb))  # Else Enter in any box would close the dialog.
         self.setLayout(column(*parts, self.buttons, margin=theme.LARGE, gap=theme.MEDIUM))
         metrics = self.fontMetrics()
         width = characters * metrics.horizontalAdvance("0")

@@ -46,6 +46,7 @@ def _style_sheet() -> str:
         td {{ padding-right: {theme.MEDIUM}px; padding-bottom: {theme.TINY}px }}
         hr {{ background-color: {colours.line} }}
         .code {{ font-family: "{mono.family()}"; font-size: {mono.pointSizeF()}pt; white-space: pre-wrap }}
+        .hanging {{ margin-left: {theme.HUGE}px; text-indent: -{theme.HUGE}px }}
         .title {{ font-size: {theme.title_font().pointSizeF()}pt; font-weight: bold }}
         .heading {{ font-weight: bold }}
         .caption {{ font-size: {theme.small_font().pointSizeF()}pt; font-weight: bold; color: {colours.muted} }}
@@ -63,6 +64,7 @@ class Document(QTextBrowser):
     """`grows` makes it as high as its text, for use in a column that scrolls."""
 
     _html = ""
+    _is_writing = False
 
     def __init__(self, name: str, grows: bool = False) -> None:
         super().__init__(openLinks=False)
@@ -72,6 +74,7 @@ class Document(QTextBrowser):
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.document().setDocumentMargin(theme.NONE if grows else theme.MEDIUM)
         self.page = Page()
+        self._grows = grows
         self.anchorClicked.connect(self._follow)
         if grows:
             self.viewport().setAutoFillBackground(False)
@@ -80,13 +83,18 @@ class Document(QTextBrowser):
             self.document().documentLayout().documentSizeChanged.connect(self._grow)
 
     def _grow(self) -> None:
-        self.setFixedHeight(int(self.document().size().height()) + 1)
+        if not self._is_writing:  # The document is empty for a moment then, and its column would jump.
+            self.setFixedHeight(int(self.document().size().height()) + 1)
 
     def show_page(self, html: str, page: Page | None = None) -> None:
         """Show HTML whose links were made by `page`."""
         self._html, self.page = html, page or Page()
         self.document().setDefaultStyleSheet(_style_sheet())
+        self._is_writing = True
         self.setHtml(html)
+        self._is_writing = False
+        if self._grows:
+            self._grow()
 
     def _follow(self, url: QUrl) -> None:
         if url.scheme() == "link":

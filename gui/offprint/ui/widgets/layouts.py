@@ -1,8 +1,20 @@
 """Rows, columns, dividers and splitters, spaced by the theme."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QScrollArea, QSizePolicy, QSplitter, QSplitterHandle, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QBoxLayout,
+    QFrame,
+    QLayout,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QSplitterHandle,
+    QWidget,
+)
 
 from offprint.ui.widgets import theme
 
@@ -63,6 +75,14 @@ class ScrollingPage(QScrollArea):
         self.setWidget(page)
         self.setAutoFillBackground(paper)
         self.setBackgroundRole(page.backgroundRole())
+        for view in page.findChildren(QAbstractItemView):
+            view.selectionModel().currentRowChanged.connect(partial(self._follow_cursor, view))
+
+    def _follow_cursor(self, view: QAbstractItemView, *_: object) -> None:
+        """A list that is as high as its rows has the page scroll for it."""
+        if view.hasFocus() and (page := self.widget()) and view.currentIndex().isValid():
+            box = view.visualRect(view.currentIndex())
+            self.ensureVisible(0, view.mapTo(page, box.center()).y(), 0, box.height() // 2)
 
 
 def divider() -> QFrame:

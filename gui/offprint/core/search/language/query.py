@@ -288,6 +288,11 @@ def values_of(text: str, field: str) -> list[str]:
     return [term.value for clause in _clauses_asking(text, field) for term in clause.terms]
 
 
+def sole_value(text: str, field: str) -> str:
+    """The first value of a field that every match must have; empty if there is none."""
+    return next((clause.terms[0].value for clause in _clauses_asking(text, field) if len(clause.terms) == 1), "")
+
+
 def without(text: str, clauses: Iterable[Clause]) -> str:
     """The text with some of its clauses cut out."""
     for clause in sorted(clauses, key=lambda clause: -clause.start):

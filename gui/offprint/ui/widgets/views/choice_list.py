@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPainter, QPaintEvent, QPalette, QPixmap, QResizeEvent
+from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPainter, QPaintEvent, QPalette, QPixmap
 
 from offprint import bundled
 from offprint.ui.widgets import theme
@@ -100,11 +100,6 @@ class PaintedList(RowsView):
 
 class ChoiceList(PaintedList):
     """Choices to tick."""
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """Show only whole rows."""
-        self.setViewportMargins(theme.NONE, theme.NONE, theme.NONE, self.height() % self.row_height)
-        super().resizeEvent(event)
 
     def paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
         choice, side = self.items.rows[row], self.fontMetrics().ascent() + 1

@@ -107,19 +107,28 @@ class YearChart(QWidget):
                 painter.fillRect(QRectF(left, top, width, height), colour)
 
     def _paint_axis(self, painter: QPainter) -> None:
-        """The floor, the first and last year beneath it, and the keyboard's cursor."""
+        """The floor, the first and last year beneath it, or the keyboard's cursor."""
         scheme, first, last = theme.scheme(), self._axis[0], self._axis[-1]
         floor, width = self.bar(first).height(), self.fontMetrics().horizontalAdvance("0000") + 2
         painter.fillRect(QRectF(0, floor, self.width(), 1), QColor(scheme.edge))
         painter.setPen(QColor(scheme.muted))
         has_room_for_both = self.bar(last).left() - self.bar(first).left() > width
         below = QRectF(0, floor + 2, width, self.height() - floor - 2)
+        if self.hasFocus():
+            self._paint_cursor(painter, QRectF(0, floor + 2, self.width(), below.height()))
+            return
         for year in (first, last) if has_room_for_both else (last,):
             below.moveLeft(min(max(self.bar(year).center().x() - width / 2, 0), self.width() - width))
             painter.drawText(below, Qt.AlignmentFlag.AlignCenter, str(year))
-        if self.hasFocus():
-            painter.setPen(QColor(scheme.accent))
-            painter.drawRect(self.bar(self._cursor).adjusted(0, 0, -1, 0))
+
+    def _paint_cursor(self, painter: QPainter, below: QRectF) -> None:
+        """A frame for the focus, a mark on the cursor's bar, and its year and count in place of the axis' years."""
+        scheme = theme.scheme()
+        painter.setPen(QColor(scheme.accent))
+        painter.drawRoundedRect(self.rect().adjusted(0, 0, -1, -1), theme.TINY, theme.TINY)
+        painter.setPen(QColor(scheme.text))
+        painter.drawRect(self.bar(self._cursor).adjusted(0, 1, -1, 0))
+        painter.drawText(below, Qt.AlignmentFlag.AlignCenter, self._describe(self._cursor).partition("\n")[0])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._axis and event.button() == Qt.MouseButton.LeftButton:
@@ -150,9 +159,6 @@ class YearChart(QWidget):
             extends = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
             self._anchor = (self._anchor or self._cursor) if extends else None
             self._cursor = min(max(self._cursor + step, self._axis[0]), self._axis[-1])
-            QToolTip.showText(
-                self.mapToGlobal(self.bar(self._cursor).bottomLeft().toPoint()), self._describe(self._cursor), self
-            )
             self.update()
         elif self._axis and event.key() in (*ENTER, Qt.Key.Key_Space):
             self._choose()
