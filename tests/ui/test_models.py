@@ -25,7 +25,13 @@ def test_the_rows_model_passes_the_model_tester(qapp, qtmodeltester, rows):
 def test_the_windows_models_pass_the_model_tester_empty_filled_and_reset(launch, load, qtmodeltester):
     app = launch()
     window = app.window
-    views = (window.table, window.filters.venues.list, window.filters.types.list, window.triples.table, window.sources.table)
+    views = (
+        window.table,
+        window.filters.venues.list,
+        window.filters.types.list,
+        window.triples.table,
+        window.sources.table,
+    )
     for step in (
         lambda: None,
         lambda: load(a=xml(*(record(f"conf/x{n % 3}/{n}", f"T{n}", "A B") for n in range(200)))),

@@ -21,7 +21,11 @@ def _venue_search(library: Session, value: str) -> tuple[str, str]:
     """A venue's name, and a search for it. Both are empty unless the value means just one."""
     venues = library.searches.venues
     named = venues.named(value).tolist()
-    return (venues.label(named[0]), f"venue:{quoted(venues.key(named[0]))}") if len(named) == 1 else ("", "")
+    if named and "/" in value:  # A dblp key, which takes in the side events.
+        return venues.label(named[0]), f"venue:{quoted(value)}"
+    if len(named) == 1:
+        return venues.label(named[0]), f"venue:{quoted(venues.search_value(named[0]))}"
+    return "", ""
 
 
 class Following:

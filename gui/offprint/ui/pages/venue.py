@@ -14,9 +14,9 @@ from offprint.session.people import search_for
 from offprint.session.searches import CITATIONS
 from offprint.session.venues import Link, VenuePage, venue_asked
 from offprint.ui.pages.slot import Head
-from offprint.ui.state.navigation import RECORD
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
+from offprint.ui.widgets.controls import tool
 from offprint.ui.widgets.document import Document, Page, toned
 from offprint.ui.widgets.layouts import column, padded, row
 from offprint.ui.widgets.views.year_chart import YearChart
@@ -41,7 +41,8 @@ class VenueHead(Head):
         self.chart = YearChart(lines=3)
         self.chart.setFixedWidth(_CHART_CHARACTERS * self.fontMetrics().horizontalAdvance("0"))
         self.chart.years_chosen.connect(self._choose_years)
-        layout = column(row((self.heading, 1), self.chart, gap=theme.MEDIUM), self.details, gap=theme.TINY)
+        follow = column(tool("Follow", state.commands["follow"]), None)
+        layout = column(row((self.heading, 1), self.chart, follow, gap=theme.MEDIUM), self.details, gap=theme.TINY)
         self.setLayout(padded(layout, theme.MEDIUM, theme.SMALL))
         self.setFocusProxy(self.heading)
 
@@ -66,6 +67,9 @@ class VenueHead(Head):
 
     def _go(self, search: str) -> None:
         self._state.navigation.go(text=search)
+
+    def _reveal(self, key: str) -> None:
+        self._state.navigation.go(self._state.search.text, key)
 
     def _choose_years(self, first: int, last: int) -> None:
         if venue := self._venue:
@@ -153,7 +157,7 @@ class VenueHead(Head):
         shown = []
         for paper, name in zip(papers[: self._fitting("Most cited", names)], names, strict=False):
             tip = f"{paper.title}\n{counted(paper.citations or 0, 'citation')}. {self._credit}"
-            shown.append(page.link(name, partial(self._state.navigation.go, RECORD, key=paper.key), tip))
+            shown.append(page.link(name, partial(self._reveal, paper.key), tip))
         if shown:
             shown.append(page.link("more…", self._sort_by_citations, "List the most cited first", "muted"))
         return toned(_BETWEEN, "muted").join(shown)
