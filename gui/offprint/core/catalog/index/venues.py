@@ -15,7 +15,7 @@ class Venues:
     def __init__(self, joins: ArrayFile) -> None:
         self.keys = Strings(Lists.load(joins, "venue_keys"))
         self.names = Strings(Lists.load(joins, "venue_names"))
-        self._shares_name = joins["venue_shares_name"]
+        self.shares_name = joins["venue_shares_name"]
         self.by_alias = HashIndex.load(joins, "venue_aliases")
         self.outlets_by_name = HashIndex.load(joins, "outlet_names")
         self.joint_outlets, self.joint_venues = joins["joint_outlets"].reshape(-1, 2).T
@@ -30,7 +30,7 @@ class Venues:
     def label(self, number: int) -> str:
         """The name that the venue is shown by; empty for the records that have no venue."""
         name = self.names[number].decode()
-        return label_with_key(name, self.key(number)) if self._shares_name[number] else name
+        return label_with_key(name, self.key(number)) if self.shares_name[number] else name
 
     def number(self, key: str) -> int | None:
         """The number of the venue with this key."""

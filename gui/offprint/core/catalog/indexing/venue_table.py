@@ -8,6 +8,7 @@ import numpy as np
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.names import outlet_name, venue_alias
 from offprint.core.catalog.index.segment import Segment
+from offprint.core.catalog.index.venues import Venues
 from offprint.core.catalog.indexing.venue_names import Cells, Outlet, name_venues
 from offprint.core.catalog.storage.arrays import Array, ArrayWriter, RowIds
 from offprint.core.catalog.storage.tables import HashIndex, Strings, distinct, hashes_of
@@ -26,11 +27,7 @@ def write_venues(
     named = name_venues(outlets, cells, touched)
 
     earlier = below.venues if below else None
-    earlier_keys = earlier.keys.decoded() if earlier else []
-    names = dict(zip(earlier_keys, earlier.names.decoded(), strict=True)) if earlier else {}
-    names |= {key: venue.name for key, venue in named.items()}
-    keys = sorted(names)
-    numbers = {key: number for number, key in enumerate(keys)}
+    numbers, renumbered = _write_names(writer, earlier, {key: venue.name for key, venue in named.items()}, touched)
 
     of_outlet = np.array([numbers[outlet.venue_keys[0]] for outlet in added], np.uint32)
     first_outlet = len(earlier.of_outlet) if earlier else 0
@@ -41,7 +38,6 @@ def write_venues(
     by_alias = _by_alias({numbers[key]: venue.aliases for key, venue in named.items()})
     by_name = _by_alias({number: {venue_alias(outlet.name)} for number, outlet in enumerate(added, first_outlet)})
     if earlier:
-        renumbered = np.array([numbers[key] for key in earlier_keys], np.uint32)
         of_outlet = np.concatenate([renumbered[earlier.of_outlet], of_outlet])
         earlier_joint = np.column_stack([earlier.joint_outlets, renumbered[earlier.joint_venues]])
         joint_outlets = np.concatenate([earlier_joint, joint_outlets])
@@ -50,14 +46,32 @@ def write_venues(
         by_alias = by_alias.merged(HashIndex(earlier.by_alias.hashes[is_kept], bearers[is_kept]))
         by_name = by_name.merged(earlier.outlets_by_name)
 
-    bearers_of_name = Counter(names.values())
-    Strings.of([key.encode() for key in keys]).lists.save(writer, "venue_keys")
-    Strings.of([names[key].encode() for key in keys]).lists.save(writer, "venue_names")
-    writer.add("venue_shares_name", np.array([bearers_of_name[names[key]] > 1 for key in keys], bool))
     writer.add("outlet_venue", of_outlet)
     writer.add("joint_outlets", joint_outlets)
     by_alias.save(writer, "venue_aliases")
     by_name.save(writer, "outlet_names")
+
+
+def _write_names(
+    writer: ArrayWriter, earlier: Venues | None, names: dict[str, str], keys_in_use: set[str]
+) -> tuple[dict[str, int], Array]:
+    """Write the earlier venues' keys and names with these. Returns the keys' numbers, and the earlier ones'."""
+    if earlier:
+        numbers = {key: number for key in keys_in_use if (number := earlier.number(key)) is not None}
+        if all(key in numbers and earlier.names[numbers[key]] == name.encode() for key, name in names.items()):
+            earlier.keys.lists.save(writer, "venue_keys")
+            earlier.names.lists.save(writer, "venue_names")
+            writer.add("venue_shares_name", earlier.shares_name)
+            return numbers, np.arange(len(earlier), dtype=np.uint32)
+    earlier_keys = earlier.keys.decoded() if earlier else []
+    names = dict(zip(earlier_keys, earlier.names.decoded() if earlier else [], strict=True)) | names
+    keys = sorted(names)
+    numbers = {key: number for number, key in enumerate(keys)}
+    bearers_of_name = Counter(names.values())
+    Strings.of([key.encode() for key in keys]).lists.save(writer, "venue_keys")
+    Strings.of([names[key].encode() for key in keys]).lists.save(writer, "venue_names")
+    writer.add("venue_shares_name", np.array([bearers_of_name[names[key]] > 1 for key in keys], bool))
+    return numbers, np.array([numbers[key] for key in earlier_keys], np.uint32)
 
 
 def _by_alias(aliases_by_number: Mapping[int, set[str]]) -> HashIndex:
