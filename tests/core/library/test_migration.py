@@ -103,7 +103,7 @@ def test_a_library_of_format_2_opens_whole(old, session, offprint, folder, tmp_p
     session.backup(tmp_path / "now.json")
     now, then = (json.loads(path.read_bytes()) for path in (tmp_path / "now.json", tmp_path / "old/backup.json"))
     del then["fetched"]["format"]
-    assert now == then | {"format": 3, "dropped": {}, "areas": {}}
+    assert now == then | {"format": 3, "dropped": {}, "areas": {}, "surveys": {}}
 
 
 def test_an_entry_that_was_away_in_format_2_gets_its_marks_when_it_comes_back_edited(old, session, tmp_path):
