@@ -72,11 +72,11 @@ class Lists(SessionPart):
 
         tied_files.update_all(self._library, user_lists, key_style)
 
-    def cite_command(self, tied_file: Path, keys: Sequence[str]) -> str | None:
-        """The command that cites these records by their keys in a tied file; None unless the file has them all."""
+    def cite_keys(self, tied_file: Path, keys: Sequence[str]) -> dict[str, str]:
+        """The citation keys of these records in a tied file; empty unless it has them all."""
         from offprint.core.manuscripts.shared_files import tied_files
 
-        return tied_files.cite_command(tied_file, keys)
+        return tied_files.cite_keys(tied_file, keys)
 
     # News
 

@@ -50,6 +50,14 @@ class Manuscripts(SessionPart):
 
         return is_reference_file(path)
 
+    def cite_keys(
+        self, report: ManuscriptReport, records: Sequence[Publication], key_style: str, remember: bool
+    ) -> dict[str, str]:
+        """The key that each record has in a manuscript, or would get. With `remember`, a new one is handed out."""
+        from offprint.core.manuscripts.source_text import cite_keys
+
+        return cite_keys(self._library, report, records, key_style, remember)
+
     def cite_command(self, report: ManuscriptReport, records: Sequence[Publication], key_style: str) -> str:
         """The command that cites these records in a manuscript, with the keys that it already has for them."""
         from offprint.core.manuscripts.source_text import cite_command

@@ -1,4 +1,4 @@
-"""Authors and their coauthors, conflicts of interest, reviewers, and the page of a venue."""
+"""Authors and their coauthors, conflicts of interest, and reviewers."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from offprint.core.people.conflicts import Conflict, Conflicts, conflicts_as_csv
 from offprint.core.people.identity import POOLED, Identity, Suggested, search_for
 from offprint.core.people.markups import MARKUPS
 from offprint.core.people.network import CoauthorMap, Step
-from offprint.core.people.profile import Coauthor, Namesake, Profile, VenueProfile, Years
+from offprint.core.people.profile import Coauthor, Namesake, Profile, Years
 from offprint.core.people.publication_list import BY_TYPE, BY_YEAR, Layout, PublicationList
 from offprint.core.people.reviewers import Reviewer, Reviewers, reviewers_as_csv
 from offprint.core.people.topics import Period, topics
@@ -19,7 +19,7 @@ from offprint.session.part import SessionPart
 
 __all__ = [
     "BY_TYPE", "BY_YEAR", "MARKUPS", "POOLED", "Coauthor", "CoauthorMap", "Conflict", "Identity", "Layout", "Namesake",
-    "Pair", "People", "Period", "Profile", "Reviewer", "Reviewers", "Suggested", "VenueProfile", "Years",
+    "Pair", "People", "Period", "Profile", "Reviewer", "Reviewers", "Suggested", "Years",
     "conflicts_as_csv", "conflicts_as_lines", "first_year", "reviewers_as_csv", "search_for",
 ]  # fmt: skip
 
@@ -56,10 +56,6 @@ class People(SessionPart):
     def publication_list(self, name: str, layout: Layout, progress: Report = ignore) -> PublicationList:
         """A person's papers as a document."""
         return publication_list.publication_list(self._access.library(progress), self._number(name), layout)
-
-    def venue(self, key: str) -> VenueProfile:
-        """The years, authors and volumes of the venue with this key."""
-        return profile.venue_profile(self._library, key)
 
     # Telling who is meant
 

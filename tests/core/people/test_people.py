@@ -10,7 +10,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.people import conflicts
 from offprint.core.people.identity import find_person, identify
 from offprint.core.people.network import CLOSEST, coauthor_map, communities, shortest_path
-from offprint.core.people.profile import profile, venue_profile
+from offprint.core.people.profile import profile
 from tests.places import shared
 from tests.samples import d2r, record, xml
 
@@ -62,16 +62,6 @@ def test_conflicts_are_the_recent_coauthors(load):
     assert conflicts.conflicts_as_lines(found) == "Bo Moss (=MIT)\nCy Zorn\n"
     assert conflicts.conflicts_as_csv(found).splitlines()[1] == "Bo Moss,Bo Moss 0002,'=MIT,2021,conf/a/2"
     assert conflicts.conflicts(library, person, 2022) == []
-
-
-def test_a_venue_has_a_page(load):
-    shown = venue_profile(load(a=TEAM), "conf/a")
-    assert (shown.venue.papers, [volume.key for volume in shown.volumes]) == (3, ["conf/a/0"])
-    assert [(author.name, author.papers) for author in shown.authors] == [
-        ("Al Abel", 2),
-        ("Bo Moss 0002", 2),
-        ("Cy Zorn", 1),
-    ]
 
 
 def test_two_cliques_with_a_bridge_are_two_communities():

@@ -131,6 +131,15 @@ class Citing:
             return Citation(ancestor, key_of(ancestor), is_ancestor=True)
         return Citation(self._shown(parent), key_of(parent))
 
+    def _fixed_keys(self, usual_key: Callable[[Publication], str]) -> dict[str, str]:
+        """The keys of `Options.keys`. Of a row's several versions, the first gets its key, unless another has it."""
+        wanted, fixed = dict(self._options.keys), {}
+        for row in self._records if wanted and self.format.keyed else ():
+            versions = as_typed.versions_to_cite(row, self.format.typed_as) if row.linked else [row]
+            if row.key in wanted and wanted[row.key] not in map(usual_key, versions):
+                fixed[versions[0].key] = wanted[row.key]
+        return fixed
+
     def citations(self, every_version: bool = False) -> Iterator[Citation]:
         """Each record, completed from its proceedings, with its key.
 
@@ -139,7 +148,12 @@ class Citing:
         if self.format.keyed:
             needing_keys = self._records_needing_keys(every_version)
             self._keys = keys_for(self._library.folder, needing_keys, self._key_style, self._remember)
-        key_of = self._keys or (lambda record: record.key)
+        usual_key = self._keys or (lambda record: record.key)
+        fixed = self._fixed_keys(usual_key)
+
+        def key_of(record: Publication) -> str:
+            return fixed.get(record.key) or usual_key(record)
+
         for record, parent in self._with_parents("Writing", every_version):
             if record.order == GUESSED:
                 self._guessed.add(record)

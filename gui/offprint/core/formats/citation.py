@@ -36,6 +36,7 @@ class Options:
     short_venues: bool = False  # A conference paper is `In NeurIPS`, with no city and dates.
     raw_links: bool = False  # BibTeX has no `@preamble` for the `_` and `%` of DOIs and URLs.
     private: bool = False  # The user's notes, comments, keywords and paths of files are written too.
+    keys: tuple[tuple[str, str], ...] = ()  # Records' keys, each with the citation key that it must have.
 
 
 DEFAULTS = Options()

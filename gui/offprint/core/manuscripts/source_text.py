@@ -39,15 +39,15 @@ def how_to_load(manuscript: Manuscript, output: Path) -> str:
     return f"{lacking} Add this {where}: {line}"
 
 
-def _keys_for(library: Library, report: ManuscriptReport, records: Sequence[Publication], key_style: str) -> list[str]:
+def cite_keys(
+    library: Library, report: ManuscriptReport, records: Sequence[Publication], key_style: str, remember: bool = True
+) -> dict[str, str]:
     """The key that the manuscript has for each record, or else a new one that it does not use for another."""
     known: dict[str, str] = {}
     for entry in sorted(report.keys, key=lambda entry: entry.status is Status.UNUSED):
         known.setdefault(entry.match, entry.key)
     taken = {report.syntax.folded(entry.key) for entry in report.keys if not entry.is_open}
-    new_key = keys_for(
-        library.folder, [record for record in records if record.key not in known], key_style, remember=True
-    )
+    new_key = keys_for(library.folder, [record for record in records if record.key not in known], key_style, remember)
     for record in records:
         if record.key not in known:
             key = new_key(record)
@@ -55,14 +55,14 @@ def _keys_for(library: Library, report: ManuscriptReport, records: Sequence[Publ
                 key = record.key if record.is_local else usual_key(record, "dblp")
             known[record.key] = with_letters(key, record.key, lambda rival: report.syntax.folded(rival) in taken)
             taken.add(report.syntax.folded(known[record.key]))
-    return list(dict.fromkeys(known[record.key] for record in records))
+    return {record.key: known[record.key] for record in records}
 
 
 def cite_command(
     library: Library, report: ManuscriptReport, records: Sequence[Publication], key_style: str = "dblp"
 ) -> str:
     """The command that cites these records in the manuscript's syntax, with the keys that it already has for them."""
-    keys = _keys_for(library, report, records, key_style)
+    keys = dict.fromkeys(cite_keys(library, report, records, key_style).values())
     if report.syntax is Syntax.PANDOC:
         return "[" + "; ".join(f"@{key}" if re.fullmatch(MARKDOWN_KEY, key) else f"@{{{key}}}" for key in keys) + "]"
     if report.syntax is Syntax.TYPST:

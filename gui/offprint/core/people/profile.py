@@ -1,4 +1,4 @@
-"""What the library shows of one person or venue."""
+"""What the library shows of one person."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,13 +7,10 @@ import numpy as np
 
 from offprint.core.catalog.storage.arrays import Array, PersonIds, RowIds
 from offprint.core.catalog.storage.tables import distinct, firsts
-from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
 from offprint.core.people.identity import Identity, identify
 from offprint.core.progress import counted
-from offprint.core.records.model import TYPE_NAMES, Publication
-from offprint.core.search.language.query import quoted
-from offprint.core.search.requests import Request
+from offprint.core.records.model import TYPE_NAMES
 from offprint.core.user.same_people import Pair
 
 Years = dict[int, dict[str, int]]  # Papers by year and type.
@@ -21,8 +18,6 @@ Years = dict[int, dict[str, int]]  # Papers by year and type.
 _BRIEF_COAUTHORS = 40
 _MOST_VENUES = 8
 _MOST_NAMESAKES = 12
-_MOST_AUTHORS = 20
-_MOST_VOLUMES = 30
 
 
 class Coauthor(NamedTuple):
@@ -77,17 +72,6 @@ class Profile:
     namesakes: list[Namesake]  # The most prolific.
     all_namesakes: int
     merged: list[Pair]  # What the user has said of who else is this person.
-
-
-@dataclass(frozen=True)
-class VenueProfile:
-    """Everything that a venue's page shows."""
-
-    venue: VenueShare
-    years: Years
-    authors: list[Coauthor]
-    volumes: list[Publication]  # The latest.
-    all_volumes: int
 
 
 def _by_year(years: Array, types: Array) -> Years:
@@ -187,21 +171,4 @@ def profile(library: Library, person: int, brief: bool = False) -> Profile:
         namesakes=[namesake(library, other) for other in namesakes[:_MOST_NAMESAKES]],
         all_namesakes=len(namesakes),
         merged=library.merges.pairs_within(person),
-    )
-
-
-def venue_profile(library: Library, key: str) -> VenueProfile:
-    number = library.venues.number(key)
-    if number is None:
-        raise OffprintError(f"{key}: no such venue in the library")
-    clause = f"venue:{quoted(key)}"
-    rows = library.rows_matching(clause)
-    years, _, types = library.columns(rows)
-    volumes = library.search(Request(f"{clause} type:proceedings")).rows
-    return VenueProfile(
-        _share(library, number, len(rows)),
-        _by_year(years, types),
-        authors_of(library, rows[~library.tagged("edited", rows)], most=_MOST_AUTHORS),
-        volumes.page(0, _MOST_VOLUMES),
-        len(volumes),
     )

@@ -74,7 +74,7 @@ def _scored(titles: set[Phrase], share_of: Callable[[bytes], float]) -> list[tup
         if phrase in parts:
             continue
         expected = min(map(share_of, phrase)) / (_RARER_THAN_A_WORD if len(phrase) > 1 else 1)
-        if len(phrase) > 1 or expected <= _COMMONEST_WORD:
+        if len(phrase) > 1 or (count > 2 and expected <= _COMMONEST_WORD):
             scored.append(((count - 1) * math.log(count / len(titles) / expected), phrase))
     return scored
 

@@ -29,8 +29,8 @@ from offprint.ui.widgets.menus import entry, live_menu
 _IN_THREAD, _STYLED_IN_THREAD = 1_500, 40
 _MOST_KEYS_TOLD = 2
 
-# Gives the command that cites some records in a file of the user's, or None if it has no say.
-CiteCommand = Callable[[list[Publication]], Awaitable[str | None]]
+# Gives the command that cites some records by some keys in a file of the user's, or None if it has no say.
+CiteCommand = Callable[[list[Publication], dict[str, str]], Awaitable[str | None]]
 
 
 def _mime(copied: Copied) -> QMimeData:
@@ -57,7 +57,7 @@ class Copying:
     def __init__(self, state: State, window: QWidget) -> None:
         self._state = state
         self._window = window
-        self.cite_commands: list[CiteCommand] = []  # Asked in turn, before the usual `\cite` is written.
+        self.cite_command: CiteCommand | None = None  # Asked before the usual `\cite` is written.
         on_selection = partial(Command, section=Section.COPY, enabled=state.selection.is_usable)
         state.commands.declare(
             on_selection("copy", "&Copy", run=self.copy, keys="Ctrl+C", icon="copy", on_rows=True),
@@ -134,20 +134,15 @@ class Copying:
     ) -> Copied:
         """A few records are cited in a thread, and more in another process, since a busy thread slows each repaint."""
         tasks, settings = self._state.tasks, self._state.settings
-        arguments = records, name, settings.key_style, options_of(settings, as_list)
+        has_keys = name in FORMATS and FORMATS[name].keyed
+        keys = await self._state.cite_keys(records, True) if has_keys and isinstance(records, list) else {}
+        arguments = records, name, settings.key_style, options_of(settings, as_list, keys)
         if len(records) > (_STYLED_IN_THREAD if is_styled(name) else _IN_THREAD):
             return await tasks.in_process("Copying", library.citations.copy, *arguments)
         copied = await tasks.read(library.citations.copy, *arguments)
-        if name == "cite" and isinstance(records, list):
-            return await self._for_the_users_file(records, copied)
+        if name == "cite" and self.cite_command and isinstance(records, list):
+            return Copied(await self.cite_command(records, keys) or copied.text, "", copied.count, copied.warnings)
         return copied
-
-    async def _for_the_users_file(self, records: list[Publication], usual: Copied) -> Copied:
-        """The cite command in the syntax and with the keys of the file that the user is citing for, if there is one."""
-        for cite_command in self.cite_commands:
-            if command := await cite_command(records):
-                return Copied(command, "", usual.count, usual.warnings)
-        return usual
 
     async def _cited(self, name: str, published: bool = False, as_list: bool = False) -> tuple[Copied, int] | None:
         """The selection in a format, and how many of the preprints in that have a published version."""

@@ -80,7 +80,7 @@ class SparqlPane(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.notice)
         self._stack.addWidget(self.table)
-        split = Splitter(Qt.Orientation.Horizontal, 1, (self.editor, 420), (self._stack, 300))
+        split = Splitter(Qt.Orientation.Horizontal, 1, (self.editor, 380), (self._stack, 350))
         split.setStretchFactor(0, 1)
         bar = row(self.run_button, self.target, (self.status, 1), *tools, margin=theme.TINY, gap=theme.TINY)
         self.setLayout(column(bar, divider(), (split, 1), gap=theme.NONE))

@@ -1,6 +1,7 @@
 """The .bib files that lists are tied to."""
 
 import asyncio
+from contextlib import nullcontext
 from pathlib import Path
 
 from offprint.core.records.model import Publication
@@ -17,15 +18,15 @@ class TiedFiles:
         for signal in (state.library.lists_changed, state.library.changed):
             signal.connect(lambda: state.tasks.start(self._update_files))
 
-    async def cite_command(self, records: list[Publication]) -> str | None:
-        """While the table shows a tied list, the command that cites these records by their keys in its file."""
+    async def cite_keys(self, records: list[Publication], copying: bool) -> dict[str, str]:
+        """While the table shows a tied list, the keys that these records have in its file."""
         state, asked = self._state, lists_asked(self._state.search.text)
         for name, record_list in state.library.lists.lists.items():
             if record_list.file and asked == [name.casefold()]:
                 keys = [record.key for record in records]
-                async with self._writing:
-                    return await state.tasks.read(state.session.lists.cite_command, Path(record_list.file), keys)
-        return None
+                async with self._writing if copying else nullcontext():
+                    return await state.tasks.read(state.session.lists.cite_keys, Path(record_list.file), keys)
+        return {}
 
     async def _update_files(self) -> None:
         state = self._state

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint.core.records.model import Publication
+from offprint.session.manuscripts import ManuscriptReport
 from offprint.session.search_text import quoted
 from offprint.ui.manuscripts.follower import Follower
 from offprint.ui.manuscripts.pane import ManuscriptPane, alerts_of
@@ -104,13 +105,22 @@ class Manuscripts:
             self.follower.supply(path, {key: record.key})
             self.pane.show_papers()
 
-    async def cite_command(self, records: list[Publication]) -> str | None:
-        """The command that cites these records in the current manuscript, if there is one."""
-        state, path = self._state, self.follower.current
-        if not path:
-            return None
-        await self.follower.settled()
-        report, library = self.follower.reports.get(path), state.library.current
-        if not report or not library:
+    @property
+    def _current_report(self) -> ManuscriptReport | None:
+        return self.follower.reports.get(self.follower.current) if self.follower.current else None
+
+    async def cite_keys(self, records: list[Publication], copying: bool) -> dict[str, str]:
+        """The keys that these records have in the current manuscript, or would get."""
+        if copying and self.follower.current:
+            await self.follower.settled()
+        state, report = self._state, self._current_report
+        if not report or not (library := state.library.current):
+            return {}
+        return await state.tasks.read(library.manuscripts.cite_keys, report, records, state.settings.key_style, copying)
+
+    async def cite_command(self, records: list[Publication], keys: dict[str, str]) -> str | None:
+        """The command that cites these records in the current manuscript, if there is one and these are its keys."""
+        state, report = self._state, self._current_report
+        if not report or not (library := state.library.current) or keys != await self.cite_keys(records, False):
             return None
         return await state.tasks.read(library.manuscripts.cite_command, report, records, state.settings.key_style)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from offprint.session.citations import Details
 from offprint.session.lists import STARRED
+from offprint.session.search_text import lists_asked
 from offprint.ui.record.preview import Preview
 from offprint.ui.record.similar import SimilarSection
 from offprint.ui.record.text import RecordText
@@ -27,6 +28,7 @@ class RecordPane(ScrollingPage):
         self._state = state
         self._details: Details | None = None
         self._shown_lists: list[str] = []
+        self._lists_asked: list[str] = []
         self.head, self.particulars = Document("Title and authors", grows=True), Document("Details", grows=True)
         self.preview, self.entries = Preview(), Document("Your own entry", grows=True)
         self.fold = Fold("Details", self.particulars, state.settings)
@@ -48,15 +50,23 @@ class RecordPane(ScrollingPage):
         self.fill(column(self.head, self._body, None, margin=theme.LARGE, gap=theme.MEDIUM))
         self.setFocusProxy(self.head)
         for signal in (state.selection.record_changed, state.library.changed):
-            signal.connect(self._load)
+            signal.connect(self.reload)
         state.library.lists_changed.connect(lambda: state.tasks.restart((self, "lists"), self._follow_lists))
         state.settings.changed.connect(self._follow_setting)
+        state.search.result_changed.connect(self._follow_place)
         self.fold.toggled.connect(self._show)
         self._show()
 
     def _follow_setting(self, name: str) -> None:
         if name in ("copy_format", "key_style", "short_venues", "raw_links"):
-            self._load()
+            self.reload()
+
+    def _follow_place(self) -> None:
+        """In a list that is tied to a file, the citation has that file's key."""
+        asked = lists_asked(self._state.search.text)
+        if asked != self._lists_asked and any(listed.file for listed in self._state.library.lists.lists.values()):
+            self.reload()
+        self._lists_asked = asked
 
     def _list_names(self) -> list[str]:
         key = self._details.record.key if self._details else ""
@@ -67,15 +77,16 @@ class RecordPane(ScrollingPage):
         if self._list_names() != self._shown_lists:
             self._show()
 
-    def _load(self) -> None:
+    def reload(self) -> None:
         state = self._state
 
         async def load() -> None:
             library, record, settings = state.library.current, state.selection.record, state.settings
             details = None
             if library and record:
+                options = options_of(settings, keys=await state.cite_keys([record], False))
                 details = await state.tasks.read(
-                    library.citations.details, record, settings.copy_format, settings.key_style, options_of(settings)
+                    library.citations.details, record, settings.copy_format, settings.key_style, options
                 )
             if not details or not self._details or details.record.key != self._details.record.key:
                 self.verticalScrollBar().setValue(0)

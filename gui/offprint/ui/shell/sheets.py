@@ -1,5 +1,6 @@
 """The window's tabs: the papers, and any sheets of longer work. With no sheet open, there is no strip of tabs."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
 
 from offprint.ui.state.commands import Command, Section
@@ -17,6 +18,8 @@ class Sheets(QTabWidget):
         self._state = state
         self.tabBar().setAccessibleName("Open tabs")
         self.tabBar().setExpanding(False)
+        self.setFocusProxy(None)  # type: ignore[arg-type]  # Else Tab would stop at the hidden strip, and stay there.
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.addTab(papers, "Papers")
         state.commands.declare(
             Command(

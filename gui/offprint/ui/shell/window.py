@@ -204,7 +204,9 @@ class Window(QMainWindow):
         state = self.state
         self.search.typed.connect(state.search.set_text)
         self.search.lines_pasted.connect(self.references.take)
-        self.copying.cite_commands = [self._tied_files.cite_command, self.manuscripts.cite_command]
+        state.key_sources = [self._tied_files.cite_keys, self.manuscripts.cite_keys]
+        self.copying.cite_command = self.manuscripts.cite_command
+        self.manuscripts.follower.changed.connect(self.record.reload)
         self.adding.list_wanted.connect(self.listing.ask_to_make_list)
         self.references.citations_wanted.connect(self.copying.copy_records)
         self.references.list_wanted.connect(self.listing.ask_to_make_list)

@@ -1,10 +1,12 @@
 """All that the features of one window share."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from offprint.core.records.model import Publication
 from offprint.session import Session
 from offprint.ui.state.commands import Commands
 from offprint.ui.state.library import LibraryState
@@ -20,6 +22,10 @@ from offprint.ui.state.undo import Undo
 if TYPE_CHECKING:
     from offprint.session.online import Online
 
+# Gives the citation keys of some records in a file of the user's. If told that they are being copied, and not
+# only shown, it waits until the file is up to date, and hands out the keys that are new.
+KeySource = Callable[[list[Publication], bool], Awaitable[dict[str, str]]]
+
 
 class State:
     """Makes and holds the shared parts. Each follows those before it: library, search, selection, navigation."""
@@ -27,6 +33,7 @@ class State:
     def __init__(self, session: Session, settings: Settings, window: QWidget) -> None:
         self.session = session
         self.settings = settings
+        self.key_sources: list[KeySource] = []
         self.tasks = Tasks()
         self.notices = Notices()
         self.places = Places()
@@ -44,6 +51,13 @@ class State:
         for signal in (self.search.text_changed, self.selection.changed, self.navigation.visited, settings.changed):
             signal.connect(self.commands.refresh)
         self.library.warned.connect(lambda text: self.notices.tell(text, "failure"))
+
+    async def cite_keys(self, records: list[Publication], copying: bool) -> dict[str, str]:
+        """The keys of these records in the file that the user is citing for; empty if there is none."""
+        for source in self.key_sources:
+            if keys := await source(records, copying):
+                return keys
+        return {}
 
     async def online(self) -> "Online":
         """`session.online`, which takes long to import."""

@@ -69,9 +69,7 @@ def update_all(library: Library, user_lists: UserLists, key_style: str) -> None:
         raise OffprintError("\n".join(failures))
 
 
-def cite_command(path: Path, record_keys: Sequence[str]) -> str | None:
-    """The command that cites these records by their keys in a tied file; None unless the file has them all."""
+def cite_keys(path: Path, record_keys: Sequence[str]) -> dict[str, str]:
+    """The citation keys of these records in a tied file; empty unless it has them all."""
     written = {entry.record_key: entry.key for entry in ManagedPart(path).entries if entry.key and entry.role != PARENT}
-    if not all(key in written for key in record_keys):
-        return None
-    return f"\\cite{{{','.join(written[key] for key in record_keys)}}}"
+    return {key: written[key] for key in record_keys} if written.keys() >= set(record_keys) else {}

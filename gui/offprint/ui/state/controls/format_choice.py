@@ -1,5 +1,7 @@
 """The user's choice of citation format and options."""
 
+from collections.abc import Mapping
+
 from PySide6.QtWidgets import QComboBox
 
 from offprint.session.citations import FORMATS, Options, label_of
@@ -12,8 +14,8 @@ def is_styled(name: str) -> bool:
     return name not in FORMATS or bool(FORMATS[name].style)
 
 
-def options_of(settings: Settings, reference_list: bool = False) -> Options:
-    return Options(reference_list, settings.short_venues, settings.raw_links)
+def options_of(settings: Settings, reference_list: bool = False, keys: Mapping[str, str] | None = None) -> Options:
+    return Options(reference_list, settings.short_venues, settings.raw_links, keys=tuple((keys or {}).items()))
 
 
 def format_choice(settings: Settings, current: str, styled_only: bool = False) -> QComboBox:
