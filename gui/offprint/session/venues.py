@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from offprint.core.errors import OffprintError
-from offprint.core.records.model import Publication
 from offprint.core.records.venues import SERIALS
 from offprint.core.search.venues.areas import Area, all_areas, no_such_area, with_area
 from offprint.core.search.venues.page import Link, VenuePage, search_for_venue, venue_asked
@@ -20,13 +19,6 @@ class Venues(SessionPart):
     def page(self, name: str, year: int | None = None) -> VenuePage:
         """The page of a venue, or of one edition. Raises OffprintError unless `venue:name` finds just one venue."""
         return self._library.venue_page(name, year)
-
-    def value_of(self, record: Publication) -> str:
-        """What follows `venue:` to find the venue or side event that a record is from."""
-        library = self._library
-        events = library.events_of(library.rows_with_keys([record.key])).tolist()
-        is_named = events and library.events.label(events[0])
-        return library.events.search_value(events[0]) if is_named else record.venue_name
 
     def areas(self) -> list[Area]:
         """Every area, the user's own among them, by name."""

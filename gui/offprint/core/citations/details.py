@@ -19,7 +19,8 @@ class Details:
     whole: Publication  # Completed from its proceedings.
     parent: Publication | None
     versions: list[Publication]
-    joint_venues: list[tuple[str, str]]  # The key and label of each other venue of a joint event.
+    venue_value: str  # What follows `venue:` to find its venue, or the side event that it is from.
+    joint_venues: list[tuple[str, str]]  # That and the label of each other venue of a joint event.
     entries: list[SourcedEntry]  # The user's own entries for it.
     document: Path | None  # The work's own file, if one of those links to it.
     format_label: str
@@ -35,14 +36,27 @@ def details_of(library: Library, record: Publication, format_name: str, key_styl
         format_label, citation, complaint = citing.format.label, citing.preview(), ""
     except (OffprintError, OSError) as error:
         format_label, citation, complaint = "Citation", None, explain(error)
-    joint_venues = []
+    events, venue_value, joint_venues = library.events, record.venue_name, []
+    for event in library.events_of(library.rows_with_keys([record.key])).tolist():
+        venue_value = events.search_value(event) if events.label(event) else venue_value
     for key in record.other_venues:
         number = library.venues.number(key)
-        joint_venues.append((key, key if number is None else library.venues.label(number)))
+        joint_venues.append((key, key) if number is None else (events.search_value(number), events.label(number)))
     entries = library.own_entries(record)
     document = next(filter(None, (entry.document() for entry in entries)), None)
     whole, versions = completed(record, parent), library.versions(record)
     origin = library.count_origin(record).of_count
     return Details(
-        record, whole, parent, versions, joint_venues, entries, document, format_label, citation, complaint, origin
+        record,
+        whole,
+        parent,
+        versions,
+        venue_value,
+        joint_venues,
+        entries,
+        document,
+        format_label,
+        citation,
+        complaint,
+        origin,
     )

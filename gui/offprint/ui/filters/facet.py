@@ -34,7 +34,8 @@ class Facet(QWidget):
         if find:
             self.find_box.setPlaceholderText("Find…")
             heading.addWidget(self.find_box, 1)
-        self.setLayout(column(padded(heading, theme.TINY, theme.TINY), self.list, row(self.more, None), gap=theme.NONE))
+        self._foot = row(self.more, None)
+        self.setLayout(column(padded(heading, theme.TINY, theme.TINY), self.list, self._foot, gap=theme.NONE))
         self.hide()
         self.list.chosen.connect(self.chosen)
         self.find_box.textChanged.connect(self.wanted)
@@ -43,6 +44,11 @@ class Facet(QWidget):
     @property
     def sought(self) -> str:
         return self.find_box.text()
+
+    def add_link(self, button: QWidget) -> None:
+        """Put a button beside "More…"."""
+        button.setProperty("link", True)
+        self._foot.addWidget(button)
 
     def show_choices(self, choices: Sequence[Choice]) -> None:
         """Only the choices that are shown are asked for, so the sequence may be long and lazy."""

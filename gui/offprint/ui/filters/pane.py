@@ -1,4 +1,4 @@
-"""Years, venues, authors and types, with live counts. Each only edits the search text."""
+"""Years, venues, areas, authors and types, with live counts. Each only edits the search text."""
 
 import asyncio
 from collections.abc import Sequence
@@ -14,11 +14,13 @@ from offprint.session import Session
 from offprint.session.people import search_for
 from offprint.session.search_text import query
 from offprint.session.searches import AuthorCount, Counts, Result
+from offprint.ui.filters.areas import AreaFacet
 from offprint.ui.filters.facet import Facet
 from offprint.ui.filters.venue_choices import VenueChoices
 from offprint.ui.state.search import SETTLING
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
+from offprint.ui.widgets.controls import tool
 from offprint.ui.widgets.labels import caption
 from offprint.ui.widgets.layouts import column, holder, padded, row
 from offprint.ui.widgets.views.choice_list import Choice
@@ -57,9 +59,11 @@ class FilterPane(QWidget):
         self._counted_text: str | None = None  # The search that those counts are of.
         self.years = YearChart(lines=4)
         self.venues, self.authors = Facet("Venue", 8, "Find a venue"), Facet("Author", 6, "Find an author")
-        self.types = Facet("Type", 3)
+        self.areas, self.types = AreaFacet(state), Facet("Type", 3)
+        self.save_area = tool("Save as area…", state.commands.runner("save_area"))
+        self.venues.add_link(self.save_area)
         self._chart = holder(column(padded(row(caption("Year")), theme.TINY), self.years, gap=theme.TINY))
-        self.setLayout(column(self._chart, self.venues, self.authors, self.types, None, margin=theme.SMALL))
+        self.setLayout(column(self._chart, self.venues, self.areas, self.authors, self.types, None, margin=theme.SMALL))
         self.setFocusProxy(self.years)
         self.years.years_chosen.connect(self._choose_years)
         self.venues.wanted.connect(self._show_venues)
@@ -91,6 +95,7 @@ class FilterPane(QWidget):
         self._counted_text = text
         self._show_years()
         self._show_venues()
+        self.areas.show_counts(self._counted[1].areas if self._counted else {})
         self._show_types()
         self.counted.emit()
         # Counting people takes longer than the other facets, so it waits for a pause in the typing.
@@ -120,17 +125,18 @@ class FilterPane(QWidget):
                 ticked.update(library.searches.venues.named(value).tolist())
             choices = VenueChoices(library.searches.venues, counts.venues, ticked, self.venues.sought, self.venues.rows)
         self.venues.show_choices(choices)
+        self.save_area.setVisible(len(self._asked("venue")) > 1)
 
     def _toggle_venue(self, choice: Choice) -> None:
         if not self._counted:
             return
         venues, number = self._counted[0].searches.venues, int(choice.value)
-        values, was_ticked = [], False
+        values, was_ticked, sizes = [], False, self._counted[1].venues
         for value in self._asked("venue"):
             named = venues.named(value).tolist()
             if number in named:  # One name can stand for several venues; the others stay ticked.
                 was_ticked = True
-                values += [venues.search_value(other) for other in named if other != number]
+                values += [venues.search_value(other) for other in named if other != number and sizes[other]]
             else:
                 values.append(value)
         if not was_ticked:

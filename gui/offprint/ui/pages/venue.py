@@ -23,7 +23,8 @@ from offprint.ui.widgets.views.year_chart import YearChart
 
 _CHART_CHARACTERS = 24
 _LABEL_CHARACTERS = 13
-_LONGEST_TITLE = 32  # Characters.
+_TITLES_IN_A_LINE = 3
+_SHORTEST_CUT = 32  # Characters of a title.
 _BETWEEN = "\xa0· "
 
 
@@ -41,8 +42,9 @@ class VenueHead(Head):
         self.chart = YearChart(lines=3)
         self.chart.setFixedWidth(_CHART_CHARACTERS * self.fontMetrics().horizontalAdvance("0"))
         self.chart.years_chosen.connect(self._choose_years)
-        follow = column(tool("Follow", state.commands["follow"]), None)
-        layout = column(row((self.heading, 1), self.chart, follow, gap=theme.MEDIUM), self.details, gap=theme.TINY)
+        self.follow_button = tool("Follow", state.commands["follow"])
+        top = row((self.heading, 1), self.chart, column(self.follow_button, None), gap=theme.MEDIUM)
+        layout = column(top, self.details, gap=theme.TINY)
         self.setLayout(padded(layout, theme.MEDIUM, theme.SMALL))
         self.setFocusProxy(self.heading)
 
@@ -153,7 +155,8 @@ class VenueHead(Head):
         return self._joined(page, heading, shown, len(links))
 
     def _most_cited(self, page: Page, papers: Sequence[Publication]) -> str:
-        names = [_short_title(paper.title) for paper in papers]
+        longest = max(self.width() // self.fontMetrics().horizontalAdvance("0") // _TITLES_IN_A_LINE, _SHORTEST_CUT)
+        names = [_short_title(paper.title, longest) for paper in papers]
         shown = []
         for paper, name in zip(papers[: self._fitting("Most cited", names)], names, strict=False):
             tip = f"{paper.title}\n{counted(paper.citations or 0, 'citation')}. {self._credit}"
@@ -167,7 +170,7 @@ class VenueHead(Head):
         self._state.settings.order = CITATIONS
 
 
-def _short_title(title: str) -> str:
+def _short_title(title: str, longest: int) -> str:
     """The name before a colon, or else the first few words."""
     name = title.partition(": ")[0]
-    return name if len(name) <= _LONGEST_TITLE else shorten(name, _LONGEST_TITLE, placeholder="…")
+    return shorten(name, longest, placeholder="…")

@@ -15,6 +15,7 @@ from offprint.session.citations import IN_BOOK, Details, container, publisher
 from offprint.session.lists import STARRED
 from offprint.session.people import search_for
 from offprint.session.search_text import quoted
+from offprint.session.venues import search_for_venue
 from offprint.ui.state.state import State
 from offprint.ui.widgets.document import Page, paragraphs, toned
 
@@ -138,23 +139,26 @@ class RecordText:
             return " and others"
         return toned(" (editors)", "muted") if self._record.creators and not self._record.authors else ""
 
-    def _venue_link(self, key: str, name: str) -> str:
-        return self.page.link(name, partial(self._state.navigation.go, f"venue:{quoted(key)}"), "Show this venue")
+    def _venue_link(self, value: str, name: str, year: int | None = None) -> str:
+        go = partial(self._state.navigation.go, search_for_venue(value, year), self._record.key)
+        return self.page.link(name, go, "Show this edition" if year else "Show this venue")
 
     def _venue_line(self) -> str:
         """Such as `J. ACM 64(3), 2017, pp. 1–20`."""
         record, place = self._record, ""
+        is_edition = record.type in ("inproceedings", "proceedings") and bool(record.year and record.venue_name)
         if record.school:
             place = toned(f"{record.type_label}, {record.school}", "muted")
         elif record.venue_name:
-            place = self._venue_link(record.venue_key, record.venue_name)
+            name = f"{record.venue_name} {record.year}" if is_edition else record.venue_name
+            place = self._venue_link(self._details.venue_value, name, record.year if is_edition else None)
         rest = ""
         if record.eprint:
             rest = f" arXiv:{record.eprint},"
         elif record.type == "article" and record.volume:
             rest = f" {record.volume}({record.number})," if record.number else f" {record.volume},"
         if record.year:
-            rest += f" {record.year},"
+            rest += "," if is_edition and not record.school else f" {record.year},"
         if record.pages:
             rest += f" {'pp.' if '-' in record.pages else 'p.'}\xa0{record.pages.replace('-', '–')}"
         line = place + toned(rest.removesuffix(","), "muted") if rest else place

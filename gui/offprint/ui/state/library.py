@@ -84,7 +84,10 @@ class LibraryState(QObject):
     def set_work(self, work: UserWork) -> None:
         """Show the user's work as it has just been read or written."""
         before, self.work = self.work, work
-        if (before.current_lists, before.current_links) != (work.current_lists, work.current_links):
+        if (before.current_lists, before.current_links) != (
+            work.current_lists,
+            work.current_links,
+        ) or before.areas != work.areas:
             self.lists_changed.emit()
         if before.current_notes != work.current_notes:
             self.notes_changed.emit()

@@ -104,7 +104,7 @@ class Search(QObject):
             self.result_changed.emit()
 
     def _follow_lists(self) -> None:
-        if "list:" in self.text.lower():
+        if "list:" in self.text.lower() or (self.found and self.found.result.request.areas != self._library.work.areas):
             self._search_unless_shown(same_search=True)
 
     def follow_notes(self) -> None:
