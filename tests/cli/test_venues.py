@@ -160,6 +160,9 @@ def test_an_edition_or_a_venue_that_the_library_lacks_is_named(offprint, load):
     for arguments in (("venue", "toy", "--year", 2016), ("find", "TOY 2016"), ("search", "year:2016 venue:toy")):
         done = offprint(*arguments)
         assert (done.out, "The library has no TOY 2016" in done.err) == ("", True)
+    load(b=xml(record("conf/x/Toys", "Toy Stories", year=2016)))
+    done = offprint("find", "TOY 2016")
+    assert ("Toy Stories" in done.out, "The library has no TOY 2016" in done.err) == (True, True)
     assert offprint("venue", "nowhere").status == 1
 
 

@@ -72,6 +72,9 @@ def test_the_page_works_by_keyboard(app):
 def test_an_edition_that_the_library_lacks_is_named(app):
     app.search("SODA 2020")
     assert (app.keys, app.window.results.placeholder.detail.text()[:28]) == ([], "The library has no SODA 2020")
+    assert "does not have this edition" in app.text(app.window.page)
+    app.search("SODA 2019")
+    assert not app.window.page.isVisible()
     app.search("venue:soda year:2020")
     app.follow(app.window.page, "2019")
     assert len(app.keys) == 3

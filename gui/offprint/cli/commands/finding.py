@@ -39,6 +39,8 @@ def _find_one(session: Session, options: Namespace) -> int:
         if session.sources.only_samples:
             terminal.warn(ONLY_SAMPLES)
         return 1
+    if missing := session.venues.missing_edition(text):
+        terminal.warn(missing)
     shown = min(len(result), options.limit)
     if result.exact < shown:
         exact = counted(result.exact, "exact match", "exact matches")

@@ -34,7 +34,7 @@ from offprint.core.search.language.venue_choices import VenueChoices
 from offprint.core.search.requests import Request, Result
 from offprint.core.search.resolving.resolver import Resolution, View
 from offprint.core.search.venues.areas import fitting
-from offprint.core.search.venues.page import VenuePage, venue_page
+from offprint.core.search.venues.page import VenuePage, missing_edition, venue_page
 from offprint.core.user.lists import UserLists
 from offprint.core.user.same_people import Named
 
@@ -162,6 +162,10 @@ class Library:
             AuthorCount(self.people.name(person), self.handle(person), papers, self.described(person).pooled)
             for person, papers in self._author_counter.top(rows, limit)
         ]
+
+    def missing_edition(self, text: str) -> str:
+        """A sentence, if a search is for an edition that the library lacks of a venue that it has; else empty."""
+        return missing_edition(self._index, text)
 
     def venue_page(self, name: str, year: int | None = None) -> VenuePage:
         """The page of a venue, or of one edition. Raises OffprintError unless `venue:name` finds just one venue."""

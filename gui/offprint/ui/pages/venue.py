@@ -12,7 +12,7 @@ from offprint.core.records.names import cited
 from offprint.session import Session
 from offprint.session.people import search_for
 from offprint.session.searches import CITATIONS
-from offprint.session.venues import Link, VenuePage, venue_asked
+from offprint.session.venues import Link, VenuePage, edition_in_words, venue_asked
 from offprint.ui.pages.slot import Head
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
@@ -48,12 +48,16 @@ class VenueHead(Head):
         self.setLayout(padded(layout, theme.MEDIUM, theme.SMALL))
         self.setFocusProxy(self.heading)
 
-    def subject_of(self, text: str) -> tuple[str, int | None] | None:
-        return venue_asked(text)
+    def subject_of(self, text: str) -> tuple[str, int | None] | str | None:
+        """A venue and a year; or bare words, which have a page only to say that their edition is missing."""
+        return venue_asked(text) or (text if edition_in_words(text) else None)
 
-    def read(self, library: Session, subject: tuple[str, int | None]) -> VenuePage | None:
+    def read(self, library: Session, subject: tuple[str, int | None] | str) -> VenuePage | None:
+        if isinstance(subject, str) and not library.venues.missing_edition(subject):
+            return None
+        asked = edition_in_words(subject) if isinstance(subject, str) else subject
         with suppress(OffprintError):  # The table says why it is empty.
-            return library.venues.page(*subject)
+            return library.venues.page(*asked) if asked else None
         return None
 
     def show_page(self, library: Session, page: VenuePage) -> None:
@@ -85,14 +89,16 @@ class VenueHead(Head):
             papers = venue.years[year] if year else sum(venue.years.values())
             return page.link(text, partial(self._go, venue.search(year)), counted(papers, "paper"))
 
-        steps = [toned(counted(venue.papers, "paper") if venue.papers else "Not in the library", "muted")]
+        missing = toned("The library does not have this edition", "warning")
+        steps = [toned(counted(venue.papers, "paper"), "muted") if venue.papers else missing]
         if venue.year:
             steps += [edition(f"‹\xa0{venue.previous}", venue.previous)] if venue.previous else []
             steps += [edition(f"{venue.next}\xa0›", venue.next)] if venue.next else []
             steps.append(edition("All\xa0years", None))
         elif venue.years:
             first, last = min(venue.years), max(venue.years)
-            steps += [toned(f"since\xa0{first}", "muted"), edition(f"Latest:\xa0{last}", last)]
+            steps += [toned(f"{first}–{last}", "muted")] if first < last else []
+            steps.append(edition(f"Latest:\xa0{last}", last))
         self.heading.show_page(f"{toned(venue.title, 'title')}<br>{toned(_BETWEEN, 'muted').join(steps)}", page)
 
     def _write_details(self) -> None:

@@ -126,6 +126,8 @@ class SummaryBar(QWidget):
         if unknown := request.unknown_lists() + request.unknown_lists(ruled_out=True):
             warning = f"⚠ No list “{literal(unknown[0], _LONGEST_CHIP)}”"
             self._warning_chips.append(_Chip(warning, no_such_list(unknown), self._state.commands.runner("find")))
+        if cause := request.unknown_areas():
+            self._warning_chips.append(_Chip("⚠ No such area", cause, self._state.commands.runner("find")))
         self.order.setText(order_name(self._state.settings, text))
         self._show_count()
         self._show_chips()

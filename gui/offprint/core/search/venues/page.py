@@ -11,6 +11,7 @@ from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.storage.arrays import Array, RowIds
 from offprint.core.catalog.storage.tables import largest, spans
 from offprint.core.errors import OffprintError
+from offprint.core.matching.references import YEAR
 from offprint.core.records.model import LOCAL, TYPE_NAMES, Publication
 from offprint.core.search.author_counts import AuthorCount
 from offprint.core.search.language import query
@@ -19,6 +20,7 @@ from offprint.core.search.venues.rising import rising_phrases
 
 _MOST_LISTED = 10
 _MOST_RISING = 12
+_LONGEST_NAME = 5  # Words of a venue, where it is typed with no `venue:`.
 # Editions are pooled until they have this many papers, since a small venue shows no trend from one year to the next.
 _ENOUGH_PAPERS = 1_000
 _RECENT_EDITIONS, _EARLIER_EDITIONS = range(1, 6), range(3, 11)
@@ -78,6 +80,14 @@ def venue_asked(text: str) -> tuple[str, int | None] | None:
         case [venue, year] if year.field == "year" and len(year.value) == 4 and year.value.isdecimal():
             return (venue.value, int(year.value)) if query.year_range(year.value)[0] > 1 else None
     return None
+
+
+def edition_in_words(text: str) -> tuple[str, int | None] | None:
+    """The name and the year, if a search is only some bare words and a year, as `OSDI 2016` is."""
+    *words, last = text.split() or [""]
+    if not 0 < len(words) <= _LONGEST_NAME or any(clause.field != "" or clause.negated for clause in query.parse(text)):
+        return None
+    return (" ".join(words), int(last)) if YEAR.fullmatch(last) and last.isdecimal() else None
 
 
 class _Editions:
@@ -210,9 +220,7 @@ def _most_cited(index: Index, rows: RowIds) -> list[Publication]:
 
 def missing_edition(index: Index, text: str) -> str:
     """A sentence, if a search is for an edition that the library lacks of a venue that it has; else empty."""
-    *words, last = text.split() or [""]
-    is_bare = bool(words) and all(clause.field == "" for clause in query.parse(text))
-    asked = venue_asked(f"venue:{quoted(' '.join(words))} year:{last}" if is_bare else text)
+    asked = venue_asked(text) or edition_in_words(text)
     if not asked or not (year := asked[1]) or not len(named := index.events.named(asked[0])):
         return ""
     years = list(_Editions(index, index.events.outlets(asked[0])).years)
