@@ -40,6 +40,12 @@ CVPR = papers("conf/cvpr", (2021, "CVPR"), (2021, "CVPR Workshops"))
         ("conf/iccvw", ["ICCV Workshops", "ICCVW"], []),
         ("conf/hotos", ["Workshop on Hot Topics in Operating Systems"], []),
         ("conf/siggraph", ["SIGGRAPH (Conference Paper Track)"], ["SIGGRAPH Posters", "SIGGRAPH Talks"]),
+        ("conf/grades", ["GRADES/NDA@SIGMOD/PODS"], []),
+        ("conf/aclnews", ["NEWS@ACL"], []),
+        ("conf/lats", ["L@S"], []),
+        ("conf/gis", ["GIS", "GIS", "ACM-GIS"], []),
+        ("conf/its", ["ITS", "ITS", "Intelligent Tutoring Systems"], []),
+        ("conf/aaaiss", ["AAAI Spring Symposium: Games", "AAAI Spring Symposium: Help"], []),
         ("conf/mm", [], ["ASM@ACM Multimedia"]),
     ],
 )
