@@ -47,6 +47,7 @@ CVPR = papers("conf/cvpr", (2021, "CVPR"), (2021, "CVPR Workshops"))
         ("conf/its", ["ITS", "ITS", "Intelligent Tutoring Systems"], []),
         ("conf/aaaiss", ["AAAI Spring Symposium: Games", "AAAI Spring Symposium: Help"], []),
         ("conf/mm", [], ["ASM@ACM Multimedia"]),
+        ("conf/mm", ["ACM Multimedia"], ["ASM@ACM Multimedia"]),
     ],
 )
 def test_side_events_stand_apart_from_the_conference(offprint, load, key, main, side):

@@ -34,7 +34,7 @@ def is_side_event(name: str, venue_key: str, own_names: Collection[str], is_held
     `is_held_beside` says whether this name and one of those both have papers in some year.
     """
     event, own, short = _MAIN_PART.sub("", name), set(map(_letters, own_names)), _letters(acronym(venue_key))
-    if _letters(_GENERIC.sub("", event)) in own or _abbreviates(event.partition(":")[0], short):
+    if own & {_letters(event), _letters(_GENERIC.sub("", event))} or _abbreviates(event.partition(":")[0], short):
         return False
     guest, at, host = event.partition("@")
     if at:  # A workshop may have a key of its own, as `SemEval@ACL` has, and `NEWS@ACL` in conf/aclnews.
