@@ -1,22 +1,26 @@
 """Supply what a manuscript cites."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from offprint.core.errors import OffprintError
 from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.last_run import supply_from
 from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, ProblemKind, Status
-from offprint.core.manuscripts.syntaxes.manuscript import Place
+from offprint.core.manuscripts.syntaxes.manuscript import Place, Syntax, Unsaved
 from offprint.core.progress import Report, ignore
 from offprint.core.records.model import Publication
 from offprint.session.part import AnyPath, SessionPart
 
 if TYPE_CHECKING:
+    from offprint.core.library.library import Library
+    from offprint.core.manuscripts.cite_keys import CiteKeys
     from offprint.core.search.requests import Result
 
-__all__ = ["BibJob", "KeyReport", "ManuscriptReport", "Manuscripts", "Place", "ProblemKind", "Status"]
+__all__ = ["BibJob", "KeyReport", "ManuscriptReport", "Manuscripts", "Place", "ProblemKind", "Status", "Syntax"]
 
 
 class Manuscripts(SessionPart):
@@ -25,6 +29,36 @@ class Manuscripts(SessionPart):
     def supply(self, job: BibJob, progress: Report = ignore) -> ManuscriptReport:
         """Write the entries that a manuscript cites, and report on each key."""
         return supply_from(self._folder, job, progress)
+
+    @cached_property
+    def _matches(self) -> "WeakKeyDictionary[Library, dict[str, str]]":
+        """The records that were found for the user's entries, in each state of the library."""
+        return WeakKeyDictionary()
+
+    def supply_again(self, job: BibJob) -> ManuscriptReport:
+        """`supply` for a program that keeps running: the library stays open, and nothing is kept on disk."""
+        from offprint.core.manuscripts.supply import supply
+
+        library = self._library
+        return supply(library, job, matches=self._matches.setdefault(library, {}))
+
+    def keys(self, main: AnyPath, unsaved: Unsaved | None = None) -> "CiteKeys":
+        """The entries that a manuscript can cite, and keys for new ones. `unsaved` texts stand in for their files."""
+        from offprint.core.manuscripts.cite_keys import CiteKeys
+
+        library = self._library
+        return CiteKeys(library, Path(main).absolute(), unsaved or {}, self._matches.setdefault(library, {}))
+
+    def key_for(self, main: AnyPath, record: Publication) -> str:
+        """The key that the manuscript has for this paper or a version of it; else a new one, such as `he2016deep`."""
+        return self.keys(main).key_for(record)
+
+    def cite(self, main: AnyPath, record: Publication) -> str:
+        """What `key_for` gives, once the paper is supplied under it in offprint.bib, unless the user's entry has it."""
+        keys = self.keys(main)
+        key = keys.key_for(record)
+        keys.pin(key, record)
+        return key
 
     def missing(self, main: AnyPath, text: str = "", progress: Report = ignore) -> "Result":
         """The papers most like those that a manuscript cites, and not among them. `text` narrows them, as a search."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -65,6 +65,8 @@ class UsersEntries:
             self._cite_members_of_sets()
 
     def _text_of(self, path: Path, named_at: Place) -> str | None:
+        if (unsaved := self._manuscript.unsaved_text(path)) is not None:
+            return unsaved
         if not os.path.isfile(path):
             if not _STRINGS_OF_TEX_ITSELF.fullmatch(path.stem) and path.name not in self._manuscript.made_files:
                 self.lacks_a_file = True
@@ -128,6 +130,9 @@ class UsersEntries:
     def get(self, key: str) -> UsersEntry | None:
         """The entry that the manuscript's tools would take for this key."""
         return self._by_key.get(self._manuscript.syntax.folded(key))
+
+    def __iter__(self) -> Iterator[UsersEntry]:
+        return iter(self._entries)
 
     def keys(self) -> list[str]:
         return list(self._by_key)

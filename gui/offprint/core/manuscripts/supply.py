@@ -54,7 +54,9 @@ class _Run:
         self._library = library
         self._job = job
         self._meanings = Meanings(library, matches)
-        self._manuscript = manuscript = reading.read(job.main)
+        self._manuscript = manuscript = reading.read(job.main, job.unsaved)
+        if job.only_choices:
+            manuscript.cited = {key: [Place(manuscript.main)] for key in job.choices}
         self._syntax = manuscript.syntax
         output = _checked_output(library, job.output or manuscript.folder / DEFAULT_OUTPUT)
         manuscript.stamps[output] = stamp_of(output)
@@ -80,6 +82,8 @@ class _Run:
         if report.record and self._manuscript.has_unread_bibliography and not is_identifier(key):
             reason = "It may be the key of another paper in the bibliography that could not be read."
             return KeyReport(key, Status.AMBIGUOUS, candidates=(report.record,), reason=reason)
+        if report.record and report.status is Status.GUESSED and not self._job.guesses:
+            return KeyReport(key, Status.AMBIGUOUS, candidates=(report.record,), reason="Confirm which paper it means.")
         return report
 
     def _why_unwritable(self, key: str) -> str:
@@ -196,9 +200,11 @@ class _Run:
         manuscript, unused = self._manuscript, []
         cited_elsewhere = self._keys_of_other_manuscripts()
         keeps_all = cited_elsewhere is None or manuscript.cites_everything or not manuscript.is_whole
-        keeps_all = keeps_all or self._users.lacks_a_file
+        only_adds = self._job.only_choices or bool(self._job.unsaved)
+        keeps_all = keeps_all or self._users.lacks_a_file or only_adds
         for key, entry in self._written.items():
-            if entry.is_edited or self._users.get(key) or self._syntax.folded(key) in self._supplied_keys:
+            is_users = self._users.get(key) and not only_adds
+            if entry.is_edited or is_users or self._syntax.folded(key) in self._supplied_keys:
                 continue
             if keeps_all or key in (cited_elsewhere or ()):
                 self._supplied_keys[self._syntax.folded(key)] = key

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from offprint.core.formats.bibtex.bib_keys import BibKeys
 from offprint.core.manuscripts.syntaxes import tex_macros
-from offprint.core.manuscripts.syntaxes.manuscript import Manuscript, Place, Syntax, search_path
+from offprint.core.manuscripts.syntaxes.manuscript import Manuscript, Place, Syntax, Unsaved, search_path
 from offprint.core.manuscripts.syntaxes.tex_input import Argument, TexInput, without_comments
 from offprint.core.manuscripts.syntaxes.tex_macros import Macro, Macros
 from offprint.core.system.paths import path_from, with_wildcards_filled
@@ -348,7 +348,7 @@ class _Reader:
         self._source.charge(len(frame.text) - frame.position)
 
 
-def read(main: Path) -> Manuscript:
-    manuscript = Manuscript(main, Syntax.BIBTEX)
+def read(main: Path, unsaved: Unsaved) -> Manuscript:
+    manuscript = Manuscript(main, Syntax.BIBTEX, unsaved)
     _Reader(manuscript).read()
     return manuscript

@@ -7,7 +7,7 @@ from lxml import etree
 
 from offprint.core.errors import OffprintError
 from offprint.core.manuscripts.syntaxes import latex
-from offprint.core.manuscripts.syntaxes.manuscript import Manuscript, Place, SourceFile, Syntax
+from offprint.core.manuscripts.syntaxes.manuscript import Manuscript, Place, SourceFile, Syntax, Unsaved
 
 _AUX_LINE = re.compile(
     r"^\\(citation|abx@aux@cite(?:\{[0-9]++\}(?=\{))?|bibdata|bibstyle|bibcite|@input)\{([^{}\n]*+)\}", re.MULTILINE
@@ -40,22 +40,22 @@ def _read_aux_file(manuscript: Manuscript, file: SourceFile, within: list[Path])
                 manuscript.cite(name, place)
 
 
-def read_aux(main: Path) -> Manuscript:
+def read_aux(main: Path, unsaved: Unsaved) -> Manuscript:
     """With biber, the .aux names no bibliography, so the .bcf beside it is read in its place."""
-    manuscript = Manuscript(main, Syntax.BIBTEX)
+    manuscript = Manuscript(main, Syntax.BIBTEX, unsaved)
     file = manuscript.read(main)
     if "\\abx@aux@" in file.text:
         manuscript.syntax = Syntax.BIBLATEX
         if "\\bibdata" not in file.text and (control_file := manuscript.first_file([main.with_suffix(".bcf")])):
-            return read_bcf(control_file)
+            return read_bcf(control_file, unsaved)
     _read_aux_file(manuscript, file, [main])
     if manuscript.bibliographies:  # Then \bibcite only repeats what BibTeX found the last time.
         manuscript.inline_keys.clear()
     return manuscript
 
 
-def read_bcf(main: Path) -> Manuscript:
-    manuscript = Manuscript(main, Syntax.BIBLATEX)
+def read_bcf(main: Path, unsaved: Unsaved) -> Manuscript:
+    manuscript = Manuscript(main, Syntax.BIBLATEX, unsaved)
     parser = etree.XMLParser(resolve_entities=False, no_network=True, encoding="utf-8")
     try:
         root = etree.fromstring(manuscript.read(main).text.lstrip().encode(), parser)

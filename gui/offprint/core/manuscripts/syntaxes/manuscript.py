@@ -4,7 +4,7 @@ import os
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -20,6 +20,8 @@ from offprint.core.system.watching import Stamp, stamp_of
 MARKDOWN_KEY = r"\w(?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*+"
 TYPST_LABEL = r"[\w\u0300-\u036f:.-]+"  # An accent may be a character of its own.
 TYPST_KEY = rf"(?=\w){TYPST_LABEL}(?<![:.])"
+
+Unsaved = Mapping[Path, str]  # An editor's texts, which are read in place of their files.
 
 
 class Syntax(Enum):
@@ -82,6 +84,7 @@ class Manuscript:
 
     main: Path
     syntax: Syntax
+    unsaved: Unsaved = field(default_factory=dict)
     cited: dict[str, list[Place]] = field(default_factory=dict)  # In the order of first use.
     cites_everything: bool = False  # As with \nocite{*}.
     inline_keys: dict[str, Place] = field(default_factory=dict)  # Of the entries in its own text, such as \bibitem.
@@ -146,14 +149,27 @@ class Manuscript:
             self.bibliographies[path] = place
             self.bibliography_names.append(name)
 
+    def unsaved_text(self, path: Path) -> str | None:
+        """The text that an editor has for a file, if any, with line feeds."""
+        for edited, text in self.unsaved.items():
+            if os.path.realpath(edited) == os.path.realpath(path):
+                return re.sub(r"\r\n?", "\n", text)
+        return None
+
+    def has_read(self, path: Path) -> bool:
+        return os.path.realpath(path) in self._opened
+
     def read(self, path: Path) -> SourceFile:
         """The text of one of its files. Raises OffprintError if they come to more than the limit."""
         from offprint.core.formats.text.decoding import text_of  # Slow to import, and a kept report needs no reading.
 
         self.stamps.setdefault(path, stamp_of(path))
         self._opened.add(os.path.realpath(path))
-        with path.open("rb") as file:
-            data = file.read(limits.MANUSCRIPT_BYTES + 1)
+        if (text := self.unsaved_text(path)) is not None:
+            data = text.encode(errors="replace")
+        else:
+            with path.open("rb") as file:
+                data = file.read(limits.MANUSCRIPT_BYTES + 1)
         self._bytes_read += len(data)
         if self._bytes_read > limits.MANUSCRIPT_BYTES:
             raise OffprintError(f"{path}: a manuscript's files may hold at most {limits.MANUSCRIPT_BYTES >> 20} MB")
@@ -167,7 +183,7 @@ class Manuscript:
         path = self.first_file(candidates)
         if not path:
             cause = f"{name} is included, but was not found"
-        elif os.path.realpath(path) in self._opened:
+        elif self.has_read(path):
             if any(path.samefile(outer) for outer in within):
                 self.warn(f"{name} includes itself, directly or through other files", place)
             return None

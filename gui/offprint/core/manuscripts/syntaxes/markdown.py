@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
 from offprint.core.manuscripts.syntaxes import metadata
-from offprint.core.manuscripts.syntaxes.manuscript import MARKDOWN_KEY, Manuscript, Place, SourceFile, Syntax
+from offprint.core.manuscripts.syntaxes.manuscript import MARKDOWN_KEY, Manuscript, Place, SourceFile, Syntax, Unsaved
 from offprint.core.system.paths import path_from
 
 _METADATA = re.compile(r"(?:\A\s*+|\n\n)---[ \t]*+\n(?=[\w\"'#])((?:(?!---|\.\.\.)[^\n]*+\n)*+)(?:---|\.\.\.)")
@@ -176,9 +176,9 @@ def _project_file(manuscript: Manuscript) -> Path | None:
     return manuscript.first_file(folder / name for folder in folders for name in _PROJECT_FILES)
 
 
-def read(main: Path) -> Manuscript:
+def read(main: Path, unsaved: Unsaved) -> Manuscript:
     """`main` is a Markdown file, or the _quarto.yml of a book."""
-    manuscript = Manuscript(main, Syntax.PANDOC)
+    manuscript = Manuscript(main, Syntax.PANDOC, unsaved)
     project_file = _project_file(manuscript)
     reader = _Reader(manuscript, project_file.parent if project_file else main.parent)
     if project_file:

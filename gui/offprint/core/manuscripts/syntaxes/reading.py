@@ -4,14 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from offprint.core.errors import OffprintError
-from offprint.core.manuscripts.syntaxes.manuscript import Manuscript
+from offprint.core.manuscripts.syntaxes.manuscript import Manuscript, Unsaved
 
 _LATEX = (".tex", ".ltx", ".latex", ".rnw")
 _MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
 _QUARTO_PROJECTS = ("_quarto.yml", "_quarto.yaml")
 
 
-def _reader_for(path: Path) -> Callable[[Path], Manuscript] | None:
+def _reader_for(path: Path) -> Callable[[Path, Unsaved], Manuscript] | None:
     """A reader is imported only when it is needed, since some load slowly."""
     ending = path.suffix.lower()
     if ending in _LATEX:
@@ -33,7 +33,7 @@ def _reader_for(path: Path) -> Callable[[Path], Manuscript] | None:
     return None
 
 
-def read(main: Path) -> Manuscript:
+def read(main: Path, unsaved: Unsaved | None = None) -> Manuscript:
     """What the manuscript with this main file cites and loads. As in LaTeX, `.tex` may be left off."""
     if not main.suffix and not main.is_dir():
         main = main.with_suffix(".tex")
@@ -42,7 +42,7 @@ def read(main: Path) -> Manuscript:
         raise OffprintError(f"{main} is not a manuscript. Give a .tex, .aux, .bcf, .md, .qmd or .typ file.")
     if main.exists() and not main.is_file():
         raise OffprintError(f"{main} is not a file")
-    return reader(main)
+    return reader(main, unsaved or {})
 
 
 def is_for_writing(path: Path) -> bool:

@@ -3,7 +3,14 @@
 import re
 from pathlib import Path
 
-from offprint.core.manuscripts.syntaxes.manuscript import TYPST_KEY, TYPST_LABEL, Manuscript, SourceFile, Syntax
+from offprint.core.manuscripts.syntaxes.manuscript import (
+    TYPST_KEY,
+    TYPST_LABEL,
+    Manuscript,
+    SourceFile,
+    Syntax,
+    Unsaved,
+)
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _ANYWHERE = rf"""
@@ -123,8 +130,8 @@ class _Reader:
                 self._manuscript.cites_everything = True
 
 
-def read(main: Path) -> Manuscript:
-    manuscript = Manuscript(main, Syntax.TYPST)
+def read(main: Path, unsaved: Unsaved) -> Manuscript:
+    manuscript = Manuscript(main, Syntax.TYPST, unsaved)
     reader = _Reader(manuscript)
     reader.read_file(manuscript.read(main), [main])
     for label in reader.labels:
