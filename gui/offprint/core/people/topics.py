@@ -16,7 +16,7 @@ Phrase = tuple[bytes, ...]
 
 _MOST_PERIODS, _MOST_PHRASES = 5, 8
 _FEWEST_IN_A_PERIOD = 8
-_TITLES_READ = 120  # Of a period. More would hardly change its phrases.
+_TITLES_READ = 72  # Of a period, evenly spread. Each is a page of a mapped file.
 _MOST_WORDS = 24  # Of a title.
 _RARER_THAN_A_WORD = 8  # A phrase is taken to be so many times rarer than its rarest word.
 _COMMONEST_WORD = 0.004  # A word that more of all titles have is no topic by itself.
@@ -88,7 +88,7 @@ def topics(library: Library, person: int) -> list[Period]:
     for number, (first, last) in enumerate(_spans(years[years > 0])):
         within = rows[(years >= first) & (years <= last)]
         periods.append(Period(first, last, len(within), []))
-        sample = within[:: math.ceil(len(within) / _TITLES_READ)]
+        sample = within[np.linspace(0, len(within) - 1, min(len(within), _TITLES_READ), dtype=np.intp)]
         titles = set(library.title_words(sample, _MOST_WORDS))  # A preprint and its paper count once.
         candidates += [(-score, phrase, number) for score, phrase in _scored(titles, share_of) if score > 0]
     named: set[Phrase] = set()

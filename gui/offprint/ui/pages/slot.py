@@ -54,6 +54,7 @@ class PageSlot(ScrollingPage):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.hide()
         state.search.result_changed.connect(self._follow_result)
+        state.navigation.visited.connect(self._follow_link)
 
     def sizeHint(self) -> QSize:
         page = self.widget()
@@ -67,29 +68,42 @@ class PageSlot(ScrollingPage):
         return super().eventFilter(watched, event)
 
     def _follow_result(self) -> None:
-        found, subjects = self._state.search.found, []
-        for head in self._heads:
-            if found and (subject := head.subject_of(found.result.request.text)) is not None:
-                subjects.append((head, subject))
-        library = found.library if found and subjects else None
+        """While the user types, the rows are painted first."""
+        found = self._state.search.found
+        self._want(found.library if found else None, found.result.request.text if found else "", _AFTER_PAINTING)
+
+    def _follow_link(self) -> None:
+        """A link's page is read beside its rows."""
+        text = self._state.search.text
+        if any(head.subject_of(text) is not None for head in self._heads):
+            self._want(self._state.library.current, text, 0)
+
+    def _want(self, library: Session | None, text: str, delay: float) -> None:
+        subjects = [(head, subject) for head in self._heads if (subject := head.subject_of(text)) is not None]
+        library = library if subjects else None
         if (library, subjects) == self._wanted:
             return
         self._wanted = (library, subjects)
         if library:
-            self._state.tasks.restart(self, partial(self._open, library, subjects))
+            self._state.tasks.restart(self, partial(self._open, library, subjects, delay))
         else:
             self._state.tasks.cancel(self)
             self._show(None)
 
-    async def _open(self, library: Session, subjects: list[tuple[Head, Any]]) -> None:
-        await asyncio.sleep(_AFTER_PAINTING)
+    async def _open(self, library: Session, subjects: list[tuple[Head, Any]], delay: float) -> None:
+        await asyncio.sleep(delay)
+        shown, page = None, None
         for head, subject in subjects:
             page = await self._state.tasks.read(head.read, library, subject)
             if page is not None:
-                head.show_page(library, page)
-                self._show(head)
-                return
-        self._show(None)
+                shown = head
+                break
+        await self._state.search.settled()
+        self._follow_result()  # A link's search may have been dropped before it was answered.
+        if self._wanted == (library, subjects):
+            if shown:
+                shown.show_page(library, page)
+            self._show(shown)
 
     def _show(self, shown: Head | None) -> None:
         self.head = shown
