@@ -89,7 +89,7 @@ def test_getting_all_of_dblp_from_the_first_screen(app, services):
     del services.files[services.publish(xml(record("conf/x/A", "T"))) + ".md5"]
     services.script = [Reply(body=ROBOT_CHECK)]
     for _ in range(2):
-        app.click(app.window.dump_button)
+        app.give("get_dump")
         app.answer()
         assert "in your browser" in app.window.banner.message.text()
     assert (len(app.keys), "unverified" in app.told) == (6, True)

@@ -36,7 +36,7 @@ from offprint.ui.widgets.layouts import column, holder, padded, row
 from offprint.ui.widgets.views.choice_list import Choice
 
 _ROWS = 5
-_NARROWEST_WITH_LISTS = 36  # In heights of a line.
+_NARROWEST_WITH_LISTS, _WIDEST_LIST = 36, 20  # In heights of a line.
 
 
 class _Person(NamedTuple):
@@ -81,6 +81,9 @@ class PersonPage(Head):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             self._parts.append(part)
         lists = row(*zip(self._parts, (13, 5, 8), strict=True), gap=theme.LARGE)
+        lists.addStretch(0)
+        for part in self._parts[1:]:
+            part.setMaximumWidth(_WIDEST_LIST * self.fontMetrics().height())
         who = column(row((self.name, 1), *buttons, self.follow_button, gap=theme.TINY), self.facts, gap=theme.TINY)
         self.setLayout(padded(column(who, self.namesakes, lists, gap=theme.MEDIUM), theme.MEDIUM, theme.SMALL))
         self.setFocusProxy(self.facts)

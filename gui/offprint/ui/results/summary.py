@@ -107,8 +107,8 @@ class SummaryBar(QWidget):
         self.count.setText(f"{selected:,} selected · {text}" if selected > 1 else text)
 
     def _show_chips(self) -> None:
-        room = self.width() - self.count.sizeHint().width() - self.order.sizeHint().width() - theme.HUGE
-        room = self.warnings.show(self._warning_chips, room)
+        room = self.warnings.show(self._warning_chips, self.width())  # A warning shows, even if it is cut.
+        room -= self.count.sizeHint().width() + self.order.sizeHint().width() + theme.HUGE
         self.people.show(self._people_chips, self.filters.show(self._filter_chips, room))
 
     def _show_result(self) -> None:

@@ -13,7 +13,7 @@ from offprint.ui.widgets import icons, theme
 from offprint.ui.widgets.views.choice_list import PaintedList, fill_rounded
 from offprint.ui.widgets.views.list_dot import paint_list_dot
 
-_FIRST_PLACES = 8  # So that the filters beneath stay in view.
+_FIRST_PLACES = 10  # So that the filters beneath stay in view.
 
 
 class _Row(NamedTuple):
