@@ -14,7 +14,6 @@ from offprint.core.catalog.index.orders import ORDERS, sort_key
 from offprint.core.catalog.storage.store import pack
 from offprint.core.checking.check import check
 from offprint.core.checking.fixing import fixed
-from offprint.core.checking.reference_lists import _read_references
 from offprint.core.citations.csl import marked_text, styles
 from offprint.core.citations.formats import FORMATS
 from offprint.core.errors import OffprintError
@@ -294,8 +293,8 @@ def resolve(bench, data):
 
 
 def split_list(bench, data):
-    for reference in _read_references(bench.library, io.BytesIO(data), "list"):
-        assert "\n" not in reference
+    for reference in check(bench.library, io.BytesIO(data)).findings:
+        assert "\n" not in reference.quoted
 
 
 def read_manuscript(name, bench, data):

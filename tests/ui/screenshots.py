@@ -18,7 +18,6 @@ from offprint import bundled
 from offprint.core.catalog.folder import Folder
 from offprint.core.library.changing import changes
 from offprint.core.user.fetched import Abstract, Links, Works
-from offprint.ui.bibliography.commands import check
 from tests.places import SHARED
 from tests.samples import record, xml
 from tests.ui.driver import Driver, event_loop
@@ -176,7 +175,7 @@ def _snowball(app):
 def checking(app, scratch):
     parts = [(SHARED / "own" / name).read_text("utf-8") for name in ("ml-paper.bib", "nlp-paper.bib")]
     (scratch / "thesis.bib").write_text("\n".join([*parts, "@article{broken, title = {Open, year = 2020}"]), "utf-8")
-    check(app.state, scratch / "thesis.bib")
+    app.window.references.open(scratch / "thesis.bib")
     app.settle()
     for tab in range(app.sheet.tabs.count()):
         app.sheet.tabs.setCurrentIndex(tab)

@@ -206,10 +206,23 @@ def _add_triples_commands(commands: _Commands) -> None:
 
 
 def _add_checking_commands(commands: _Commands) -> None:
-    command = commands.add("check", "check a bibliography against the library")
-    command.add_argument("file", type=Path, metavar="FILE.bib")
-    command.add_argument("--json", action="store_true")
-    command.add_argument("--fix", type=Path, metavar="OUT.bib", help="write a fixed copy")
+    command = commands.add("check", "check the references of a paper or bibliography against the library")
+    command.add_argument(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="a PDF, .bbl, list, .bib, RIS or CSL-JSON file, a manuscript, a folder, or - for standard input",
+    )
+    output = command.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true")
+    output.add_argument("--report", action="store_true", help="print a short report for a review or a coauthor")
+    output.add_argument("--all", action="store_true", help="list every reference, and not only the problems")
+    command.add_argument("--online", action="store_true", help="ask doi.org about the identifiers that are left")
+    command.add_argument(
+        "--fix", type=Path, metavar="OUT.bib", help="write a fixed copy of a .bib file, or a .bib file for other input"
+    )
+    command.set_defaults(refuse=command.error)
 
 
 def _add_writing_commands(commands: _Commands) -> None:

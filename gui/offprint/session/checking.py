@@ -5,21 +5,48 @@ from offprint.core.checking.findings import (
     AMBIGUOUS,
     DIFFERS,
     DUPLICATE,
+    HELD,
     NOT_FOUND,
+    NOT_HELD,
     OK,
+    OUTSIDE,
     PUBLISHED,
     STATUSES,
+    WITHDRAWN,
     Candidate,
     Difference,
     Finding,
     Review,
 )
 from offprint.core.checking.fixing import save_fixed
+from offprint.core.checking.inputs import files_in
+from offprint.core.checking.reports import report
 from offprint.core.checking.word_diff import Span
 from offprint.core.formats.batch import Problem
 from offprint.core.formats.bibtex.entries import Entry
 
 __all__ = [
-    "AMBIGUOUS", "DIFFERS", "DUPLICATE", "NOT_FOUND", "OK", "PUBLISHED", "STATUSES", "Candidate", "Difference", "Entry",
-    "Finding", "Merge", "Problem", "Review", "Span", "merges", "save_fixed",
+    "AMBIGUOUS",
+    "DIFFERS",
+    "DUPLICATE",
+    "HELD",
+    "NOT_FOUND",
+    "NOT_HELD",
+    "OK",
+    "OUTSIDE",
+    "PUBLISHED",
+    "STATUSES",
+    "WITHDRAWN",
+    "Candidate",
+    "Difference",
+    "Entry",
+    "Finding",
+    "Merge",
+    "Problem",
+    "Review",
+    "Span",
+    "files_in",
+    "merges",
+    "report",
+    "save_fixed",
 ]  # fmt: skip

@@ -80,7 +80,7 @@ class Manuscripts(SessionPart):
 
     def is_reference_list(self, path: Path) -> bool:
         """Whether a file is a PDF, a .bbl, or plain text or Markdown that holds no records that could be imported."""
-        from offprint.core.checking.reference_lists import is_reference_file
+        from offprint.core.checking.inputs import is_reference_file
 
         return is_reference_file(path)
 

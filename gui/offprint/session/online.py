@@ -30,6 +30,12 @@ class Online(SessionPart):
         """What doi.org has for these DOIs and arXiv numbers."""
         return await dois.fetch_works(self._access.folder, identifiers, progress)
 
+    def look_up(
+        self, identifiers: Sequence[str], progress: Report = ignore
+    ) -> tuple[dict[str, Publication | None], list[str]]:
+        """doi.org's work for each DOI, or None if it has no such DOI; and a sentence on each failure."""
+        return asyncio.run(dois.look_up(identifiers, progress))
+
     async def fetch_citations(self, record: Publication, progress: Report = ignore) -> list[str]:
         """Fetch and keep a paper's references, citing papers and abstract. Returns a sentence on each failure."""
         return await snowballing.fetch_snowball(await asyncio.to_thread(self._access.library), record, progress)

@@ -5,8 +5,10 @@ What is slow to import is imported when it is first used, so that a small job st
 
 from __future__ import annotations
 
+import io
+import os
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
@@ -22,7 +24,6 @@ from offprint.session.part import Access, AnyPath, SessionPart, listed
 
 if TYPE_CHECKING:
     from offprint.core.checking.findings import Review
-    from offprint.core.checking.reference_lists import Resolved
     from offprint.core.library.changing.changes import Outcome
     from offprint.core.search.requests import Result
     from offprint.session.citations import Citations
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from offprint.session.manuscripts import Manuscripts
     from offprint.session.online import Online
     from offprint.session.people import People
+    from offprint.session.references import Resolved
     from offprint.session.searches import Searches
     from offprint.session.sources import Sources
     from offprint.session.surveys import Surveys
@@ -126,9 +128,12 @@ class Session(SessionPart):
 
     def resolve(self, references: Path | str | BinaryIO, progress: Report = ignore) -> list[Resolved]:
         """The paper that each reference of a list means. A text is the list itself, and not the name of a file."""
-        from offprint.core.checking.reference_lists import resolve_list
+        from offprint.session.references import Resolved
 
-        return resolve_list(self._library, references, progress)
+        review = (
+            self.check_text(references, progress) if isinstance(references, str) else self.check(references, progress)
+        )
+        return [Resolved(finding.text, finding.resolution) for finding in review.findings]
 
     # Citing and checking
 
@@ -137,11 +142,29 @@ class Session(SessionPart):
         records = {record.key: record for record in map(self._named, listed(keys))}
         return self.citations.copy(list(records.values()), format, key_style).text
 
-    def check(self, path: AnyPath, progress: Report = ignore) -> Review:
-        """A finding on each entry of a .bib file, which is not changed."""
+    def check(self, path: AnyPath | BinaryIO, progress: Report = ignore, online: bool = False) -> Review:
+        """A finding on each reference of a PDF, .bbl, list, .bib, RIS or CSL-JSON file, or that a manuscript cites.
+
+        The file is not changed. With `online`, doi.org is asked about the identifiers that the library cannot judge.
+        """
         from offprint.core.checking.check import check
 
-        return check(self._library, Path(path), progress)
+        source = Path(path) if isinstance(path, str | os.PathLike) else path
+        return check(
+            self._library, source, progress, partial(self.online.look_up, progress=progress) if online else None
+        )
+
+    def check_text(self, text: str, progress: Report = ignore) -> Review:
+        """Like `check`, for pasted references."""
+        from offprint.core.checking.check import check
+
+        return check(self._library, io.BytesIO(text.encode(errors="replace")), progress, name="The pasted text")
+
+    def save_bibliography(self, review: Review, path: AnyPath) -> tuple[int, int]:
+        """Write a .bib file for checked references. Returns how many are from their records, and how many as stated."""
+        from offprint.core.checking.reports import save_bibliography
+
+        return save_bibliography(self._library, review, Path(path))
 
     # The user's work
 

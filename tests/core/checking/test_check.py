@@ -56,7 +56,7 @@ def test_thousands_of_names_run_together_are_no_author(review):
     ("title", "rest", "kind", "status"),
     [
         ("Matching Brooks", "journal={Journal of the ACM}, year=2021", "article", "ok"),
-        ("Matching Brooks", "journal={J. ACM}, year=2021, volume=59, pages={400--420}", "article", "ambiguous"),
+        ("Matching Brooks", "journal={J. ACM}, year=2021, volume=59, pages={400--420}", "article", "differs"),
         ("Matching Brooks", "year=2021, note={Talk at Valley College}", "misc", "ambiguous"),
         ("Editorial", "journal={J. ACM}, year=2021, volume=58, number=7", "article", "ambiguous"),
         ("Editorial", "journal={J. ACM}, year=2022", "article", "ambiguous"),
@@ -67,54 +67,54 @@ def test_another_piece_with_the_title_and_a_journal_in_full_stay_as_typed(review
     assert (found.findings[0].status, all_fixed(found)) == (status, text.encode())
 
 
-# Each of these is one step past what is sure, so loosening any rule turns one of them into a match.
+# Each of these is one step past what is sure, so loosening any rule lets a fix change one of them.
 @pytest.mark.parametrize(
     ("text", "status", "reason"),
     [
         (entry("Twice told tales", "Marr", "year=2018"), "ambiguous", "equally well"),
         (entry("Told again", "Di Marr", "year=2016"), "ambiguous", "more than once"),
         (entry("Deep Counting (Extended Abstract)", "Ed Fir", "year=2019"), "ambiguous", "full paper"),
-        (entry("Deep Counting", "Ed Fir", "pages={70--79}, year=2018"), "ambiguous", "other pages"),
+        (entry("Deep Counting", "Ed Fir", "pages={70--79}, year=2018"), "differs", "other pages"),
         (entry("Deep Counting", "Ed Fir", "url={https://x.org/code}", "misc"), "ambiguous", "kind of work"),
         (entry(TITLE, "Al Abel and Bo Möss", "note={arXiv:2001.00001}", "software"), "ambiguous", "kind of work"),
-        (entry("Deep Counting", "Ed Fir", "booktitle={KDD 2017}, pages={70--79}"), "ambiguous", "other pages"),
+        (entry("Deep Counting", "Ed Fir", "booktitle={KDD 2017}, pages={70--79}"), "differs", "other pages"),
         (entry("Unsupervised Ranking of Rivers", "Ed Fir"), "ambiguous", "Supervised Ranking"),
         (entry("Supervised Ranking of Rivers and Lakes", "Ed Fir"), "ambiguous", "Supervised Ranking"),
         (entry("Twice Sold Tales", "Di Marr", "booktitle={YCONF}, year=2018"), "ambiguous", "Twice Told"),
         (entry("Sparse Graph Learning", "Sam Lo"), "ambiguous", "Layered Priors"),
         (entry("Sparse Graph Learning", "Yuna Lo", "journal={arXiv}, year=2018", "article"), "not-found", ""),
-        (entry("Supervised Ranking of Rivers", "Una Fir"), "not-found", "authors"),
-        (entry(TITLE, "Ed Else"), "not-found", "authors"),
+        (entry("Supervised Ranking of Rivers", "Una Fir"), "differs", "authors"),
+        (entry(TITLE, "Ed Else"), "differs", "authors"),
         (entry("Sums of Squares, Part II", "Cy Zorn", "year=2019"), "not-found", "Part I"),
         (
             entry("Lilac: End-to-end audio transformers with masked sound-token modeling", "Al Abel and Bo Möss"),
             "ambiguous|not-found",
             "",
         ),
-        (entry("Deep Counting", "Ed Fir", "booktitle={KDD}, year=2020"), "ambiguous", "2018"),
-        (entry("Deep Counting", "Ed Fir", "journal={Data Letters}, year=2018", "article"), "ambiguous", "venue"),
-        (entry("Deep Counting", "Ed Fir", "booktitle={Data Days}, year=2019"), "ambiguous", "venue"),
-        (entry("Deep Counting", "Ed Fir", "booktitle={Data Days}, year=2018"), "ambiguous", "venue"),
-        (entry("Deep Counting", "Ed Fir", "booktitle={Data Days}"), "ambiguous", "venue"),
-        (entry("Matching Brooks", "Eva Yew", "journal={Data Letters}, year=2021", "article"), "ambiguous", "venue"),
-        (entry("Deep Counting", "Ed Fir", "booktitle={KDD Workshop on Sums}, year=2017"), "ambiguous", "workshop"),
+        (entry("Deep Counting", "Ed Fir", "booktitle={KDD}, year=2020"), "differs", "2018"),
+        (entry("Deep Counting", "Ed Fir", "journal={Data Letters}, year=2018", "article"), "differs", "venue"),
+        (entry("Deep Counting", "Ed Fir", "booktitle={Data Days}, year=2019"), "differs", "venue"),
+        (entry("Deep Counting", "Ed Fir", "booktitle={Data Days}, year=2018"), "differs", "venue"),
+        (entry("Deep Counting", "Ed Fir", "booktitle={Data Days}"), "differs", "venue"),
+        (entry("Matching Brooks", "Eva Yew", "journal={Data Letters}, year=2021", "article"), "differs", "venue"),
+        (entry("Deep Counting", "Ed Fir", "booktitle={KDD Workshop on Sums}, year=2017"), "differs", "workshop"),
         *(
             (entry("Deep Counting", "Ed Fir", "year=2019", kind), "ambiguous", "kind of work")
             for kind in ("phdthesis", "mastersthesis", "book", "techreport", "software", "online", "manual")
         ),
         (entry("Sums of Cubes", "Al Abel and Bo Möss", "doi={10.1000/x}, year=2021"), "ambiguous", "10.1000/x"),
         (entry("Something Else", "Ed Else", "doi={10.1000/x}"), "not-found", "10.1000/x"),
-        (entry("Kernels Galore", "A. Smola and others", "doi={10.1000/x}"), "ambiguous", "10.1000/x"),
-        (entry("Counting Sheep Quickly", "Cy Zorn", "eprint={2003.00003}", "misc"), "ambiguous", "2003.00003"),
+        (entry("Kernels Galore", "A. Smola and others", "doi={10.1000/x}"), "differs", "10.1000/x"),
+        (entry("Counting Sheep Quickly", "Cy Zorn", "eprint={2003.00003}", "misc"), "differs", "2003.00003"),
         (entry("Counting Sheep Quickly", "Cy Zorn"), "not-found", "only its preprint"),
     ],
 )
 def test_an_entry_in_doubt_is_untouched_and_has_the_reason(review, text, status, reason):
     found = review(text)
     (finding,) = found.findings
-    assert (finding.match, all_fixed(found).decode()) == (None, text)
+    assert (bool(finding.match), all_fixed(found).decode()) == (status == "differs", text)
     assert finding.status in status.split("|")
-    assert reason in finding.remark
+    assert reason in " ".join([finding.remark, *(change.caution for change in finding.differences)])
     assert bool(finding.candidates) == (finding.status == "ambiguous")
 
 
@@ -133,9 +133,9 @@ def test_choosing_a_candidate_gives_its_differences_even_in_another_process(revi
     assert shown == [("Venue", "YCONF", False), ("Volume and pages", "21–29", True)]
 
 
-def test_choosing_the_titles_paper_mends_a_wrong_arxiv_number(review):
+def test_the_titles_arxiv_number_is_offered_for_a_wrong_one(review):
     (finding,) = review(entry("Counting Sheep Quickly", "Cy Zorn", "eprint={2003.00003}, year=2020", "misc")).findings
-    changes = finding.choose(finding.candidates[0]).differences
+    changes = finding.left_to_user
     assert [(change.field, change.theirs, change.ours) for change in changes] == [
         ("eprint", "2003.00003", "2002.00002")
     ]

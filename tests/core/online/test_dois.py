@@ -4,7 +4,7 @@ import pytest
 
 from offprint.core.library import opening
 from tests.places import shared
-from tests.samples import records
+from tests.samples import record, records, xml
 from tests.server import Reply
 from tests.services import BOT_CHECK
 
@@ -99,3 +99,21 @@ def test_an_outage_of_doi_org_ends_the_run(services, offprint, tmp_path):
     services.lasting = Reply(503)
     (main := tmp_path / "main.md").write_text("[@10.1000/a; @10.1000/b; @10.1000/c]")
     assert "2 works could not be fetched" in offprint("bib", main, "--online").err
+
+
+def test_check_asks_only_about_the_identifiers_that_are_left(resolver, offprint, load, tmp_path):
+    known = record("conf/x/Oak21", "Counting Lakes", "Al Oak", booktitle="XCONF", ee="https://doi.org/10.1000/known")
+    load(a=xml(known, record("conf/y/Oak21", "Ranking Rivers", "Al Oak", booktitle="YCONF")))
+    (path := tmp_path / "list.txt").write_text(
+        "[1] A. Oak. Counting lakes. In XCONF, 2021. doi:10.1000/known\n"
+        "[2] A. Oak. Ranking rivers. In YCONF, 2021. doi:10.9999/absent\n"
+        "[3] A. Abel. Quiet sums. arXiv:2101.00001, 2021.\n"
+        f"[4] B. Elm. A secret title. Science, 1970. doi:{WATER}\n"
+    )
+    offprint("check", path)
+    assert resolver.requests == []
+    items = offprint("check", path, "--online", "--json").json
+    assert [item["status"] for item in items] == ["ok", "differs", "ok", "not-found"]
+    assert "knows no DOI" in items[1]["differences"][0]["reason"]
+    assert "doi.org has" in items[3]["differences"][0]["reason"]
+    assert (len(resolver.requests), "secret" in str(resolver.requests)) == (3, False)

@@ -1,49 +1,87 @@
-"""The command that checks and fixes a bibliography."""
+"""The command that checks references, and fixes a bibliography."""
 
 import sys
+import textwrap
 from argparse import Namespace
+from pathlib import Path
 
 from offprint.cli import terminal
 from offprint.cli.terminal import Command
+from offprint.core.errors import OffprintError, explain
 from offprint.core.progress import counted
 from offprint.session import Session
-from offprint.session.checking import OK, Difference, Finding, save_fixed
+from offprint.session.checking import OK, Difference, Finding, Review, files_in, report, save_fixed
+
+_QUOTED_CHARACTERS = 200
+_MOST_KEYS = 30
 
 
 def run_check(session: Session, options: Namespace) -> int:
+    files = files_in(options.files)
+    several = len(files) > 1 or files != options.files
+    if options.fix and several:
+        options.refuse("--fix goes with one file")
     terminal.load(session)
-    with terminal.progress() as report:
-        review = session.check(options.file, report)
-    findings = review.findings
-    for problem in review.problems:
-        terminal.warn(problem)
-    for finding in findings:
-        if finding.withdrawn:
-            terminal.warn(f"warning: {finding.entry.key} cites {finding.match}, which has been withdrawn")
-    terminal.warn(review.summary)
-    if options.fix:
-        accepted = [(finding.entry, finding.fixes) for finding in findings if finding.fixes]
-        save_fixed(review.file, accepted, options.fix)
-        outcome = f"{options.fix}: {counted(len(accepted), 'entry', 'entries')} fixed"
-        if left := sum(bool(finding.left_to_user) for finding in findings):
-            outcome += f"; {counted(left, 'entry has', 'entries have')} differences that are left to you"
-        print(outcome, file=sys.stderr)
+    items, sound = [], True
+    for file in files:
+        try:
+            with terminal.progress() as progress:
+                review = session.check(sys.stdin.buffer if str(file) == "-" else file, progress, options.online)
+        except (OffprintError, OSError) as error:
+            if not several:
+                raise
+            terminal.warn(explain(error))
+            sound = False
+            continue
+        for problem in review.problems:
+            terminal.warn(problem)
+        for finding in review.findings:
+            if finding.withdrawn:
+                terminal.warn(f"warning: {finding.entry.key} cites {finding.match}, which has been withdrawn")
+        if options.json or not several:
+            terminal.warn(f"{file}: " * several + review.summary)
+        if options.fix:
+            print(f"{options.fix}: {_write(session, review, options.fix)}", file=sys.stderr)
+        if options.json:
+            items += [{"file": str(file)} | as_json(finding) for finding in review.findings]
+        elif options.report:
+            print(report(review), end="\n" * several)
+        else:
+            print(f"{file}: {review.summary}\n" * several, end="")
+            _print_review(review, options.all)
+            print(end="\n" * several)
+        sound &= all(finding.status == OK for finding in review.findings)
+        sound &= all(problem.warning for problem in review.problems)
     if options.json:
-        terminal.print_json([_as_json(finding) for finding in findings])
-    else:
-        for finding in findings:
-            _print(finding)
-    sound = all(finding.status == OK for finding in findings) and all(problem.warning for problem in review.problems)
+        terminal.print_json(items)
     return 0 if options.fix or sound else 1
 
 
-def _as_json(finding: Finding) -> dict[str, object]:
+def _write(session: Session, review: Review, path: Path) -> str:
+    """Write a fixed copy, or else a new .bib file, and return what was done in words."""
+    if not review.file:
+        sure, kept = session.save_bibliography(review, path)
+        return f"{counted(sure, 'entry', 'entries')} written from the library; {kept:,} kept as stated, and marked"
+    accepted = [(finding.entry, finding.fixes) for finding in review.findings if finding.fixes]
+    save_fixed(review.file, accepted, path)
+    outcome = f"{counted(len(accepted), 'entry', 'entries')} fixed"
+    if left := sum(bool(finding.left_to_user) for finding in review.findings):
+        outcome += f"; {counted(left, 'entry has', 'entries have')} differences that are left to you"
+    return outcome
+
+
+def as_json(finding: Finding) -> dict[str, object]:
+    """The documented fields of a finding."""
     return {
         "key": finding.entry.key,
         "status": finding.status,
         "match": finding.match,
         "withdrawn": finding.withdrawn,
         "line": finding.line,
+        "page": finding.page or None,
+        "text": finding.text,
+        "unconfirmed": list(finding.unconfirmed),
+        "scope": finding.scope or None,
         "reason": finding.remark,
         "candidates": [candidate.record.key for candidate in finding.candidates],
         "differences": [
@@ -51,7 +89,7 @@ def _as_json(finding: Finding) -> dict[str, object]:
                 "field": change.field,
                 "yours": change.theirs,
                 "library": change.ours,
-                "fix": change in finding.fixes,
+                "fix": finding.is_bibtex and change in finding.fixes,
                 "reason": _why_left(change, finding),
             }
             for change in _reported(finding)
@@ -70,15 +108,42 @@ def _why_left(change: Difference, finding: Finding) -> str:
     return next(filter(None, cautions), "")
 
 
+def _print_review(review: Review, everything: bool) -> None:
+    """The problems first, and then the others by cause."""
+    for finding in review.problems_first:
+        is_remarkable = finding.status == OK and (finding.remark or "doi" in finding.unconfirmed)
+        if everything or finding.is_problem or is_remarkable:
+            _print(finding)
+    if everything:
+        return
+    for cause, findings in review.unchecked.items():
+        keys = ", ".join(finding.entry.key for finding in findings[:_MOST_KEYS]) + ", …" * (len(findings) > _MOST_KEYS)
+        print(f"{len(findings):,} not-found, {cause}: {keys}")
+    if right := [finding for finding in review.findings if finding.status == OK]:
+        partly = sum(bool(finding.unconfirmed) for finding in right)
+        print(f"{len(right):,} ok" + f", {partly:,} of them with a detail that the record lacks" * bool(partly))
+
+
 def _print(finding: Finding) -> None:
     remark = finding.remark
     if finding.candidates:
         remark += f" May be {' or '.join(candidate.record.key for candidate in finding.candidates)}."
-    print(f"{finding.status:<9}  {finding.entry.key}  {finding.match or ''}  {remark}".rstrip())
+    print("  ".join(filter(None, [f"{finding.status:<9}", finding.entry.key, finding.match, remark])))
+    if not finding.is_bibtex:
+        text = finding.quoted
+        print(
+            f"    {f'page {finding.page}: ' * bool(finding.page)}{textwrap.shorten(text, _QUOTED_CHARACTERS, placeholder='…')}"
+        )
+    said = {finding.remark}
     for change in _reported(finding):
         reason = _why_left(change, finding)
-        left = f"  (left to you: {reason})" if reason else ""
-        print(f"    {change.field}: {change.theirs or '(none)'} -> {change.ours or '(none)'}{left}")
+        is_news = reason and (finding.is_bibtex or reason not in said)
+        note = f"  ({'left to you: ' * finding.is_bibtex}{reason})" if is_news else ""
+        said.add(reason)
+        name = change.field if finding.is_bibtex else change.label
+        print(f"    {name}: {change.theirs or '(none)'} -> {change.ours or '(none)'}{note}")
+    if finding.unconfirmed:
+        print(f"    unconfirmed: {', '.join(finding.unconfirmed)}")
 
 
 COMMANDS: dict[str, Command] = {"check": run_check}

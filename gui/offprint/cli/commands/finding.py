@@ -3,14 +3,17 @@
 import sys
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from offprint.cli import terminal
 from offprint.cli.commands.searching import ONLY_SAMPLES, print_records
 from offprint.cli.terminal import Command
 from offprint.core.progress import counted
 from offprint.session import Session
-from offprint.session.references import Resolution, Resolved
 from offprint.session.search_text import asks_for_nothing
+
+if TYPE_CHECKING:
+    from offprint.session.checking import Finding
 
 _QUOTED_CHARACTERS = 70
 
@@ -52,26 +55,30 @@ def _find_one(session: Session, options: Namespace) -> int:
 def _find_each(session: Session, options: Namespace) -> int:
     terminal.load(session)
     with terminal.progress() as report:
-        resolved = session.resolve(sys.stdin.buffer if options.each == "-" else Path(options.each), report)
+        findings = session.check(sys.stdin.buffer if options.each == "-" else Path(options.each), report).findings
     if options.json:
-        terminal.print_json([_as_json(text, resolution) for text, resolution in resolved])
+        terminal.print_json([_as_json(finding) for finding in findings])
     else:
-        _print_found(session, resolved, options)
-    return 0 if all(resolution.record for _, resolution in resolved) else 1
+        _print_found(session, findings, options)
+    return 0 if all(finding.agrees for finding in findings) else 1
 
 
-def _as_json(text: str, resolution: Resolution) -> dict[str, object]:
+def _as_json(finding: "Finding") -> dict[str, object]:
+    from offprint.cli.commands.checking import as_json
+
+    resolution, checked = finding.resolution, as_json(finding)
     return {
-        "text": text,
+        "text": finding.text,
         "verdict": resolution.verdict,
         "key": resolution.record.key if resolution.record else None,
         "candidates": [candidate.key for candidate in resolution.candidates],
         "reason": resolution.reason,
-    }
+    } | {name: checked[name] for name in ("status", "differences", "unconfirmed", "scope")}
 
 
-def _print_found(session: Session, resolved: list[Resolved], options: Namespace) -> None:
+def _print_found(session: Session, findings: list["Finding"], options: Namespace) -> None:
     """Print each record that was found once, and warn of every other reference."""
+    resolved = [(finding.quoted, finding.resolution) for finding in findings]
     found = {resolution.record.key: resolution.record for _, resolution in resolved if resolution.record}
     if found:
         print_records(session, list(found.values()), options)

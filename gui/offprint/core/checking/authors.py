@@ -17,12 +17,16 @@ from offprint.core.formats.latex import writer as latex_writer
 from offprint.core.matching.people import NameWords, same_person
 from offprint.core.records.model import GUESSED, Publication, Signature
 from offprint.core.records.names import cited, split
+from offprint.core.records.text import fold
 
 _WORD = re.compile(r"[^\W\d_]+")
 _SEPARATOR = re.compile(r"(?<!\\)[,;]|\s\\?&\s")
 _JOINT = re.compile(r"(?<!\s)\s++and\s++")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _SHORTEST_WITH_TYPO = 5
+_LONGEST_NICKNAME = 5
+_INITIALS_LAST = "BibTeX takes initials after a name, with no comma, for the family name."
+_NAME_AND_INITIALS = re.compile(r"([^,.]*[a-z}]) ((?:[A-Z][. -]*){1,3})")
 _MOST_COMPARED = 200  # Of the authors who are not yet paired, how many are tried for one name.
 
 
@@ -31,12 +35,13 @@ class AuthorList(NamedTuple):
 
     latex: str
     caution: str = ""
+    of_form: bool = False  # It has the typed people, and only adds accents, given names or "and".
 
 
 def mended(typed_latex: str, record: Publication, dialect: Dialect) -> AuthorList | None:
     """The list that the entry should have; None if the typed one is right."""
     typed_names = split_names(typed_latex)
-    names = [part for name in typed_names for part in _separated(name, record.authors)]
+    names = [part for name in typed_names for part in _separated(_turned(name, record.authors), record.authors)]
     typed, abridged = people(" and ".join(names))
     paired = _without_merged_names(typed, pair_up(typed, record.authors), record.authors)
     as_typed = _latex_by_person(names)
@@ -61,10 +66,26 @@ def mended(typed_latex: str, record: Publication, dialect: Dialect) -> AuthorLis
         caution = _caution(typed, paired)
     if [person.name for person in authors] == [person.name for person in typed] and names == typed_names:
         return None
+    if any(_turned(name, record.authors) != name for name in typed_names):
+        caution = caution or _INITIALS_LAST
+    of_form = not caution and len(authors) == len(typed) and all(map(_is_spelled_out, typed, authors))
     names = list(map(written, authors))
     if (abridged and (len(authors) < len(record.authors) or not order_is_known)) or (record.partial and not typed):
         names.append("others")
-    return AuthorList(_joined_like(typed_latex, names), caution)
+    return AuthorList(_joined_like(typed_latex, names), caution, of_form)
+
+
+def _turned(name: str, authors: Sequence[Signature]) -> str:
+    """`Chen T.` as `Chen, T.`, if that is one of the authors."""
+    found = _NAME_AND_INITIALS.fullmatch(name)
+    if not found or any(fold(name) == fold(cited(author.name)) for author in authors):
+        return name
+    turned = f"{found[1]}, {' '.join(f'{letter}.' for letter in found[2] if letter.isalpha())}"
+    return name if None in pair_up(people(turned)[0], authors) else turned
+
+
+def _is_spelled_out(typed: Signature, right: Signature) -> bool:
+    return set(fold(typed.name).split()) <= set(fold(right.name).split())
 
 
 def _joined_like(typed_latex: str, names: list[str]) -> str:
@@ -146,7 +167,8 @@ def _is_informal(typed: NameWords, author: NameWords) -> bool:
     """Whether a name is the author's with a typo, a nickname such as Mike, or only a middle name."""
     given, known = "".join(typed.given), "".join(author.given)
     if typed.family[-1] == author.family[-1]:
-        return given[:2] == known[:2] or _is_typo(given, known) or not set(typed.given).isdisjoint(author.given)
+        is_nickname = given[:2] == known[:2] and min(len(given), len(known)) <= _LONGEST_NICKNAME
+        return is_nickname or _is_typo(given, known) or not set(typed.given).isdisjoint(author.given)
     return given[:1] == known[:1] and _is_typo(typed.family[-1], author.family[-1])
 
 

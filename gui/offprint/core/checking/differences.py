@@ -16,6 +16,7 @@ from offprint.core.matching import pages
 from offprint.core.matching.comparison import Comparison
 from offprint.core.records.identifiers import bare_arxiv
 from offprint.core.records.model import Publication
+from offprint.core.records.names import cited
 from offprint.core.records.text import words
 
 PAPERS = ("article", "inproceedings", "incollection")
@@ -38,7 +39,8 @@ class VenueFit(Enum):
 def compare(entry: Entry, typed: Publication, record: Publication, venue: VenueFit, dialect: Dialect) -> Candidate:
     """How an entry, which was read as `typed`, differs from a record."""
     comparison = _Differences(entry, typed, record, venue, dialect.of_entry(entry))
-    return Candidate(record, comparison.differences(), comparison.supersedes_preprint)
+    differences = comparison.differences()
+    return Candidate(record, differences, comparison.supersedes_preprint, errors=comparison.errors(differences))
 
 
 def names_venue(typed: Publication) -> bool:
@@ -76,6 +78,33 @@ class _Differences:
             self._compare_other_kind()
         return sorted(self._found.values(), key=lambda difference: difference.field != TYPE)
 
+    def errors(self, differences: list[Difference]) -> list[Difference]:
+        """Those differences in which the entry states something wrong. A wrong venue is one, whatever its fields."""
+        typed, record = self._typed, self._record
+        stated = [change for change in differences if change.theirs and change.ours]
+        errors = [change for change in stated if not (change.optional or change.of_form or change.kind == "Venue")]
+        errors = [self._with_plain_names(error) if error.field == "author" else error for error in errors]
+        if self.supersedes_preprint:  # People are often added or moved before a preprint is published.
+            has_stranger = None in authors.pair_up(typed.authors, record.authors)
+            return [error for error in errors if error.kind == "Title" or (error.kind == "Authors" and has_stranger)]
+        if not names_venue(typed) and record.year and typed.year == record.year - 1:  # That of its preprint.
+            errors = [error for error in errors if error.kind != "Year"]
+        errors = [replace(error, caution="") if error.caution == self._caution_of_kind() else error for error in errors]
+        is_moved = any(change.field in VENUE_FIELDS and not change.optional for change in differences)
+        if self._venue in (VenueFit.UNKNOWN, VenueFit.OTHER) and is_moved:
+            field, name = "journal" if record.type == "article" else "booktitle", typed.venue or typed.book_title
+            caution = "The work may have appeared there too."
+            errors.insert(0, Difference(field, self._values.get(field, ""), name, record.venue_name, caution=caution))
+        return errors
+
+    def _with_plain_names(self, error: Difference) -> Difference:
+        theirs = [person.name for person in self._typed.authors] + ["et al."] * self._typed.partial
+        ours = [cited(person.name) for person in self._record.authors]
+        return replace(error, theirs=", ".join(theirs), ours=", ".join(ours))
+
+    def _mark_as_form(self, field: str) -> None:
+        self._found[field] = replace(self._found[field], of_form=True)
+
     def _set_field(self, field: str, latex: str, optional: bool = False, caution: str = "") -> None:
         printed = verbatim if field in _LINK_FIELDS else to_text
         holder = next((entry for entry in (self._entry, *self._entry.ancestors()) if field in entry.fields), None)
@@ -98,6 +127,8 @@ class _Differences:
         typed_latex = field_values(self._entry).get("author", "")
         if mended := authors.mended(typed_latex, self._record, self._dialect):
             self._set_field("author", mended.latex, caution=mended.caution)
+            if mended.of_form:
+                self._mark_as_form("author")
 
     def _compare_title(self) -> None:
         entry, typed, record = self._entry, self._typed, self._record
@@ -111,6 +142,7 @@ class _Differences:
                 mended = titles.with_capitals(entry.latex(field), record.title, self._dialect)
                 if to_text(mended) != to_text(entry.latex(field)):
                     self._set_field(field, mended)
+                    self._mark_as_form(field)
                 elif mended != entry.latex(field):
                     old, new = titles.as_lowered(entry.latex(field)), titles.as_lowered(mended)
                     self._found[field] = Difference(field, mended, old, new, True, "Only some styles lower a title.")
@@ -122,6 +154,8 @@ class _Differences:
             title, subtitle = titles.split_off_subtitle(title)
             self._set_field("subtitle", subtitle, caution=caution)
         self._set_field("title", title, caution=caution)
+        if is_right:
+            self._mark_as_form("title")
 
     def _compare_preprint(self) -> None:
         """Both are preprints, so only the arXiv number and the year can be wrong."""

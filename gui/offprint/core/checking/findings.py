@@ -3,17 +3,22 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from offprint.core.checking.word_diff import WordDiff, word_diff
 from offprint.core.formats.batch import Problem
 from offprint.core.formats.bibtex.bib_file import BibFile
 from offprint.core.formats.bibtex.entries import Entry
-from offprint.core.progress import counted
 from offprint.core.records.model import Publication
+from offprint.core.records.names import byline
+from offprint.core.search.resolving.resolver import MOST_CANDIDATES, Resolution
 
-OK, DIFFERS, PUBLISHED = "ok", "differs", "published"
+OK, DIFFERS, PUBLISHED, WITHDRAWN = "ok", "differs", "published", "withdrawn"
 DUPLICATE, AMBIGUOUS, NOT_FOUND = "duplicate", "ambiguous", "not-found"
-STATUSES = (DIFFERS, PUBLISHED, DUPLICATE, AMBIGUOUS, NOT_FOUND, OK)  # Those that most need attention first.
+STATUSES = (WITHDRAWN, DIFFERS, AMBIGUOUS, NOT_FOUND, DUPLICATE, PUBLISHED, OK)  # Those that most need attention first.
+HELD, NOT_HELD, OUTSIDE = "held", "not-held", "outside"  # The volume that a reference names, if it fits no record.
+_CAUSES = {NOT_HELD: "in no volume that the library holds", OUTSIDE: "outside dblp, as web pages are"}
+_LABELS = {"author": "authors", "booktitle": "venue", "journal": "venue", "eprint": "arXiv number", "url": "link"}
 
 TYPE = "entry type"  # Stands for a field's name in the difference that changes the word after `@`.
 _KINDS = {
@@ -36,6 +41,12 @@ class Difference:
     ours: str  # What it would print.
     optional: bool = False  # An addition or improvement, as opposed to an error.
     caution: str = ""  # Why only the user may accept it; empty if it is safe.
+    of_form: bool = False  # The entry states nothing wrong, but lacks something or would print badly.
+
+    @property
+    def label(self) -> str:
+        """The field in plain words."""
+        return _LABELS.get(self.field, self.field)
 
     @property
     def kind(self) -> str:
@@ -56,26 +67,93 @@ class Candidate:
     differences: list[Difference]
     supersedes_preprint: bool = False  # The entry cites a preprint, and this is a published work.
     remark: str = ""  # What is doubtful in the entry, where no difference may say it.
+    errors: list[Difference] = field(default_factory=list)  # What it states that the record contradicts.
+    unconfirmed: tuple[str, ...] = ()  # The fields that it states and that the record cannot bear out.
 
     @property
     def status(self) -> str:
+        if self.record.withdrawn:
+            return WITHDRAWN
         if self.supersedes_preprint:
             return PUBLISHED
-        return OK if all(difference.optional for difference in self.differences) else DIFFERS
+        return OK if not self.errors and all(difference.optional for difference in self.differences) else DIFFERS
+
+    def left_alone(self, caution: str, only_errors: bool = False) -> "Candidate":
+        """The same, with no change that is made unasked. `only_errors` drops what is a matter of form."""
+        differences = self.errors if only_errors else self.differences
+        return replace(self, differences=[replace(change, caution=change.caution or caution) for change in differences])
 
 
 @dataclass(frozen=True)
 class Finding:
-    """The verdict on one entry."""
+    """The verdict on one reference."""
 
-    entry: Entry
-    title: str
+    entry: Entry  # For another format than BibTeX: what it states, with its label as the key and its own text.
+    typed: Publication
     status: str
     record: Publication | None = None  # The one that it cites, if that is sure.
     differences: list[Difference] = field(default_factory=list)
     remark: str = ""  # The reason for the status, where the differences do not give it.
     candidates: list[Candidate] = field(default_factory=list)  # Of an ambiguous entry, best first.
     repeats: Entry | None = None  # The first entry for the same work.
+    errors: list[Difference] = field(default_factory=list)  # As a candidate's, and the same for every format.
+    unconfirmed: tuple[str, ...] = ()
+    scope: str = ""  # Only if no record fits.
+    is_bibtex: bool = False
+    page: int = 0  # Of a PDF.
+    preprint: Publication | None = None  # The one that it cites, if `record` is its published version.
+    is_doubted: bool = False  # It may also cite another publication of the record's work.
+    is_picked: bool = False  # The user has said that it is this record.
+    nearest: Resolution = field(default_factory=lambda: Resolution("none"))  # What the finder made of it.
+
+    @property
+    def title(self) -> str:
+        return self.typed.title or (self.record.title if self.record else self.text)
+
+    @property
+    def text(self) -> str:
+        """The reference as it was read."""
+        return self.entry.text
+
+    @property
+    def quoted(self) -> str:
+        """The reference on one line."""
+        typed = self.typed
+        if not self.is_bibtex and not typed.entry:
+            return " ".join(self.text.split())
+        return ". ".join(filter(None, [byline(typed), typed.title, typed.venue_name, typed.year_label])) + "."
+
+    @property
+    def agrees(self) -> bool:
+        """Whether its paper is known and stands, and all that it states agrees with that."""
+        return bool(self.record) and not self.errors and not self.withdrawn
+
+    @property
+    def is_problem(self) -> bool:
+        """Whether it needs a look. One that the library could not be expected to have does not."""
+        return bool(self.errors) or (self.status != OK and not (self.status == NOT_FOUND and self.scope in _CAUSES))
+
+    @property
+    def sure_record(self) -> Publication | None:
+        """The record that may be cited in its place unasked."""
+        is_open = self.withdrawn or (self.errors and self.is_doubted) or any(error.caution for error in self.errors)
+        return None if is_open and not self.is_picked else self.preprint or self.record
+
+    @property
+    def resolution(self) -> Resolution:
+        """The verdict in the finder's terms."""
+        cited = self.preprint or self.record
+        ranked = [cited, *(candidate.record for candidate in self.candidates), *self.nearest.candidates]
+        candidates = tuple({record.key: record for record in ranked if record}.values())[:MOST_CANDIDATES]
+        if self.agrees:
+            return Resolution("found", cited, candidates)
+        reasons = [
+            f"The record has {error.label} “{error.ours}”, not “{error.theirs}”." if error.ours else error.caution
+            for error in self.errors
+        ]
+        reason = " ".join(dict.fromkeys(filter(None, [*reasons, self.remark])))
+        is_near = cited or self.candidates or self.nearest.verdict != "none"
+        return Resolution("unsure" if is_near else "none", None, candidates, reason)
 
     @property
     def line(self) -> int:
@@ -116,7 +194,10 @@ class Finding:
             status=candidate.status,
             record=candidate.record,
             differences=candidate.differences,
-            remark=candidate.remark,
+            remark=f"{'This paper has been withdrawn. ' * candidate.record.withdrawn}{candidate.remark}".strip(),
+            errors=candidate.errors,
+            unconfirmed=candidate.unconfirmed,
+            scope="",
         )
 
     def with_companions(self, chosen: Iterable[Difference]) -> list[Difference]:
@@ -128,17 +209,37 @@ class Finding:
 
 @dataclass(frozen=True)
 class Review:
-    """A checked file."""
+    """A checked input."""
 
-    file: BibFile
-    findings: list[Finding]  # In file order.
+    name: str
+    file: BibFile | None  # If the input is a .bib file, of which a fixed copy can be made.
+    findings: list[Finding]  # In the order of the input.
     problems: list[Problem]  # Syntax errors and warnings, by line.
+    files: list[Path] = field(default_factory=list)  # Those that were read.
+    is_manuscript: bool = False
+
+    @property
+    def problems_first(self) -> list[Finding]:
+        """The findings, by how much they need attention."""
+
+        def rank(finding: Finding) -> tuple[bool, int, bool]:
+            status = DIFFERS if finding.errors and not finding.withdrawn else finding.status
+            return not finding.is_problem, STATUSES.index(status), not (finding.errors or finding.unconfirmed)
+
+        return sorted(self.findings, key=rank)
+
+    @property
+    def unchecked(self) -> dict[str, list[Finding]]:
+        """The references that the library could not be expected to have, by the cause in words."""
+        missing = [finding for finding in self.findings if finding.status == NOT_FOUND and not finding.errors]
+        groups = {cause: [one for one in missing if one.scope == scope] for scope, cause in _CAUSES.items()}
+        return {cause: findings for cause, findings in groups.items() if findings}
 
     @property
     def summary(self) -> str:
         counts = Counter(finding.status for finding in self.findings)
         counts["unreadable"] = sum(not problem.warning for problem in self.problems)
         text = ", ".join(f"{count:,} {status}" for status, count in counts.most_common() if count)
-        if withdrawn := sum(finding.withdrawn for finding in self.findings):
-            text += f"; {counted(withdrawn, 'entry cites', 'entries cite')} a withdrawn paper"
+        if held := sum(finding.status == NOT_FOUND and finding.scope == HELD for finding in self.findings):
+            text += f"; of those not found, {held:,} in a volume that the library holds"
         return text

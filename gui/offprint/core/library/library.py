@@ -124,14 +124,21 @@ class Library:
         """All that the search box shows: the exact matches and, if those are few, the close ones."""
         return self.with_close_matches(self.search(request))
 
-    def resolve(self, reference: str | Reference, view: View | None = None) -> Resolution:
+    def resolve(
+        self, reference: str | Reference, view: View | None = None, among: Sequence[Publication] | None = None
+    ) -> Resolution:
         """The record that a reference means, and whether that is sure.
 
         `view` may give another reading of each record before it is compared, or hide it by giving None.
+        With `among`, no others are sought than those and the ones that its identifiers name.
         """
         if isinstance(reference, str) and is_citation_key(reference.strip()):
             return self.resolve_key(reference, view)
-        return self._engine.resolver.resolve(reference, view)
+        return self._engine.resolver.resolve(reference, view, among)
+
+    def is_title_word(self, word: str) -> bool:
+        """Whether titles use a word, so that it is no typo."""
+        return self._engine.resolver.is_word(word)
 
     def is_venue_of(self, venue: str, record: Publication) -> bool:
         """Whether a text names the record's venue, by any of that venue's names."""

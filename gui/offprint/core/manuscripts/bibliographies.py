@@ -43,7 +43,7 @@ class UsersEntries:
     The members of a `@set` that the manuscript cites are added to what it cites.
     """
 
-    def __init__(self, manuscript: Manuscript, output: ManagedPart) -> None:
+    def __init__(self, manuscript: Manuscript, output: ManagedPart | None = None) -> None:
         self._manuscript = manuscript
         self._entries: list[UsersEntry] = []
         self._by_key: dict[str, UsersEntry] = {}
@@ -51,7 +51,7 @@ class UsersEntries:
         self._add_places(manuscript.inline_keys)
         bib_texts = {}
         for path, named_at in manuscript.bibliographies.items():
-            if is_same_file(path, output.path) or (text := self._text_of(path, named_at)) is None:
+            if (output and is_same_file(path, output.path)) or (text := self._text_of(path, named_at)) is None:
                 continue
             if path.suffix.lower() in (".json", ".ris"):
                 self._add_records(SourceFile(path, text))
@@ -59,7 +59,8 @@ class UsersEntries:
                 self._add_yaml(text, Place(path, 1))
             else:
                 bib_texts[path] = text
-        bib_texts[output.path] = output.users_text
+        if output:
+            bib_texts[output.path] = output.users_text
         self._add_bib_files(bib_texts)
         if manuscript.syntax is Syntax.BIBLATEX:
             self._cite_members_of_sets()

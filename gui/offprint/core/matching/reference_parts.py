@@ -4,11 +4,14 @@ Free text is never parsed by itself, since styles are too many. The record's tit
 is left around the title is searched for the record's people, venue and year.
 """
 
+import html
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from anyascii import anyascii
 from rapidfuzz import fuzz
 
 from offprint.core.formats.latex.reader import to_text
@@ -30,7 +33,7 @@ from offprint.core.matching.titles import (
     title_fit,
     without_label,
 )
-from offprint.core.matching.tokens import Token, squeezed, texts, tokens
+from offprint.core.matching.tokens import Token, squeezed, texts, tokens, without_loose_accents
 from offprint.core.matching.venues import venue_words
 from offprint.core.records.model import Publication
 from offprint.core.records.text import words as search_words
@@ -46,6 +49,12 @@ _KINDS = {
     "techreport": re.compile(r"\btech(?:nical)? rep(?:ort)?\b"),
     "preprint": re.compile(r"\b(?:arxiv|corr|preprint)\b"),
 }
+OF_BOOKS = re.compile(
+    r"\b(?:press|verlag|publish(?:ers?|ing)|publications|books|isbn|edition|edn|(?:[0-9]+(?:st|nd|rd|th)|rev) ed"
+    r"|springer|wiley|elsevier|addison wesley|prentice hall|mcgraw hill|morgan (?:kaufmann?|(?:and )?claypool)|reilly"
+    r"|pearson|routledge|crc|chapman (?:and )?hall|kluwer|birkhauser|gruyter|dover|manning|packt|apress|freeman"
+    r"|(?:world|athena) scientific|north holland|cengage|taylor (?:and )?francis)\b"
+)
 # Words beside a title that make it another work's: one that is about the first, or carries it on.
 _BEFORE_OTHERS_TITLE = re.compile(
     r"(?:to|on|of|for|about|revisiting|reproducing|replicating|errat(?:um|a)|corrigend(?:um|a)|corrections?|addendum)"
@@ -54,7 +63,8 @@ _AFTER_OTHERS_TITLE = re.compile(
     r"(?:part (?:[ivx]+|[0-9]+|one|two|three)|ii|iii|iv|revisited|reloaded|errat(?:um|a)|corrigend(?:um|a)|addendum"
     r"|corrections?|rejoinder|(?:a )?(?:reply|comment)|supplementary materials?)"
 )
-_LATEX = re.compile(r"\\(?:newblock|emph|em|textit|it)\b|\{\\\W")  # As in a .bbl file.
+_LATEX = re.compile(r"\\(?:newblock|emph|em|textit|it)\b|\{\\\W|\$\\[a-z]")  # As in a .bbl file.
+_ENTITY = re.compile(r"&#?\w+;")
 _BROKEN_WORD = re.compile(r"(?<=[a-z])- (?=[a-z])")
 _PUNCTUATION = re.compile(r"[^\w\s'’-]|\s-+\s")
 _MOST_PHRASES = 8  # In one title.
@@ -118,14 +128,16 @@ class FreeText:
     """A reference as it was pasted, in any style."""
 
     def __init__(self, text: str, is_word: IsWord) -> None:
+        self.text = text
         self.identifiers = identifiers_in(text)
         self._is_word = is_word
-        plain = without_links(text)
+        plain = _ENTITY.sub(lambda entity: html.unescape(entity[0]), without_links(text))
         if _LATEX.search(plain):
             plain = to_text(plain.replace("\\newblock", ""))
         self.search_text = _BROKEN_WORD.sub("", plain)
         self.possible_titles = _runs_of_phrases(plain)
-        self._tokens = tokens(ET_AL.sub("and others.", plain))
+        self.plain = without_loose_accents(ET_AL.sub("and others.", plain))  # On one line, and with no links.
+        self._tokens = tokens(self.plain)
         self._squeezed = squeezed(self._tokens)
         self._edges = [0, *accumulate(len(token.text) for token in self._tokens)]  # Of the words, in `_squeezed`.
         pages = _PAGES.search(plain)
@@ -153,9 +165,23 @@ class FreeText:
             agree,
             _years_in(rest),
             [token for token in others if len(token.text) > 1 and not token.text.isdigit()],
-            next((kind for kind, words in _KINDS.items() if words.search(rest_text)), ""),
+            kind_in(rest_text),
             self._first_page,
         )
+
+    def title_span(self, record: Publication) -> tuple[int, int] | None:
+        """Where in `plain` the record's title stands, whole and with a typo at most. Empty if there is no title."""
+        fit = self.reading(record).title
+        if fit is None:
+            return 0, 0
+        if fit < TitleFit.MISTYPED:
+            return None
+        _, first, last = self._find_title(record.title)
+        ends = list(accumulate(len(token.before) + len(token.written) for token in self._tokens))
+        letter_ends = list(accumulate(len(anyascii(letter)) for letter in self.plain))
+        start = bisect_right(letter_ends, ends[first] - len(self._tokens[first].written))
+        end = bisect_left(letter_ends, ends[last - 1]) + 1
+        return start, end + (self.plain[start:end].count("(") > self.plain[start:end].count(")"))
 
     def _find_title(self, title: str) -> tuple[TitleFit, int, int]:
         """How well the title stands in the text, and from which word to which."""
@@ -184,6 +210,11 @@ class FreeText:
         if _follows_a_title(words[:start], names) or _is_in_others_title(words, start, end, names):
             return False
         return begins and (ends or begins_with_initials(words[end : end + 4], people))
+
+
+def kind_in(words: str) -> str:
+    """The kind of work that some words in lower case speak of, such as `phdthesis`; empty if they name none."""
+    return next((kind for kind, signs in _KINDS.items() if signs.search(words)), "")
 
 
 def _runs_of_phrases(text: str) -> list[list[bytes]]:

@@ -87,6 +87,14 @@ def identifiers_in(text: str) -> Reference:
     return Reference(doi=doi, arxiv=arxiv, key=key)
 
 
+def first_url(text: str) -> str:
+    """The first address of a web page in a text that is no DOI, arXiv number or dblp key; empty if there is none."""
+    for link in map(_without_closing_marks, _LINK.findall(text)):
+        if link.lower().startswith(("http", "www.")) and not (bare_arxiv(link) or bare_doi(link) or dblp_key(link)):
+            return link
+    return ""
+
+
 def _without_closing_marks(link: str) -> str:
     """A link without the punctuation that follows it in a sentence. A DOI may have parentheses inside."""
     depth = 0

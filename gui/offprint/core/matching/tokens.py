@@ -17,9 +17,14 @@ class Token(NamedTuple):
     before: str  # What stands between it and the previous word.
 
 
+def without_loose_accents(text: str) -> str:
+    """A PDF may set an accent apart from its letter."""
+    return re.sub(r"\s?[´¨ˆ˜`¸˘ˇ]", "", text)
+
+
 def tokens(text: str) -> list[Token]:
     """The words of a text. An ampersand is the word "and"."""
-    plain = anyascii(re.sub(r"\s?[´¨ˆ˜`¸˘ˇ]", "", text))  # A PDF may set an accent apart from its letter.
+    plain = anyascii(without_loose_accents(text))
     found = []
     end = 0
     for match in _TOKEN.finditer(plain):

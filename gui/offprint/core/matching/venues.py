@@ -1,6 +1,7 @@
 """Whether the venue that a reference states is that of a record."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 
 from offprint.core.matching.tokens import Token, texts, tokens
 from offprint.core.records.model import Publication
@@ -23,6 +24,75 @@ _FILLER = frozenset(
         "conf",
     }
 )
+
+
+_SIDE_EVENT = re.compile(r"(?i)workshop|companion|tutorial|\bfindings\b|doctoral|@")
+_VENUE_WORD = re.compile(
+    r"(?i:\b(?:proc|proceedings|journal|conference|conf|symposium|workshops?|transactions|trans|advances|letters)\b)"
+    r"|\b(?!API\b)[A-Z][a-z]*[A-Z]{2,}(?:\b|(?=[0-9]))"
+)
+# Words that tell no venue from another.
+_NEUTRAL = re.compile(
+    r"\w*(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|twelf|teen|tie)th)|twenty|thirty|forty|fifty|sixty"
+    r"|[ivxl]+|a|an|at|to|st|nd|rd|th|advances|adv|annu|meeting|symposium|symp|joint|sig[a-z]+|track|main|oral|poster"
+    r"|spotlight|papers?|long|short|part|volume|vol|press|springer|elsevier|pmlr|curran|associates|inc|online|virtual"
+)
+_PHRASE_END = re.compile(r"[,;:()\[\]]|\s[-–—]+\s")
+
+
+def has_venue_word(text: str) -> bool:
+    """Whether a text has a word such as "Proceedings", or an acronym."""
+    return bool(_VENUE_WORD.search(text))
+
+
+def possible_acronyms(name: str) -> list[str]:
+    """The acronyms in a venue's name, and then those that its words may stand for, the longest first."""
+    stated = tokens(name)
+    found = [token.text.rstrip("0123456789") for token in stated if sum(map(str.isupper, token.written)) > 1]
+    words = [token.text for token in stated if token.text not in _LINKING and not token.text[0].isdigit()][:12]
+    for initials in ("".join(word[0] for word in kept) for kept in (words, _significant(words))):
+        for length in range(min(len(initials), 6), 2, -1):
+            found += [initials[start : start + length] for start in range(len(initials) - length + 1)]
+    return [acronym for acronym in dict.fromkeys(found) if acronym not in _FILLER]
+
+
+def names_just(name: str, record: Publication, resembles: Callable[[Sequence[Token]], bool]) -> bool:
+    """Whether a name is that of the record's venue, and not of its workshop or of a venue with further words.
+
+    `resembles` tells whether some words hold any of the venue's names.
+    """
+    own = f"{record.venue_name} {record.book_title}"
+    if _SIDE_EVENT.search(name) and not _SIDE_EVENT.search(own) and not record.is_local:
+        return False
+    phrases = _PHRASE_END.split(name)
+    if record.type != "article":  # Dots are in a journal's short name.
+        phrases += [sentence for phrase in phrases if ". " in phrase for sentence in phrase.split(". ")]
+    known = {word for word in venue_words(record) if len(word) > 1 or record.type == "article"}
+    issuers = [set(texts(issuer)) for issuer in (record.series, record.publisher) if issuer]
+    for words in filter(None, map(tokens, [name, *phrases])):
+        telling = [word for word in _significant([token.text for token in words]) if not _NEUTRAL.fullmatch(word)]
+        if len(words) == len(tokens(name)) and any({token.text for token in words} <= issuer for issuer in issuers):
+            return True
+        if not resembles(words):
+            continue
+        if any(sum(map(str.isupper, token.written)) > 1 and resembles([token]) for token in words):
+            return True
+        further = [word for word in telling if len(word) > 1 and not any(_abbreviates(word, one) for one in known)]
+        if not further or len(telling) == 1 or _are_initials(telling, record):
+            return True
+    return False
+
+
+def _abbreviates(one: str, other: str) -> bool:
+    return one.startswith(other) or other.startswith(one) or one.rstrip("s") == other.rstrip("s")
+
+
+def _are_initials(words: Sequence[str], record: Publication) -> bool:
+    """Whether each of the words has its letter in the venue's acronym, in order."""
+    pattern = ".*".join(word[0] for word in words)
+    return any(
+        re.search(pattern, acronym) for acronym in texts(f"{record.venue} {record.venue_key.rpartition('/')[2]}")
+    )
 
 
 def venue_words(record: Publication) -> set[str]:

@@ -83,6 +83,33 @@ async def first_abstract(dois: Sequence[str], report: Report = ignore) -> tuple[
     return "", ""
 
 
+async def look_up(dois: Sequence[str], report: Report = ignore) -> tuple[dict[str, Publication | None], list[str]]:
+    """The work of each DOI, or None if there is no such DOI; and a sentence on each failure. Nothing is kept."""
+    works: dict[str, Publication | None] = {}
+    failures = []
+    if len(dois) > limits.FETCHED_RECORDS:
+        dois = dois[: limits.FETCHED_RECORDS]
+        failures.append(f"doi.org was asked about only the first {len(dois)} identifiers.")
+    last_outage = None
+    async with connect(report, PATIENCE, "doi.org") as connection:
+        for number, doi in enumerate(dois):
+            report(Progress("Asking doi.org", number / len(dois), number, "identifiers"))
+            try:
+                claims = csl_json_reader.read((await _request_item(connection, doi)).decode()).claims
+                works |= {doi: work for work in claims if isinstance(work, Publication)}
+            except NotFound:
+                works[doi] = None
+            except Refused as error:
+                failures.append(str(error))
+            except OffprintError as error:
+                if last_outage == number - 1:
+                    failures.append(f"{error} {counted(len(dois) - number, 'identifier')} could not be checked.")
+                    break
+                failures.append(f"{error} {doi} could not be checked.")
+                last_outage = number
+    return works, failures
+
+
 async def fetch_works(folder: Folder, identifiers: Sequence[str], report: Report = ignore) -> Fetched:
     """Fetch the works with these DOIs or arXiv numbers. All such works gather in one folder, which is one source.
 

@@ -21,6 +21,9 @@ SMALL_WORDS = frozenset(b"a an and are as at by for from in is of on or the to t
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
+_AWARD = re.compile(r" \((?:Awarded [^()]*|Best (?:Student )?Paper(?: Award)?!?)\)(?=\.?$)")  # No part of a title.
+
+
 def clean(text: str) -> str:
     """One line with single spaces, composed accents, no control characters, and mojibake undone."""
     if not text.isascii():
@@ -37,6 +40,8 @@ def clean(text: str) -> str:
 def clean_title(text: str) -> str:
     """A cleaned title, without the period that dblp ends it with. An ellipsis stays, and so does that of `U.S.`"""
     text = clean(text)
+    if "(Award" in text or "(Best " in text:
+        text = _AWARD.sub("", text)
     last_word = text.rpartition(" ")[2]
     if "." in last_word[:2] and _INITIALS_CUT_SHORT.fullmatch(last_word):
         return text + "."

@@ -1,20 +1,23 @@
 """What the user has accepted of a check's findings."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from offprint.core.records.model import Publication
 from offprint.session.checking import Candidate, Difference, Entry, Finding, Merge, Review, merges, save_fixed
 
 
 class Decisions:
-    """Starts with nothing accepted. An entry is known by where it starts in the file, since keys may repeat."""
+    """Starts with nothing accepted. An entry is known by its identity, since keys may repeat."""
 
     def __init__(self, review: Review) -> None:
         self._review = review
-        self._findings = {finding.entry.start: finding for finding in review.findings}
+        self.can_fix = review.file is not None
+        self._findings = {id(finding.entry): finding for finding in review.findings}
         self._accepted: dict[int, list[Difference]] = {}
-        self._merges = merges(review)
+        self._merges = merges(review) if self.can_fix else []
         self._merge_of: dict[int, int] = {}  # For each entry that repeats or is repeated, its place in `_merges`.
         self._merging: set[int] = set()
         for place, merge in enumerate(self._merges):
@@ -26,8 +29,18 @@ class Decisions:
         """In file order, each with the candidate that the user chose."""
         return list(self._findings.values())
 
+    @property
+    def review(self) -> Review:
+        return replace(self._review, findings=self.findings)
+
+    @property
+    def records(self) -> list[Publication]:
+        """Each paper that was found or picked, once, in the order of the input."""
+        cited = [finding.preprint or finding.record for finding in self.findings]
+        return list({record.key: record for record in cited if record}.values())
+
     def current(self, finding: Finding) -> Finding:
-        return self._findings[finding.entry.start]
+        return self._findings[id(finding.entry)]
 
     # Differences
 
@@ -54,8 +67,10 @@ class Decisions:
 
     def choose(self, finding: Finding, candidate: Candidate | None) -> None:
         """Say which record an ambiguous entry means, or that it is open again."""
-        original = next(other for other in self._review.findings if other.entry.start == finding.entry.start)
-        self._findings[finding.entry.start] = original.choose(candidate) if candidate else original
+        original = next(other for other in self._review.findings if other.entry is finding.entry)
+        self._findings[id(finding.entry)] = (
+            replace(original.choose(candidate), is_picked=True) if candidate else original
+        )
         self._accepted.pop(finding.entry.start, None)
 
     def clear(self) -> None:
@@ -98,5 +113,6 @@ class Decisions:
 
     def saver(self, path: Path) -> Callable[[], None]:
         """A function that writes the fixed copy as decided now, and that may be called in another thread."""
+        assert self._review.file
         accepted = [(finding.entry, self.accepted(finding)) for finding in self.findings]
         return partial(save_fixed, self._review.file, accepted, path, self.merges)

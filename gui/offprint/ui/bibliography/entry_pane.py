@@ -28,10 +28,10 @@ def _marked(spans: list[Span], tone: str) -> str:
     )
 
 
-def _comparison(difference: Difference, with_caution: bool) -> str:
+def _comparison(difference: Difference, with_caution: bool, sides: tuple[str, str] = ("Yours", "Library")) -> str:
     """The entry's text above the library's, with the words marked that differ."""
     words = difference.words
-    rows = [("Yours", _marked(words.old, "removed")), ("Library", _marked(words.new, "added"))]
+    rows = [(sides[0], _marked(words.old, "removed")), (sides[1], _marked(words.new, "added"))]
     cells = "".join(f"<tr><td nowrap>{toned(side, 'muted')}</td><td>{text}</td></tr>" for side, text in rows)
     caution = paragraphs(toned(difference.caution, "warning")) if with_caution else ""
     return f'<table cellspacing="0">{cells}</table>{caution}'
@@ -86,7 +86,7 @@ class EntryPane(ScrollingPage):
         self.ticks, self.candidates = {}, None
         parts: list[QWidget] = [self._document("The match", self._head(finding))]
         if finding.candidates:
-            parts += [caption("Which paper do you mean?"), self._candidate_list(finding)]
+            parts += [caption("Which paper is meant?"), self._candidate_list(finding)]
         if self._decisions.merge_of(finding):
             parts += [caption("Cited more than once"), self._merging(finding)]
         groups = {
@@ -96,23 +96,33 @@ class EntryPane(ScrollingPage):
                 change for change in finding.differences if change.optional and change not in finding.fixes
             ],
         }
+        if not self._decisions.can_fix:
+            groups = {}
+            for error in finding.errors:
+                html = _comparison(error, error.caution not in ("", finding.remark), ("Reference", "Record"))
+                parts += [caption(error.label.capitalize()), self._document(f"The difference in {error.label}", html)]
         for title, differences in groups.items():
             if differences:
                 parts += [caption(title), *(self._difference(finding, difference) for difference in differences)]
-        parts += [caption("As you typed it"), self._document("Your entry", _code(finding.entry.text))]
+        if finding.is_bibtex:
+            parts += [caption("As you typed it"), self._document("Your entry", _code(finding.entry.text))]
         self._fill(*parts)
         self._tick_accepted(finding)
 
     def _head(self, finding: Finding) -> str:
-        match = ""
+        place = f"page {finding.page}" if finding.page else f"line {finding.line}"
+        name = finding.entry.key if finding.is_bibtex else f"Reference {finding.entry.key}"
+        parts = [f"{toned(name, 'title')} {toned(place, 'muted')}"]
+        if not finding.is_bibtex:
+            parts.append(escape(finding.quoted[:_LONGEST]))
         if record := finding.record:
-            match = f"{escape(record.title)}<br>{toned(f'{byline(record)} · {published_in(record)}', 'muted')}"
-        return paragraphs(
-            f"{toned(finding.entry.key, 'title')} {toned(f'line {finding.line}', 'muted')}",
-            match,
-            f"<b>{toned('This paper has been withdrawn.', 'warning')}</b>" if finding.withdrawn else "",
-            toned(finding.remark, "warning") if finding.remark else "",
-        )
+            about = toned(f"{byline(record)} · {published_in(record)}", "muted")
+            parts += [toned("The record", "caption"), f"{escape(record.title)}<br>{about}"]
+        if finding.remark:
+            parts.append(toned(finding.remark, "warning" if finding.is_problem else "muted"))
+        if finding.unconfirmed:
+            parts.append(toned(f"The record cannot confirm its {' or '.join(finding.unconfirmed)}.", "muted"))
+        return paragraphs(*parts)
 
     def _candidate_list(self, finding: Finding) -> CandidateList:
         def choose(record: Publication | None) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QLayout, QMainWindow, QTabWidget, QT
 from offprint import bundled
 from offprint.core import limits
 from offprint.session import Session
-from offprint.ui.bibliography import commands as bibliography
+from offprint.ui.bibliography.commands import References
 from offprint.ui.citing.commands import Copying
 from offprint.ui.filters.pane import FilterPane
 from offprint.ui.inspector.sparql_pane import SparqlPane
@@ -32,7 +32,6 @@ from offprint.ui.people.page import PersonPage
 from offprint.ui.people.pane import AuthorPane
 from offprint.ui.record.commands import RecordCommands
 from offprint.ui.record.pane import RecordPane
-from offprint.ui.references.commands import References
 from offprint.ui.results import commands as results
 from offprint.ui.results.pane import TablePane
 from offprint.ui.results.search_box import SearchBox
@@ -91,9 +90,8 @@ class Window(QMainWindow):
         """Their commands stand in the menus in this order."""
         state = self.state
         self.failures = Failures(state, log_file)
-        bibliography.declare_commands(state, self)
-        self.copying = Copying(state, self)
         self.references = References(state, self)
+        self.copying = Copying(state, self)
         self.listing = Listing(state, self)
         self._tied_files = TiedFiles(state)
         self.surveying = Surveying(state, self.listing, self, self._enter_table)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from offprint.core.catalog.index.index import Index
 from offprint.core.matching.comparison import Comparison
-from offprint.core.matching.reference_parts import FreeText, Reading, Structured
+from offprint.core.matching.reference_parts import OF_BOOKS, FreeText, Reading, Structured
 from offprint.core.matching.titles import TitleFit, is_recurring
 from offprint.core.matching.tokens import Token
 from offprint.core.matching.venues import spells_venue
@@ -21,12 +21,6 @@ _THESES = ("phdthesis", "mastersthesis")
 _VOLUMES = ("book", "proceedings")
 _NOT_VENUES = ("acm", "ieee", "corr", "arxiv")
 _OF_JOURNALS = ("journal", "transactions", "trans")
-_OF_BOOKS = re.compile(
-    r"\b(?:press|verlag|publish(?:ers?|ing)|publications|books|isbn|edition|edn|(?:[0-9]+(?:st|nd|rd|th)|rev) ed"
-    r"|springer|wiley|elsevier|addison wesley|prentice hall|mcgraw hill|morgan (?:kaufmann?|(?:and )?claypool)|reilly"
-    r"|pearson|routledge|crc|chapman (?:and )?hall|kluwer|birkhauser|gruyter|dover|manning|packt|apress|freeman"
-    r"|(?:world|athena) scientific|north holland|cengage|taylor (?:and )?francis)\b"
-)
 _VENUE_WORDS = 40  # The last words of a text that are tried as a venue's name.
 _FEW_WORDS = 4
 
@@ -212,7 +206,7 @@ def _doubt_of_title_and_people(reading: Reading, record: Publication, is_identif
 def _cites_book(reading: Reading) -> bool:
     """Whether a reference names a publisher, an edition or an ISBN, and no volume that the work is "in"."""
     words = [token.text for token in reading.venue]
-    return "in" not in words and bool(_OF_BOOKS.search(" ".join(words)))
+    return "in" not in words and bool(OF_BOOKS.search(" ".join(words)))
 
 
 def _doubt_of_kind(kind: str, record: Publication) -> str:

@@ -1,6 +1,7 @@
 """Decide which record a reference means, and whether that is sure. A wrong `found` is far worse than `unsure`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import chain
 from operator import attrgetter
@@ -15,7 +16,7 @@ from offprint.core.catalog.storage.arrays import RowIds
 from offprint.core.catalog.storage.tables import distinct
 from offprint.core.matching.reference_parts import FreeText, Structured
 from offprint.core.matching.references import Reference
-from offprint.core.matching.tokens import tokens
+from offprint.core.matching.venues import names_just
 from offprint.core.records.model import Publication
 from offprint.core.records.text import words
 from offprint.core.search.language import loose_text
@@ -56,7 +57,9 @@ class Resolver:
         self._index = index
         self._lexicon = lexicon
 
-    def resolve(self, reference: str | Reference, view: View | None = None) -> Resolution:
+    def resolve(
+        self, reference: str | Reference, view: View | None = None, among: Sequence[Publication] | None = None
+    ) -> Resolution:
         """The record that a reference means. `view` may replace each record before it is compared, or hide it."""
         size = len(reference if isinstance(reference, str) else reference.title + reference.venue)
         if size > limits.REFERENCE_CHARACTERS:
@@ -64,13 +67,14 @@ class Resolver:
                 "none", reason=f"A reference may have at most {limits.REFERENCE_CHARACTERS:,} characters."
             )
         stated = (
-            FreeText(reference, self._is_word) if isinstance(reference, str) else Structured(reference, self._is_word)
+            FreeText(reference, self.is_word) if isinstance(reference, str) else Structured(reference, self.is_word)
         )
         named = self._named(stated.identifiers, view)
         judge = Judge(self._index, stated, named)
-        candidates = [*chain.from_iterable(named.values()), *self._records(self._titled(stated), view)]
+        titled = self._records(self._titled(stated), view) if among is None else filter(None, map(view or copy, among))
+        candidates = [*chain.from_iterable(named.values()), *titled]
         judged = {record.key: judge.judge(record) for record in candidates}
-        if not any(map(_settles, judged.values())) and (sought := self._words(stated)):
+        if among is None and not any(map(_settles, judged.values())) and (sought := self._words(stated)):
             near, _ = nearest(self._index, sought, self._index.live, _POSTINGS, _SCORED)
             for record in self._records(near[:_READ_NEAR], view):
                 if record.key not in judged:
@@ -78,10 +82,10 @@ class Resolver:
         return _conclude(sorted(judged.values(), key=attrgetter("fit"), reverse=True))
 
     def is_venue_of(self, venue: str, record: Publication) -> bool:
-        """Whether a typed name is that of the record's venue."""
-        return is_venue_of(self._index, tokens(venue), record)
+        """Whether a typed name is that of the record's venue, and not one that merely resembles it."""
+        return names_just(venue, record, lambda words: is_venue_of(self._index, words, record))
 
-    def _is_word(self, word: str) -> bool:
+    def is_word(self, word: str) -> bool:
         return self._lexicon.is_title_word(word.encode())
 
     def _records(self, rows: RowIds, view: View | None) -> list[Publication]:

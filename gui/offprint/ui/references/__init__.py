@@ -1,1 +1,0 @@
-"""Find each reference of a pasted or dropped list."""
