@@ -1,10 +1,12 @@
 """Report the finder's speed and quality."""
 
+import io
 import time
 from contextlib import closing
 
 import numpy as np
 
+from offprint.core.checking.check import check
 from offprint.core.search.requests import RELEVANCE, Request
 from tests.bench import baselines, quality
 from tests.bench.measuring import say
@@ -47,6 +49,16 @@ def report_speed(library, count):
         _say_spread(
             f"Exact and close matches of {kind}", [processor_milliseconds(find, query.text) for query in queries]
         )
+
+    lines = [query.text for query in quality.generated(papers[:60], REFERENCE)]
+    lines[::3] = [f"A. Nobody. {' '.join(paper.title.split()[::-1])}. In ICML, 2020." for paper in papers[:60:3]][
+        : len(lines[::3])
+    ]
+    listed = "\n".join(f"[{number}] {' '.join(line.split())}" for number, line in enumerate(lines, 1)).encode()
+    _say_spread(
+        f"Check a list of {len(lines)} references, a third of them absent",
+        [processor_milliseconds(lambda data: check(library, io.BytesIO(data)), listed) for _ in range(3)],
+    )
 
     titles = [paper.title.lower() for paper in papers[: count // 10 + 3]]
     sentences = [

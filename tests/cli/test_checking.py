@@ -9,6 +9,7 @@ from tests.samples import record, xml
 
 CASES = SHARED.parent / "cases"
 ICML = "Proceedings of the 34th International Conference on Machine Learning, ICML 2017, Sydney"
+IN_FULL = "International Conference on Machine Learning"
 TITLE, PEOPLE = "Counting Sheep on Sparse Meadows", ("Chelsea Finn", "Xiangyu Zhang", "Laurens van der Maaten")
 NAMES, SHEEP = "Chelsea Finn, Xiangyu Zhang, and Laurens van der Maaten", "conf/icml/Sheep"
 
@@ -52,7 +53,7 @@ def verdict(item):
     ("changes", "expected"),
     [
         ({}, ("ok", [], [], None)),
-        ({"venue": "International Conference on Machine Learning"}, ("ok", [], [], None)),
+        ({"venue": IN_FULL}, ("ok", [], [], None)),
         ({"doi": "10.1000/99"}, ("ok", [], [], None)),
         ({"doi": "10.9999/made.up"}, ("ok", [], ["doi"], None)),
         ({"doi": "10.1000/3"}, ("differs", ["doi"], [], None)),
@@ -62,10 +63,10 @@ def verdict(item):
         ({"people": [*PEOPLE, "Tom Sample"]}, ("differs", ["author"], [], None)),
         ({"people": ["Ann Elm", "Bo Ash"]}, ("differs", ["author"], [], None)),
         ({"people": [PEOPLE[0], "Xiaoming Zhang", PEOPLE[2]]}, ("differs", ["author"], [], None)),
-        ({"venue": "International Conference on Machine Learning and Applications"}, ("differs", ["booktitle"], [], None)),
+        ({"venue": f"{IN_FULL} and Applications"}, ("differs", ["booktitle"], [], None)),
         ({"venue": "ICML Workshop on Sheep"}, ("differs", ["booktitle"], [], None)),
         ({"title": "Wolves Everywhere"}, ("not-found", [], [], "held")),
-        ({"title": "Wolves Everywhere", "venue": "International Conference on Machine Learning"}, ("not-found", [], [], "held")),
+        ({"title": "Wolves Everywhere", "venue": IN_FULL}, ("not-found", [], [], "held")),
         ({"title": "Wolves Everywhere", "venue": "NIPS", "year": 2009}, ("not-found", [], [], "not-held")),
     ],
 )  # fmt: skip
@@ -100,7 +101,7 @@ def test_every_route_gives_the_same_verdict(check, offprint, tmp_path, changes, 
     [
         f"Finn, C., Zhang, X., & van der Maaten, L. (2017). {TITLE}. In ICML (pp. 131–140). PMLR.",
         f"Finn C, Zhang X, et al (2017) {TITLE}. In: ICML",
-        f"C. Finn, X. Zhang, and L. van der Maaten, “{TITLE},” in Proc. Int. Conf. Mach. Learn., Jun. 2017, pp. 131–140.",
+        f"C. Finn, X. Zhang, and L. van der Maaten, “{TITLE},” in Proc. Int. Conf. Mach. Learn., Jun. 2017, p. 131.",
         f"Finn, Chelsea, Xiangyu Zhang, and Laurens van der Maaten. 2017. {TITLE}. In {ICML}, August 6-11, 2017.",
         f"{NAMES}. {TITLE}. In Doina Precup and Yee Teh, editors, {ICML}, pages 131–140, 2017.",
         f"{TITLE}. {NAMES}. ICML 2017.",

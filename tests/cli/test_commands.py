@@ -87,6 +87,7 @@ def test_check_exits_0_only_if_all_is_ok_or_once_the_fix_is_written(offprint, sa
     finding = {"key": f"DBLP:{CASTRO}", "status": "differs", "match": CASTRO, "withdrawn": False}
     year = {"field": "year", "yours": "2022", "library": "2023", "fix": True, "reason": ""}
     finding |= {"line": 1, "reason": "", "candidates": [], "differences": [year]}
+    finding |= {"file": str(path), "text": path.read_text().strip(), "page": None, "unconfirmed": [], "scope": None}
     assert (checked.status, checked.json) == (1, [finding])
     assert offprint("check", path, "--fix", tmp_path / "fixed.bib").status == 0
     assert offprint("check", tmp_path / "fixed.bib").status == 0

@@ -67,9 +67,9 @@ def test_a_pasted_list_is_resolved_settled_copied_and_made_a_list(app):
     app.type("dense")
     app.paste(REFERENCES)
     sheet = app.sheet
-    assert [line.status for line in sheet.table.items.rows] == ["Found", "Unsure", "Not found"]
+    assert [line.status for line in sheet.table.items.rows] == ["ambiguous", "not-found", "ok"]
     assert (app.window.search.text(), app.state.commands["star"].isEnabled()) == ("dense", False)
-    app.click_cell(sheet.candidates, 0)
+    app.click_cell(sheet.pane.candidates, 0)
     app.click(sheet.copy_button)
     assert [line.partition("DBLP:")[2] for line in app.clipboard.splitlines() if "@" in line] == [
         f"{SPARSE},",
@@ -100,10 +100,20 @@ def test_a_dropped_reading_list_is_resolved_and_not_imported(app, tmp_path):
     left, plain = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     app.window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, left, plain))
     app.settle()
-    assert ([paper.key for paper in app.sheet.records], len(app.state.library.sources)) == (
+    assert ([paper.key for paper in app.sheet.decisions.records], len(app.state.library.sources)) == (
         [SPARSE, "conf/x/Moss21"],
         1,
     )
+
+
+def test_a_checked_list_gives_a_report_and_a_bib_file(app, tmp_path):
+    app.paste(REFERENCES)
+    app.click(app.sheet.report_button)
+    assert "3 compared with dblp, 1 agree" in app.clipboard
+    app.click(app.sheet.save_button)
+    app.answer(tmp_path / "out.bib")
+    written = (tmp_path / "out.bib").read_text()
+    assert (SPARSE in written, written.count("% Not confirmed")) == (True, 2)
 
 
 def test_the_author_facet_shows_who_writes_on_a_topic_and_filters(app):

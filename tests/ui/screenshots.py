@@ -94,6 +94,12 @@ def finding(app, scratch):
     app.press("Ctrl+W")
 
 
+def reviewing(app, scratch):
+    app.window.open_files([SHARED / "papers/preprint-numbered.pdf"])
+    app.settle()
+    yield "paper", app.window
+
+
 def people(app, scratch):
     window = app.window
     app.search("yoshua bengio")
@@ -234,7 +240,7 @@ def dropping(app, scratch):
 
 SCENES = {
     scene.__name__: scene
-    for scene in (first_steps, finding, people, literature, writing, checking, screening, dropping)
+    for scene in (first_steps, finding, people, literature, writing, checking, reviewing, screening, dropping)
 }
 
 

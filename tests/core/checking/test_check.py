@@ -83,7 +83,7 @@ def test_another_piece_with_the_title_and_a_journal_in_full_stay_as_typed(review
         (entry("Twice Sold Tales", "Di Marr", "booktitle={YCONF}, year=2018"), "ambiguous", "Twice Told"),
         (entry("Sparse Graph Learning", "Sam Lo"), "ambiguous", "Layered Priors"),
         (entry("Sparse Graph Learning", "Yuna Lo", "journal={arXiv}, year=2018", "article"), "not-found", ""),
-        (entry("Supervised Ranking of Rivers", "Una Fir"), "differs", "authors"),
+        (entry("Supervised Ranking of Rivers", "Una Fir"), "differs", "Una Fir"),
         (entry(TITLE, "Ed Else"), "differs", "authors"),
         (entry("Sums of Squares, Part II", "Cy Zorn", "year=2019"), "not-found", "Part I"),
         (
@@ -92,7 +92,7 @@ def test_another_piece_with_the_title_and_a_journal_in_full_stay_as_typed(review
             "",
         ),
         (entry("Deep Counting", "Ed Fir", "booktitle={KDD}, year=2020"), "differs", "2018"),
-        (entry("Deep Counting", "Ed Fir", "journal={Data Letters}, year=2018", "article"), "differs", "venue"),
+        (entry("Deep Counting", "Ed Fir", "journal={Data Letters}, year=2018", "article"), "differs", "there too"),
         (entry("Deep Counting", "Ed Fir", "booktitle={Data Days}, year=2019"), "differs", "venue"),
         (entry("Deep Counting", "Ed Fir", "booktitle={Data Days}, year=2018"), "differs", "venue"),
         (entry("Deep Counting", "Ed Fir", "booktitle={Data Days}"), "differs", "venue"),
@@ -114,7 +114,7 @@ def test_an_entry_in_doubt_is_untouched_and_has_the_reason(review, text, status,
     (finding,) = found.findings
     assert (bool(finding.match), all_fixed(found).decode()) == (status == "differs", text)
     assert finding.status in status.split("|")
-    assert reason in " ".join([finding.remark, *(change.caution for change in finding.differences)])
+    assert reason in " ".join([finding.remark, *(change.caution for change in finding.differences + finding.errors)])
     assert bool(finding.candidates) == (finding.status == "ambiguous")
 
 

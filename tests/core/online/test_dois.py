@@ -116,4 +116,8 @@ def test_check_asks_only_about_the_identifiers_that_are_left(resolver, offprint,
     assert [item["status"] for item in items] == ["ok", "differs", "ok", "not-found"]
     assert "knows no DOI" in items[1]["differences"][0]["reason"]
     assert "doi.org has" in items[3]["differences"][0]["reason"]
-    assert (len(resolver.requests), "secret" in str(resolver.requests)) == (3, False)
+    sent = str(resolver.requests).lower()
+    assert [word for word in ("absent", "2101.00001", "secret", "rivers", "known") if word in sent] == [
+        "absent",
+        "2101.00001",
+    ]

@@ -130,10 +130,8 @@ def _print(finding: Finding) -> None:
         remark += f" May be {' or '.join(candidate.record.key for candidate in finding.candidates)}."
     print("  ".join(filter(None, [f"{finding.status:<9}", finding.entry.key, finding.match, remark])))
     if not finding.is_bibtex:
-        text = finding.quoted
-        print(
-            f"    {f'page {finding.page}: ' * bool(finding.page)}{textwrap.shorten(text, _QUOTED_CHARACTERS, placeholder='…')}"
-        )
+        text = textwrap.shorten(finding.quoted, _QUOTED_CHARACTERS, placeholder="…")
+        print(f"    page {finding.page}: {text}" if finding.page else f"    {text}")
     said = {finding.remark}
     for change in _reported(finding):
         reason = _why_left(change, finding)

@@ -14,6 +14,7 @@ _BETWEEN_PEOPLE = re.compile(r";|&|\band\b|\s[·•]\s")
 _NO_PART_OF_NAME = re.compile(r"\([^()]*\)|\[[^][]*\]|[0-9]+[a-z]?\b|[*†‡_\"“”|]|^\W*by\b|,? \b[JS]r\b\.?|,? \bIII\b")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z](?:\.?-[a-z]\b)?[. -]*){1,4}")
 _PIECE = re.compile(r"(?:\b\w\.|\bal\.|[^,;.:(\[])+")
+_VENUE_AND_YEAR = re.compile(r" [A-Z][A-Za-z]*[A-Z] [0-9]{4}\b")
 _MOST_WORDS = 5  # Of one name.
 
 
@@ -60,6 +61,8 @@ def end_of_names(text: str, known: Sequence[NameWords]) -> int:
         words = piece[0]
         if others := AND_OTHERS.search(words):
             words = words[: others.end()]
+        elif (venue := _VENUE_AND_YEAR.search(words)) and venue.start():
+            words = words[: venue.start()]
         people = people_named(words, known)
         is_known = any(_ends_a_name(word, known) for word in texts(words))
         is_odd = any(not _looks_like_name(person.name) for person in people) or has_venue_word(words)
@@ -89,13 +92,14 @@ def _are_one_name(first: str, second: str, known: Sequence[NameWords]) -> bool:
         return True
     words = texts(first)
     is_one_word = len([word for word in first.split() if word.lower() not in PARTICLES]) <= 1
+    if any(words == person.words for person in known):
+        return False
     joined = NameWords(texts(second), words)
     for person in known:
         is_family = set(words) <= set(person.words[1:]) and len(words) < len(person.words)
         if (is_one_word or is_family) and same_person(joined, person):
             return True
-    is_whole = any(words == person.words for person in known)
-    return is_one_word and not is_whole and not _ends_a_name(texts(second)[-1], known)
+    return is_one_word and not _ends_a_name(texts(second)[-1], known)
 
 
 def _family_first(family: str, given: str) -> Signature:

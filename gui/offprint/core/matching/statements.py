@@ -21,7 +21,8 @@ _MONTH = r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]*(?:ry|c
 _DAYS = r"\b[0-9]{1,2}(?:st|nd|rd|th)?(?:\s?[-–]+\s?[0-9]{1,2}(?:st|nd|rd|th)?)?\b"
 _BESIDE_THE_POINT = re.compile(
     rf"(?i:\b(?:last )?(?:accessed|retrieved|visited)\b[^.]*|\bIS[BS]N:? [0-9Xx -]+|\[[^][]*\]|\b[0-9]+ pages\b)"
-    rf"|(?<![-–:])(?<!p\. ){_DAYS} {_MONTH}|{_MONTH}(?: {_DAYS}|(?=\W*(?:[0-9]|$)))|(?<=[0-9]{{4}})-[01][0-9]-[0-3][0-9]\b"
+    rf"|(?<![-–:])(?<!p\. ){_DAYS} {_MONTH}|{_MONTH}(?: {_DAYS}|(?=\W*(?:[0-9]|$)))"
+    r"|(?<=[0-9]{4})-[01][0-9]-[0-3][0-9]\b"
     r"|\b(?:URL|[Dd][Oo][Ii]|Available(?: at| from)?|[Tt]o appear|[Aa]ccepted (?:at|to|by))\b:?|[*_\]\[]"
 )
 _PREPRINT = re.compile(r"(?i)\b(?:arxiv|corr|preprint|e-?prints?)\b:?(?:\s?[0-9]{8,9}\b)?")
@@ -32,13 +33,15 @@ _NAMED_VOLUME = re.compile(r"(?i)\bvol(?:ume|\.)?\s?([0-9]+)\b(?!:\s?[a-z]| \([a
 _NAMED_NUMBER = re.compile(r"(?i)\b(?:no\.|number|issue)\s?([0-9]+)\b")
 _VOLUME = re.compile(r"[\s,;.]*(?:\(?[0-9]{4}\)?[;,]\s?)?([0-9]{1,3})\b(?:\s?\(([0-9]+)\))?")
 _YEAR = re.compile(rf"(?<![0-9]){YEAR.pattern}(?![0-9])")
-_EDITORS = re.compile(r"(?i)^.*?(?:\(eds?\b\.?\)|\beditors?\b|\beds?\.)[,.:]?")
+_EDITORS = re.compile(r"(?i)^[^0-9]*?(?:\(eds?\b\.?\)|\beditors?\b|\beds?\.)[,.:]?")
 _IN = re.compile(r"(?i)^\W*(?:published )?in\b:?")
 _REMARK = re.compile(r"^[\s.,;:]*\([^()]*\)")
-_END_OF_VENUE = re.compile(r"[,;.]\s*\(?[0-9]+\b|\s\(?[0-9]+\)?\s*(?:[,;.:(]|$)|(?:\s*[.,;]){3}|$")
+_END_OF_VENUE = re.compile(r"[,;.]\s*\(?[0-9]+[a-f]?\b|\s\(?[0-9]+\)?\s*(?:[,;.:(]|$)|(?:\s*[.,;]){3}|$")
 _QUOTED = re.compile(r"[“\"]([^“”\"]{8,})[”\"]")
-_SENTENCE_END = re.compile(r"(?<!\bvs)[.?!](?=\s|$)|,(?= (?:[Ii]n |\(?[0-9]{4}))|$")
+_SENTENCE_END = re.compile(r"(?<!\bvs)\.(?=\s|$)|[?!](?=\s[^a-z]|$)|,(?= (?:[Ii]n |\(?[0-9]{4}))|$")
 _AFTER_NAMES = re.compile(r"\(?\b[0-9]{4}[a-z]?\)?[.,:]?\s|[.:]\s|$")
+_FAMILY_FIRST = re.compile(r"[^,.]+, \w\.")
+_DATE = re.compile(rf"\W*\({YEAR.pattern}[^()]*\)\W*|\W*{YEAR.pattern}[.,]\s")
 _CODE_HOSTS = re.compile(r"//(?:www\.)?(?:github|gitlab|pypi|huggingface|cran)\b")
 _MOST_PEOPLE = 200
 
@@ -51,10 +54,11 @@ def stated_by(text: FreeText, record: Publication | None) -> Publication:
     byline, title, rest = text.plain[:start], text.plain[start:end], text.plain[end:]
     rest = _BESIDE_THE_POINT.sub(" ", rest.lstrip('?!”"'))
     years = _YEAR.findall(byline)
-    if not bylines.people_named(_PREPRINT.sub("", byline), known) or _is_venue_label(byline, record):
+    is_nameless = not bylines.people_named(_PREPRINT.sub("", byline), known)
+    if is_nameless or _is_venue_label(byline, record):
         byline, rest = _names_after_title(f"{rest} . {byline}", known)
     identifiers, url = text.identifiers, first_url(text.text)
-    stated = _where_published(rest, years, record, is_linked=bool(url and not span))
+    stated = _where_published(rest, years, record, is_linked=bool(url and not span and not identifiers.doi))
     if identifiers.arxiv and stated.type == "preprint":
         stated = replace(stated, volume=f"abs/{identifiers.arxiv}")
     elif identifiers.arxiv:
@@ -94,14 +98,17 @@ def _guessed_title(plain: str) -> tuple[int, int]:
         return quoted.span(1)
     start = 0
     for border in _AFTER_NAMES.finditer(plain):
-        if bylines.is_byline(plain[: border.start()]):
+        names = plain[: border.start()]
+        ends_in_initial = re.search(r"\b\w\.?$", names)
+        is_past_names = start and (border[0].startswith(":") or _FAMILY_FIRST.match(plain)) and not ends_in_initial
+        if bylines.is_byline(names) and (not is_past_names or names.endswith("others")):
             start = border.end()
-            if not re.search(r"(?:\b\w|\bal)$", plain[: border.start()]) and not _YEAR.match(plain, start):
-                break
-        elif border.start() > 2 and not re.search(r"\b\w$", plain[: border.start()]):
+        if len(names) > 2 and not ends_in_initial:
             break
     if not start and (start := bylines.end_of_names(plain, ())):
         start += 1
+    if date := _DATE.match(plain, start):
+        start = date.end()
     end = _SENTENCE_END.search(plain, start)
     return start, end.start() if end else len(plain)
 
@@ -124,13 +131,7 @@ def _where_published(rest: str, years: list[str], record: Publication | None, is
             kind = record.type
         elif OF_BOOKS.search(" ".join(texts(venue))) and not (is_in_book or has_venue_word(venue) or pages):
             kind = "book"
-        elif (
-            is_in_book
-            or has_venue_word(venue)
-            or pages
-            or volume
-            or (re.search("[0-9]", details) and not kind and not is_linked)
-        ):
+        elif is_in_book or has_venue_word(venue) or pages or volume or (re.search("[0-9]", details) and not kind):
             is_article = not is_in_book and (_VOLUME.match(details) or re.search(r"(?i)\bj\b|journal|trans", venue))
             kind = "article" if is_article else "inproceedings"
     if kind == "article" and not volume and (found := _VOLUME.match(details)):

@@ -96,7 +96,7 @@ async def look_up(dois: Sequence[str], report: Report = ignore) -> tuple[dict[st
             report(Progress("Asking doi.org", number / len(dois), number, "identifiers"))
             try:
                 claims = csl_json_reader.read((await _request_item(connection, doi)).decode()).claims
-                works |= {doi: work for work in claims if isinstance(work, Publication)}
+                works[doi] = next(work for work in claims if isinstance(work, Publication))
             except NotFound:
                 works[doi] = None
             except Refused as error:
