@@ -9,6 +9,7 @@ from offprint.core.checking.dialect import Dialect
 from offprint.core.checking.findings import TYPE, Candidate, Difference
 from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.bibtex.entries import Entry
+from offprint.core.formats.bibtex.names import people
 from offprint.core.formats.bibtex.reader import field_values
 from offprint.core.formats.citation import container
 from offprint.core.formats.latex.reader import to_text, verbatim
@@ -16,7 +17,6 @@ from offprint.core.matching import pages
 from offprint.core.matching.comparison import Comparison
 from offprint.core.records.identifiers import bare_arxiv
 from offprint.core.records.model import Publication
-from offprint.core.records.names import cited
 from offprint.core.records.text import words
 
 PAPERS = ("article", "inproceedings", "incollection")
@@ -99,7 +99,8 @@ class _Differences:
 
     def _with_plain_names(self, error: Difference) -> Difference:
         theirs = [person.name for person in self._typed.authors] + ["et al."] * self._typed.partial
-        ours = [cited(person.name) for person in self._record.authors]
+        mended, abridged = people(error.latex)  # A right name stays as it was typed, so that only errors stand out.
+        ours = [person.name for person in mended] + ["et al."] * abridged
         return replace(error, theirs=", ".join(theirs), ours=", ".join(ours))
 
     def _mark_as_form(self, field: str) -> None:

@@ -59,6 +59,8 @@ def end_of_names(text: str, known: Sequence[NameWords]) -> int:
         if not texts(piece[0]):
             continue
         words = piece[0]
+        if words.split()[0] in ("in", "In") and not any(person.words[0] == "in" for person in known):
+            break
         if others := AND_OTHERS.search(words):
             words = words[: others.end()]
         elif (venue := _VENUE_AND_YEAR.search(words)) and venue.start():

@@ -131,6 +131,8 @@ def _where_published(rest: str, years: list[str], record: Publication | None, is
             kind = record.type
         elif OF_BOOKS.search(" ".join(texts(venue))) and not (is_in_book or has_venue_word(venue) or pages):
             kind = "book"
+        elif is_linked and not (is_in_book or pages or volume or re.search("(?i)proc|journal|trans|conf", venue)):
+            venue = ""  # It is the name of a site.
         elif is_in_book or has_venue_word(venue) or pages or volume or (re.search("[0-9]", details) and not kind):
             is_article = not is_in_book and (_VOLUME.match(details) or re.search(r"(?i)\bj\b|journal|trans", venue))
             kind = "article" if is_article else "inproceedings"

@@ -206,6 +206,8 @@ class CheckSheet(Sheet):
         if not self.decisions.can_fix:
             findings = self.decisions.findings
             text = f"{sum(finding.agrees for finding in findings):,} of {len(findings):,} agree with their record."
+            if unchecked := sum(map(len, self.decisions.review.unchecked.values())):
+                text += f" {unchecked:,} could not be checked against this library."
         elif changed:
             text = f"The copy will change {counted(changed, 'entry', 'entries')}."
         else:
