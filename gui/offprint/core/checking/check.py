@@ -107,7 +107,8 @@ class _Checker:
         """What plain text states, read by the likeliest record, and which record that is."""
         resolution = self._library.resolve(stated.text)
         if is_citation_key(stated.text.strip()) or len(stated.text) > limits.REFERENCE_CHARACTERS:
-            identity = Identity(resolution.record, resolution.reason, resolution.plausible, nearest=resolution)
+            candidates = resolution.candidates if resolution.verdict == "unsure" else ()
+            identity = Identity(resolution.record, resolution.reason, candidates, nearest=resolution)
             return _as_entry(stated, _NOTHING, place), _NOTHING, identity
         text = FreeText(stated.text, self._library.is_title_word)
         record = next((record for record in resolution.candidates if text.title_span(record)), None)
