@@ -28,7 +28,7 @@ from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.requests import Request
 from offprint.session.citations import Options
-from tests.bench import baselines, finding, guessing, meant, release, similar, sparql, venues
+from tests.bench import baselines, editor, finding, guessing, meant, release, similar, sparql, venues
 from tests.bench import changes as small_changes
 from tests.bench.generate import generate
 from tests.bench.gui import desktop, screening, window
@@ -271,6 +271,11 @@ class Bench:
         """Time the finder without a window: ranking on each key, close matches, and references."""
         library = opening.open_library(self._counted_library())
         finding.report_speed(library, min(self.records // 50, 1_000))
+
+    def editor(self):
+        """Time completion in `offprint lsp`, from a key press to the editor having the list."""
+        folder = self._counted_library()
+        editor.report(self._linked_copy(folder), self.scratch, min(self.records // 50, 60))
 
     def quality(self):
         """Judge the finder beside BM25 on the real corpus, on the half of the queries that it was not tuned on."""

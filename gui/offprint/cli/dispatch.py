@@ -28,6 +28,8 @@ def _commands_with(name: str) -> Mapping[str, Command]:
             from offprint.cli.commands.checking import COMMANDS
         case "bib":
             from offprint.cli.commands.manuscripts import COMMANDS
+        case "lsp":
+            from offprint.cli.commands.language_server import COMMANDS
         case "list" | "note" | "news" | "backup" | "restore":
             from offprint.cli.commands.lists import COMMANDS
         case "survey":

@@ -241,6 +241,9 @@ def _add_writing_commands(commands: _Commands) -> None:
     )
     command.add_argument("--json", action="store_true")
 
+    command = commands.add("lsp", "serve an editor: complete citations, and mark what is wrong with them")
+    command.add_argument("--stdio", action="store_true", help="speak over standard input and output, as it always does")
+
 
 def _add_screening_commands(commands: _Commands) -> None:
     command = commands.add("list", "list the lists or a list's keys, or change a list")

@@ -10,7 +10,7 @@ from offprint.core.errors import OffprintError
 from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.last_run import supply_from
 from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, ProblemKind, Status
-from offprint.core.manuscripts.syntaxes.manuscript import Place, Syntax, Unsaved
+from offprint.core.manuscripts.syntaxes.manuscript import OpenCitation, Place, Syntax, Unsaved
 from offprint.core.progress import Report, ignore
 from offprint.core.records.model import Publication
 from offprint.session.part import AnyPath, SessionPart
@@ -20,7 +20,17 @@ if TYPE_CHECKING:
     from offprint.core.manuscripts.cite_keys import CiteKeys
     from offprint.core.search.requests import Result
 
-__all__ = ["BibJob", "KeyReport", "ManuscriptReport", "Manuscripts", "Place", "ProblemKind", "Status", "Syntax"]
+__all__ = [
+    "BibJob",
+    "KeyReport",
+    "ManuscriptReport",
+    "Manuscripts",
+    "OpenCitation",
+    "Place",
+    "ProblemKind",
+    "Status",
+    "Syntax",
+]
 
 
 class Manuscripts(SessionPart):
@@ -59,6 +69,18 @@ class Manuscripts(SessionPart):
         key = keys.key_for(record)
         keys.pin(key, record)
         return key
+
+    def main_file(self, path: Path, unsaved: Unsaved | None = None) -> Path | None:
+        """The main file of the manuscript that a file is part of, which may be itself; None for any other file."""
+        from offprint.core.manuscripts.syntaxes.reading import main_file
+
+        return main_file(path, unsaved or {})
+
+    def citation_at(self, path: Path, text: str, cursor: int) -> OpenCitation | None:
+        """The citation that is being typed at this place of a file's text, if any."""
+        from offprint.core.manuscripts.syntaxes.reading import citation_at
+
+        return citation_at(path, text, cursor)
 
     def missing(self, main: AnyPath, text: str = "", progress: Report = ignore) -> "Result":
         """The papers most like those that a manuscript cites, and not among them. `text` narrows them, as a search."""

@@ -126,6 +126,13 @@ class Session(SessionPart):
         """A preprint's published versions, the nearest in time first; or a published paper's preprints."""
         return self._library.versions(record)
 
+    def check_unsaved(self, path: Path, text: str, progress: Report = ignore) -> Review:
+        """Like `check`, for the text that an editor has for a .bib file."""
+        from offprint.core.checking.check import check
+        from offprint.core.formats.bibtex.bib_file import BibFile
+
+        return check(self._library, BibFile(path, text), progress)
+
     def resolve(self, references: Path | str | BinaryIO, progress: Report = ignore) -> list[Resolved]:
         """The paper that each reference of a list means. A text is the list itself, and not the name of a file."""
         from offprint.session.references import Resolved

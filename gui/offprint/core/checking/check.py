@@ -18,6 +18,7 @@ from offprint.core.checking.scope import Volumes
 from offprint.core.checking.titles import remark_on_capitals
 from offprint.core.formats.batch import Problem
 from offprint.core.formats.bibtex import writer as bibtex_writer
+from offprint.core.formats.bibtex.bib_file import BibFile
 from offprint.core.formats.bibtex.entries import Entry
 from offprint.core.formats.bibtex.syntax import Field
 from offprint.core.library.library import Library
@@ -40,13 +41,18 @@ _NOTHING = Publication(f"{LOCAL}reference")
 
 def check(
     library: Library,
-    source: Path | BinaryIO,
+    source: Path | BinaryIO | BibFile,
     report: Report = ignore,
     registry: Registry | None = None,
     name: str = "Standard input",
 ) -> Review:
     """Raises OffprintError if no reference can be read. `registry` is asked about the identifiers that are left."""
-    read = inputs.read_file(library, source) if isinstance(source, Path) else inputs.read_stream(library, source, name)
+    if isinstance(source, BibFile):
+        read = inputs.read_bibtex(source)
+    elif isinstance(source, Path):
+        read = inputs.read_file(library, source)
+    else:
+        read = inputs.read_stream(library, source, name)
     checker = _Checker(library, read)
     findings = []
     for number, stated in enumerate(read.references):

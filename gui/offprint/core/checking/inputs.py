@@ -99,7 +99,7 @@ def read_file(library: Library, path: Path) -> Input:
     if reading.is_for_writing(path):
         return _read_manuscript(path)
     if ".bib" in map(str.lower, path.suffixes[-2:]) and path.suffix.lower() not in _ENDINGS[:2]:
-        return _read_bibtex(BibFile.read(path))
+        return read_bibtex(BibFile.read(path))
     with xopen(path, "rb", threads=0) if path.is_file() else path.open("rb") as file:
         return read_stream(library, file, str(path), path)
 
@@ -114,7 +114,7 @@ def read_stream(library: Library, file: BinaryIO, name: str, path: Path | None =
         if len(data) > limits.WHOLE_FILE_BYTES:
             raise OffprintError(f"{name}: a bibliography may hold at most {limits.WHOLE_FILE_BYTES >> 20} MB")
         if kind is recognising.BIBTEX:
-            return _read_bibtex(BibFile.read(path) if path and path.is_file() else BibFile(Path(name), text_of(data)))
+            return read_bibtex(BibFile.read(path) if path and path.is_file() else BibFile(Path(name), text_of(data)))
         return _read_records(text_of(data), kind, name, path)
     elif kind and path and kind is not recognising.D2R:
         raise OffprintError(f"{name}: {kind.label} cannot be checked. Give a PDF, a list, BibTeX, RIS or CSL-JSON.")
@@ -151,7 +151,7 @@ def _problems_in(batch: Batch, name: str, references: list[Stated]) -> list[Prob
     return problems
 
 
-def _read_bibtex(file: BibFile) -> Input:
+def read_bibtex(file: BibFile) -> Input:
     batch, name = Batch(), str(file.path)
     works = list(bibtex_reader.records(file.text, name, batch))
     references = [Stated(entry.text, entry.key, entry.line, typed=typed, entry=entry) for entry, typed in works]

@@ -16,6 +16,7 @@ from offprint.core.manuscripts.bibliographies import UsersEntries
 from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.key_lookup import Meanings
 from offprint.core.manuscripts.shared_files.managed_part import PARENT, ManagedPart
+from offprint.core.manuscripts.source_text import as_cited
 from offprint.core.manuscripts.supply import DEFAULT_OUTPUT, supply
 from offprint.core.manuscripts.syntaxes import reading
 from offprint.core.manuscripts.syntaxes.manuscript import Place, Unsaved
@@ -77,6 +78,10 @@ class CiteKeys:
         """Whether the manuscript names a bibliography, or Offprint has supplied it."""
         return bool(self._manuscript.bibliographies) or self._manuscript.main.name in self._part.manuscripts
 
+    def as_cited(self, key: str) -> str:
+        """A key as it stands in the text, with its `@` in Markdown and Typst."""
+        return as_cited(self.syntax, key)
+
     def entry(self, key: str) -> CitableEntry | None:
         """The entry that the manuscript's tools would take for this key."""
         own = self._users.get(key)
@@ -118,18 +123,22 @@ class CiteKeys:
         )
         yield from (key for _, _, key in alike)
 
-    def entry_for(self, record: Publication) -> CitableEntry | None:
-        """The entry that is surely this paper or a version of it. A cited one goes first, then this very version."""
+    def entries_for(self, record: Publication, any_version: bool = True) -> list[CitableEntry]:
+        """The entries that are surely this paper or a version of it. Cited ones go first, then this very version."""
         if not self._entries:
-            return None
-        versions = [record, *self._library.versions(record)]
+            return []
+        versions = [record, *self._library.versions(record)] if any_version else [record]
         alike = dict.fromkeys(key for version in versions for key in self._keys_like(version))
         record_keys = [version.key for version in versions]
         same = []
         for key in alike:
             if (found := self._record_of(self._entries[key])) and found.key in record_keys:
                 same.append((key not in self._cited_as, record_keys.index(found.key), key))
-        return self._entries[min(same)[2]] if same else None
+        return [self._entries[key] for _, _, key in sorted(same)]
+
+    def entry_for(self, record: Publication, any_version: bool = True) -> CitableEntry | None:
+        """The first of `entries_for`."""
+        return next(iter(self.entries_for(record, any_version)), None)
 
     @cached_property
     def _given(self) -> dict[str, str]:

@@ -17,6 +17,7 @@ class BibJob:
     short_venues_if_new: bool = False  # For an output that Offprint has not written to yet.
     match_unused: bool = False  # Find the records of unused entries too, so that `cite_command` can use their keys.
     unsaved: Mapping[Path, str] = field(default_factory=dict)  # An editor's texts. With any, no entry is dropped.
+    drops: bool = True  # Whether the entries that nothing cites may go.
     guesses: bool = True  # If not, a key that would be guessed is ambiguous.
     only_choices: bool = False  # Supply the keys of `choices`, cited or not, and leave all else as it is.
 

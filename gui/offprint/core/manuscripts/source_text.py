@@ -58,13 +58,22 @@ def cite_keys(
     return {record.key: known[record.key] for record in records}
 
 
+def as_cited(syntax: Syntax, key: str) -> str:
+    """A key as it stands in the text: with an `@` where the syntax has one, and quoted if need be."""
+    if syntax is Syntax.PANDOC:
+        return f"@{key}" if re.fullmatch(MARKDOWN_KEY, key) else f"@{{{key}}}"
+    if syntax is Syntax.TYPST:
+        return f"@{key}" if re.fullmatch(TYPST_KEY, key) else f'#cite(label("{key}"))'
+    return key
+
+
 def cite_command(
     library: Library, report: ManuscriptReport, records: Sequence[Publication], key_style: str = "dblp"
 ) -> str:
     """The command that cites these records in the manuscript's syntax, with the keys that it already has for them."""
     keys = dict.fromkeys(cite_keys(library, report, records, key_style).values())
     if report.syntax is Syntax.PANDOC:
-        return "[" + "; ".join(f"@{key}" if re.fullmatch(MARKDOWN_KEY, key) else f"@{{{key}}}" for key in keys) + "]"
+        return "[" + "; ".join(as_cited(report.syntax, key) for key in keys) + "]"
     if report.syntax is Syntax.TYPST:
-        return " ".join(f"@{key}" if re.fullmatch(TYPST_KEY, key) else f'#cite(label("{key}"))' for key in keys)
+        return " ".join(as_cited(report.syntax, key) for key in keys)
     return f"\\{report.usual_command}{{{','.join(keys)}}}"

@@ -200,7 +200,7 @@ class _Run:
         manuscript, unused = self._manuscript, []
         cited_elsewhere = self._keys_of_other_manuscripts()
         keeps_all = cited_elsewhere is None or manuscript.cites_everything or not manuscript.is_whole
-        only_adds = self._job.only_choices or bool(self._job.unsaved)
+        only_adds = self._job.only_choices or bool(self._job.unsaved) or not self._job.drops
         keeps_all = keeps_all or self._users.lacks_a_file or only_adds
         for key, entry in self._written.items():
             is_users = self._users.get(key) and not only_adds

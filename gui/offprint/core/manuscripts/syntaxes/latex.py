@@ -8,7 +8,7 @@ from pathlib import Path
 
 from offprint.core.formats.bibtex.bib_keys import BibKeys
 from offprint.core.manuscripts.syntaxes import tex_macros
-from offprint.core.manuscripts.syntaxes.manuscript import Manuscript, Place, Syntax, Unsaved, search_path
+from offprint.core.manuscripts.syntaxes.manuscript import Manuscript, OpenCitation, Place, Syntax, Unsaved, search_path
 from offprint.core.manuscripts.syntaxes.tex_input import Argument, TexInput, without_comments
 from offprint.core.manuscripts.syntaxes.tex_macros import Macro, Macros
 from offprint.core.system.paths import path_from, with_wildcards_filled
@@ -38,6 +38,14 @@ _URL = re.compile(r"\s*+\{[^{}\n]*+\}")
 _BARE_FILE_NAME = re.compile(r'"[^"\n]++"|[^\s{}%\\]++')
 _CONDITIONAL = re.compile(r"%[^\n]*+|\\newif\s*+\\\w++|\\(if[A-Za-z@]*+(?!\s*+\{)|(?:fi|else)(?![A-Za-z@]))|\\.")
 _ALWAYS_FALSE = re.compile(r"\s*+0\s")  # After \if.
+_NOTES = r"(?:\s*+(?:\[[^\[\]]*+\]|\([^()]*+\)|<[^<>]*+>))*+"
+_OPEN_KEYS = re.compile(
+    rf"\\(?P<name>[A-Za-z]++)\*?{_NOTES}\s*+(?P<earlier>(?:\{{[^{{}}]*+\}}{_NOTES})*+)"
+    r"\{(?P<keys>(?:[^{}\\\n]|\n(?![ \t\r]*+\n))*+)\Z"
+)
+_OWN_CITE = re.compile(r"(?!newcites|.*(?:style|font|color|format))\w*[cC]ite\w*")  # As writers name their macros.
+_REST_OF_KEY = re.compile(r"[^\s,{}\\]*+(?=[,}])")
+_LONGEST_CITATION = 2_000
 
 # These styles set a DOI with \url if a package provides that, so an escaped `_` would show its backslash.
 _STYLES_WITH_VERBATIM_LINKS = re.compile(
@@ -352,3 +360,22 @@ def read(main: Path, unsaved: Unsaved) -> Manuscript:
     manuscript = Manuscript(main, Syntax.BIBTEX, unsaved)
     _Reader(manuscript).read()
     return manuscript
+
+
+def citation_at(text: str, cursor: int) -> OpenCitation | None:
+    """The key or words at the cursor, if it is in the keys of a cite command. The braces need not be closed."""
+    line = text[text.rfind("\n", 0, cursor) + 1 : cursor]
+    found = _OPEN_KEYS.search(text, max(cursor - _LONGEST_CITATION, 0), cursor)
+    if not found or without_comments(line) != line:
+        return None
+    name = found["name"][0].lower() + found["name"][1:]
+    after_argument = f"{_MULTI_CITE} {_VOLUME_CITE} {_FOREIGN_QUOTE}".split()
+    if found["earlier"]:
+        is_citing = name in after_argument
+    else:
+        is_citing = name in (*_CITE.split(), *_MULTI_CITE.split()) or _OWN_CITE.fullmatch(name) is not None
+    if not is_citing or (name in _VOLUME_CITE.split() + _FOREIGN_QUOTE.split() and not found["earlier"]):
+        return None
+    words = re.split("[,\n]", found["keys"])[-1].lstrip()
+    rest = _REST_OF_KEY.match(text, cursor)
+    return OpenCitation(cursor - len(words), rest.end() if rest else cursor, words)

@@ -21,6 +21,10 @@ MARKDOWN_KEY = r"\w(?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*+"
 TYPST_LABEL = r"[\w\u0300-\u036f:.-]+"  # An accent may be a character of its own.
 TYPST_KEY = rf"(?=\w){TYPST_LABEL}(?<![:.])"
 
+_WORDS_AFTER_AT_SIGN = re.compile(r"""(?<![\w@/\\])(?<!\w\.)@(?! )((?:[\w"'|-]|[:./+](?! )| (?! ))*+)\Z""")
+_REST_OF_KEY = re.compile(r"(?:[:./-]?\w)*+", re.ASCII)
+_LONGEST_WORDS = 120
+
 Unsaved = Mapping[Path, str]  # An editor's texts, which are read in place of their files.
 
 
@@ -56,6 +60,21 @@ class Notice(NamedTuple):
 
     text: str
     place: Place
+
+
+class OpenCitation(NamedTuple):
+    """A citation that is being typed."""
+
+    start: int  # Of the words.
+    end: int  # Of what a chosen key replaces, which may reach past the cursor.
+    words: str  # Up to the cursor.
+
+
+def citation_after_at_sign(text: str, cursor: int) -> OpenCitation | None:
+    """The few words between an `@` and the cursor. Punctuation after a word ends them."""
+    found = _WORDS_AFTER_AT_SIGN.search(text, max(text.rfind("\n", 0, cursor), cursor - _LONGEST_WORDS, 0), cursor)
+    rest = _REST_OF_KEY.match(text, cursor)
+    return OpenCitation(found.start(1), rest.end(), found[1]) if found and rest else None
 
 
 def search_path(variable: str) -> list[Path]:

@@ -8,7 +8,16 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
 from offprint.core.manuscripts.syntaxes import metadata
-from offprint.core.manuscripts.syntaxes.manuscript import MARKDOWN_KEY, Manuscript, Place, SourceFile, Syntax, Unsaved
+from offprint.core.manuscripts.syntaxes.manuscript import (
+    MARKDOWN_KEY,
+    Manuscript,
+    OpenCitation,
+    Place,
+    SourceFile,
+    Syntax,
+    Unsaved,
+    citation_after_at_sign,
+)
 from offprint.core.system.paths import path_from
 
 _METADATA = re.compile(r"(?:\A\s*+|\n\n)---[ \t]*+\n(?=[\w\"'#])((?:(?!---|\.\.\.)[^\n]*+\n)*+)(?:---|\.\.\.)")
@@ -42,6 +51,7 @@ _CHUNK_OPTION = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_FENCE = re.compile(r"^[ \t]*+(?:```++[^`\n]*+$|~~~)", re.MULTILINE)
 _RUN_CHUNK = re.compile(r"\s*+\{[\w#]")
 _CHILD_NAME = re.compile(r"""(?<=["'])[^"'\n,]++(?=["'])|[\w./-]+md\b""")
 _PROJECT_FILES = ("_quarto.yml", "_quarto.yaml")
@@ -191,3 +201,13 @@ def read(main: Path, unsaved: Unsaved) -> Manuscript:
     for label in reader.example_labels:
         manuscript.cited.pop(label, None)
     return manuscript
+
+
+def citation_at(text: str, cursor: int) -> OpenCitation | None:
+    """The key or words between an `@` and the cursor, unless they are code or a cross-reference."""
+    found = citation_after_at_sign(text, cursor)
+    if not found or _CROSS_REFERENCE.match(found.words):
+        return None
+    fences = len(_FENCE.findall(text, 0, cursor))
+    ticks = text.count("`", text.rfind("\n", 0, cursor) + 1, cursor)
+    return None if fences % 2 or ticks % 2 else found

@@ -7,9 +7,11 @@ from offprint.core.manuscripts.syntaxes.manuscript import (
     TYPST_KEY,
     TYPST_LABEL,
     Manuscript,
+    OpenCitation,
     SourceFile,
     Syntax,
     Unsaved,
+    citation_after_at_sign,
 )
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
@@ -36,6 +38,7 @@ _IN_CODE = re.compile(
 )
 _OPTIONS = r'(?:\s*+[\w-]++\s*+:\s*+(?:"[^"\n]*+"|\[[^\[\]]*+\]|[\w.-]++)\s*+,)*+\s*+'
 _CITED = re.compile(rf'\({_OPTIONS}(?:<({TYPST_LABEL})>|label\(\s*+"([^"\n]++)")')
+_OPEN_CALL = re.compile(r"\bcite\(\s*+<([^<>()]*+)\Z")
 _BIBLIOGRAPHIES = re.compile(rf'\({_OPTIONS}("[^"\n]++"|\((?:\s*+"[^"\n]++"\s*+,?)++)')
 _FIRST_STRING = re.compile(r'\(\s*+"([^"\n]++)"')
 _EVERYTHING = re.compile(r"[^\n]{0,300}?\bfull\s*+:\s*+true")
@@ -137,3 +140,17 @@ def read(main: Path, unsaved: Unsaved) -> Manuscript:
     for label in reader.labels:
         manuscript.cited.pop(label, None)
     return manuscript
+
+
+def citation_at(text: str, cursor: int) -> OpenCitation | None:
+    """The key or words between an `@` or `cite(<` and the cursor, unless they begin with a label or are no markup."""
+    line_start = text.rfind("\n", 0, cursor) + 1
+    if re.search("(?<!:)//", text[line_start:cursor]) or text.count("`", 0, cursor) % 2:
+        return None
+    if call := _OPEN_CALL.search(text, line_start, cursor):
+        rest = re.compile(f"{TYPST_LABEL}(?=>)").match(text, cursor)
+        return OpenCitation(call.start(1), rest.end() if rest else cursor, call[1])
+    found = citation_after_at_sign(text, cursor)
+    if not found or text.endswith('"@', 0, found.start):  # That names a package.
+        return None
+    return None if re.search(rf"(?<!\()<{re.escape(found.words.partition(' ')[0])}>", text) else found
