@@ -28,7 +28,7 @@ from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.requests import Request
 from offprint.session.citations import Options
-from tests.bench import baselines, editor, finding, guessing, meant, release, similar, sparql, venues
+from tests.bench import baselines, editor, finding, guessing, meant, release, room, similar, sparql, venues
 from tests.bench import changes as small_changes
 from tests.bench.generate import generate
 from tests.bench.gui import desktop, screening, window
@@ -45,7 +45,7 @@ RDFLIB_ROUNDS = 3  # It takes turns with Offprint, so that a drift in the speed 
 FTS5_RECORDS = 200_000
 JABREF_RECORDS = 100_000
 QUALITY_PAPERS = 1_000
-NEED_REAL_FILES = ("bib", "quality")
+NEED_REAL_FILES = ("bib", "quality", "room")
 QUERIES = ["s", "n n", "learn", "neural net", "wang", "data an", "of the", "graph", "a", "wireless sensor"]
 
 
@@ -290,6 +290,11 @@ class Bench:
         library = opening.open_library(Folder(session.path))
         guessing.report(library)
         finding.report_quality(library, "held-out", QUALITY_PAPERS)
+
+    def room(self):
+        """Compile real bibliographies in each house style. This needs pdflatex and BibTeX."""
+        with meant.whole_library(self.folder) as session:
+            room.report(opening.open_library(Folder(session.path)), self.scratch / "room")
 
     def manuscript(self):
         """Supply a thesis's bibliography with `offprint bib`, and run it again with nothing changed."""

@@ -4,6 +4,7 @@ import os
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
 
+from offprint.core.records.entry_styles import DBLP_STYLE, ENTRY_STYLES
 from offprint.version import __version__
 
 _ORDERS = ("title", "authors", "venue", "year", "type", "key", "doi", "pages")
@@ -73,6 +74,7 @@ def _add_citing_options(command: ArgumentParser, default_format: str) -> None:
     command.add_argument(
         "--reference-list", action="store_true", help="sort, number and disambiguate as the style says"
     )
+    command.add_argument("--entries", choices=ENTRY_STYLES, default=DBLP_STYLE, help="the house style")
     command.add_argument("--short-venues", action="store_true", help="name conferences briefly, with no city or dates")
     command.add_argument(
         "--raw-links", action="store_true", help="in BibTeX, write no @preamble for the _ and %% of links"
@@ -236,6 +238,7 @@ def _add_writing_commands(commands: _Commands) -> None:
         "--use", nargs=2, action="append", default=[], metavar=("KEY", "RECORD"), help="make a cited key mean a record"
     )
     command.add_argument("--pick", action="store_true", help="ask which paper each ambiguous key means")
+    command.add_argument("--entries", choices=ENTRY_STYLES, help="the house style; the .bib remembers it")
     command.add_argument(
         "--short-venues", action=BooleanOptionalAction, help="name conferences briefly; the .bib remembers it"
     )

@@ -7,6 +7,7 @@ from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.library import news
 from offprint.core.library.news import NEW, PUBLISHED, WITHDRAWN, Update, UpdateFinder, unread_updates, updates_in_words
+from offprint.core.records.entry_styles import DBLP_STYLE
 from offprint.core.search.requests import Request
 from offprint.core.user.lists import COLOURS, NUMBERS, STARRED, RecordList, UserLists
 from offprint.core.user.notes import merged_edits
@@ -66,11 +67,11 @@ class Lists(SessionPart):
 
     # Tied files
 
-    def update_tied_files(self, user_lists: UserLists, key_style: str) -> None:
-        """Bring the .bib file of each tied list up to date."""
+    def update_tied_files(self, user_lists: UserLists, key_style: str, entries: str = DBLP_STYLE) -> None:
+        """Bring the .bib file of each tied list up to date. `entries` is the house style of a file that is new."""
         from offprint.core.manuscripts.shared_files import tied_files
 
-        tied_files.update_all(self._library, user_lists, key_style)
+        tied_files.update_all(self._library, user_lists, key_style, entries)
 
     def cite_keys(self, tied_file: Path, keys: Sequence[str]) -> dict[str, str]:
         """The citation keys of these records in a tied file; empty unless it has them all."""

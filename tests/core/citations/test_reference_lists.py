@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from offprint.core import limits
 from offprint.core.citations.output import Citing
-from offprint.core.citations.short_venues import without_place_and_date
 from offprint.core.errors import OffprintError
 from offprint.core.formats.citation import Options
+from offprint.core.records.event_titles import without_place_and_date
 from offprint.core.records.model import Publication, Signature
 from offprint.core.search.requests import Request
 from tests.core.citations import citeproc_js

@@ -90,7 +90,14 @@ class _Command:
     def __init__(self, session: Session, options: Namespace) -> None:
         self._options = options
         self._session = session
-        self._job = BibJob(options.main, options.output, options.dry_run, dict(options.use), options.short_venues)
+        self._job = BibJob(
+            options.main,
+            options.output,
+            options.dry_run,
+            dict(options.use),
+            options.short_venues,
+            entries=options.entries,
+        )
         self._asked_for: set[str] = set()
 
     def _supply(self) -> tuple[ManuscriptReport, bool]:

@@ -33,7 +33,9 @@ def print_records(
         return
     from offprint.session.citations import Options
 
-    choices = Options(options.reference_list, options.short_venues, options.raw_links, options.private)
+    choices = Options(
+        options.reference_list, options.short_venues, options.raw_links, options.private, entries=options.entries
+    )
     citing = session.citations.citing(records, options.format, options.keys, choices)
     if matched_by is not None and options.format.lower() == "jsonl":
         for fields in map(json.loads, citing):

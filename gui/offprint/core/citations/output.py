@@ -1,6 +1,6 @@
 """From chosen records to the text that is copied, printed or saved."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -9,13 +9,14 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from offprint.core.catalog.storage.tables import hash_of
-from offprint.core.citations import short_venues
 from offprint.core.citations import triples as ntriples
 from offprint.core.citations.csl import marked_text
 from offprint.core.citations.formats import FORMATS, format_named, references
+from offprint.core.citations.house_style import styled
 from offprint.core.citations.keys import MOST_REMEMBERED, Keys, keys_for
 from offprint.core.citations.privacy import without_private_text
 from offprint.core.citations.proper_nouns import ProperNouns
+from offprint.core.citations.venue_names import VenueNames
 from offprint.core.formats import as_typed
 from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.citation import DEFAULTS, IN_BOOK, Citation, Options, completed
@@ -70,13 +71,16 @@ class Citing:
         key_style: str = "dblp",
         report: Report = ignore,
         options: Options = DEFAULTS,
+        venue_names: Mapping[str, str] | None = None,
     ) -> None:
+        """`venue_names` are those that a file already uses, by `Citation.event`."""
         self.format = format_named(format_name)
         self._library = library
         self._records = records
         self._key_style = key_style
         self._report = report
         self._options = options
+        self._venue_names = VenueNames(library, options.names_venues_briefly, venue_names or {})
         self._crossref = self.format is FORMATS["bibtex-crossref"]
         self._parent = lru_cache(maxsize=4096)(library.get)
         self._keys: Keys | None = None
@@ -160,9 +164,9 @@ class Citing:
             if record.withdrawn:
                 self._withdrawn.add(record)
             volume = self._volume(parent, key_of) if parent and self._crossref else None
-            whole = self._shown(completed(record, parent))
-            if self._options.short_venues:
-                whole = short_venues.shortened(whole)
+            citation = Citation(self._shown(completed(record, parent)), "", volume)
+            citation = styled(citation, self._options, self._venue_names)
+            whole = citation.record
             is_ancestor = record.key in self._ancestors
             if typed := self._typed(record):
                 ancestors = [self._ancestors[ancestor.key] for ancestor in typed.parents]
@@ -174,7 +178,7 @@ class Citing:
             else:
                 if self.format.is_ascii and bibtex_writer.loses_letters(whole):
                     self._transliterated.add(record)
-                yield Citation(whole, key_of(record), volume, proper_nouns=self._names_in(whole))
+                yield citation._replace(key=key_of(record), proper_nouns=self._names_in(whole))
 
     def _names_in(self, record: Publication) -> frozenset[str]:
         return self._proper_nouns.in_title(record.title) if self.format.may_be_lowered else frozenset()

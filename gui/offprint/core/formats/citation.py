@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from offprint.core.errors import OffprintError
 from offprint.core.formats.rdf.terms import Triple
+from offprint.core.records.entry_styles import COMPACT, DBLP_STYLE, ENTRY_STYLES
 from offprint.core.records.model import Publication
 
 IN_BOOK = ("inproceedings", "incollection")
@@ -26,6 +28,8 @@ class Citation(NamedTuple):
     proper_nouns: frozenset[str] = frozenset()  # Of the title; only for a format in which a style may lower it.
     counted_by: str = ""  # The source and date of its citation count; only for JSON Lines.
     triples: Sequence[Triple] = ()  # What the sources say of it; only for N-Triples.
+    is_restyled: bool = False  # It goes without dblp's own fields, and without a URL beside a DOI.
+    event: str = ""  # Stands for the conference, if a house style has given that its one name.
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,16 @@ class Options:
     short_venues: bool = False  # A conference paper is `In NeurIPS`, with no city and dates.
     raw_links: bool = False  # BibTeX has no `@preamble` for the `_` and `%` of DOIs and URLs.
     private: bool = False  # The user's notes, comments, keywords and paths of files are written too.
+    entries: str = DBLP_STYLE  # The house style, one of `ENTRY_STYLES`.
+
+    def __post_init__(self) -> None:
+        if self.entries not in ENTRY_STYLES:
+            raise OffprintError(f"{self.entries}: no such style of entries. Choose from {', '.join(ENTRY_STYLES)}.")
+
+    @property
+    def names_venues_briefly(self) -> bool:
+        return self.short_venues or self.entries == COMPACT
+
     keys: tuple[tuple[str, str], ...] = ()  # Records' keys, each with the citation key that it must have.
 
 

@@ -34,7 +34,7 @@ from offprint.core.search.language.venue_choices import VenueChoices
 from offprint.core.search.requests import Request, Result
 from offprint.core.search.resolving.resolver import Resolution, View
 from offprint.core.search.venues.areas import fitting
-from offprint.core.search.venues.page import VenuePage, missing_edition, venue_page
+from offprint.core.search.venues.page import VenuePage, first_papers, missing_edition, venue_page
 from offprint.core.user.lists import UserLists
 from offprint.core.user.same_people import Named
 
@@ -313,6 +313,15 @@ class Library:
     def versions(self, record: Publication) -> list[Publication]:
         """A preprint's published versions, the nearest in time first; or a published paper's preprints."""
         return self._index.versions(record)
+
+    def editions(self, venue_key: str) -> tuple[str, list[tuple[Publication, bool]]]:
+        """A conference's short name, and a paper of each year and outlet, with whether that is of the main event."""
+        venue = self.venues.number(venue_key)
+        if venue is None:
+            return "", []
+        rows = first_papers(self._index, self.events.outlets_of([venue, *self.events.beside(venue).tolist()]))
+        papers = zip(self.records(rows), (self.events_of(rows) == venue).tolist(), strict=True)
+        return self.venues.names[venue].decode(), [paper for paper in papers if paper[0].venue_key == venue_key]
 
     # Rows, for work on more records than are worth reading
 

@@ -20,6 +20,7 @@ class BibJob:
     drops: bool = True  # Whether the entries that nothing cites may go.
     guesses: bool = True  # If not, a key that would be guessed is ambiguous.
     only_choices: bool = False  # Supply the keys of `choices`, cited or not, and leave all else as it is.
+    entries: str | None = None  # The house style. None leaves it as the output has it, or makes a new output tidy.
 
     def settling(self, key: str, record_key: str) -> "BibJob":
         """The job that makes this key mean this record. Once it has run, the output remembers that."""

@@ -81,6 +81,7 @@ class ManuscriptReport:
     stamps: dict[Path, Stamp]  # Of each file to watch, as it was read. Some may not exist yet.
     usual_command: str  # The cite command that a LaTeX manuscript uses most.
     short_venues: bool
+    entries: str  # The house style of the output.
     held_back: tuple[str, ...]  # The keys whose entries stay as written, since this library has less or older data.
     lacks_a_bibliography: bool  # Whether one that the manuscript names was not found.
 

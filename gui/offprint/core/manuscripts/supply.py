@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from offprint.core.citations.output import Citing
-from offprint.core.citations.short_venues import shortened
+from offprint.core.citations.venue_names import short_name
 from offprint.core.errors import OffprintError
 from offprint.core.formats import as_typed
 from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.bibtex.bib_file import BibFile
 from offprint.core.formats.bibtex.bib_keys import BibKeys, are_two_papers
 from offprint.core.formats.bibtex.reader import record_of
-from offprint.core.formats.citation import Citation, Options
+from offprint.core.formats.citation import Citation
 from offprint.core.formats.latex import writer as latex_writer
 from offprint.core.library.library import Library
 from offprint.core.manuscripts import source_text
@@ -27,6 +27,7 @@ from offprint.core.manuscripts.shared_files.refreshing import Refresher, version
 from offprint.core.manuscripts.syntaxes import reading
 from offprint.core.manuscripts.syntaxes.manuscript import Place, Syntax
 from offprint.core.progress import Progress, Report, ignore
+from offprint.core.records.entry_styles import TIDY
 from offprint.core.records.model import BIBTEX, Publication
 from offprint.core.system.paths import path_from
 from offprint.core.system.watching import stamp_of
@@ -61,6 +62,7 @@ class _Run:
         output = _checked_output(library, job.output or manuscript.folder / DEFAULT_OUTPUT)
         manuscript.stamps[output] = stamp_of(output)
         self._part = ManagedPart(output)
+        self._part.style = job.entries or (self._part.style if self._part.has_marks else TIDY)
         self._users = UsersEntries(manuscript, self._part)
         self._written = {entry.key: entry for entry in self._part.entries if entry.key and entry.role != PARENT}
         self._supplied_keys: dict[str, str] = {}  # Those that the output is to hold, by their folded form.
@@ -124,7 +126,8 @@ class _Run:
         for key, citation in zip(
             older, Citing(self._library, [records[key] for key in older], "bibtex").citations(), strict=True
         ):
-            short = shortened(citation.record).book_title
+            is_paper = citation.record.type == "inproceedings"
+            short = short_name(citation.record) if is_paper else citation.record.book_title
             stated = record_of(parsed, "") if (parsed := self._part.parsed.get(key)) else None
             if stated and (stated.publisher or stated.editors) and short != citation.record.book_title:
                 return (stated.book_title or stated.venue) == short
@@ -158,14 +161,19 @@ class _Run:
         for key, old in zip(supplied, written, strict=True):
             if key.record:
                 records[key.key] = version_to_cite(key.record, old) if old else key.record
-        self._part.short_venues = self._has_short_venues(records)
-        options = Options(short_venues=self._part.short_venues)
-        citing = Citing(self._library, records.values(), "bibtex", options=options)
+        part = self._part
+        part.short_venues = self._has_short_venues(records)
+        citing = Citing(self._library, records.values(), "bibtex", options=part.options, venue_names=part.venue_names)
         entries = {}
         for key, old, citation in zip(supplied, written, citing.citations(), strict=True):
             write = partial(self._entries_for, role=GUESSED if key.status is Status.GUESSED else "")
             entries[key.key] = self._refresher.entries(citation._replace(key=key.key), old, write)
         return entries
+
+    def _in_another_style(self, cited: list[KeyReport]) -> list[str]:
+        """The cited keys whose entries cannot be put in the file's style, since this library lacks their papers."""
+        lacking = [self._written.get(key.key) for key in cited if not key.record and key.status is not Status.PRESENT]
+        return [old.key for old in lacking if old and old.is_dblps and old.basis.style != self._part.style_mark]
 
     def _keys_of_other_manuscripts(self) -> set[str] | None:
         """What the other manuscripts that share the output cite; None if that may be anything.
@@ -276,7 +284,8 @@ class _Run:
             stamps=manuscript.stamps,
             usual_command=source_text.usual_command(manuscript),
             short_venues=self._part.short_venues,
-            held_back=tuple(self._refresher.held_back),
+            entries=self._part.style,
+            held_back=(*self._refresher.held_back, *self._in_another_style(in_order)),
             lacks_a_bibliography=self._users.lacks_a_file,
         )
 

@@ -33,5 +33,8 @@ class TiedFiles:
         async with self._writing:
             if state.library.current and any(tied.file for tied in state.library.lists.lists.values()):
                 await state.tasks.write(
-                    state.library.current.lists.update_tied_files, state.library.lists, state.settings.key_style
+                    state.library.current.lists.update_tied_files,
+                    state.library.lists,
+                    state.settings.key_style,
+                    state.settings.entries,
                 )

@@ -66,9 +66,16 @@ class Follower(QObject):
         for path in self.paths:
             self.supply(path)
 
-    def supply(self, path: Path, choices: dict[str, str] | None = None, short_venues: bool | None = None) -> None:
-        """`choices` gives the record that the user picked for some citation keys. The .bib remembers both options."""
-        self._state.tasks.start(partial(self._supply, BibJob(path, choices=choices or {}, short_venues=short_venues)))
+    def supply(
+        self,
+        path: Path,
+        choices: dict[str, str] | None = None,
+        short_venues: bool | None = None,
+        entries: str | None = None,
+    ) -> None:
+        """`choices` gives the record that the user picked for some citation keys. The .bib remembers each option."""
+        job = BibJob(path, choices=choices or {}, short_venues=short_venues, entries=entries)
+        self._state.tasks.start(partial(self._supply, job))
 
     async def _supply(self, job: BibJob) -> None:
         path, state = job.main, self._state

@@ -6,16 +6,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from offprint.core.progress import counted
+from offprint.core.records.entry_styles import DBLP_STYLE, ENTRY_STYLES
 from offprint.session.manuscripts import KeyReport, ManuscriptReport, Place, ProblemKind, Status
 from offprint.session.search_text import query
 from offprint.ui.manuscripts.follower import Follower
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import button, tool
-from offprint.ui.widgets.labels import CutLabel, heading, label
+from offprint.ui.widgets.labels import CutLabel, heading, label, named
 from offprint.ui.widgets.layouts import column, divider, padded, row
 from offprint.ui.widgets.views.rows_model import Column
 from offprint.ui.widgets.views.rows_view import RowsView
@@ -108,12 +109,21 @@ class ManuscriptPane(QWidget):
         self.show_button = button("Show Its Papers", self.show_papers)
         self.missing_button = button("What Am I Missing?", lambda: self.show_missing(follower.current))
         self.missing_button.setToolTip("Show papers that are like those it cites, and that it does not cite")
+        self.entries = named(QComboBox(), "Style of the entries")
+        self.entries.setToolTip("How this manuscript's entries are written. Its .bib file remembers that.")
+        for style in ENTRY_STYLES:
+            self.entries.addItem(f"{style} entries" if style == DBLP_STYLE else f"{style.capitalize()} entries", style)
+        self.entries.activated.connect(self._restyle)
         self.issues = RowsView("Problems of the manuscript", _COLUMNS)
         self.issues.horizontalHeader().hide()
         self.issues.setSelectionMode(RowsView.SelectionMode.SingleSelection)
         stop = tool("Stop writing this manuscript", self._stop, "x")
         buttons = (self.pick_button, self.use_button, self.cancel_button, self.retry_button, self.show_button)
-        top = column(row(self.name, (self.status, 1), *buttons, self.missing_button, stop), self.advice, gap=theme.TINY)
+        top = column(
+            row(self.name, (self.status, 1), *buttons, self.entries, self.missing_button, stop),
+            self.advice,
+            gap=theme.TINY,
+        )
         self.setLayout(
             column(
                 padded(top, theme.SMALL, theme.TINY), padded(column(self.issues), theme.TINY), divider(), gap=theme.NONE
@@ -129,6 +139,10 @@ class ManuscriptPane(QWidget):
     def _stop(self) -> None:
         self.settling = ""
         self._state.settings.current_manuscript = ""
+
+    def _restyle(self) -> None:
+        if path := self._follower.current:
+            self._follower.supply(path, entries=self.entries.currentData())
 
     def show_papers(self) -> None:
         """Go to the papers that the current manuscript cites."""
@@ -180,6 +194,9 @@ class ManuscriptPane(QWidget):
         self.retry_button.setVisible(bool(failure))
         self.show_button.setVisible(not in_table and not self.settling and not failure)
         self.missing_button.setVisible(in_table and bool(self._follower.cited_keys(path)))
+        self.entries.setVisible(in_table and bool(report))
+        if report:
+            self.entries.setCurrentIndex(self.entries.findData(report.entries))
         self.pick_button.setVisible(in_table and any(issue.key for issue in issues))
         self._enable_picking()
 

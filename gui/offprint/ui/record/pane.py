@@ -58,7 +58,7 @@ class RecordPane(ScrollingPage):
         self._show()
 
     def _follow_setting(self, name: str) -> None:
-        if name in ("copy_format", "key_style", "short_venues", "raw_links"):
+        if name in ("copy_format", "key_style", "entries", "short_venues", "raw_links"):
             self.reload()
 
     def _follow_place(self) -> None:

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
+from offprint.core.records.entry_styles import ENTRY_STYLES
 from offprint.session.citations import KEY_STYLES
 from offprint.ui.state.controls.format_choice import format_choice
 from offprint.ui.state.state import State
@@ -40,6 +41,7 @@ class PreferencesDialog(Dialog):
                 format_choice(state.settings, settings.reference_style, styled_only=True),
             ),
             ("key_style", "Citation keys", _choice(KEY_STYLES, settings.key_style)),
+            ("entries", "Copied entries", _choice(ENTRY_STYLES, settings.entries)),
         ):
             self.choices[name] = box
             box.setAccessibleName(text)

@@ -5,6 +5,8 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
+from offprint.core.records.entry_styles import DBLP_STYLE, ENTRY_STYLES
+
 T = TypeVar("T")
 VERSION = 1
 
@@ -62,6 +64,7 @@ class Settings(QObject):
     copy_format = _Setting("bibtex")
     reference_style = _Setting("apa")
     key_style = _Setting("dblp", ("dblp", "word", "short"))
+    entries = _Setting(DBLP_STYLE, tuple(ENTRY_STYLES))
     short_venues = _Setting(False)
     raw_links = _Setting(False)
     fold_preprints = _Setting(False)

@@ -201,6 +201,9 @@ def entry_type(record: Publication, flavour: str = STANDARD) -> str:
 
 def _entry(citation: Citation, flavour: str) -> str:
     entry = fields(citation.record, flavour, citation.proper_nouns)
+    if citation.is_restyled:
+        needless = _SOURCE_FIELDS | {"url"} if citation.record.doi else _SOURCE_FIELDS
+        entry = {field: text for field, text in entry.items() if field not in needless}
     if flavour == CROSSREF and citation.parent:
         inherited = fields(citation.parent.record)
         for field in _FROM_CROSSREF:

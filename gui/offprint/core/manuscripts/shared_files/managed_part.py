@@ -18,14 +18,17 @@ from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.bibtex.bib_file import BibFile, Splice
 from offprint.core.formats.bibtex.bib_keys import BibKeys, keys_needed_by
 from offprint.core.formats.bibtex.entries import Entry, definitions
-from offprint.core.formats.citation import Citation
+from offprint.core.formats.bibtex.reader import record_of
+from offprint.core.formats.citation import Citation, Options
 from offprint.core.formats.text.decoding import with_line_feeds
+from offprint.core.records.entry_styles import COMPACT, DBLP_STYLE, ENTRY_STYLES, TIDY
 from offprint.core.records.model import BIBTEX, OwnEntry, Publication
 
 GUESSED, PARENT = "guessed", "parent"  # An entry's key only describes its paper; it is there for another entry's sake.
 DBLP, TYPED = "dblp", "typed"  # An entry was made from dblp's data, or from an entry of the user's.
 
 _SHORT_VENUES = "% with short venues"
+_STYLE = re.compile(rf"% with ({'|'.join(ENTRY_STYLES)}) entries")
 _BEGIN = "% Offprint keeps the entries from here to its end mark up to date. Write yours outside."
 _END = "% End of Offprint's entries"
 _END_MARK = re.compile(rf"{_END}(?:, checksum (?P<checksum>[0-9a-f]{{16}})|\.)")  # Older files have one checksum.
@@ -33,6 +36,7 @@ _HEADING = re.compile(
     rf"^% record (?P<record>.+?)(?:, (?P<role>{GUESSED}|{PARENT}))?"
     rf"(?:, (?P<source>{DBLP}|{TYPED})(?: (?P<date>[0-9-]++))?)?"
     r"(?:, corrected (?P<corrected>[a-z_+]++))?(?: in (?P<library>[0-9a-f]{8}))?"
+    rf"(?:, (?P<style>{TIDY}(?: short)?|{COMPACT})(?: (?P<event>[0-9a-f]{{8}}))?)?"
     r"(?:, checksum (?P<checksum>[0-9a-f]{8}))?(?<![ \t])[ \t]*+$",
     re.MULTILINE,
 )
@@ -64,12 +68,16 @@ class Basis:
     date: str = ""  # When dblp last changed the record.
     corrected: tuple[str, ...] = ()  # The fields that a user corrected.
     library: str = ""  # A checksum that stands for the library in which it was typed or corrected.
+    style: str = ""  # As `ManagedPart.style_mark`. It lags behind the file's until a library with the paper writes.
+    event: str = ""  # Stands for the conference whose one name the entry has.
 
     def __str__(self) -> str:
         text = f"{self.source} {self.date}" if re.fullmatch("[0-9-]+", self.date) else self.source
         if self.corrected:
             text += f", corrected {'+'.join(self.corrected)}"
-        return f"{text} in {self.library}" if self.library else text
+        if self.library:
+            text += f" in {self.library}"
+        return f"{text}, {self.style} {self.event}".rstrip() if self.style else text
 
 
 @dataclass(frozen=True)
@@ -169,6 +177,7 @@ class ManagedPart:
         self.entries: list[ManagedEntry] = []
         self.manuscripts: list[str] = []
         self.short_venues = False
+        self.style = DBLP_STYLE
         self._retired: dict[str, tuple[str, str]] = {}  # A record's key and role, by the checksum of a citation key.
         self._remarks: list[str] = []  # What the user typed above the first entry.
         self.users_text = ""  # All that the user typed, edited entries too, on the lines that it has in the file.
@@ -217,7 +226,8 @@ class ManagedPart:
             checksum = heading["checksum"] if is_edited else ""
             record_key, role = _from_comment(heading["record"]), heading["role"] or ""
             corrected = tuple(heading["corrected"].split("+")) if heading["corrected"] else ()
-            basis = Basis(heading["source"] or "", heading["date"] or "", corrected, heading["library"] or "")
+            said = heading.groupdict("")
+            basis = Basis(said["source"], said["date"], corrected, said["library"], said["style"], said["event"])
             self.entries.append(ManagedEntry(_key_in(text), record_key, text, role, checksum, line_number + 1, basis))
             users_pieces.append(section if is_edited else "\n" * section.count("\n"))
             line_number += section.count("\n")
@@ -229,6 +239,8 @@ class ManagedPart:
             self.manuscripts.append(_from_comment(manuscript[1]))
         elif line.strip() == _SHORT_VENUES:
             self.short_venues = True
+        elif style := _STYLE.fullmatch(line.strip()):
+            self.style = style[1]
         elif retired := _RETIRED.fullmatch(line):
             self._retired[retired["key"]] = _from_comment(retired["record"]), retired["role"] or ""
         else:
@@ -239,6 +251,28 @@ class ManagedPart:
     def parsed(self) -> dict[str, Entry]:
         """The entries between the marks, by key, each with what it inherits and the definitions that it needs."""
         return BibKeys(self.body, definitions([self.users_text])).entries
+
+    @property
+    def options(self) -> Options:
+        """How the file wants its entries."""
+        return Options(short_venues=self.short_venues, entries=self.style)
+
+    @property
+    def style_mark(self) -> str:
+        """What the comment above an entry says if that is in the file's style. Nothing stands for dblp's."""
+        if self.style == DBLP_STYLE:
+            return ""
+        return f"{TIDY} short" if self.style == TIDY and self.short_venues else self.style
+
+    @property
+    def venue_names(self) -> dict[str, str]:
+        """The name that the entries in the file's style give each event. Of two that a merge has left, the later."""
+        names: dict[str, str] = {}
+        for entry in self.entries:
+            event, is_ours = entry.basis.event, entry.basis.style == self.style_mark and not entry.is_edited
+            if event and is_ours and entry.key in self.parsed and (record := record_of(self.parsed[entry.key], "")):
+                names[event] = max(names.get(event, ""), record.book_title or record.venue)
+        return names
 
     @property
     def has_marks(self) -> bool:
@@ -267,6 +301,8 @@ class ManagedPart:
         written = _with_each_preamble_once(self._fit_to_stay(_with_parents_last(cited, parents)), self.users_text)
         in_use = {_checksum(entry.key) for entry in written}
         lines = [f"% cited by {_in_comment(path)}" for path in self.manuscripts]
+        if self.style != DBLP_STYLE:
+            lines.append(f"% with {self.style} entries")
         if self.short_venues:
             lines.append(_SHORT_VENUES)
         for key, meaning in sorted(self._retired.items()):

@@ -11,22 +11,20 @@ from dataclasses import replace
 from msgspec import structs
 
 from offprint.core.catalog.storage.tables import hash_of
+from offprint.core.citations.house_style import is_typed, trimmed
 from offprint.core.formats.bibtex import reader as bibtex_reader
 from offprint.core.formats.bibtex.bib_keys import BibKeys
 from offprint.core.formats.bibtex.entries import Entry
 from offprint.core.formats.citation import Citation, container, publisher
 from offprint.core.library.library import Library
 from offprint.core.manuscripts.shared_files.managed_part import DBLP, TYPED, Basis, ManagedEntry, ManagedPart
+from offprint.core.records.entry_styles import DBLP_STYLE
 from offprint.core.records.merge import dblp_version
 from offprint.core.records.model import GUESSED, Origin, Publication, Signature
 from offprint.core.records.names import split
 from offprint.core.records.text import words
 
 _FACT_OF_FIELD = {"book_title": "venue", "school": "publisher"}  # For the fields that a user can correct.
-
-
-def _is_typed(record: Publication) -> bool:
-    return record.is_local or bool(record.entry and record.entry.text)
 
 
 def version_to_cite(row: Publication, written: ManagedEntry) -> Publication:
@@ -43,9 +41,9 @@ def _names(people: Sequence[Signature]) -> str:
     return "; ".join(f"{name.given} {name.family}" for name in map(split, people))
 
 
-def _facts(entry: Entry, with_details: bool) -> dict[str, str]:
-    """What an entry says of its work, whatever its dialect. Only a typed entry has the details."""
-    record = bibtex_reader.record_of(entry, "") or Publication("")
+def _facts(entry: Entry, with_details: bool, style: str = DBLP_STYLE) -> dict[str, str]:
+    """What an entry says of its work, whatever its dialect, and a style keeps. Only a typed entry has the details."""
+    record = trimmed(bibtex_reader.record_of(entry, "") or Publication(""), style)
     facts = {name: str(getattr(record, name) or "") for name in ("type", "title", "year", "volume", "number", "pages")}
     facts |= {
         "authors": _names(record.authors),
@@ -102,13 +100,15 @@ class Refresher:
         """The entry to have under the citation's key, and then its parents. `write` makes new ones."""
         record = citation.record
         fresh, *parents = write(citation)
-        source = TYPED if _is_typed(record) else DBLP
+        source = TYPED if is_typed(record) else DBLP
         library = self._library if record.corrected or source == TYPED else ""
-        basis = Basis(source, record.modified[:10], record.corrected, library)
+        style = self._part.style_mark if citation.is_restyled else ""
+        basis = Basis(source, record.modified[:10], record.corrected, library, style, citation.event)
         if not written:
             return [replace(fresh, basis=basis), *parents]
         if written.text == fresh.text and all(parent.text in self._part.body for parent in parents):
-            return [replace(fresh, basis=written.basis), *parents]
+            event = (written.basis.style == style and written.basis.event) or basis.event
+            return [replace(fresh, basis=replace(written.basis, style=style, event=event)), *parents]
         old = self._part.parsed.get(written.key)
         new = BibKeys("\n".join(entry.text for entry in (fresh, *parents))).entries.get(fresh.key)
         if not old or (new and self._is_better(written, old, new, basis, record)):
@@ -121,12 +121,19 @@ class Refresher:
         are_both_dblps = written.is_dblps and basis.source == DBLP
         are_both_typed = not written.is_dblps and basis.source == TYPED
         is_own_edit = are_both_typed and was.library in ("", self._library)
-        before, after = _facts(old, are_both_typed), _facts(new, are_both_typed)
+        is_restyled = basis.style != was.style and basis.source == DBLP
+        before = _facts(old, are_both_typed, self._part.style if is_restyled else DBLP_STYLE)
+        after = _facts(new, are_both_typed)
         differing = {fact for fact in before if before[fact] != after[fact]}
         if not differing:  # Only the way of writing differs, as when the manuscript has changed its style.
-            return is_own_edit or (are_both_dblps and _protected_capitals(new) >= _protected_capitals(old))
+            keeps_capitals = _protected_capitals(new) >= _protected_capitals(old)
+            return is_own_edit or (are_both_dblps and (is_restyled or keeps_capitals))
 
         asked = {*self._asked, *_corrected_facts(basis)}
+        has_one_name = basis.event and (is_restyled or basis.event == was.event)
+        has_dblps_name = is_restyled and not basis.style
+        if are_both_dblps and (has_one_name or has_dblps_name) and "venue" not in _corrected_facts(was):
+            asked.add("venue")
         if was.library == self._library:  # The user may have taken a correction back.
             asked |= _corrected_facts(was)
         is_published = before["type"] == "preprint" and after["type"] != "misc"

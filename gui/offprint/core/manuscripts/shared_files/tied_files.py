@@ -13,11 +13,13 @@ from offprint.core.formats.bibtex.bib_keys import BibKeys, are_two_papers
 from offprint.core.library.library import Library
 from offprint.core.manuscripts.shared_files.managed_part import PARENT, ManagedEntry, ManagedPart, entries_for
 from offprint.core.manuscripts.shared_files.refreshing import Refresher, version_to_cite
+from offprint.core.records.entry_styles import DBLP_STYLE
 from offprint.core.user.lists import UserLists
 
 
-def update(library: Library, keys: Sequence[str], path: Path, key_style: str = "dblp") -> None:
-    """Write the records with these keys between the marks of a .bib file. `key_style` holds only for new entries.
+def update(library: Library, keys: Sequence[str], path: Path, key_style: str = "dblp", style: str = DBLP_STYLE) -> None:
+    """Write the records with these keys between the marks of a .bib file. `key_style` holds only for new entries,
+    and the house `style` only for a new file.
 
     An entry stays while its record is missing from the library, and is left out if the user has one of that key.
     """
@@ -26,6 +28,8 @@ def update(library: Library, keys: Sequence[str], path: Path, key_style: str = "
         raise part.edited_error()
     if part.manuscripts:
         raise OffprintError(f"{path} holds what {part.manuscripts[0]} cites. Tie the list to another file.")
+    if not part.has_marks:
+        part.style = style
     written: dict[str, list[ManagedEntry]] = {}  # By the key of the row, which two entries may have come to share.
     for entry in part.entries:
         if entry.key and entry.role != PARENT:
@@ -46,7 +50,8 @@ def update(library: Library, keys: Sequence[str], path: Path, key_style: str = "
                 wanted.append((key, old))
                 records.append(version_to_cite(row, old) if old else row)
     refresher, write = Refresher(part, library), partial(entries_for, flavour=bibtex_writer.STANDARD)
-    for (key, old), citation in zip(wanted, Citing(library, records, "bibtex", key_style).citations(), strict=True):
+    citing = Citing(library, records, "bibtex", key_style, options=part.options, venue_names=part.venue_names)
+    for (key, old), citation in zip(wanted, citing.citations(), strict=True):
         citation_key = old.key if old else with_letters(citation.key, key, is_taken)
         taken.add(citation_key.lower())
         first, *parents = refresher.entries(citation._replace(key=citation_key), old, write)
@@ -55,14 +60,14 @@ def update(library: Library, keys: Sequence[str], path: Path, key_style: str = "
     part.save(part.text_with(entries, users_keys))
 
 
-def update_all(library: Library, user_lists: UserLists, key_style: str) -> None:
+def update_all(library: Library, user_lists: UserLists, key_style: str, style: str = DBLP_STYLE) -> None:
     """Update the file of each list that is tied to one. A file that cannot be written does not hold up the others."""
     failures = []
     for record_list in user_lists.lists.values():
         if not record_list.file:
             continue
         try:
-            update(library, record_list.keys, Path(record_list.file), key_style)
+            update(library, record_list.keys, Path(record_list.file), key_style, style)
         except (OffprintError, OSError) as error:
             failures.append(explain(error))
     if failures:

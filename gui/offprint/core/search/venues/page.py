@@ -125,6 +125,15 @@ class _Editions:
         return years[-next(counts, editions[-1]) :]
 
 
+def first_papers(index: Index, outlets: Array) -> RowIds:
+    """The first row of each of these outlets' cells of conference papers."""
+    ids = []
+    for segment, chosen, sizes in zip(index.segments, index.cells_in(outlets), index.cell_sizes, strict=True):
+        cells = np.flatnonzero(chosen & (sizes > 0) & (segment.cell_type == TYPE_NAMES.index("inproceedings")))
+        ids.append(segment.cell_edges[cells].astype(np.int64))
+    return index.join(ids)
+
+
 def venue_page(
     index: Index, top_authors: Callable[[RowSet, int], list[AuthorCount]], text: str, year: int | None
 ) -> VenuePage:

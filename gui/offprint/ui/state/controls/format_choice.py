@@ -15,7 +15,8 @@ def is_styled(name: str) -> bool:
 
 
 def options_of(settings: Settings, reference_list: bool = False, keys: Mapping[str, str] | None = None) -> Options:
-    return Options(reference_list, settings.short_venues, settings.raw_links, keys=tuple((keys or {}).items()))
+    given = tuple((keys or {}).items())
+    return Options(reference_list, settings.short_venues, settings.raw_links, keys=given, entries=settings.entries)
 
 
 def format_choice(settings: Settings, current: str, styled_only: bool = False) -> QComboBox:
