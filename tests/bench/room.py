@@ -11,7 +11,7 @@ from offprint.core.records.entry_styles import ENTRY_STYLES
 from tests.bench.measuring import say
 from tests.places import SHARED
 
-BIBLIOGRAPHIES = ("ml-paper.bib", "nlp-paper.bib")
+BIBLIOGRAPHIES = ("ml-paper.bib", "nlp-paper.bib", "group.bib")
 _DOCUMENT = r"""\documentclass{article}\usepackage[T1]{fontenc}\usepackage[numbers]{natbib}\usepackage{url}
 \begin{document}\nocite{%s}\bibliographystyle{%s}
 \setbox0\vbox{\bibliography{entries}}\typeout{HEIGHT \the\dimexpr\ht0/12\relax}\unvbox0\end{document}"""
@@ -23,16 +23,20 @@ def lines_taken(folder, entries, keys, bibtex_style):
     (folder / "entries.bib").write_text(entries)
     (folder / "main.tex").write_text(_DOCUMENT % (",".join(keys), bibtex_style))
     latex = ["pdflatex", "-interaction=batchmode", "-no-shell-escape", "main"]
-    for command in (latex, ["bibtex", "main"], latex):
+    for command in (latex, ["bibtex", "main"], latex, latex):
         subprocess.run(command, cwd=folder, capture_output=True, check=command is latex)
     return float(re.search("HEIGHT ([0-9.]+)", (folder / "main.log").read_text("latin-1"))[1])
 
 
 def measure(library, path, bibtex_style, scratch):
     """How many of a bibliography's papers the library has, and the lines that they take by who wrote the entries."""
-    found = [finding for finding in check(library, path).findings if finding.record and not finding.repeats]
+    scratch.mkdir(parents=True, exist_ok=True)
+    strings = path.with_stem(f"{path.stem}-strings")
+    strings = strings.read_text() if strings.exists() else ""
+    (whole := scratch / "whole.bib").write_text(strings + path.read_text())
+    found = [finding for finding in check(library, whole).findings if finding.record and not finding.repeats]
     keys, records = [finding.entry.key for finding in found], [finding.record for finding in found]
-    texts = {"own": "\n".join(finding.entry.text for finding in found)}
+    texts = {"own": strings + "\n".join(finding.entry.text for finding in found)}
     for style in ENTRY_STYLES:
         citations = Citing(library, records, "bibtex", options=Options(entries=style)).citations()
         keyed = [citation._replace(key=key) for citation, key in zip(citations, keys, strict=True)]

@@ -63,13 +63,14 @@ def as_an_earlier_release_wrote_it(text):
 )
 @pytest.mark.slow
 def test_a_poorer_library_leaves_an_entry_and_a_richer_one_improves_it(bib, output, poorer, is_older_file):
-    full = bib("ann", FULL)
+    style = ("--entries", "dblp" if is_older_file else "tidy")
+    full = bib("ann", FULL, *style)
     if is_older_file:
         output.write_text(as_an_earlier_release_wrote_it(full))
     before = bib("ann", "")
     assert (bib("bo", poorer), "kept as written" in bib.run.err) == (before, True)
     output.unlink()
-    assert bib("bo", "") != full
+    assert bib("bo", "", *style) != full
     assert bib("ann", "") == full
 
 
@@ -96,7 +97,7 @@ def test_an_entry_of_the_users_follows_their_edits_but_not_a_poorer_copy(bib):
 
 
 def test_private_fields_that_were_written_earlier_go_even_where_the_library_lacks_the_entry(bib, output):
-    written = as_an_earlier_release_wrote_it(bib("ann", THESIS, keys="mine"))
+    written = as_an_earlier_release_wrote_it(bib("ann", THESIS, "--entries", "dblp", keys="mine"))
     leaked = written.replace("may}", "may, annote=secret, file={/papers/a.pdf}}")
     output.write_text(leaked.replace("@phd", '@string{secret="I was reviewer 2"}\n@phd'))
     assert as_an_earlier_release_wrote_it(re.sub(", checksum.*", "", bib("bo", "", keys="mine"))) == written
@@ -110,7 +111,7 @@ def test_an_entry_that_stays_keeps_the_preamble_of_one_that_goes(bib):
 
 
 def test_short_venues_are_remembered_until_they_are_turned_off(bib, output):
-    long = bib("ann", FULL)
+    long = bib("ann", FULL, "--entries", "dblp")
     short = bib("ann", "", "--short-venues")
     assert ("Proceedings" in short, bib("ann", ""), bib("bo", FULL)) == (False, short, short)
     output.write_text(as_an_earlier_release_wrote_it(short))

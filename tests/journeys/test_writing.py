@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from tests.samples import record, xml
 from tests.server import Reply, serving
@@ -144,11 +145,35 @@ def test_the_file_says_whether_venues_are_short_and_the_menu_changes_that(load, 
     load(a=xml(record(SUMS, "Sparse Sums", "Al Abel", booktitle="X", crossref="conf/x/2021"), volume))
     main, bib = tmp_path / "main.tex", tmp_path / "offprint.bib"
     main.write_text(text := rf"\cite{{{SUMS}}}\bibliography{{offprint}}")
-    offprint("bib", main, "--short-venues")
+    offprint("bib", main, "--short-venues", "--entries", "dblp")
     follow(app := launch(), main, text)
     assert "Oslo" not in bib.read_text()
     app.pick(app.state.commands.submenus["manuscripts"], "Short Venue Names in main.tex")
     assert "Oslo" in bib.read_text()
+
+
+def test_the_pane_sets_a_manuscripts_style_and_the_preference_that_of_copies_and_new_tied_files(load, launch, tmp_path):
+    volume = record("conf/x/2021", "Proceedings of the 3rd Conference on Xylophones, Oslo", tag="proceedings")
+    load(a=xml(record(SUMS, "Sparse Sums", "Al Abel", booktitle="X", pages="1-9", crossref="conf/x/2021"), volume))
+    main, bib = tmp_path / "main.tex", tmp_path / "offprint.bib"
+    pane = follow(app := launch(), main, rf"\cite{{{SUMS}}}\bibliography{{offprint}}")
+    assert (pane.entries.currentData(), "{Conference on Xylophones (X)}" in bib.read_text()) == ("tidy", True)
+    pane.entries.setFocus()
+    app.press("Down")
+    assert ("% with compact entries" in bib.read_text(), "1--9" in bib.read_text()) == (True, False)
+
+    app.search("sparse")
+    app.press("Down", "Ctrl+C")
+    assert "Oslo" in QApplication.clipboard().text()
+    app.state.settings.entries = "tidy"
+    app.press("Ctrl+C", "Ctrl+D")
+    assert "{Conference on Xylophones (X)}" in QApplication.clipboard().text()
+    app.window.listing.tie("Starred", tied := tmp_path / "starred.bib")
+    app.settle()
+    app.state.settings.entries = "dblp"
+    app.window.listing.tie("Starred", tied)
+    app.settle()
+    assert ("Xylophones (X)" in tied.read_text(), "% with compact entries" in bib.read_text()) == (True, True)
 
 
 def test_an_import_leaves_the_file_of_a_tied_list_alone(load, launch, tmp_path):

@@ -144,10 +144,12 @@ class Session(SessionPart):
 
     # Citing and checking
 
-    def cite(self, keys: Sequence[str], format: str = "bibtex", key_style: str = "dblp") -> str:
+    def cite(self, keys: Sequence[str], format: str = "bibtex", key_style: str = "dblp", entries: str = "dblp") -> str:
         """The citations of the records with these keys, DOIs or URLs. `citations.copy` also gives the warnings."""
+        from offprint.core.formats.citation import Options
+
         records = {record.key: record for record in map(self._named, listed(keys))}
-        return self.citations.copy(list(records.values()), format, key_style).text
+        return self.citations.copy(list(records.values()), format, key_style, Options(entries=entries)).text
 
     def check(self, path: AnyPath | BinaryIO, progress: Report = ignore, online: bool = False) -> Review:
         """A finding on each reference of a PDF, .bbl, list, .bib, RIS or CSL-JSON file, or that a manuscript cites.

@@ -141,7 +141,7 @@ def test_only_our_part_of_a_named_output_changes(run, write):
 def test_what_is_typed_between_the_marks_is_kept(run, output):
     run(f"{DEEP},{TREES}")
     edited = output.read_text().replace("Deep Sums", "Deeper Sums").replace("% End", "@misc{new, title={N}}\n\n% End")
-    output.write_text(edited.replace("main.tex\n", "main.tex\n@misc{top, title={T}}\n"))
+    output.write_text(edited.replace("tidy entries\n", "tidy entries\n@misc{top, title={T}}\n"))
     before = output.read_text()
     report = run(f"{DEEP},new,top")
     assert [key.status for key in report.keys] == ["present", "present", "present", "unused"]

@@ -12,7 +12,7 @@ from offprint.core.library.library import Library
 from offprint.core.records import venues
 from offprint.core.records.event_titles import lasting_name, subject, without_place_and_date
 from offprint.core.records.model import Publication
-from offprint.core.records.side_events import has_side_mark, is_side_event
+from offprint.core.records.side_events import has_side_mark, is_side_event, without_main_part
 from offprint.core.records.text import words
 
 _PART_NUMBER = re.compile(r" \([0-9]+\)$")  # As in `ECCV (12)`.
@@ -69,7 +69,7 @@ class _Conference:
         self._editions = [edition for _, edition in by_year]
         main = [edition for edition in self._editions if edition.is_main]
         self._short = name if any(edition.short == name for edition in main) else ""
-        self._short = self._short or _commonest([edition.short for edition in main])
+        self._short = without_main_part(self._short or _commonest([edition.short for edition in main]))
         self._full = _commonest([edition.full for edition in main if edition.full])
 
     def _fits_key(self, name: str) -> bool:
@@ -105,6 +105,9 @@ class _Conference:
         ):
             short, full = self._short or edition.short, self._full or edition.full
             return self._key, short, full and _with_short(full, short)
+        if not edition.short and not _WORKSHOP.search(edition.full):  # Another year's title may give the short name.
+            named = [other for other in self._editions if other.short and other.full == edition.full]
+            edition = min((other for other in named if not has_side_mark(other.short, self._key)), default=edition)
         alike = [other for other in self._editions if other.event == edition.event] or [edition]
         short, full = _commonest([other.short for other in alike]), _commonest([other.full for other in alike])
         return f"{self._key} {edition.event}", short or full, full and _with_short(full, short)

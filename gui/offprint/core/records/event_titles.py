@@ -16,7 +16,7 @@ _ACRONYM = re.compile(r"\b[A-Z][A-Z0-9/-]+\b")
 _YEAR = re.compile(r"(?: ?['’] ?[0-9]{2}|[ -]?(?<![0-9])(?:19|20)[0-9]{2}|(?<=[A-Z]{2})[ -][0-9]{2})\b")
 _UNITS = "first|second|third|fou?rth|fifth|sixth|seventh|eighth?|nine?th"
 _ORDINAL = re.compile(
-    rf"(?i:\b(?:[0-9]+ ?(?:st|nd|rd|th|d|e|ème)|(?:(?:twen|thir|fou?r|fif|six|seven|eigh|nine)ty[- ]?)(?:{_UNITS})"
+    rf"(?i:\b(?:[0-9]+ ?(?:st|nd|rd|th|ème)|(?:(?:twen|thir|fou?r|fif|six|seven|eigh|nine)ty[- ]?)(?:{_UNITS})"
     rf"|(?:{_UNITS})(?![- ](?:order|language|life|person|generation))|tenth|eleventh|twel[fv]e?th|\w+teenth|\w+tieth)"
     r" )|\b[0-9]+\. |^[IVXL]+(?:th)? "
 )
@@ -26,7 +26,7 @@ _OPENING = re.compile(
     r"|the |an? (?=\w+ (?:course|workshop)))+"
 )
 _NO_PART_OF_NAME = re.compile(
-    r"(?i)\b(?:annual|biannual|biennial) (?=international|.* o[nf] )"
+    r"(?i)\b(?:annual|biannual|biennial) (?=international|.* on |conference of )"
     r"|\bon (?=(?:\w+ )?(?:conference|symposium) on )|\bconference (?=on conference)"
     r"| proceedings$| (?:vol\.?|volume|part) [0-9ivx]+$"
 )

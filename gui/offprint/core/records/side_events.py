@@ -20,11 +20,16 @@ _SIDE_PART = re.compile(
 _GENERIC = re.compile(r"(?i)\b(?:acm|ieee|ifip|international|conference|conf|symposium)\b")
 
 
+def without_main_part(name: str) -> str:
+    """A conference's short name without the volume or track of its main programme, such as `(Poster)`."""
+    return _MAIN_PART.sub("", name)
+
+
 def has_side_mark(name: str, venue_key: str) -> bool:
     """Whether a short name reads like that of a conference's side event, as `CoCo@NIPS` and `ICSE (SEIP)` do."""
     if not venue_key.startswith("conf/"):
         return False
-    return bool(_SIDE_PART.search(_MAIN_PART.sub("", name))) or name == acronym(venue_key).upper() + "W"
+    return bool(_SIDE_PART.search(without_main_part(name))) or name == acronym(venue_key).upper() + "W"
 
 
 def is_side_event(name: str, venue_key: str, own_names: Collection[str], is_held_beside: bool) -> bool:

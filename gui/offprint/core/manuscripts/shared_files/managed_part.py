@@ -77,7 +77,7 @@ class Basis:
             text += f", corrected {'+'.join(self.corrected)}"
         if self.library:
             text += f" in {self.library}"
-        return f"{text}, {self.style} {self.event}".rstrip() if self.style else text
+        return f"{text}, {self.style} {self.event}".strip(", ")
 
 
 @dataclass(frozen=True)
@@ -301,13 +301,13 @@ class ManagedPart:
         written = _with_each_preamble_once(self._fit_to_stay(_with_parents_last(cited, parents)), self.users_text)
         in_use = {_checksum(entry.key) for entry in written}
         lines = [f"% cited by {_in_comment(path)}" for path in self.manuscripts]
-        if self.style != DBLP_STYLE:
-            lines.append(f"% with {self.style} entries")
         if self.short_venues:
             lines.append(_SHORT_VENUES)
         for key, meaning in sorted(self._retired.items()):
             if key not in in_use:
                 lines.append(f"% no longer cited: {key} was {_in_comment(', '.join(filter(None, meaning)))}")
+        if self.style != DBLP_STYLE:
+            lines.append(f"% with {self.style} entries")
         top = "".join(f"{line}\n" for line in (_BEGIN, *lines, *self._remarks))
         part = "\n".join([top, *(entry.with_heading for entry in written), f"{_END}."])
         if not self.has_marks:
