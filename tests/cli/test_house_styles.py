@@ -5,6 +5,10 @@ import re
 
 import pytest
 
+from offprint.core.catalog.folder import Folder
+from offprint.core.library import opening
+from tests.bench import room
+from tests.places import need, shared
 from tests.samples import record, xml
 
 VISION = "IEEE Conference on Computer Vision and Pattern Recognition"
@@ -119,6 +123,17 @@ def test_an_entry_of_the_users_is_not_restyled(load, offprint):
             == offprint("cite", "mine", "--format", name).out
         )
     assert json.loads(offprint("cite", "mine", "--format", "csl-json", "--entries", "compact").out)[0]["page"] == "4"
+
+
+@pytest.mark.slow
+def test_compiled_compact_entries_take_no_more_room_than_an_authors_own(tmp_path, offprint):
+    need("pdflatex", "bibtex")
+    offprint("import", shared("corpus/iclr.bib.gz"), "--library", tmp_path / "iclr")
+    library = opening.open_library(Folder(tmp_path / "iclr"))
+    papers, lines = room.measure(library, shared("own/nlp-paper.bib"), "plainnat", tmp_path / "room")
+    assert papers > 5
+    assert lines["compact"] <= lines["own"] < lines["dblp"]
+    assert lines["compact"] < lines["tidy"] < lines["dblp"]
 
 
 @pytest.fixture

@@ -157,7 +157,7 @@ def test_the_pane_sets_a_manuscripts_style_and_the_preference_that_of_copies_and
     load(a=xml(record(SUMS, "Sparse Sums", "Al Abel", booktitle="X", pages="1-9", crossref="conf/x/2021"), volume))
     main, bib = tmp_path / "main.tex", tmp_path / "offprint.bib"
     pane = follow(app := launch(), main, rf"\cite{{{SUMS}}}\bibliography{{offprint}}")
-    assert (pane.entries.currentData(), "{Conference on Xylophones (X)}" in bib.read_text()) == ("tidy", True)
+    assert (pane.entries.currentData(), "{Conference on Xylophones {(X)}}" in bib.read_text()) == ("tidy", True)
     pane.entries.setFocus()
     app.press("Down")
     assert ("% with compact entries" in bib.read_text(), "1--9" in bib.read_text()) == (True, False)
@@ -167,13 +167,13 @@ def test_the_pane_sets_a_manuscripts_style_and_the_preference_that_of_copies_and
     assert "Oslo" in QApplication.clipboard().text()
     app.state.settings.entries = "tidy"
     app.press("Ctrl+C", "Ctrl+D")
-    assert "{Conference on Xylophones (X)}" in QApplication.clipboard().text()
+    assert "{Conference on Xylophones {(X)}}" in QApplication.clipboard().text()
     app.window.listing.tie("Starred", tied := tmp_path / "starred.bib")
     app.settle()
     app.state.settings.entries = "dblp"
     app.window.listing.tie("Starred", tied)
     app.settle()
-    assert ("Xylophones (X)" in tied.read_text(), "% with compact entries" in bib.read_text()) == (True, True)
+    assert ("Xylophones {(X)}" in tied.read_text(), "% with compact entries" in bib.read_text()) == (True, True)
 
 
 def test_an_import_leaves_the_file_of_a_tied_list_alone(load, launch, tmp_path):

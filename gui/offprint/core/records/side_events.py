@@ -38,7 +38,7 @@ def is_side_event(name: str, venue_key: str, own_names: Collection[str], is_held
     `own_names` are those that the conference has had as a whole, with its key's acronym.
     `is_held_beside` says whether this name and one of those both have papers in some year.
     """
-    event, own, short = _MAIN_PART.sub("", name), set(map(_letters, own_names)), _letters(acronym(venue_key))
+    event, own, short = without_main_part(name), set(map(_letters, own_names)), _letters(acronym(venue_key))
     if own & {_letters(event), _letters(_GENERIC.sub("", event))} or _abbreviates(event.partition(":")[0], short):
         return False
     guest, at, host = event.partition("@")
