@@ -35,6 +35,7 @@ Registry = Callable[[Sequence[str]], tuple[Mapping[str, Publication | None], lis
 
 _MOST_ALIKE = 50  # Works of one title and year that an entry is compared with.
 _INHERITED = "Other entries inherit from this one."
+_PART_OF_TITLE = "A record's title stands in it, but it may cite another work about that one."
 _FROM_REGISTRY = "The record is doi.org's, not dblp's."
 _NOTHING = Publication(f"{LOCAL}reference")
 
@@ -124,7 +125,7 @@ class _Checker:
         identity = self._identifier.identify(entry, typed, resolution.candidates)
         if identity.record and not record and fold(typed.title) == fold(identity.record.title):
             # The guessed title is only a part of the stated one, as in a comment on that paper.
-            identity = Identity(None, resolution.reason, (identity.record,), nearest=resolution)
+            identity = Identity(None, _PART_OF_TITLE, (identity.record,), nearest=resolution)
         return entry, typed, identity
 
     def _judged(self, finding: Finding, identity: Identity) -> Finding:
