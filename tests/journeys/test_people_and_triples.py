@@ -81,12 +81,12 @@ def test_the_author_pane_belongs_to_the_selected_paper(app):
 def test_topics_venues_and_coauthors_narrow_the_papers_and_keep_the_page(prolific):
     app, page = prolific, prolific.window.person
     assert len(app.keys) == 758
-    assert "energy harvesting" in page.topics.toPlainText()
-    app.follow(page.topics, "energy harvesting")
+    assert "federated learning" in page.topics.toPlainText()
+    app.follow(page.topics, "federated learning")
     titles = [paper.title.lower() for paper in app.state.search.found.result.rows]
     assert len(titles) > 5
-    assert all("energy harvesting" in title.replace("-", " ") for title in titles)
-    app.follow(page.topics, "energy harvesting")
+    assert all("federated learning" in title.replace("-", " ") for title in titles)
+    app.follow(page.topics, "federated learning")
     assert len(app.keys) == 758
     app.click_cell(page.venues, [choice.label for choice in page.venues.items.rows].index("GLOBECOM"))
     assert len(app.keys) == 70

@@ -169,11 +169,12 @@ def actions(app, library):
     last = window.table.model().rowCount() - 1
     step("Jump to the last row", lambda: app.press("End", settle=False), lambda: window.table.records.record(last))
     step("Select all", lambda: app.press("Ctrl+A", settle=False))
-    app.press("Home")
+    app.press("Home", "Ctrl+I")
     before = window.triples.description
     step(
         "Show a record's triples", lambda: app.press("Down", settle=False), lambda: window.triples.description != before
     )
+    app.press("Ctrl+I")
 
     counts = np.diff(library._index.segments[0].papers.offsets).astype(int)
     person = int(np.argmin(abs(counts - 2_000)))
