@@ -44,6 +44,8 @@ def desk(offprint, sample, services, tmp_path, monkeypatch):
 )
 def test_a_pages_commands_work_in_their_order(page, offprint, desk, monkeypatch):
     for line in _COMMAND_LINE.findall(PAGES[page]):
+        if line.startswith(("pick", "mcp")):  # They wait for a person or a client, so they have tests of their own.
+            continue
         command, _, _ = line.replace("$(mktemp -d)", "empty").partition(" > ")
         command, _, standard_input = command.partition(" < ")
         if standard_input:

@@ -9,7 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QPushButton
 
 from offprint.session import Session
-from offprint.ui.shell.application import new_loop, open_window
+from offprint.ui.shell.application import open_window
+from offprint.ui.state.event_loop import new_loop
 from offprint.ui.widgets.document import Document
 
 

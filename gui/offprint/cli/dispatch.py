@@ -34,6 +34,8 @@ def _commands_with(name: str) -> Mapping[str, Command]:
             from offprint.cli.commands.lists import COMMANDS
         case "survey":
             from offprint.cli.commands.surveys import COMMANDS
+        case "mcp":
+            from offprint.cli.commands.assistant import COMMANDS
         case _:
             from offprint.cli.commands.window import COMMANDS
     return COMMANDS

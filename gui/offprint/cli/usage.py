@@ -248,6 +248,20 @@ def _add_writing_commands(commands: _Commands) -> None:
     command.add_argument("--stdio", action="store_true", help="speak over standard input and output, as it always does")
 
 
+def _add_citing_clients(commands: _Commands) -> None:
+    command = commands.add("pick", "choose papers in a small window, and print and copy their cite command")
+    command.add_argument(
+        "main", nargs="?", type=Path, metavar="MANUSCRIPT", help="use its syntax and keys, and supply the entries"
+    )
+    command.add_argument(
+        "--format", type=_format, default="cite", metavar="F", help=_FORMAT_HELP.removeprefix("table, ")
+    )
+    command.set_defaults(refuse=command.error)
+
+    command = commands.add("mcp", "serve a writing assistant over standard input and output")
+    command.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="it opens files only within these")
+
+
 def _add_screening_commands(commands: _Commands) -> None:
     command = commands.add("list", "list the lists or a list's keys, or change a list")
     command.add_argument("name", nargs="?", metavar="NAME")
@@ -302,6 +316,7 @@ def _commands() -> _Commands:
     _add_triples_commands(commands)
     _add_checking_commands(commands)
     _add_writing_commands(commands)
+    _add_citing_clients(commands)
     _add_screening_commands(commands)
     return commands
 

@@ -10,6 +10,7 @@ from offprint.core.citations.details import Details, details_of
 from offprint.core.citations.formats import FORMATS, format_named, label_of
 from offprint.core.citations.keys import KEY_STYLES
 from offprint.core.citations.output import Citing, Copied, Records
+from offprint.core.citations.privacy import without_private_text
 from offprint.core.errors import OffprintError
 from offprint.core.formats.citation import DEFAULTS, IN_BOOK, Options, container, publisher
 from offprint.core.progress import Report, ignore
@@ -20,7 +21,7 @@ from offprint.session.part import AnyPath, SessionPart
 
 __all__ = [
     "FORMATS", "IN_BOOK", "KEY_STYLES", "Citations", "Copied", "Details", "Options", "SearchRows", "container",
-    "format_named", "label_of", "publisher",
+    "format_named", "label_of", "publisher", "without_private_text",
 ]  # fmt: skip
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from offprint.core.errors import OffprintError
@@ -31,6 +31,14 @@ __all__ = [
     "Status",
     "Syntax",
 ]
+
+
+class Cited(NamedTuple):
+    """What to type in a manuscript to cite some papers."""
+
+    command: str
+    keys: dict[str, str]  # By the key of the record.
+    warnings: list[str]
 
 
 class Manuscripts(SessionPart):
@@ -65,10 +73,19 @@ class Manuscripts(SessionPart):
 
     def cite(self, main: AnyPath, record: Publication) -> str:
         """What `key_for` gives, once the paper is supplied under it in offprint.bib, unless the user's entry has it."""
-        keys = self.keys(main)
-        key = keys.key_for(record)
-        keys.pin(key, record)
-        return key
+        return self.cite_all(main, [record]).keys[record.key]
+
+    def cite_all(self, main: AnyPath, records: Sequence[Publication]) -> Cited:
+        """`cite` for several papers, with the command that cites them in the manuscript's syntax."""
+        keys, warnings = self.keys(main), []
+        given: dict[str, str] = {}
+        for record in records:
+            keys = self.keys(main) if given else keys  # The last paper may have taken a key.
+            key = given[record.key] = keys.key_for(record)
+            warnings.append(keys.pin(key, record))
+            if record.withdrawn:
+                warnings.append(f"{key} has been withdrawn.")
+        return Cited(keys.command(given.values()), given, list(dict.fromkeys(filter(None, warnings))))
 
     def main_file(self, path: Path, unsaved: Unsaved | None = None) -> Path | None:
         """The main file of the manuscript that a file is part of, which may be itself; None for any other file."""

@@ -14,6 +14,7 @@ from offprint.core.records.model import Publication
 from offprint.core.search.author_counts import AuthorCount
 from offprint.core.search.engine import FEW_MATCHES
 from offprint.core.search.facets import Counts
+from offprint.core.search.language import query
 from offprint.core.search.language.completion import Slot, Suggestion
 from offprint.core.search.requests import CITATIONS, RELEVANCE, MatchedBy, Request, Result, no_such_list
 from offprint.core.search.rows import Ranges
@@ -68,6 +69,18 @@ class Searches(SessionPart):
         if cause := request.unknown_areas():
             raise OffprintError(cause)
         return request
+
+    def find_for_others(self, text: str) -> Result:
+        """`Session.find` for another party: no note, list, key, area or file name of the user's bears on the result."""
+        clauses = query.parse(text)
+        for term in (*query.sought_terms(clauses), *query.sought_terms(clauses, negated=True)):
+            asks_for_marked = term.field == "is" and "dropped".startswith(term.value.casefold())
+            if term.list_name or term.field in ("note", "source") or asks_for_marked:
+                raise OffprintError("list:, note:, source: and is:dropped are private. Search without them.")
+        request = Request(text, RELEVANCE)
+        if cause := request.unknown_areas():
+            raise OffprintError(cause)
+        return self._library.find(request)
 
     def answer(self, request: Request) -> Result:
         """The exact matches."""

@@ -1,4 +1,4 @@
-"""Start the window, or say in one line why it cannot start."""
+"""Start a window, or say in one line why it cannot start."""
 
 import ctypes
 import gc
@@ -7,7 +7,7 @@ import sys
 from argparse import Namespace
 
 from offprint.cli import system_libraries
-from offprint.cli.terminal import Command
+from offprint.cli.terminal import Command, warn
 from offprint.core.errors import OffprintError
 from offprint.session import Session
 
@@ -21,7 +21,7 @@ def _reaches_x11() -> bool:
     return not failed
 
 
-def run_window(session: Session, options: Namespace) -> int:
+def _prepare_for_a_window() -> None:
     platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")
     x11 = sys.platform == "linux" and platform == "xcb"
     no_display = "there is no display to open the window on. `offprint --help` lists the commands that need none."
@@ -31,10 +31,31 @@ def run_window(session: Session, options: Namespace) -> int:
         raise OffprintError(complaint)
     if x11 and not _reaches_x11():
         raise OffprintError(no_display)
-    gc.disable()  # Until `launch` has built the window: nearly all that is made up to then stays in use.
+    gc.disable()  # Until the window is built: nearly all that is made up to then stays in use.
+
+
+def run_window(session: Session, options: Namespace) -> int:
+    _prepare_for_a_window()
     from offprint.ui.shell.application import launch
 
     return launch(session, options.paths)
 
 
-COMMANDS: dict[str, Command] = {"window": run_window}
+def run_pick(session: Session, options: Namespace) -> int:
+    if options.format == "table":
+        options.refuse("a table is no citation; choose another --format")
+    if options.main and not options.main.is_file():
+        raise OffprintError(f"{options.main} is not a file")
+    _prepare_for_a_window()
+    from offprint.ui.picker.window import pick
+
+    picked = pick(session, options.main, options.format)
+    if not picked:
+        return 1
+    for warning in picked.warnings:
+        warn(warning)
+    print(picked.text.rstrip("\n"))
+    return 0
+
+
+COMMANDS: dict[str, Command] = {"window": run_window, "pick": run_pick}

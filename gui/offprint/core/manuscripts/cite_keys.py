@@ -1,6 +1,6 @@
 """The entries that a manuscript can cite, and the one key under which it cites a paper."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from offprint.core.manuscripts.bibliographies import UsersEntries
 from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.key_lookup import Meanings
 from offprint.core.manuscripts.shared_files.managed_part import PARENT, ManagedPart
-from offprint.core.manuscripts.source_text import as_cited
+from offprint.core.manuscripts.source_text import as_cited, command_for, usual_command
 from offprint.core.manuscripts.supply import DEFAULT_OUTPUT, supply
 from offprint.core.manuscripts.syntaxes import reading
 from offprint.core.manuscripts.syntaxes.manuscript import Place, Unsaved
@@ -178,6 +178,10 @@ class CiteKeys:
             if not self.entry(key) and [named.key for named in self._library.named(key)] == [record.key]:
                 return key
         return self.new_key(record)
+
+    def command(self, keys: Iterable[str]) -> str:
+        """The command that cites these keys, as the manuscript usually does."""
+        return command_for(keys, self.syntax, usual_command(self._manuscript))
 
     def pin(self, key: str, record: Publication) -> str:
         """Supply this paper under this key, cited yet or not. Raises OffprintError if the key has another paper.

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from offprint.core.citations.keys import keys_for, usual_key, with_letters
@@ -71,9 +71,14 @@ def cite_command(
     library: Library, report: ManuscriptReport, records: Sequence[Publication], key_style: str = "dblp"
 ) -> str:
     """The command that cites these records in the manuscript's syntax, with the keys that it already has for them."""
-    keys = dict.fromkeys(cite_keys(library, report, records, key_style).values())
-    if report.syntax is Syntax.PANDOC:
-        return "[" + "; ".join(as_cited(report.syntax, key) for key in keys) + "]"
-    if report.syntax is Syntax.TYPST:
-        return " ".join(as_cited(report.syntax, key) for key in keys)
-    return f"\\{report.usual_command}{{{','.join(keys)}}}"
+    return command_for(cite_keys(library, report, records, key_style).values(), report.syntax, report.usual_command)
+
+
+def command_for(cited: Iterable[str], syntax: Syntax, latex_command: str) -> str:
+    """The command that cites these keys, each once."""
+    keys = dict.fromkeys(cited)
+    if syntax is Syntax.PANDOC:
+        return "[" + "; ".join(as_cited(syntax, key) for key in keys) + "]"
+    if syntax is Syntax.TYPST:
+        return " ".join(as_cited(syntax, key) for key in keys)
+    return f"\\{latex_command}{{{','.join(keys)}}}"

@@ -29,6 +29,7 @@ from offprint.core.manuscripts.syntaxes.manuscript import Place, Syntax
 from offprint.core.progress import Progress, Report, ignore
 from offprint.core.records.entry_styles import TIDY
 from offprint.core.records.model import BIBTEX, Publication
+from offprint.core.system.confinement import is_confined
 from offprint.core.system.paths import path_from
 from offprint.core.system.watching import stamp_of
 
@@ -44,7 +45,8 @@ def _checked_output(library: Library, output: Path) -> Path:
         raise OffprintError(f"{output}: the output must be a .bib file")
     for name, record_list in library.lists().lists.items():
         if record_list.file and is_same_file(Path(record_list.file), output):
-            raise OffprintError(f"{output} is tied to the list {name}. Choose another file for the manuscript.")
+            named = "a list" if is_confined() else f"the list {name}"  # Another program is not told its name.
+            raise OffprintError(f"{output} is tied to {named}. Choose another file for the manuscript.")
     return output
 
 

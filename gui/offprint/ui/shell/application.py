@@ -1,44 +1,22 @@
-"""Start Qt and its event loop, and keep the log."""
+"""Open the main window, and keep the log."""
 
 import asyncio
-import gc
 import logging
-import signal
 import sys
-from collections.abc import AsyncGenerator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QSettings
 
 from offprint.core import limits
 from offprint.session import Session
-from offprint.session.system import chosen_home, default_log_file
+from offprint.session.system import default_log_file
 from offprint.ui.shell.failures import log
 from offprint.ui.shell.window import Window
-from offprint.ui.state.settings import Settings
+from offprint.ui.state.event_loop import new_application, new_loop, run_until_closed
+from offprint.ui.state.settings import Settings, settings_store
 from offprint.version import __version__
-
-_PULSE_MILLISECONDS = 500
-_SWITCH_SECONDS = 0.0002  # A repaint calls Python hundreds of times, and each call may wait this long for a worker.
-
-
-def new_loop(application: QApplication) -> asyncio.AbstractEventLoop:
-    import qasync  # After PySide6, so that it picks that binding.
-
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    loop: asyncio.AbstractEventLoop = qasync.QEventLoop(application)
-    loop.set_default_executor(ThreadPoolExecutor(32))  # Each job in another process has a thread that waits for it.
-    asyncio.set_event_loop(loop)  # So that tasks can be made before it runs.
-
-    def close(generator: AsyncGenerator[object, None]) -> None:
-        loop.call_soon_threadsafe(asyncio.ensure_future, generator.aclose())
-
-    # qasync sets no hook to close an abandoned async generator, and httpx abandons some.
-    sys.set_asyncgen_hooks(finalizer=close)
-    return loop
 
 
 def open_window(session: Session, store: QSettings, log_file: Path) -> Window:
@@ -60,17 +38,9 @@ def _start_log() -> Path:
     return path
 
 
-def _settings_store() -> QSettings:
-    if home := chosen_home():
-        return QSettings(str(home / "offprint.ini"), QSettings.Format.IniFormat)
-    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "offprint", "offprint")
-
-
 def launch(session: Session, paths: Sequence[Path]) -> int:
-    application = QApplication(["offprint"])
-    application.setApplicationName("Offprint")
-    application.setDesktopFileName("offprint")
-    store = _settings_store()
+    application = new_application()
+    store = settings_store()
     log_file = _start_log()
     with asyncio.Runner(loop_factory=lambda: new_loop(application)) as runner:
         loop = runner.get_loop()
@@ -81,17 +51,5 @@ def launch(session: Session, paths: Sequence[Path]) -> int:
         )
         if paths:
             window.open_files(paths)
-        if sys.platform == "win32":  # Its loops take no signals. The handler runs when Python next does.
-            pulse = QTimer(application, interval=_PULSE_MILLISECONDS)
-            pulse.timeout.connect(lambda: None)
-            pulse.start()
-            signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(window.close))
-        else:
-            for stop in (signal.SIGINT, signal.SIGTERM):
-                loop.add_signal_handler(stop, window.close)
-        gc.freeze()  # Else each full collection walks all of PySide6, and stalls the typing.
-        gc.enable()
-        loop.run_forever()
-    if application.platformName() == "offscreen":
-        application.clipboard().clear()  # This platform frees the contents after Python has gone, and crashes.
+        run_until_closed(application, loop, window)
     return 0

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from offprint.core.records.entry_styles import DBLP_STYLE, ENTRY_STYLES
+from offprint.session.system import chosen_home
 
 T = TypeVar("T")
 VERSION = 1
@@ -91,6 +92,12 @@ class Settings(QObject):
         self.store = store
         self.known: dict[str, Any] = {}  # The values that have been read. Many are asked for on each key.
         store.setValue("version", VERSION)
+
+
+def settings_store() -> QSettings:
+    if home := chosen_home():
+        return QSettings(str(home / "offprint.ini"), QSettings.Format.IniFormat)
+    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "offprint", "offprint")
 
 
 def most_recent(items: list[str], item: str, most: int) -> list[str]:

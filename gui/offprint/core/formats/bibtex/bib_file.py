@@ -12,6 +12,7 @@ from xopen import xopen
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.formats.text.decoding import decode
+from offprint.core.system.confinement import refuse_if_outside
 from offprint.core.system.files import replacing
 from offprint.core.system.user_folders import cache_folder
 
@@ -44,6 +45,7 @@ class BibFile:
 
     @classmethod
     def read(cls, path: Path) -> "BibFile":
+        refuse_if_outside(path)
         with xopen(path, "rb", threads=0) as file:
             data = file.read(limits.WHOLE_FILE_BYTES + 1)
         if len(data) > limits.WHOLE_FILE_BYTES:
@@ -56,6 +58,7 @@ class BibFile:
     @classmethod
     def read_if_present(cls, path: Path) -> "BibFile":
         """An empty file if there is none at `path` yet."""
+        refuse_if_outside(path)
         if path.exists() and not path.is_file():
             raise OffprintError(f"{path} is not a file")
         return cls.read(path) if path.exists() else cls(path)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError, explain
+from offprint.core.system.confinement import is_outside, refuse_if_outside
 from offprint.core.system.paths import is_on_another_share
 from offprint.core.system.watching import Stamp, stamp_of
 
@@ -145,8 +146,11 @@ class Manuscript:
 
     def first_file(self, candidates: Iterable[Path]) -> Path | None:
         """The first of these that is a file. Those before it are watched, since they may yet be made."""
-        for candidate in candidates:
+        for number, candidate in enumerate(candidates):
             path = Path(os.path.normpath(candidate))
+            if number and is_outside(path.parent):  # Merely a further place to search, such as one of BIBINPUTS.
+                continue
+            refuse_if_outside(path)
             if is_on_another_share(path, self._known_paths()):
                 raise OffprintError(
                     f"{self.main} names {path}, on another computer. Map that share to a drive letter, and name that."
@@ -182,6 +186,7 @@ class Manuscript:
         """The text of one of its files. Raises OffprintError if they come to more than the limit."""
         from offprint.core.formats.text.decoding import text_of  # Slow to import, and a kept report needs no reading.
 
+        refuse_if_outside(path)
         self.stamps.setdefault(path, stamp_of(path))
         self._opened.add(os.path.realpath(path))
         if (text := self.unsaved_text(path)) is not None:

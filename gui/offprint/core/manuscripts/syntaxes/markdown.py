@@ -18,6 +18,7 @@ from offprint.core.manuscripts.syntaxes.manuscript import (
     Unsaved,
     citation_after_at_sign,
 )
+from offprint.core.system.confinement import refuse_if_outside
 from offprint.core.system.paths import path_from
 
 _METADATA = re.compile(r"(?:\A\s*+|\n\n)---[ \t]*+\n(?=[\w\"'#])((?:(?!---|\.\.\.)[^\n]*+\n)*+)(?:---|\.\.\.)")
@@ -183,7 +184,11 @@ def _project_file(manuscript: Manuscript) -> Path | None:
         return None
     depth = len(manuscript.main.absolute().parents)
     folders = [manuscript.folder.joinpath(*[".."] * level) for level in range(depth)]
-    return manuscript.first_file(folder / name for folder in folders for name in _PROJECT_FILES)
+    candidates = [folder / name for folder in folders for name in _PROJECT_FILES]
+    if not (found := manuscript.first_file(candidates)):
+        for path in filter(Path.is_file, candidates):  # Without it, the entries of other chapters would seem uncited.
+            refuse_if_outside(path)
+    return found
 
 
 def read(main: Path, unsaved: Unsaved) -> Manuscript:

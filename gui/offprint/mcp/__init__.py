@@ -1,0 +1,1 @@
+"""The MCP server, through which a writing assistant looks references up."""
