@@ -85,6 +85,8 @@ def test_replies_say_when_offprint_is_unsure(paper, ask):
     assert (wrong["verdict"], wrong["candidates"][0]["key"], "paper" in wrong) == ("unsure", TENSORS, False)
     assert (absent["verdict"], "candidates" in absent) == ("none", False)
     assert ask("author", name="Al Abel")["coauthors"] == {"Bo Bell": 1}
+    assert "bibsource" not in ask("cite", keys=[TENSORS])["text"]
+    assert "bibsource" in ask("cite", keys=[TENSORS], entries="dblp")["text"]
     assert "no such record" in ask("cite", keys=["conf/sc/Invented21"])
 
 

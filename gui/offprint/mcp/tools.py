@@ -12,7 +12,7 @@ from offprint.core.records.names import byline
 from offprint.mcp.folders import Folders
 from offprint.session import Session
 from offprint.session.checking import OK, Difference, Finding
-from offprint.session.citations import without_private_text
+from offprint.session.citations import Options, without_private_text
 from offprint.session.manuscripts import BibJob, KeyReport, Status
 from offprint.session.people import POOLED
 from offprint.session.searches import MatchedBy
@@ -25,6 +25,7 @@ Reply = dict[str, Any]
 Name = Annotated[str, Field(min_length=1, max_length=limits.QUERY_CHARACTERS, pattern=r"\S")]
 Reference = Annotated[str, Field(min_length=1, max_length=limits.REFERENCE_CHARACTERS, pattern=r"\S")]
 Limit = Annotated[int, Field(ge=1, le=_MOST_PAPERS)]
+Entries = Literal["dblp", "tidy", "compact"]
 # No format that shows lists and notes, and no name of a style, which might be that of a file.
 Format = Literal["bibtex", "biblatex", "ris", "csl-json", "apa", "ieee", "acm", "chicago", "mla", "vancouver", "lncs"]
 
@@ -129,17 +130,19 @@ class Tools:
         self,
         keys: Annotated[list[Name], Field(min_length=1, max_length=_MOST_PAPERS)],
         format: Format = "bibtex",
+        entries: Entries = "tidy",
         manuscript: Name | None = None,
     ) -> Reply:
         """Give the citations of papers, by keys that other tools gave, or by DOIs. Never invent a key or an entry.
 
-        Use the `text` as it is. With `manuscript`, the main .tex, .md, .qmd or .typ file, the entries are instead
+        Use the `text` as it is. `entries` is its style: dblp's long form, tidy, or compact for a page limit.
+        With `manuscript`, the main .tex, .md, .qmd or .typ file, the entries are instead
         written to offprint.bib beside it, and you get the `command` to put in the text, with any key that the
         manuscript already has for a paper. The manuscript itself is never changed.
         """
         records = list({record.key: record for record in map(self._session.record, keys)}.values())
         if manuscript is None:
-            copied = self._session.citations.copy(records, format)
+            copied = self._session.citations.copy(records, format, options=Options(entries=entries))
             return _filled(text=copied.text, warnings=copied.warnings)
         cited = self._session.manuscripts.cite_all(self._folders.file(manuscript), records)
         warnings = list(map(self._folders.without_paths, cited.warnings))
@@ -183,6 +186,7 @@ class Tools:
         self,
         manuscript: Name,
         use: Annotated[dict[Name, Name], Field(max_length=_MOST_ITEMS)] | None = None,
+        entries: Entries | None = None,
         dry_run: bool = False,
     ) -> Reply:
         """Bring offprint.bib in step with what a manuscript cites, and list the keys that have no entry.
@@ -190,8 +194,9 @@ class Tools:
         `manuscript` is the main .tex, .md, .qmd or .typ file. Neither it nor the user's own entries are changed.
         No key is guessed: one that is `ambiguous` or `missing` stays open until `use` maps it to the key of a paper
         that you have found and checked. If you cannot tell which paper is meant, ask the user; never invent an entry.
+        Give `entries` only if the user wants the file in another style; compact is for a page limit.
         """
-        job = BibJob(self._folders.file(manuscript), dry_run=dry_run, choices=use or {}, guesses=False)
+        job = BibJob(self._folders.file(manuscript), dry_run=dry_run, choices=use or {}, guesses=False, entries=entries)
         report = self._session.manuscripts.supply_again(job)
         warnings = [report.advice, *(f"{problem.place}: {problem.text}" for problem in report.problems[:_MOST_ITEMS])]
         unsettled = [key for key in report.keys if key.is_open or key.status is Status.GUESSED]
