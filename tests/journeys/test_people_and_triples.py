@@ -89,7 +89,9 @@ def test_topics_venues_and_coauthors_narrow_the_papers_and_keep_the_page(prolifi
     app.follow(page.topics, "federated learning")
     assert len(app.keys) == 758
     app.click_cell(page.venues, [choice.label for choice in page.venues.items.rows].index("GLOBECOM"))
-    assert len(app.keys) == 70
+    papers = list(app.state.search.found.result.rows)
+    assert [choice.total for choice in page.venues.items.rows if choice.checked] == [len(papers)]
+    assert {paper.venue_name for paper in papers} == {"GLOBECOM"}
     app.click_cell(page.coauthors, 0)
     closest = page.coauthors.items.rows[0]
     assert (len(app.keys), closest.checked, page.name.text()) == (closest.total, True, "Dusit Niyato")
