@@ -109,7 +109,7 @@ def test_a_dropped_reading_list_is_resolved_and_not_imported(app, tmp_path):
 def test_a_checked_list_gives_a_report_and_a_bib_file(app, tmp_path):
     app.paste(REFERENCES)
     app.click(app.sheet.report_button)
-    assert "3 compared with dblp, 1 agree" in app.clipboard
+    assert "3 looked up in dblp, 1 confirmed" in app.clipboard
     app.click(app.sheet.save_button)
     app.answer(tmp_path / "out.bib")
     written = (tmp_path / "out.bib").read_text()

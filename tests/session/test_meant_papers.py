@@ -3,6 +3,7 @@
 import pytest
 
 import offprint
+from offprint.core.search.ranking import nearby
 
 PAPERS = {
     "conf/a/Residual": ("Kai Hale", "Deep Residual Learning for Pictures", 90_000, "We train residual networks."),
@@ -84,3 +85,11 @@ def test_the_users_own_key_finds_its_paper(session, tmp_path):
     session.add([mine])
     assert session.find("myfav")[0].title == "Sparse Trees for Streams"
     assert session.find("sparse trees")[0].title == "Sparse Trees for Streams"
+
+
+def test_a_famous_paper_is_not_crowded_out_by_many_that_have_its_nickname(session, tmp_path, monkeypatch):
+    monkeypatch.setattr(nearby, "_NOTABLE_SCORED", 3)
+    entries = [f"@article{{DBLP:journals/a/{n}, author={{Al Oak}}, title={{ResNet Study {n}}}}}" for n in range(10)]
+    (tmp_path / "many.bib").write_text("\n".join(entries))
+    session.add([tmp_path / "many.bib"])
+    assert session.find("resnet")[0].key == "conf/a/Residual"

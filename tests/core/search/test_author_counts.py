@@ -53,6 +53,6 @@ def test_a_handle_finds_just_the_papers_counted_and_a_pooled_page_is_marked(load
 
 def test_facets_lists_authors_only_when_asked(load, offprint):
     load(a=xml(record("conf/x/1", "gpu", "Al Abel", "Bo Moss"), record("conf/x/2", "gpu", "Bo Moss")))
-    assert list(json.loads(offprint("facets", "gpu").out)) == ["total", "venue", "year", "type"]
+    assert list(json.loads(offprint("facets", "gpu").out)) == ["total", "venue", "year", "type", "area"]
     listed = json.loads(offprint("facets", "gpu", "--authors", "1").out)["author"]
     assert listed == [{"name": "Bo Moss", "handle": "Bo Moss", "papers": 2, "pooled": False}]

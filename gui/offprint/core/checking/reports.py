@@ -23,7 +23,7 @@ def report(review: Review) -> str:
     """Plain text that says what was compared and what did not agree, and draws no conclusion about anyone."""
     findings = review.findings
     agreeing = sum(finding.agrees for finding in findings)
-    lines = [f"References of {Path(review.name).name}: {len(findings):,} compared with dblp, {agreeing:,} agree."]
+    lines = [f"References of {Path(review.name).name}: {len(findings):,} looked up in dblp, {agreeing:,} confirmed."]
     queried = [finding for finding in review.problems_first if finding.is_problem and not _is_only_form(finding)]
     if queried:
         lines += ["", "These may be worth a second look:"]

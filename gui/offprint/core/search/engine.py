@@ -145,22 +145,22 @@ class Engine:
         is_precise = request.literal or text.family_names or len(parts) > 1 or len(text.loose) > _MOST_VAGUE_WORDS
         takes_others = bool(text.loose) and not is_precise and not request.is_queue
         for part in parts:
-            best = NO_IDS
+            best = lacking = NO_IDS
             if _is_worth_ranking(text, part):
-                best, reasons = self._best(request, text, part, takes_others=takes_others)
+                best, lacking, reasons = self._best(request, text, part, takes_others=takes_others)
                 matched_by = reasons | matched_by
             placed = np.concatenate([keyed, best])
             groups += [best[~np.isin(best, keyed)], index.without(part, placed)]
-            is_match = index.holds(part, placed)
-            if not is_match.all():
-                matches = matches.and_also(index.row_set(placed[~is_match]))
+            also_counted = placed[~index.holds(part, placed) & ~np.isin(placed, lacking)]
+            if len(also_counted):
+                matches = matches.and_also(index.row_set(also_counted))
         rows = Rows(index, groups, reverse=request.reverse)
         return Result(request, rows, self._counter(request, matches), len(rows), matched_by=matched_by)
 
     def _best(
         self, request: Request, text: Typed, matches: RowSet, takes_others: bool
-    ) -> tuple[RowIds, dict[str, MatchedBy]]:
-        """The best matches in order, perhaps with other rows among them, and why each of those is there."""
+    ) -> tuple[RowIds, RowIds, dict[str, MatchedBy]]:
+        """The best matches in order, perhaps with other rows; those that lack a word; and why each other is there."""
         index = self._index
         sought = loose_text.weighed(text.ranked_words, self._lexicon, index.venues, prefixes=True, typos=False)
         sought = [replace(word, may_be_prefix=False) if word.text in text.family_names else word for word in sought]
@@ -171,9 +171,10 @@ class Engine:
         best, scores = best_matches(index, matches, sought, self._known(request, text), others)
         is_other = ~index.holds(matches, best)
         reasons = self._reasons(best[is_other], scores.of(is_other), MatchedBy.SOME_WORDS)
+        lacking = best[is_other & (scores.missing > 0)]
         if request.fold_preprints:
             best = best[~(is_other & index.holds(self._superseded_preprints(matches, best), best))]
-        return best, reasons
+        return best, lacking, reasons
 
     def _allowed(self, request: Request, text: Typed) -> Matches:
         """The rows that satisfy all of a search but its bare words."""

@@ -164,7 +164,8 @@ class Adding(QObject):
             return None
         return release
 
-    async def _get_release(self, release: Release) -> None:
+    async def _get_release(self, release: Release) -> bool:
+        """Returns whether it was added."""
         state = self._state
         download = partial((await state.online()).download, release)
         path, verified = await state.tasks.shown(f"Downloading {release.title}", download)
@@ -178,12 +179,13 @@ class Adding(QObject):
                 state.notices.tell(f"{text} Its checksum matches.")
             else:
                 state.notices.tell(f"{text} It is unverified, because its checksum was not available.", "warning")
+        return not outcome.failed
 
     def get_dump(self, dump: Dump, with_counts: bool = False) -> None:
         async def get() -> None:
-            if release := await self._newer_release(dump):
-                await self._get_release(release)
-            if with_counts:
+            release = await self._newer_release(dump)
+            has_dump = not release or await self._get_release(release)
+            if with_counts and has_dump:
                 await self._get_counts()
 
         self._state.tasks.start(get)

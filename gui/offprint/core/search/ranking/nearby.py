@@ -59,7 +59,7 @@ def notable_near(index: Index, number: int, words: Sequence[Word], allowed: Bitm
         return NO_IDS
     segment, importance = index.segments[number], index.importance[number]
     notable, titles, names = importance.notable, segment.words["title"], segment.words["author"]
-    sums = np.zeros(len(notable.rows), np.float32)
+    sums, has_all = np.zeros(len(notable.rows), np.float32), np.ones(len(notable.rows), bool)
 
     def abbreviated_as(half: bytes) -> Array:
         begun = notable.holding("title", titles.span(half)) if len(half) >= SHORTEST_BEGINNING else NO_IDS
@@ -86,11 +86,13 @@ def notable_near(index: Index, number: int, words: Sequence[Word], allowed: Bitm
         for span in _spans(names, word):
             credit[notable.holding("author", span)] = 1
         sums += word.weight * credit
+        if not word.year and not word.venues:
+            has_all &= credit > 0
     places = np.flatnonzero(sums > _LEAST_NOTABLE_SHARE * sums.max(initial=0))
     places = places[bitmaps.holds(allowed, notable.rows[places])]
     ids = notable.rows[places]
     sums = sums[places] + _year_and_venue_sums(index, number, ids, words)
-    return _greatest(ids, rough_scores(words, sums, importance.of_row[ids]), _NOTABLE_SCORED)
+    return _greatest(ids, rough_scores(words, sums, has_all[places], importance.of_row[ids]), _NOTABLE_SCORED)
 
 
 def _greatest(ids: RowIds, values: Array, count: int) -> RowIds:

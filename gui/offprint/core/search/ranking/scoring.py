@@ -10,7 +10,7 @@ from offprint.core.catalog.index.bitmaps import RowSet
 from offprint.core.catalog.index.importance import STEPS
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.orders import type_rank
-from offprint.core.catalog.storage.arrays import Array, RowIds
+from offprint.core.catalog.storage.arrays import Array, Marks, RowIds
 from offprint.core.catalog.storage.tables import is_among
 from offprint.core.search.ranking.fields import Abstracts, Authors, Titles, venue_and_year_credit
 from offprint.core.search.ranking.typed_words import AS_HALVES, Word
@@ -96,7 +96,6 @@ def _score_segment(index: Index, number: int, words: Sequence[Word], ids: RowIds
     weights = np.array([word.weight for word in words])
     found = weights @ credit / weights.sum()
     share_of_weight = weights / weights.sum() * found_scale(words)
-    has_all = credit.all(axis=0)
     importance = index.importance[number].of_row[ids] / STEPS
     if known:
         is_known = is_among(index.starts[number] + ids.astype(np.int64), known.rows)
@@ -117,14 +116,11 @@ def _score_segment(index: Index, number: int, words: Sequence[Word], ids: RowIds
         "nearly its title": (titles.word_for_word > 0) & (len(words) > 2),
         "first author": authors.first_named,
         "full name": authors.fully_named,
-        "importance": importance,
-        "fame": np.maximum(importance - _FAMOUS, 0) * has_all,
-        "fame of one word": importance * has_all * (len(words) == 1),
+        **_by_importance(importance, credit.all(axis=0), len(words)),
         "published": segment.cell_type[cells] != type_rank("preprint"),
     }
-    total = np.array([_WORTH[reason] for reason in reasons]) @ np.array(list(reasons.values()))
     return Scores(
-        total,
+        _total(reasons),
         found,
         missing=np.count_nonzero(credit == 0, axis=0),
         title_typed=titles.typed_share,
@@ -139,7 +135,20 @@ def found_scale(words: Sequence[Word]) -> float:
     return float(max(sum(word.weight for word in words) / _USUAL_WEIGHT, 1) ** _LONG_TEXT_POWER)
 
 
-def rough_scores(words: Sequence[Word], weight_found: Array, importance: Array) -> Array:
-    """The two main reasons of a score alone, by which rows are picked for scoring."""
+def _by_importance(importance: Array, has_all: Marks, word_count: int) -> dict[str, Array]:
+    """The reasons of a score that come from the logarithm of each row's citations."""
+    return {
+        "importance": importance,
+        "fame": np.maximum(importance - _FAMOUS, 0) * has_all,
+        "fame of one word": importance * has_all * (word_count == 1),
+    }
+
+
+def rough_scores(words: Sequence[Word], weight_found: Array, has_all: Marks, importance: Array) -> Array:
+    """The main reasons of a score alone, by which rows are picked for scoring."""
     found = weight_found * (found_scale(words) / sum(word.weight for word in words))
-    return np.asarray(_WORTH["found"] * found + _WORTH["importance"] / STEPS * importance)
+    return _total({"found": found, **_by_importance(importance / STEPS, has_all, len(words))})
+
+
+def _total(reasons: Mapping[str, Array]) -> Array:
+    return np.asarray(np.array([_WORTH[reason] for reason in reasons]) @ np.array(list(reasons.values())))
