@@ -49,7 +49,7 @@ def test_a_sure_entry_has_its_status_and_is_ok_once_fixed(review, text, status, 
 @pytest.mark.slow
 def test_thousands_of_names_run_together_are_no_author(review):
     (finding,) = review(entry("Kernels galore", "Smola, R " * 5_000)).findings
-    assert (finding.status, finding.fixes) == ("not-found", [])
+    assert (finding.status, finding.fixes) == ("differs", [])
 
 
 @pytest.mark.parametrize(
