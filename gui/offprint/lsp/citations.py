@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from lsprotocol import types
 
@@ -12,7 +13,7 @@ from offprint.lsp.drafts import Draft, Drafts
 from offprint.session.editing import CitableEntry, CiteKeys
 
 CITE = "offprint.cite"  # The command that supplies a paper. It takes the main file, the key and the record's key.
-_MOST_FOUND = 15
+_MOST_FOUND = 10
 _MOST_OWN = 50
 _MOST_PEOPLE = 12
 
@@ -70,6 +71,7 @@ def complete(drafts: Drafts, document: Document, position: types.Position) -> ty
     if space and document.text.endswith("@", 0, typed.start) and (keys.entry(first) or first in draft.accepted):
         return None  # The sentence goes on after a citation.
     drafts.completed_in[document.path] = draft
+    range_of = cache(document.range)
     items = []
     for number, (key, record, command) in enumerate(_choices(drafts, draft, keys, typed.words)):
         span, text = key_edit(document, keys, Span(typed.start, typed.end), key)
@@ -81,7 +83,7 @@ def complete(drafts: Drafts, document: Document, position: types.Position) -> ty
             documentation=_reference(record) if record else None,
             filter_text=document.text[span.start : cursor] or key,  # Editors filter again, by what was typed.
             sort_text=f"{number:03}",
-            text_edit=types.TextEdit(document.range(span), text),
+            text_edit=types.TextEdit(range_of(span), text),
             command=command,
         )
         items.append(item)

@@ -44,12 +44,13 @@ class Document:
         return self.path.is_file() and self.from_disk(self.path, self.codec).text.split() == self.text.split()
 
     @cached_property
-    def _lines(self) -> list[Span]:
-        return [Span(*line.span(1)) for line in re.finditer(r"([^\r\n]*+)(?:\r\n?|\n|\Z)", self.text)]
+    def _line_starts(self) -> list[int]:
+        return [0, *map(re.Match.end, re.finditer(r"\r\n?|\n", self.text))]
 
     def line(self, number: int) -> Span:
         """A line without its end, counted from 0. One past the last is empty."""
-        return self._lines[number] if number < len(self._lines) else Span(len(self.text), len(self.text))
+        start, end = [*self._line_starts[number : number + 2], len(self.text), len(self.text)][:2]
+        return Span(start, start + len(self.text[start:end].rstrip("\r\n")))
 
     def offset(self, position: types.Position) -> int:
         start, end = self.line(position.line)
@@ -60,10 +61,8 @@ class Document:
         return start
 
     def position(self, offset: int) -> types.Position:
-        number = bisect_right(self._lines, offset, key=lambda line: line.start) - 1
-        if number and self._lines[number - 1].end == offset:  # The text ends without a line end.
-            number -= 1
-        return types.Position(number, self.codec.client_num_units(self.text[self._lines[number].start : offset]))
+        number = bisect_right(self._line_starts, offset) - 1
+        return types.Position(number, self.codec.client_num_units(self.text[self._line_starts[number] : offset]))
 
     def range(self, span: Span) -> types.Range:
         return types.Range(self.position(span.start), self.position(span.end))

@@ -64,7 +64,7 @@ class Remedies:
         self._drafts = drafts
         self._draft = draft
         self._document = document
-        self._keys = drafts.read_keys(draft)
+        self._keys = drafts.recent_keys(draft)
 
     def _renaming(self, old: KeyReport, key: str) -> types.WorkspaceEdit:
         """The edit that cites another key wherever this one is cited."""

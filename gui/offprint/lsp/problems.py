@@ -23,10 +23,12 @@ class Problems:
         self._reviews: dict[str, tuple[Document, object, Review]] = {}
         self._reports: dict[Path, ManuscriptReport] = {}
         self._library: object = None
+        self._reported: object = None  # The documents that the reports are of.
 
     def are_stale(self) -> bool:
         """Whether the library or a manuscript's file has changed since `everywhere`."""
-        return self._library != self._session.stamps(False) or any(old.is_stale() for old in self._reports.values())
+        reports = list(self._reports.values())
+        return self._library != self._session.stamps(False) or any(old.is_stale() for old in reports)
 
     def _review(self, document: Document) -> Review:
         """Raises Cancelled as soon as the document is changed or closed."""
@@ -56,7 +58,7 @@ class Problems:
     def everywhere(self) -> Iterator[tuple[Document, list[types.Diagnostic]]]:
         """The diagnostics of each open document. A failure is one of them. The slow .bib files come last."""
         self._library = self._session.stamps(False)
-        self._reports = {}
+        self._reports, self._reported = {}, self._drafts.documents
         for document in sorted(self._drafts.documents.values(), key=lambda document: document.is_bib):
             try:
                 yield document, self._diagnostics(document, self._reports)
@@ -77,11 +79,13 @@ class Problems:
         draft = self._drafts.of(document)
         if not draft or not self._drafts.is_scholarly(draft, document):
             return []
-        marks = list(key_problems.marks(document, self._drafts.report(draft)))
+        is_current = self._reported is self._drafts.documents and not self.are_stale()  # Editors ask at each move.
+        report = self._reports.get(draft.main) if is_current else None
+        marks = list(key_problems.marks(document, report or self._drafts.report(draft)))
         selected = Span(document.offset(selection.start), document.offset(selection.end))
-        remedies, actions = key_problems.Remedies(self._drafts, draft, document), []
+        actions = []
         for mark in _touching(marks, selected) or _touching(marks, asked):
-            for action in remedies.actions(mark):
+            for action in key_problems.Remedies(self._drafts, draft, document).actions(mark):
                 action.kind, action.diagnostics = types.CodeActionKind.QuickFix, [mark.diagnostic]
                 actions.append(action)
         return actions

@@ -64,6 +64,7 @@ class CiteKeys:
                 entry = CitableEntry(ours.key, Place(output, ours.line), record_of(parsed, ""), ours.record_key)
                 self._entries.setdefault(self.syntax.folded(ours.key), entry)
         self._titles = {key: fold(entry.stated.title) for key, entry in self._entries.items() if entry.stated}
+        self._versions: dict[str, list[Publication]] = {}  # The next key press finds much the same papers.
         self._by_identifier: dict[str, list[str]] = {}
         for key, entry in self._entries.items():
             for name in (entry.supplied.lower(), *(_identifiers(entry.stated) if entry.stated else ())):
@@ -127,7 +128,9 @@ class CiteKeys:
         """The entries that are surely this paper or a version of it. Cited ones go first, then this very version."""
         if not self._entries:
             return []
-        versions = [record, *self._library.versions(record)] if any_version else [record]
+        if record.key not in self._versions:
+            self._versions[record.key] = self._library.versions(record)
+        versions = [record, *self._versions[record.key]] if any_version else [record]
         alike = dict.fromkeys(key for version in versions for key in self._keys_like(version))
         record_keys = [version.key for version in versions]
         same = []
