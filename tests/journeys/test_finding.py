@@ -67,7 +67,7 @@ def test_a_pasted_list_is_resolved_settled_copied_and_made_a_list(app):
     app.type("dense")
     app.paste(REFERENCES)
     sheet = app.sheet
-    assert [line.status for line in sheet.table.items.rows] == ["ambiguous", "not-found", "ok"]
+    assert [line.status for line in sheet.table.items.rows] == ["not-found", "not-found", "ok"]
     assert (app.window.search.text(), app.state.commands["star"].isEnabled()) == ("dense", False)
     app.click_cell(sheet.pane.candidates, 0)
     app.click(sheet.copy_button)

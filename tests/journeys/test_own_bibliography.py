@@ -93,9 +93,10 @@ def test_the_sheet_corrects_and_leaves_what_the_command_does(app, check, saved, 
 
 
 def test_an_ambiguous_entry_changes_only_once_its_paper_and_its_change_are_chosen(app, check, saved):
-    sheet = check(SUMS + RIVERS)
+    near = RIVERS.replace("of Rivers", "of Rivers (Extended Abstract)")
+    sheet = check(SUMS + near)
     app.pick(sheet.accept_menu, "All Corrections")
-    assert saved().endswith(RIVERS)
+    assert saved().endswith(near)
     show(app, "ambiguous")
     assert [finding.entry.key for finding in sheet.table.items.rows] == ["rivers"]
     app.click_cell(sheet.pane.candidates, 0)

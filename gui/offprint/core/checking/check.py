@@ -134,7 +134,11 @@ class _Checker:
                 candidates = [self._compare(finding, candidate) for candidate in identity.candidates]
                 return replace(finding, status=AMBIGUOUS, remark=identity.reason, candidates=candidates)
             scope, sentence = self._volumes.scope(finding.typed)
-            return replace(finding, remark=f"{sentence} {identity.reason}".strip(), scope=scope)
+            remark = f"{sentence} {identity.reason}".strip()
+            near = () if finding.is_bibtex else identity.nearest.plausible  # The user may still pick one of them.
+            return replace(
+                finding, remark=remark, scope=scope, candidates=[self._compare(finding, one) for one in near]
+            )
         match = self._compare(finding, identity.record)
         if identity.preprint:  # Its title and people may have changed since.
             match = replace(match, errors=self._compare(finding, identity.preprint).errors)
