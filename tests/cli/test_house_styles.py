@@ -181,3 +181,34 @@ def test_an_entry_that_one_library_cannot_restyle_waits_for_one_that_can(bib, bo
     assert re.search("kept as written.*Ab16", bib.run.err)
     whole = bib("ann", "", "Ab16 Cd22")
     assert (venues_in(whole), whole.count("Bo Ray"), bib("bo", "", "Ab16 Cd22")) == (["CVPR"] * 2, 2, whole)
+
+
+PREPRINT = "@article{ab, author={Ann Lee and Bo Ray}, title={Widgets of Ab16}, journal={arXiv preprint}, year=2015}"
+OTHER = "@inproceedings{other, author={Cy Zorn}, title={Rivers}, booktitle=%s, year=2001}"
+
+
+@pytest.mark.parametrize(
+    ("above", "options", "written"),
+    [
+        (OTHER % "{ICML}", (), "{{CVPR}}"),
+        (OTHER % "{International Conference on Machine Learning}", (), "{{IEEE} Conference on Computer Vision and"),
+        (OTHER % "{3rd Conference on Rivers, Oslo, May 2-3, 2001}", (), "{2016 {IEEE} Conference"),
+        (OTHER % "{Proc. of Computer Vision and Pattern Recognition (CVPR)}", (), "{Proc. of Computer Vision"),
+        (OTHER % "{CVPR Workshops}", (), "{{CVPR}}"),
+        (OTHER % "{CVPR 2001}", (), "{{CVPR}}"),
+        (OTHER % "{Cattle, Veal and Pork Research (CVPR)}", (), "{{IEEE} Conference on Computer Vision and"),
+        (OTHER % "cvpr", (), "cvpr,"),
+        (f'@string{{vision = "Proceedings of the {VISION}"}}' + OTHER % "{ICML}", (), "vision,"),
+        (OTHER % "{ICML}", ("--entries", "dblp"), "{2016 {IEEE} Conference"),
+        ("", ("--entries", "compact"), "{{CVPR}}"),
+    ],
+)
+def test_a_fix_names_a_venue_as_the_file_does_or_as_is_asked(load, offprint, tmp_path, above, options, written):
+    load(a=xml(OLD))
+    own, fixed, again = (tmp_path / f"{name}.bib" for name in ("own", "fixed", "again"))
+    own.write_text(f"{above}\n{PREPRINT}\n")
+    offprint("check", own, "--fix", fixed, *options)
+    offprint("check", fixed, "--fix", again, *options)
+    assert fixed.read_text().startswith(above)
+    assert f"booktitle={written}" in fixed.read_text().removeprefix(above)
+    assert ("1--9" in fixed.read_text(), again.read_text()) == ("compact" not in options, fixed.read_text())

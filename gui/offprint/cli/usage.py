@@ -224,6 +224,7 @@ def _add_checking_commands(commands: _Commands) -> None:
     command.add_argument(
         "--fix", type=Path, metavar="OUT.bib", help="write a fixed copy of a .bib file, or a .bib file for other input"
     )
+    command.add_argument("--entries", choices=ENTRY_STYLES, help="the house style of fixes; by default the file's own")
     command.set_defaults(refuse=command.error)
 
 

@@ -151,16 +151,23 @@ class Session(SessionPart):
         records = {record.key: record for record in map(self._named, listed(keys))}
         return self.citations.copy(list(records.values()), format, key_style, Options(entries=entries)).text
 
-    def check(self, path: AnyPath | BinaryIO, progress: Report = ignore, online: bool = False) -> Review:
+    def check(
+        self, path: AnyPath | BinaryIO, progress: Report = ignore, online: bool = False, entries: str | None = None
+    ) -> Review:
         """A finding on each reference of a PDF, .bbl, list, .bib, RIS or CSL-JSON file, or that a manuscript cites.
 
         The file is not changed. With `online`, doi.org is asked about the identifiers that the library cannot judge.
+        `entries` is the house style of the fixes, which else follow the habits of the file.
         """
         from offprint.core.checking.check import check
 
         source = Path(path) if isinstance(path, str | os.PathLike) else path
         return check(
-            self._library, source, progress, partial(self.online.look_up, progress=progress) if online else None
+            self._library,
+            source,
+            progress,
+            partial(self.online.look_up, progress=progress) if online else None,
+            style=entries,
         )
 
     def check_text(self, text: str, progress: Report = ignore) -> Review:
@@ -169,11 +176,11 @@ class Session(SessionPart):
 
         return check(self._library, io.BytesIO(text.encode(errors="replace")), progress, name="The pasted text")
 
-    def save_bibliography(self, review: Review, path: AnyPath) -> tuple[int, int]:
+    def save_bibliography(self, review: Review, path: AnyPath, entries: str = "dblp") -> tuple[int, int]:
         """Write a .bib file for checked references. Returns how many are from their records, and how many as stated."""
         from offprint.core.checking.reports import save_bibliography
 
-        return save_bibliography(self._library, review, Path(path))
+        return save_bibliography(self._library, review, Path(path), entries)
 
     # The user's work
 

@@ -9,6 +9,7 @@ from offprint.cli import terminal
 from offprint.cli.terminal import Command
 from offprint.core.errors import OffprintError, explain
 from offprint.core.progress import counted
+from offprint.core.records.entry_styles import DBLP_STYLE
 from offprint.session import Session
 from offprint.session.checking import OK, Difference, Finding, Review, files_in, report, save_fixed
 
@@ -26,7 +27,9 @@ def run_check(session: Session, options: Namespace) -> int:
     for file in files:
         try:
             with terminal.progress() as progress:
-                review = session.check(sys.stdin.buffer if str(file) == "-" else file, progress, options.online)
+                review = session.check(
+                    sys.stdin.buffer if str(file) == "-" else file, progress, options.online, options.entries
+                )
         except (OffprintError, OSError) as error:
             if not several:
                 raise
@@ -41,7 +44,7 @@ def run_check(session: Session, options: Namespace) -> int:
         if options.json or not several:
             terminal.warn(f"{file}: " * several + review.summary)
         if options.fix:
-            print(f"{options.fix}: {_write(session, review, options.fix)}", file=sys.stderr)
+            print(f"{options.fix}: {_write(session, review, options.fix, options.entries)}", file=sys.stderr)
         if options.json:
             items += [{"file": str(file)} | as_json(finding) for finding in review.findings]
         elif options.report:
@@ -57,10 +60,10 @@ def run_check(session: Session, options: Namespace) -> int:
     return 0 if options.fix or sound else 1
 
 
-def _write(session: Session, review: Review, path: Path) -> str:
+def _write(session: Session, review: Review, path: Path, entries: str | None) -> str:
     """Write a fixed copy, or else a new .bib file, and return what was done in words."""
     if not review.file:
-        sure, kept = session.save_bibliography(review, path)
+        sure, kept = session.save_bibliography(review, path, entries or DBLP_STYLE)
         return f"{counted(sure, 'entry', 'entries')} written from the library; {kept:,} kept as stated, and marked"
     accepted = [(finding.entry, finding.fixes) for finding in review.findings if finding.fixes]
     save_fixed(review.file, accepted, path)

@@ -46,6 +46,7 @@ def check(
     report: Report = ignore,
     registry: Registry | None = None,
     name: str = "Standard input",
+    style: str | None = None,
 ) -> Review:
     """Raises OffprintError if no reference can be read. `registry` is asked about the identifiers that are left."""
     if isinstance(source, BibFile):
@@ -54,7 +55,7 @@ def check(
         read = inputs.read_file(library, source)
     else:
         read = inputs.read_stream(library, source, name)
-    checker = _Checker(library, read)
+    checker = _Checker(library, read, style)
     findings = []
     for number, stated in enumerate(read.references):
         report(Progress("Checking", number / len(read.references), number, "references"))
@@ -79,11 +80,11 @@ def _as_entry(stated: Stated, typed: Publication, place: int) -> Entry:
 class _Checker:
     """Checks the references of one input, in order."""
 
-    def __init__(self, library: Library, read: Input) -> None:
+    def __init__(self, library: Library, read: Input, style: str | None) -> None:
         self._library = library
         self._identifier = Identifier(library, read.files)
         self._volumes = Volumes(library)
-        self._dialect = Dialect.of_file(read.bib_file, read.entries, library) if read.bib_file else Dialect()
+        self._dialect = Dialect.of_file(read.bib_file, read.entries, library, style) if read.bib_file else Dialect()
         self._parents = {parent.start for entry in read.entries for parent in entry.parents}
         self._first_by_key: dict[str, Entry] = {}
         self._first_by_record: dict[str, Entry] = {}

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from offprint.core.checking.habits import Habits
 from offprint.core.citations.proper_nouns import ProperNouns
 from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.bibtex.bib_file import BibFile
@@ -28,12 +29,15 @@ class Dialect:
     biblatex: bool = False
     unicode: bool = True  # Whether the file's encoding can hold any letter.
     proper_nouns: Callable[[str], frozenset[str]] = lambda _: frozenset()  # Those of a title.
+    habits: Habits | None = None
 
     @classmethod
-    def of_file(cls, file: BibFile, entries: Sequence[Entry], library: Library) -> "Dialect":
+    def of_file(cls, file: BibFile, entries: Sequence[Entry], library: Library, style: str | None = None) -> "Dialect":
+        """Without a house `style`, venues are named as the file's entries name them."""
         share = sum(map(_needs_biblatex, entries)) / len(entries)
         biblatex = share >= _BIBLATEX_SHARE or "jabref-meta: databaseType:biblatex" in file.text
-        return cls(biblatex, file.encoding.startswith("utf"), partial(ProperNouns(library).in_title, only_sure=True))
+        proper_nouns = partial(ProperNouns(library).in_title, only_sure=True)
+        return cls(biblatex, file.encoding.startswith("utf"), proper_nouns, Habits(library, file.text, entries, style))
 
     def of_entry(self, entry: Entry) -> "Dialect":
         """A single entry may be BibLaTeX in a file that is not."""
@@ -60,7 +64,7 @@ class Dialect:
         values = {name: self.spelled(" ".join(value.split())) for name, value in escaped.items()}
         if self.biblatex and record.doi:
             values["url"] = bibtex_writer.fields(record, bibtex_writer.BIBLATEX).get("url", "")
-        return values | {"eprint": record.eprint}
+        return values | {"eprint": record.eprint} | (self.habits.venue(record) if self.habits else {})
 
     def fields_for(self, entry: Entry, name: str) -> list[str]:
         """The fields of the entry that hold what BibTeX calls `name`, or else the one to add."""

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from offprint.core.checking import authors, titles
 from offprint.core.checking.dialect import Dialect
 from offprint.core.checking.findings import TYPE, Candidate, Difference
+from offprint.core.checking.habits import VENUE_FIELDS
 from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.bibtex.entries import Entry
 from offprint.core.formats.bibtex.names import people
@@ -20,7 +21,6 @@ from offprint.core.records.model import Publication
 from offprint.core.records.text import words
 
 PAPERS = ("article", "inproceedings", "incollection")
-VENUE_FIELDS = ("journal", "journaltitle", "booktitle")
 _DETAILS = ("volume", "number", "pages", "doi")
 _LINK_FIELDS = ("url", "doi", "biburl", "eprint")
 _NAMES_ARXIV = re.compile(r"(?i)arxiv|\bcorr\b")
@@ -61,6 +61,7 @@ class _Differences:
         self._same_venue = venue is VenueFit.SAME
         self._dialect = dialect
         self._values = dialect.values(record)
+        self._unwanted = dialect.habits.unwanted(record) if dialect.habits else set()
         self._found: dict[str, Difference] = {}
         self._has_parent_elsewhere = not entry.parents and ("crossref" in entry.fields or "xdata" in entry.fields)
         self.supersedes_preprint = typed.type == "preprint" and record.type != "preprint"
@@ -115,7 +116,8 @@ class _Differences:
 
     def _propose(self, name: str, optional: bool = False, caution: str = "") -> None:
         """The record's value, if it has one, in whichever field the entry uses for it."""
-        if not self._values.get(name) or (self._has_parent_elsewhere and name not in self._entry.fields):
+        may_be_added = not self._has_parent_elsewhere and name not in self._unwanted
+        if not self._values.get(name) or not (may_be_added or name in self._entry.fields):
             return
         for field in self._dialect.fields_for(self._entry, name):
             if field not in self._entry.undefined or self.supersedes_preprint:

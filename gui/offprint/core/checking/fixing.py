@@ -1,12 +1,12 @@
 """Write a fixed copy of a bibliography by splicing, so that all else stays byte for byte."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from offprint.core.checking.differences import VENUE_FIELDS
 from offprint.core.checking.duplicates import Merge
 from offprint.core.checking.findings import TYPE, Difference
+from offprint.core.checking.habits import VENUE_FIELDS, string_names
 from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.bibtex.bib_file import BibFile, Splice
 from offprint.core.formats.bibtex.entries import Entry
@@ -24,7 +24,7 @@ _BLANK_LINES = re.compile(r"(?:[ \t]*+(?:\r\n?|\n)){0,2}")
 def fixed(file: BibFile, accepted: Accepted, merges: Iterable[Merge] = ()) -> bytes:
     """The file with these differences applied to their entries, and these duplicates merged."""
     changes = {entry.start: (entry, list(differences)) for entry, differences in accepted}
-    splices = []
+    splices, strings = [], string_names(file.text)
     for merge in merges:
         _, differences = changes.setdefault(merge.kept.start, (merge.kept, []))
         changed = {difference.field for difference in differences}
@@ -33,7 +33,7 @@ def fixed(file: BibFile, accepted: Accepted, merges: Iterable[Merge] = ()) -> by
             changes.pop(entry.start, None)
             splices.append(_without_entry(file.text, entry))
     for entry, differences in changes.values():
-        splices += _splices(file.text, entry, differences)
+        splices += _splices(file.text, entry, differences, strings)
 
     pieces = [file.spliced(splices)]
     for preamble in _preambles("".join(splice.text for splice in splices), file):
@@ -60,13 +60,20 @@ def _preambles(new_text: str, file: BibFile) -> Iterator[str]:
         yield latex_writer.declarations(sorted(letters))
 
 
-def _splices(text: str, entry: Entry, differences: Sequence[Difference]) -> Iterator[Splice]:
+def _splices(
+    text: str, entry: Entry, differences: Sequence[Difference], strings: Mapping[str, tuple[str, int]]
+) -> Iterator[Splice]:
+    def value(change: Difference) -> str:
+        """In braces, unless it is a venue for which a `@string` above the entry has a name."""
+        name, place = strings.get(change.latex, ("", 0))
+        return name if name and place <= entry.start and change.field in VENUE_FIELDS else f"{{{change.latex}}}"
+
     removed = [change.field for change in differences if not change.latex and change.field in entry.fields]
     old_venue = next((entry.fields[name] for name in removed if name in VENUE_FIELDS), None)
     added = [change for change in differences if change.latex and change.field not in entry.fields]
     new_venue = next((change for change in added if change.field in VENUE_FIELDS), None)
     if old_venue and new_venue:
-        yield _renamed(text, old_venue, new_venue)
+        yield _renamed(text, old_venue, new_venue, value(new_venue))
         removed.remove(old_venue.name)
         differences = [change for change in differences if change.field not in (old_venue.name, new_venue.field)]
     if any(difference.field == "author" for difference in differences):  # The new list has them all.
@@ -76,11 +83,11 @@ def _splices(text: str, entry: Entry, differences: Sequence[Difference]) -> Iter
         if difference.field == TYPE and (word := _TYPE.search(text, entry.start)):
             yield Splice(*word.span(), _cased_like(word[0], difference.latex))
         elif field and difference.latex:
-            yield Splice(field.start, field.end, f"{{{difference.latex}}}")
+            yield Splice(field.start, field.end, value(difference))
         elif field:
             yield _without_field(text, entry, field)
         elif difference.latex:
-            yield _with_field(text, entry, difference, removed)
+            yield _with_field(text, entry, difference.field, value(difference), removed)
 
 
 def _cased_like(model: str, name: str) -> str:
@@ -104,22 +111,22 @@ def _head_like(text: str, model: Field, name: str) -> str:
     return f"{name}{before}={after}"
 
 
-def _renamed(text: str, old: Field, new: Difference) -> Splice:
+def _renamed(text: str, old: Field, new: Difference, value: str) -> Splice:
     """Puts a field in the place of another. A value that is the same stays as typed, so a `@string` does too."""
-    value = text[old.start : old.end] if old.latex == new.latex else f"{{{new.latex}}}"
+    value = text[old.start : old.end] if old.latex == new.latex else value
     return Splice(old.name_start, old.end, _head_like(text, old, new.field) + value)
 
 
-def _with_field(text: str, entry: Entry, new: Difference, removed: list[str]) -> Splice:
+def _with_field(text: str, entry: Entry, name: str, value: str, removed: list[str]) -> Splice:
     """Adds a field after the last one that stays, and laid out like it."""
     kept = [field for field in entry.fields.values() if field.name not in removed]
     if kept:
         space = text[_start_of_space(text, kept[-1].name_start) : kept[-1].name_start]
-        head = _head_like(text, min(kept, key=lambda field: len(field.name)), new.field)  # Any padding shows there.
-        return Splice(kept[-1].end, kept[-1].end, f",{space or ' '}{head}{{{new.latex}}}")
+        head = _head_like(text, min(kept, key=lambda field: len(field.name)), name)  # Any padding shows there.
+        return Splice(kept[-1].end, kept[-1].end, f",{space or ' '}{head}{value}")
     heading = re.split("[{(]", entry.text, maxsplit=1)[0]
     after_key = entry.start + entry.text.index(entry.key, len(heading) + 1) + len(entry.key)
-    return Splice(after_key, after_key, f", {new.field} = {{{new.latex}}}")
+    return Splice(after_key, after_key, f", {name} = {value}")
 
 
 def _without_field(text: str, entry: Entry, field: Field) -> Splice:

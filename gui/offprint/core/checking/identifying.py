@@ -7,7 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from offprint.core.checking.authors import pair_up
-from offprint.core.checking.differences import PAPERS, VENUE_FIELDS, VenueFit, names_venue
+from offprint.core.checking.differences import PAPERS, VenueFit, names_venue
+from offprint.core.checking.habits import VENUE_FIELDS
 from offprint.core.checking.titles import same_words
 from offprint.core.formats.bibtex.entries import Entry
 from offprint.core.formats.citation import IN_BOOK, completed, container

@@ -10,9 +10,11 @@ from offprint.core.checking.findings import HELD, NOT_FOUND, OK, PUBLISHED, Diff
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
 from offprint.core.formats.bibtex import writer as bibtex_writer
+from offprint.core.formats.citation import Options
 from offprint.core.formats.latex import writer as latex_writer
 from offprint.core.library.library import Library
 from offprint.core.progress import counted
+from offprint.core.records.entry_styles import DBLP_STYLE
 from offprint.core.records.model import Publication
 from offprint.core.system.files import replacing
 
@@ -68,7 +70,7 @@ def _sentence(error: Difference) -> str:
     return f"{error.label.capitalize()}: the reference has “{error.theirs}”, and the record “{error.ours}”."
 
 
-def save_bibliography(library: Library, review: Review, path: Path) -> tuple[int, int]:
+def save_bibliography(library: Library, review: Review, path: Path, style: str = DBLP_STYLE) -> tuple[int, int]:
     """Write each sure reference from its record, and keep each other as it was stated, under a comment.
 
     Returns how many there are of each.
@@ -95,7 +97,7 @@ def save_bibliography(library: Library, review: Review, path: Path) -> tuple[int
         for parent in finding.entry.ancestors()
         if not finding.sure_record and parent.key.lower() not in taken
     }
-    pieces = [*Citing(library, list(sure.values()), "bibtex"), "\n"] if sure else []
+    pieces = [*Citing(library, list(sure.values()), "bibtex", options=Options(entries=style)), "\n"] if sure else []
     pieces += [f"{block}\n\n" for block in dict.fromkeys(needed)] + kept + [f"{text}\n\n" for text in parents.values()]
     with replacing(path) as stream:
         stream.write("".join(pieces).encode())

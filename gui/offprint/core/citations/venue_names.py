@@ -124,15 +124,23 @@ class VenueNames:
         self._is_short = is_short
         self._in_use = in_use
 
-    def of(self, record: Publication) -> VenueName:
-        """`record` has been completed from its proceedings."""
-        key, conferences = record.venue_key, _CONFERENCES.setdefault(self._library, {})
-        if not key.startswith("conf/"):  # Its proceedings are an issue of a journal, or a book.
-            short = short_name(record)
-            return VenueName(short if self._is_short else lasting_name(record.book_title, short) or short)
+    def _conference(self, key: str) -> _Conference:
+        conferences = _CONFERENCES.setdefault(self._library, {})
         if key not in conferences:
             conferences[key] = _Conference(self._library, key)
-        event, short, full = conferences[key].names(record)
+        return conferences[key]
+
+    def is_main(self, record: Publication) -> bool:
+        """Whether a paper is of the conference that it is filed with, and not of a side event."""
+        key = record.venue_key
+        return key.startswith("conf/") and self._conference(key).names(record)[0] == key
+
+    def of(self, record: Publication) -> VenueName:
+        """`record` has been completed from its proceedings."""
+        if not record.venue_key.startswith("conf/"):  # Its proceedings are an issue of a journal, or a book.
+            short = short_name(record)
+            return VenueName(short if self._is_short else lasting_name(record.book_title, short) or short)
+        event, short, full = self._conference(record.venue_key).names(record)
         checksum = f"{hash_of(event):016x}"[:8]
         name = self._in_use.get(checksum) or (short if self._is_short else full)
         return VenueName(name, checksum) if name else VenueName(short)

@@ -54,6 +54,11 @@ def without_place_and_date(title: str) -> str:
     return ", ".join(parts[: max(naming, default=date_place - 1) + 1])
 
 
+def names_an_edition(name: str) -> bool:
+    """Whether a name has a year, an ordinal or a number, and so does not fit an event's other years."""
+    return bool(_YEAR.search(name) or _ORDINAL.search(name) or re.search(r"\b[0-9]+\b", name))
+
+
 def subject(name: str) -> str:
     """What an event is about, folded: its name without the kind of event, its sponsors and small words."""
     plain = re.sub(r"\bSIG[A-Z]+\b|Computer Society", "", name)
