@@ -198,6 +198,7 @@ OTHER = "@inproceedings{other, author={Cy Zorn}, title={Rivers}, booktitle=%s, y
         (OTHER % "{CVPR 2001}", (), "{{CVPR}}"),
         (OTHER % "{Cattle, Veal and Pork Research (CVPR)}", (), "{{IEEE} Conference on Computer Vision and"),
         (OTHER % "cvpr", (), "cvpr,"),
+        ("@article{other, author={Cy Zorn}, title={Rivers}, journal=cvpr, year=2001}", (), "cvpr,"),
         (f'@string{{vision = "Proceedings of the {VISION}"}}' + OTHER % "{ICML}", (), "vision,"),
         (OTHER % "{ICML}", ("--entries", "dblp"), "{2016 {IEEE} Conference"),
         ("", ("--entries", "compact"), "{{CVPR}}"),

@@ -48,7 +48,10 @@ def check(
     name: str = "Standard input",
     style: str | None = None,
 ) -> Review:
-    """Raises OffprintError if no reference can be read. `registry` is asked about the identifiers that are left."""
+    """Raises OffprintError if no reference can be read. `registry` is asked about the identifiers that are left.
+
+    `style` is the house style of the fixes. Without one, they follow the file's habits.
+    """
     if isinstance(source, BibFile):
         read = inputs.read_bibtex(source)
     elif isinstance(source, Path):

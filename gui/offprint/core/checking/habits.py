@@ -21,7 +21,7 @@ from offprint.core.records.text import fold
 from offprint.core.records.venues import acronym
 
 VENUE_FIELDS = ("journal", "journaltitle", "booktitle")
-_BARE_VENUE = re.compile(r"(?i)\bbooktitle\s*+=\s*+([a-z][\w-]*+)\s*+[,}]")
+_BARE_VENUE = re.compile(r"(?i)\b(?:booktitle|journal|journaltitle)\s*+=\s*+([a-z][\w-]*+)\s*+[,}]")
 _LAST_BRACKETS = re.compile(r" ?\(([^()]*)\)$")
 _SMALL_WORDS = frozenset(("the", "of", "on", "and", "for", "in"))
 _MOST_WORDS_OF_SHORT_NAME = 2
@@ -30,7 +30,7 @@ _MOST_WORDS_OF_SHORT_NAME = 2
 def string_names(text: str) -> dict[str, tuple[str, int]]:
     """The name of each `@string` of a file and where it is defined, by its LaTeX.
 
-    The name of a conference that another file must define stands for itself.
+    The name of a venue that another file must define stands for itself.
     """
     strings = definitions([text]).strings
     names = {name: (name, 0) for name in _BARE_VENUE.findall(text) if name.lower() not in strings}
@@ -58,16 +58,22 @@ class Habits:
     def _style(self) -> str:
         """The style that is nearest to how most entries name their conferences."""
         styles: Counter[str] = Counter()
-        for name in filter(None, (entry.latex("booktitle") for entry in self._entries)):
-            is_short = len(name.split()) <= _MOST_WORDS_OF_SHORT_NAME
-            styles[COMPACT if is_short else TIDY if without_place_and_date(name) == name else DBLP_STYLE] += 1
-        styles[TIDY] += sum("booktitle" in entry.undefined for entry in self._entries)
+        for entry in self._entries:
+            name = entry.latex("booktitle")
+            if without_place_and_date(name) != name:
+                styles[DBLP_STYLE] += 1
+            elif len(name.split()) > _MOST_WORDS_OF_SHORT_NAME or set(VENUE_FIELDS).intersection(entry.undefined):
+                styles[TIDY] += 1
+            elif name:
+                styles[COMPACT] += 1
         return max((DBLP_STYLE, TIDY, COMPACT), key=styles.__getitem__)
 
     @cached_property
     def _names(self) -> dict[tuple[str, ...], list[tuple[int, str, str]]]:
         """The rank, LaTeX and text of each name that fits all years, by its words, its acronym and its initials."""
-        uses = Counter(entry.latex(field) for entry in self._entries for field in VENUE_FIELDS)
+        uses: Counter[str] = Counter()
+        for entry in self._entries:
+            uses.update(entry.latex(field) for field in VENUE_FIELDS if field not in entry.undefined)
         names = defaultdict(list)
         for rank, latex in enumerate(dict.fromkeys([*string_names(self._text), *dict(uses.most_common())])):
             name = to_text(latex)
