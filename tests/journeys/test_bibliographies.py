@@ -88,10 +88,11 @@ def test_completing_from_dblp_waits_visibly_can_be_cancelled_and_settles_the_ord
 def test_getting_all_of_dblp_from_the_first_screen(app, services):
     del services.files[services.publish(xml(record("conf/x/A", "T"))) + ".md5"]
     services.script = [Reply(body=ROBOT_CHECK)]
-    for problem in ("in your browser", "no citation counts"):
+    for _ in range(2):
         app.give("get_dump")
+        app.dialog().with_counts.setChecked(False)
         app.answer()
-        assert problem in app.window.banner.message.text()
+        assert "in your browser" in app.window.banner.message.text()
     assert (len(app.keys), "unverified" in app.told) == (6, True)
 
 

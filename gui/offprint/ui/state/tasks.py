@@ -17,7 +17,7 @@ from offprint.session.system import Child, Stamp, wait_for_change
 
 T = TypeVar("T")
 _BEFORE_WATCHING = 0.3  # Seconds. What has just changed is shown first, and a run of changes starts only one watch.
-Work = Callable[[], Coroutine[Any, Any, None]]
+Work = Callable[[], Coroutine[Any, Any, object]]
 
 
 @dataclass(eq=False)
