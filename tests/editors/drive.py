@@ -22,7 +22,7 @@ MANUSCRIPTS = {
     "tex": (
         "\\documentclass{article}\n\\begin{document}\nÉtude, see\n"
         "\\bibliographystyle{plain}\\bibliography{offprint}\n\\end{document}\n",
-        " \\cite{deep residual",
+        " \\cite{resnet",
     ),
     "md": ("---\nbibliography: offprint.bib\n---\n\n😀 深度, see\n", " @he deep residual"),
     "typ": ('#bibliography("offprint.bib")\n\n😀 深度, see\n', " @deep residual learning"),
