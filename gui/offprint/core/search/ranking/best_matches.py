@@ -26,7 +26,7 @@ _IMPORTANT = 60
 _KNOWN = 30
 _RANKED_OF_MANY = 100
 _FIRST = 10
-_MOST_OTHERS = 20
+_MOST_OTHERS = 6  # So that the first ten also show titles that have the very words.
 _LEAST_FOUND = 0.4  # Of the typed words' weight, for a row that lacks a word to stand among the matches.
 
 
@@ -53,7 +53,9 @@ def best_matches(
     is_kept = is_whole | ((scores.total > to_beat) & (scores.found >= _LEAST_FOUND))
     order = np.argsort(-scores.total, kind="stable")
     order = order[is_kept[order]]
-    order = order[is_match[order] | (np.cumsum(~is_match[order]) <= _MOST_OTHERS)]
+    order = order[
+        is_match[order] | (np.cumsum(~is_match[order]) <= max(_MOST_OTHERS, _FIRST - np.count_nonzero(is_match)))
+    ]
     if len(order) > _RANKED_OF_MANY and np.count_nonzero(is_match) < sum(map(bitmaps.count, matches)):
         # Below the best, the order would say nothing.
         order = order[:_RANKED_OF_MANY]

@@ -16,6 +16,7 @@ from offprint.core.search.ranking.typed_words import AS_PREFIX, SHORTEST_BEGINNI
 # How far a record has a typed word when it has it in another form. The very word counts 1.
 _AS_INITIALS = 0.9
 _AS_BLEND = 0.7  # As ResNet is of "residual networks", and PixelRNN of "pixel recurrent neural networks".
+_BLEND_REACH = 2  # Words. A blend's halves are so near each other, or its first is so near the title's start.
 _AS_NEXT_YEAR = 0.6  # A paper is often cited by the year of its preprint.
 _AS_YEAR_BEFORE = 0.3
 _AS_GIVEN_NAME = 0.8
@@ -83,6 +84,7 @@ def _add_abbreviations(
         return
     initials = Initials.of(titles, tokens, lengths)
     token_rows = np.repeat(np.arange(len(lengths)), lengths)
+    is_early = np.arange(len(tokens)) - (np.cumsum(lengths) - lengths)[token_rows] < _BLEND_REACH
 
     def abbreviated_as(half: bytes) -> Marks:
         is_part = within(tokens, titles.span(half)) if len(half) >= SHORTEST_BEGINNING else np.zeros(len(tokens), bool)
@@ -96,8 +98,11 @@ def _add_abbreviations(
         for head, tail in word.blends:
             is_head = abbreviated_as(head)
             is_tail = abbreviated_as(tail) & ~is_head
+            is_near = is_head & is_early
+            for gap in range(1, _BLEND_REACH + 1):
+                is_near[:-gap] |= is_head[:-gap] & is_tail[gap:] & (token_rows[:-gap] == token_rows[gap:])
             has_both = np.zeros(len(lengths), bool)
-            has_both[np.intersect1d(token_rows[is_head], token_rows[is_tail])] = True
+            has_both[np.intersect1d(token_rows[is_near], token_rows[is_tail])] = True
             blended = has_both[token_rows] & (is_head | is_tail)
             credit[blended] = np.maximum(credit[blended], _AS_BLEND)
 
