@@ -20,7 +20,8 @@ _LOWER_IN_TITLES = """
 _SMALL_WORDS = frozenset(_LOWER_IN_TITLES.split())
 _SHORTEST_TELLING = 4  # Title case leaves many shorter words in lower case.
 _SAMPLE_SIZE = 96  # At most so many titles with a word are read, a few at a time, until they leave no doubt.
-_ROUNDS = 8
+_READ_AT_ONCE = 6
+_NAMESAKES_READ = 8
 _CLEAR_LEAD = 3
 _MOST_TITLES_LOOKED_UP = 2_000
 _LEADS: WeakKeyDictionary[Library, dict[str, int]] = WeakKeyDictionary()
@@ -95,9 +96,8 @@ class ProperNouns:
 
         A word that no title tells of counts as a name if somebody has it for a family name.
         """
-        rows = self._library.rows_matching(f'title:"{word}"')
-        sample = rows[:: len(rows) // _SAMPLE_SIZE + 1]
-        rounds = min(_ROUNDS, len(sample) // _ROUNDS + 1)
+        sample = self._library.titled_with(word, _SAMPLE_SIZE)
+        rounds = len(sample) // _READ_AT_ONCE + 1
         lower_case = word.lower()
         as_name = as_common_word = 0
         for start in range(rounds):
@@ -113,6 +113,6 @@ class ProperNouns:
         return int(self._is_family_name(word))
 
     def _is_family_name(self, word: str) -> bool:
-        rows = self._library.rows_matching(f'author:"{word}"')[:_ROUNDS]
+        rows = self._library.rows_matching(f'author:"{word}"')[:_NAMESAKES_READ]
         people = (person for record in self._library.records(rows) for person in record.creators)
         return any(split(person).last == word for person in people)

@@ -26,6 +26,7 @@ from offprint.core.matching.key_shapes import is_citation_key
 from offprint.core.matching.references import Reference
 from offprint.core.records.merge import merge_people
 from offprint.core.records.model import LOCAL, TYPES, Claim, Person, Publication, Resource, person_key
+from offprint.core.records.text import fold
 from offprint.core.search.author_counts import AuthorCount, AuthorCounter
 from offprint.core.search.engine import Engine
 from offprint.core.search.language.completion import Choice, Slot, Suggestion, listed_values
@@ -340,6 +341,10 @@ class Library:
     def tagged(self, tag: str, rows: RowIds) -> Marks:
         """For each row, whether it has this tag, such as `guessed` or `edited`."""
         return self._index.tagged(tag, rows)
+
+    def titled_with(self, word: str, most: int) -> RowIds:
+        """An even sample of the rows whose title has this word."""
+        return self._index.titled_with(fold(word), most)
 
     def rows_matching(self, search: str) -> RowIds:
         """The rows that a search finds, in no particular order."""

@@ -68,6 +68,14 @@ class Index:
         """These rows as one bitmap a segment."""
         return [bitmaps.from_ids(ids, self.segments[number].size) for number, _, ids in self.split(rows)]
 
+    def titled_with(self, word: bytes, most: int) -> RowIds:
+        """An even sample of the rows whose title has this very word, ascending."""
+        postings = [
+            segment.words["title"].holding(segment.words["title"].span(word, whole=True)) for segment in self.segments
+        ]
+        step = sum(map(len, postings)) // most + 1
+        return self.join([ids[::step] for ids in postings])
+
     def without(self, row_set: RowSet, rows: RowIds) -> RowSet:
         """The set less a few rows."""
         return [bitmaps.without(row_set[number], ids) for number, _, ids in self.split(rows)]
