@@ -28,12 +28,13 @@ from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.requests import Request
 from offprint.session.citations import Options
-from tests.bench import baselines, editor, finding, guessing, meant, release, room, similar, sparql, venues
+from tests.bench import baselines, editor, finding, release, room, sparql, venues
 from tests.bench import changes as small_changes
 from tests.bench.generate import generate
 from tests.bench.gui import desktop, screening, window
 from tests.bench.inputs import counts, thesis
 from tests.bench.measuring import OFFPRINT, disk_megabytes, median_seconds, run_measured, say, timed
+from tests.bench.ranking import guessing, meant, similar
 from tests.damage import damaged
 from tests.places import SHARED
 from tests.samples import names, record, xml

@@ -8,8 +8,9 @@ import numpy as np
 
 from offprint.core.checking.check import check
 from offprint.core.search.requests import RELEVANCE, Request
-from tests.bench import baselines, quality
+from tests.bench import baselines
 from tests.bench.measuring import say
+from tests.bench.ranking import quality
 
 REFERENCE = "a reference in a style"
 LONG_KINDS = (REFERENCE, "the exact title", "the title with a typo")  # BM25 is slow on these, so fewer are ranked.

@@ -50,7 +50,7 @@ from offprint.core.search.requests import Request
 from offprint.core.user.fetched import Links, Works
 from offprint.core.user.same_people import Named, Pair
 from offprint.session import Session
-from tests.core.formats.bibtex_in_pieces import in_pieces, whole
+from tests.core.formats.bibtex.bibtex_in_pieces import in_pieces, whole
 from tests.core.formats.dumps import assert_ntriples_readers_agree, assert_xml_readers_agree
 from tests.places import BASTOUL, CASTRO, shared
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.bench import quality
+from tests.bench.ranking import quality
 
 
 @pytest.fixture(scope="module")

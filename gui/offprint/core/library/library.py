@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -20,21 +20,20 @@ from offprint.core.catalog.storage.tables import hash_of
 from offprint.core.errors import DamagedError
 from offprint.core.formats.rdf.converted import convert
 from offprint.core.formats.rdf.terms import Triple
+from offprint.core.library.filter_values import FilterValues
 from offprint.core.library.merges import Merges
 from offprint.core.library.own_entries import Imported, OwnEntries, SourcedEntry
 from offprint.core.matching.key_shapes import is_citation_key
 from offprint.core.matching.references import Reference
 from offprint.core.records.merge import merge_people
-from offprint.core.records.model import LOCAL, TYPES, Claim, Person, Publication, Resource, person_key
+from offprint.core.records.model import LOCAL, Claim, Person, Publication, Resource, person_key
 from offprint.core.records.text import fold
 from offprint.core.search.author_counts import AuthorCount, AuthorCounter
 from offprint.core.search.engine import Engine
-from offprint.core.search.language.completion import Choice, Slot, Suggestion, listed_values
-from offprint.core.search.language.query import quoted, type_names
+from offprint.core.search.language.completion import Slot, Suggestion
 from offprint.core.search.language.venue_choices import VenueChoices
 from offprint.core.search.requests import Request, Result
 from offprint.core.search.resolving.resolver import Resolution, View
-from offprint.core.search.venues.areas import fitting
 from offprint.core.search.venues.page import VenuePage, first_papers, missing_edition, venue_page
 from offprint.core.user.lists import UserLists
 from offprint.core.user.same_people import Named
@@ -98,7 +97,7 @@ class Library:
             self._index, self.people, self.arrivals, {source.name: source.store for source in manifest.sound_sources}
         )
         self._author_counter = AuthorCounter(self.people)
-        self._venue_choices = VenueChoices(self._index)
+        self._filter_values = FilterValues(self, VenueChoices(self._index))
 
     def is_current(self) -> bool:
         """Whether opening the library again would give the same."""
@@ -186,40 +185,11 @@ class Library:
     def suggest(self, text: str, cursor: int, limit: int = 8) -> list[Suggestion]:
         """Ways to complete the filter whose value the cursor is in; none anywhere else."""
         slot = Slot.at(text, cursor)
-        return [slot.filled(choice) for choice in self._choices(slot.field, slot.typed, limit)] if slot else []
-
-    def _choices(self, field: str, typed: str, limit: int) -> list[Choice]:
-        if field == "venue":
-            return self._venue_choices.beginning(typed, limit)
-        if field in ("author", "person"):
-            return [self._person_choice(person, papers) for person, papers in self.people.suggest(typed, limit)]
-        if field == "type":
-            counts = self._type_counts
-            kinds = sorted(type_names(typed) & counts.keys(), key=lambda kind: (-counts[kind], kind))
-            return [Choice(kind, TYPES[kind], counts[kind]) for kind in kinds[:limit]]
-        if field == "area":
-            own = self.folder.user.read().areas
-            sizes = self.search(Request(areas=own)).count().areas
-            choices = [
-                Choice(area.name, area.name, sizes.get(area.name, 0), area.label) for area in fitting(typed, own)
-            ]
-            return sorted(choices, key=lambda choice: -choice.records)[:limit]
-        keys = self.lists().keys if field == "list" else {}
-        sources = [source.name for source in self.manifest.sound_sources]
-        choices = []
-        for value, label in listed_values(field, typed, list(keys), sources):
-            found = self.search(Request(f"{field}:{quoted(value)}", lists=keys)).rows
-            choices.append(Choice(value, label, len(found), value if field == "source" and value != label else ""))
-        return sorted(choices, key=lambda choice: -choice.records)[:limit]
-
-    @cached_property
-    def _type_counts(self) -> dict[str, int]:
-        return self.search(Request()).count().types
-
-    def _person_choice(self, person: int, papers: int) -> Choice:
-        description = self.described(person)
-        detail = "several people of this name" if description.pooled else next(iter(description.affiliations), "")
-        return Choice(self.handle(person), self.people.name(person), papers, detail)
+        return (
+            [slot.filled(choice) for choice in self._filter_values.choices(slot.field, slot.typed, limit)]
+            if slot
+            else []
+        )
 
     def lists(self) -> UserLists:
         """The user's lists and saved searches, as they are on disk now."""

@@ -12,7 +12,7 @@ from offprint.core.formats.bibtex.entries import definitions, entries
 from offprint.core.formats.bibtex.names import name_parts, people, split_names
 from offprint.core.formats.latex.reader import to_text
 from offprint.core.records.names import SUFFIXES, split
-from tests.core.formats.bibtex_programs import generated, read_by_biber, read_by_bibtex
+from tests.core.formats.bibtex.bibtex_programs import generated, read_by_biber, read_by_bibtex
 from tests.places import shared
 
 pytestmark = pytest.mark.slow

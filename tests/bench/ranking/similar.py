@@ -1,6 +1,6 @@
 """Given three papers that an author grouped, how many of the group's others `like:` has in its first hundred.
 
-python -m tests.bench.similar FOLDER
+python -m tests.bench.ranking.similar FOLDER
 
 The real corpus is imported into FOLDER once. Every second group is for tuning, and the others are held out.
 """
@@ -15,9 +15,9 @@ from pathlib import Path
 from statistics import mean
 
 from offprint.core.records.text import SMALL_WORDS, words
-from tests.bench.meant import rows_of, whole_library
 from tests.bench.measuring import say
-from tests.bench.quality import work
+from tests.bench.ranking.meant import rows_of, whole_library
+from tests.bench.ranking.quality import work
 from tests.places import SHARED
 
 GIVEN, FIRST, DRAWS = 3, 100, 20

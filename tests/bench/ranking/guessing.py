@@ -13,7 +13,7 @@ from offprint.core.matching.references import Reference
 from offprint.core.records.names import split
 from offprint.core.search.engine import Request
 from tests.bench.measuring import say
-from tests.bench.quality import work
+from tests.bench.ranking.quality import work
 from tests.places import SHARED
 
 _SAMPLED_PAPERS = 1_000

@@ -1,6 +1,6 @@
 """How often `find` puts first the paper that someone means: asked from memory, or by a sentence that cites it.
 
-python -m tests.bench.meant FOLDER [--half tuning|report] [--misses]
+python -m tests.bench.ranking.meant FOLDER [--half tuning|report] [--misses]
 
 The libraries are built in FOLDER once. The queries in queries/ are model-written; the real sentences are read from
 papers at each run, with pdftotext.
@@ -22,7 +22,7 @@ from offprint.core.catalog.folder import Folder
 from offprint.core.library import opening
 from offprint.core.records.text import words
 from tests.bench.measuring import say
-from tests.bench.quality import work
+from tests.bench.ranking.quality import work
 from tests.places import SHARED
 
 HALVES = ("tuning", "report")

@@ -19,8 +19,8 @@ from offprint.core.formats.text.decoding import text_of
 from offprint.core.library.changing import changes
 from offprint.core.library.library import Library
 from offprint.core.system.workers import Workers
-from tests.core.formats.bibtex_in_pieces import in_pieces, whole
-from tests.core.formats.bibtex_programs import generated
+from tests.core.formats.bibtex.bibtex_in_pieces import in_pieces, whole
+from tests.core.formats.bibtex.bibtex_programs import generated
 from tests.places import shared
 from tests.samples import records
 
