@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from datetime import date, timedelta
+from functools import partial
 
 import pytest
 
@@ -271,7 +272,9 @@ def test_a_refresh_that_is_cut_off_loses_no_count(offprint, scholar):
 def test_a_run_that_is_stopped_keeps_its_counts(offprint, scholar, name, kept):
     scholar.counts |= {"10.1000/third": 11}
     scholar.script = [None, None, None, "stall"]
-    with subprocess.Popen([sys.executable, "-m", "offprint", "get", "counts"], stderr=subprocess.DEVNULL) as run:
+    command = [sys.executable, "-m", "offprint", "get", "counts"]
+    heed_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A job in the background ignores them.
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, preexec_fn=heed_interrupts) as run:
         while len(scholar.requests) < 4 and run.poll() is None:
             time.sleep(0.02)
         assert "Another window or command" in offprint("get", "counts").err

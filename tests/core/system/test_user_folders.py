@@ -24,7 +24,7 @@ def test_no_other_module_finds_the_users_folders():
     """Qt keeps the settings, and TeX the tree that is only read. import-linter keeps platformdirs to the one module."""
     ways = re.compile(r"QSettings\(|QStandardPaths|\.home\(\)|XDG_|APPDATA")
     finding = {path.name for path in (ROOT / "gui").rglob("*.py") if ways.search(path.read_text("utf-8"))}
-    assert finding == {"application.py", "latex.py"}
+    assert finding == {"settings.py", "latex.py"}
 
 
 @pytest.mark.slow
