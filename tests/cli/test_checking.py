@@ -174,3 +174,19 @@ def test_a_folder_gives_a_summary_for_each_file_and_goes_on_after_a_damaged_one(
     (papers / "b.txt").write_text(f"{TITLE}. ICML 2017.")
     run = offprint("check", papers)
     assert (run.status, "a.pdf" in run.err, f"{papers / 'b.txt'}: 1 ok" in run.out) == (1, True, True)
+
+
+@pytest.mark.parametrize("name", ["main.tex", "mine.ris"])
+def test_an_unconfirmed_entry_is_exported_without_private_text(offprint, tmp_path, name):
+    (tmp_path / "mine.bib").write_text(
+        '@string{owls = "Owl Studies"} @string{where = "/home/al/secret.pdf"}\n'
+        "@inproceedings{x, title={Quiet Owls}, author={Al Abel}, crossref={v}, annote={secret}, file=where}\n"
+        "@proceedings{v, title={Owls}, booktitle=owls, year=2020, comment={secret}}"
+    )
+    (tmp_path / "main.tex").write_text(r"\documentclass{article}\begin{document}\cite{x}\bibliography{mine}")
+    (tmp_path / "mine.ris").write_text(
+        "TY  - JOUR\nTI  - Quiet Owls\nJO  - Owl Studies\nN1  - secret\nUR  - file:///home/al/secret.pdf\nER  - \n"
+    )
+    offprint("check", tmp_path / name, "--fix", tmp_path / "out.bib")
+    written = (tmp_path / "out.bib").read_text()
+    assert ("Quiet Owls" in written, "Owl Studies" in written, "secret" in written) == (True, True, False)

@@ -49,6 +49,11 @@ class Difference:
         return _LABELS.get(self.field, self.field)
 
     @property
+    def heading(self) -> str:
+        """The same, as it begins a line."""
+        return {"doi": "DOI", "eprint": self.label}.get(self.field, self.label.capitalize())
+
+    @property
     def kind(self) -> str:
         """What it is about, as a label under which to accept many at once: Authors, Title, Venue, Year and so on."""
         return next((kind for kind, fields in _KINDS.items() if self.field in fields), "Other")

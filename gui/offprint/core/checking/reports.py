@@ -8,8 +8,10 @@ from msgspec.structs import replace
 
 from offprint.core.checking.findings import HELD, NOT_FOUND, OK, PUBLISHED, Difference, Finding, Review
 from offprint.core.citations.output import Citing
+from offprint.core.citations.privacy import public_bibtex, without_private_text
 from offprint.core.errors import OffprintError
 from offprint.core.formats.bibtex import writer as bibtex_writer
+from offprint.core.formats.bibtex.entries import Entry
 from offprint.core.formats.citation import Options
 from offprint.core.formats.latex import writer as latex_writer
 from offprint.core.library.library import Library
@@ -67,18 +69,19 @@ def _sentences(finding: Finding) -> Iterator[str]:
 def _sentence(error: Difference) -> str:
     if not error.ours:
         return error.caution
-    return f"{error.label.capitalize()}: the reference has “{error.theirs}”, and the record “{error.ours}”."
+    return f"{error.heading}: the reference has “{error.theirs}”, and the record “{error.ours}”."
 
 
 def save_bibliography(library: Library, review: Review, path: Path, style: str = DBLP_STYLE) -> tuple[int, int]:
-    """Write each sure reference from its record, and keep each other as it was stated, under a comment.
+    """Write each sure reference from its record, and keep each other as it was stated, less private text.
 
     Returns how many there are of each.
     """
     if path.exists() and any(file.exists() and path.samefile(file) for file in review.files):
         raise OffprintError(f"{path} is the original, which is never changed. Choose another name.")
     sure: dict[str, Publication] = {}
-    kept, needed, taken = [], [], set()
+    needed: list[str] = []
+    kept, taken = [], set()
     for finding in review.findings:
         has_key = finding.is_bibtex or finding.typed.cite_key or review.is_manuscript
         key = finding.entry.key if has_key else f"ref{re.sub(r'[^A-Za-z0-9]', '', finding.entry.key)}"
@@ -89,27 +92,36 @@ def save_bibliography(library: Library, review: Review, path: Path, style: str =
         else:
             why = " ".join([finding.status if finding.status != OK else "", *_sentences(finding)]).replace("@", " at ")
             kept.append(f"% Not confirmed, and kept as it was: {' '.join(why.split())}\n{_as_stated(finding, key)}\n\n")
-            needed += [*finding.entry.strings, *finding.entry.preambles]
+            needed += _public(finding.entry)[1] if finding.is_bibtex else ()
         taken.add(key.lower())
     parents = {
-        parent.key: parent.text
+        parent.key: _public(parent)
         for finding in review.findings
         for parent in finding.entry.ancestors()
         if not finding.sure_record and parent.key.lower() not in taken
     }
     pieces = [*Citing(library, list(sure.values()), "bibtex", options=Options(entries=style)), "\n"] if sure else []
-    pieces += [f"{block}\n\n" for block in dict.fromkeys(needed)] + kept + [f"{text}\n\n" for text in parents.values()]
+    needed += [block for _, blocks in parents.values() for block in blocks]
+    pieces += [f"{block}\n\n" for block in dict.fromkeys(needed)] + kept
+    pieces += [f"{text}\n\n" for text, _ in parents.values()]
     with replacing(path) as stream:
         stream.write("".join(pieces).encode())
     return len(sure), len(kept)
 
 
+def _public(entry: Entry) -> tuple[str, tuple[str, ...]]:
+    return public_bibtex(entry.text, (*entry.strings, *entry.preambles))
+
+
 def _as_stated(finding: Finding, key: str) -> str:
     if finding.is_bibtex:
-        return finding.entry.text
+        return _public(finding.entry)[0]
     if not finding.typed.entry and finding.text == finding.entry.key:  # A cited key that has no entry.
         return f"% {finding.text.replace('@', ' at ')}"
     kind, fields = "misc", {"note": latex_writer.in_ascii(latex_writer.escaped(finding.text))}
     if finding.typed.entry:
-        kind, fields = bibtex_writer.entry_type(finding.typed), bibtex_writer.fields(finding.typed)
+        kind, fields = (
+            bibtex_writer.entry_type(finding.typed),
+            bibtex_writer.fields(without_private_text(finding.typed)),
+        )
     return f"@{kind}{{{key},\n" + ",\n".join(f"  {name} = {{{latex}}}" for name, latex in fields.items()) + "\n}"

@@ -5,6 +5,7 @@ Each format has a list of the fields that cite a work. Any other field is taken 
 
 import json
 import re
+from collections.abc import Sequence
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -96,7 +97,7 @@ def _is_citing(format_name: str, field: str, value: str) -> bool:
 def _public_entry(entry: OwnEntry) -> OwnEntry:
     text, definitions = entry.text, entry.definitions
     if entry.format == BIBTEX:
-        text, definitions = _public_bibtex(entry)
+        text, definitions = public_bibtex(text, definitions)
     elif entry.format == RIS:
         text = _public_ris(text)
     elif entry.format == CSL_JSON:
@@ -105,10 +106,10 @@ def _public_entry(entry: OwnEntry) -> OwnEntry:
     return OwnEntry(entry.format, text, definitions, parents, entry.repeats_key, entry.abstract)
 
 
-def _public_bibtex(entry: OwnEntry) -> tuple[str, tuple[str, ...]]:
-    """The entry's text with only its citing fields, and the strings and preambles that those need."""
-    definitions = "".join(f"{_without_comments(block)}\n" for block in entry.definitions)
-    source = definitions + _without_comments(entry.text)
+def public_bibtex(text: str, blocks: Sequence[str]) -> tuple[str, tuple[str, ...]]:
+    """An entry's text with only its citing fields, and those of its strings and preambles that these need."""
+    definitions = "".join(f"{_without_comments(block)}\n" for block in blocks)
+    source = definitions + _without_comments(text)
     typed = entries(source, Batch())[-1]
     for field in sorted((*typed.fields.values(), *typed.repeats), key=attrgetter("start"), reverse=True):
         if not _is_citing(BIBTEX, field.name, field.latex):

@@ -100,7 +100,7 @@ class EntryPane(ScrollingPage):
             groups = {}
             for error in finding.errors:
                 html = _comparison(error, error.caution not in ("", finding.remark), ("Reference", "Record"))
-                parts += [caption(error.label.capitalize()), self._document(f"The difference in {error.label}", html)]
+                parts += [caption(error.heading), self._document(f"The difference in {error.label}", html)]
         for title, differences in groups.items():
             if differences:
                 parts += [caption(title), *(self._difference(finding, difference) for difference in differences)]

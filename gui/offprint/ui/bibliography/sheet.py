@@ -64,7 +64,7 @@ def _errors_in(finding: Finding) -> str:
     if finding.status == NOT_FOUND:
         return _SCOPES.get(finding.scope, "No entry")
     if not finding.is_bibtex:
-        return ", ".join(error.label for error in finding.errors).capitalize()
+        return ", ".join(error.heading for error in finding.errors)
     left = finding.left_to_user
     errors = [difference for difference in finding.differences if not difference.optional]
     kinds = dict.fromkeys(f"{error.kind}?" if error in left else error.kind for error in errors)
