@@ -29,7 +29,7 @@ class Filing:
         self._state = state
         self._listing = listing
         self._table = table
-        self._is_filing = False
+        self._filed_in: str | None = None  # The search in which a paper was last filed.
         state.search.result_changed.connect(self._keep_next_in_view)
         for number in (_TAKE_OUT, *NUMBERS):
             shortcut = QShortcut(QKeySequence(str(number)), table)
@@ -39,9 +39,8 @@ class Filing:
 
     def _keep_next_in_view(self) -> None:
         """After quick keys, many rows leave a queue at once, and the table would stay scrolled past the next."""
-        if self._is_filing and self._table.hasFocus():
+        if self._filed_in == self._state.search.text and self._table.hasFocus():
             self._table.scrollTo(self._table.currentIndex())
-        self._is_filing = False
 
     def _press(self, number: int) -> None:
         state = self._state
@@ -122,7 +121,7 @@ class Filing:
                     message = f"Already in “{name}”. Press {_TAKE_OUT} on a paper to take it out."
                 if ends_exact_matches:
                     message += " That was the last exact match."
-                self._is_filing = True
+                self._filed_in = state.search.text
                 await self._listing.make_step(
                     f"Add to {name}", message, lambda lists: lists.added(name, keys), partial(go_back, keys[0])
                 )
