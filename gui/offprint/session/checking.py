@@ -1,4 +1,6 @@
-"""What `Session.check` gives, and saving a fixed copy."""
+"""What `Session.check` and `Session.resolve` give, and saving a fixed copy."""
+
+from typing import NamedTuple
 
 from offprint.core.checking.duplicates import Merge, merges
 from offprint.core.checking.findings import (
@@ -24,6 +26,7 @@ from offprint.core.checking.reports import report
 from offprint.core.checking.word_diff import Span
 from offprint.core.formats.batch import Problem
 from offprint.core.formats.bibtex.entries import Entry
+from offprint.core.search.resolving.resolver import Resolution
 
 __all__ = [
     "AMBIGUOUS",
@@ -43,6 +46,8 @@ __all__ = [
     "Finding",
     "Merge",
     "Problem",
+    "Resolution",
+    "Resolved",
     "Review",
     "Span",
     "files_in",
@@ -50,3 +55,10 @@ __all__ = [
     "report",
     "save_fixed",
 ]  # fmt: skip
+
+
+class Resolved(NamedTuple):
+    """A reference as it was typed, and what it was found to mean."""
+
+    text: str
+    resolution: Resolution

@@ -26,12 +26,12 @@ if TYPE_CHECKING:
     from offprint.core.checking.findings import Review
     from offprint.core.library.changing.changes import Outcome
     from offprint.core.search.requests import Result
+    from offprint.session.checking import Resolved
     from offprint.session.citations import Citations
     from offprint.session.lists import Lists
     from offprint.session.manuscripts import Manuscripts
     from offprint.session.online import Online
     from offprint.session.people import People
-    from offprint.session.references import Resolved
     from offprint.session.searches import Searches
     from offprint.session.sources import Sources
     from offprint.session.surveys import Surveys
@@ -135,7 +135,7 @@ class Session(SessionPart):
 
     def resolve(self, references: Path | str | BinaryIO, progress: Report = ignore) -> list[Resolved]:
         """The paper that each reference of a list means. A text is the list itself, and not the name of a file."""
-        from offprint.session.references import Resolved
+        from offprint.session.checking import Resolved
 
         review = (
             self.check_text(references, progress) if isinstance(references, str) else self.check(references, progress)

@@ -331,8 +331,7 @@ class Library:
 
     def titles_having(self, word: bytes) -> int:
         """About how many titles have this very word."""
-        indexes = (segment.words["title"] for segment in self._index.segments)
-        return sum(words.frequency(words.span(word, whole=True)) for words in indexes)
+        return self._engine.lexicon.frequency(word, "title")
 
     def rows_with_keys(self, keys: Sequence[str]) -> RowIds:
         """The rows of those of these keys that the library has."""

@@ -42,11 +42,11 @@ class Engine:
     def __init__(self, index: Index, people: People, arrivals: Arrivals, source_ids: Mapping[str, str]) -> None:
         """`source_ids` gives each source's id by its name."""
         self._index = index
-        self._matcher = Matcher(index, people, arrivals, source_ids)
-        self._lexicon = Lexicon(index)
-        self.resolver = Resolver(index, self._lexicon)
-        self.key_resolver = KeyResolver(index, self._lexicon)
-        self._close_matcher = CloseMatcher(index, self._lexicon, self.resolver)
+        self.lexicon = Lexicon(index)
+        self._matcher = Matcher(index, self.lexicon, people, arrivals, source_ids)
+        self.resolver = Resolver(index, self.lexicon)
+        self.key_resolver = KeyResolver(index, self.lexicon)
+        self._close_matcher = CloseMatcher(index, self.lexicon, self.resolver)
 
     def search(self, request: Request) -> Result:
         """The records that match the request exactly, in its order."""
@@ -70,7 +70,7 @@ class Engine:
         request = result.request
         if len(result.rows) >= FEW_MATCHES or len(result.rows) > result.exact or request.is_queue:
             return result
-        text = loose_text.read(request.text, self._lexicon)
+        text = loose_text.read(request.text, self.lexicon)
         if not text.loose_words or (not result.exact and missing_edition(self._index, request.text)):
             return result
         allowed = self._allowed(request, text)
@@ -104,7 +104,7 @@ class Engine:
 
     def _most_similar_first(self, request: Request) -> Result:
         is_literal = request.literal or not request.order
-        text = request.text if is_literal else self._search_meant(loose_text.read(request.text, self._lexicon))
+        text = request.text if is_literal else self._search_meant(loose_text.read(request.text, self.lexicon))
         matches = self._matches(request, text)
         similar = matches.by_likeness[self._index.holds(matches.rows, matches.by_likeness)]
         return Result(
@@ -120,7 +120,7 @@ class Engine:
 
     def search_meant(self, text: str) -> str:
         """The text as a literal search, with what its bare years and venues may stand for spelled out."""
-        return self._search_meant(loose_text.read(text, self._lexicon))
+        return self._search_meant(loose_text.read(text, self.lexicon))
 
     def _search_meant(self, text: Typed) -> str:
         """The search that a person means by the text. A long one is cut to its rarest words if those match nothing."""
@@ -132,11 +132,11 @@ class Engine:
         return loose_text.widened(text, self._index.venues)
 
     def _rarity(self, piece: str) -> int:
-        return min((self._lexicon.frequency(word, "", False) for word in words(piece)), default=self._index.size)
+        return min((self.lexicon.frequency(word, "", False) for word in words(piece)), default=self._index.size)
 
     def _ranked(self, request: Request) -> Result:
         """The best matches in order, and the rest newest first. Unless the request is literal, more may match."""
-        index, text = self._index, loose_text.read(request.text, self._lexicon)
+        index, text = self._index, loose_text.read(request.text, self.lexicon)
         matches = self._matches(request, request.text if request.literal else self._search_meant(text))
         keyed = NO_IDS if request.literal else self._cited_as(request)
         groups: list[RowSet | RowIds] = [keyed]
@@ -162,12 +162,12 @@ class Engine:
     ) -> tuple[RowIds, RowIds, dict[str, MatchedBy]]:
         """The best matches in order, perhaps with other rows; those that lack a word; and why each other is there."""
         index = self._index
-        sought = loose_text.weighed(text.ranked_words, self._lexicon, index.venues, prefixes=True, typos=False)
+        sought = loose_text.weighed(text.ranked_words, self.lexicon, index.venues, prefixes=True, typos=False)
         sought = [replace(word, may_be_prefix=False) if word.text in text.family_names else word for word in sought]
         others = None
         if takes_others:
             others = self._allowed(request, text).rows if text.strict else index.live
-            sought = loose_text.recalled(sought, self._lexicon)
+            sought = loose_text.recalled(sought, self.lexicon)
         best, scores = best_matches(index, matches, sought, self._known(request, text), others)
         is_other = ~index.holds(matches, best)
         reasons = self._reasons(best[is_other], scores.of(is_other), MatchedBy.SOME_WORDS)

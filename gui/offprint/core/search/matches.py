@@ -67,7 +67,9 @@ class Matches(NamedTuple):
 class Matcher:
     """Evaluates clauses against one index, and remembers the latest words and filters."""
 
-    def __init__(self, index: Index, people: People, arrivals: Arrivals, source_ids: Mapping[str, str]) -> None:
+    def __init__(
+        self, index: Index, lexicon: Lexicon, people: People, arrivals: Arrivals, source_ids: Mapping[str, str]
+    ) -> None:
         """`source_ids` gives each source's id by its name."""
         self._index = index
         self._people = people
@@ -82,7 +84,7 @@ class Matcher:
         self._listed_piece = lru_cache(maxsize=256)(index.by_keys)
         self._notes = NoteMatcher(index, {})
         self.areas = AreaOutlets(index)
-        self._seeds = lru_cache(maxsize=2)(partial(Seeds, index, Lexicon(index), people))
+        self._seeds = lru_cache(maxsize=2)(partial(Seeds, index, lexicon, people))
 
     def matches(self, clauses: Sequence[Clause], user: UserData = _NOTHING) -> Matches:
         """The live rows that match every clause."""

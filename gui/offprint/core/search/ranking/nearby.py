@@ -11,7 +11,7 @@ from offprint.core.catalog.index.notable import LONGEST_ACRONYM
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.index.word_index import Span, WordIndex
 from offprint.core.catalog.storage.arrays import Array, Bitmap, RowIds
-from offprint.core.catalog.storage.tables import NO_IDS, distinct
+from offprint.core.catalog.storage.tables import NO_IDS, distinct, largest
 from offprint.core.records.text import SMALL_WORDS
 from offprint.core.search.ranking.scoring import IN_ABSTRACT, Known, Scores, rough_scores, score
 from offprint.core.search.ranking.typed_words import SHORTEST_BEGINNING, Word
@@ -40,7 +40,7 @@ def nearest(
         ids, sums = _long_list(segment, words, allowed[number], postings)
         sums = sums + _year_and_venue_sums(index, number, ids, words)
         lengths = segment.words["title"].texts.lengths(ids)
-        best = _greatest(ids, sums - lengths / 100, scored)
+        best = ids[largest(sums - lengths / 100, scored)]
         noted = (
             [bitmaps.first_ids(allowed[number] & rows[number], scored) for rows in known.noted.values()]
             if known
@@ -92,16 +92,7 @@ def notable_near(index: Index, number: int, words: Sequence[Word], allowed: Bitm
     places = places[bitmaps.holds(allowed, notable.rows[places])]
     ids = notable.rows[places]
     sums = sums[places] + _year_and_venue_sums(index, number, ids, words)
-    return _greatest(ids, rough_scores(words, sums, has_all[places], importance.of_row[ids]), _NOTABLE_SCORED)
-
-
-def _greatest(ids: RowIds, values: Array, count: int) -> RowIds:
-    """The `count` ids with the greatest values. Of equal ones, the first are taken."""
-    if len(ids) <= count:
-        return ids
-    least = np.sort(values)[-count]
-    above = ids[values > least]
-    return np.concatenate([above, ids[values == least][: count - len(above)]])
+    return ids[largest(rough_scores(words, sums, has_all[places], importance.of_row[ids]), _NOTABLE_SCORED)]
 
 
 class _Holders:
@@ -149,7 +140,7 @@ def _long_list(segment: Segment, words: Sequence[Word], allowed: Bitmap, posting
         sums *= bitmaps.marks(allowed)[: segment.size]
     ids: RowIds = np.flatnonzero(sums > int(_LEAST_SHARE * int(sums.max(initial=0))))
     ids = ids[bitmaps.holds(allowed, ids)]
-    ids = _greatest(ids, sums[ids], _LONG_LIST)
+    ids = ids[largest(sums[ids], _LONG_LIST)]
     return ids, sums[ids] / _WEIGHT_STEPS
 
 
