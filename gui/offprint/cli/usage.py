@@ -4,6 +4,7 @@ import os
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
 
+from offprint.core.errors import OffprintError
 from offprint.core.records.entry_styles import DBLP_STYLE, ENTRY_STYLES
 from offprint.version import __version__
 
@@ -22,11 +23,10 @@ def _count(text: str) -> int:
 
 
 def _format(name: str) -> str:
-    from offprint.core.errors import OffprintError
-    from offprint.session.citations import format_named
-
     if name.lower() == "table":
         return "table"
+    from offprint.session.citations import format_named
+
     try:
         format_named(name)
     except OffprintError as error:
@@ -350,12 +350,14 @@ def _parse_search(commands: _Commands, name: str, arguments: list[str]) -> Names
 
 def parse(arguments: list[str]) -> Namespace:
     """The options that the arguments give. Their `command` is its name, or `window`."""
+    first, wants_help = _first_word(arguments), "-h" in arguments or "--help" in arguments
+    if not first and not wants_help:
+        return parse_window(arguments)
     commands = _commands()
-    first = _first_word(arguments)
     if first in _TAKING_A_SEARCH:
         return _parse_search(commands, first, arguments)
     is_mistyped_command = first.isalpha() and not Path(first).exists()
-    if first in commands.by_name or is_mistyped_command or "-h" in arguments or "--help" in arguments:
+    if first in commands.by_name or is_mistyped_command or wants_help:
         return commands.parser.parse_args(arguments)
     return parse_window(arguments)
 

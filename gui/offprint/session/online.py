@@ -7,9 +7,9 @@ from pathlib import Path
 from offprint.core.catalog.manifest import Source
 from offprint.core.formats.rdf.answers import Answer
 from offprint.core.library.changing import changes
+from offprint.core.library.changing.outcome import Outcome
 from offprint.core.online import counts, dois, dumps, endpoints, fetch, releases, snowballing
-from offprint.core.online.fetched import Fetched
-from offprint.core.online.services import Dump, Release
+from offprint.core.online.services import Dump, Fetched, Release
 from offprint.core.progress import Report, ignore
 from offprint.core.records.model import Publication
 from offprint.session.part import SessionPart
@@ -50,11 +50,11 @@ class Online(SessionPart):
         """The release's file, and whether its checksum could be verified. An earlier attempt is carried on."""
         return await dumps.download(release, self._access.folder.downloads, progress)
 
-    def get_counts(self, progress: Report = ignore) -> changes.Outcome:
+    def get_counts(self, progress: Report = ignore) -> Outcome:
         """Fetch citation counts, and add them as they arrive. A run that was cut off or cancelled is carried on."""
         return counts.get(self._folder, progress)
 
-    def use_fetched_counts(self, progress: Report = ignore) -> changes.Outcome:
+    def use_fetched_counts(self, progress: Report = ignore) -> Outcome:
         """After `get_counts` was killed, add the last counts that it had fetched. This asks nothing online."""
         return counts.use_part(self._folder, progress)
 

@@ -24,7 +24,7 @@ from offprint.session.part import Access, AnyPath, SessionPart, listed
 
 if TYPE_CHECKING:
     from offprint.core.checking.findings import Review
-    from offprint.core.library.changing.changes import Outcome
+    from offprint.core.library.changing.outcome import Outcome
     from offprint.core.search.requests import Result
     from offprint.session.checking import Resolved
     from offprint.session.citations import Citations

@@ -4,13 +4,22 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from offprint.core.catalog.manifest import BUNDLED, Source
-from offprint.core.library.changing import changes
-from offprint.core.library.changing.changes import Outcome, source_path
-from offprint.core.library.changing.publishing import checked
+from offprint.core.catalog.manifest import BUNDLED, Source, source_path
+from offprint.core.catalog.opened_files import checked
+from offprint.core.library.changing.outcome import Outcome
 from offprint.core.library.own_entries import Imported
-from offprint.core.online.fetched import NOTHING_FOUND, Fetched
-from offprint.core.online.services import COUNTS_COST, DUMPS, RDF, XML, Dump, Release, download_cost, endpoint_url
+from offprint.core.online.services import (
+    COUNTS_COST,
+    DUMPS,
+    NOTHING_FOUND,
+    RDF,
+    XML,
+    Dump,
+    Fetched,
+    Release,
+    download_cost,
+    endpoint_url,
+)
 from offprint.core.progress import Report, ignore
 from offprint.session.part import SessionPart
 
@@ -44,6 +53,8 @@ class Sources(SessionPart):
 
     def remove(self, name: str, progress: Report = ignore) -> str:
         """Remove the source with this name, path or file name, and return its whole name."""
+        from offprint.core.library.changing import changes
+
         return changes.remove(self._folder, name, progress)
 
     def imported(self, sources: Sequence[Source]) -> Imported:
@@ -52,6 +63,8 @@ class Sources(SessionPart):
 
     def add_fetched(self, fetched: Fetched, progress: Report = ignore) -> Outcome:
         """Add what `session.online` has fetched. Whatever it fell short of counts as refused."""
+        from offprint.core.library.changing import changes
+
         outcome = Outcome()
         if fetched.path:
             outcome = changes.add_fetched(self._folder, fetched.path, fetched.supersedes, progress)
@@ -60,6 +73,8 @@ class Sources(SessionPart):
 
     def add_download(self, path: Path, verified: bool, progress: Report = ignore) -> Outcome:
         """Add a release that `session.online` has downloaded, in place of the earlier ones."""
+        from offprint.core.library.changing import changes
+
         return changes.add_download(self._folder, path, verified, progress)
 
     def room_for(self, dump: Dump) -> tuple[int, int]:
@@ -68,6 +83,8 @@ class Sources(SessionPart):
 
     def repair(self, progress: Report = ignore) -> list[str]:
         """Check every file whole, and mend what can be mended. Returns a sentence on what was restored."""
+        from offprint.core.library.changing import changes
+
         folder = self._folder
         restored = folder.user.warning()
         if restored:

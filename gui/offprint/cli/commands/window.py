@@ -1,5 +1,6 @@
 """Start a window, or say in one line why it cannot start."""
 
+import builtins
 import ctypes
 import gc
 import os
@@ -32,6 +33,18 @@ def _prepare_for_a_window() -> None:
     if x11 and not _reaches_x11():
         raise OffprintError(no_display)
     gc.disable()  # Until the window is built: nearly all that is made up to then stays in use.
+    _import_qt()
+
+
+def _import_qt() -> None:
+    """Import PySide, and take out the hook with which it reads the source of every module that is imported later.
+
+    It looks there for `from __feature__ import`, which we do not use.
+    """
+    plain_import = builtins.__import__
+    import PySide6.QtCore  # noqa: F401
+
+    builtins.__import__ = plain_import
 
 
 def run_window(session: Session, options: Namespace) -> int:

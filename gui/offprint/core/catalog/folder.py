@@ -16,14 +16,12 @@ from itertools import count
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock, Timeout
 from xxhash import xxh3_64_hexdigest
 
 from offprint.core.catalog.manifest import Manifest, Part
 from offprint.core.errors import DamagedError, NewerFormatError, OffprintError
-from offprint.core.system.files import replacing, retry_if_locked
+from offprint.core.system.files import file_lock, replacing, retry_if_locked
 from offprint.core.system.watching import Stamp, stamp_of
-from offprint.core.system.workers import Workers
 from offprint.core.user.database import UserDatabase
 from offprint.core.user.tables import FORMAT
 
@@ -35,6 +33,8 @@ class Job:
     """One change in the making. It has a folder in `work` for as long as it may have left files behind."""
 
     def __init__(self, library: Path) -> None:
+        from offprint.core.system.workers import Workers
+
         self.id = uuid.uuid4().hex[:12]
         self.work = library / "work" / f"{self.id}-0.{_MACHINE}"
         self.workers = Workers()
@@ -101,14 +101,14 @@ class Folder:
         self.manifest()  # Refuses a newer format before anything is written.
         for name in ("sources", "index", "work"):
             (self.path / name).mkdir(parents=True, exist_ok=True)
-        with FileLock(self.path / "library.lock"):
+        with file_lock(self.path / "library.lock"):
             yield
 
     @contextmanager
     def job(self) -> Iterator[Job]:
         """A new job. When it ends, those of its files that it did not publish are cleared."""
         job = Job(self.path)
-        alive = FileLock(job.work / "lock")
+        alive = file_lock(job.work / "lock")
         try:
             with self.locked():
                 self._clear()
@@ -126,7 +126,7 @@ class Folder:
         """Delete retired files, and what this machine's ended jobs did not publish, unless a change is under way."""
         with suppress(OSError, OffprintError):
             if (self.path / "work").is_dir():
-                with FileLock(self.path / "library.lock", timeout=0.2):
+                with file_lock(self.path / "library.lock", seconds=0.2):
                     self._clear()
 
     def clear_unknown_files(self) -> None:
@@ -162,9 +162,9 @@ def _is_running(work: Path) -> bool:
     if not work.is_dir():
         return False
     try:
-        with FileLock(work / "lock", timeout=0):
+        with file_lock(work / "lock", seconds=0):
             return False
-    except Timeout:
+    except TimeoutError:
         return True
 
 

@@ -1,5 +1,6 @@
 """What `library.json` says: the sources of a library, and the files of its index."""
 
+import os
 import re
 from datetime import date
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 from xxhash import xxh3_64_hexdigest
 
+from offprint import bundled
 from offprint.core.formats.batch import Problem
 from offprint.core.progress import counted
 from offprint.core.user.tables import FORMAT
@@ -16,6 +18,15 @@ INDEX_VERSION = 4  # An index of any other version is rebuilt.
 READER_VERSION = 3  # Rises when the readers keep something that they dropped or misread before.
 BUNDLED = "Bundled records"
 READ_AGAIN = "Reading this source again may add to its records: an earlier Offprint read it, and kept less."
+
+
+def source_name(path: Path) -> str:
+    """The name that a file or folder has as a source."""
+    return BUNDLED if path == bundled.DATA else os.path.abspath(path)
+
+
+def source_path(name: str) -> Path:
+    return bundled.DATA if name == BUNDLED else Path(name)
 
 
 class Counted(Struct, frozen=True):

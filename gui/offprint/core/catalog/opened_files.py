@@ -5,13 +5,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
+from msgspec.structs import replace
+
 from offprint.core.catalog.folder import Folder
 from offprint.core.catalog.index.importance import CountStore, Importance
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.segment import Segment
-from offprint.core.catalog.manifest import Part
+from offprint.core.catalog.manifest import Part, Source
 from offprint.core.catalog.storage.arrays import ArrayFile
 from offprint.core.catalog.storage.store import Store
+from offprint.core.errors import DamagedError
 from offprint.core.system.watching import stamp_of
 
 Opened = TypeVar("Opened", Store, Segment, ArrayFile)
@@ -28,6 +31,17 @@ def opened(kind: type[Opened], path: Path) -> Opened:
         found.verify(thorough=False)
         _in_use[version] = found
     return found
+
+
+def checked(folder: Folder, source: Source, thorough: bool = False) -> Source:
+    """The source, marked as damaged or not. Damage that was found once is only ruled out by reading the whole store."""
+    try:
+        store = opened(Store, folder / source.store)
+        if thorough or source.damaged:
+            store.verify(thorough=True)
+    except (DamagedError, FileNotFoundError):
+        return replace(source, damaged=True)
+    return replace(source, damaged=False)
 
 
 def open_index(folder: Folder, parts: Sequence[Part], current_key: Callable[[str], str] = str) -> Index:

@@ -7,7 +7,6 @@ from msgspec.structs import astuple, replace
 from xxhash import xxh3_64_hexdigest
 
 from offprint.core import limits
-from offprint.core.formats.latex.reader import Printed, with_tex_typeset
 from offprint.core.formats.rdf.terms import Triple, as_lines
 from offprint.core.records.model import BIBTEX, LOCAL, Claim, Publication
 
@@ -76,6 +75,8 @@ def with_title_typeset(record: Publication) -> Publication:
     """The record with no TeX left in its title. In the user's own BibTeX, what is left was escaped on purpose."""
     if ("$" not in record.title and "\\" not in record.title) or (record.entry and record.entry.format == BIBTEX):
         return record
+    from offprint.core.formats.latex.reader import Printed, with_tex_typeset
+
     title = with_tex_typeset(Printed(record.title, record.markup))
     return replace(record, title=title.text, markup=title.html)
 

@@ -1,9 +1,11 @@
 """A library as it was at one moment. It stays whole and usable while other processes change the folder."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -33,10 +35,12 @@ from offprint.core.search.engine import Engine
 from offprint.core.search.language.completion import Slot, Suggestion
 from offprint.core.search.language.venue_choices import VenueChoices
 from offprint.core.search.requests import Request, Result
-from offprint.core.search.resolving.resolver import Resolution, View
 from offprint.core.search.venues.page import VenuePage, first_papers, missing_edition, venue_page
 from offprint.core.user.lists import UserLists
 from offprint.core.user.same_people import Named
+
+if TYPE_CHECKING:
+    from offprint.core.search.resolving.resolver import Resolution, View
 
 KEPT_COPY = "The copy that was kept when dblp dropped it"  # In place of a file's name.
 

@@ -23,7 +23,7 @@ from offprint.core.formats import citation_counts
 from offprint.core.formats.citation_counts import Count
 from offprint.core.formats.own_entries import abstract_in
 from offprint.core.library.changing import changes
-from offprint.core.library.changing.changes import Outcome
+from offprint.core.library.changing.outcome import Outcome
 from offprint.core.online.connection import Connection, Patience, Refused, checked_url, connect
 from offprint.core.online.services import MOST_COUNTS, SCHOLAR, scholar_key, scholar_url
 from offprint.core.progress import Progress, Report, counted, ignore

@@ -13,7 +13,8 @@ from offprint.core.errors import OffprintError
 from offprint.core.formats.csl_json import reader as csl_json_reader
 from offprint.core.online import services
 from offprint.core.online.connection import Connection, NotFound, Patience, Refused, connect, is_web_page
-from offprint.core.online.fetched import Fetched, keep_work
+from offprint.core.online.fetched import keep_work
+from offprint.core.online.services import Fetched
 from offprint.core.progress import Progress, Report, counted, ignore
 from offprint.core.records.identifiers import bare_arxiv, bare_doi
 from offprint.core.records.model import Publication

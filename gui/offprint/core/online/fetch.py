@@ -12,7 +12,8 @@ from offprint.core.formats.rdf.graph import Graph
 from offprint.core.online import descriptions, dois, patterns, services
 from offprint.core.online.connection import Overtaxed
 from offprint.core.online.endpoints import Endpoint, open_endpoint
-from offprint.core.online.fetched import Fetched, keep_record, keep_result
+from offprint.core.online.fetched import keep_record, keep_result
+from offprint.core.online.services import Fetched
 from offprint.core.online.wanted import Kind, Wanted, wanted_by
 from offprint.core.progress import Progress, Report, counted, ignore
 from offprint.core.records.identifiers import bare_arxiv

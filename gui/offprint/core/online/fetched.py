@@ -1,25 +1,14 @@
 """The files in which the library keeps what was fetched from dblp."""
 
 import asyncio
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from offprint.core.catalog.folder import Folder
 from offprint.core.catalog.storage.tables import hash_of
+from offprint.core.online.services import Fetched
 from offprint.core.online.wanted import Kind, Wanted
 from offprint.core.records.text import fold
 from offprint.core.system.files import replacing
-
-NOTHING_FOUND = "dblp found nothing for this search."
-
-
-@dataclass
-class Fetched:
-    """What a fetch left on disk, to be added to the library."""
-
-    path: Path | None = None  # None if nothing came.
-    supersedes: list[Path] = field(default_factory=list)  # What earlier fetches of the same thing may have left.
-    shortfalls: list[str] = field(default_factory=list)  # Why this is not the whole.
 
 
 def _stem(text: str) -> str:

@@ -1,8 +1,8 @@
-"""Where the services are, and which dumps dblp offers. Importing this loads no HTTP library."""
+"""Where the services are, and what they offer. Importing this loads no HTTP library."""
 
 import datetime
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from offprint.core.errors import OffprintError
@@ -14,6 +14,7 @@ _RESOLVER = "https://doi.org"
 _SCHOLAR_API = "https://api.semanticscholar.org/graph/v1"
 _SLOW_BYTES_A_SECOND = 250_000  # What other clients have seen of the archive.
 
+NOTHING_FOUND = "dblp found nothing for this search."
 SCHOLAR = "Semantic Scholar"
 MOST_COUNTS = 1_000_000  # So many of the most cited papers are fetched, a thousand a request.
 COUNTS_COST = f"up to {MOST_COUNTS:,} papers from {SCHOLAR}, which takes 20 minutes or more"
@@ -93,3 +94,12 @@ class Release:
     @property
     def cost(self) -> str:
         return download_cost(self.size or self.dump.download_bytes)
+
+
+@dataclass
+class Fetched:
+    """What a fetch left on disk, to be added to the library."""
+
+    path: Path | None = None  # None if nothing came.
+    supersedes: list[Path] = field(default_factory=list)  # What earlier fetches of the same thing may have left.
+    shortfalls: list[str] = field(default_factory=list)  # Why this is not the whole.

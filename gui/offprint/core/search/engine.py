@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -23,11 +24,13 @@ from offprint.core.search.ranking.best_matches import best_matches, titles_begin
 from offprint.core.search.ranking.lexicon import Lexicon
 from offprint.core.search.ranking.scoring import Known, Scores
 from offprint.core.search.requests import CITATIONS, RELEVANCE, MatchedBy, Request, Result, no_such_list
-from offprint.core.search.resolving.citation_keys import KeyResolver
 from offprint.core.search.resolving.close_matches import LONG_TEXT, CloseMatcher
-from offprint.core.search.resolving.resolver import Resolver
 from offprint.core.search.rows import Rows
 from offprint.core.search.venues.page import missing_edition
+
+if TYPE_CHECKING:  # They are slow to import, and most searches need neither.
+    from offprint.core.search.resolving.citation_keys import KeyResolver
+    from offprint.core.search.resolving.resolver import Resolver
 
 FEW_MATCHES = 10  # Fewer exact matches than this are followed by close ones.
 _MOST_EXPLAINED = 12
@@ -44,9 +47,19 @@ class Engine:
         self._index = index
         self.lexicon = Lexicon(index)
         self._matcher = Matcher(index, self.lexicon, people, arrivals, source_ids)
-        self.resolver = Resolver(index, self.lexicon)
-        self.key_resolver = KeyResolver(index, self.lexicon)
-        self._close_matcher = CloseMatcher(index, self.lexicon, self.resolver)
+        self._close_matcher = CloseMatcher(index, self.lexicon)
+
+    @cached_property
+    def resolver(self) -> "Resolver":
+        from offprint.core.search.resolving.resolver import Resolver
+
+        return Resolver(self._index, self.lexicon)
+
+    @cached_property
+    def key_resolver(self) -> "KeyResolver":
+        from offprint.core.search.resolving.citation_keys import KeyResolver
+
+        return KeyResolver(self._index, self.lexicon)
 
     def search(self, request: Request) -> Result:
         """The records that match the request exactly, in its order."""
@@ -76,7 +89,7 @@ class Engine:
         allowed = self._allowed(request, text)
         resolved = NO_IDS
         if text.reference or len(text.loose_words) > LONG_TEXT:
-            resolved = self._close_matcher.resolved(text.reference or " ".join(text.loose), allowed.rows)
+            resolved = self._resolved(text.reference or " ".join(text.loose), allowed.rows)
         known = self._known(request, text)
         close, scores, corrected = self._close_matcher.find(text, allowed.rows, known, is_copied=len(resolved) > 0)
         matched_by = self._reasons(close, scores, None)
@@ -95,6 +108,14 @@ class Engine:
             corrected,
             matched_by | dict(result.matched_by),
         )
+
+    def _resolved(self, reference: str, allowed: RowSet) -> RowIds:
+        """The row of the record that a reference most likely means, if there is one."""
+        resolution = self.resolver.resolve(reference)
+        if resolution.verdict == "none":
+            return NO_IDS
+        rows = self._index.by_keys([resolution.candidates[0].key])
+        return rows[self._index.holds(allowed, rows)]
 
     def _matches(self, request: Request, text: str) -> Matches:
         matches = self._matcher.matches(query.parse(text), request.user_data)

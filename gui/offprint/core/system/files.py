@@ -9,11 +9,14 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.system.paths import portable_name
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 Outcome = TypeVar("Outcome")
 
@@ -31,6 +34,13 @@ def retry_if_locked(action: Callable[[], Outcome]) -> Outcome:
         except PermissionError:
             time.sleep(pause)
     return action()
+
+
+def file_lock(path: Path, seconds: float = -1) -> "BaseFileLock":
+    """A lock between processes. Taking it raises TimeoutError after so many `seconds`; by default it waits for ever."""
+    from filelock import FileLock  # It is slow to import, and reading needs no lock.
+
+    return FileLock(path, seconds)
 
 
 def read_at_most(path: Path, most_bytes: int, kind: str) -> bytes:

@@ -8,10 +8,8 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-from filelock import FileLock
-
 from offprint.core.errors import DamagedError
-from offprint.core.system.files import draft_of, retry_if_locked
+from offprint.core.system.files import draft_of, file_lock, retry_if_locked
 from offprint.core.user import tables
 from offprint.core.user.work import UserWork
 
@@ -58,7 +56,7 @@ class UserDatabase:
     def mend(self) -> None:
         """Make the file if it is missing or damaged, from the last backup if there is one."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.path.with_suffix(".lock")):
+        with file_lock(self.path.with_suffix(".lock")):
             if not self._is_sound():
                 self.start_anew(self.read())
 

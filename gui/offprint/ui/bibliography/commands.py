@@ -7,8 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from offprint.core import limits
-from offprint.session.search_text import is_reference_list, split_references
+from offprint.session.search_text import search_for_pasted
 from offprint.ui.state.commands import Command, Section
 from offprint.ui.state.controls.file_choice import ask_for_files
 from offprint.ui.state.state import State
@@ -40,11 +39,11 @@ class References(QObject):
 
     def take(self, text: str) -> None:
         """Search for pasted or dropped text if it is one reference, and open a sheet if it is several."""
-        if len(text) > limits.QUERY_CHARACTERS or is_reference_list(text):
+        search = search_for_pasted(text)
+        if search is None:
             self.open(text)
-        elif text.strip():
-            references = split_references(text)  # Without its number or bullet.
-            self._state.navigation.go(text=" ".join((references[0] if references else text).split()))
+        elif search:
+            self._state.navigation.go(text=search)
 
     def open(self, *sources: Path | str) -> None:
         """Check the references in each file or text."""

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from rapidfuzz.distance import OSA
 
 from offprint.core.catalog.storage.arrays import Array, ArrayFile, ArrayWriter, Marks
 from offprint.core.catalog.storage.tables import NO_IDS, Lists, Strings, is_among
@@ -73,6 +72,8 @@ class WordIndex:
 
     def one_edit_away(self, word: bytes) -> list[bytes]:
         """The words that differ from `word` by one letter added, dropped or changed, or by two neighbours swapped."""
+        from rapidfuzz.distance import OSA
+
         edits: set[bytes] = set()
         for place in range(len(word) + 1):
             head, tail = word[:place], word[place:]

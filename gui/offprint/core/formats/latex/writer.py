@@ -71,10 +71,11 @@ _OTHER_SCRIPT = (
     r"[\u0386-\u03ce\u1f00-\u1fff]{3,}(?: [\u0386-\u03ce\u1f00-\u1fff]+)*|"
     r"(?:[\u0400-\u1cff\u2e80-\ud7ff\uf900-\ufaff\ufb1d-\ufdcf\uff01-\uffef\U00020000-\U0003ffff][\u200c\u200d]?)+"
 )
-_UNSAFE = re.compile(rf"({_OTHER_SCRIPT})|[^ !\"'-;=?-\[\]`-z]")
+_NOT_PLAIN = r"[^ !\"'-;=?-\[\]`-z]"
+_UNSAFE = rf"({_OTHER_SCRIPT})|{_NOT_PLAIN}"  # Slow to compile, so that is left until some text needs it.
 # Where TeX would join two characters into one, or BibTeX would see the start of an entry.
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=[`!?])(?=`)|(?<=')(?=')|(?<=@)(?=[ ]*[{(])")
-_NEEDS_ENCODING = re.compile(rf"{_UNSAFE.pattern}|--|''|[`@]")  # Quick to rule out, and most text has none of it.
+_NEEDS_ENCODING = re.compile(rf"{_NOT_PLAIN}|--|''|[`@]")  # Quick to rule out, and most text has none of it.
 _WORD = re.compile(r"[^\s/‐-—-]+")
 _TAG = re.compile(r"<(/?)(\w+)>")
 _TAGS = {"i": "textit", "sub": "textsubscript", "sup": "textsuperscript"}
@@ -132,14 +133,14 @@ def escaped(text: str) -> str:
     """Text as LaTeX, with its letters as they are. What is invisible is left out."""
     if not _NEEDS_ENCODING.search(text):
         return text
-    return _LIGATURE.sub("{}", _UNSAFE.sub(_escaped, text))
+    return _LIGATURE.sub("{}", re.sub(_UNSAFE, _escaped, text))
 
 
 def in_ascii(latex: str) -> str:
     """Escaped text with macros for its accents. What pdflatex cannot set is written in Latin letters."""
 
     def spelled(found: re.Match[str]) -> str:
-        return _LIGATURE.sub("{}", _UNSAFE.sub(_escaped, anyascii(found[1]))) if found[1] else _character(found[0])
+        return _LIGATURE.sub("{}", re.sub(_UNSAFE, _escaped, anyascii(found[1]))) if found[1] else _character(found[0])
 
     return latex if latex.isascii() else re.sub(rf"({_OTHER_SCRIPT})|[^\0-\x7f]", spelled, latex)
 

@@ -2,44 +2,22 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from offprint import bundled
 from offprint.core.catalog import new_records
 from offprint.core.catalog.folder import Folder, Job
-from offprint.core.catalog.manifest import BUNDLED, Manifest, Source
+from offprint.core.catalog.manifest import Manifest, Source, source_name, source_path
+from offprint.core.catalog.opened_files import checked
 from offprint.core.catalog.source_stores import SourceStores
 from offprint.core.errors import OffprintError, explain
 from offprint.core.formats.batch import Problem
-from offprint.core.library.changing.publishing import Change, checked, publish
+from offprint.core.library.changing.outcome import Outcome
+from offprint.core.library.changing.publishing import Change, publish
 from offprint.core.progress import Report, counted, ignore
 from offprint.core.user.database import Edit
 from offprint.core.user.restoring import with_backup
-
-
-@dataclass
-class Outcome:
-    """What came of adding files: the sources that were added, and the causes of those that were not."""
-
-    added: list[Source] = field(default_factory=list)
-    refused: list[str] = field(default_factory=list)  # Why something that was asked for was not added.
-    warnings: list[Problem] = field(default_factory=list)  # On what the sources say beside one another.
-
-    @property
-    def failed(self) -> bool:
-        return bool(self.refused) or any(source.failed for source in self.added)
-
-
-def source_name(path: Path) -> str:
-    """The name that a file or folder has as a source."""
-    return BUNDLED if path == bundled.DATA else os.path.abspath(path)
-
-
-def source_path(name: str) -> Path:
-    return bundled.DATA if name == BUNDLED else Path(name)
 
 
 def find_source(manifest: Manifest, text: str) -> str:

@@ -12,11 +12,10 @@ from offprint.core.catalog.counted_parts import with_counts, without_stale_count
 from offprint.core.catalog.folder import Folder, Job
 from offprint.core.catalog.importing.base_segment import build_base
 from offprint.core.catalog.manifest import INDEX_VERSION, Manifest, Part, Source
-from offprint.core.catalog.opened_files import open_index, opened
+from offprint.core.catalog.opened_files import checked, open_index
 from offprint.core.catalog.overlays import Stack
 from offprint.core.catalog.source_stores import SourceStores
 from offprint.core.catalog.storage.arrays import Array
-from offprint.core.catalog.storage.store import Store
 from offprint.core.catalog.storage.tables import distinct, hashes_of, is_among, sorted_hashes
 from offprint.core.errors import DamagedError
 from offprint.core.formats.batch import Problem
@@ -41,17 +40,6 @@ class Change:
         for source in self.added:
             by_name[source.name] = source
         return tuple(by_name[name] for name in sorted(by_name))
-
-
-def checked(folder: Folder, source: Source, thorough: bool = False) -> Source:
-    """The source, marked as damaged or not. Damage that was found once is only ruled out by reading the whole store."""
-    try:
-        store = opened(Store, folder / source.store)
-        if thorough or source.damaged:
-            store.verify(thorough=True)
-    except (DamagedError, FileNotFoundError):
-        return replace(source, damaged=True)
-    return replace(source, damaged=False)
 
 
 def _are_usable(folder: Folder, parts: Sequence[Part], thorough: bool) -> bool:

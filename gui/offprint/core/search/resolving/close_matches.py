@@ -5,7 +5,6 @@ import numpy as np
 from offprint.core.catalog.index.bitmaps import RowSet
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.storage.arrays import RowIds
-from offprint.core.catalog.storage.tables import NO_IDS
 from offprint.core.records.text import SMALL_WORDS, words
 from offprint.core.search.language import loose_text
 from offprint.core.search.language.loose_text import Typed
@@ -13,7 +12,6 @@ from offprint.core.search.ranking.lexicon import Lexicon
 from offprint.core.search.ranking.nearby import nearest
 from offprint.core.search.ranking.scoring import Known, Scores
 from offprint.core.search.ranking.typed_words import Word
-from offprint.core.search.resolving.resolver import Resolver
 
 _MOST_SHOWN = 30
 _SCORED = 1_500
@@ -32,10 +30,9 @@ _ENOUGH_WEIGHT = 10.0  # Or if it has words that only about one record in 20,000
 class CloseMatcher:
     """Finds close matches in one index."""
 
-    def __init__(self, index: Index, lexicon: Lexicon, resolver: Resolver) -> None:
+    def __init__(self, index: Index, lexicon: Lexicon) -> None:
         self._index = index
         self._lexicon = lexicon
-        self._resolver = resolver
 
     def find(
         self, text: Typed, allowed: RowSet, known: Known, is_copied: bool
@@ -56,14 +53,6 @@ class CloseMatcher:
         is_close |= scores.found * sum(word.weight for word in sought) >= enough_weight
         shown = np.flatnonzero(is_close)[:_MOST_SHOWN]
         return rows[shown], scores.of(shown), () if is_long else self._corrections_held(sought, rows[shown])
-
-    def resolved(self, reference: str, allowed: RowSet) -> RowIds:
-        """The row of the record that a reference most likely means, if there is one."""
-        resolution = self._resolver.resolve(reference)
-        if resolution.verdict == "none":
-            return NO_IDS
-        rows = self._index.by_keys([resolution.candidates[0].key])
-        return rows[self._index.holds(allowed, rows)]
 
     def _corrections_held(self, sought: list[Word], rows: RowIds) -> tuple[str, ...]:
         """Those corrections of the typed words that stand in the titles or names of these rows."""
