@@ -117,3 +117,11 @@ def test_short_venues_are_remembered_until_they_are_turned_off(bib, output):
     output.write_text(as_an_earlier_release_wrote_it(short))
     assert "Proceedings" not in bib("ann", "")
     assert bib("ann", "", "--no-short-venues") == bib("ann", "") == long
+
+
+def test_a_style_cannot_lower_the_acronyms_of_a_typed_entry(bib):
+    own = r"""@string{AI="AI"} @misc{a, title="A Trust in AI, {NLP} and $O(N)$ 3D-GPUs"}
+        @misc{b, title={ALL IN CAPITALS}} @misc{c, title=AI # " Now"}"""
+    written = bib("ann", own, keys="a,b,c")
+    for title in ('"A Trust in {AI}, {NLP} and $O(N)$ {3D}-{GPUs}"', "{ALL IN CAPITALS}", 'AI # " Now"'):
+        assert f"title={title}}}" in written

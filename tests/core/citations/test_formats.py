@@ -51,7 +51,7 @@ def test_names_are_written_so_that_bibtex_splits_them_rightly(name, written):
 @pytest.mark.parametrize(
     ("title", "written"),
     [
-        ("ZAP: Fast GPUs for iOS", "{ZAP:} Fast {GPUs} for {iOS}"),
+        ("ZAP: Fast GPUs for iOS", "{ZAP}: Fast {GPUs} for {iOS}"),
         ("A Multi-GPU Study of C", "A Multi-{GPU} Study of {C}"),
         ("5% & #1_a", r"5{\%} {\&} {\#}1{\_}a"),
         (r"\input{x} <b>", r"{\textbackslash}input{\textbraceleft}x{\textbraceright} {\textless}b{\textgreater}"),

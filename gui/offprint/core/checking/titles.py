@@ -1,17 +1,15 @@
 """Mend the title of an entry, keeping as much as possible of how it was typed."""
 
 import re
-from collections.abc import Iterator
 
 from offprint.core.checking.dialect import Dialect
 from offprint.core.formats.latex import writer as latex_writer
+from offprint.core.formats.latex.capitals import unprotected_words
 from offprint.core.formats.latex.reader import to_text
 from offprint.core.records.model import Publication
 from offprint.core.records.text import words
 
 _COMPOUND = re.compile(r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*")
-_ACCENT = r"""\\(?:["'`^~=.]\w|["'`^~=.cvuHkr]\{\\?\w\})"""
-_TOKEN = re.compile(rf"(?P<word>(?:[^\W_]|{_ACCENT}|\{{{_ACCENT}\}})++)|\$[^$]*+\$|\\\(.*?\\\)|\\[A-Za-z]++|\\.|[{{}}]")
 _BRACED_WORDS = re.compile(r"(?<![\w\\}])(?:\{[\w -]++\}[\w]*+)")
 
 
@@ -27,7 +25,7 @@ def with_capitals(typed_latex: str, title: str, dialect: Dialect) -> str:
     text = _with_acronyms(typed_latex, title)
     names = dialect.proper_nouns(title)
     fixed = {part for word in latex_writer.words_with_fixed_capitals(title) for part in re.findall(r"\w+", word[0])}
-    for word in reversed(list(_unprotected_words(text))):
+    for word in reversed(list(unprotected_words(text))):
         typed, printed = word[0], to_text(word[0])
         if printed.islower() and printed.title() in names and printed not in re.findall(r"\w+", title):
             typed = typed[0].upper() + typed[1:]
@@ -50,18 +48,9 @@ def remark_on_capitals(typed_latex: str, dialect: Dialect) -> str:
 def as_lowered(typed_latex: str) -> str:
     """What a BibTeX style such as `plain` prints for a title."""
     text = typed_latex
-    for word in reversed(list(_unprotected_words(typed_latex))):
+    for word in reversed(list(unprotected_words(typed_latex))):
         text = text[: word.start()] + _lowered(word) + text[word.end() :]
     return to_text(text)
-
-
-def _unprotected_words(typed_latex: str) -> Iterator[re.Match[str]]:
-    """The words outside braces, formulas and the names of commands."""
-    depth = 0
-    for token in _TOKEN.finditer(typed_latex):
-        depth += {"{": 1, "}": -1}.get(token[0], 0)
-        if token["word"] and not depth:
-            yield token
 
 
 def _lowered(word: re.Match[str]) -> str:

@@ -216,7 +216,7 @@ def declarations(letters: Iterable[str]) -> str:
     return f'@preamble{{"\\ifdefined\\DeclareUnicodeCharacter{"".join(each)}\\fi"}}\n'
 
 
-def _has_fixed_capitals(word: str) -> bool:
+def has_fixed_capitals(word: str) -> bool:
     """Whether a word has a capital after its first letter, or a capital as its only letter: `GPUs`, `iOS`, `3D`."""
     if word.islower() or (word[0].isupper() and word[1:].islower()):
         return False
@@ -232,7 +232,7 @@ def words_with_fixed_capitals(
         is_first = starts_title and word.start() == 0
         is_name = proper_nouns and not is_first and any(part in proper_nouns for part in WORD.findall(word[0]))
         starts_sentence = word[0][0].isupper() and text.endswith(("? ", "! "), 0, word.start())
-        if is_name or starts_sentence or (_has_fixed_capitals(word[0]) and not (is_first and word[0] == "A")):
+        if is_name or starts_sentence or (has_fixed_capitals(word[0]) and not (is_first and word[0] == "A")):
             yield word
 
 
@@ -242,8 +242,9 @@ def protected(text: str, starts_title: bool = True, proper_nouns: frozenset[str]
     pieces = []
     position = 0
     for word in words_with_fixed_capitals(text, starts_title, proper_nouns):
-        pieces += [escaped(text[position : word.start()]), "{", escaped(word[0]), "}"]
-        position = word.end()
+        kept = word[0].removesuffix(":")  # BibTeX spares the capital after a colon only if that is outside braces.
+        pieces += [escaped(text[position : word.start()]), "{", escaped(kept), "}"]
+        position = word.start() + len(kept)
     return "".join([*pieces, escaped(text[position:])])
 
 

@@ -14,12 +14,14 @@ from urllib.parse import quote, unquote
 from offprint.core.catalog.storage.tables import hash_of
 from offprint.core.citations.privacy import without_private_text
 from offprint.core.errors import OffprintError
+from offprint.core.formats import as_typed
 from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.bibtex.bib_file import BibFile, Splice
 from offprint.core.formats.bibtex.bib_keys import BibKeys, keys_needed_by
 from offprint.core.formats.bibtex.entries import Entry, definitions
 from offprint.core.formats.bibtex.reader import record_of
 from offprint.core.formats.citation import Citation, Options
+from offprint.core.formats.latex.capitals import with_acronyms_braced
 from offprint.core.formats.text.decoding import with_line_feeds
 from offprint.core.records.entry_styles import COMPACT, DBLP_STYLE, ENTRY_STYLES, TIDY
 from offprint.core.records.model import BIBTEX, OwnEntry, Publication
@@ -113,16 +115,27 @@ def _key_in(text: str) -> str:
     return first[1] if first else next(iter(BibKeys(text).lines), "")
 
 
+def _with_safe_title(entry: Entry) -> str:
+    """The text of a typed entry, with the acronyms of its title kept from a style's lowering."""
+    title = entry.fields.get("title")
+    if not title or not title.latex:
+        return entry.text
+    before, rest = entry.text[: title.start - entry.start], entry.text[title.start - entry.start :]
+    is_spelled_out = rest.startswith(title.latex, 1)  # It may be made of strings.
+    return before + rest.replace(title.latex, with_acronyms_braced(title.latex), 1) if is_spelled_out else entry.text
+
+
 def entries_for(citation: Citation, flavour: str, raw_links: bool = False, role: str = "") -> list[ManagedEntry]:
     """A citation's entry, and then those that it inherits from, if it is one of the user's with a `crossref`."""
     record = citation.record
     text = "".join(bibtex_writer.write([citation], flavour, raw_links))
     parents = []
-    if record.entry and record.entry.parents:
-        for key, entry in BibKeys(text).entries.items():
-            if key != citation.key:
-                parents.append(ManagedEntry(key, record.key, entry.text, PARENT))
-                text = text.replace(entry.text, "")
+    for key, entry in BibKeys(text).entries.items() if as_typed.typed_in(record, BIBTEX) else ():
+        if key == citation.key:
+            text = text.replace(entry.text, _with_safe_title(entry))
+        else:
+            parents.append(ManagedEntry(key, record.key, entry.text, PARENT))
+            text = text.replace(entry.text, "")
     return [ManagedEntry(citation.key, record.key, with_line_feeds(text).strip(), role), *parents]
 
 
