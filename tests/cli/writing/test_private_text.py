@@ -77,6 +77,29 @@ def test_what_a_citation_needs_stays_as_typed(mine, offprint):
     )
 
 
+@pytest.mark.parametrize(
+    ("kind", "note", "is_public"),
+    [
+        ("article", "Accepted for publication", True),
+        ("article", "In Polish", True),
+        ("inproceedings", "Spotlight", True),
+        ("misc", "Private communication", True),
+        ("misc", "Acme Labs", True),
+        ("article", "same trick as Kim", False),
+        ("article", "To appear; I was reviewer 2", False),
+        ("misc", "ask Bob, weak eval", False),
+        ("misc", "does this scale?", False),
+    ],
+)
+def test_a_note_goes_out_only_if_it_is_for_the_reference(load, offprint, tmp_path, kind, note, is_public):
+    load(**{"a.bib": f"@{kind}{{lee, author={{Ann Lee}}, title={{Widgets}}, year=2020, note={{{note}}}}}"})
+    (tmp_path / "main.tex").write_text(r"\cite{lee}\bibliography{offprint}")
+    cited, supplied = offprint("cite", "lee"), offprint("bib", tmp_path / "main.tex")
+    texts = cited.out, (tmp_path / "offprint.bib").read_text()
+    assert [note in text for text in texts] == [is_public] * 2
+    assert ["note of lee may be private" in run.err for run in (cited, supplied)] == [not is_public] * 2
+
+
 def test_private_text_is_written_on_request(mine, offprint):
     assert BIB[BIB.index("@inproc") : BIB.index("@proc")] in offprint("cite", "lee", "--private").out
     assert offprint("cite", "ash", "--format", "ris", "--private").out == RIS

@@ -22,7 +22,7 @@ from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.citation import DEFAULTS, IN_BOOK, Citation, Options, completed
 from offprint.core.library.library import Library
 from offprint.core.progress import Progress, Report, counted, ignore
-from offprint.core.records.model import GUESSED, OwnEntry, Publication
+from offprint.core.records.model import BIBTEX, GUESSED, OwnEntry, Publication
 from offprint.core.system.files import replacing
 
 _RECORDS_A_REPORT = 500
@@ -53,7 +53,7 @@ class _Tally:
     count: int = 0
 
     def add(self, record: Publication) -> None:
-        self.first = self.first or record.key
+        self.first = self.first or (record.cite_key if record.is_local else "") or record.key
         self.count += 1
 
     def __str__(self) -> str:
@@ -88,6 +88,7 @@ class Citing:
         self._guessed = _Tally()
         self._withdrawn = _Tally()
         self._transliterated = _Tally()
+        self._without_note = _Tally()
         self._proper_nouns = ProperNouns(library, len(records))
         self._remember = len(records) <= MOST_REMEMBERED
 
@@ -167,6 +168,8 @@ class Citing:
             citation = Citation(self._shown(completed(record, parent)), "", volume)
             citation = styled(citation, self._options, self._venue_names)
             whole = citation.record
+            if record.note and not whole.note and as_typed.typed_in(record, BIBTEX):
+                self._without_note.add(record)
             is_ancestor = record.key in self._ancestors
             if typed := self._typed(record):
                 ancestors = [self._ancestors[ancestor.key] for ancestor in typed.parents]
@@ -217,7 +220,7 @@ class Citing:
 
     @property
     def warnings(self) -> list[str]:
-        """Sentences on withdrawn works, guessed author orders, transliteration and keys that got letters."""
+        """Sentences on withdrawn works, guessed author orders, transliteration, private notes and changed keys."""
         warnings = []
         if self._withdrawn.count:
             verb = "have" if self._withdrawn.count > 1 else "has"
@@ -226,6 +229,8 @@ class Citing:
             warnings.append(f"The author order of {self._guessed} is guessed; check it against the paper.")
         if self._transliterated.count:
             warnings.append(f"{self._transliterated}: {bibtex_writer.TRANSLITERATED}")
+        if self._without_note.count:
+            warnings.append(f"The note of {self._without_note} may be private, so it was left out.")
         if self._keys and (lettered := self._keys.lettered) and self._key_style == "dblp":
             warnings.append(
                 f"BibTeX would confuse some keys, so {counted(len(lettered), 'key')} got letters: {lettered[0]}"

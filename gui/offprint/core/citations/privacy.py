@@ -60,6 +60,26 @@ _MANAGERS_NOTE = re.compile(
         |google-books-id|num\ pages|notes?|comments?|tags|rating|tl;?dr)\}?:
       | \n\s*\n"""
 )
+# A reader speaks in the first person, asks, judges, or reminds themselves.
+_READERS_NOTE = re.compile(
+    r"""(?x) [?!](?:\s|$) | (?<!Part\ )\bI(?:\ [a-z]|'[mdv]) | (?i:\b(?:
+        me|my|we|our|ask(?:ed)?|(?:re|un)?read|skim(?:med)?|check|cite|compare|fixme|maybe|perhaps|probably|should|must
+        |don'?t|good|great|nice|bad|weak|poor|wrong|flawed|dubious|boring|useful|interesting|important|(?:ir)?relevant
+        |private|confidential|secret|reviewer|reviewed\ (?:this|it)|rejected
+      )\b(?!\ (?:communication|correspondence)))"""
+)
+# What a note may add to the reference of a work that its other fields already place.
+_PUBLISHING_NOTE = re.compile(
+    r"""(?ix) \d{4} | ^[\W\d]*$ | \\cite | \b(?:
+        appear|accept|submit|press\b|forthcoming|preparation|under\ review|publi|(?:pre|re)?print|present|withdrawn
+        |retract|errat|correct|revis|version|edit|translat|origin|extended|supplement|append|special|issue|volume
+        |series|article|chapter|pages?\b|pp\b|no\.|abstract|poster|oral|spotlight|keynote|invited|award|equal
+        |(?:best|short|demo)\ paper|(?:fore|after)word|preface|proceed|conference|workshop|symposium|journal
+        |thesis|dissertation|report|manuscript|availab|access|retriev|online|arxiv|doi|isbn|issn|url
+        |in\ \w+(?:ese|ish|an|ch|ic|eek)\b
+      )"""
+)
+_PLACED_TYPES = ("article", "inproceedings", "conference", "incollection", "inbook", "book", "proceedings")
 _LONGEST_NOTE = 300  # More is a summary or a review, and not meant for a list of references.
 _COMMENT = re.compile(r"(?<!\s)\s*+%[^\r\n]*+")
 _COMMENT_OR_GROUP = re.compile(r'[%{"]')
@@ -70,21 +90,29 @@ def without_private_text(record: Publication) -> Publication:
     if record.origin != Origin.BIBTEX and not record.entry and _is_public("url", record.url):
         return record
     is_cited_with_note = record.is_local and not (record.entry and record.entry.format in (RIS, CSL_JSON))
+    head = BLOCK_HEAD.match(record.entry.text) if record.entry else None
+    kind = head["type"].lower() if head else record.type
     return replace(
         record,
         title="Untitled" if _FILE_PATH.match(record.title) else record.title,  # It stood in for a missing title.
         url=record.url if _is_public("url", record.url) else "",
         links=tuple(link for link in record.links if _is_public("url", link)),
-        note=record.note if is_cited_with_note and _is_public("note", record.note) else "",
+        note=record.note if is_cited_with_note and _is_public_note(record.note, kind) else "",
         extras=tuple(extra for extra in record.extras if _is_citing(BIBTEX, *extra.split("=", 1))),
         entry=_public_entry(record.entry) if record.entry else None,
     )
 
 
-def _is_public(field: str, value: str) -> bool:
-    """Whether a field's value leads to no file on the user's computer, and is no note for the reader alone."""
-    if field == "note" and (len(re.sub(r"\S*://\S*", "", value)) > _LONGEST_NOTE or _MANAGERS_NOTE.search(value)):
+def _is_public_note(note: str, kind: str) -> bool:
+    """Whether the note of this kind of work is for a list of references. One of a `@misc` may be all that places it."""
+    text = re.sub(r"\S*://\S*", "URL", note)
+    if len(text) > _LONGEST_NOTE or _MANAGERS_NOTE.search(text) or _READERS_NOTE.search(text):
         return False
+    return _is_public("note", note) and (kind not in _PLACED_TYPES or bool(_PUBLISHING_NOTE.search(text)))
+
+
+def _is_public(field: str, value: str) -> bool:
+    """Whether a field's value leads to no file on the user's computer."""
     if field in _LINK_FIELDS and value and not _PUBLIC_LINK.match(verbatim(value)):
         return False
     return field.lower().endswith("title") or not _FILE_PATH.search(value)
@@ -112,7 +140,8 @@ def public_bibtex(text: str, blocks: Sequence[str]) -> tuple[str, tuple[str, ...
     source = definitions + _without_comments(text)
     typed = entries(source, Batch())[-1]
     for field in sorted((*typed.fields.values(), *typed.repeats), key=attrgetter("start"), reverse=True):
-        if not _is_citing(BIBTEX, field.name, field.latex):
+        is_private_note = field.name == "note" and not _is_public_note(field.latex, typed.type)
+        if is_private_note or not _is_citing(BIBTEX, field.name, field.latex):
             source = source[: field.name_start].rstrip().removesuffix(",") + source[field.end :]
     public = entries(source, Batch())[-1] if definitions else typed
     return source[len(definitions) :], public.strings + public.preambles
