@@ -110,6 +110,13 @@ def test_an_unsaved_own_entry_comes_first_and_its_paper_gets_no_second_key(edito
     assert (own.text_edit.new_text, own.command, other.label) == ("mine", None, "Deep Networks of Quiet Owls")
 
 
+def test_a_cited_paper_that_fits_loosely_does_not_stand_above_the_one_that_is_meant(editor, main, session):
+    session.manuscripts.cite(main, session.record(RESNET))
+    editor.write(main, latex(rf"\cite{{{KEY}}} \cite{{deep networks quiet owls image recognition‸}}"))
+    meant, cited = editor.complete(main)[:2]
+    assert (meant.label, cited.detail, cited.command) == ("Deep Networks of Quiet Owls", KEY, None)
+
+
 def test_two_papers_are_never_offered_under_one_key(editor, main, tmp_path):
     editor.write(main, latex(r"\cite{residual‸}"))
     first = editor.complete(main)[0]
@@ -168,6 +175,32 @@ def test_actions_settle_published_withdrawn_and_missing_citations(editor, main, 
         editor.carry_out(main, editor.actions(main)[0])
     assert (editor.texts[main], editor.marks(main)) == (latex(rf"\cite{{quill2018glowing,{KEY}}}"), {})
     assert supplied(tmp_path) == {"quill2018glowing": "conf/nips/Quill18", KEY: "conf/nips/He16"}
+
+
+def test_an_action_gives_a_paper_with_two_keys_one(editor, main, tmp_path):
+    (tmp_path / "refs.bib").write_text(OWN)
+    editor.write(main, latex(rf"\cite{{mine}} \cite{{DBLP:‸{RESNET}}}"))
+    assert editor.marks(main) == {f"DBLP:{RESNET}": "duplicate"}
+    editor.carry_out(main, editor.actions(main)[0])
+    assert (editor.texts[main], editor.marks(main)) == (latex(r"\cite{mine} \cite{mine}"), {})
+
+
+def test_an_action_confirms_a_doubtful_guess(editor, main, tmp_path, session):
+    session.manuscripts.cite(main, session.record(RESNET))
+    bib = tmp_path / "offprint.bib"
+    bib.write_text(bib.read_text().replace(f"{RESNET}, ", f"{RESNET}, guessed, "))
+    editor.write(main, latex(rf"\cite{{{KEY}‸}}"))
+    assert editor.marks(main) == {KEY: "doubtful"}
+    editor.carry_out(main, editor.actions(main)[0])
+    assert (supplied(tmp_path), editor.marks(main)) == ({KEY: RESNET}, {})
+
+
+def test_an_action_merges_two_entries_of_one_paper(editor, tmp_path):
+    path = tmp_path / "refs.bib"
+    editor.write(path, OWN + OWN.replace("mine", "ag‸ain"))
+    (merge,) = [action for action in editor.actions(path) if action.title.startswith("Merge again into mine")]
+    editor.carry_out(path, merge)
+    assert (editor.texts[path].count("@"), "{mine," in editor.texts[path]) == (1, True)
 
 
 def test_a_bib_file_is_checked_unsaved_and_fixed_only_in_the_editor(editor, tmp_path):

@@ -43,21 +43,21 @@ def key_edit(document: Document, keys: CiteKeys, span: Span, key: str) -> tuple[
 def _choices(
     drafts: Drafts, draft: Draft, keys: CiteKeys, words: str
 ) -> Iterator[tuple[str, Publication | None, types.Command | None]]:
-    """The key, the paper and any command of each choice: the manuscript's entries, then the library's papers."""
-    own: dict[str, CitableEntry] = {}
-    others = []
-    for record in drafts.session.find(words)[:_MOST_FOUND] if words.strip() else ():
-        if entry := keys.entry_for(record):
-            own.setdefault(entry.key, entry)
-        else:
-            others.append(record)
-    for entry in keys.entries_with(words)[:_MOST_OWN]:
-        own.setdefault(entry.key, entry)
+    """The key, the paper and any command of each choice.
+
+    The manuscript's entries that show the words come first. The library's papers follow in the order of the search,
+    those that have an entry too, since such a one may fit only loosely.
+    """
+    own = {entry.key: entry for entry in keys.entries_with(words)[:_MOST_OWN]}
     for entry in sorted(own.values(), key=lambda entry: entry.key != words):
         yield entry.key, entry.stated, None
-    for record in others:
-        key = draft.offer(keys, record, words)
-        yield key, record, cite_command(draft, key, record)
+    for record in drafts.session.find(words)[:_MOST_FOUND] if words.strip() else ():
+        if not (held := keys.entry_for(record)):
+            key = draft.offer(keys, record, words)
+            yield key, record, cite_command(draft, key, record)
+        elif held.key not in own:
+            own[held.key] = held
+            yield held.key, held.stated, None
 
 
 def complete(drafts: Drafts, document: Document, position: types.Position) -> types.CompletionList | None:
