@@ -168,7 +168,9 @@ def test_reviewers_have_only_columns_with_content(app):
 
 @pytest.mark.parametrize("own_entry", [False, True])
 @pytest.mark.parametrize("cited_for", ["nothing", "a manuscript", "a tied list"])
-def test_the_cite_command_the_entry_and_the_preview_have_one_key(load, launch, tmp_path, cited_for, own_entry):
+def test_the_cite_command_the_entry_the_preview_and_the_export_have_one_key(
+    load, launch, tmp_path, cited_for, own_entry
+):
     mine = "@inproceedings{mine, title={Ranking Rivers}, author={Cy Zorn}, year=2021, booktitle={X}}"
     load(a=xml(record("conf/x/Zorn21", "Ranking Rivers", "Cy Zorn")), **({"own.bib": mine} if own_entry else {}))
     app = launch()
@@ -191,6 +193,10 @@ def test_the_cite_command_the_entry_and_the_preview_have_one_key(load, launch, t
     assert (f"{{{key}," in app.clipboard, f"{{{key}," in app.text(app.window.record.preview)) == (True, True)
     app.press("Ctrl+Shift+K")
     assert app.clipboard == key
+    app.press("Ctrl+Shift+E")
+    app.answer()
+    app.answer(tmp_path / "out.bib")
+    assert f"{{{key}," in (tmp_path / "out.bib").read_text()
 
 
 def test_tab_goes_round_the_whole_window(app):

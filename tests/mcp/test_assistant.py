@@ -105,6 +105,14 @@ def test_a_manuscript_gets_the_papers_that_were_named_and_no_guess(paper, ask):
     assert ask("cite", keys=[GRAPHS, TENSORS], manuscript="main.tex")["command"] == r"\citep{bell2021sparse,mine}"
 
 
+def test_a_file_outside_is_not_changed_through_a_hard_link(paper, ask, tmp_path):
+    (outside := tmp_path / "outside.bib").write_text("% Mine\n")
+    (paper / "offprint.bib").hardlink_to(outside)
+    (paper / "main.tex").write_text(r"\bibliography{offprint}")
+    ask("cite", keys=[GRAPHS], manuscript="main.tex")
+    assert ("Sparse Graphs" in (paper / "offprint.bib").read_text(), outside.read_text()) == (True, "% Mine\n")
+
+
 def test_a_check_gives_the_librarys_value_and_no_private_field(paper, ask):
     entry = """@inproceedings{mine, author={Al Abel}, title={Sparse Tensors on Many Cores}, booktitle={SC}, year=2015,
         annote={hushed}, file={/home/al/hushed.pdf}, url={file:///home/al/hushed.pdf}}"""

@@ -67,6 +67,16 @@ class Manuscripts(SessionPart):
         library = self._library
         return CiteKeys(library, Path(main).absolute(), unsaved or {}, self._matches.setdefault(library, {}))
 
+    @cached_property
+    def _recent_keys(self) -> dict[Path, "CiteKeys"]:
+        return {}
+
+    def recent_keys(self, main: Path) -> "CiteKeys":
+        """`keys`, which are read again only if a file of the manuscript or the library has changed."""
+        if main not in self._recent_keys or self._recent_keys[main].is_stale():
+            self._recent_keys[main] = self.keys(main)
+        return self._recent_keys[main]
+
     def key_for(self, main: AnyPath, record: Publication) -> str:
         """The key that the manuscript has for this paper or a version of it; else a new one, such as `he2016deep`."""
         return self.keys(main).key_for(record)
@@ -122,17 +132,3 @@ class Manuscripts(SessionPart):
         from offprint.core.checking.inputs import is_reference_file
 
         return is_reference_file(path)
-
-    def cite_keys(
-        self, report: ManuscriptReport, records: Sequence[Publication], key_style: str, remember: bool
-    ) -> dict[str, str]:
-        """The key that each record has in a manuscript, or would get. With `remember`, a new one is handed out."""
-        from offprint.core.manuscripts.source_text import cite_keys
-
-        return cite_keys(self._library, report, records, key_style, remember)
-
-    def cite_command(self, report: ManuscriptReport, records: Sequence[Publication], key_style: str) -> str:
-        """The command that cites these records in a manuscript, with the keys that it already has for them."""
-        from offprint.core.manuscripts.source_text import cite_command
-
-        return cite_command(self._library, report, records, key_style)

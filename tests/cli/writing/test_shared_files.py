@@ -77,6 +77,7 @@ def test_a_poorer_library_leaves_an_entry_and_a_richer_one_improves_it(bib, outp
 def test_newer_data_changes_an_entry_and_older_data_does_not_change_it_back(bib):
     bib("ann", FULL)
     newer = bib("bo", xml(paper("2024-03-01", "Sparse Widgets", ["Wei Wang", "Ann Lee"], pages="2-11"), PROCEEDINGS))
+    assert f"dblp has changed what these say: DBLP:{LEE}" in bib.run.err
     assert ("2--11" in newer, "Scale" in newer, bib("ann", "")) == (True, False, newer)
 
 
@@ -108,6 +109,26 @@ def test_an_entry_that_stays_keeps_the_preamble_of_one_that_goes(bib):
     bib("ann", own, keys="a,b")
     text = bib("ann", own.replace(", year=2001", ""), keys="b")
     assert (text.count("@preamble"), "2001" in text, bib("ann", "", keys="b")) == (1, True, text)
+
+
+def test_an_entry_without_a_date_follows_only_a_release_that_was_taken_since(bib, output):
+    output.write_text(as_an_earlier_release_wrote_it(bib("ann", FULL, "--entries", "dblp")))
+    assert "1--10" in bib("bo", xml(paper("2023-06-01", pages="7-16"), PROCEEDINGS))
+    newer = xml(paper("2024-03-01", pages="2-11"), PROCEEDINGS, record("conf/abc/New24", "News", "Cy New"))
+    assert "2--11" in bib("ann", newer)
+
+
+def test_tex_that_an_older_file_has_escaped_is_typeset(bib, output):
+    written = bib("ann", xml(paper(title="On $k$-Means"), PROCEEDINGS), "--entries", "dblp")
+    output.write_text(as_an_earlier_release_wrote_it(written).replace("{$k$}", r"{\$}k{\$}"))
+    assert (bib("ann", ""), "{$k$}" in written) == (written, True)
+
+
+def test_an_entry_stays_when_its_record_becomes_another_paper_until_that_is_chosen(bib):
+    written = bib("ann", FULL)
+    assert bib("ann", xml(paper("2024-03-01", "Dense Gadgets", ["Bo Moss"]), PROCEEDINGS)) == written
+    assert "is now another paper: “Dense Gadgets”" in bib.run.err
+    assert "Dense Gadgets" in bib("ann", "", "--use", f"DBLP:{LEE}", LEE)
 
 
 def test_short_venues_are_remembered_until_they_are_turned_off(bib, output):

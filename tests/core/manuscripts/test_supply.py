@@ -10,11 +10,11 @@ from offprint.core.catalog.folder import Folder
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
 from offprint.core.library import opening
+from offprint.core.manuscripts.cite_keys import CiteKeys
 from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.last_run import supply_from
 from offprint.core.manuscripts.shared_files import tied_files
 from offprint.core.manuscripts.shared_files.managed_part import ManagedPart
-from offprint.core.manuscripts.source_text import cite_command
 from offprint.core.manuscripts.supply import supply
 from offprint.core.system.watching import has_changed
 from tests.places import need
@@ -45,6 +45,11 @@ def empty(tmp_path):
 
 def outcomes(report):
     return {key.key: (key.status, key.match) for key in report.keys}
+
+
+def cite_command(library, main, record_keys, key_style="dblp"):
+    keys = CiteKeys(library, main, {}, {})
+    return keys.command(keys.keys_to_copy(list(map(library.get, record_keys)), key_style, remember=True).values())
 
 
 def keys_in(path):
@@ -261,7 +266,7 @@ def test_bibliographies_in_other_formats_count(library, write, name, entry):
 )
 def test_the_cite_command_has_the_manuscripts_syntax_and_keys(library, write, name, text, command):
     job = BibJob(write(name, text))
-    assert cite_command(library, supply(library, job), library.get_all([DEEP]) + library.get_all([TREES])) == command
+    assert cite_command(library, supply(library, job).main, [DEEP, TREES]) == command
     write(name, command)
     assert [key.match for key in supply(library, job).keys] == [DEEP, TREES]
 
@@ -269,9 +274,13 @@ def test_the_cite_command_has_the_manuscripts_syntax_and_keys(library, write, na
 def test_a_new_key_is_never_one_that_the_manuscript_has_for_another_paper(library, run, write):
     forests = "@inproceedings{woods, title={Growing Forests}, author={Al Wan and Bo Gold}, year=2020}"
     write("refs.bib", "@misc{Hale16, title={Other}}\n" + forests)
-    report = run("Hale16", rest=r"\bibliography{refs}", match_unused=True)
-    papers = [library.get(DEEP), library.get(FORESTS)]
-    assert cite_command(library, report, papers, "short") == rf"\cite{{DBLP:{DEEP},woods}}"
+    main = run("Hale16", rest=r"\bibliography{refs}").main
+    assert cite_command(library, main, [DEEP, FORESTS], "short") == rf"\cite{{DBLP:{DEEP},woods}}"
+
+
+def test_a_new_key_is_never_one_that_the_manuscript_once_had_for_another_paper(library, run):
+    run("Hale16", choices={"Hale16": TREES})
+    assert cite_command(library, run("").main, [DEEP], "short") == rf"\cite{{DBLP:{DEEP}}}"
 
 
 def test_the_command_reports_with_file_and_line(library, offprint, write):

@@ -131,10 +131,12 @@ class _Command:
         if unsure := _unsure_keys(report):
             example = f"--use {unsure[0].key} {_papers_for(unsure[0])[0].key}"
             terminal.warn(f"--pick asks which paper each unsure key means; or say so, as in {example}")
+        if report.revised:
+            terminal.warn(f"dblp has changed what these say: {', '.join(report.revised)}")
         if report.held_back:
             keys = ", ".join(report.held_back[:3]) + (", …" if report.held_back[3:] else "")
             terminal.warn(
-                f"kept as written, since this library has less or older data: {keys}. "
+                f"kept as written, since this library has less data, or perhaps older: {keys}. "
                 "Delete an entry to get this library's."
             )
         if report.advice:

@@ -1,6 +1,6 @@
 """The entries that a manuscript can cite, and the one key under which it cites a paper."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -8,15 +8,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from rapidfuzz import fuzz, process
 
-from offprint.core.citations.keys import usual_key, with_letters
+from offprint.core.citations.keys import keys_for, usual_key, with_letters
 from offprint.core.errors import OffprintError
-from offprint.core.formats.bibtex.reader import record_of
 from offprint.core.library.library import Library
 from offprint.core.manuscripts.bibliographies import UsersEntries
 from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.key_lookup import Meanings
 from offprint.core.manuscripts.shared_files.managed_part import PARENT, ManagedPart
-from offprint.core.manuscripts.source_text import as_cited, command_for, usual_command
+from offprint.core.manuscripts.shared_files.refreshing import is_another_paper
+from offprint.core.manuscripts.source_text import as_cited, command_for
 from offprint.core.manuscripts.supply import DEFAULT_OUTPUT, supply
 from offprint.core.manuscripts.syntaxes import reading
 from offprint.core.manuscripts.syntaxes.manuscript import Place, Unsaved
@@ -60,8 +60,8 @@ class CiteKeys:
         for own in self._users:
             self._entries.setdefault(self.syntax.folded(own.key), CitableEntry(own.key, own.place, own.record()))
         for ours in self._part.entries:
-            if ours.role != PARENT and (parsed := self._part.parsed.get(ours.key)):
-                entry = CitableEntry(ours.key, Place(output, ours.line), record_of(parsed, ""), ours.record_key)
+            if ours.role != PARENT and ours.key in self._part.parsed:
+                entry = CitableEntry(ours.key, Place(output, ours.line), self._part.stated(ours.key), ours.record_key)
                 self._entries.setdefault(self.syntax.folded(ours.key), entry)
         self._titles = {key: fold(entry.stated.title) for key, entry in self._entries.items() if entry.stated}
         self._versions: dict[str, list[Publication]] = {}  # The next key press finds much the same papers.
@@ -108,7 +108,8 @@ class CiteKeys:
 
     def _record_of(self, entry: CitableEntry) -> Publication | None:
         if entry.supplied:
-            return self._library.get(entry.supplied)
+            record = self._library.get(entry.supplied)
+            return None if record and is_another_paper(entry.stated, record) else record
         own = self._users.get(entry.key)
         return self._meanings.of_entry(own) if own else None
 
@@ -128,7 +129,7 @@ class CiteKeys:
         """The entries that are surely this paper or a version of it. Cited ones go first, then this very version."""
         if not self._entries:
             return []
-        if record.key not in self._versions:
+        if any_version and record.key not in self._versions:
             self._versions[record.key] = self._library.versions(record)
         versions = [record, *self._versions[record.key]] if any_version else [record]
         alike = dict.fromkeys(key for version in versions for key in self._keys_like(version))
@@ -147,7 +148,7 @@ class CiteKeys:
     def _given(self) -> dict[str, str]:
         return {key.lower(): record for key, record in self._library.folder.user.read().keys_by_cite_key.items()}
 
-    def _is_taken(self, key: str, record: Publication, typed: str) -> bool:
+    def _is_taken(self, key: str, record: Publication, typed: str = "") -> bool:
         """Whether a key has an entry, or means or may mean another paper."""
         if self.entry(key) or self._given.get(key.lower(), record.key) != record.key:
             return True
@@ -173,18 +174,40 @@ class CiteKeys:
 
         return with_letters(key, record.key, is_taken)
 
-    def key_for(self, record: Publication) -> str:
-        """The key that the manuscript has for this paper or a version of it, else a new one."""
-        if entry := self.entry_for(record):
+    def _key_in_use(self, record: Publication, any_version: bool) -> str:
+        """The key that the manuscript has for a paper; empty if it has none."""
+        if entry := self.entry_for(record, any_version):
             return entry.key
-        for key in self.cited:  # Such as a DOI, which has no entry before the first run.
-            if not self.entry(key) and [named.key for named in self._library.named(key)] == [record.key]:
-                return key
-        return self.new_key(record)
+        return self._keys_without_entry.get((record.key,), "")
+
+    @cached_property
+    def _keys_without_entry(self) -> dict[tuple[str, ...], str]:
+        """Cited keys such as DOIs, which have no entry before the first run, by the records that they name."""
+        keys = [key for key in reversed(self.cited) if not self.entry(key)]
+        return {tuple(named.key for named in self._library.named(key)): key for key in keys}
+
+    def key_for(self, record: Publication) -> str:
+        """The key that the manuscript has for this paper or a version of it, else a new one to `pin`."""
+        return self._key_in_use(record, any_version=True) or self.new_key(record)
+
+    def keys_to_copy(self, records: Sequence[Publication], key_style: str, remember: bool) -> dict[str, str]:
+        """The key of just this version of each paper, by its record's key. A new one needs no `pin`.
+
+        It is the key of any other copy, or dblp's if the manuscript cannot have that. `remember` hands it out.
+        """
+        keys = {record.key: self._key_in_use(record, any_version=False) for record in records}
+        new = [record for record in records if not keys[record.key]]
+        key_of = keys_for(self._library.folder, new, key_style, remember)
+        for record in new:
+            key = key_of(record)
+            if not self.syntax.allows(key) or self._is_taken(key, record):
+                key = record.key if record.is_local else usual_key(replace(record, cite_key=""), "dblp")
+            keys[record.key] = with_letters(key, record.key, lambda rival: bool(self.entry(rival)))
+        return keys
 
     def command(self, keys: Iterable[str]) -> str:
         """The command that cites these keys, as the manuscript usually does."""
-        return command_for(keys, self.syntax, usual_command(self._manuscript))
+        return command_for(self._manuscript, keys)
 
     def pin(self, key: str, record: Publication) -> str:
         """Supply this paper under this key, cited yet or not. Raises OffprintError if the key has another paper.

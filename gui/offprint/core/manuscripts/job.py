@@ -15,7 +15,7 @@ class BibJob:
     choices: Mapping[str, str] = field(default_factory=dict)  # The user's choice of record for some citation keys.
     short_venues: bool | None = None  # None leaves them as the output has them.
     short_venues_if_new: bool = False  # For an output that Offprint has not written to yet.
-    match_unused: bool = False  # Find the records of unused entries too, so that `cite_command` can use their keys.
+    match_unused: bool = False  # Find the records of unused entries too.
     unsaved: Mapping[Path, str] = field(default_factory=dict)  # An editor's texts. With any, no entry is dropped.
     drops: bool = True  # Whether the entries that nothing cites may go.
     guesses: bool = True  # If not, a key that would be guessed is ambiguous.

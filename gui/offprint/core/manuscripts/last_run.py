@@ -82,5 +82,5 @@ def supply_from(folder: Folder, job: BibJob, report: Report = ignore) -> Manuscr
     from offprint.core.manuscripts.supply import supply
 
     result = supply(opening.open_library(folder), job, report, last_run.matches)
-    last_run.keep(result if job.dry_run else replace(result, changed=False))
+    last_run.keep(result if job.dry_run else replace(result, changed=False, revised=()))
     return result

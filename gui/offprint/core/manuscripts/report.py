@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from offprint.core.manuscripts.syntaxes.manuscript import Notice, Place, Syntax
+from offprint.core.manuscripts.syntaxes.manuscript import Notice, Place
 from offprint.core.records.identifiers import bare_arxiv, bare_doi
 from offprint.core.records.model import Publication
 from offprint.core.system.watching import Stamp, has_changed
@@ -49,6 +49,8 @@ class ProblemKind(StrEnum):
     PUBLISHED = "published"  # A cited preprint has been published.
     WITHDRAWN = "withdrawn"
     DOUBTFUL = "doubtful"  # A key keeps the paper of a guess that would not be made today.
+    REPLACED = "replaced"  # The record that an entry was made from has become another paper.
+    ABRIDGED = "abridged"  # An entry lacks some of its letters, or its note.
     GUESSED_ORDER = "guessed order"  # Of the authors.
 
 
@@ -73,16 +75,15 @@ class ManuscriptReport:
 
     main: Path
     output: Path
-    syntax: Syntax
     keys: tuple[KeyReport, ...]  # The cited ones in the order of first use, then the unused ones.
     problems: tuple[Problem, ...]
     advice: str  # What to add, if the manuscript does not load the output.
     changed: bool  # Whether the output was written, or in a dry run would be.
     stamps: dict[Path, Stamp]  # Of each file to watch, as it was read. Some may not exist yet.
-    usual_command: str  # The cite command that a LaTeX manuscript uses most.
     short_venues: bool
     entries: str  # The house style of the output.
     held_back: tuple[str, ...]  # The keys whose entries stay as written, since this library has less or older data.
+    revised: tuple[str, ...]  # The keys whose entries now say something else, since dblp has changed their records.
     lacks_a_bibliography: bool  # Whether one that the manuscript names was not found.
 
     @property

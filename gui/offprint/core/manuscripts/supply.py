@@ -11,7 +11,6 @@ from offprint.core.formats import as_typed
 from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.bibtex.bib_file import BibFile
 from offprint.core.formats.bibtex.bib_keys import BibKeys, are_two_papers
-from offprint.core.formats.bibtex.reader import record_of
 from offprint.core.formats.citation import Citation
 from offprint.core.formats.latex import writer as latex_writer
 from offprint.core.library.library import Library
@@ -19,11 +18,10 @@ from offprint.core.manuscripts import source_text
 from offprint.core.manuscripts.bibliographies import UsersEntries, is_same_file
 from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.key_lookup import Meanings, is_identifier
-from offprint.core.manuscripts.last_run import supply_from
 from offprint.core.manuscripts.problems import problems_of
-from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Problem, Status
+from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, Problem, ProblemKind, Status
 from offprint.core.manuscripts.shared_files.managed_part import GUESSED, PARENT, ManagedEntry, ManagedPart, entries_for
-from offprint.core.manuscripts.shared_files.refreshing import Refresher, version_to_cite
+from offprint.core.manuscripts.shared_files.refreshing import Refresher, is_another_paper, version_to_cite
 from offprint.core.manuscripts.syntaxes import reading
 from offprint.core.manuscripts.syntaxes.manuscript import Place, Syntax
 from offprint.core.progress import Progress, Report, ignore
@@ -32,8 +30,6 @@ from offprint.core.records.model import BIBTEX, Publication
 from offprint.core.system.confinement import is_confined
 from offprint.core.system.paths import path_from
 from offprint.core.system.watching import stamp_of
-
-__all__ = ["BibJob", "supply", "supply_from"]
 
 DEFAULT_OUTPUT = "offprint.bib"
 _KEYS_A_REPORT = 50
@@ -68,8 +64,12 @@ class _Run:
         self._users = UsersEntries(manuscript, self._part)
         self._written = {entry.key: entry for entry in self._part.entries if entry.key and entry.role != PARENT}
         self._supplied_keys: dict[str, str] = {}  # Those that the output is to hold, by their folded form.
+        self._problems: list[Problem] = []
         asked = () if job.short_venues is None else ("venue", "address")
         self._refresher = Refresher(self._part, library, asked)
+
+    def _warn(self, kind: ProblemKind, key: str, text: str) -> None:
+        self._problems.append(Problem(kind, text, self._manuscript.cited[key][0], key))
 
     def _meaning(self, key: str) -> KeyReport:
         """The meaning of a key that the user's own entries lack. What the output says comes before the library."""
@@ -78,6 +78,10 @@ class _Run:
         if written := self._written.get(key):
             status = Status.GUESSED if written.role == GUESSED else Status.ADDED
             report = self._meanings.of_record(key, written.record_key, status)
+            if report.record and is_another_paper(self._part.stated(key), report.record):
+                other = f"{report.match} is now another paper: “{report.record.title}”"
+                self._warn(ProblemKind.REPLACED, key, f"{key} keeps its entry, since {other}")
+                return KeyReport(key, Status.ADDED, match=written.record_key)
             return report if report.record else KeyReport(key, status, match=written.record_key)
         if former := self._part.former_meaning(key):
             record_key, role = former
@@ -130,7 +134,7 @@ class _Run:
         ):
             is_paper = citation.record.type == "inproceedings"
             short = short_name(citation.record) if is_paper else citation.record.book_title
-            stated = record_of(parsed, "") if (parsed := self._part.parsed.get(key)) else None
+            stated = self._part.stated(key)
             if stated and (stated.publisher or stated.editors) and short != citation.record.book_title:
                 return (stated.book_title or stated.venue) == short
         return False
@@ -140,9 +144,7 @@ class _Run:
         entries = entries_for(citation, flavour, self._manuscript.reads_links_verbatim, role)
         is_typed = as_typed.typed_in(citation.record, BIBTEX)
         if flavour == bibtex_writer.STANDARD and not is_typed and bibtex_writer.loses_letters(citation.record):
-            self._manuscript.warn(
-                f"{citation.key}: {bibtex_writer.TRANSLITERATED}", self._manuscript.cited[citation.key][0]
-            )
+            self._warn(ProblemKind.ABRIDGED, citation.key, f"{citation.key}: {bibtex_writer.TRANSLITERATED}")
         if self._syntax is Syntax.TYPST:
             return [replace(entry, text=latex_writer.for_typst(entry.text)) for entry in entries]
         return entries
@@ -152,7 +154,9 @@ class _Run:
         written = self._written.get(key.key)
         if written and key.key in self._job.choices:
             before = self._meanings.of_record(key.key, written.record_key, key.status).record
-            return written if before and key.record and before.key == key.record.key else None
+            is_same_record = before and key.record and before.key == key.record.key
+            if not before or not is_same_record or is_another_paper(self._part.stated(key.key), before):
+                return None
         return written
 
     def _fresh_entries(self, cited: list[KeyReport]) -> dict[str, list[ManagedEntry]]:
@@ -168,6 +172,9 @@ class _Run:
         citing = Citing(self._library, records.values(), "bibtex", options=part.options, venue_names=part.venue_names)
         entries = {}
         for key, old, citation in zip(supplied, written, citing.citations(), strict=True):
+            whole = as_typed.versions_to_cite(records[key.key], BIBTEX)[0]
+            if not old and as_typed.typed_in(whole, BIBTEX) and whole.note and not citation.record.note:
+                self._warn(ProblemKind.ABRIDGED, key.key, f"the note of {key.key} may be private, so it was left out")
             write = partial(self._entries_for, role=GUESSED if key.status is Status.GUESSED else "")
             entries[key.key] = self._refresher.entries(citation._replace(key=key.key), old, write)
         return entries
@@ -218,7 +225,9 @@ class _Run:
                 continue
             if keeps_all or key in (cited_elsewhere or ()):
                 self._supplied_keys[self._syntax.folded(key)] = key
-            elif not self._library.get(entry.record_key):
+            elif not (record := self._library.get(entry.record_key)) or is_another_paper(
+                self._part.stated(key), record
+            ):
                 self._supplied_keys[self._syntax.folded(key)] = key
                 unused.append(KeyReport(key, Status.UNUSED, (Place(self._part.path, entry.line),), entry.record_key))
             elif not is_identifier(key):
@@ -278,16 +287,15 @@ class _Run:
         return ManuscriptReport(
             main=manuscript.main,
             output=output,
-            syntax=self._syntax,
             keys=(*in_order, *unused),
-            problems=(*map(Problem.unread, manuscript.notices), *problems_of(self._library, in_order)),
+            problems=(*map(Problem.unread, manuscript.notices), *self._problems, *problems_of(self._library, in_order)),
             advice=source_text.how_to_load(manuscript, output) if is_needed and not is_loaded else "",
             changed=changed,
             stamps=manuscript.stamps,
-            usual_command=source_text.usual_command(manuscript),
             short_venues=self._part.short_venues,
             entries=self._part.style,
             held_back=(*self._refresher.held_back, *self._in_another_style(in_order)),
+            revised=tuple(self._refresher.revised),
             lacks_a_bibliography=self._users.lacks_a_file,
         )
 

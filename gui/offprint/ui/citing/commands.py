@@ -1,6 +1,7 @@
 """Copy, drag and export citations."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -129,13 +130,16 @@ class Copying:
         if is_styled(name):
             settings.reference_style = name
 
+    async def _keys(self, records: list[Publication], name: str) -> dict[str, str]:
+        """The keys of the manuscript or tied file that the user is citing for, if the format shows keys."""
+        return await self._state.cite_keys(records, True) if name in FORMATS and FORMATS[name].keyed else {}
+
     async def _cite(
         self, library: Session, records: SearchRows | list[Publication], name: str, as_list: bool = False
     ) -> Copied:
         """A few records are cited in a thread, and more in another process, since a busy thread slows each repaint."""
         tasks, settings = self._state.tasks, self._state.settings
-        has_keys = name in FORMATS and FORMATS[name].keyed
-        keys = await self._state.cite_keys(records, True) if has_keys and isinstance(records, list) else {}
+        keys = await self._keys(records, name) if isinstance(records, list) else {}
         arguments = records, name, settings.key_style, options_of(settings, as_list, keys)
         if len(records) > (_STYLED_IN_THREAD if is_styled(name) else _IN_THREAD):
             return await tasks.in_process("Copying", library.citations.copy, *arguments)
@@ -165,9 +169,9 @@ class Copying:
         return await self._cite(found.library, records, name, as_list), replaceable
 
     def _put(
-        self, copied: Copied, name: str, replaceable: int = 0, replace: Callable[[], object] | None = None
+        self, copied: Copied, name: str, replaceable: int = 0, copy_published: Callable[[], object] | None = None
     ) -> None:
-        """Fill the clipboard, and say so. If some preprints are `replaceable`, offer to call `replace`."""
+        """Fill the clipboard, and say so. If some preprints are `replaceable`, offer `copy_published`."""
         QGuiApplication.clipboard().setMimeData(_mime(copied))
         what = (
             copied.text
@@ -177,7 +181,7 @@ class Copying:
         text = " ".join([f"Copied {what}.", *copied.warnings])
         if replaceable:
             text += f" {counted(replaceable, 'preprint has', 'preprints have')} been published."
-            self._state.notices.tell(text, "warning", "Copy the Published Version", replace)
+            self._state.notices.tell(text, "warning", "Copy the Published Version", copy_published)
         else:
             self._state.notices.tell(text, "warning" if copied.warnings else "done")
 
@@ -252,9 +256,14 @@ class Copying:
             return
         spans = [(0, found.result.exact or len(found.result.rows))] if everything else state.selection.spans
         rows = _rows_of(found, spans)
-        arguments = path, rows, name, state.settings.key_style, options
+
+        def few_records() -> list[Publication]:
+            few = spans if len(rows) <= _IN_THREAD else []
+            return [record for start, stop in few for record in found.result[start:stop]]
 
         async def export() -> None:
+            keys = await self._keys(await state.tasks.read(few_records), name)
+            arguments = path, rows, name, state.settings.key_style, replace(options, keys=tuple(keys.items()))
             draft = await state.tasks.read(draft_of, path)
             try:
                 warnings = await state.tasks.in_process("Exporting", state.session.citations.export, *arguments, draft)

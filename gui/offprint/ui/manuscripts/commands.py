@@ -2,11 +2,11 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from offprint.core.records.model import Publication
-from offprint.session.manuscripts import ManuscriptReport
 from offprint.session.search_text import quoted
 from offprint.ui.manuscripts.follower import Follower
 from offprint.ui.manuscripts.pane import ManuscriptPane, alerts_of
@@ -16,6 +16,9 @@ from offprint.ui.state.places import Group, Place
 from offprint.ui.state.state import State
 from offprint.ui.widgets.labels import literal
 from offprint.ui.widgets.menus import entry
+
+if TYPE_CHECKING:
+    from offprint.session.editing import CiteKeys
 
 _KINDS = "Manuscripts (*.tex *.md *.qmd *.Rmd *.typ *.aux *.bcf)"
 
@@ -105,22 +108,21 @@ class Manuscripts:
             self.follower.supply(path, {key: record.key})
             self.pane.show_papers()
 
-    @property
-    def _current_report(self) -> ManuscriptReport | None:
-        return self.follower.reports.get(self.follower.current) if self.follower.current else None
+    async def _keys(self) -> "CiteKeys | None":
+        """Those of the current manuscript, if there is one and it can be read."""
+        path, library = self.follower.current, self._state.library.current
+        if not path or not library or path not in self.follower.reports:
+            return None
+        return await self._state.tasks.read(library.manuscripts.recent_keys, path)
 
     async def cite_keys(self, records: list[Publication], copying: bool) -> dict[str, str]:
         """The keys that these records have in the current manuscript, or would get."""
         if copying and self.follower.current:
             await self.follower.settled()
-        state, report = self._state, self._current_report
-        if not report or not (library := state.library.current):
-            return {}
-        return await state.tasks.read(library.manuscripts.cite_keys, report, records, state.settings.key_style, copying)
+        state, keys = self._state, await self._keys()
+        return await state.tasks.read(keys.keys_to_copy, records, state.settings.key_style, copying) if keys else {}
 
-    async def cite_command(self, records: list[Publication], keys: dict[str, str]) -> str | None:
+    async def cite_command(self, records: list[Publication], cited: dict[str, str]) -> str | None:
         """The command that cites these records in the current manuscript, if there is one and these are its keys."""
-        state, report = self._state, self._current_report
-        if not report or not (library := state.library.current) or keys != await self.cite_keys(records, False):
-            return None
-        return await state.tasks.read(library.manuscripts.cite_command, report, records, state.settings.key_style)
+        keys = await self._keys()
+        return keys.command(cited.values()) if keys and cited == await self.cite_keys(records, False) else None

@@ -97,7 +97,8 @@ class Follower(QObject):
                 self.reports[path] = report
                 stamps, self._files[path] = report.stamps, list(report.stamps)
                 if report.changed:
-                    state.notices.tell(f"Brought {report.output.name} up to date with {path.name}.")
+                    revised = f" dblp has changed {', '.join(report.revised[:5])}." if report.revised else ""
+                    state.notices.tell(f"Brought {report.output.name} up to date with {path.name}.{revised}")
             finally:  # Also after a failure or Cancel, the next saving counts.
                 state.tasks.watch((self, path), stamps, partial(self.supply, path))
         self.changed.emit()

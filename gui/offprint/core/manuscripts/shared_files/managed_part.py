@@ -265,6 +265,10 @@ class ManagedPart:
         """The entries between the marks, by key, each with what it inherits and the definitions that it needs."""
         return BibKeys(self.body, definitions([self.users_text])).entries
 
+    def stated(self, key: str) -> Publication | None:
+        """What the entry of this key says, if it can be read as a work."""
+        return record_of(self.parsed[key], "") if key in self.parsed else None
+
     @property
     def options(self) -> Options:
         """How the file wants its entries."""
@@ -283,7 +287,7 @@ class ManagedPart:
         names: dict[str, str] = {}
         for entry in self.entries:
             event, is_ours = entry.basis.event, entry.basis.style == self.style_mark and not entry.is_edited
-            if event and is_ours and entry.key in self.parsed and (record := record_of(self.parsed[entry.key], "")):
+            if event and is_ours and (record := self.stated(entry.key)):
                 names[event] = max(names.get(event, ""), record.book_title or record.venue)
         return names
 

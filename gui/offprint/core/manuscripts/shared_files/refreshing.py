@@ -2,11 +2,13 @@
 
 The file may be shared with people whose libraries know more, or know better. So an entry never loses a fact, and a
 fact changes only on the word of newer dblp data, of an edit to the user's own entry, or of a correction.
+An entry of an older file has no date, so data is newer than it only if the library has taken a release since.
 """
 
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from msgspec import structs
 
@@ -16,13 +18,17 @@ from offprint.core.formats.bibtex import reader as bibtex_reader
 from offprint.core.formats.bibtex.bib_keys import BibKeys
 from offprint.core.formats.bibtex.entries import Entry
 from offprint.core.formats.citation import Citation, container, publisher
+from offprint.core.formats.latex.reader import Printed, with_tex_typeset
 from offprint.core.library.library import Library
 from offprint.core.manuscripts.shared_files.managed_part import DBLP, TYPED, Basis, ManagedEntry, ManagedPart
+from offprint.core.matching.comparison import Comparison
+from offprint.core.matching.titles import TitleFit
 from offprint.core.records.entry_styles import DBLP_STYLE
 from offprint.core.records.merge import dblp_version
 from offprint.core.records.model import GUESSED, Origin, Publication, Signature
 from offprint.core.records.names import split
 from offprint.core.records.text import words
+from offprint.core.system.watching import stamp_of
 
 _FACT_OF_FIELD = {"book_title": "venue", "school": "publisher"}  # For the fields that a user can correct.
 
@@ -37,6 +43,24 @@ def version_to_cite(row: Publication, written: ManagedEntry) -> Publication:
     return own or row
 
 
+def is_another_paper(stated: Publication | None, record: Publication) -> bool:
+    """Whether the dblp record that an entry was made from has come to have another title, by other people."""
+    if not stated or record.is_local or record.corrected:
+        return False
+    comparison = Comparison(stated, record)
+    return not comparison.doi and comparison.title is TitleFit.DIFFERENT and comparison.any_person is False
+
+
+def _took_release_since(library: Library, path: Path) -> bool:
+    """Whether a release has taken the place of another in the library since a file was written."""
+    written = stamp_of(path)
+    for source in library.manifest.sources:
+        arrived = stamp_of(library.folder.path / source.arrivals) if source.arrivals else None
+        if written and arrived and arrived > written:
+            return True
+    return False
+
+
 def _names(people: Sequence[Signature]) -> str:
     return "; ".join(f"{name.given} {name.family}" for name in map(split, people))
 
@@ -44,8 +68,9 @@ def _names(people: Sequence[Signature]) -> str:
 def _facts(entry: Entry, with_details: bool, style: str = DBLP_STYLE) -> dict[str, str]:
     """What an entry says of its work, whatever its dialect, and a style keeps. Only a typed entry has the details."""
     record = trimmed(bibtex_reader.record_of(entry, "") or Publication(""), style)
-    facts = {name: str(getattr(record, name) or "") for name in ("type", "title", "year", "volume", "number", "pages")}
+    facts = {name: str(getattr(record, name) or "") for name in ("type", "year", "volume", "number", "pages")}
     facts |= {
+        "title": with_tex_typeset(Printed(record.title, "")).text,  # An older file has dblp's stray TeX escaped.
         "authors": _names(record.authors),
         "all authors": "yes" if record.authors and not record.partial else "",
         "editors": _names(record.editors),
@@ -93,6 +118,8 @@ class Refresher:
         self._library = f"{hash_of(ascii(str(library.folder.path.resolve()))):016x}"[:8]
         self._asked = asked
         self.held_back: list[str] = []  # The keys of the entries that stay, though this library has them otherwise.
+        self.revised: list[str] = []  # The keys of those that follow a change of dblp's.
+        self._is_ahead_of_undated = _took_release_since(library, part.path)
 
     def entries(
         self, citation: Citation, written: ManagedEntry | None, write: Callable[[Citation], list[ManagedEntry]]
@@ -149,6 +176,12 @@ class Refresher:
             lost.discard("note")  # Such as "To appear", now that there are pages.
         if basis.source == DBLP and basis.date > was.date > "":  # dblp has shortened it. A venue comes from its volume.
             lost = {fact for fact in lost if not after[fact] or fact == "venue"}
-        is_current_dblp = basis.source == DBLP and basis.date >= was.date and record.order != GUESSED
+        is_undated = are_both_dblps and not was.source
+        is_current = self._is_ahead_of_undated if is_undated else basis.date >= was.date
+        is_current_dblp = basis.source == DBLP and is_current and record.order != GUESSED
         may_change = is_own_edit or (is_current_dblp and (are_both_dblps or bool(gained)))
-        return not lost and (may_change or differing == gained)
+        if lost or not (may_change or differing == gained):
+            return False
+        if are_both_dblps and differing != gained:
+            self.revised.append(written.key)
+        return True

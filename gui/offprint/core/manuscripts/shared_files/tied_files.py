@@ -12,7 +12,7 @@ from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.bibtex.bib_keys import BibKeys, are_two_papers
 from offprint.core.library.library import Library
 from offprint.core.manuscripts.shared_files.managed_part import PARENT, ManagedEntry, ManagedPart, entries_for
-from offprint.core.manuscripts.shared_files.refreshing import Refresher, version_to_cite
+from offprint.core.manuscripts.shared_files.refreshing import Refresher, is_another_paper, version_to_cite
 from offprint.core.records.entry_styles import DBLP_STYLE
 from offprint.core.user.lists import UserLists
 
@@ -47,6 +47,9 @@ def update(library: Library, keys: Sequence[str], path: Path, key_style: str = "
         if row := library.get(key):
             its_entries: Sequence[ManagedEntry | None] = written.pop(key, [])
             for old in its_entries or [None]:
+                if old and is_another_paper(part.stated(old.key), row):
+                    written.setdefault(key, []).append(old)
+                    continue
                 wanted.append((key, old))
                 records.append(version_to_cite(row, old) if old else row)
     refresher, write = Refresher(part, library), partial(entries_for, flavour=bibtex_writer.STANDARD)
