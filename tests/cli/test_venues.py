@@ -185,6 +185,21 @@ def test_a_phrase_rises_once_and_not_by_small_counts(offprint, session, load):
     assert total(offprint, session.venues.page("toy", 2021).rising[0].search) == 12
 
 
+def test_a_span_of_years_shows_what_rose_and_what_faded(offprint, session, load):
+    topics = {2018: "Quantum Pottery", 2019: "Sorting Networks", 2020: "Quantum Pottery", 2022: "Language Models"}
+    titles = [(year, f"{topic} for x{year}{n}") for year, topic in topics.items() for n in range(9)]
+    papers = [record(f"conf/toy/P{n}", title, year=year, booktitle="TOY") for n, (year, title) in enumerate(titles)]
+    load(a=xml(*papers, record("conf/toy/W", "Aside", year=2020, booktitle="TOY Workshops")))
+    page = offprint("venue", "toy", "2019-", "--json").json
+    assert (page["year"], page["until"], page["papers"], page["previous"]) == (2019, 2022, 27, 2018)
+    assert (page["rising"], page["fading"]) == (["language models"], ["sorting networks"])
+    assert [total(offprint, link["search"]) for link in (page, *page["side_events"])] == [27, 1]
+    assert total(offprint, session.venues.page("toy", 2019, 2024).fading[0].search) == 9
+    assert "Fading in 2022, against 2019\n  sorting networks" in offprint("venue", "toy", "--year", "2019-2022").out
+    assert offprint("venue", "toy", "2021-2024").out == offprint("venue", "toy", "2022").out
+    assert [offprint("venue", "toy", "--year", years).status for years in ("2001-2005", "2022-2019", "x")] == [1, 2, 2]
+
+
 @pytest.mark.slow
 def test_what_was_new_at_real_conferences(session):
     session.add([shared("corpus/iclr.bib.gz"), shared("corpus/cvpr.bib.gz")])

@@ -180,9 +180,10 @@ def _add_people_commands(commands: _Commands) -> None:
 
 
 def _add_venue_commands(commands: _Commands) -> None:
-    command = commands.add("venue", "show a venue or one edition: papers, authors and rising phrases")
+    command = commands.add("venue", "show a venue or some editions: papers, authors and rising phrases")
     command.add_argument("name", nargs="+", metavar="NAME")
-    command.add_argument("--year", type=_count, metavar="Y", help="only this edition")
+    command.add_argument("--year", metavar="Y", help="one edition, or what changed in a span such as 2020-2024")
+    command.set_defaults(refuse=command.error)
     command.add_argument("--json", action="store_true")
 
     command = commands.add("area", "list the areas or an area's venues, or change an area")

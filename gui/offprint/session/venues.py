@@ -6,19 +6,30 @@ from dataclasses import replace
 from offprint.core.errors import OffprintError
 from offprint.core.records.venues import SERIALS
 from offprint.core.search.venues.areas import Area, all_areas, no_such_area, with_area
-from offprint.core.search.venues.page import Link, VenuePage, edition_in_words, search_for_venue, venue_asked
+from offprint.core.search.venues.page import (
+    Asked,
+    Link,
+    VenuePage,
+    edition_in_words,
+    search_for_venue,
+    venue_asked,
+    years_asked,
+)
 from offprint.core.user.work import UserWork
 from offprint.session.part import SessionPart, listed
 
-__all__ = ["Area", "Link", "VenuePage", "Venues", "all_areas", "edition_in_words", "search_for_venue", "venue_asked"]
+__all__ = [
+    "Area", "Asked", "Link", "VenuePage", "Venues", "all_areas", "edition_in_words", "search_for_venue", "venue_asked",
+    "years_asked",
+]  # fmt: skip
 
 
 class Venues(SessionPart):
     """`session.venues`"""
 
-    def page(self, name: str, year: int | None = None) -> VenuePage:
-        """The page of a venue, or of one edition. Raises OffprintError unless `venue:name` finds just one venue."""
-        return self._library.venue_page(name, year)
+    def page(self, name: str, year: int | None = None, until: int | None = None) -> VenuePage:
+        """The page of a venue, an edition or a span of them. Raises OffprintError unless the name means one venue."""
+        return self._library.venue_page(name, int(year) if year else None, int(until) if until else None)
 
     def missing_edition(self, text: str) -> str:
         """A sentence, if a search is for an edition that the library lacks of a venue that it has; else empty."""

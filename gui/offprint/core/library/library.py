@@ -35,7 +35,7 @@ from offprint.core.search.engine import Engine
 from offprint.core.search.language.completion import Slot, Suggestion
 from offprint.core.search.language.venue_choices import VenueChoices
 from offprint.core.search.requests import Request, Result
-from offprint.core.search.venues.page import VenuePage, first_papers, missing_edition, venue_page
+from offprint.core.search.venues.page import Asked, VenuePage, first_papers, missing_edition, venue_page
 from offprint.core.user.lists import UserLists
 from offprint.core.user.same_people import Named
 
@@ -178,9 +178,9 @@ class Library:
         """A sentence, if a search is for an edition that the library lacks of a venue that it has; else empty."""
         return missing_edition(self._index, text)
 
-    def venue_page(self, name: str, year: int | None = None) -> VenuePage:
-        """The page of a venue, or of one edition. Raises OffprintError unless `venue:name` finds just one venue."""
-        return venue_page(self._index, self._top_authors, name, year)
+    def venue_page(self, name: str, year: int | None = None, until: int | None = None) -> VenuePage:
+        """The page of a venue, or of some editions. Raises OffprintError unless `venue:name` finds just one venue."""
+        return venue_page(self._index, self._top_authors, Asked(name, year, until))
 
     def top_people(self, result: Result, limit: int) -> list[tuple[int, int]]:
         """The number of each of the `top_authors`, and how many of the rows are theirs."""

@@ -1,4 +1,4 @@
-"""The head of the page of a venue or of one edition."""
+"""The head of the page of a venue, an edition or a span of years."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,7 +12,7 @@ from offprint.core.records.names import cited
 from offprint.session import Session
 from offprint.session.people import search_for
 from offprint.session.searches import CITATIONS
-from offprint.session.venues import Link, VenuePage, edition_in_words, venue_asked
+from offprint.session.venues import Asked, Link, VenuePage, edition_in_words, venue_asked
 from offprint.ui.pages.slot import Head
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
@@ -48,11 +48,11 @@ class VenueHead(Head):
         self.setLayout(padded(layout, theme.MEDIUM, theme.SMALL))
         self.setFocusProxy(self.heading)
 
-    def subject_of(self, text: str) -> tuple[str, int | None] | str | None:
-        """A venue and a year; or bare words, which have a page only to say that their edition is missing."""
+    def subject_of(self, text: str) -> Asked | str | None:
+        """A venue and its years; or bare words, which have a page only to say that their edition is missing."""
         return venue_asked(text) or (text if edition_in_words(text) else None)
 
-    def read(self, library: Session, subject: tuple[str, int | None] | str) -> VenuePage | None:
+    def read(self, library: Session, subject: Asked | str) -> VenuePage | None:
         if isinstance(subject, str) and not library.venues.missing_edition(subject):
             return None
         asked = edition_in_words(subject) if isinstance(subject, str) else subject
@@ -63,7 +63,7 @@ class VenueHead(Head):
     def show_page(self, library: Session, page: VenuePage) -> None:
         self._venue, self._credit, self._opened = page, library.sources.counts_credit, set()
         years = {year: {"": papers} for year, papers in page.years.items()}
-        self.chart.show_years(years, [(page.year, page.year)] if page.year else [])
+        self.chart.show_years(years, [(page.year, page.until or page.year)] if page.year else [])
         self._write_heading(page)
         self._write_details()
 
@@ -79,8 +79,8 @@ class VenueHead(Head):
 
     def _choose_years(self, first: int, last: int) -> None:
         if venue := self._venue:
-            one_edition = venue.search(None if first == venue.year else first)
-            self._go(one_edition if first == last else f"{venue.search(None)} year:{first}-{last}")
+            one_edition = venue.search(None if first == venue.year and not venue.until else first)
+            self._go(one_edition if first == last else venue.search(first, last))
 
     def _write_heading(self, venue: VenuePage) -> None:
         page = Page()
@@ -106,7 +106,7 @@ class VenueHead(Head):
         if not venue:
             return
         self._written_for = self.width()
-        edition = venue.search(venue.year)
+        edition = venue.search(venue.year, venue.until)
         beside = [venue.main_event, *venue.side_events] if venue.main_event else venue.side_events
         authors = [
             Link(cited(each.name), f"{edition} {search_for(each.handle)}", each.papers) for each in venue.authors
@@ -114,6 +114,7 @@ class VenueHead(Head):
         lines = {
             "Held with": self._links(page, "Held with", beside),
             "Rising": self._links(page, "Rising", venue.rising, f"Rising {venue.rising_period}"),
+            "Fading": self._links(page, "Fading", venue.fading, f"Fading {venue.rising_period}"),
             "Most cited": self._most_cited(page, venue.most_cited),
             "Authors": self._links(page, "Authors", authors),
         }

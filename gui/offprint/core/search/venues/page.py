@@ -1,4 +1,4 @@
-"""The page of a venue or of one edition, from the index alone. Each item comes with the search for its papers."""
+"""The page of a venue, an edition or a span of years, from the index alone. Each item has the search for its papers."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -32,17 +32,18 @@ class Link(NamedTuple):
 
     name: str
     search: str
-    papers: int = 0  # Where they are counted.
+    papers: int | None = None  # Where they are counted.
 
 
 @dataclass(frozen=True)
 class VenuePage:
-    """A venue, or with `year` one edition. `papers` is 0 if the library lacks that edition."""
+    """A venue, one edition, or those from `year` to `until`. `papers` is 0 if the library lacks the edition."""
 
     name: str
     key: str
     value: str  # What follows `venue:`.
     year: int | None
+    until: int | None
     papers: int
     years: dict[int, int]  # The papers of every edition, the oldest first.
     previous: int | None
@@ -52,23 +53,40 @@ class VenuePage:
     most_cited: list[Publication]
     authors: list[AuthorCount]
     rising: list[Link]  # The strongest first.
+    fading: list[Link]  # Only for a span of years.
     rising_period: str  # Such as `in 2024, against 2021–2023`.
 
     @property
     def title(self) -> str:
-        return f"{self.name} {self.year}" if self.year else self.name
+        return f"{self.name} {_span([self.year, self.until or self.year])}" if self.year else self.name
 
-    def search(self, year: int | None) -> str:
-        """The search for one of the venue's editions, or for all."""
-        return search_for_venue(self.value, year)
-
-
-def search_for_venue(value: str, year: int | None = None) -> str:
-    return f"venue:{quoted(value)}" + (f" year:{year}" if year else "")
+    def search(self, year: int | None, until: int | None = None) -> str:
+        """The search for one of the venue's editions, for a span of them, or for all."""
+        return search_for_venue(self.value, year, until)
 
 
-def venue_asked(text: str) -> tuple[str, int | None] | None:
-    """The venue, and the year if any, of a search that asks for just one of each and nothing else."""
+class Asked(NamedTuple):
+    """Which page a search is for."""
+
+    venue: str
+    year: int | None = None
+    until: int | None = None
+
+
+def search_for_venue(value: str, year: int | None = None, until: int | None = None) -> str:
+    return f"venue:{quoted(value)}" + (f" year:{year}" if year else "") + (f"-{until}" if until else "")
+
+
+def years_asked(text: str) -> tuple[int, int | None] | None:
+    """The year in `2024`, or the first and last in `2020-2024` or `2020-`. None while a year is half typed."""
+    first, last = query.year_range(text)
+    if first > last or sum(map(str.isdecimal, text)) not in (4, 8):
+        return None
+    return first, last if last > first else None
+
+
+def venue_asked(text: str) -> Asked | None:
+    """The page for a search that asks for just one venue, perhaps in a year or a span of years, and nothing else."""
     clauses = query.parse(text)
     if any(clause.negated or clause.groups or len(clause.terms) != 1 for clause in clauses):
         return None
@@ -76,18 +94,18 @@ def venue_asked(text: str) -> tuple[str, int | None] | None:
         case [venue, *_] if venue.field != "venue" or (venue.whole and not venue.phrase):
             return None
         case [venue]:
-            return venue.value, None
-        case [venue, year] if year.field == "year" and len(year.value) == 4 and year.value.isdecimal():
-            return (venue.value, int(year.value)) if query.year_range(year.value)[0] > 1 else None
+            return Asked(venue.value)
+        case [venue, year] if year.field == "year" and (years := years_asked(year.value)):
+            return Asked(venue.value, *years)
     return None
 
 
-def edition_in_words(text: str) -> tuple[str, int | None] | None:
+def edition_in_words(text: str) -> Asked | None:
     """The name and the year, if a search is only some bare words and a year, as `OSDI 2016` is."""
     *words, last = text.split() or [""]
     if not 0 < len(words) <= _LONGEST_NAME or any(clause.field != "" or clause.negated for clause in query.parse(text)):
         return None
-    return (" ".join(words), int(last)) if YEAR.fullmatch(last) and last.isdecimal() else None
+    return Asked(" ".join(words), int(last)) if YEAR.fullmatch(last) and last.isdecimal() else None
 
 
 class _Editions:
@@ -103,11 +121,7 @@ class _Editions:
         for segment, sizes, cells in zip(index.segments, index.cell_sizes, self._cells, strict=True):
             for year, size in zip(segment.cell_year[cells].tolist(), sizes[cells].tolist(), strict=True):
                 papers[year] = papers.get(year, 0) + size
-        self.total = sum(papers.values())
         self.years = {year: papers[year] for year in sorted(papers) if year}
-
-    def papers(self, year: int | None) -> int:
-        return self.years.get(year, 0) if year else self.total
 
     def rows(self, years: Sequence[int] | None, volumes: bool = True) -> RowIds:
         """The rows of these editions, or of all, ascending; with `volumes`, those of the proceedings themselves too."""
@@ -121,8 +135,24 @@ class _Editions:
     def pooled(self, before: int, editions: range) -> list[int]:
         """The latest editions before a year: as few of `editions` as have enough papers."""
         years = [year for year in self.years if year < before]
-        counts = (count for count in editions if sum(map(self.papers, years[-count:])) >= _ENOUGH_PAPERS)
+        counts = (count for count in editions if sum(map(self.years.__getitem__, years[-count:])) >= _ENOUGH_PAPERS)
         return years[-next(counts, editions[-1]) :]
+
+    def compared(self, chosen: list[int]) -> tuple[list[int], list[int]]:
+        """The recent and the earlier editions to set against each other, on the page of those chosen or of all."""
+        if half := len(chosen) // 2:
+            return chosen[-half:], chosen[:half]
+        latest = self.pooled(max(self.years, default=0) + 1, _RECENT_EDITIONS)
+        recent = chosen or latest[-max(len(self.years) // 2, 1) :]
+        return recent, self.pooled(min(recent, default=0), _EARLIER_EDITIONS)
+
+    def phrases(self, years: list[int], against: list[int], search: str) -> list[Link]:
+        """The phrases that are much commoner in some editions than in others. Each narrows `search`."""
+        links = []
+        for forms in rising_phrases(self._index, self.rows(years, False), self.rows(against, False), _MOST_RISING):
+            in_title = "|".join(f'"{form}"' for form in forms)
+            links.append(Link(forms[0], f"{search} title:{in_title}"))
+        return links
 
 
 def first_papers(index: Index, outlets: Array) -> RowIds:
@@ -134,10 +164,9 @@ def first_papers(index: Index, outlets: Array) -> RowIds:
     return index.join(ids)
 
 
-def venue_page(
-    index: Index, top_authors: Callable[[RowSet, int], list[AuthorCount]], text: str, year: int | None
-) -> VenuePage:
-    """The page of what `venue:text` finds. Raises OffprintError unless that is one venue or side event."""
+def venue_page(index: Index, top_authors: Callable[[RowSet, int], list[AuthorCount]], asked: Asked) -> VenuePage:
+    """Raises OffprintError unless `venue:` finds one venue or side event, with an edition in any span asked for."""
+    text, year, until = asked
     events, outlets = index.events, index.events.outlets(text)
     event, is_whole = _event_named(index, text, outlets)
     editions = _Editions(index, outlets)
@@ -146,39 +175,42 @@ def venue_page(
     if not np.array_equal(events.outlets(value), outlets):
         value = text
         name = f"{name} with its side events" if is_whole else name
-    rows = editions.rows([year] if year else None)
 
-    latest = editions.pooled(max(editions.years, default=0) + 1, _RECENT_EDITIONS)
-    recent = [year] if year else latest[-max(len(editions.years) // 2, 1) :]
-    earlier = editions.pooled(min(recent, default=0), _EARLIER_EDITIONS)
-    rising = []
-    recent_rows, earlier_rows = editions.rows(recent, volumes=False), editions.rows(earlier, volumes=False)
-    for forms in rising_phrases(index, recent_rows, earlier_rows, _MOST_RISING):
-        in_title = "|".join(f'"{form}"' for form in forms)
-        rising.append(Link(forms[0], f"{search_for_venue(value, year)} title:{in_title}"))
+    chosen = [year] if year else []
+    if until:
+        chosen = [other for other in editions.years if (year or 0) <= other <= until]
+        if not chosen:
+            raise OffprintError(f"The library has no {name} of these years.")
+        year, until = chosen[0], chosen[-1] if len(chosen) > 1 else None
+    rows, search = editions.rows(chosen or None), search_for_venue(value, year, until)
+    recent, earlier = editions.compared(chosen)
+
+    def links(wanted: Sequence[int]) -> list[Link]:
+        return _links(index, wanted, year, until)
 
     host = events.host(event)
-    main_event = _links(index, [host], year) if host != event or is_whole else []
     return VenuePage(
-        name,
-        events.key(event),
-        value,
-        year,
-        len(rows),
-        editions.years,
-        max((other for other in editions.years if year and other < year), default=None),
-        min((other for other in editions.years if year and other > year), default=None),
-        next(iter(main_event), None),
-        _links(index, [other for other in _side_events(index, host) if other != event], year),
-        _most_cited(index, rows),
-        top_authors(index.row_set(rows), _MOST_LISTED),
-        rising,
-        f"in {_span(recent)}, against {_span(earlier)}" if rising else "",
+        name=name,
+        key=events.key(event),
+        value=value,
+        year=year,
+        until=until,
+        papers=len(rows),
+        years=editions.years,
+        previous=max((other for other in editions.years if chosen and other < chosen[0]), default=None),
+        next=min((other for other in editions.years if chosen and other > chosen[-1]), default=None),
+        main_event=next(iter(links([host])), None) if host != event or is_whole else None,
+        side_events=links([other for other in _side_events(index, host) if other != event]),
+        most_cited=_most_cited(index, rows),
+        authors=top_authors(index.row_set(rows), _MOST_LISTED),
+        rising=editions.phrases(recent, earlier, search),
+        fading=editions.phrases(earlier, recent, search) if until else [],
+        rising_period=f"in {_span(recent)}, against {_span(earlier)}" if earlier else "",
     )
 
 
 def _span(years: Sequence[int]) -> str:
-    return f"{years[0]}–{years[-1]}" if len(years) > 1 else str(years[0])
+    return f"{years[0]}–{years[-1]}" if years[0] != years[-1] else str(years[0])
 
 
 def _event_named(index: Index, text: str, outlets: Array) -> tuple[int, bool]:
@@ -206,12 +238,13 @@ def _side_events(index: Index, venue: int) -> list[int]:
     return [*index.events.beside(venue).tolist(), *([] if workshops is None else [workshops])]
 
 
-def _links(index: Index, wanted: Sequence[int], year: int | None) -> list[Link]:
-    """Those of some events that have papers in a year, or in any, the largest first."""
-    events = index.events
-    sizes = events.totals(index.outlet_sizes_in(year)) if year and wanted else index.event_sizes
+def _links(index: Index, wanted: Sequence[int], year: int | None, until: int | None) -> list[Link]:
+    """Those of some events that have papers in a year, a span of years or any, the largest first."""
+    events, sizes = index.events, index.event_sizes
+    if year and wanted:
+        sizes = events.totals(np.sum([index.outlet_sizes_in(each) for each in range(year, (until or year) + 1)], 0))
     return [
-        Link(events.label(event), search_for_venue(events.search_value(event), year), int(sizes[event]))
+        Link(events.label(event), search_for_venue(events.search_value(event), year, until), int(sizes[event]))
         for event in sorted(wanted, key=lambda event: -sizes[event])
         if sizes[event]
     ]
@@ -230,9 +263,9 @@ def _most_cited(index: Index, rows: RowIds) -> list[Publication]:
 def missing_edition(index: Index, text: str) -> str:
     """A sentence, if a search is for an edition that the library lacks of a venue that it has; else empty."""
     asked = venue_asked(text) or edition_in_words(text)
-    if not asked or not (year := asked[1]) or not len(named := index.events.named(asked[0])):
+    if not asked or asked.until or not (year := asked.year) or not len(named := index.events.named(asked.venue)):
         return ""
-    years = list(_Editions(index, index.events.outlets(asked[0])).years)
+    years = list(_Editions(index, index.events.outlets(asked.venue)).years)
     if year in years or not years:
         return ""
     nearest = sorted(sorted(years, key=lambda other: abs(other - year))[:2])
