@@ -1,5 +1,6 @@
 """Offprint: dblp's publication records, offline. `offprint.open()` is the way in for a program."""
 
+import warnings
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -14,9 +15,13 @@ __all__ = ["Cancelled", "OffprintError", "Progress", "__version__", "open"]
 
 
 def open(library: str | PathLike[str] | None = None, progress: Report = ignore) -> "Session":
-    """A session on the library in this folder, or on the default one. An older library is migrated first."""
+    """A session on the library in this folder, or on the default one. An older library is migrated first.
+
+    Damage that has to be worked around gives a warning.
+    """
     from offprint.session import Session
 
     session = Session(library)
-    session.prepare(progress)
+    for damage in session.load(progress):
+        warnings.warn(damage, stacklevel=2)
     return session

@@ -1,8 +1,6 @@
 import csv
 import io
 import json
-import sqlite3
-from contextlib import closing
 from datetime import date
 
 import pytest
@@ -144,11 +142,18 @@ def test_undoing_leaves_a_decision_that_was_made_elsewhere_since(survey, offprin
     assert decisions(offprint)[A] == "maybe"
 
 
-def test_a_library_without_the_table_of_surveys_opens_and_gets_one(load, offprint, folder):
-    load(**{"a.xml": release(TITLES)})
-    offprint("list", "Mine", "--add", A)
-    with closing(sqlite3.connect(folder.user.path)) as connection:
-        connection.executescript("DROP TABLE surveys; DELETE FROM revisions WHERE key = 'surveys'")
-    assert (offprint("list").out, offprint("list").err) == ("Mine\t1\n", "")
+def test_a_renamed_survey_keeps_its_decisions_and_takes_no_other_name(survey, offprint, session):
+    survey("--include", A)
+    session.surveys.make("Other", ["tensors"])
+    offprint("list", "Taken: Maybe", "--add", B)
+    before = decisions(offprint)
+    assert [survey("--rename", name).status for name in ("other", "Taken", " ", "FAST", "Quick")] == [1, 1, 1, 0, 0]
+    assert (decisions(offprint, "Quick"), offprint("list", "quick: include").out) == (before, f"{A}\n")
+    assert "fast" not in (offprint("list").out + offprint("survey").out).lower()
+
+
+def test_the_report_points_out_withdrawn_papers(load, offprint):
+    load(a=f'<dblp><article key="{A}" publtype="withdrawn"><title>Tensors</title></article></dblp>')
     offprint("survey", "Fast", "--search", "tensors")
-    assert offprint("survey").out == "Fast\t0 of 2 decided: 0 in, 0 out, 0 maybe\n"
+    assert "Withdrawn papers among the records: 1" in offprint("survey", "Fast").out
+    assert next(csv.DictReader(io.StringIO(offprint("survey", "Fast", "--csv").out)))["withdrawn"] == "yes"

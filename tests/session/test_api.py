@@ -1,5 +1,6 @@
 """The documented API, as a plain script uses it."""
 
+import asyncio
 import gzip
 import re
 import subprocess
@@ -95,3 +96,44 @@ def test_a_wrong_call_is_refused_and_changes_nothing(session, call, error):
     with pytest.raises(error):
         call(session)
     assert session.work() == before
+
+
+def test_records_stand_for_their_keys(session):
+    found = session.search("castro")
+    session.add_to_list("Thesis", found)
+    session.set_note(found[0], "read")
+    assert (session.lists.keys("Thesis"), session.note(CASTRO)) == ((CASTRO,), "read")
+    assert (session.cite(found, "keys").strip(), session.triples.of(found[0])) == (CASTRO, session.triples.of(CASTRO))
+
+
+def test_what_a_notebook_shows_is_short_and_holds_nothing_private(session, tmp_path):
+    (tmp_path / "own.bib").write_text("@misc{eel, title={Eels}, author={Al Abel}, year=2020, annote={secret}}")
+    session.add([tmp_path / "own.bib"])
+    session.set_note(CASTRO, "secret")
+    session.add_to_list("secret", [CASTRO])
+    found = session.search("eels")
+    assert repr(found) == f"1 record for 'eels'\n<{found[0].key}: Al Abel, “Eels”, 2020>"
+    review = session.check(tmp_path / "own.bib")
+    assert "secret" not in repr([session.search(), found.request, review, review.findings])
+
+
+def test_jobs_that_go_online_run_within_a_notebooks_event_loop(session, monkeypatch):
+    monkeypatch.setenv("OFFPRINT_SCHOLAR_URL", "nowhere")
+    monkeypatch.setenv("OFFPRINT_DOI_URL", "nowhere")
+
+    async def cell():
+        return session.online.get_counts().refused, session.online.look_up(["10.1234/eels"])[1]
+
+    assert ["is not a web address" in failures[0] for failures in asyncio.run(cell())] == [True, True]
+
+
+def test_damage_and_doubtful_citations_give_warnings(session, tmp_path):
+    gone = '<article key="journals/x/Gone" publtype="withdrawn"><title>Gone</title><year>2020</year></article>'
+    (tmp_path / "gone.xml").write_text(f"<dblp>{gone}</dblp>")
+    session.add([tmp_path / "gone.xml"])
+    with pytest.warns(UserWarning, match="withdrawn"):
+        session.cite(["journals/x/Gone"])
+    session.set_note(CASTRO, "read")
+    (session.path / "user.sqlite").write_text("garbage")
+    with pytest.warns(UserWarning, match="damaged"):
+        offprint.open(session.path)

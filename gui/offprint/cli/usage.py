@@ -290,6 +290,7 @@ def _add_screening_commands(commands: _Commands) -> None:
     task.add_argument("--json", action="store_true")
     task.add_argument("--csv", action="store_true", help="print every paper with its decision")
     task.add_argument("--export", type=Path, metavar="FILE", help="save that as .csv, or the summary as .txt")
+    task.add_argument("--rename", metavar="NEW")
     task.add_argument("--delete", action="store_true", help="forget its searches; its lists stay")
     command.add_argument("--notes", action="store_true", help="put your notes in the CSV")
     command.set_defaults(refuse=command.error)

@@ -12,7 +12,7 @@ from offprint.core.search.requests import Request
 from offprint.core.user.lists import COLOURS, NUMBERS, STARRED, RecordList, UserLists
 from offprint.core.user.notes import merged_edits
 from offprint.core.user.work import UserWork
-from offprint.session.part import SessionPart
+from offprint.session.part import Key, SessionPart, listed
 
 __all__ = [
     "COLOURS", "NEW", "NUMBERS", "PUBLISHED", "STARRED", "WITHDRAWN", "Lists", "RecordList", "Update", "UserLists",
@@ -37,8 +37,8 @@ class Lists(SessionPart):
     def change(
         self,
         name: str,
-        add: Sequence[str] = (),
-        remove: Sequence[str] = (),
+        add: Sequence[Key] = (),
+        remove: Sequence[Key] = (),
         colour: str | None = None,
         number: int | None = None,
     ) -> str:
@@ -49,8 +49,9 @@ class Lists(SessionPart):
             raise OffprintError(f"A list's colour is one of {', '.join(COLOURS)}, and its number one of 1 to 9.")
         before = self.all()
         name = before.name_for(name) if add or colour is not None or number else before.existing_name(name)
-        listed = set(before.keys.get(name, ()))
-        added, removed = ([self._row_key(text, listed) for text in texts] for texts in (add, remove))
+        members = set(before.keys.get(name, ()))
+        added = [self._row_key(key, members) for key in listed(add)]
+        removed = [self._row_key(key, members) for key in listed(remove)]
 
         def edit(user_lists: UserLists) -> UserLists:
             user_lists = user_lists.added(name, added).removed(name, removed)

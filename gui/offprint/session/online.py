@@ -12,6 +12,7 @@ from offprint.core.online import counts, dois, dumps, endpoints, fetch, releases
 from offprint.core.online.services import Dump, Fetched, Release
 from offprint.core.progress import Report, ignore
 from offprint.core.records.model import Publication
+from offprint.core.system.coroutines import run_to_end
 from offprint.session.part import SessionPart
 
 
@@ -34,7 +35,7 @@ class Online(SessionPart):
         self, identifiers: Sequence[str], progress: Report = ignore
     ) -> tuple[dict[str, Publication | None], list[str]]:
         """doi.org's work for each DOI, or None if it has no such DOI; and a sentence on each failure."""
-        return asyncio.run(dois.look_up(identifiers, progress))
+        return run_to_end(dois.look_up(identifiers, progress))
 
     async def fetch_citations(self, record: Publication, progress: Report = ignore) -> list[str]:
         """Fetch and keep a paper's references, citing papers and abstract. Returns a sentence on each failure."""

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 AnyPath = str | PathLike[str]
+Key = str | Publication  # A key, a DOI, a URL of either, or the record itself.
 
 
 class Access:
@@ -71,20 +72,25 @@ class SessionPart:
     def _library(self) -> "Library":
         return self._access.library()
 
-    def _named(self, text: str) -> Publication:
+    def _named(self, key: Key) -> Publication:
         """What to cite for a key, DOI or URL. Raises OffprintError if it names no record, or several."""
-        found = self._library.named(text.strip())
+        text = _as_text(key)
+        found = self._library.named(text)
         if len(found) > 1:
             raise OffprintError(f"{text}: this names several records: {', '.join(record.key for record in found[:10])}")
         if not found:
             raise OffprintError(f"{text}: no such record in the library")
         return found[0]
 
-    def _row_key(self, text: str, away: Container[str] = ()) -> str:
+    def _row_key(self, key: Key, away: Container[str] = ()) -> str:
         """The key of the row that a key, DOI or URL names. One of `away` will do even while its source is gone."""
         moves = self._library.moves
-        key = moves.current(text.strip())
-        return key if key in away else moves.current(self._named(text).key)
+        current = moves.current(_as_text(key))
+        return current if current in away else moves.current(self._named(key).key)
+
+
+def _as_text(key: Key) -> str:
+    return key.key if isinstance(key, Publication) else key.strip()
 
 
 def listed(items: Sequence[Item]) -> Sequence[Item]:

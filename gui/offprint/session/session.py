@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import io
 import os
+import warnings
 from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -20,7 +21,7 @@ from offprint.core.records.model import Publication
 from offprint.core.system.user_folders import chosen_library
 from offprint.core.system.watching import Stamp
 from offprint.core.user.work import UserWork
-from offprint.session.part import Access, AnyPath, SessionPart, listed
+from offprint.session.part import Access, AnyPath, Key, SessionPart, listed
 
 if TYPE_CHECKING:
     from offprint.core.checking.findings import Review
@@ -52,6 +53,9 @@ class Session(SessionPart):
         self.path = self._access.folder.path
         self._reported: set[str] = set()
 
+    def __repr__(self) -> str:
+        return f"<Session on {self.path}>"
+
     def __enter__(self) -> Self:
         return self
 
@@ -71,14 +75,14 @@ class Session(SessionPart):
     def load(self, progress: Report = ignore) -> list[str]:
         """Open the index now, and rebuild it first if need be. Returns a sentence on each damage worked around."""
         damage = self._access.library(progress).warnings()
-        warnings = [*self._access.migration_warnings, *damage]
-        self._reported.update(warnings)
-        return warnings
+        found = [*self._access.migration_warnings, *damage]
+        self._reported.update(found)
+        return found
 
     def unreported_damage(self) -> list[str]:
         """A sentence on each loss of the user's work that this session has worked around, unless `load` gave it."""
-        warnings = [*self._access.migration_warnings, self._access.folder.user.last_warning]
-        return [warning for warning in warnings if warning and warning not in self._reported]
+        found = [*self._access.migration_warnings, self._access.folder.user.last_warning]
+        return [warning for warning in found if warning and warning not in self._reported]
 
     def snapshot(self) -> Session | None:
         """A session that goes on reading the library as it is now; None if it must first be rebuilt by `load`."""
@@ -144,12 +148,15 @@ class Session(SessionPart):
 
     # Citing and checking
 
-    def cite(self, keys: Sequence[str], format: str = "bibtex", key_style: str = "dblp", entries: str = "dblp") -> str:
-        """The citations of the records with these keys, DOIs or URLs. `citations.copy` also gives the warnings."""
+    def cite(self, keys: Sequence[Key], format: str = "bibtex", key_style: str = "dblp", entries: str = "dblp") -> str:
+        """The citations of the records with these keys, DOIs or URLs. A doubtful one gives a warning."""
         from offprint.core.formats.citation import Options
 
         records = {record.key: record for record in map(self._named, listed(keys))}
-        return self.citations.copy(list(records.values()), format, key_style, Options(entries=entries)).text
+        copied = self.citations.copy(list(records.values()), format, key_style, Options(entries=entries))
+        for warning in copied.warnings:
+            warnings.warn(warning, stacklevel=2)
+        return copied.text
 
     def check(
         self, path: AnyPath | BinaryIO, progress: Report = ignore, online: bool = False, entries: str | None = None
@@ -188,19 +195,19 @@ class Session(SessionPart):
         """All that the user has made, as it is now."""
         return self._folder.user.read()
 
-    def add_to_list(self, name: str, keys: Sequence[str]) -> None:
+    def add_to_list(self, name: str, keys: Sequence[Key]) -> None:
         """Put records in a list, which is made if there is none of that name."""
-        self.lists.change(name, add=listed(keys))
+        self.lists.change(name, add=keys)
 
-    def remove_from_list(self, name: str, keys: Sequence[str]) -> None:
-        self.lists.change(name, remove=listed(keys))
+    def remove_from_list(self, name: str, keys: Sequence[Key]) -> None:
+        self.lists.change(name, remove=keys)
 
-    def note(self, key: str) -> str:
+    def note(self, key: Key) -> str:
         """A record's note; empty if it has none."""
         notes = self.work().current_notes
         return notes.get(self._row_key(key, notes), "")
 
-    def set_note(self, key: str, text: str) -> None:
+    def set_note(self, key: Key, text: str) -> None:
         """Write a record's note. An empty text deletes it."""
         self.save_note(self._row_key(key, self.work().current_notes), text)
 

@@ -16,19 +16,12 @@ from offprint.core.user.lists import UserLists
 from offprint.core.user.surveys import DECISION_COLOURS, DECISIONS, UNDECIDED, Screening, SurveySearch, list_name
 from offprint.core.user.work import UserWork
 from offprint.session.lists import Lists
-from offprint.session.part import AnyPath, SessionPart, listed
+from offprint.session.part import AnyPath, Key, SessionPart, listed
 from offprint.session.searches import Searches
 
 __all__ = [
-    "DECISIONS",
-    "DECISION_COLOURS",
-    "UNDECIDED",
-    "SurveySearch",
-    "Surveys",
-    "end_of_queue",
-    "queue_of",
-    "survey_asked",
-]
+    "DECISIONS", "DECISION_COLOURS", "UNDECIDED", "SurveySearch", "Surveys", "end_of_queue", "queue_of", "survey_asked",
+]  # fmt: skip
 
 
 def queue_of(name: str) -> str:
@@ -101,20 +94,24 @@ class Surveys(SessionPart):
         keys = tuple(record.key for record in result)
         return SurveySearch(result.request.text, date.today(), sources_in_words(library), keys)
 
-    def decide(self, name: str, decision: str, keys: Sequence[str]) -> None:
+    def decide(self, name: str, decision: str, keys: Sequence[Key]) -> None:
         """Give records one of `DECISIONS` in place of any other, or `UNDECIDED`. A wrong key changes nothing."""
         if decision not in (*DECISIONS, UNDECIDED):
             raise OffprintError(f"{decision}: no such decision. Choose from {', '.join(DECISIONS)} and {UNDECIDED}.")
         row_keys = self.row_keys(name, keys)
         Lists(self._access).edit(lambda user_lists: user_lists.decided(name, decision, row_keys))
 
-    def row_keys(self, name: str, keys: Sequence[str]) -> list[str]:
+    def row_keys(self, name: str, keys: Sequence[Key]) -> list[str]:
         """The keys of the records that some keys, DOIs or URLs name. Those of a survey need not be in the library."""
         if len(keys) > limits.LISTED_RECORDS:
             raise OffprintError(f"At most {limits.LISTED_RECORDS:,} records can be decided at once.")
         work = self._folder.user.read()
         screening = work.screenings.get(work.current_lists.find_survey(name))
-        return [self._row_key(text, screening.decisions if screening else ()) for text in listed(keys)]
+        return [self._row_key(key, screening.decisions if screening else ()) for key in listed(keys)]
+
+    def rename(self, name: str, new_name: str) -> None:
+        """Rename a survey, and those of its lists that are named after it."""
+        Lists(self._access).edit(lambda user_lists: user_lists.with_survey_renamed(name, new_name))
 
     def delete(self, name: str) -> None:
         """Forget a survey's searches. Its three lists stay."""

@@ -12,7 +12,7 @@ from offprint.core.inspection.sparql import LocalEndpoint, TooManyRecords, answe
 from offprint.core.progress import Report, ignore
 from offprint.core.records.model import Publication
 from offprint.core.search.requests import Request
-from offprint.session.part import SessionPart
+from offprint.session.part import Key, SessionPart
 
 __all__ = [
     "PREFIXES", "SYNTAXES", "Answer", "Description", "Fact", "Place", "TooManyRecords", "Trace", "Triple", "Triples",
@@ -26,9 +26,9 @@ class Triples(SessionPart):
 
     _endpoint: LocalEndpoint | None = None
 
-    def of(self, key: str) -> list[Triple]:
+    def of(self, key: Key) -> list[Triple]:
         """What the sources say under a key, as terms in N-Triples."""
-        library = self._library
+        library, key = self._library, key if isinstance(key, str) else key.key
         statements = library.statements(key) or library.statements(self._named(key).key)
         return [fact.triple for fact in facts_of(statements)]
 

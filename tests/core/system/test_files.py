@@ -8,6 +8,7 @@ import pytest
 
 from offprint.core.errors import explain
 from offprint.core.system.files import write_text
+from offprint.core.system.watching import wait_for_change
 from tests.places import WINDOWS, not_on_windows
 
 
@@ -58,3 +59,15 @@ def test_what_cannot_be_a_file_is_refused(tmp_path, name):
     with pytest.raises(OSError, match="no file of this name" if WINDOWS else "not a file"):
         write_text(tmp_path / name, "text")
     assert list(tmp_path.iterdir()) == before
+
+
+@pytest.mark.parametrize("refusal", [OSError("OS file watch limit reached"), RuntimeError("Too many open files")])
+def test_a_change_is_noticed_when_the_system_has_no_watch_left(tmp_path, monkeypatch, refusal):
+    def watch(*folders, **options):
+        yield set()
+        threading.Timer(0.01, (tmp_path / "a").touch).start()
+        raise refusal
+
+    monkeypatch.setattr("watchfiles.watch", watch)
+    wait_for_change({tmp_path / "a": None})
+    assert (tmp_path / "a").exists()

@@ -1,5 +1,6 @@
 """The user's work outlasts the loss of its file, a full disk and other writers."""
 
+import os
 import sqlite3
 import subprocess
 import sys
@@ -136,3 +137,14 @@ with offprint.open(sys.argv[1]) as session:
     writers = [subprocess.Popen([sys.executable, "-c", script, folder.path, name]) for name in "abcd"]
     assert [writer.wait() for writer in writers] == [0] * 4
     assert (len(session.lists.keys("thesis")), session.note(CASTRO)) == (81, "Mine")
+
+
+def test_the_drafts_that_a_kill_left_go_with_the_next_backup(work, folder):
+    old = [folder.path / ".user.sqlite.0a.draft", folder.user.backups / ".user-2020-01-01.sqlite.0a.draft-journal"]
+    being_written = folder.user.backups / ".user-2020-01-01.sqlite.0b.draft"
+    being_written.touch()
+    for draft in old:
+        draft.touch()
+        os.utime(draft, (0, 0))
+    Session(folder.path).set_note(CASTRO, "Changed")
+    assert list(folder.path.rglob("*.draft*")) == [being_written]

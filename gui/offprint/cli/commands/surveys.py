@@ -34,7 +34,7 @@ def _change(session: Session, options: Namespace) -> None:
 
 def run_survey(session: Session, options: Namespace) -> int:
     changes = any(getattr(options, flag) for flag in ("search", "remove_search", "adopt", *DECISIONS, UNDECIDED))
-    if options.name is None and (changes or options.csv or options.export or options.delete):
+    if options.name is None and (changes or options.csv or options.export or options.delete or options.rename):
         options.refuse("name the survey")
     if options.notes and not (options.csv or (options.export and options.export.suffix.lower() == ".csv")):
         options.refuse("--notes goes with --csv, or with --export FILE.csv")
@@ -50,6 +50,9 @@ def run_survey(session: Session, options: Namespace) -> int:
     elif options.delete:
         surveys.delete(options.name)
         terminal.show(f"Deleted the survey {options.name}. Its lists stay.")
+    elif options.rename is not None:
+        surveys.rename(options.name, options.rename)
+        terminal.show(f"Renamed the survey {options.name} to {options.rename}.")
     elif options.export:
         surveys.export(options.name, options.export, options.notes)
         terminal.show(f"Saved {options.export}")

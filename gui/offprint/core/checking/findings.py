@@ -111,6 +111,9 @@ class Finding:
     is_picked: bool = False  # The user has said that it is this record.
     nearest: Resolution = field(default_factory=lambda: Resolution("none"))  # What the finder made of it.
 
+    def __repr__(self) -> str:
+        return f"<Finding, {self.status}: {self.title}>"
+
     @property
     def title(self) -> str:
         return self.typed.title or (self.record.title if self.record else self.text)
@@ -222,6 +225,9 @@ class Review:
     problems: list[Problem]  # Syntax errors and warnings, by line.
     files: list[Path] = field(default_factory=list)  # Those that were read.
     is_manuscript: bool = False
+
+    def __repr__(self) -> str:
+        return f"<Review of {self.name}: {self.summary}>"
 
     @property
     def problems_first(self) -> list[Finding]:

@@ -11,8 +11,14 @@ from offprint.core.progress import counted
 from offprint.core.records.model import Publication
 from offprint.core.user.surveys import DECISIONS, UNDECIDED
 from offprint.core.user.work import UserWork
+from offprint.version import __version__
 
 _FIELDS = ("title", "authors", "year", "venue", "type", "doi", "url")
+_METHOD = (
+    f"Reported by Offprint {__version__}. In a search, a word finds the words that begin with it in a title, an "
+    "author's name or a venue, and words in quotes are a phrase. All parts must match, but of those joined by | or "
+    "OR, one will do. Abstracts were not searched."
+)
 
 
 def sources_in_words(library: Library) -> tuple[str, ...]:
@@ -41,6 +47,9 @@ class SurveyReport:
             if paper.key in keys:
                 self._published[preprint.key] = paper.key
 
+    def __repr__(self) -> str:
+        return self.summary()
+
     def status(self) -> dict[str, Any]:
         """The counts. Scripts rely on these names."""
         screening, searches = self._screening, []
@@ -61,6 +70,7 @@ class SurveyReport:
             **{decision: len(screening.keys(decision)) for decision in (*DECISIONS, UNDECIDED)},
             "conflicts": len(screening.conflicts),
             "published_preprints": len(self._published),
+            "withdrawn": sum(record.withdrawn for record in self._records.values()),
             "not_in_library": papers - len(self._records),
             "lists": dict(zip(DECISIONS, self._survey.lists, strict=True)),
         }
@@ -73,13 +83,13 @@ class SurveyReport:
             if search["sources"] != sources:
                 sources = search["sources"]
                 lines += ["", f"Searched in: {'; '.join(sources) or 'an empty library'}"]
-            counts = f"{search['found']:,} found, {search['new']:,} new"
-            lines.append(f"Search {number}, {search['date']} ({counts}): {search['search']}")
+            counts = f"{search['found']:,} found, {search['new']:,} of them by no earlier search"
+            lines += [f"Search {number}: {search['search']}", f"  Run on {search['date']}: {counts}"]
         lines.append("")
         for field, label in (
             ("found", "Found by the searches"),
             ("duplicates", "Duplicates between searches"),
-            ("added_otherwise", "Added otherwise"),
+            ("added_otherwise", "Added by hand"),
             ("papers", "Records to screen"),
             ("include", "Included"),
             ("exclude", "Excluded"),
@@ -90,19 +100,23 @@ class SurveyReport:
         for field, label in (
             ("conflicts", "Undecided because they are in two lists"),
             ("published_preprints", "Preprints counted beside their published paper"),
+            ("withdrawn", "Withdrawn papers among the records"),
             ("not_in_library", "Not in the library now"),
         ):
             if status[field]:
                 lines.append(f"{label}: {status[field]:,}")
-        return "\n".join(lines) + "\n"
+        return "\n".join([*lines, "", _METHOD, ""])
 
     def table(self, notes: bool = False) -> Iterator[str]:
         """Lines of CSV, one for each paper. `searches` has the numbers that the summary gives those that found it."""
         found = [set(search.keys) for search in self._survey.searches]
-        yield csv_line(["key", "decision", *_FIELDS, "searches", "published_as", *(["note"] if notes else [])])
+        yield csv_line(
+            ["key", "decision", *_FIELDS, "searches", "published_as", "withdrawn", *(["note"] if notes else [])]
+        )
         for key, decision in self._screening.decisions.items():
             fields = plain_fields(self._records.get(key, Publication(key, type="")))
             fields["authors"] = "; ".join(fields["authors"])
             searches = "; ".join(str(number) for number, keys in enumerate(found, 1) if key in keys)
             cells = [key, decision, *(fields[name] for name in _FIELDS), searches, self._published.get(key)]
+            cells.append("yes" if fields["withdrawn"] else "")
             yield csv_line([*cells, self._notes.get(key)] if notes else cells)

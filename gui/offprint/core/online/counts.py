@@ -4,7 +4,6 @@ Pages are appended to a table that is a source of its own, so a run that is cut 
 Only when it is whole does it take that one's place.
 """
 
-import asyncio
 import json
 import shutil
 from collections.abc import Iterator
@@ -28,6 +27,7 @@ from offprint.core.online.connection import Connection, Patience, Refused, check
 from offprint.core.online.services import MOST_COUNTS, SCHOLAR, scholar_key, scholar_url
 from offprint.core.progress import Progress, Report, counted, ignore
 from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key
+from offprint.core.system.coroutines import run_to_end
 from offprint.core.system.files import replacing, write_text
 
 # Clients without a key share one allowance, so being told to wait is usual. A key allows a request a second.
@@ -217,7 +217,7 @@ def get(folder: Folder, report: Report = ignore) -> Outcome:
 
     with _table_of(folder) as table:
         try:
-            asyncio.run(fill(table))
+            run_to_end(fill(table))
         except (KeyboardInterrupt, Cancelled):
             table.use_part(ignore)
             raise

@@ -1,7 +1,8 @@
 """Fetch works that dblp lacks from doi.org, by DOI or arXiv number, and the abstracts of any works."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
 from functools import partial
 from urllib.parse import quote
 
@@ -76,66 +77,58 @@ async def first_abstract(dois: Sequence[str], report: Report = ignore) -> tuple[
             except Refused as error:
                 refusal = error
                 continue
-            for work in csl_json_reader.read(data.decode()).claims:
-                if isinstance(work, Publication) and work.abstract:
-                    return doi, work.abstract
+            if abstract := _work_in(data).abstract:
+                return doi, abstract
     if refusal:
         raise refusal
     return "", ""
 
 
-async def look_up(dois: Sequence[str], report: Report = ignore) -> tuple[dict[str, Publication | None], list[str]]:
-    """The work of each DOI, or None if there is no such DOI; and a sentence on each failure. Nothing is kept."""
-    works: dict[str, Publication | None] = {}
-    failures = []
+async def _items(
+    dois: Sequence[str], failures: list[str], report: Report
+) -> AsyncGenerator[tuple[str, bytes | None], None]:
+    """Each DOI with its CSL-JSON, or with None if there is no such DOI. `failures` gets a sentence on any other.
+
+    Each DOI leads to its own agency, so only two outages in a row end the run.
+    """
     if len(dois) > limits.FETCHED_RECORDS:
         dois = dois[: limits.FETCHED_RECORDS]
-        failures.append(f"doi.org was asked about only the first {len(dois)} identifiers.")
-    last_outage = None
+        failures.append(f"doi.org is asked about only {len(dois)} works at once; the rest were left out.")
+    last_outage = None  # The number of the DOI that met it.
     async with connect(report, PATIENCE, "doi.org") as connection:
         for number, doi in enumerate(dois):
-            report(Progress("Asking doi.org", number / len(dois), number, "identifiers"))
+            report(Progress("Asking doi.org", number / len(dois), number, "works"))
             try:
-                claims = csl_json_reader.read((await _request_item(connection, doi)).decode()).claims
-                works[doi] = next(work for work in claims if isinstance(work, Publication))
+                yield doi, await _request_item(connection, doi)
             except NotFound:
-                works[doi] = None
+                yield doi, None
             except Refused as error:
                 failures.append(str(error))
             except OffprintError as error:
                 if last_outage == number - 1:
-                    failures.append(f"{error} {counted(len(dois) - number, 'identifier')} could not be checked.")
-                    break
-                failures.append(f"{error} {doi} could not be checked.")
+                    failures.append(f"{error} {counted(len(dois) - number, 'work')} could not be fetched.")
+                    return
+                failures.append(f"{error} {doi} could not be fetched.")
                 last_outage = number
-    return works, failures
+
+
+def _work_in(item: bytes) -> Publication:
+    return next(work for work in csl_json_reader.read(item.decode()).claims if isinstance(work, Publication))
+
+
+async def look_up(dois: Sequence[str], report: Report = ignore) -> tuple[dict[str, Publication | None], list[str]]:
+    """The work of each DOI, or None if there is no such DOI; and a sentence on each failure. Nothing is kept."""
+    failures: list[str] = []
+    return {doi: _work_in(item) if item else None async for doi, item in _items(dois, failures, report)}, failures
 
 
 async def fetch_works(folder: Folder, identifiers: Sequence[str], report: Report = ignore) -> Fetched:
-    """Fetch the works with these DOIs or arXiv numbers. All such works gather in one folder, which is one source.
-
-    Each DOI leads to its own agency, so only two outages in a row end the run.
-    """
-    dois = list(dict.fromkeys(map(doi_of, identifiers)))
-    fetched = Fetched()
-    if len(dois) > limits.FETCHED_RECORDS:
-        dois = dois[: limits.FETCHED_RECORDS]
-        fetched.shortfalls.append(f"Only {len(dois)} works are fetched at once; ask again for the rest.")
-    last_outage = None  # The number of the DOI that met it.
-    async with connect(report, PATIENCE, "doi.org") as connection:
-        for number, doi in enumerate(dois):
-            report(Progress("Fetching from doi.org", number / len(dois), number, "works"))
-            try:
-                data = await _request_item(connection, doi)
-                fetched.path = await keep_work(folder, doi, data)
-            except NotFound:
+    """Fetch the works with these DOIs or arXiv numbers. All such works gather in one folder, which is one source."""
+    fetched, dois = Fetched(), list(dict.fromkeys(map(doi_of, identifiers)))
+    async with aclosing(_items(dois, fetched.shortfalls, report)) as items:
+        async for doi, item in items:
+            if item:
+                fetched.path = await keep_work(folder, doi, item)
+            else:
                 fetched.shortfalls.append(f"doi.org knows no DOI {doi}")
-            except Refused as error:
-                fetched.shortfalls.append(str(error))
-            except OffprintError as error:
-                if last_outage == number - 1:
-                    fetched.shortfalls.append(f"{error} {counted(len(dois) - number, 'work')} could not be fetched.")
-                    break
-                fetched.shortfalls.append(f"{error} {doi} could not be fetched.")
-                last_outage = number
     return fetched

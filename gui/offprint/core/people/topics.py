@@ -10,7 +10,7 @@ import numpy as np
 
 from offprint.core.catalog.storage.arrays import Array
 from offprint.core.library.library import Library
-from offprint.core.records.text import SMALL_WORDS
+from offprint.core.records.text import FUNCTION_WORDS
 
 Phrase = tuple[bytes, ...]
 
@@ -20,10 +20,7 @@ _TITLES_READ = 72  # Of a period, evenly spread. Each is a page of a mapped file
 _MOST_WORDS = 24  # Of a title.
 _RARER_THAN_A_WORD = 8  # A phrase is taken to be so many times rarer than its rarest word.
 _COMMONEST_WORD = 0.004  # A word that more of all titles have is no topic by itself.
-_NO_TOPIC = SMALL_WORDS | set(
-    b"about across all approach based be between beyond can do does how into it its more new not novel over than "
-    b"that their through under using we what when which why without you your".split()
-)
+_NO_TOPIC = FUNCTION_WORDS | {b"approach", b"based", b"novel"}
 
 
 class Period(NamedTuple):

@@ -11,6 +11,7 @@ from offprint.core.records.model import STATED, OwnEntry, Person, Publication, S
 from offprint.core.records.names import cited, short_name
 from offprint.core.records.text import fold
 
+_every_field = Struct.__repr__  # A record's own `repr` is too short to settle a tie.
 _ABSENT = asdict(Publication(""))
 _SPECIAL = {"key", "origin", "authors", "order", "partial", "markup", "corrected"}
 _PLAIN = [field for field in _ABSENT if field not in _SPECIAL]  # Each is taken whole from the best claim that has it.
@@ -52,7 +53,7 @@ def _best(claims: Sequence[Publication], field: str) -> Publication:
     def by_value(claim: Publication) -> tuple[int, str, str]:
         value = getattr(claim, field)
         length = len(value) if isinstance(value, tuple) else len(str(value))
-        return -length, str(value), repr(claim)
+        return -length, str(value), _every_field(claim)
 
     return min(tied, key=by_value)
 
@@ -88,7 +89,7 @@ def _merge_authors(claims: list[Publication]) -> tuple[tuple[Signature, ...], st
 def _with_positions(authors: tuple[Signature, ...], others: list[Publication]) -> list[Signature]:
     """The same list, with the positions that other lists of this very paper state."""
     positions: dict[bytes, int] = {}
-    for claim in sorted(others, key=lambda claim: (claim.origin, claim.modified, repr(claim))):
+    for claim in sorted(others, key=lambda claim: (claim.origin, claim.modified, _every_field(claim))):
         for author in claim.authors:
             if author.position:
                 positions[fold(cited(author.name) if author.loose else author.name)] = author.position
@@ -198,7 +199,7 @@ def _last_word(name: str) -> bytes:
 
 def merge_people(claims: Sequence[Person]) -> Person:
     """Everything that any source says of a person, the latest source first."""
-    ranked = sorted(claims, key=lambda claim: (claim.modified, repr(claim)), reverse=True)
+    ranked = sorted(claims, key=lambda claim: (claim.modified, _every_field(claim)), reverse=True)
     lists: dict[str, Any] = {}
     for field in ("names", "affiliations", "links", "other_names"):
         values = [value for claim in ranked for value in getattr(claim, field)]

@@ -117,6 +117,12 @@ class Publication(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     dropped: bool = False  # dblp has it no more, and it is kept for the user's stars and notes. No source sets this.
     citations: int | None = None  # How often the work has been cited, if that is known. It is set as a row is read.
 
+    def __repr__(self) -> str:
+        """One line, and nothing private of the user's entries: a notebook keeps what it has shown."""
+        people = [self.creators[0].name + (" et al." if self.creators[1:] else "")] if self.creators else []
+        facts = (*people, f"“{self.marked_title}”", f"{self.venue_name} {self.year or ''}".strip())
+        return f"<{self.key}: {', '.join(filter(None, facts))}>"
+
     @property
     def abstract(self) -> str:
         """The abstract that one of the user's entries gives."""

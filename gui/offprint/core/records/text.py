@@ -18,6 +18,13 @@ _INITIALS_CUT_SHORT = re.compile(r"(?:[A-Z]\.)+[A-Z]")  # dblp's BibTeX drops th
 _PAGE_DASH = re.compile(r"\s*[-‐-―−]+\s*")
 WORD = re.compile(r"[^\W\d_]{2,}")  # Of two letters or more.
 SMALL_WORDS = frozenset(b"a an and are as at by for from in is of on or the to toward towards via with".split())
+FUNCTION_WORDS = SMALL_WORDS | frozenset(  # These say nothing of a title's topic, though some are rare.
+    b"""about across after against all almost also any be before behind better between beyond both but can cannot could
+    do does don during each even every go good has have how i if into it its just less like make makes may meet meets
+    more most much my need new no not only our out over s should so t than that their them there these they this through
+    too under up upon use using versus very vs was we were what when where whether which while who why will within
+    without yet you your""".split()
+)
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 

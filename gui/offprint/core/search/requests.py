@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import overload
 
+from offprint.core.progress import counted
 from offprint.core.records.model import Publication
 from offprint.core.search import facets
 from offprint.core.search.language import query
@@ -14,6 +15,7 @@ from offprint.core.search.venues.areas import OwnAreas, all_areas, no_such_area
 from offprint.core.user.surveys import UNDECIDED, list_name
 
 RELEVANCE, CITATIONS = "relevance", "citations"
+_SHOWN = 10  # Records, where a result is printed.
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,9 @@ class Request:
         ending = list_name("", UNDECIDED).casefold()
         return rules_out or any(name.endswith(ending) for name in query.lists_asked(self.text))
 
+    def __repr__(self) -> str:
+        return f"<Request {self.text!r}>"
+
     @property
     def user_data(self) -> UserData:
         return UserData(self.lists, self.notes, self.areas)
@@ -88,6 +93,11 @@ class Result:
     exact: int  # How many of the rows are exact matches.
     corrected: tuple[str, ...] = ()  # The words that close matches have in place of typos.
     matched_by: Mapping[str, MatchedBy] = field(default_factory=dict)  # By key, where a row does not show it.
+
+    def __repr__(self) -> str:
+        close = f", {len(self) - self.exact:,} of them only close" if self.exact < len(self) else ""
+        lines = [f"{counted(len(self), 'record')} for {self.request.text!r}{close}", *map(repr, self[:_SHOWN])]
+        return "\n".join([*lines, "…"] if len(self) > _SHOWN else lines)
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -14,7 +14,7 @@ from offprint.core.catalog.index.people import People
 from offprint.core.catalog.index.word_index import Span
 from offprint.core.catalog.storage.arrays import Array, Bitmap, RowIds
 from offprint.core.catalog.storage.tables import distinct, firsts, is_among, largest
-from offprint.core.records.text import SMALL_WORDS
+from offprint.core.records.text import FUNCTION_WORDS
 from offprint.core.search.ranking.lexicon import Lexicon
 
 MOST_SIMILAR = 200
@@ -26,11 +26,6 @@ _IMPORTANCE = 0.1  # The power of a paper's citations: of two that are alike, th
 _NEAREST_SEEDS = 3  # A paper is compared with only so many, since a bibliography has many topics and no useful mean.
 _CROWDING = 0.3  # Among more seeds, the nth paper beside one is divided by this power of n, to leave the others room.
 _SHORTEST_TITLE = 4  # Words. A shorter title is not the more alike for saying so little.
-# Few titles have these, so that they would pass for rare words, but they say nothing of a topic.
-_FUNCTION_WORDS = SMALL_WORDS | frozenset(
-    b"about all be but can do does don how i into it its my no not our s should t than that their them they this "
-    b"through using we what when where which who why without you your".split()
-)
 
 _MOST_SEEDS = 120  # Of more, an even sample stands for all.
 _POSTINGS = 500_000  # Read in one segment, the rarest stems first.
@@ -58,7 +53,7 @@ class Seeds:
     def _weigh_stems(self, lexicon: Lexicon) -> None:
         seeds_by_stem: dict[tuple[bytes, bool], set[int]] = {}  # A word that has no stem is taken whole.
         for place, title in enumerate(_titles(self._index, self._rows)):
-            for word in set(title.split()) - _FUNCTION_WORDS:
+            for word in set(title.split()) - FUNCTION_WORDS:
                 beginning = lexicon.stem(word)
                 seeds_by_stem.setdefault((beginning or word, not beginning), set()).add(place)
         stems = sorted(seeds_by_stem)

@@ -3,12 +3,12 @@
 import os
 import threading
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 Stamp = tuple[int, int, int] | None
 
-_LOOK_MILLISECONDS = 1_000  # A network drive sends no notice of a change, so the files are also looked at this often.
+_LOOK_SECONDS = 1  # A network drive sends no notice of a change, so the files are also looked at this often.
 
 
 def stamp_of(path: Path) -> Stamp:
@@ -30,18 +30,20 @@ def wait_for_change(stamps: Mapping[Path, Stamp], stop: threading.Event | None =
 
     if has_changed(stamps):
         return
+    folders = {next(filter(os.path.isdir, path.absolute().parents)) for path in stamps}  # Editors replace a file.
+    stop = stop or threading.Event()
     notices = watchfiles.watch(
-        *{
-            next(filter(os.path.isdir, path.absolute().parents)) for path in stamps
-        },  # Editors replace a file to save it.
+        *folders,
         watch_filter=None,
         recursive=False,
         ignore_permission_denied=True,
         stop_event=stop,
-        rust_timeout=_LOOK_MILLISECONDS,
+        rust_timeout=_LOOK_SECONDS * 1_000,
         yield_on_timeout=True,
     )
-    with closing(notices):
+    with suppress(OSError, RuntimeError), closing(notices):  # The system may have no watch left to give.
         for _ in notices:
             if has_changed(stamps):
                 return
+    while not has_changed(stamps) and not stop.is_set():
+        stop.wait(_LOOK_SECONDS)

@@ -17,6 +17,7 @@ Edit = Callable[[UserWork], UserWork]
 
 _KEPT_BACKUPS = 30
 _SECONDS_BETWEEN_BACKUPS = 60
+_DRAFT_SECONDS = 3_600  # An older draft is no longer being written: its writer was killed.
 
 
 class UserDatabase:
@@ -79,9 +80,17 @@ class UserDatabase:
             _write_whole(self.backups / f"user-{date.today()}.sqlite", self._copy_to)
             for old in self._dated_backups()[_KEPT_BACKUPS:]:
                 old.unlink(missing_ok=True)
+            self._clear_drafts()
         except (OSError, DamagedError):
             self._backup_is_behind = True
         self._next_backup = time.monotonic() + _SECONDS_BETWEEN_BACKUPS
+
+    def _clear_drafts(self) -> None:
+        for folder in (self.path.parent, self.backups):
+            for draft in folder.glob(".user*.sqlite.*.draft*"):
+                with suppress(OSError):
+                    if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
+                        draft.unlink()
 
     def _copy_to(self, draft: Path) -> None:
         with tables.connected(self.path, "rw") as original, tables.connected(draft, "rwc") as copy:

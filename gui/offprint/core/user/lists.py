@@ -185,12 +185,16 @@ class UserLists(Struct, frozen=True):
         surveys = {other: kept for other, kept in self.surveys.items() if other != name}
         return replace(self, surveys=surveys if survey is None else surveys | {name: survey})
 
-    def with_new_survey(self, text: str, searches: Iterable[SurveySearch] = (), adopt: bool = False) -> "UserLists":
-        """With a survey and its lists; any that exists stays as it is. To `adopt` is to take the `plain_decisions`."""
+    def _new_survey_name(self, text: str) -> str:
         name = clean(text)
         if not name or self.find_survey(name):
             raise OffprintError(f"There is already a survey named {name}." if name else "A survey needs a name.")
         self.new_name(list_name(name, UNDECIDED))
+        return name
+
+    def with_new_survey(self, text: str, searches: Iterable[SurveySearch] = (), adopt: bool = False) -> "UserLists":
+        """With a survey and its lists; any that exists stays as it is. To `adopt` is to take the `plain_decisions`."""
+        name = self._new_survey_name(text)
         lists = [self.name_for(decision.title() if adopt else list_name(name, decision)) for decision in DECISIONS]
         changed = self
         for own, colour in zip(lists, DECISION_COLOURS, strict=True):
@@ -199,6 +203,17 @@ class UserLists(Struct, frozen=True):
             changed = changed._with(own, self.lists.get(own, RecordList(colour=colour)))
         include, exclude, maybe = lists
         return changed.with_survey(name, Survey((include, exclude, maybe)).with_searches(searches))
+
+    def with_survey_renamed(self, text: str, new_text: str) -> "UserLists":
+        """Those of its lists that are named after it are renamed too."""
+        name = self.survey_name(text)
+        changed = self.with_survey(name, None)
+        new_name = changed._new_survey_name(new_text)
+        changed = changed.with_survey(new_name, self.surveys[name])
+        for decision, own in zip(DECISIONS, self.surveys[name].lists, strict=True):
+            if own == list_name(name, decision):
+                changed = changed.renamed(own, list_name(new_name, decision))
+        return changed
 
     def with_survey_searches(self, text: str, searches: Iterable[SurveySearch]) -> "UserLists":
         name = self.survey_name(text)

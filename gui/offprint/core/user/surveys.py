@@ -70,7 +70,7 @@ class Screening:
     def keys(self, decision: str) -> tuple[str, ...]:
         return tuple(key for key, made in self.decisions.items() if made == decision)
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         included, excluded, maybe = (len(self.keys(decision)) for decision in DECISIONS)
         decided = f"{included + excluded + maybe:,} of {len(self.decisions):,} decided"
         return f"{decided}: {included:,} in, {excluded:,} out, {maybe:,} maybe"

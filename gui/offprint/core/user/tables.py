@@ -56,7 +56,7 @@ def create(connection: sqlite3.Connection, work: UserWork) -> None:
     connection.execute("BEGIN")
     connection.execute(f"PRAGMA user_version = {FORMAT}")
     for table in (*_TYPES, "revisions"):
-        _make_table(connection, table)
+        connection.execute(f"CREATE TABLE {table} (key TEXT PRIMARY KEY, value TEXT NOT NULL)")
     connection.executemany("INSERT INTO revisions VALUES (?, ?)", [(table, uuid.uuid4().hex) for table in _TYPES])
     write(connection, NOTHING, work)
     connection.execute("COMMIT")
@@ -71,10 +71,7 @@ def read(connection: sqlite3.Connection, path: Path, known: Stored = NOTHING) ->
     changed = {}
     try:
         for table in _TYPES:
-            if table not in revisions and not _has_table(connection, table):  # The file is older than the field.
-                if table in known.revisions:
-                    changed[table] = getattr(NOTHING.work, table)
-            elif revisions[table] != known.revisions.get(table):
+            if revisions[table] != known.revisions.get(table):
                 changed[table] = _read_table(connection, table)
     except (ValueError, KeyError, TypeError) as error:
         raise DamagedError(f"{path} is damaged ({error})") from error
@@ -94,7 +91,6 @@ def write(connection: sqlite3.Connection, before: Stored, work: UserWork) -> Sto
         old, new = _as_rows(getattr(before.work, table)), _as_rows(getattr(work, table))
         if old is new or old == new:
             continue
-        _make_table(connection, table)
         gone = [(_encoded(key),) for key in old.keys() - new.keys()]
         connection.executemany(f"DELETE FROM {table} WHERE key = CAST(? AS TEXT)", gone)
         for key, value in new.items():
@@ -104,16 +100,8 @@ def write(connection: sqlite3.Connection, before: Stored, work: UserWork) -> Sto
                     (_encoded(key), json.dumps(msgspec.to_builtins(value))),
                 )
         revisions[table] = uuid.uuid4().hex
-        connection.execute("INSERT OR REPLACE INTO revisions VALUES (?, ?)", (table, revisions[table]))
+        connection.execute("UPDATE revisions SET value = ? WHERE key = ?", (revisions[table], table))
     return Stored(work, revisions)
-
-
-def _has_table(connection: sqlite3.Connection, table: str) -> bool:
-    return bool(connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone())
-
-
-def _make_table(connection: sqlite3.Connection, table: str) -> None:
-    connection.execute(f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, value TEXT NOT NULL)")
 
 
 def _read_table(connection: sqlite3.Connection, table: str) -> Any:

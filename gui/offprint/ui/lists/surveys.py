@@ -114,6 +114,28 @@ class Surveying:
             lambda text: state.tasks.start(partial(add, text)),
         )
 
+    def _ask_to_rename(self, name: str) -> None:
+        state = self._state
+
+        async def rename(text: str) -> None:
+            async with state.library.turn:
+                await self._listing.make_step(
+                    f"Rename {name}",
+                    f"Renamed “{name}” to “{clean(text)}”.",
+                    lambda user_lists: user_lists.with_survey_renamed(name, text),
+                    partial(self._go_to, queue_of(name)),
+                )
+            self.open(clean(text))
+
+        ask_for_text(
+            self._window,
+            "Rename the Survey",
+            "Name:",
+            name,
+            "Rename",
+            lambda text: state.tasks.start(partial(rename, text)),
+        )
+
     def show_report(self, name: str) -> None:
         """Show the summary for a methods section, and offer to save it or the table of decisions."""
         state, surveys = self._state, self._state.session.surveys
@@ -157,6 +179,7 @@ class Surveying:
         entry(menu, f"Screen {shown}", partial(self.open, name))
         entry(menu, f"Add a Search to {shown}…", partial(self.ask_to_add_search, name))
         entry(menu, f"Export {shown}…", partial(self.show_report, name))
+        entry(menu, f"Rename {shown}…", partial(self._ask_to_rename, name))
         menu.addSeparator()
         for text in dict.fromkeys(search.text for search in self._state.library.lists.surveys[name].searches):
             entry(menu, f"Remove from {shown} the Search {literal(text)}", partial(remove, text))

@@ -9,7 +9,7 @@ import numpy as np
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.storage.arrays import Array, RowIds
 from offprint.core.catalog.storage.tables import distinct, firsts, largest
-from offprint.core.records.text import SMALL_WORDS
+from offprint.core.records.text import FUNCTION_WORDS
 
 _MOST_TITLES = 6_000  # Of either period. More are sampled evenly.
 _LONGEST = 3  # Words.
@@ -25,14 +25,10 @@ _LINKS = (b"to", b"of")  # These may stand inside a phrase, as in `text to image
 _PREFIXES = (b"in", b"on", b"no")  # These may be part of its first word, as in `in-context learning`.
 _NEARLY_ALWAYS = 0.7
 # Otherwise a phrase has none of these.
-_FUNCTION_WORDS = SMALL_WORDS | frozenset(
-    b"""about across after against all almost also any be before behind better between beyond both but can cannot could
-    do does during each even every go good has have how i if into it its just less like make makes may meet meets more
-    most much my need new no not only our out over s should so t than that their them there these they this through
-    too under up upon use using versus very vs was we were what when where whether which while who why will within
-    without yet you your abstract advancing boosting bridging empowering enabling enhancing exploiting exploring
-    harnessing improving introducing investigating leveraging rethinking revisited revisiting student taming
-    unleashing unlocking unveiling invited talk keynote""".split()
+_NO_TOPIC = FUNCTION_WORDS | frozenset(
+    b"""abstract advancing boosting bridging empowering enabling enhancing exploiting exploring harnessing improving
+    introducing investigating leveraging rethinking revisited revisiting student taming unleashing unlocking unveiling
+    invited talk keynote""".split()
 )
 # These may stand in a phrase, but say nothing alone.
 _VAGUE_WORDS = frozenset(
@@ -108,7 +104,7 @@ def _stems(text: _Titles, recent: int) -> tuple[Array, list[bytes]]:
     by_stem = defaultdict(list)
     stem_uses: Counter[bytes] = Counter()
     for number, (word, count) in enumerate(zip(text.spellings, uses.tolist(), strict=True)):
-        if word in _LINKS or (word not in _FUNCTION_WORDS and not word.isdigit()):
+        if word in _LINKS or (word not in _NO_TOPIC and not word.isdigit()):
             stem = word[:-3] + b"y" if word.endswith(b"ies") else word.removesuffix(b"s")
             by_stem[stem].append(number)
             stem_uses[stem] += count
