@@ -63,7 +63,7 @@ def test_a_preprint_and_its_paper_are_two_records_and_the_report_says_so(load, o
     load(**{"a.xml": xml(record(preprint, title, "Bo Bell", journal="CoRR"), record(B, title, "Bo Bell"))})
     status = offprint("survey", "S", "--search", "kernels", "--include", B, "--json").json
     assert (status["papers"], status["undecided"], status["published_preprints"]) == (2, 1, 1)
-    assert f",1,{B}\n" in offprint("survey", "S", "--csv").out
+    assert f",1,{B},\n" in offprint("survey", "S", "--csv").out
 
 
 @pytest.mark.parametrize(

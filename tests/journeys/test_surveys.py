@@ -45,6 +45,18 @@ def test_a_survey_is_made_screened_to_its_end_and_exported(load, launch, session
     assert "Weak baseline" in (tmp_path / "decisions.csv").read_text()
 
 
+def test_a_survey_is_renamed_in_one_step(load, launch, session):
+    load(**{"papers.xml": papers()})
+    session.surveys.make("Fast", ["kernels"])
+    session.surveys.decide("Fast", "include", KEYS[:1])
+    before, app = session.lists.all(), launch()
+    app.pick(app.state.commands.submenus["surveys"], "Rename Fast")
+    app.answer("Quick")
+    assert (app.window.page.head.title.text(), len(app.keys)) == ("Quick", 3)
+    app.press("Ctrl+Z")
+    assert (session.lists.all(), app.window.page.head.title.text(), len(app.keys)) == (before, "Fast", 3)
+
+
 def test_a_search_from_the_window_is_kept_in_words_that_find_the_same_by_command(load, launch, session):
     load(**{"papers.xml": papers()})
     session.surveys.make("Fast")

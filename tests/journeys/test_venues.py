@@ -59,6 +59,13 @@ def test_a_record_leads_to_its_edition_and_each_item_there_to_its_papers(app):
     assert app.state.library.lists.searches == {"TOY": "venue:TOY"}
 
 
+def test_a_span_of_years_has_a_page(app):
+    app.search("venue:toy year:2015-2024")
+    assert "TOY 2020–2021" in app.text(app.window.page)
+    app.follow(app.window.page, "radiance")
+    assert (len(app.keys), "year:2020-2021" in app.state.search.text) == (12, True)
+
+
 def test_the_page_works_by_keyboard(app):
     app.search("venue:toy year:2021")
     for _ in range(6):

@@ -45,9 +45,18 @@ def test_the_examples_run_as_one_script_without_a_guard_or_qt(tmp_path):
     lines = done.stdout.splitlines()
     assert lines.count("started") == 1
     assert lines[1].startswith("Castro, R. L., & Ivanov, A. (2023). VENOM")
-    assert {f"found {CASTRO}", "{2023: 1}", "['Andrei Ivanov']"} <= set(lines)
-    assert lines[-1].endswith("dblp.xml.gz']")
+    assert (lines[2], lines[-1]) == ("{2023: 1} []", "Stopped")
+    with offprint.open(tmp_path / "library") as session:
+        assert [source.name for source in session.sources.all()] == [str(tmp_path / "dblp.xml.gz")]
+
+
+def test_the_rarer_jobs_take_what_a_search_gives(session, tmp_path):
+    papers = session.search("castro")
+    assert session.searches.facets(papers)["year"] == {2023: 1}
+    assert session.people.profile(papers[0].authors[0].name).papers == 1
+    session.citations.export(tmp_path / "thesis.ris", papers, "ris")
     assert "TI  - VENOM" in (tmp_path / "thesis.ris").read_text("utf-8")
+    assert len(session.triples.query("SELECT (COUNT(*) AS ?triples) { ?s ?p ?o }", papers.request).rows) == 1
 
 
 def test_every_method_on_the_page_exists(session):
@@ -103,7 +112,7 @@ def test_records_stand_for_their_keys(session):
     session.add_to_list("Thesis", found)
     session.set_note(found[0], "read")
     assert (session.lists.keys("Thesis"), session.note(CASTRO)) == ((CASTRO,), "read")
-    assert (session.cite(found, "keys").strip(), session.triples.of(found[0])) == (CASTRO, session.triples.of(CASTRO))
+    assert (session.cite(found), session.triples.of(found[0])) == (session.cite([CASTRO]), session.triples.of(CASTRO))
 
 
 def test_what_a_notebook_shows_is_short_and_holds_nothing_private(session, tmp_path):

@@ -114,9 +114,10 @@ class SurveyReport:
             ["key", "decision", *_FIELDS, "searches", "published_as", "withdrawn", *(["note"] if notes else [])]
         )
         for key, decision in self._screening.decisions.items():
-            fields = plain_fields(self._records.get(key, Publication(key, type="")))
+            record = self._records.get(key, Publication(key, type=""))
+            fields = plain_fields(record)
             fields["authors"] = "; ".join(fields["authors"])
             searches = "; ".join(str(number) for number, keys in enumerate(found, 1) if key in keys)
             cells = [key, decision, *(fields[name] for name in _FIELDS), searches, self._published.get(key)]
-            cells.append("yes" if fields["withdrawn"] else "")
+            cells.append("yes" if record.withdrawn else "")
             yield csv_line([*cells, self._notes.get(key)] if notes else cells)
