@@ -52,6 +52,7 @@ def test_the_report_has_searches_sources_and_counts_and_notes_only_if_asked(surv
     assert survey("--export", tmp_path / "methods.txt").status == 0
     assert (tmp_path / "methods.txt").read_text() == survey().out
     assert "Duplicates between searches: 1\n" in survey().out
+    assert f"Search 2: sparse\n  Run on {date.today()}: 2 found, 1 of them duplicates\n" in survey().out
     assert "secret" not in survey().out + survey("--csv").out + survey("--json").out
     survey("--export", tmp_path / "table.csv", "--notes")
     rows = {row["key"]: row for row in csv.DictReader(io.StringIO((tmp_path / "table.csv").read_text()))}

@@ -83,7 +83,7 @@ class SurveyReport:
             if search["sources"] != sources:
                 sources = search["sources"]
                 lines += ["", f"Searched in: {'; '.join(sources) or 'an empty library'}"]
-            counts = f"{search['found']:,} found, {search['new']:,} of them by no earlier search"
+            counts = f"{search['found']:,} found, {search['found'] - search['new']:,} of them duplicates"
             lines += [f"Search {number}: {search['search']}", f"  Run on {search['date']}: {counts}"]
         lines.append("")
         for field, label in (

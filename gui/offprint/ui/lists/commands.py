@@ -121,6 +121,8 @@ class Listing:
 
         def save(name: str) -> None:
             message = f"Saved the search as “{name}”."
+            if (earlier := self._state.library.lists.searches.get(name, text)) != text:
+                message += f" It takes the place of: {earlier}"
             self.edit("Save the Search", message, lambda user_lists: user_lists.with_search(name, text))
 
         ask_for_text(self._window, "Save the Search", "Name:", text, "Save", save)
