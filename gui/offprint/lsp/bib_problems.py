@@ -7,8 +7,7 @@ from lsprotocol import types
 from offprint.lsp.citations import described
 from offprint.lsp.documents import Document, Span
 from offprint.lsp.key_problems import diagnostic
-from offprint.session.checking import OK, PUBLISHED, Difference, Finding, Merge, Review, merges
-from offprint.session.editing import fixed
+from offprint.session.checking import OK, PUBLISHED, Difference, Finding, Merge, Review, fixed, merges
 
 _Severity = types.DiagnosticSeverity
 

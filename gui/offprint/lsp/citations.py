@@ -1,8 +1,11 @@
 """Complete a citation, show its reference, and find its entry."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
@@ -10,7 +13,9 @@ from offprint.core.records.model import Publication
 from offprint.core.records.names import byline
 from offprint.lsp.documents import Document, Span
 from offprint.lsp.drafts import Draft, Drafts
-from offprint.session.editing import CitableEntry, CiteKeys
+
+if TYPE_CHECKING:
+    from offprint.session.manuscripts import CitableEntry, CiteKeys
 
 CITE = "offprint.cite"  # The command that supplies a paper. It takes the main file, the key and the record's key.
 _MOST_FOUND = 10

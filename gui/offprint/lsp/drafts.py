@@ -1,14 +1,19 @@
 """The manuscripts that are open in the editor, and the papers that were offered for them."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Lock
+from typing import TYPE_CHECKING
 
 from offprint.core.records.model import Publication
 from offprint.lsp.documents import Document
 from offprint.session import Session
-from offprint.session.editing import CiteKeys
 from offprint.session.manuscripts import BibJob, ManuscriptReport
+
+if TYPE_CHECKING:
+    from offprint.session.manuscripts import CiteKeys
 
 
 @dataclass

@@ -20,7 +20,7 @@ from offprint.core.checking.findings import (
     Finding,
     Review,
 )
-from offprint.core.checking.fixing import save_fixed
+from offprint.core.checking.fixing import fixed, save_fixed
 from offprint.core.checking.inputs import files_in
 from offprint.core.checking.reports import report
 from offprint.core.checking.word_diff import Span
@@ -51,6 +51,7 @@ __all__ = [
     "Review",
     "Span",
     "files_in",
+    "fixed",
     "merges",
     "report",
     "save_fixed",

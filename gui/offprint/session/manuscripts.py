@@ -17,20 +17,13 @@ from offprint.session.part import AnyPath, SessionPart
 
 if TYPE_CHECKING:
     from offprint.core.library.library import Library
-    from offprint.core.manuscripts.cite_keys import CiteKeys
+    from offprint.core.manuscripts.cite_keys import CitableEntry, CiteKeys
     from offprint.core.search.requests import Result
 
-__all__ = [
-    "BibJob",
-    "KeyReport",
-    "ManuscriptReport",
-    "Manuscripts",
-    "OpenCitation",
-    "Place",
-    "ProblemKind",
-    "Status",
-    "Syntax",
-]
+__all__ = [  # `CitableEntry` and `CiteKeys` are for annotations only, since they load the library's code.
+    "BibJob", "CitableEntry", "CiteKeys", "KeyReport", "ManuscriptReport", "Manuscripts", "OpenCitation", "Place",
+    "ProblemKind", "Status", "Syntax",
+]  # fmt: skip
 
 
 class Cited(NamedTuple):

@@ -18,7 +18,7 @@ from offprint.ui.widgets.labels import literal
 from offprint.ui.widgets.menus import entry
 
 if TYPE_CHECKING:
-    from offprint.session.editing import CiteKeys
+    from offprint.session.manuscripts import CiteKeys
 
 _KINDS = "Manuscripts (*.tex *.md *.qmd *.Rmd *.typ *.aux *.bcf)"
 
