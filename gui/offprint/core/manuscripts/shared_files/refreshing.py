@@ -182,6 +182,6 @@ class Refresher:
         may_change = is_own_edit or (is_current_dblp and (are_both_dblps or bool(gained)))
         if lost or not (may_change or differing == gained):
             return False
-        if are_both_dblps and differing != gained:
+        if are_both_dblps and differing and may_change and basis.date > was.date:
             self.revised.append(written.key)
         return True
