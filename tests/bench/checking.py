@@ -16,7 +16,7 @@ from rapidfuzz import fuzz
 
 from offprint.core.catalog.folder import Folder
 from offprint.core.checking.check import check
-from offprint.core.checking.fixing import fixed
+from offprint.core.checking.outputs.fixing import fixed
 from offprint.core.library import opening
 from offprint.core.library.library import Library
 from offprint.core.records.model import Signature

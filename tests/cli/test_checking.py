@@ -104,6 +104,8 @@ def test_every_route_gives_the_same_verdict(check, offprint, tmp_path, changes, 
         f"C. Finn, X. Zhang, and L. van der Maaten, “{TITLE},” in Proc. Int. Conf. Mach. Learn., Jun. 2017, p. 131.",
         f"Finn, Chelsea, Xiangyu Zhang, and Laurens van der Maaten. 2017. {TITLE}. In {ICML}, August 6-11, 2017.",
         f"{NAMES}. {TITLE}. In Doina Precup and Yee Teh, editors, {ICML}, pages 131–140, 2017.",
+        f"{NAMES}. 2017. {TITLE}. In {IN_FULL}, Doina Precup and Yee Teh (Eds.). Pond House, 131–140.",
+        f"{NAMES}. {TITLE}. In International IC-ML Conference, 2017.",
         f"{TITLE}. {NAMES}. ICML 2017.",
         f"{TITLE}. ICML 2017.",
         "Fish in nets (2009), J. Weston et al.",
@@ -146,8 +148,57 @@ def test_problems_come_first_and_the_rest_is_counted(check):
     run = check(MIXED)
     lines = [line for line in run.out.splitlines() if not line.startswith(" ")]
     assert (run.status, [line.split()[:2] for line in lines[:2]]) == (1, [["withdrawn", "4"], ["differs", "3"]])
-    assert lines[2:] == ["1 not-found, outside dblp, as web pages are: 1", "1 ok"]
-    assert "Authors: the reference has “Ann Elm, Bo Ash”" in check(MIXED, "--report").out
+    assert lines[2:] == ["1 not-found, outside dblp: 1", "1 ok"]
+
+
+def test_the_report_says_what_was_compared_and_its_counts_add_up(check):
+    text = check(MIXED, "--report").out
+    assert "compared 4 references with a library of 17 records, which does not hold all of dblp" in text
+    assert [line.rpartition(" ")[2] for line in text.splitlines()[3:6]] == ["1", "2", "1"]
+    assert "[3] Ann Elm" in text
+    assert "only the reference has Ann Elm, Bo Ash; only the record has Chelsea Finn, Xiangyu Zhang" in text
+    assert f"ICML 2017. https://dblp.org/rec/{SHEEP}" in text
+
+
+@pytest.mark.parametrize(
+    ("where", "said", "unsaid"),
+    [
+        ("Journal of Meadows, 12:500-530, 2018", "may have appeared in both", "the reference has"),
+        ("In ICML, pages 141-150, 2017", "Another edition may number the pages as you do", "both"),
+    ],
+)
+def test_the_report_gives_the_reason_why_a_reference_may_be_right(check, where, said, unsaid):
+    text = check(f"{NAMES}. {TITLE}. {where}.", "--report").out
+    assert (said in text, unsaid in text) == (True, False)
+
+
+def test_the_report_gives_no_numbers_that_the_list_lacks(check):
+    first = f"{NAMES}. {TITLE}. In ICML, 2017."
+    text = check(f"{first}\n\nC. Finn et al. {TITLE}. In ICML, 2017.", "--report").out
+    assert (f"the same work as: {first}" in text, "[" in text) == (True, False)
+
+
+def test_a_near_title_is_offered_where_the_second_name_begins_with_an_initial(check):
+    text = "Chelsea Finn, X. Zhang, and Laurens Maaten. Counting Sheep on Sparse Meadow. In ICML, 2017."
+    assert check(text.replace("Sparse Meadow", "Sparse Green Meadows"), "--json").json[0]["candidates"] == [SHEEP]
+
+
+def test_colour_codes_join_no_references(check):
+    items = check(MIXED.replace("[2]", "\x1b[32m[2]\x1b[0m"), "--json").json
+    assert [item["key"] for item in items] == ["1", "2", "3", "4"]
+
+
+def test_an_entity_in_a_title_is_mended(check, load):
+    load(b=xml(record("conf/x/Dont", "Don't Count Sheep", "Al Oak", booktitle="XCONF")))
+    text = "@inproceedings{k, author={Al Oak}, title={Don&apos;t Count Sheep}, booktitle={XCONF}, year=2021}"
+    (item,) = check(text, "--json", name="in.bib").json
+    assert [(change["library"], change["fix"]) for change in item["differences"]] == [("Don't Count Sheep", True)]
+
+
+@pytest.mark.parametrize("where", ["IEEE International Conference on Big Data", "Big-Data, pp. 9993–10 002"])
+def test_a_name_in_two_parts_and_pages_with_a_space_are_right(check, load, where):
+    load(b=xml(record("conf/bigdataconf/Oak", "Vast Herds", "Al Oak", booktitle="BigData", pages="9993-10002")))
+    assert verdict(*check(f"A. Oak, “Vast herds,” in {where}, 2021.", "--json").json) == ("ok", [], [], None)
 
 
 def test_a_new_bib_has_only_sure_records_and_keeps_the_rest(check, tmp_path):

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from offprint.core.catalog.folder import Folder
 from offprint.core.catalog.importing import importer
-from offprint.core.checking.fixing import save_fixed
+from offprint.core.checking.outputs.fixing import save_fixed
 from offprint.core.library import opening
 from offprint.core.manuscripts.job import BibJob
 from offprint.core.manuscripts.shared_files import tied_files

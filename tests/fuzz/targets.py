@@ -13,7 +13,7 @@ from offprint.core.catalog.folder import Folder
 from offprint.core.catalog.index.orders import ORDERS, sort_key
 from offprint.core.catalog.storage.store import pack
 from offprint.core.checking.check import check
-from offprint.core.checking.fixing import fixed
+from offprint.core.checking.outputs.fixing import fixed
 from offprint.core.citations.csl import marked_text, styles
 from offprint.core.citations.formats import FORMATS
 from offprint.core.errors import OffprintError

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QCheckBox
 
 from tests.places import shared
 from tests.samples import record, xml
@@ -109,11 +110,19 @@ def test_a_dropped_reading_list_is_resolved_and_not_imported(app, tmp_path):
 def test_a_checked_list_gives_a_report_and_a_bib_file(app, tmp_path):
     app.paste(REFERENCES)
     app.click(app.sheet.report_button)
-    assert "3 looked up in dblp, 1 confirmed" in app.clipboard
+    assert "Found, with nothing to note: 1" in app.clipboard
     app.click(app.sheet.save_button)
     app.answer(tmp_path / "out.bib")
     written = (tmp_path / "out.bib").read_text()
     assert (SPARSE in written, written.count("% Not confirmed")) == (True, 2)
+
+
+def test_a_record_from_another_venue_is_copied_only_once_it_is_confirmed(app):
+    app.paste("[1] Al Abel, Bo Moss. Sparse Tensor Algebra. Journal of Ponds, 3:1-9, 2020.\n[2] Di Fir. Else. 2019.")
+    assert (app.sheet.table.item.match, app.sheet.copy_button.isEnabled()) == (SPARSE, False)
+    app.do(app.sheet.pane.widget().findChild(QCheckBox).click)
+    app.click(app.sheet.copy_button)
+    assert SPARSE in app.clipboard
 
 
 def test_the_author_facet_shows_who_writes_on_a_topic_and_filters(app):

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from offprint.core.checking.duplicates import Merge, merges
 from offprint.core.checking.findings import (
     AMBIGUOUS,
     DIFFERS,
@@ -20,9 +19,10 @@ from offprint.core.checking.findings import (
     Finding,
     Review,
 )
-from offprint.core.checking.fixing import fixed, save_fixed
 from offprint.core.checking.inputs import files_in
-from offprint.core.checking.reports import report
+from offprint.core.checking.outputs.duplicates import Merge, merges
+from offprint.core.checking.outputs.fixing import fixed, save_fixed
+from offprint.core.checking.outputs.report import report
 from offprint.core.checking.word_diff import Span
 from offprint.core.formats.batch import Problem
 from offprint.core.formats.bibtex.entries import Entry

@@ -185,7 +185,7 @@ class Session(SessionPart):
 
     def save_bibliography(self, review: Review, path: AnyPath, entries: str = "dblp") -> tuple[int, int]:
         """Write a .bib file for checked references. Returns how many are from their records, and how many as stated."""
-        from offprint.core.checking.reports import save_bibliography
+        from offprint.core.checking.outputs.new_bibliography import save_bibliography
 
         return save_bibliography(self._library, review, Path(path), entries)
 

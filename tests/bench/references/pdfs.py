@@ -175,7 +175,7 @@ def score(folder, show_misses):
     pages = (folder / "truth.txt").read_text("utf-8", "replace").split("\f")
     truths = [" ".join(page.split()) for page in pages if letters(page)]
     try:
-        pieces = [reference.text for reference in read(folder / "paper.pdf")]
+        pieces = [reference.text for reference in read((folder / "paper.pdf").read_bytes(), "paper.pdf")]
     except OffprintError as error:
         print(error)
         pieces = []

@@ -1,7 +1,7 @@
 """A small library of papers that are easily mistaken for one another."""
 
 from offprint.core.catalog.folder import Folder
-from offprint.core.checking.fixing import fixed
+from offprint.core.checking.outputs.fixing import fixed
 from offprint.core.library import opening
 from offprint.core.library.changing import changes
 from tests.samples import record, xml

@@ -5,8 +5,8 @@ from itertools import combinations
 
 import pytest
 
-from offprint.core.checking.duplicates import merges
-from offprint.core.checking.fixing import fixed, save_fixed
+from offprint.core.checking.outputs.duplicates import merges
+from offprint.core.checking.outputs.fixing import fixed, save_fixed
 from offprint.core.errors import OffprintError
 from offprint.core.formats.batch import Batch
 from offprint.core.formats.bibtex.entries import entries

@@ -78,13 +78,8 @@ def paper(lines, columns=1, rows_a_column=7, line_numbers=False, top=()):
     return drawn(*pages)
 
 
-@pytest.fixture
-def references_of(tmp_path):
-    def references_of(data):
-        (tmp_path / "paper.pdf").write_bytes(data)
-        return read(tmp_path / "paper.pdf")
-
-    return references_of
+def references_of(data):
+    return read(data, "paper.pdf")
 
 
 def texts(references):
@@ -101,11 +96,13 @@ def test_a_published_paper_has_the_references_of_its_bbl(name):
         return [letters(re.sub(r"(?<=[0-9]{4})[a-z]\b", "", text)) for text in found]
 
     wanted = split_references(shared(f"papers/{name}.bbl").read_text("utf-8"))
-    assert without_year_letters(texts(read(shared(f"papers/{name}.pdf")))) == without_year_letters(wanted)
+    assert without_year_letters(
+        texts(references_of(shared(f"papers/{name}.pdf").read_bytes()))
+    ) == without_year_letters(wanted)
 
 
 def test_small_capitals_accents_labels_and_pages_are_read():
-    references = read(shared("papers/usenix-numbered.pdf"))
+    references = references_of(shared("papers/usenix-numbered.pdf").read_bytes())
     assert [reference.label for reference in references] == [str(number) for number in range(1, 40)]
     assert references[25].text.startswith("MAZIÈRES, D. Paxos made practical. http://www.scs.stanford.edu/~dm/home/")
     assert (references[0].page, references[-1].page) == (17, 18)
@@ -115,13 +112,13 @@ def test_small_capitals_accents_labels_and_pages_are_read():
 @pytest.mark.parametrize(
     "style", [{"label": "[{}] "}, {"label": "{}. "}, {"label": "[OEA1{}] "}, {}, {"indent": 0, "gap": 6}], ids=str
 )
-def test_references_are_whole_across_columns_pages_and_floats(references_of, style, columns, line_numbers):
+def test_references_are_whole_across_columns_pages_and_floats(style, columns, line_numbers):
     lines = [*heading("7 References"), *rows(REFERENCES, **style), *heading("A Proofs"), *rows([PROSE], indent=0)]
     figure = [(150, 90, 14, "Depth of rivers"), (150, 130, 7, "0 10 20"), (72, 160, 10, "Figure 3: Rivers in 2019.")]
     assert texts(references_of(paper(lines, columns, line_numbers=line_numbers, top=figure))) == REFERENCES
 
 
-def test_a_table_of_contents_is_passed_over_and_a_second_list_is_read(references_of):
+def test_a_table_of_contents_is_passed_over_and_a_second_list_is_read():
     lines = [
         *heading("Contents"), *rows(["References", "A Proofs"], gap=6), *heading("1 Rivers"), *rows([PROSE], indent=0),
         *heading("R EFERENCES"), *rows(REFERENCES[:4], "[{}] "), *heading("Paper Checklist"), *rows([PROSE], "{}. "),
@@ -130,28 +127,51 @@ def test_a_table_of_contents_is_passed_over_and_a_second_list_is_read(references
     assert texts(references_of(paper(lines, rows_a_column=30))) == REFERENCES
 
 
-def test_a_number_that_the_list_skips_is_reported(references_of):
+def test_a_number_that_the_list_skips_is_reported():
     lines = [*heading("References"), *rows(REFERENCES[:1], "[1] "), *rows(REFERENCES[2:3], "[3] ")]
     assert texts(references_of(paper(lines)))[1] == "(Reference 2 could not be read from the PDF.)"
 
 
+def test_a_reference_that_is_passed_over_in_a_list_without_numbers_is_reported():
+    smaller = [(indent, gap, 8, text) for indent, gap, _, text in rows(REFERENCES[3:4], gap=6)]
+    lines = [*heading("References"), *rows(REFERENCES[:3], gap=6), *smaller, *rows(REFERENCES[4:], gap=6)]
+    found = references_of(paper(lines, rows_a_column=40))
+    assert (texts(found), [place for place, one in enumerate(found) if one.is_unread]) == (REFERENCES, [3])
+
+
+def test_long_references_are_split_by_their_indents():
+    long = [f"{'Di Fir, Ed Gum, ' * 25}{text}" for text in REFERENCES]
+    assert texts(references_of(paper([*heading("References"), *rows(long, gap=6)], rows_a_column=30))) == long
+
+
+def test_references_that_end_in_the_rest_of_a_link_are_kept():
+    ending = [(12, 0, 10, "URL https://example.org/rivers."), (12, 0, 10, "html")]
+    lines = [line for text in REFERENCES for line in (*rows([text], gap=6), *ending)]
+    assert len(references_of(paper([*heading("References"), *lines], rows_a_column=40))) == len(REFERENCES)
+
+
+def test_a_doi_goes_on_after_a_slash():
+    first = [(0, 0, 10, "Al Oak. 2017. Rivers. doi:10.1000/ww.2017/"), (12, 0, 10, "596")]
+    assert texts(references_of(paper([*heading("References"), *first, *rows(REFERENCES)])))[0].endswith("2017/596")
+
+
 @pytest.mark.parametrize("style", [{}, {"indent": 0, "gap": 6}], ids=str)
-def test_prose_under_any_heading_ends_the_list(references_of, style):
+def test_prose_under_any_heading_ends_the_list(style):
     lines = [*heading("References"), *rows(REFERENCES, **style), *heading("More rivers"), *rows([PROSE], indent=0)]
     assert texts(references_of(paper(lines, rows_a_column=40))) == REFERENCES
 
 
-def test_a_number_that_begins_a_wrapped_line_is_no_label(references_of):
+def test_a_number_that_begins_a_wrapped_line_is_no_label():
     first = [(0, 0, 10, "Al Oak. 2017. Rivers. Journal of Lakes, number"), (12, 0, 10, "1. Pond Press.")]
     assert texts(references_of(paper([*heading("References"), *first, *rows(REFERENCES)])))[1:] == REFERENCES
 
 
-def test_a_list_needs_no_heading(references_of):
+def test_a_list_needs_no_heading():
     lines = [*rows([PROSE], indent=0), *rows(REFERENCES, "[{}] ")]
     assert texts(references_of(paper(lines, rows_a_column=40))) == REFERENCES
 
 
-def test_broken_words_and_links_are_mended_and_a_dash_gets_its_authors(references_of):
+def test_broken_words_and_links_are_mended_and_a_dash_gets_its_authors():
     printed = [
         "Oak, Al. 2017. Self-", "Supervised rank-", "ing. doi:10.1000/WW.", "2017.9. (Cited on page 3.)",
         "———. 2019. Lakes. https://example.org/all-", "lakes. doi: 10 . 1007 / 3-540-00000-0 8.",
@@ -179,20 +199,20 @@ ENCRYPTED = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'1' * 64}>
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_file_that_cannot_be_read_is_refused_with_the_cause(references_of, data, cause):
+def test_a_file_that_cannot_be_read_is_refused_with_the_cause(data, cause):
     with pytest.raises(OffprintError, match=rf"paper\.pdf.*{cause}|{cause}.*paper\.pdf"):
         references_of(data)
 
 
 @pytest.mark.parametrize(("limit", "cause"), [("PDF_BYTES", "too large"), ("PDF_SECONDS", "too complex")])
-def test_the_limits_on_size_and_time_hold(references_of, monkeypatch, limit, cause):
+def test_the_limits_on_size_and_time_hold(monkeypatch, limit, cause):
     monkeypatch.setattr(limits, limit, 0)
     with pytest.raises(OffprintError, match=cause):
         references_of(paper([*heading("References"), *rows(REFERENCES)]))
 
 
 @not_on_windows("it has no cap on memory")
-def test_a_stream_that_unpacks_past_the_cap_on_memory_is_refused(references_of, monkeypatch):
+def test_a_stream_that_unpacks_past_the_cap_on_memory_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "PDF_MEMORY_BYTES", 100 * limits.MEGABYTE)
     with pytest.raises(OffprintError, match="too complex"):
         references_of(pdf_of([zlib.compress(bytes(100 * limits.MEGABYTE), 1)]))

@@ -232,6 +232,13 @@ def test_a_dash_stands_for_the_authors_before(dash, authors, rest):
     assert split_references(f"{authors}{rest}\n{dash}{rest}\n{dash}{rest}") == [authors + rest] * 3
 
 
+def test_one_overlong_line_does_not_shred_a_wrapped_list():
+    names = "Al Oak, Bo Elm, Cy Ash, Di Fir, Ed Gum, Flo Teak, Gil Yew, Hal Birch, Ida Pine, Jo Larch, and Kay Alder."
+    wrapped = f"{names} Ranking\nrivers and brooks. In Water Workshop, 2017.\n"
+    overlong = f"{names} Sounding lakes. In Pond Days, 2019.\n"
+    assert len(split_references(wrapped * 4 + overlong + wrapped * 4)) == 9
+
+
 def test_a_reference_has_its_label_and_line():
     text = "References\n\n[7] Al Oak. Rank-\ning rivers. 2017.\n[OE19] Al Oak. Self-\nMade Lakes. 2019."
     assert [(found.label, found.line, found.text) for found in references_in(text)] == [

@@ -68,7 +68,7 @@ def check(
         works, failures = registry(dois)
         problems += [Problem(failure, file=read.name, warning=True) for failure in failures]
         findings = [checker.with_answers(*pair, works) for pair in zip(read.references, findings, strict=True)]
-    return Review(read.name, read.bib_file, findings, problems, read.files, read.is_manuscript)
+    return Review(read.name, read.bib_file, findings, problems, read.files, read.is_manuscript, library.size)
 
 
 def _as_entry(stated: Stated, typed: Publication, place: int) -> Entry:
@@ -96,7 +96,10 @@ class _Checker:
     def check(self, stated: Stated, place: int) -> Finding:
         """The verdict on the reference at this place of the input."""
         if stated.absence:
-            return Finding(_as_entry(stated, _NOTHING, place), _NOTHING, NOT_FOUND, remark=stated.absence)
+            entry = _as_entry(stated, _NOTHING, place)
+            return Finding(
+                entry, _NOTHING, NOT_FOUND, remark=stated.absence, page=stated.page, has_label=stated.has_label
+            )
         if stated.typed:
             typed = stated.typed
             entry = stated.entry or _as_entry(stated, typed, place)
@@ -104,9 +107,9 @@ class _Checker:
         else:
             entry, typed, identity = self._read_text(stated, place)
         finding = Finding(
-            entry, typed, NOT_FOUND, is_bibtex=bool(stated.entry), page=stated.page, nearest=identity.nearest
+            entry, typed, NOT_FOUND, is_bibtex=bool(stated.entry), page=stated.page, has_label=stated.has_label
         )
-        finding = self._judged(finding, identity)
+        finding = self._judged(replace(finding, nearest=identity.nearest), identity)
         if repeat := self._as_repeat(finding):
             return repeat
         if not stated.entry or any(change.kind == "Title" for change in finding.fixes):

@@ -17,7 +17,7 @@ OK, DIFFERS, PUBLISHED, WITHDRAWN = "ok", "differs", "published", "withdrawn"
 DUPLICATE, AMBIGUOUS, NOT_FOUND = "duplicate", "ambiguous", "not-found"
 STATUSES = (WITHDRAWN, DIFFERS, AMBIGUOUS, NOT_FOUND, DUPLICATE, PUBLISHED, OK)  # Those that most need attention first.
 HELD, NOT_HELD, OUTSIDE = "held", "not-held", "outside"  # The volume that a reference names, if it fits no record.
-_CAUSES = {NOT_HELD: "in no volume that the library holds", OUTSIDE: "outside dblp, as web pages are"}
+_CAUSES = {NOT_HELD: "in no volume that the library holds", OUTSIDE: "outside dblp"}
 _LABELS = {"author": "authors", "booktitle": "venue", "journal": "venue", "eprint": "arXiv number", "url": "link"}
 
 TYPE = "entry type"  # Stands for a field's name in the difference that changes the word after `@`.
@@ -106,6 +106,7 @@ class Finding:
     scope: str = ""  # Only if no record fits.
     is_bibtex: bool = False
     page: int = 0  # Of a PDF.
+    has_label: bool = True  # If not, its key is only its place in the list.
     preprint: Publication | None = None  # The one that it cites, if `record` is its published version.
     is_doubted: bool = False  # It may also cite another publication of the record's work.
     is_picked: bool = False  # The user has said that it is this record.
@@ -225,6 +226,7 @@ class Review:
     problems: list[Problem]  # Syntax errors and warnings, by line.
     files: list[Path] = field(default_factory=list)  # Those that were read.
     is_manuscript: bool = False
+    library_size: int = 0
 
     def __repr__(self) -> str:
         return f"<Review of {self.name}: {self.summary}>"

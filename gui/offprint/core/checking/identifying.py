@@ -19,6 +19,7 @@ from offprint.core.matching.references import Reference
 from offprint.core.matching.titles import TitleFit, is_recurring, without_label
 from offprint.core.records.merge import correct, merge
 from offprint.core.records.model import LOCAL, Publication
+from offprint.core.records.side_events import names_side_event
 from offprint.core.records.text import year_in
 from offprint.core.search.resolving.resolver import Resolution
 
@@ -28,7 +29,6 @@ _PAGES_OF_SUMMARY = 3
 _TELLING_WORDS = 4  # A title with so many is seldom that of two works by one person.
 _ACRONYM = re.compile(r"\b(?!ACM|IEEE)[A-Z][a-z]*[A-Z]{2,}")
 _ELSEWHERE = (VenueFit.UNKNOWN, VenueFit.OTHER)
-_SIDE_EVENT = re.compile(r"(?i)workshop|companion|@")
 
 
 @dataclass(frozen=True)
@@ -195,7 +195,7 @@ def _doubt_of_place(entry: Entry, typed: Publication, record: Publication, venue
     appeared, same, same_venue = _appeared(record), Comparison(typed, record), venue is VenueFit.SAME
     other_year, other_pages = bool(typed.year) and typed.year != record.year, same.pages is False
     if _is_side_event(typed) and not _is_side_event(record) and (other_year or other_pages):
-        return f"{appeared}, and the entry names a workshop."
+        return f"{appeared}, and the entry names a workshop or another side event."
     is_venue_unread = any(name in entry.undefined for name in VENUE_FIELDS)  # It is an `@string` of another file.
     if venue in _ELSEWHERE and (not is_venue_unread or other_year or other_pages or typed.type != record.type):
         return f"{appeared}, and the entry names another venue."
@@ -229,7 +229,7 @@ def _may_be_summary(record: Publication, typed: Publication) -> bool:
 
 
 def _is_side_event(record: Publication) -> bool:
-    return bool(_SIDE_EVENT.search(f"{record.venue} {record.book_title}"))
+    return names_side_event(f"{record.venue} {record.book_title}")
 
 
 def _is_other_edition(other: Publication, record: Publication) -> bool:

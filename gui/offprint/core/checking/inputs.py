@@ -32,6 +32,7 @@ _TEXT_ENDINGS = (".txt", ".text", ".md", ".markdown")
 _ENDINGS = (".pdf", ".bbl", ".bib", ".ris", ".json", ".qmd", ".typ", *_TEXT_ENDINGS)
 _READERS = {"RIS": ris_reader.read, "CSL-JSON": csl_json_reader.read, "Web of Science": web_of_science.read}
 _HEAD_BYTES = 64_000
+_UNREAD = "The program could not read this as a reference, so it was not looked up."
 _NEXT_ITEM = re.compile(r"\\bibitem\b|\\end\s*\{thebibliography\}")
 
 
@@ -45,7 +46,8 @@ class Stated:
     page: int = 0
     typed: Publication | None = None
     entry: Entry | None = None
-    absence: str = ""  # Why a cited key has no entry to check.
+    absence: str = ""  # Why there is nothing to check, as for a cited key that has no entry.
+    has_label: bool = True
 
 
 @dataclass
@@ -108,7 +110,7 @@ def read_stream(library: Library, file: BinaryIO, name: str, path: Path | None =
     """The references in a file that messages call `name`. The library settles doubts about where one ends."""
     data = file.read(limits.REFERENCE_LIST_BYTES + 1)
     if pdf.is_pdf(data) or name.lower().endswith(".pdf"):
-        printed = pdf.read_bytes(data + file.read(limits.PDF_BYTES), name)
+        printed = pdf.read(data + file.read(limits.PDF_BYTES), name)
     elif (kind := _format_of(data)) and (kind is recognising.BIBTEX or kind.label in _READERS):
         data += file.read(limits.WHOLE_FILE_BYTES)
         if len(data) > limits.WHOLE_FILE_BYTES:
@@ -127,7 +129,8 @@ def read_stream(library: Library, file: BinaryIO, name: str, path: Path | None =
         raise OffprintError(f"{name} holds no references.")
     references = []
     for number, item in enumerate(printed, 1):
-        references.append(Stated(item.text, item.label or str(number), item.line, item.page))
+        key, absence = item.label or str(number), _UNREAD if item.is_unread else ""
+        references.append(Stated(item.text, key, item.line, item.page, absence=absence, has_label=bool(item.label)))
     return Input(name, references, files=[path] if path else [])
 
 
@@ -165,15 +168,18 @@ def _read_records(text: str, kind: recognising.Format, name: str, path: Path | N
     position, line = 0, 1
     for typed in batch.claims:
         if isinstance(typed, Publication):
-            stated = _of_record(typed, typed.cite_key or str(len(references) + 1), line)
-            if (start := text.find(stated.text.strip(), position)) >= 0:
+            if (start := text.find(_text_of_record(typed).strip(), position)) >= 0:
                 position, line = start + 1, line + text.count("\n", position, start)
-            references.append(_of_record(typed, stated.key, line))
+            references.append(_of_record(typed, typed.cite_key or str(len(references) + 1), line))
     return Input(name, references, _problems_in(batch, name, references), [path] if path else [])
 
 
+def _text_of_record(typed: Publication) -> str:
+    return (typed.entry and typed.entry.text) or typed.title
+
+
 def _of_record(typed: Publication, key: str, line: int) -> Stated:
-    return Stated((typed.entry and typed.entry.text) or typed.title, key, line, typed=typed)
+    return Stated(_text_of_record(typed), key, line, typed=typed, has_label=bool(typed.cite_key))
 
 
 def _read_manuscript(main: Path) -> Input:

@@ -14,7 +14,7 @@ from offprint.core.progress import counted
 from offprint.core.records.model import LOCAL, Publication
 from offprint.core.search.requests import Request, Result
 
-_ALL_OF_DBLP = 3_000_000  # Records. No part of dblp that people fetch is as large.
+ALL_OF_DBLP = 3_000_000  # Records. No part of dblp that people fetch is as large.
 _SAMPLED = 24
 _FEWEST_PAPERS = 10
 _FEWEST_WITHOUT_PAGES = 100
@@ -40,27 +40,27 @@ class Volumes:
         """`HELD`, `NOT_HELD` or `OUTSIDE`, and a sentence that says so."""
         name = Reference.of(typed).venue
         if typed.type in _KINDS:
-            return NOT_HELD, f"The library has no work of this title, and dblp lists only some {_KINDS[typed.type]}."
+            return NOT_HELD, f"No record fits, and dblp lists only some {_KINDS[typed.type]}."
         if typed.type == "data" or (typed.type == "misc" and not name and (typed.url or typed.extra("howpublished"))):
             return OUTSIDE, "It seems to be a web page, software or data, which dblp does not list."
         if typed.type == "preprint":
-            return NOT_HELD, "The library has no work of this title, and does not hold all of arXiv."
+            return NOT_HELD, "No record fits, and the library may lack preprints."
         if not name:
-            return NOT_HELD, "The library has no work of this title, and the reference names no venue."
+            return NOT_HELD, "No record fits, and no venue was read in the reference."
         number = self._venue_named(name, typed.year)
         if number is None and _OTHER_FIELDS.search(name):
             return OUTSIDE, f"“{name}” seems to be of a field that dblp does not cover."
         if number is None:
-            return NOT_HELD, f"The library has no work of this title, and no venue by the name “{name}”."
+            return NOT_HELD, f"No record fits, and the library knows no venue by the name “{name}”."
         key, label = self._library.venues.key(number), self._library.venues.label(number)
         if not typed.year:
-            return NOT_HELD, f"The library has no work of this title, and the reference names no year of {label}."
+            return NOT_HELD, f"No record fits, and no year of {label} was read in the reference."
         count, volume = len(self._papers(key, typed.year)), f"{label} {typed.year}"
         if self._is_held(key, typed.year):
-            return HELD, f"Its title is not among the {counted(count, 'paper')} of {volume} in the library."
+            return HELD, f"It was not found among the {counted(count, 'paper')} of {volume} in the library."
         if count:
-            return NOT_HELD, f"The library has only {counted(count, 'paper')} of {volume}, and none of this title."
-        return NOT_HELD, f"The library has no work of this title, and does not hold {volume}."
+            return NOT_HELD, f"No record fits, and the library has only {counted(count, 'paper')} of {volume}."
+        return NOT_HELD, f"No record fits, and the library does not hold {volume}."
 
     def has_doi_like(self, doi: str, record: Publication) -> bool:
         """Whether other papers of a record's venue have a DOI with this prefix."""
@@ -92,7 +92,7 @@ class Volumes:
         count = len(self._papers(venue_key, year))
         if count < _FEWEST_PAPERS:
             return False
-        if self._library.size >= _ALL_OF_DBLP:  # A year is whole once the next has begun, or if it is one meeting.
+        if self._library.size >= ALL_OF_DBLP:  # A year is whole once the next has begun, or if it is one meeting.
             return venue_key.startswith("conf/") or len(self._papers(venue_key, year + 1)) > 0
         sample = self._sample(venue_key, year)
         spans = [(paper.pages.partition("-")[0], pages.count(paper.pages)) for paper in sample]

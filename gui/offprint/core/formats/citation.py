@@ -41,6 +41,7 @@ class Options:
     raw_links: bool = False  # BibTeX has no `@preamble` for the `_` and `%` of DOIs and URLs.
     private: bool = False  # The user's notes, comments, keywords and paths of files are written too.
     entries: str = DBLP_STYLE  # The house style, one of `ENTRY_STYLES`.
+    keys: tuple[tuple[str, str], ...] = ()  # Records' keys, each with the citation key that it must have.
 
     def __post_init__(self) -> None:
         if self.entries not in ENTRY_STYLES:
@@ -49,8 +50,6 @@ class Options:
     @property
     def names_venues_briefly(self) -> bool:
         return self.short_venues or self.entries == COMPACT
-
-    keys: tuple[tuple[str, str], ...] = ()  # Records' keys, each with the citation key that it must have.
 
 
 DEFAULTS = Options()

@@ -1,6 +1,5 @@
 """Read the answers of dblp's publication search, in JSON and XML."""
 
-import html
 import json
 import re
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from typing import Any
 
 from offprint.core.formats.batch import NOTE_KEYS, Batch, Problem
 from offprint.core.formats.dblp_xml import xml_elements
-from offprint.core.formats.text import guards
+from offprint.core.formats.text import guards, rich_text
 from offprint.core.records.identifiers import bare_doi, dblp_key, sort_links
 from offprint.core.records.model import Publication, Signature
 from offprint.core.records.text import clean, clean_pages, clean_title, year_in
@@ -77,7 +76,7 @@ def _texts(value: Any) -> Iterator[str]:
     for item in _each(value):
         text = item.get("text") if isinstance(item, dict) else item
         if isinstance(text, str):
-            yield clean(re.sub(r"&#?\w{1,10};", lambda found: html.unescape(found[0]), text))
+            yield clean(rich_text.without_entities(text))
 
 
 def _people(listed: Any) -> tuple[tuple[Signature, ...], bool]:

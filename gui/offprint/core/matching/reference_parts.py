@@ -4,7 +4,6 @@ Free text is never parsed by itself, since styles are too many. The record's tit
 is left around the title is searched for the record's people, venue and year.
 """
 
-import html
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
@@ -15,6 +14,7 @@ from anyascii import anyascii
 from rapidfuzz import fuzz
 
 from offprint.core.formats.latex.reader import to_text
+from offprint.core.formats.text.rich_text import without_entities
 from offprint.core.matching.names_in_text import (
     PUBLISHING,
     begins_with_initials,
@@ -64,7 +64,7 @@ _AFTER_OTHERS_TITLE = re.compile(
     r"|corrections?|rejoinder|(?:a )?(?:reply|comment)|supplementary materials?)"
 )
 _LATEX = re.compile(r"\\(?:newblock|emph|em|textit|it)\b|\{\\\W|\$\\[a-z]")  # As in a .bbl file.
-_ENTITY = re.compile(r"&#?\w+;")
+_SPACED_PAGES = re.compile(r"(?<=\bpp\. )(?:[0-9]{2,3} [0-9]{3}|[0-9]{4})[-–]+[0-9]{2,3} [0-9]{3}\b")  # IEEE's 10 211.
 _BROKEN_WORD = re.compile(r"(?<=[a-z])- (?=[a-z])")
 _PUNCTUATION = re.compile(r"[^\w\s'’-]|\s-+\s")
 _MOST_PHRASES = 8  # In one title.
@@ -90,7 +90,7 @@ class Structured:
     def __init__(self, reference: Reference, is_word: IsWord) -> None:
         self.identifiers = self._reference = reference
         self._is_word = is_word
-        self.possible_titles = [search_words(reference.title)]
+        self.possible_titles = [search_words(without_entities(reference.title))]
         names = [NameWords.of(signature).family[-1] for signature in reference.people[:4]]
         self.search_text = " ".join([reference.title, *names, str(reference.year or "")])
 
@@ -131,9 +131,10 @@ class FreeText:
         self.text = text
         self.identifiers = identifiers_in(text)
         self._is_word = is_word
-        plain = _ENTITY.sub(lambda entity: html.unescape(entity[0]), without_links(text))
+        plain = without_entities(without_links(text))
         if _LATEX.search(plain):
             plain = to_text(plain.replace("\\newblock", ""))
+        plain = _SPACED_PAGES.sub(lambda pages: pages[0].replace(" ", ""), plain)
         self.search_text = _BROKEN_WORD.sub("", plain)
         self.possible_titles = _runs_of_phrases(plain)
         self.plain = without_loose_accents(ET_AL.sub("and others.", plain))  # On one line, and with no links.

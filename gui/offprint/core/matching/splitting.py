@@ -288,8 +288,9 @@ def _is_wrapped(lines: list[str]) -> bool:
 def _width(lines: list[str]) -> int:
     """The length of the longest line. One that is only a link does not count, nor do a few that escaped wrapping."""
     lengths = [len(line) for line in lines if " " in line] or [max(map(len, lines))]
-    wrapped = [length for length in lengths if length <= _LONGEST_WRAPPED]
-    return max(wrapped if len(wrapped) >= 0.8 * len(lengths) and max(lengths) > 1.5 * max(wrapped) else lengths)
+    wrapped = sorted(length for length in lengths if length <= _LONGEST_WRAPPED)
+    have_escaped = len(wrapped) >= 0.8 * len(lengths) and max(lengths) > 1.5 * wrapped[len(wrapped) // 2]
+    return max(wrapped if have_escaped else lengths)
 
 
 def _is_mid_sentence(line: str, following: str) -> bool:

@@ -40,7 +40,8 @@ _END_OF_VENUE = re.compile(r"[,;.]\s*\(?[0-9]+[a-f]?\b|\s\(?[0-9]+\)?\s*(?:[,;.:
 _QUOTED = re.compile(r"[“\"]([^“”\"]{8,})[”\"]")
 _SENTENCE_END = re.compile(r"(?<!\bvs)\.(?=\s|$)|[?!](?=\s[^a-z]|$)|,(?= (?:[Ii]n |\(?[0-9]{4}))|$")
 _AFTER_NAMES = re.compile(r"\(?\b[0-9]{4}[a-z]?\)?[.,:]?\s|[.:]\s|$")
-_FAMILY_FIRST = re.compile(r"[^,.]+, \w\.")
+# Unlike "Ann Oak, B. Elm, and Cy Ash", in which the initial begins the second name.
+_FAMILY_FIRST = re.compile(r"(?![^ ,.]+ [^,.]+, (?:\w\. )+[A-Z][^,.:]+(?:,| and ))[^,.]+, \w\.")
 _DATE = re.compile(rf"\W*\({YEAR.pattern}[^()]*\)\W*|\W*{YEAR.pattern}[.,]\s")
 _CODE_HOSTS = re.compile(r"//(?:www\.)?(?:github|gitlab|pypi|huggingface|cran)\b")
 _MOST_PEOPLE = 200
@@ -162,6 +163,16 @@ def _taken(pattern: re.Pattern[str], text: str) -> tuple[str, str]:
     return (found[1], f"{text[: found.start()]} ;;; {text[found.end() :]}") if found else ("", text)
 
 
+def _without_editors(rest: str, record: Publication | None) -> str:
+    """What follows "In", without the editors if they come first. ACM's styles put them after the venue."""
+    editors = _EDITORS.match(rest)
+    if not editors:
+        return rest
+    opening = editors[0].partition(",")[0]
+    is_venue = has_venue_word(opening.lower()) or (record and _names(opening, record))
+    return rest if is_venue else rest[editors.end() :]
+
+
 def _venue_in(rest: str, record: Publication | None) -> tuple[str, str, bool]:
     """The words that may name a venue, what follows them, and whether the work is said to be "in" it."""
     while (remark := _REMARK.match(rest)) and not has_venue_word(remark[0]):
@@ -170,7 +181,7 @@ def _venue_in(rest: str, record: Publication | None) -> tuple[str, str, bool]:
         rest = rest[remark.end() :]
     rest = re.sub(rf"^(?:\W|{YEAR.pattern}(?=\s*[.,)]))+", "", rest)
     is_in_book = bool(_IN.match(rest))
-    rest = _EDITORS.sub("", _IN.sub("", rest)) if is_in_book else rest
+    rest = _without_editors(_IN.sub("", rest), record) if is_in_book else rest
     rest = rest.lstrip(" .,;:")
     ends = [found.start() for found in _END_OF_VENUE.finditer(rest)]
     # A number may stand inside the name, as in "Computer Vision - ECCV 2016, 14th European Conference".

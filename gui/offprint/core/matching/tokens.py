@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from anyascii import anyascii
 
+from offprint.core.formats.text.rich_text import without_entities
+
 _TOKEN = re.compile(r"[A-Za-z0-9]+(?:\+\+|[+#](?![A-Za-z0-9]))?|&")
 
 
@@ -24,7 +26,7 @@ def without_loose_accents(text: str) -> str:
 
 def tokens(text: str) -> list[Token]:
     """The words of a text. An ampersand is the word "and"."""
-    plain = anyascii(without_loose_accents(text))
+    plain = anyascii(without_loose_accents(without_entities(text)))
     found = []
     end = 0
     for match in _TOKEN.finditer(plain):

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from offprint.core.matching.tokens import Token, texts, tokens
 from offprint.core.records.model import Publication
+from offprint.core.records.side_events import names_side_event
 
 _LINKING = ("of", "the", "on", "and", "in", "for")
 _BESIDE_VENUE = ("vol", "volume", "no", "number", "issue", "pp", "pages", "article")
@@ -24,9 +26,6 @@ _FILLER = frozenset(
         "conf",
     }
 )
-
-
-_SIDE_EVENT = re.compile(r"(?i)workshop|companion|tutorial|\bfindings\b|doctoral|@")
 _VENUE_WORD = re.compile(
     r"(?i:\b(?:proc|proceedings|journal|conference|conf|symposium|workshops?|transactions|trans|advances|letters)\b)"
     r"|\b(?!API\b)[A-Z][a-z]*[A-Z]{2,}(?:\b|(?=[0-9]))"
@@ -37,6 +36,7 @@ _NEUTRAL = re.compile(
     r"|[ivxl]+|a|an|at|to|st|nd|rd|th|advances|adv|annu|meeting|symposium|symp|joint|sig[a-z]+|track|main|oral|poster"
     r"|spotlight|papers?|long|short|part|volume|vol|press|springer|elsevier|pmlr|curran|associates|inc|online|virtual"
 )
+_HYPHENATED = re.compile(r"\b(\w+)-(\w+)")  # The end of a line may have broken an acronym, as in SI-GIR.
 _PHRASE_END = re.compile(r"[,;:()\[\]]|\s[-–—]+\s")
 
 
@@ -62,12 +62,13 @@ def names_just(name: str, record: Publication, resembles: Callable[[Sequence[Tok
     `resembles` tells whether some words hold any of the venue's names.
     """
     own = f"{record.venue_name} {record.book_title}"
-    if _SIDE_EVENT.search(name) and not _SIDE_EVENT.search(own) and not record.is_local:
+    if names_side_event(name) and not names_side_event(own) and not record.is_local:
         return False
+    known = {word for word in venue_words(record) if len(word) > 1 or record.type == "article"}
+    name = _HYPHENATED.sub(lambda word: word[1] + word[2] if (word[1] + word[2]).lower() in known else word[0], name)
     phrases = _PHRASE_END.split(name)
     if record.type != "article":  # Dots are in a journal's short name.
         phrases += [sentence for phrase in phrases if ". " in phrase for sentence in phrase.split(". ")]
-    known = {word for word in venue_words(record) if len(word) > 1 or record.type == "article"}
     issuers = [set(texts(issuer)) for issuer in (record.series, record.publisher) if issuer]
     for words in filter(None, map(tokens, [name, *phrases])):
         telling = [word for word in _significant([token.text for token in words]) if not _NEUTRAL.fullmatch(word)]
@@ -110,6 +111,8 @@ def spells_venue(stated: Sequence[str], record: Publication) -> bool:
         acronyms += texts(record.venue_key.rpartition("/")[2])
     acronyms += [token.text for token in tokens(record.book_title) if _is_acronym(token)]
     if any(word.rstrip("0123456789") in acronyms for word in stated):
+        return True
+    if any(first + second in acronyms for first, second in pairwise(stated) if second.isalpha()):  # As BigData is.
         return True
     if _is_whole_name(stated, texts(record.venue_name)):
         return True

@@ -89,10 +89,6 @@ def person_url(pid: str, name: str) -> str:
     return f"https://dblp.org/pid/{quote(pid)}" if pid else f"https://dblp.org/search/author?q={quote(name, safe='')}"
 
 
-def venue_url(key: str) -> str:
-    return f"https://dblp.org/db/{quote(key)}/"
-
-
 def bare_orcid(text: str) -> str:
     found = _ORCID.search(text)
     return found[0] if found else ""

@@ -12,8 +12,10 @@ _MAIN_PART = re.compile(
     r"|(?:long|short|full|regular|research|technical|(?:revised )?selected|revised) papers)\)?"
     r"| \((?:[0-9ivx]+|[a-d]|poster|oral|spotlight)\)| (?:spring|fall))+$"
 )
+_SIDE_EVENT = re.compile(r"(?i)@|workshop|companion|tutorial|doctoral|\b(?:adjunct|findings)\b")
+# These mark a side event only in a short name. A full one may have them for its subject, or for its main track.
 _SIDE_PART = re.compile(
-    r"(?i)@|\)$|\b(?:workshops?|companion|adjunct|findings|posters?|demos?|demonstrations?|tutorials?|doctoral|student"
+    r"(?i)\)$|\b(?:posters?|demos?|demonstrations?|student"
     r"|ph\.?d|abstracts|tiny papers|tracks?|challenges?|contests?|competitions?|addendum|supplement|datasets|industry"
     r"|courses|talks|sketches|briefs|panels?|forum|satellite|late.breaking|emerging technologies|gallery|festival)\b"
 )
@@ -25,11 +27,17 @@ def without_main_part(name: str) -> str:
     return _MAIN_PART.sub("", name)
 
 
+def names_side_event(name: str) -> bool:
+    """Whether a venue's name, short or in full, speaks of a workshop, a companion volume or the like."""
+    return bool(_SIDE_EVENT.search(name))
+
+
 def has_side_mark(name: str, venue_key: str) -> bool:
     """Whether a short name reads like that of a conference's side event, as `CoCo@NIPS` and `ICSE (SEIP)` do."""
     if not venue_key.startswith("conf/"):
         return False
-    return bool(_SIDE_PART.search(without_main_part(name))) or name == acronym(venue_key).upper() + "W"
+    event = without_main_part(name)
+    return names_side_event(event) or bool(_SIDE_PART.search(event)) or name == acronym(venue_key).upper() + "W"
 
 
 def is_side_event(name: str, venue_key: str, own_names: Collection[str], is_held_beside: bool) -> bool:

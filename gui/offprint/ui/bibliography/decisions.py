@@ -35,8 +35,8 @@ class Decisions:
 
     @property
     def records(self) -> list[Publication]:
-        """Each paper that was found or picked, once, in the order of the input."""
-        cited = [finding.preprint or finding.record for finding in self.findings]
+        """Each paper that is sure or was picked, once, in the order of the input."""
+        cited = [finding.sure_record for finding in self.findings]
         return list({record.key: record for record in cited if record}.values())
 
     def current(self, finding: Finding) -> Finding:
@@ -72,6 +72,10 @@ class Decisions:
             replace(original.choose(candidate), is_picked=True) if candidate else original
         )
         self._accepted.pop(finding.entry.start, None)
+
+    def confirm(self, finding: Finding, confirmed: bool) -> None:
+        """Say that a reference means its record though they differ, or take that back."""
+        self._findings[id(finding.entry)] = replace(self.current(finding), is_picked=confirmed)
 
     def clear(self) -> None:
         self._accepted, self._merging = {}, set()

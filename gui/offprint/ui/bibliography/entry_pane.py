@@ -87,6 +87,8 @@ class EntryPane(ScrollingPage):
         parts: list[QWidget] = [self._document("The match", self._head(finding))]
         if finding.candidates:
             parts += [caption("Which paper is meant?"), self._candidate_list(finding)]
+        elif finding.record and (finding.is_picked or not finding.sure_record):
+            parts.append(self._confirming(finding))
         if self._decisions.merge_of(finding):
             parts += [caption("Cited more than once"), self._merging(finding)]
         groups = {
@@ -137,6 +139,16 @@ class EntryPane(ScrollingPage):
         self.candidates.fit(len(finding.candidates))
         self.candidates.picked.connect(choose)
         return self.candidates
+
+    def _confirming(self, finding: Finding) -> QCheckBox:
+        def confirm(confirmed: bool) -> None:
+            self._decisions.confirm(finding, confirmed)
+            self.decided.emit()
+
+        tick = QCheckBox("Copy and list this record all the same")
+        tick.setChecked(finding.is_picked)
+        tick.toggled.connect(confirm)
+        return tick
 
     def _merging(self, finding: Finding) -> QWidget:
         decisions, merge = self._decisions, self._decisions.merge_of(finding)

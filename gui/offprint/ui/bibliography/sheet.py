@@ -62,7 +62,7 @@ def _tone_of(finding: Finding) -> str:
 
 def _errors_in(finding: Finding) -> str:
     if finding.status == NOT_FOUND:
-        return _SCOPES.get(finding.scope, "No entry")
+        return _SCOPES.get(finding.scope, "Not read" if finding.page else "No entry")
     if not finding.is_bibtex:
         return ", ".join(error.heading for error in finding.errors)
     left = finding.left_to_user

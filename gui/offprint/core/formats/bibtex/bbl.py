@@ -17,7 +17,7 @@ _PLAINER = [  # What the styles define for themselves, and what it prints.
     (r"\\showeprint\s*+\[ar[xX]iv\]\s*+", " arXiv:"),
     (r"\\show(ISBN|ISSN)x?(?:iii)?", r"\1 "),
     (r"\\bysame\b\s*+|\\leavevmode\\vrule[^,]{0,60}", "———"),
-    (r"\\hskip [0-9.]++em(?: plus\s[0-9.]++em)?(?:\sminus\s[0-9.]++em)?|\\newblock\b|\\urlprefix", " "),
+    (r"\\hskip [0-9.]++em(?: plus\s[0-9.]++em)?(?:\sminus\s[0-9.]++em)?|\\newblock\b|\\(?:url|URL|DOI)prefix", " "),
     (
         r"\\penalty-?[0-9]++\s*+|\\(?:BIBentry\w++|urldef|tempurl|unskip|relax|natexlab|show(?:DOI|URL)|bibAnnote\w*+)\b",
         "",

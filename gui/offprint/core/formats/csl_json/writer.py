@@ -40,11 +40,6 @@ def _name(signature: Signature) -> dict[str, str]:
     return {part: text for part, text in parts.items() if text}
 
 
-def _edition(record: Publication) -> str:
-    editions = (extra.removeprefix("edition=") for extra in record.extras if extra.startswith("edition="))
-    return next(editions, "")
-
-
 def _volume_and_number(record: Publication) -> dict[str, str]:
     """Styles take a paper's `number` for an article number, and print it in place of the pages."""
     volume_variable = "collection-number" if record.series else "volume"
@@ -81,7 +76,7 @@ def variables(citation: Citation) -> dict[str, Any]:
         "publisher": publisher(record),
         "publisher-place": record.address,
         "genre": record.genre if record.type_label == record.genre else _GENRES.get(record.type),
-        "edition": _edition(record),
+        "edition": record.extra("edition"),
         "ISBN": record.isbn,
         "DOI": record.doi,
         "URL": record.url,

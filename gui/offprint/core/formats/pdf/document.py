@@ -96,7 +96,8 @@ def _references(entries: list[Entry], words: set[str], pages: int) -> list[Refer
         texts = shortened
     texts = [f"—{text}" if text.startswith(", ") else text for text in texts]  # The dash is drawn as a rule.
     return with_authors_repeated(
-        Reference(text, entry.label, entry.lines[0].page) for text, entry in zip(texts, entries, strict=True)
+        Reference(text, entry.label, entry.lines[0].page, is_unread=entry.is_unread)
+        for text, entry in zip(texts, entries, strict=True)
     )
 
 

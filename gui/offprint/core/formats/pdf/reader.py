@@ -1,14 +1,11 @@
 """Read the references of a PDF, in a process whose memory and time are capped."""
 
 from functools import partial
-from pathlib import Path
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.formats.text.printed_references import Reference
 from offprint.core.system.capped import Overrun, call_capped
-
-__all__ = ["Reference", "is_pdf", "read", "read_bytes"]
 
 
 def is_pdf(head: bytes) -> bool:
@@ -16,19 +13,13 @@ def is_pdf(head: bytes) -> bool:
     return head.lstrip()[:5] == b"%PDF-"
 
 
-def read(path: Path) -> list[Reference]:
-    """The references of every list in a PDF, in order.
+def read(data: bytes, name: str) -> list[Reference]:
+    """The references of every list in a PDF, which messages call `name`.
 
     Raises OffprintError if the file is scanned, encrypted, damaged or too large, or has no references.
     """
-    _check_size(path.stat().st_size, str(path))
-    with path.open("rb") as file:
-        return read_bytes(file.read(limits.PDF_BYTES + 1), str(path))
-
-
-def read_bytes(data: bytes, name: str) -> list[Reference]:
-    """Like `read`, for the contents of a file that messages call `name`."""
-    _check_size(len(data), name)
+    if len(data) > limits.PDF_BYTES:
+        raise OffprintError(f"{name} is too large; a PDF may have at most {limits.PDF_BYTES // limits.MEGABYTE} MB.")
     try:
         return call_capped(partial(_parse, data, name), limits.PDF_MEMORY_BYTES, limits.PDF_SECONDS)
     except Overrun:
@@ -36,11 +27,6 @@ def read_bytes(data: bytes, name: str) -> list[Reference]:
             f"{name} is damaged or too complex: it could not be read in {limits.PDF_SECONDS} seconds "
             f"and {limits.PDF_MEMORY_BYTES // limits.MEGABYTE:,} MB of memory. Paste its references as text."
         ) from None
-
-
-def _check_size(size: int, name: str) -> None:
-    if size > limits.PDF_BYTES:
-        raise OffprintError(f"{name} is too large; a PDF may have at most {limits.PDF_BYTES // limits.MEGABYTE} MB.")
 
 
 def _parse(data: bytes, name: str) -> list[Reference]:

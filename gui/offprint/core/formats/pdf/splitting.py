@@ -31,6 +31,7 @@ class Entry(NamedTuple):
 
     label: str
     lines: list[Line]
+    is_unread: bool = False
 
 
 def entries_of(lines: list[Line]) -> list[Entry]:
@@ -44,7 +45,7 @@ def entries_of(lines: list[Line]) -> list[Entry]:
     label = _kind_of_label(opening)
     entries = _labelled(columns, label) if label else []
     if not entries or median(len(entry.lines) for entry in entries) > _LONGEST_USUAL:
-        entries = _unlabelled(columns, size, step)
+        entries = _with_passed_over(_unlabelled(columns, size, step), lines, step)
     return _with_gaps_shown(entries) if _are_references(entries[:10], share=0.3) else []
 
 
@@ -55,9 +56,27 @@ def _with_gaps_shown(entries: list[Entry]) -> list[Entry]:
         if before.label.isdecimal() and entry.label.isdecimal() and int(entry.label) - int(before.label) < _WIDEST_SKIP:
             for number in range(int(before.label) + 1, int(entry.label)):
                 notice = before.lines[-1]._replace(text=f"(Reference {number} could not be read from the PDF.)")
-                shown.append(Entry(str(number), [notice]))
+                shown.append(Entry(str(number), [notice], is_unread=True))
         shown.append(entry)
     return shown
+
+
+def _with_passed_over(entries: list[Entry], lines: list[Line], step: float) -> list[Entry]:
+    """The entries of a list without labels, and an unread one for other text there that has people and a date.
+
+    Such text was taken for a float or for prose, and no skipped number would show that it was a reference.
+    """
+    places = {id(line): place for place, line in enumerate(lines)}
+    taken = {places[id(line)] for entry in entries for line in entry.lines}
+    stretches: list[list[Line]] = []
+    for place, line in enumerate(lines if entries else ()):
+        if place in taken or line.page > entries[-1].lines[-1].page:
+            continue
+        if place == 0 or place - 1 in taken or not 0 < line.y - lines[place - 1].y < step + 1.5:
+            stretches.append([])
+        stretches[-1].append(line)
+    unread = [Entry("", text, is_unread=True) for text in stretches if _NAMES.match(text[0].text) and _has_date(text)]
+    return sorted(entries + unread, key=lambda entry: places[id(entry.lines[0])])
 
 
 def _kind_of_label(opening: list[Line]) -> re.Pattern[str] | None:
@@ -110,10 +129,8 @@ def _has_date(lines: Iterable[Line]) -> bool:
 
 
 def _are_references(entries: list[Entry], share: float) -> bool:
-    """Whether that share of the entries have a date or a link, and end as a reference does."""
-    whole = sum(
-        _has_date(entry.lines) and not re.search(r"(?:^| )[a-z]+[,-]?$", entry.lines[-1].text) for entry in entries
-    )
+    """Whether that share of the entries have a date or a link, and do not end in the middle of a sentence."""
+    whole = sum(_has_date(entry.lines) and not re.search(r" [a-z]+[,-]?$", entry.lines[-1].text) for entry in entries)
     return whole > 0 and whole >= share * len(entries)
 
 
@@ -187,7 +204,9 @@ def _unlabelled(columns: list[list[list[Line]]], size: float, step: float) -> li
     opening = [block for column in columns for block in column][:12]
     shifts = [b.left - a.left for block in opening for a, b in pairwise(block[:60])]
     indents = [shift for shift in shifts if _ALIGNED < shift < 5 * size]
-    indent = _commonest(indents) if 8 * len(indents) > len(shifts) or not shifts else None
+    # Long references have few indents. Unlike the indent of a paragraph, theirs lasts for the next line too.
+    lasting = sum(shift in indents and abs(following) < _ALIGNED for shift, following in pairwise(shifts))
+    indent = _commonest(indents) if 8 * len(indents) > len(shifts) or lasting > 3 else None
     margins: list[float] = []
     entries: list[Entry] = []
     for column in filter(None, columns):

@@ -1,6 +1,7 @@
 """Read the people in a line of RIS. The format asks for one `Family, Given, Suffix`, but exports differ."""
 
 import re
+from collections.abc import Iterable
 
 from offprint.core.formats.own_entries import person
 from offprint.core.records.model import Signature
@@ -8,15 +9,27 @@ from offprint.core.records.names import PARTICLES, SUFFIXES
 
 _AND = re.compile(r",? (?:and|&) ")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.?-?){1,3}|(?:[^\W\d_]\.[ -]?){1,4}")
-_SHORT_FAMILY_NAME = re.compile(r"[^AEIOU][AEIOU][A-Z]")  # As in "Ann LEE".
+_SYLLABLE = re.compile(r"(?=.*[AEIOU])[A-Z]{2,3}|NG")  # It may be initials, or a family name in capitals.
+_SELDOM_INITIALS = re.compile(r"[^AEIOU][AEIOU][A-Z]|[^AEIOU]H?[IU]")  # As in "Ann LEE" and "Wei LI".
 
 
-def people(line: str) -> list[Signature]:
-    """Several may be joined by semicolons, commas or "and"."""
-    found: list[Signature] = []
-    for piece in line.split(";"):
-        found += map(_person, _split(piece.strip()))
+def people(lines: Iterable[str]) -> list[Signature]:
+    """The people of one entry. In a line, several may be joined by semicolons, commas or "and"."""
+    names = [name for line in lines for piece in line.split(";") for name in _split(piece.strip())]
+    # Whether the capitals that end a name are initials, for each name that leaves no doubt.
+    habits = {_are_initials(word) for word in map(_final_capitals, names) if word and not _SYLLABLE.fullmatch(word)}
+    found = []
+    for name in names:
+        ending = _final_capitals(name)
+        is_family = habits == {False} or (habits != {True} and _SELDOM_INITIALS.fullmatch(ending))
+        found.append(person(name, "") if is_family and _SYLLABLE.fullmatch(ending) else _person(name))
     return [signature for signature in found if signature.name]
+
+
+def _final_capitals(name: str) -> str:
+    """The `LI` of `Wei LI`, or the `BJ` of `Elm BJ`; empty for a name of another form."""
+    start, _, last = name.rpartition(" ")
+    return last if start and last.isupper() and last not in SUFFIXES and "," not in name and not name.isupper() else ""
 
 
 def _split(text: str) -> list[str]:
@@ -37,7 +50,7 @@ def _split_at_commas(text: str) -> list[str]:
     sections = [section.strip() for section in text.split(",")]
     if not all(sections) or not SUFFIXES.isdisjoint(sections):
         return [text]
-    if all(map(_initials_last, sections)):
+    if all(_initials_last(section) or _final_capitals(section) for section in sections):
         return sections
     if len(sections) > 2 and all(_looks_like_whole_name(section) for section in sections):
         return sections
@@ -64,7 +77,7 @@ def _initials_last(name: str) -> Signature | None:
     suffix = words.pop() if words and words[-1] in SUFFIXES else ""
     for start in range(max(len(words) - 4, 1), len(words)):
         family, initials = " ".join(words[:start]), " ".join(words[start:])
-        if _are_initials(initials) and not family.isupper() and not _SHORT_FAMILY_NAME.fullmatch(initials):
+        if _are_initials(initials) and not family.isupper():
             return None if _are_initials(words[0]) else person(_with_stops(initials), family, suffix)
     return None
 

@@ -21,7 +21,6 @@ TAG = re.compile(rf"(?m)^[ \t]*+([A-Z][A-Z0-9]){_DASH}(?:[ \t\xa0]++|$|(?<=  -))
 
 _BOUNDARY = re.compile(rf"(?m)^[ \t\ufeff]*+(?P<tag>TY(?={_DASH})|ER(?={_DASH}|-|[ \t]*+$)).*")
 _TAG_IN_OTHER_CASE = re.compile(r"(?m)^(?:[a-z][A-Za-z0-9]|[A-Z][a-z])(?=  -(?: |$))")
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
 _AND_OTHERS = re.compile(r"(?i)(?:^|[,;]? |[,;])(?:et\.? al\.?|(?:and )?others),?$")
 _TYPES = {
     **dict.fromkeys(("JOUR", "JFULL", "EJOUR", "MGZN", "NEWS", "INPR", "ABST"), "article"),
@@ -49,7 +48,7 @@ def read(text: str) -> Batch:
     """The records of a RIS file."""
     batch = Batch()
     entries = own_entries.FileEntries(batch)
-    text = _TAG_IN_OTHER_CASE.sub(lambda tag: tag[0].upper(), _COLOUR_CODE.sub("", text))
+    text = _TAG_IN_OTHER_CASE.sub(lambda tag: tag[0].upper(), text)
     for line, typed in _split(text, batch):
         add_entry(typed, line, entries, batch)
     return batch
@@ -125,7 +124,7 @@ class _Tags:
 
 
 def _people(lines: list[str]) -> tuple[Signature, ...]:
-    return tuple(person for line in lines for person in ris_names.people(_AND_OTHERS.sub("", line)))
+    return tuple(ris_names.people(_AND_OTHERS.sub("", line) for line in lines))
 
 
 def _authors_and_editors(tags: _Tags, kind: str) -> tuple[list[str], list[str]]:

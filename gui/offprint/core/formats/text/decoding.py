@@ -8,6 +8,7 @@ from bs4 import UnicodeDammit
 from bs4.dammit import EncodingDetector
 
 _LINE_END = re.compile(r"(?<!\r)\r++\n")  # Each conversion to Windows line ends may add a carriage return.
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
 
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns, naming no file, of each that is not text.
 
@@ -52,7 +53,9 @@ def with_line_feeds(text: str) -> str:
 
 
 def plain_lines(text: str) -> str:
-    """The text with line feeds, and without what joining files leaves: byte order marks, and Windows' final Ctrl+Z."""
+    """The text with line feeds, and without a terminal's colours, inner byte order marks or Windows' final Ctrl+Z."""
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     return with_line_feeds(text).replace("\n\ufeff", "\n").removesuffix("\x1a")
 
 

@@ -26,6 +26,7 @@ class Reference(NamedTuple):
     label: str = ""  # Such as "12" or "KW17", without brackets.
     page: int = 0  # Where it begins in a PDF, counted from 1.
     line: int = 0  # Where it begins in a text, counted from 1.
+    is_unread: bool = False  # It only marks a place in a PDF's list where a reference may have been lost.
 
 
 def words_of(text: str) -> set[str]:
@@ -51,7 +52,7 @@ def joined(lines: Iterable[str], words: Set[str] = frozenset()) -> str:
 def _carries_link_on(link: str, line: str) -> bool:
     if _AFTER_LINK.match(line) or link[-1] in ",;":
         return False
-    if link[-1] in "-_:=?&#~%" or link.endswith(("//", "doi.org/")) or re.search(r"\b10\.[0-9]+/$", link):
+    if link[-1] in "-_:=?&#~%" or link.endswith(("//", "doi.org/")) or re.search(r"\b10\.[0-9]+/(?:\S*/)?$", link):
         return True
     return not _PLAIN_WORD.match(line) or (link[-1] != "." and " " not in line and not line.isdigit())
 
@@ -59,12 +60,14 @@ def _carries_link_on(link: str, line: str) -> bool:
 def _is_hyphenation(last: str, line: str, words: Set[str]) -> bool:
     """Whether the hyphen that ends `last` is there only because the word was broken."""
     head, tail = re.search(r"([\w-]*[^\W\d_])-$", last), re.match(r"[^\W\d_][\w-]*", line)
-    if not head or not tail or not tail[0][0].islower():
+    if not head or not tail:
         return False
     first, second = head[1].lower(), tail[0].lower()
     if first + second in words:
-        return True
-    is_compound = "-" in first + second or head[1][-2:].isupper() or f"{first}-{second}" in words
+        return tail[0][0].islower() or f"{first}-{second}" not in words
+    is_compound = (
+        not tail[0][0].islower() or "-" in first + second or head[1][-2:].isupper() or f"{first}-{second}" in words
+    )
     is_compound = is_compound or bool(_COMPOUND.search(f"{first}-{second}"))
     return not is_compound and not (len(first) > 5 and len(second) > 4 and {first, second} <= words)
 

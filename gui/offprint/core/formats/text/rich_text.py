@@ -15,8 +15,12 @@ _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,9}|#[0-9]{1,7}|#x[0-9A-Fa-f]{1,
 
 def plain(text: str) -> str:
     """The text as it is printed, without tags."""
-    without_tags = _TAG.sub(lambda tag: " " if _name(tag) in _BREAKS else "", text)
-    return _ENTITY.sub(_character, without_tags)
+    return without_entities(_TAG.sub(lambda tag: " " if _name(tag) in _BREAKS else "", text))
+
+
+def without_entities(text: str) -> str:
+    """The text with a character in place of each HTML entity, such as `&apos;`."""
+    return _ENTITY.sub(_character, text) if "&" in text else text
 
 
 def markup(title: str) -> str:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from offprint.core.checking.duplicates import Merge
 from offprint.core.checking.findings import TYPE, Difference
 from offprint.core.checking.habits import VENUE_FIELDS, string_names
+from offprint.core.checking.outputs.duplicates import Merge
 from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.bibtex.bib_file import BibFile, Splice
 from offprint.core.formats.bibtex.entries import Entry

@@ -1,12 +1,12 @@
-"""What can be passed on after a check: a short report for a review or a coauthor, and a .bib file."""
+"""Write a .bib file for checked references that did not come from one."""
 
 import re
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from offprint.core.checking.findings import HELD, NOT_FOUND, OK, PUBLISHED, Difference, Finding, Review
+from offprint.core.checking.findings import OK, Finding, Review
+from offprint.core.checking.outputs.report import sentences_on
 from offprint.core.citations.output import Citing
 from offprint.core.citations.privacy import public_bibtex, without_private_text
 from offprint.core.errors import OffprintError
@@ -15,61 +15,9 @@ from offprint.core.formats.bibtex.entries import Entry
 from offprint.core.formats.citation import Options
 from offprint.core.formats.latex import writer as latex_writer
 from offprint.core.library.library import Library
-from offprint.core.progress import counted
 from offprint.core.records.entry_styles import DBLP_STYLE
 from offprint.core.records.model import Publication
 from offprint.core.system.files import replacing
-
-_QUOTED_CHARACTERS = 400
-
-
-def report(review: Review) -> str:
-    """Plain text that says what was compared and what did not agree, and draws no conclusion about anyone."""
-    findings = review.findings
-    agreeing = sum(finding.agrees for finding in findings)
-    lines = [f"References of {Path(review.name).name}: {len(findings):,} looked up in dblp, {agreeing:,} confirmed."]
-    queried = [finding for finding in review.problems_first if finding.is_problem and not _is_only_form(finding)]
-    if queried:
-        lines += ["", "These may be worth a second look:"]
-    for finding in queried:
-        text = finding.quoted
-        lines += ["", f"[{finding.entry.key}] {text[:_QUOTED_CHARACTERS]}{'…' * (len(text) > _QUOTED_CHARACTERS)}"]
-        lines += [f"    {sentence}" for sentence in _sentences(finding)]
-    notes = []
-    if newer := [finding for finding in findings if finding.status == PUBLISHED and not finding.errors]:
-        notes.append(f"Cited as a preprint, and since published: {_keys(newer)}.")
-    if unconfirmed := [finding for finding in findings if "doi" in finding.unconfirmed]:
-        notes.append(f"The paper was found, but dblp cannot confirm its DOI: {_keys(unconfirmed)}.")
-    for cause, unchecked in review.unchecked.items():
-        notes.append(f"Not checked, {cause}: {_keys(unchecked)}.")
-    if unread := sum(not problem.warning for problem in review.problems):
-        notes.append(f"{counted(unread, 'part')} of the file could not be read.")
-    notes.append("The comparison was automatic. dblp has gaps and errors too, so a reference named here may be right.")
-    return "\n".join([*lines, "", *notes, ""])
-
-
-def _is_only_form(finding: Finding) -> bool:
-    return finding.agrees and not finding.repeats
-
-
-def _keys(findings: Sequence[Finding]) -> str:
-    return ", ".join(f"[{finding.entry.key}]" for finding in findings)
-
-
-def _sentences(finding: Finding) -> Iterator[str]:
-    yield from map(_sentence, finding.errors)
-    if finding.remark and not any(finding.remark == error.caution for error in finding.errors if not error.ours):
-        yield finding.remark
-    for record in [candidate.record for candidate in finding.candidates[:1] if not finding.record]:
-        yield f"The nearest record is “{record.title}” ({record.venue_name} {record.year or ''})."
-    if finding.status == NOT_FOUND and finding.scope == HELD:
-        yield "It may have appeared elsewhere, or under another title."
-
-
-def _sentence(error: Difference) -> str:
-    if not error.ours:
-        return error.caution
-    return f"{error.heading}: the reference has “{error.theirs}”, and the record “{error.ours}”."
 
 
 def save_bibliography(library: Library, review: Review, path: Path, style: str = DBLP_STYLE) -> tuple[int, int]:
@@ -90,7 +38,7 @@ def save_bibliography(library: Library, review: Review, path: Path, style: str =
         if (record := finding.sure_record) and key.lower() not in taken:
             sure.setdefault(key if has_key else record.key, replace(record, linked=(), cite_key=key if has_key else ""))
         else:
-            why = " ".join([finding.status if finding.status != OK else "", *_sentences(finding)]).replace("@", " at ")
+            why = " ".join([f"{finding.status}." * (finding.status != OK), *sentences_on(finding)]).replace("@", " at ")
             kept.append(f"% Not confirmed, and kept as it was: {' '.join(why.split())}\n{_as_stated(finding, key)}\n\n")
             needed += _public(finding.entry)[1] if finding.is_bibtex else ()
         taken.add(key.lower())

@@ -1,0 +1,1 @@
+"""What is made of a check: a report, a new .bib file, or a fixed copy."""
