@@ -96,9 +96,8 @@ def test_a_published_paper_has_the_references_of_its_bbl(name):
         return [letters(re.sub(r"(?<=[0-9]{4})[a-z]\b", "", text)) for text in found]
 
     wanted = split_references(shared(f"papers/{name}.bbl").read_text("utf-8"))
-    assert without_year_letters(
-        texts(references_of(shared(f"papers/{name}.pdf").read_bytes()))
-    ) == without_year_letters(wanted)
+    found = references_of(shared(f"papers/{name}.pdf").read_bytes())
+    assert without_year_letters(texts(found)) == without_year_letters(wanted)
 
 
 def test_small_capitals_accents_labels_and_pages_are_read():
