@@ -95,6 +95,8 @@ class _Differences:
         if self._venue in (VenueFit.UNKNOWN, VenueFit.OTHER) and is_moved:
             field, name = "journal" if record.type == "article" else "booktitle", typed.venue or typed.book_title
             caution = "The work may have appeared there too."
+            of_venue = self._caution_of_venue()  # It says nothing about the other fields.
+            errors = [replace(error, caution="") if error.caution == of_venue else error for error in errors]
             errors.insert(0, Difference(field, self._values.get(field, ""), name, record.venue_name, caution=caution))
         return errors
 
