@@ -38,6 +38,10 @@ class Cancelled(Exception):
     """What a progress callback raises to stop the work. What had not been finished is not kept."""
 
 
+class Interrupted(Exception):
+    """A file that is still arriving cannot be read on. The `__cause__` says why; without one, it has begun anew."""
+
+
 class QuerySyntaxError(OffprintError):
     """A query that cannot be read. Its arguments are the line, the column, and the text there."""
 

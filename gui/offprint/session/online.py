@@ -2,13 +2,12 @@
 
 import asyncio
 from collections.abc import Sequence
-from pathlib import Path
 
 from offprint.core.catalog.manifest import Source
 from offprint.core.formats.rdf.answers import Answer
 from offprint.core.library.changing import changes
 from offprint.core.library.changing.outcome import Outcome
-from offprint.core.online import counts, dois, dumps, endpoints, fetch, releases, snowballing
+from offprint.core.online import counts, dois, endpoints, fetch, getting, releases, snowballing
 from offprint.core.online.services import Dump, Fetched, Release
 from offprint.core.progress import Report, ignore
 from offprint.core.records.model import Publication
@@ -47,9 +46,12 @@ class Online(SessionPart):
         downloaded = await asyncio.to_thread(changes.downloaded, self._access.folder)
         return release, releases.source_holding(release, downloaded)
 
-    async def download(self, release: Release, progress: Report = ignore) -> tuple[Path, bool]:
-        """The release's file, and whether its checksum could be verified. An earlier attempt is carried on."""
-        return await dumps.download(release, self._access.folder.downloads, progress)
+    def get_release(self, release: Release, progress: Report = ignore) -> tuple[Outcome, bool]:
+        """Add a release while it downloads, in place of the earlier ones. An earlier attempt is carried on.
+
+        Also returns whether its checksum could be verified.
+        """
+        return getting.get(self._folder, release, progress)
 
     def get_counts(self, progress: Report = ignore) -> Outcome:
         """Fetch citation counts, and add them as they arrive. A run that was cut off or cancelled is carried on."""

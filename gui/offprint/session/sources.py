@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Sequence
-from pathlib import Path
 
 from offprint.core.catalog.manifest import BUNDLED, Source, source_path
 from offprint.core.catalog.opened_files import checked
@@ -70,12 +69,6 @@ class Sources(SessionPart):
             outcome = changes.add_fetched(self._folder, fetched.path, fetched.supersedes, progress)
         outcome.refused += fetched.shortfalls
         return outcome
-
-    def add_download(self, path: Path, verified: bool, progress: Report = ignore) -> Outcome:
-        """Add a release that `session.online` has downloaded, in place of the earlier ones."""
-        from offprint.core.library.changing import changes
-
-        return changes.add_download(self._folder, path, verified, progress)
 
     def room_for(self, dump: Dump) -> tuple[int, int]:
         """The bytes of a dump that have been downloaded so far, and the bytes that are free."""

@@ -146,8 +146,7 @@ def _get_release(session: Session, options: Namespace) -> int:
             print(f"`offprint get {options.dump}` would download {release.title}: {release.cost}.")
             return 0
         terminal.warn(f"getting {release.title}: {release.cost}")
-        path, verified = asyncio.run(session.online.download(release, report))
-        outcome = session.sources.add_download(path, verified, report)
+        outcome, verified = session.online.get_release(release, report)
     status = _tell(outcome)
     if outcome.added:
         print(f"Added {release.title}; {'its checksum matches' if verified else 'it is unverified'}.")

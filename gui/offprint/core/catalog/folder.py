@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 from xxhash import xxh3_64_hexdigest
@@ -24,6 +25,9 @@ from offprint.core.system.files import file_lock, replacing, retry_if_locked
 from offprint.core.system.watching import Stamp, stamp_of
 from offprint.core.user.database import UserDatabase
 from offprint.core.user.tables import FORMAT
+
+if TYPE_CHECKING:
+    from offprint.core.catalog.indexing.collector import Collector
 
 _JOB_FILES = "[0-9a-f]" * 12 + "-[0-9]*.*"  # As a glob: the job's id, a number and an ending.
 _MACHINE = xxh3_64_hexdigest(os.fsencode(platform.node()))[:8]
@@ -38,6 +42,7 @@ class Job:
         self.id = uuid.uuid4().hex[:12]
         self.work = library / "work" / f"{self.id}-0.{_MACHINE}"
         self.workers = Workers()
+        self.collector: Collector | None = None  # What the base will need of the dumps that this job has read.
         self._numbers = count()
 
     def new_file(self, directory: str, ending: str) -> str:

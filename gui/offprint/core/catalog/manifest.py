@@ -14,7 +14,7 @@ from offprint.core.progress import counted
 from offprint.core.user.tables import FORMAT
 from offprint.core.user.work import UserWork
 
-INDEX_VERSION = 4  # An index of any other version is rebuilt.
+INDEX_VERSION = 5  # An index of any other version is rebuilt.
 READER_VERSION = 3  # Rises when the readers keep something that they dropped or misread before.
 BUNDLED = "Bundled records"
 READ_AGAIN = "Reading this source again may add to its records: an earlier Offprint read it, and kept less."

@@ -12,7 +12,8 @@ import numpy as np
 from offprint.core.catalog.folder import Folder, Job
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.segment import Segment
-from offprint.core.catalog.indexing.build import Selection, build_segment
+from offprint.core.catalog.indexing.build import build_segment
+from offprint.core.catalog.indexing.collector import Collector, Selection
 from offprint.core.catalog.indexing.joins import write_joins
 from offprint.core.catalog.manifest import Part
 from offprint.core.catalog.opened_files import open_index, opened
@@ -137,7 +138,9 @@ class Stack:
         part = job.new_part(inputs)
         items = np.arange(write_store(folder / part.merged, [pack([*rows, *self._sources.people(inputs)])]))
         selection = Selection(folder / part.merged, *np.split(items.astype(np.uint32), [len(rows)]))
-        build_segment(folder / part.segment, [selection], self._by_source(rows), job.new_scratch(), job.workers, report)
+        build_segment(
+            folder / part.segment, [selection], self._by_source(rows), Collector(job.new_scratch()), job.workers, report
+        )
         write_joins(folder / part.joins, self._open(below), opened(Segment, folder / part.segment), covered)
         return part
 

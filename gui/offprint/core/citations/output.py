@@ -89,7 +89,7 @@ class Citing:
         self._withdrawn = _Tally()
         self._transliterated = _Tally()
         self._without_note = _Tally()
-        self._proper_nouns = ProperNouns(library, len(records))
+        self._proper_nouns = ProperNouns(library)
         self._remember = len(records) <= MOST_REMEMBERED
 
     def _rows(self, stage: str) -> Iterator[Publication]:

@@ -316,9 +316,18 @@ class Library:
         """For each row, whether it has this tag, such as `guessed` or `edited`."""
         return self._index.tagged(tag, rows)
 
-    def titled_with(self, word: str, most: int) -> RowIds:
-        """An even sample of the rows whose title has this word."""
-        return self._index.titled_with(fold(word), most)
+    def letter_cases(self, word: str) -> tuple[int, int]:
+        """How often titles in sentence case have this word capitalised, and how often any has it in lower case."""
+        return self._index.letter_cases(fold(word))
+
+    def names_with(self, word: str, most: int) -> list[str]:
+        """Some names that have this very word: at most so many from each segment."""
+        names = []
+        for segment in self._index.segments:
+            words = segment.words["author"]
+            numbers = words.holding(words.span(fold(word), whole=True))[:most]
+            names += [segment.names[number].decode() for number in numbers.tolist()]
+        return names
 
     def rows_matching(self, search: str) -> RowIds:
         """The rows that a search finds, in no particular order."""

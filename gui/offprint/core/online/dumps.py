@@ -7,13 +7,13 @@ import shutil
 from pathlib import Path
 
 import httpx
-from filelock import FileLock, Timeout
 
 from offprint.core.errors import OffprintError
 from offprint.core.online.connection import Connection, Patience, Refused, connect
+from offprint.core.online.growing_file import GrowingFile
 from offprint.core.online.services import Release
 from offprint.core.progress import Progress, Report, ignore
-from offprint.core.system.files import retry_if_locked
+from offprint.core.system.files import file_lock
 
 PATIENCE = Patience(stall=30, between_answers=0)
 _GZIP = b"\x1f\x8b"
@@ -30,33 +30,33 @@ def _version_of(response: httpx.Response) -> str:
 class _Transfer:
     """One file on its way into `part`, over as many requests as that takes."""
 
-    def __init__(self, connection: Connection, release: Release, part: Path) -> None:
+    def __init__(self, connection: Connection, release: Release, part: GrowingFile) -> None:
         self._connection = connection
         self._release = release
         self._part = part
-        self._version = part.with_suffix(".version")  # Of the server's file, so that two states are never spliced.
-
-    @property
-    def _received(self) -> int:
-        return self._part.stat().st_size if self._part.exists() else 0
+        self._version = part.path.with_suffix(".version")  # Of the server's file: two states are never spliced.
 
     def headers(self) -> dict[str, str]:
         """The headers that ask for what has not yet arrived."""
         asked = {"Accept-Encoding": "identity"}
-        if self._version.exists() and self._received:
-            asked["Range"] = f"bytes={self._received}-"
+        if self._version.exists() and self._part.size:
+            asked["Range"] = f"bytes={self._part.size}-"
             if version := self._version.read_text():
                 asked["If-Range"] = version
         return asked
 
     def discard(self) -> None:
-        self._part.unlink(missing_ok=True)
+        self._part.discard()
+        self._version.unlink(missing_ok=True)
+
+    def keep_as(self, path: Path) -> None:
+        self._part.move_to(path)
         self._version.unlink(missing_ok=True)
 
     async def read(self, response: httpx.Response) -> None:
         """Append what the reply holds. Raises a request error, to be asked again, unless the file is then whole."""
         self._connection.lift_deadline()
-        received_before = self._received
+        received_before = self._part.size
         if response.status_code == httpx.codes.OK:
             size, total = 0, int(response.headers.get("Content-Length", self._release.size))
         else:
@@ -84,8 +84,7 @@ class _Transfer:
             raise httpx.RemoteProtocolError("the download broke off")
 
     def _write(self, piece: bytes, offset: int, version: str) -> None:
-        with self._part.open("ab" if offset else "wb") as file:
-            file.write(piece)
+        self._part.write(piece, offset)
         if not offset:
             self._version.write_text(version)
 
@@ -119,28 +118,39 @@ def _make_room(release: Release, part: Path) -> None:
         raise OffprintError(f"This needs about {needed / 1e9:.1f} GB of disk; {free / 1e9:.1f} GB are free.")
 
 
-async def download(release: Release, downloads: Path, report: Report = ignore) -> tuple[Path, bool]:
-    """The file, and whether a published checksum confirmed it. An earlier copy stays until this one is whole."""
-    path = downloads / release.file_name
-    part = downloads / f"{release.file_name}.part"
-    downloads.mkdir(parents=True, exist_ok=True)
+def part_of(release: Release, downloads: Path) -> GrowingFile:
+    """The file that a release arrives in."""
+    return GrowingFile(downloads / f"{release.file_name}.part")
+
+
+async def download(release: Release, part: GrowingFile, report: Report = ignore) -> bool:
+    """Fill `part`, and give it the release's name. Returns whether a published checksum confirmed it.
+
+    An earlier copy stays until this one is whole.
+    """
+    path = part.path.with_name(release.file_name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = file_lock(path.with_name("download.lock"), seconds=0)
     try:
-        with FileLock(downloads / "download.lock", timeout=0):
-            await asyncio.to_thread(_make_room, release, part)
-            async with connect(report, PATIENCE) as connection:
-                if path.exists():  # It was downloaded, but adding it was cancelled.
-                    checksum = await _published_checksum(connection, release.url)
-                    if checksum and checksum == await asyncio.to_thread(_md5, path):
-                        return path, True
-                transfer = _Transfer(connection, release, part)
-                await connection.request(release.url, transfer.read, transfer.headers)
-                report(Progress("Checking the download"))
-                checksum = await _published_checksum(connection, release.url)
-            if checksum and checksum != await asyncio.to_thread(_md5, part):
-                transfer.discard()
-                raise OffprintError("The download does not match dblp's checksum, so it was discarded. Try again.")
-            await asyncio.to_thread(retry_if_locked, lambda: part.replace(path))
-            transfer.discard()
-            return path, bool(checksum)
-    except Timeout as error:
+        lock.acquire()
+    except TimeoutError as error:
         raise OffprintError("Another window or command is downloading dblp.") from error
+    try:
+        await asyncio.to_thread(_make_room, release, part.path)
+        async with connect(report, PATIENCE) as connection:
+            if path.exists():  # It was downloaded, but adding it was cancelled.
+                checksum = await _published_checksum(connection, release.url)
+                if checksum and checksum == await asyncio.to_thread(_md5, path):
+                    part.continue_at(path)
+                    return True
+            transfer = _Transfer(connection, release, part)
+            await connection.request(release.url, transfer.read, transfer.headers)
+            report(Progress("Checking the download"))
+            checksum = await _published_checksum(connection, release.url)
+        if checksum and checksum != await asyncio.to_thread(_md5, part.path):
+            transfer.discard()
+            raise OffprintError("The download does not match dblp's checksum, so it was discarded. Try again.")
+        await asyncio.to_thread(transfer.keep_as, path)
+        return bool(checksum)
+    finally:
+        lock.release()

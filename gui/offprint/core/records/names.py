@@ -82,8 +82,9 @@ def family_choices(name: str) -> list[str]:
 
 def surname_first(signature: Signature) -> str:
     """The surname, then the given names, as a name is sorted."""
-    given, _, last = signature.name.rpartition(" ")
-    if " " in given or signature.family or last[-1:].isdigit():
+    given, _, last = cited(signature.name).rpartition(" ")
+    may_end_otherwise = last in SUFFIXES or last.endswith(".")
+    if signature.family or (" " in given and (may_end_otherwise or not given.istitle())):  # A particle is lower case.
         given, _, last, _ = split(signature)
     return f"{last} {given}"
 

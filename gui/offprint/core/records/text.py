@@ -44,9 +44,23 @@ def clean(text: str) -> str:
     return " ".join(_CONTROLS.sub("", text).split())
 
 
+def clean_each(texts: list[str]) -> list[str]:
+    """`clean` each of many texts. One look at them all shows that those in ASCII need nothing, as is usual."""
+    joined = f" {' '.join(filter(str.isascii, texts))} "
+    if "  " in joined or not joined.isprintable():
+        return list(map(clean, texts))
+    return [text if text.isascii() else clean(text) for text in texts]
+
+
 def clean_title(text: str) -> str:
     """A cleaned title, without the period that dblp ends it with. An ellipsis stays, and so does that of `U.S.`"""
-    text = clean(text)
+    return finished_title(clean(text))
+
+
+def finished_title(text: str) -> str:
+    """`clean_title` for a text that is clean."""
+    if len(text) > 4 and text[-1] == "." and text[-5:-1].isalpha():  # No abbreviation of ours has four letters.
+        return text[:-1]
     if "(Award" in text or "(Best " in text:
         text = _AWARD.sub("", text)
     last_word = text.rpartition(" ")[2]

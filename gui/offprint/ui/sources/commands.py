@@ -166,12 +166,8 @@ class Adding(QObject):
 
     async def _get_release(self, release: Release) -> bool:
         """Returns whether it was added."""
-        state = self._state
-        download = partial((await state.online()).download, release)
-        path, verified = await state.tasks.shown(f"Downloading {release.title}", download)
-        outcome = await state.library.change(
-            f"Adding {release.title}", state.session.sources.add_download, path, verified
-        )
+        state, online = self._state, await self._state.online()
+        outcome, verified = await state.library.change(f"Getting {release.title}", online.get_release, release)
         self._tell(outcome)
         if outcome.added and not outcome.failed:
             text = f"Added {release.title}, with {counted(outcome.added[0].records, 'record')}."

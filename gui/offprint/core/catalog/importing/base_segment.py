@@ -7,7 +7,8 @@ import numpy as np
 
 from offprint.core.catalog.folder import Folder, Job
 from offprint.core.catalog.index.segment import Segment
-from offprint.core.catalog.indexing.build import Selection, build_segment
+from offprint.core.catalog.indexing.build import build_segment
+from offprint.core.catalog.indexing.collector import Collector, Selection
 from offprint.core.catalog.indexing.joins import write_joins
 from offprint.core.catalog.manifest import Part, Source
 from offprint.core.catalog.source_stores import NO_HASHES, merged_records
@@ -57,7 +58,10 @@ def build_base(folder: Folder, job: Job, sources: Sequence[Source], report: Repo
         records = unshared[store.kinds[unshared] == Kind.RECORD]
         selections.append(Selection(store.file.path, records, store.items(Kind.PERSON)))
     touched = {source.store: in_store.hashes for source, in_store in zip(sources, claims, strict=True)}
-    build_segment(folder / part.segment, selections, touched, job.new_scratch(), job.workers, report)
+    collector, job.collector = job.collector, None
+    if not collector or not collector.has_only(selections):  # Some of what was read has been merged since.
+        collector = Collector(job.new_scratch())
+    build_segment(folder / part.segment, selections, touched, collector, job.workers, report)
     report(Progress("Linking preprints"))
     write_joins(folder / part.joins, None, Segment(folder / part.segment), NO_HASHES)
     return part

@@ -7,11 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from offprint.core.catalog.importing.regroup import Strays, pack_strays
+from offprint.core.catalog.indexing.extract import PersonColumns, RecordColumns, person_columns, record_columns
 from offprint.core.catalog.storage.store import Packed, pack
 from offprint.core.formats.batch import Batch, Problem
 from offprint.core.formats.dblp_xml import xml_dump
 from offprint.core.formats.rdf import ntriples_dump
 from offprint.core.formats.text.decoding import decode, plain_lines, read_as
+from offprint.core.records.model import Person, Publication
 from offprint.core.system.workers import Workers
 
 
@@ -25,11 +27,16 @@ class Parcel:
     strays: Strays
     lines: int
     encoding_remark: str
+    columns: tuple[RecordColumns, PersonColumns] | None  # What the index needs of its records and people.
 
     @classmethod
-    def of(cls, batch: Batch, encoding_remark: str = "") -> "Parcel":
-        packed = pack(batch.claims, batch.triples)
-        return cls(packed, batch.problems, batch.skipped, pack_strays(batch.strays), batch.lines, encoding_remark)
+    def of(cls, batch: Batch, encoding_remark: str = "", with_columns: bool = False) -> "Parcel":
+        packed, strays, columns = pack(batch.claims, batch.triples), pack_strays(batch.strays), None
+        if with_columns:
+            records = [claim for claim in batch.claims if isinstance(claim, Publication) and claim.title]
+            people = [claim for claim in batch.claims if isinstance(claim, Person)]
+            columns = record_columns(records), person_columns(people)
+        return cls(packed, batch.problems, batch.skipped, strays, batch.lines, encoding_remark, columns)
 
 
 ChunkReader = Callable[[bytes], Parcel]
@@ -40,12 +47,14 @@ def read_ntriples(file: str, chunk: bytes) -> Parcel:
     return Parcel.of(ntriples_dump.read(plain_lines(decoded.text), file), decoded.remark)
 
 
-def read_xml(entities: dict[str, str], encoding: str, chunk: bytes) -> Parcel:
+def read_xml(entities: dict[str, str], encoding: str, with_columns: bool, chunk: bytes) -> Parcel:
     """`encoding` is the one that the file declares. A file that declares none is text like any other."""
     if encoding:
-        return Parcel.of(xml_dump.read(chunk, entities, encoding), "" if chunk.isascii() else read_as(encoding))
-    decoded = decode(chunk)
-    return Parcel.of(xml_dump.read(plain_lines(decoded.text).encode(errors="replace"), entities), decoded.remark)
+        batch, remark = xml_dump.read(chunk, entities, encoding), "" if chunk.isascii() else read_as(encoding)
+    else:
+        decoded = decode(chunk)
+        batch, remark = xml_dump.read(plain_lines(decoded.text).encode(errors="replace"), entities), decoded.remark
+    return Parcel.of(batch, remark, with_columns)
 
 
 def read_in_workers(read: ChunkReader, chunks: Iterator[bytes], workers: Workers, scratch: Path) -> Iterator[Parcel]:

@@ -2,7 +2,7 @@
 
 import errno
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import date
@@ -19,6 +19,7 @@ from offprint.core.catalog.importing.bibtex_pieces import PIECE_ENTRIES, Piecewi
 from offprint.core.catalog.importing.chunks import ChunkReader, Parcel
 from offprint.core.catalog.importing.problems import ProblemLog
 from offprint.core.catalog.importing.regroup import Regrouper
+from offprint.core.catalog.indexing.collector import Collector
 from offprint.core.catalog.storage.store import Kind, Packed, StoreWriter
 from offprint.core.errors import OffprintError, explain
 from offprint.core.formats import citation_counts
@@ -52,6 +53,7 @@ class Destination:
     scratch: Path
     report: Report
     total_bytes: int
+    collector_for: Callable[[int], Collector | None]  # Given a dump's size: what gathers its columns as it is read.
     done_bytes: int = 0  # Of the files that are finished.
     records: int = 0
     skipped: int = 0
@@ -150,7 +152,9 @@ class FileReading:
 
     def _read_xml(self) -> None:
         contents = self._contents
-        read = partial(parcels.read_xml, guards.declared_entities(contents.head), contents.xml_encoding)
+        collector, store = self._destination.collector_for(contents.expected_bytes), self._destination.store
+        entities = guards.declared_entities(contents.head)
+        read = partial(parcels.read_xml, entities, contents.xml_encoding, collector is not None)
         tail = b""
 
         def chunks() -> Iterator[bytes]:
@@ -160,6 +164,11 @@ class FileReading:
                 yield chunk
 
         for parcel in self._parcels(read, self._until_refused(chunks()), contents.expected_bytes > _PARALLEL_BYTES):
+            if collector and parcel.columns:
+                kinds, (records, people) = parcel.packed.kinds, parcel.columns
+                items = np.arange(len(store), len(store) + len(kinds), dtype=np.uint32)
+                collector.add_records((store.path, items[kinds == Kind.RECORD]), records)
+                collector.add_people((store.path, items[kinds == Kind.PERSON]), people)
             self._keep(parcel)
             self._report_progress()
         problem = xml_elements.cut_short(tail, contents.head[self._document.start :])

@@ -4,6 +4,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from xxhash import xxh3_64_hexdigest
 from offprint.core.catalog.folder import Folder, Job
 from offprint.core.catalog.importing.file_reading import Destination, FileReading
 from offprint.core.catalog.importing.problems import ProblemLog
+from offprint.core.catalog.indexing.collector import Collector
 from offprint.core.catalog.indexing.counts import write_count_tables
 from offprint.core.catalog.manifest import READER_VERSION, Source
 from offprint.core.catalog.storage.arrays import ArrayWriter
@@ -25,6 +27,7 @@ from offprint.core.formats.text.contents import Contents, opened
 from offprint.core.progress import Report, counted
 
 LARGE_RECORDS = 100_000
+_XML_BYTES_A_RECORD = 400  # About.
 _DATA_ENDINGS = {".nt", ".nq", ".ttl", ".rdf", ".jsonld", ".xml", ".bib", ".ris"}
 _PROSE_ENDINGS = {".md", ".rst", ".tex", ".py", ".sty", ".cls", ".bst"}  # These may quote an entry as an example.
 
@@ -56,17 +59,31 @@ def fingerprint(files: list[Path]) -> str:
     return xxh3_64_hexdigest(ascii(states).encode()) if states else uuid.uuid4().hex
 
 
-def read_source(folder: Folder, job: Job, name: str, path: Path, report: Report) -> Source:
-    """Store a file or folder. Raises OffprintError if nothing was read."""
-    files = files_in(path, folder.path)
+def _collector_for(job: Job, xml_bytes: int) -> Collector | None:
+    """The job's collector, if so much XML will be part of the base. Its records then need not be read back."""
+    if xml_bytes < LARGE_RECORDS * _XML_BYTES_A_RECORD:
+        return None
+    job.collector = job.collector or Collector(job.new_scratch())
+    return job.collector
+
+
+def read_source(
+    folder: Folder, job: Job, name: str, path: Path, report: Report, arriving: Contents | None = None
+) -> Source:
+    """Store a file or folder, or what is `arriving` and will be that file. Raises OffprintError if nothing was read."""
+    files = [] if arriving else files_in(path, folder.path)
     stamp = fingerprint(files)
-    total_bytes = sum(file.stat().st_size for file in files if file.is_file())
+    total_bytes = arriving.size if arriving else sum(file.stat().st_size for file in files if file.is_file())
     store_name = job.new_file("sources", "store")
     log = ProblemLog()
     with ArrayWriter(folder / store_name) as writer:
         store = StoreWriter(writer, folder / store_name)
-        destination = Destination(store, log, job.workers, job.new_scratch(), report, total_bytes)
+        destination = Destination(
+            store, log, job.workers, job.new_scratch(), report, total_bytes, partial(_collector_for, job)
+        )
         reading = _SourceReading(destination, definitions(_small_bib_texts(files) if path.is_dir() else ()))
+        if arriving:
+            reading.read_contents(path, arriving, alone=True)
         for file in files:
             reading.read(file, alone=file == path)
         hashes, kinds = store.since(0)
@@ -114,7 +131,6 @@ class _SourceReading:
     def read(self, path: Path, alone: bool) -> None:
         """`alone` says that the user named this very file, and not a folder around it."""
         self._problems.file = str(path)
-        first_item, earlier_errors = len(self._store), self._problems.errors
         if not alone and (not path.is_file() or path.suffix.lower() in _PROSE_ENDINGS):
             self.passed_over += 1
             return
@@ -122,18 +138,23 @@ class _SourceReading:
             self._problems.error("permission to read it is denied")
             return
         with opened(path) as contents:
-            try:
-                kind, start = recognise(contents.head)
-            except NotData as error:
-                if alone or any(suffix.lower() in _DATA_ENDINGS for suffix in path.suffixes):
-                    self._problems.error(contents.damage or str(error), cut_short=bool(contents.damage))
-                else:
-                    self.passed_over += 1
-                return
-            self._check_disk(path, kind, contents)
-            self.files.append((first_item, str(path), kind.label))
-            FileReading(Document(str(path), contents, start, self._bibtex_definitions), self._destination).read(kind)
-        self._destination.done_bytes += path.stat().st_size
+            self.read_contents(path, contents, alone)
+
+    def read_contents(self, path: Path, contents: Contents, alone: bool) -> None:
+        self._problems.file = str(path)
+        first_item, earlier_errors = len(self._store), self._problems.errors
+        try:
+            kind, start = recognise(contents.head)
+        except NotData as error:
+            if alone or any(suffix.lower() in _DATA_ENDINGS for suffix in path.suffixes):
+                self._problems.error(contents.damage or str(error), cut_short=bool(contents.damage))
+            else:
+                self.passed_over += 1
+            return
+        self._check_disk(path, kind, contents)
+        self.files.append((first_item, str(path), kind.label))
+        FileReading(Document(str(path), contents, start, self._bibtex_definitions), self._destination).read(kind)
+        self._destination.done_bytes += contents.size
         self._note_repeats(first_item)
         if self._problems.errors == earlier_errors and kind is not COUNTS:
             self._note_if_empty(kind, first_item, alone)

@@ -1,10 +1,9 @@
 """What `venue:` finds and the facet counts: each venue by itself, and the side events that dblp files with it."""
 
-from collections import defaultdict
+from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,37 +11,17 @@ from offprint.core.catalog.index.names import label_with_key, outlet_name, venue
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.index.venues import Venues
 from offprint.core.catalog.storage.arrays import Array, Marks
-from offprint.core.catalog.storage.tables import distinct
+from offprint.core.catalog.storage.tables import distinct, firsts
 from offprint.core.records.model import LOCAL
-from offprint.core.records.side_events import has_side_mark, is_side_event
 from offprint.core.records.venues import WITH_SIDE_EVENTS, acronym
 
 _SEARCHED_CHARACTERS = 120  # Of a label; the longest one sets the width of them all.
 
 
-class _Outlet(NamedTuple):
-    number: int  # In its segment.
-    name: str
-    years: int  # A bit for each.
-
-
-class _Conference(NamedTuple):
-    """What one segment has under a conference's key."""
-
-    outlets: list[_Outlet]
-    is_plain: bool  # All have one name, which is no side event's.
-
-
-class _Table(NamedTuple):
-    of_outlet: Array
-    joint_outlets: Array  # Those that are also the main event of another venue,
-    joint_venues: Array  # and that venue.
-    side_names: list[str]
-    hosts: Array  # Of each side event.
-
-
-# A base segment outlasts many snapshots, and has most of the outlets.
-_CONFERENCES: WeakKeyDictionary[Segment, dict[str, _Conference]] = WeakKeyDictionary()
+class _SideEvents(NamedTuple):
+    of_outlet: Array  # The number of every outlet's event.
+    first_outlets: Array  # Of each side event. It goes by that one's name.
+    hosts: Array  # Likewise.
 
 
 class Events:
@@ -52,6 +31,17 @@ class Events:
         self._venues = venues
         self._segments = segments
         self._starts = np.cumsum([0, *(len(segment.outlets) for segment in segments)]).tolist()
+        self._joint_outlets = venues.joint_outlets[venues.is_joint_edition]
+        self._joint_venues = venues.joint_venues[venues.is_joint_edition]
+
+    @cached_property
+    def _table(self) -> _SideEvents:
+        venues, side = self._venues, self._venues.side_outlets
+        starts = np.flatnonzero(firsts(side.hashes))
+        first_outlets, numbers = np.unique(np.minimum.reduceat(side.ids, starts), return_inverse=True)
+        of_outlet = venues.of_outlet.astype(np.intp)
+        of_outlet[side.ids] = len(venues) + np.repeat(numbers, np.diff(starts, append=len(side.ids)))
+        return _SideEvents(of_outlet, first_outlets, venues.of_outlet[first_outlets].astype(np.intp))
 
     def __len__(self) -> int:
         return len(self._venues) + len(self._table.hosts)
@@ -74,17 +64,22 @@ class Events:
 
     def label(self, number: int) -> str:
         """The name that an event is shown by; empty for the records that have no venue."""
-        venues = self._venues
-        return venues.label(number) if number < len(venues) else self._table.side_names[number - len(venues)]
+        if number < len(self._venues):
+            return self._venues.label(number)
+        outlet = int(self._table.first_outlets[number - len(self._venues)])
+        segment = bisect_right(self._starts, outlet) - 1
+        return outlet_name(self._segments[segment], outlet - self._starts[segment])[0]
 
     def named(self, text: str) -> Array:
         """The events that `venue:text` finds whole. A key, or a name with a plus, takes in the side events."""
         venues, alias = self._venues.named(text).tolist(), venue_alias(text)
-        found = [*venues, *self._side_events_by_alias.get(alias, ())]
+        bearers = np.concatenate([self._venues.outlets_by_name.find(alias), self._venues.side_outlets.find(alias)])
+        side_events = [event for event in self.of_outlet[bearers].tolist() if event >= len(self._venues)]
+        found = [*venues, *side_events]
         for venue in venues:
             if text.endswith(WITH_SIDE_EVENTS) or alias == venue_alias(self._venues.key(venue)):
                 found += self.beside(venue).tolist()
-            elif any(self.host(event) == venue for event in self._side_events_by_alias.get(alias, ())):
+            elif any(self.host(event) == venue for event in side_events):
                 found.remove(venue)  # The library has only side events of it, and it goes by the name of one.
         return distinct(np.array(found, np.intp))
 
@@ -100,14 +95,14 @@ class Events:
         table, is_wanted = self._table, np.zeros(len(self), bool)
         is_wanted[np.asarray(events, np.intp)] = True
         is_outlet = is_wanted.take(table.of_outlet)
-        is_outlet[table.joint_outlets[is_wanted[table.joint_venues]]] = True
+        is_outlet[self._joint_outlets[is_wanted[self._joint_venues]]] = True
         return np.flatnonzero(is_outlet)
 
     def totals(self, by_outlet: Array) -> Array:
         """Each event's count, given each outlet's. A joint edition counts for all of its venues."""
         table, by_event = self._table, np.zeros(len(self), np.int64)
         np.add.at(by_event, table.of_outlet, by_outlet)
-        np.add.at(by_event, table.joint_venues, by_outlet[table.joint_outlets])
+        np.add.at(by_event, self._joint_venues, by_outlet[self._joint_outlets])
         return by_event
 
     def search_value(self, number: int) -> str:
@@ -138,81 +133,3 @@ class Events:
     def _folded(self) -> Array:
         texts = [f"{self.label(number)} {acronym(self.key(number))}" for number in range(len(self))]
         return np.array([venue_alias(text)[:_SEARCHED_CHARACTERS].encode() for text in texts], "S")
-
-    @cached_property
-    def _side_events_by_alias(self) -> dict[str, list[int]]:
-        found = defaultdict(list)
-        for number in range(len(self._venues), len(self)):
-            for name in (self.label(number), label_with_key(self.label(number), self.key(number))):
-                found[venue_alias(name)].append(number)
-        return dict(found)
-
-    @cached_property
-    def _table(self) -> _Table:
-        venues, outlets_by_key, mixed = self._venues, defaultdict(list), set()
-        for segment, start in zip(self._segments, self._starts, strict=False):
-            for key, conference in _conferences(segment).items():
-                if key in outlets_by_key or not conference.is_plain:
-                    mixed.add(key)
-                outlets_by_key[key].append((start, conference.outlets))
-        of_outlet = venues.of_outlet.astype(np.intp)
-        numbers: dict[tuple[int, str], int] = {}
-        side_names: list[str] = []
-        for key in sorted(mixed):
-            outlets = [(start + each.number, each) for start, some in outlets_by_key[key] for each in some]
-            venue = int(of_outlet[outlets[0][0]])
-            side = self._side_names(venue, key, [outlet for _, outlet in outlets])
-            for place, outlet in outlets:
-                if outlet.name in side:
-                    if (event := (venue, venue_alias(outlet.name))) not in numbers:
-                        numbers[event] = len(venues) + len(side_names)
-                        side_names.append(outlet.name)
-                    of_outlet[place] = numbers[event]
-        is_main = np.array(list(map(self._is_joint_edition, venues.joint_outlets, venues.joint_venues)), bool)
-        hosts = np.array([venue for venue, _ in numbers], np.intp)
-        return _Table(of_outlet, venues.joint_outlets[is_main], venues.joint_venues[is_main], side_names, hosts)
-
-    def _side_names(self, venue: int, key: str, outlets: Sequence[_Outlet]) -> frozenset[str]:
-        """Those of the names under a conference's key that are not the conference."""
-        years: defaultdict[str, int] = defaultdict(int)
-        for outlet in outlets:
-            years[outlet.name] |= outlet.years
-        own = [name for name in years if venue in self._venues.by_alias.find(venue_alias(name)).tolist()]
-        return _side_names(key, tuple(years.items()), tuple(own))
-
-    def _is_joint_edition(self, outlet: int, venue: int) -> bool:
-        """Whether an outlet that is filed with one venue is the main event of another too."""
-        segment = int(np.searchsorted(self._starts, outlet, "right")) - 1
-        name, key = outlet_name(self._segments[segment], outlet - self._starts[segment])[0], self._venues.key(venue)
-        return not has_side_mark(name, key) or not is_side_event(name, key, [acronym(key)], is_held_beside=False)
-
-
-@lru_cache(maxsize=20_000)
-def _side_names(key: str, years_by_name: tuple[tuple[str, int], ...], aliases: tuple[str, ...]) -> frozenset[str]:
-    own_names = [acronym(key), *(name for name in aliases if not has_side_mark(name, key))]
-    own_years = 0
-    for name, years in years_by_name:
-        own_years |= years if name in own_names else 0
-    return frozenset(
-        name for name, years in years_by_name if is_side_event(name, key, own_names, years & own_years > 0)
-    )
-
-
-def _conferences(segment: Segment) -> dict[str, _Conference]:
-    """A segment's outlets, by their conference's key."""
-    if segment not in _CONFERENCES:
-        years = [0] * len(segment.outlets)
-        for outlet, year in zip(segment.cell_outlet.tolist(), segment.cell_year.tolist(), strict=True):
-            years[outlet] |= 1 << year % 256
-        by_key = defaultdict(list)
-        for number in range(len(segment.outlets)):
-            name, (key, *_) = outlet_name(segment, number)
-            if key.startswith("conf/"):
-                by_key[key].append(_Outlet(number, name, years[number]))
-        _CONFERENCES[segment] = {
-            key: _Conference(
-                outlets, len({each.name for each in outlets}) == 1 and not has_side_mark(outlets[0].name, key)
-            )
-            for key, outlets in by_key.items()
-        }
-    return _CONFERENCES[segment]

@@ -68,13 +68,15 @@ class Index:
         """These rows as one bitmap a segment."""
         return [bitmaps.from_ids(ids, self.segments[number].size) for number, _, ids in self.split(rows)]
 
-    def titled_with(self, word: bytes, most: int) -> RowIds:
-        """An even sample of the rows whose title has this very word, ascending."""
-        postings = [
-            segment.words["title"].holding(segment.words["title"].span(word, whole=True)) for segment in self.segments
-        ]
-        step = sum(map(len, postings)) // most + 1
-        return self.join([ids[::step] for ids in postings])
+    def letter_cases(self, word: bytes) -> tuple[int, int]:
+        """How often titles in sentence case have this very word capitalised, and how often any has it in lower case."""
+        as_name = as_common_word = 0
+        for segment in self.segments:
+            first, end = segment.words["title"].span(word, whole=True)
+            if first < end:
+                as_name += segment.letter_cases.item(first, 0)
+                as_common_word += segment.letter_cases.item(first, 1)
+        return as_name, as_common_word
 
     def without(self, row_set: RowSet, rows: RowIds) -> RowSet:
         """The set less a few rows."""

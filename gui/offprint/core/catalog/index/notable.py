@@ -3,7 +3,6 @@
 People ask for well-known papers by initials, or by words that the title lacks. These few can all be tried for that.
 """
 
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -52,7 +51,7 @@ class Notable:
         self.rows: RowIds = file["notable.rows"]
         self._tokens = {field: file[f"notable.{field}.tokens"] for field in ("title", "author")}
         self._holders = {field: file[f"notable.{field}.holders"] for field in ("title", "author")}
-        self._initials, self._initials_holders = file["notable.initials"], file["notable.initials.holders"]
+        self._runs = file["notable.runs"]
 
     def holding(self, field: str, span: Span) -> Array:
         """Those whose title, or one of whose authors' names, has a word of the span."""
@@ -67,12 +66,12 @@ class Notable:
         first, end = self._runs.searchsorted(np.array(bounds, np.uint64))
         return self._runs[first:end].astype(np.uint16)
 
-    @cached_property
-    def _runs(self) -> Array:
-        """For each word, one number: the initials from there on in its upper bytes, and its row's place below."""
-        letters = np.concatenate([self._initials, np.zeros(8, np.uint8)])
-        runs = np.ndarray(len(self._initials), ">u8", letters, strides=(1,)).astype(np.uint64)
-        return np.sort(runs >> _PLACE_BITS << _PLACE_BITS | self._initials_holders)
+
+def _runs(initials: Initials, holders: Array) -> Array:
+    """For each word, one number: the initials from there on in its upper bytes, and its holder's place below."""
+    letters = np.concatenate([initials.letters, np.zeros(8, np.uint8)])
+    runs = np.ndarray(len(initials.letters), ">u8", letters, strides=(1,)).astype(np.uint64)
+    return np.sort(runs >> _PLACE_BITS << _PLACE_BITS | (holders[initials.places] if len(holders) else initials.places))
 
 
 def write_notable(writer: ArrayWriter, segment: Segment, rows: RowIds) -> None:
@@ -91,5 +90,4 @@ def write_notable(writer: ArrayWriter, segment: Segment, rows: RowIds) -> None:
         writer.add(f"notable.{field}.tokens", tokens[order])
         writer.add(f"notable.{field}.holders", holders[order])
     initials = Initials.of(titles, title_tokens, titles.texts.lengths(rows))
-    writer.add("notable.initials", initials.letters)
-    writer.add("notable.initials.holders", title_holders[initials.places] if len(title_holders) else initials.places)
+    writer.add("notable.runs", _runs(initials, title_holders))

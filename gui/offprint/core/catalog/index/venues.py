@@ -18,7 +18,10 @@ class Venues:
         self.shares_name = joins["venue_shares_name"]
         self.by_alias = HashIndex.load(joins, "venue_aliases")
         self.outlets_by_name = HashIndex.load(joins, "outlet_names")
-        self.joint_outlets, self.joint_venues = joins["joint_outlets"].reshape(-1, 2).T
+        self.side_outlets = HashIndex.load(joins, "side_outlets")  # By the alias of their name with their venue's key.
+        self.joint = joins["joint_outlets"].reshape(-1, 3)  # An outlet, another venue of it, and `is_joint_edition`.
+        self.joint_outlets, self.joint_venues = self.joint[:, 0], self.joint[:, 1]
+        self.is_joint_edition = self.joint[:, 2] > 0  # Whether it is that venue's main event.
         self.of_outlet = joins["outlet_venue"]  # Outlets are numbered through the segments.
 
     def __len__(self) -> int:

@@ -24,30 +24,24 @@ class WordIndex:
     """The words of some numbered texts: titles, names or outlets."""
 
     vocabulary: Strings  # Every word, sorted. A token is a word's place here.
+    heads: Array  # Each word's first eight bytes as one number. These sort as the words do, and are bisected faster.
     texts: Lists  # The tokens of each text.
     postings: Lists  # The texts that hold each word, ascending.
 
     @classmethod
     def load(cls, file: ArrayFile, name: str) -> Self:
         words, texts, postings = (Lists.load(file, f"{name}.{part}") for part in ("words", "texts", "postings"))
-        return cls(Strings(words), texts, postings)
+        return cls(Strings(words), file[f"{name}.heads"], texts, postings)
 
     def save(self, writer: ArrayWriter, name: str) -> None:
         self.vocabulary.lists.save(writer, f"{name}.words")
+        writer.add(f"{name}.heads", self.heads)
         self.texts.save(writer, f"{name}.texts")
         self.postings.save(writer, f"{name}.postings")
 
     @cached_property
     def _heads(self) -> Sequence[int]:
-        """Each word's first eight bytes as one number. These sort as the words do, and are bisected far faster."""
-        text = np.concatenate([self.vocabulary.lists.values, np.zeros(_HEAD, np.uint8)])
-        offsets = self.vocabulary.lists.offsets
-        from_each_byte = np.ndarray(len(text) - _HEAD + 1, ">u8", text, strides=(1,))
-        spare_bits = (_HEAD - np.minimum(np.diff(offsets), _HEAD)).astype(np.uint8) * 8
-        heads: Array = from_each_byte[offsets[:-1]].astype(np.uint64)
-        heads >>= spare_bits
-        heads <<= spare_bits
-        return heads.data
+        return self.heads.data.cast("B").cast("Q") if len(self.heads) else ()
 
     def _place(self, word: bytes) -> int:
         """How many words of the vocabulary sort before this one."""
@@ -130,6 +124,14 @@ class WordIndex:
                 found += filter(is_common, (self.span(prefix), self.span(prefix, whole=True)))
                 prefixes += [prefix + bytes([letter]) for letter in WORD_LETTERS]
         return list(dict.fromkeys(found))
+
+
+def heads_of(vocabulary: Strings) -> Array:
+    """The `heads` of a `WordIndex` with these words."""
+    text, offsets = np.concatenate([vocabulary.lists.values, np.zeros(_HEAD, np.uint8)]), vocabulary.lists.offsets
+    from_each_byte = np.ndarray(len(text) - _HEAD + 1, ">u8", text, strides=(1,))
+    spare_bits = (_HEAD - np.minimum(np.diff(offsets), _HEAD)).astype(np.uint8) * 8
+    return np.asarray(from_each_byte[offsets[:-1]].astype(np.uint64) >> spare_bits << spare_bits)
 
 
 def within(tokens: Array, span: Span) -> Marks:

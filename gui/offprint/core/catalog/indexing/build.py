@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -12,33 +11,17 @@ from offprint.core.catalog.index import bitmaps
 from offprint.core.catalog.index.orders import TEXT_ORDERS
 from offprint.core.catalog.index.word_index import Span, WordIndex
 from offprint.core.catalog.indexing import extract, sorting
+from offprint.core.catalog.indexing.collector import Collector, Selection
 from offprint.core.catalog.indexing.columns import Columns
 from offprint.core.catalog.indexing.identities import write_people
-from offprint.core.catalog.indexing.name_lists import NameCollector
 from offprint.core.catalog.indexing.texts import TextCollector
 from offprint.core.catalog.storage.arrays import Array, ArrayWriter
 from offprint.core.catalog.storage.tables import NO_IDS, HashIndex, Lists, Strings, spans
 from offprint.core.progress import Progress, Report
 from offprint.core.system.workers import Workers
 
-_BATCH = 10_000
-_PARALLEL_FROM = 50_000
+_NAMES_A_BATCH = 50_000
 _LEAST_COMMON = 50_000  # A prefix in more rows than this, and than one in 24, gets a stored bitmap.
-
-
-@dataclass(frozen=True)
-class Selection:
-    """The items of one store that the segment takes."""
-
-    store: Path
-    records: Array
-    people: Array
-
-
-def _batches(selections: Sequence[Selection], items: Callable[[Selection], Array]) -> Iterator[tuple[Path, Array]]:
-    for selection in selections:
-        for start in range(0, len(items(selection)), _BATCH):
-            yield selection.store, items(selection)[start : start + _BATCH]
 
 
 @contextmanager
@@ -55,28 +38,17 @@ def build_segment(
     path: Path,
     selections: Sequence[Selection],
     sources: dict[str, Array],
-    scratch: Path,
+    collector: Collector,
     workers: Workers,
     report: Report,
 ) -> None:
-    """Write a segment. `sources` gives, for each source, the sorted hashes of the keys that it says something of."""
+    """Write a segment. `sources` gives, for each source, the sorted hashes of the keys that it says something of.
+
+    The collector may hold some of the selected records and people already, and no others.
+    """
     size = sum(len(selection.records) for selection in selections)
-    parallel = size >= _PARALLEL_FROM
-    columns = Columns(scratch)
-    titles, names, outlets = TextCollector(), NameCollector(columns, "names"), NameCollector(columns, "outlets")
-    done = 0
-    for part in workers.in_order(extract.record_columns, _batches(selections, lambda chosen: chosen.records), parallel):
-        titles.add(part.titles)
-        names.add(part.names)
-        outlets.add(part.outlets)
-        for name, values in part.columns.items():
-            columns.append(name, values)
-        done += len(part.titles.lengths)
-        report(Progress("Indexing", done / size, done))
-    people = _batches(selections, lambda chosen: chosen.people)
-    for described in workers.in_order(extract.person_columns, people, parallel):
-        names.add(described.names)
-        columns.append("alias pids", described.pids)
+    collector.complete(selections, workers, report)
+    columns, titles = collector.columns, collector.titles
 
     def step(fraction: float) -> None:
         report(Progress("Sorting", fraction))
@@ -85,7 +57,8 @@ def build_segment(
         step(0.0)
         later_orders = [name for name in TEXT_ORDERS if name != "title"]
         jobs = [second_thread.submit(sorting.rank_by_text, columns, name) for name in later_orders]
-        name_table, name_lists = names.release()
+        collector.names.take_in(collector.aliases)
+        name_table, name_lists = collector.names.release()
         signed, aliases = name_lists.part(0, size), name_lists.part(size, len(name_lists))
         del name_lists
         name_words = _name_words(name_table, columns, workers)
@@ -94,10 +67,8 @@ def build_segment(
         step(0.3)
         author_index = second_thread.submit(name_words.index)
         sorting.rank_by_text(columns, "title")
-        order = sorting.write_cells(writer, columns, outlets)
-        stores = np.repeat(np.arange(len(selections), dtype=np.uint8), [len(chosen.records) for chosen in selections])
-        writer.add("stores", stores[order])
-        writer.add("items", np.concatenate([NO_IDS, *(chosen.records for chosen in selections)])[order])
+        order = sorting.write_cells(writer, columns, collector.outlets)
+        _write_places(writer, selections, collector, order)
         name_table.lists.save(writer, "names")
         pid_starts = signed.offsets[order]
         signed = signed.select(order)
@@ -109,6 +80,7 @@ def build_segment(
         tag_names = second_thread.submit(_write_lookups, writer, columns, order, sources)
         jobs += [second_thread.submit(sorting.write_text_order, writer, columns, name, order) for name in TEXT_ORDERS]
         common = {"title": _write_titles(writer, titles.index(order), size), "author": common_authors.result()}
+        writer.add("title.cases", titles.tallies)
 
         step(0.8)
         pids = columns.take("pids", spans(pid_starts, np.diff(signed.offsets)))
@@ -119,9 +91,17 @@ def build_segment(
         writer.finish({"size": size, "stores": stores_used, "tags": tag_names.result(), "common": common})
 
 
+def _write_places(writer: ArrayWriter, selections: Sequence[Selection], collector: Collector, order: Array) -> None:
+    """Write where each row's record is: the number of its store, and of its item there."""
+    paths = [selection.store for selection in selections]
+    stores = np.array([paths.index(path) for path, _ in collector.records], np.uint8)
+    writer.add("stores", np.repeat(stores, [len(items) for _, items in collector.records])[order])
+    writer.add("items", np.concatenate([NO_IDS, *(items for _, items in collector.records)])[order])
+
+
 def _name_words(names: Strings, columns: Columns, workers: Workers) -> TextCollector:
     """The words of each name. Their hashes go to `columns`."""
-    step, name_words = 5 * _BATCH, TextCollector()
+    step, name_words = _NAMES_A_BATCH, TextCollector()
     batches = (names.lists.part(start, start + step) for start in range(0, len(names), step))
     for texts, hashes in workers.in_order(extract.name_columns, batches, len(names) > 2 * step):
         name_words.add(texts)

@@ -6,7 +6,7 @@ import numpy as np
 
 from offprint.core.catalog.storage.arrays import Array
 
-_SMALL_BYTES = 1 << 16
+_PENDING_BYTES = 1 << 20
 
 
 class Columns:
@@ -14,31 +14,38 @@ class Columns:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._small: dict[str, bytes] = {}
+        self._pending: dict[str, bytearray] = {}  # What is not in the column's file yet.
+        self._on_disk: set[str] = set()
         self._types: dict[str, np.dtype[np.generic]] = {}
 
     def _path(self, name: str) -> Path:
         return self._folder / name.encode().hex()  # Windows allows no file the name of the column `sign *`.
 
     def append(self, name: str, values: Array) -> None:
-        is_small = name in self._small or name not in self._types
         self._types[name] = values.dtype
-        data = self._small.pop(name, b"") + values.tobytes()
-        if is_small and len(data) <= _SMALL_BYTES:
-            self._small[name] = data
-        else:
-            with self._path(name).open("ab") as file:
-                file.write(data)
+        pending = self._pending.setdefault(name, bytearray())
+        pending += values.view(np.uint8).data
+        if len(pending) > _PENDING_BYTES:
+            self._flush(name)
+
+    def _flush(self, name: str) -> None:
+        with self._path(name).open("ab") as file:
+            file.write(self._pending.pop(name))
+        self._on_disk.add(name)
 
     def mapped(self, name: str) -> Array:
         """A column that stays on disk. Let go of it before `drop`: Windows deletes no file that is mapped."""
-        if name in self._small or name not in self._types:
-            return np.frombuffer(self._small.get(name, b""), self._types.get(name, np.uint64))
+        if name not in self._on_disk:
+            return np.frombuffer(self._pending.get(name, b""), self._types.get(name, np.uint64))
+        if name in self._pending:
+            self._flush(name)
         return np.asarray(np.memmap(self._path(name), self._types[name], "r"))
 
     def drop(self, name: str) -> None:
-        if self._small.pop(name, None) is None:
-            self._path(name).unlink(missing_ok=True)
+        self._pending.pop(name, None)
+        if name in self._on_disk:
+            self._on_disk.remove(name)
+            self._path(name).unlink()
 
     def take(self, name: str, order: Array | None = None) -> Array:
         """A column in memory, whole or at the places in `order`. It is then no longer on disk."""

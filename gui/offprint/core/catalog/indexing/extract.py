@@ -1,14 +1,16 @@
-"""Draw from a batch of stored claims the columns that an index is built from. Workers run this."""
+"""Draw from a batch of claims the columns that an index is built from. Workers run this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
+from anyascii import anyascii
 
 from offprint.core.catalog.index.folding import fold_each
 from offprint.core.catalog.index.names import SIGN_TAGS, arxiv_hash, signed_words, title_hash
 from offprint.core.catalog.index.orders import TEXT_ORDERS, outlet_of, type_rank
+from offprint.core.catalog.indexing.letter_cases import letter_cases
 from offprint.core.catalog.indexing.name_lists import NameLists
 from offprint.core.catalog.indexing.texts import Texts
 from offprint.core.catalog.storage.arrays import Array
@@ -19,7 +21,6 @@ from offprint.core.records.text import words
 
 NO_PID, LOOSE = 0, 1  # In place of the hash of a person's id.
 _LONGEST_NAME = 30  # Characters.
-_PIECE = 256  # Records that are decoded at a time. So few stay in the processor's cache while all is drawn from them.
 FLAGS = (GUESSED, DERIVED, "corrected", "edited", "withdrawn", "open", "own", "dropped", *SIGN_TAGS)
 
 
@@ -41,29 +42,22 @@ class PersonColumns:
     pids: Array  # One a person.
 
 
-def record_columns(task: tuple[Path, Array]) -> RecordColumns:
+def stored_record_columns(task: tuple[Path, Array]) -> RecordColumns:
     """The columns of some records, given as the path of a store and the numbers of its items."""
-    store, items = Store(task[0]), task[1]
-    titles: list[bytes] = []
-    names: list[bytes] = []
-    name_counts: list[int] = []
-    outlets: list[bytes] = []
-    pieces = []
-    for start in range(0, len(items), _PIECE):
-        records: list[Publication] = store.claims_in_bulk(items[start : start + _PIECE])
-        folded_titles = fold_each([record.title for record in records])
-        creators = [record.creators for record in records]
-        signatures = list(chain.from_iterable(creators))
-        titles += folded_titles
-        names += [signature.name.encode() for signature in signatures]
-        name_counts += map(len, creators)
-        outlets += ["\n".join(outlet_of(record)).encode() for record in records]
-        pieces.append({"pids": _pid_hashes(signatures), **_plain_columns(records, folded_titles)})
+    return record_columns(Store(task[0]).claims_in_bulk(task[1]))
+
+
+def record_columns(records: list[Publication]) -> RecordColumns:
+    ascii_titles = [record.title if record.title.isascii() else anyascii(record.title) for record in records]
+    folded_titles = fold_each(ascii_titles)
+    titles = Texts.of(folded_titles)
+    creators = [record.creators for record in records]
+    signatures = list(chain.from_iterable(creators))
     return RecordColumns(
-        Texts.of(titles),
-        NameLists.of(names, name_counts),
-        NameLists.of(outlets, [1] * len(outlets)),
-        {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]},
+        replace(titles, tallies=letter_cases(ascii_titles, titles)),
+        NameLists.of([signature.name.encode() for signature in signatures], list(map(len, creators))),
+        NameLists.of(["\n".join(outlet_of(record)).encode() for record in records], [1] * len(records)),
+        {"pids": _pid_hashes(signatures), **_plain_columns(records, folded_titles)},
     )
 
 
@@ -77,7 +71,9 @@ def _plain_columns(records: list[Publication], folded_titles: list[bytes]) -> di
         "dois": _hashes_or_zero([record.doi.lower() for record in records]),
         "cite_keys": _hashes_or_zero([record.cite_key for record in records]),
         "parents": _hashes_or_zero([record.part_of for record in records]),
-        "name words": np.array([_name_words(record.title) for record in records], np.uint8),
+        "name words": np.array(
+            [_name_words(record.title) if ":" in record.title else 0 for record in records], np.uint8
+        ),
         "arxiv": _arxiv_hashes(records),
         **_flags(records),
     }
@@ -103,8 +99,10 @@ def _hashes_or_zero(texts: list[str]) -> Array:
 
 def _pid_hashes(signatures: list[Signature]) -> Array:
     """For each signature the hash of the signer's dblp id, or else `LOOSE` or `NO_PID`."""
-    hashes = _hashes_or_zero([signature.pid and person_key(signature.pid) for signature in signatures])
-    hashes[[place for place, signature in enumerate(signatures) if signature.loose and not signature.pid]] = LOOSE
+    hashes = np.zeros(len(signatures), np.uint64)
+    places = [place for place, signature in enumerate(signatures) if signature.pid or signature.loose]
+    pids = [signatures[place].pid for place in places]
+    hashes[places] = np.maximum(_hashes_or_zero([pid and person_key(pid) for pid in pids]), LOOSE)
     return hashes
 
 
@@ -142,9 +140,12 @@ def _flags(records: list[Publication]) -> dict[str, Array]:
     return flags
 
 
-def person_columns(task: tuple[Path, Array]) -> PersonColumns:
+def stored_person_columns(task: tuple[Path, Array]) -> PersonColumns:
     """The columns of some people, given as the path of a store and the numbers of its items."""
-    people: list[Person] = Store(task[0]).claims_in_bulk(task[1])
+    return person_columns(Store(task[0]).claims_in_bulk(task[1]))
+
+
+def person_columns(people: list[Person]) -> PersonColumns:
     names = [name.encode() for person in people for name in person.names]
     return PersonColumns(
         NameLists.of(names, [len(person.names) for person in people]),

@@ -1,7 +1,7 @@
 """Number the millions of names in a segment by sorting their hashes. A dictionary takes several times as long."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
@@ -42,6 +42,11 @@ class NameCollector:
     def add(self, batch: NameLists) -> None:
         for part, values in vars(batch).items():
             self._columns.append(f"{self._label} {part}", values)
+
+    def take_in(self, other: "NameCollector") -> None:
+        """Add another collector's lists after these."""
+        for part in fields(NameLists):
+            self._columns.append(f"{self._label} {part.name}", other._columns.take(f"{other._label} {part.name}"))
 
     def release(self) -> tuple[Strings, Lists]:
         """The distinct names in the order that they first came, and each list as numbers of those."""

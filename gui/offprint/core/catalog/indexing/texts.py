@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from offprint.core.catalog.index.word_index import WordIndex
+from offprint.core.catalog.index.word_index import WordIndex, heads_of
 from offprint.core.catalog.storage.arrays import Array
 from offprint.core.catalog.storage.tables import Lists, Strings, offsets_of
 
@@ -38,6 +38,7 @@ class Texts:
     vocabulary: list[bytes]
     lengths: Array
     tokens: Array
+    tallies: Array | None = None  # Two numbers for each word of the vocabulary, which are summed over batches.
 
     @classmethod
     def of(cls, folded: Sequence[bytes]) -> Self:
@@ -55,10 +56,16 @@ class TextCollector:
         self._number = Numbering()
         self._lengths = bytearray()
         self._tokens = bytearray()
+        self.tallies: Array = np.zeros((0, 2), np.uint32)  # Once the index is made, they are in the order of its words.
 
     def add(self, texts: Texts) -> None:
+        numbers = self._number(texts.vocabulary)
         self._lengths += texts.lengths.tobytes()
-        self._tokens += self._number(texts.vocabulary)[texts.tokens].tobytes()
+        self._tokens += numbers.take(texts.tokens).tobytes()
+        if texts.tallies is not None and len(numbers):
+            if len(self.tallies) <= numbers.max():
+                self.tallies = np.pad(self.tallies, ((0, int(numbers.max()) + 1), (0, 0)))
+            self.tallies.view(np.uint64)[numbers] += texts.tallies.view(np.uint64)  # Both at once.
 
     def _release(self) -> tuple[list[bytes], Lists]:
         lists = Lists(offsets_of(np.frombuffer(self._lengths, np.uint32)), np.frombuffer(self._tokens, np.uint32))
@@ -72,10 +79,12 @@ class TextCollector:
         renumber = np.empty(len(vocabulary), np.uint32)
         renumber[by_word] = np.arange(len(vocabulary))
         words = Strings.of([vocabulary[number] for number in by_word])
+        if len(self.tallies):
+            self.tallies = self.tallies[by_word]
         del vocabulary, by_word
         if order is not None:
             texts = texts.select(order)
         for start in range(0, len(texts.values), _STEP):
             piece = texts.values[start : start + _STEP]
             piece[:] = renumber[piece]
-        return WordIndex(words, texts, texts.inverted(len(words)))
+        return WordIndex(words, heads_of(words), texts, texts.inverted(len(words)))

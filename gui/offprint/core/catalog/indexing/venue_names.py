@@ -26,6 +26,7 @@ _DOMINANT_SHARE = 2 / 3  # Of a year's rows. The larger of a spring and a fall m
 class Outlet(NamedTuple):
     name: str
     venue_keys: list[str]  # Its main venue, then the others of a joint event.
+    number: int  # Counted through the segments.
 
 
 class Cells(NamedTuple):
@@ -97,10 +98,10 @@ def _reigns(outlets: Sequence[Outlet], cells: Cells) -> dict[str, list[_Reign]]:
 
     Side events, and proceedings that a journal printed, do not count.
     """
-    serial_names = {(keys[0], name) for name, keys in outlets if keys[0].startswith(SERIALS)}
+    serial_names = {(keys[0], name) for name, keys, _ in outlets if keys[0].startswith(SERIALS)}
     names = sorted((key, name) for key, name in serial_names if _may_name_venue(name, key))
     numbers = {name: number for number, name in enumerate(names)}
-    cell_names = np.array([numbers.get((keys[0], name), -1) for name, keys in outlets], np.int64)[cells.outlets]
+    cell_names = np.array([numbers.get((keys[0], name), -1) for name, keys, _ in outlets], np.int64)[cells.outlets]
     in_journal = np.array([outlet.venue_keys[0].startswith("journals/") for outlet in outlets], bool)[cells.outlets]
     counted = (cell_names >= 0) & (~in_journal | np.isin(cells.types, _JOURNAL_TYPES))
 

@@ -9,6 +9,7 @@ from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.names import outlet_name, venue_alias
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.index.venues import Venues
+from offprint.core.catalog.indexing.side_outlets import is_joint_edition, side_outlets
 from offprint.core.catalog.indexing.venue_names import Cells, Outlet, name_venues
 from offprint.core.catalog.storage.arrays import Array, ArrayWriter, RowIds
 from offprint.core.catalog.storage.tables import HashIndex, Strings, distinct, hashes_of
@@ -18,7 +19,8 @@ def write_venues(
     writer: ArrayWriter, below: Index | None, segment: Segment, newly_masked: RowIds, masked: RowIds
 ) -> None:
     """Write the arrays that `Venues` reads, for `segment` on top of an index. `masked` includes `newly_masked`."""
-    added = [Outlet(*outlet_name(segment, number)) for number in range(len(segment.outlets))]
+    first_outlet = below.outlet_starts[-1] if below else 0
+    added = [Outlet(*outlet_name(segment, number), first_outlet + number) for number in range(len(segment.outlets))]
     touched = {key for outlet in added for key in outlet.venue_keys}
     for lower, numbers_there in _outlets_of_rows(below, newly_masked) if below else ():
         for number in numbers_there.tolist():
@@ -30,26 +32,30 @@ def write_venues(
     numbers, renumbered = _write_names(writer, earlier, {key: venue.name for key, venue in named.items()}, touched)
 
     of_outlet = np.array([numbers[outlet.venue_keys[0]] for outlet in added], np.uint32)
-    first_outlet = len(earlier.of_outlet) if earlier else 0
     joint = []
-    for number, outlet in enumerate(added, first_outlet):
-        joint += [(number, numbers[key]) for key in outlet.venue_keys[1:]]
-    joint_outlets = np.array(joint, np.uint32).reshape(-1, 2)
+    for outlet in added:
+        joint += [(outlet.number, numbers[key], is_joint_edition(outlet.name, key)) for key in outlet.venue_keys[1:]]
+    joint_outlets = np.array(joint, np.uint32).reshape(-1, 3)
+    side = _by_alias(side_outlets(outlets, cells, named))
     by_alias = _by_alias({numbers[key]: venue.aliases for key, venue in named.items()})
-    by_name = _by_alias({number: {venue_alias(outlet.name)} for number, outlet in enumerate(added, first_outlet)})
+    by_name = _by_alias({outlet.number: {venue_alias(outlet.name)} for outlet in added})
     if earlier:
         of_outlet = np.concatenate([renumbered[earlier.of_outlet], of_outlet])
-        earlier_joint = np.column_stack([earlier.joint_outlets, renumbered[earlier.joint_venues]])
+        earlier_joint = np.column_stack([earlier.joint_outlets, renumbered[earlier.joint_venues], earlier.joint[:, 2]])
         joint_outlets = np.concatenate([earlier_joint, joint_outlets])
         bearers = renumbered[earlier.by_alias.ids]
-        is_kept = ~np.isin(bearers, [numbers[key] for key in named])
+        renamed = [numbers[key] for key in named]
+        is_kept = ~np.isin(bearers, renamed)
         by_alias = by_alias.merged(HashIndex(earlier.by_alias.hashes[is_kept], bearers[is_kept]))
         by_name = by_name.merged(earlier.outlets_by_name)
+        is_kept = ~np.isin(of_outlet[earlier.side_outlets.ids], renamed)
+        side = side.merged(HashIndex(earlier.side_outlets.hashes[is_kept], earlier.side_outlets.ids[is_kept]))
 
     writer.add("outlet_venue", of_outlet)
     writer.add("joint_outlets", joint_outlets)
     by_alias.save(writer, "venue_aliases")
     by_name.save(writer, "outlet_names")
+    side.save(writer, "side_outlets")
 
 
 def _write_names(
@@ -106,5 +112,5 @@ def _live_cells(
             sizes = ends - starts - (masked.searchsorted(ends) - masked.searchsorted(starts))
             places = len(outlets) + own.searchsorted(lower.cell_outlet[cells])
             columns.append(np.array([places, lower.cell_year[cells], lower.cell_type[cells], sizes])[:, sizes > 0])
-            outlets += [Outlet(*outlet_name(lower, number)) for number in own.tolist()]
+            outlets += [Outlet(*outlet_name(lower, number), first_outlet + number) for number in own.tolist()]
     return outlets, Cells(*np.concatenate(columns, axis=1).astype(np.int64))

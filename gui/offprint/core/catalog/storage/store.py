@@ -18,7 +18,7 @@ from offprint.core.catalog.storage.arrays import Array, ArrayFile, ArrayWriter
 from offprint.core.catalog.storage.tables import HashIndex, firsts, hashes_of
 from offprint.core.errors import DamagedError
 from offprint.core.formats.rdf.terms import Triple, from_lines
-from offprint.core.records.model import Claim, Person, Publication
+from offprint.core.records.model import Claim, Person, Publication, Resource
 
 _BLOCK = 32
 _ITEMS = msgpack.Decoder(list[Raw])
@@ -37,10 +37,14 @@ class Kind(IntEnum):
     RESOURCE = 4
 
 
-def _kind(claim: Claim) -> int:
-    if isinstance(claim, Publication):
-        return Kind.RECORD if claim.title else Kind.SUPPLEMENT
-    return Kind.PERSON if isinstance(claim, Person) else Kind.RESOURCE
+_KIND_OF_CLASS = {Publication: Kind.RECORD.value, Person: Kind.PERSON.value, Resource: Kind.RESOURCE.value}
+
+
+def _kinds(claims: Sequence[Claim]) -> Array:
+    kinds = np.array([_KIND_OF_CLASS[type(claim)] for claim in claims], np.uint8)
+    untitled = [place for place, claim in enumerate(claims) if isinstance(claim, Publication) and not claim.title]
+    kinds[untitled] = Kind.SUPPLEMENT
+    return kinds
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,7 @@ def pack(claims: Sequence[Claim], triples: Sequence[str] = ()) -> Packed:
             lines = msgpack.encode(said)
             packed = zstandard.ZstdCompressor(1, _as_dictionary(data), write_checksum=True).compress(lines)
         blocks.append((compressor.compress(data), packed))
-    return Packed(blocks, hashes_of([claim.key for claim in claims]), np.fromiter(map(_kind, claims), np.uint8))
+    return Packed(blocks, hashes_of([claim.key for claim in claims]), _kinds(claims))
 
 
 def _triples(stored: Raw) -> list[Triple]:
@@ -147,6 +151,7 @@ class StoreWriter(_Blocks):
     """Writes a store, and can read back what it has written so far."""
 
     def __init__(self, writer: ArrayWriter, path: Path) -> None:
+        self.path = path
         self._writer = writer
         self._first_items: list[int] = []
         super().__init__(self._first_items, [], writer.read, path)

@@ -1,36 +1,39 @@
 """Read the ordinary records of dblp's XML dump with one pattern, and without an element for each field.
 
 A record is ordinary if the pattern alone proves it well formed: it has only the common fields, each once, and no
-markup or reference in their text. What is left goes to `dblp_xml`, which gives the same claims for any record.
+markup or reference in their text. What is left goes to `reader`, which gives the same claims for any record.
 """
 
 import re
 from functools import lru_cache
 from html.entities import name2codepoint
+from itertools import islice, repeat
+
+import numpy as np
 
 from offprint.core.formats.batch import NOTE_KEYS, Batch, with_title_typeset
 from offprint.core.formats.dblp_xml import reader as dblp_xml_reader
 from offprint.core.formats.dblp_xml import xml_elements
 from offprint.core.records.identifiers import bare_doi, joint_venues, sort_links
-from offprint.core.records.model import FROM_DBLP, Person, Publication, Signature
-from offprint.core.records.text import clean, clean_pages, clean_title, month_in, year_in
+from offprint.core.records.model import FROM_DBLP, Claim, Person, Publication, Signature
+from offprint.core.records.text import clean, clean_each, clean_pages, finished_title, month_in, year_in
 
-_REFERENCE = re.compile(r"&#?[A-Za-z0-9]++;")
+_REFERENCE = re.compile(r"&(?:#?[A-Za-z0-9]++;)?")
+_UNRESOLVED = "<&"  # Stands for an ampersand for a while. The pattern then need only look for the next `<`.
 _CHARACTERS = {f"&{name};": chr(code) for name, code in name2codepoint.items() if code > 127} | {"&apos;": "'"}
 _CHARACTERS |= {f"&#{code};": chr(code) for code in range(160, 256)}
+_NO_CHARACTER = re.compile(rb"\xef\xbf[\xbe\xbf]")  # U+FFFE and U+FFFF, which XML forbids.
 
 # Lengths and repeats are bounded, so that an ordinary record is within every limit.
-_TEXT = r"[^\x00-\x1f&<>\ufffe\uffff]{0,5000}+"
-_VALUE = r"[ !#-%'-;=?-~]{0,500}+"  # The same in ASCII, without quotes.
+_TEXT = r"[^<]{0,5000}+"
+_VALUE = r"[ !#-%'-;=?-~]{0,500}+"  # Printable ASCII, without quotes or markup.
 _WORD = r"[!#-%'-;=?-~]{1,500}+"  # Nor a space.
-_NAME_PART = r"[^\x00- &<>\x7f\ufffe\uffff]{1,200}+"
-_NAME = rf"{_NAME_PART}(?: {_NAME_PART}){{0,20}}+"
 _SPACE = r"[ \t\n]*+"
 # The groups are numbered as `_paper` takes its arguments. `(?(7)(?!))` fails if group 7 has caught a field before.
 _PAPER = re.compile(
     rf'<(article|inproceedings|incollection) mdate="({_VALUE})" key="(?!homepages/|{NOTE_KEYS})({_WORD})"'
     rf'(?: publtype="({_VALUE})")?>{_SPACE}'
-    rf'((?:<author(?:>| orcid="{_VALUE}">){_NAME}</author>{_SPACE}){{0,1000}})'
+    rf'((?:<author(?:>| orcid="{_VALUE}">){_TEXT}</author>{_SPACE}){{0,1000}}+)'
     rf"<title>({_TEXT})</title>{_SPACE}"
     r"(?:<(?:"
     rf"pages>(?(7)(?!))({_TEXT})</pages"
@@ -50,7 +53,7 @@ _PERSON = re.compile(
     rf'<www mdate="({_VALUE})" key="homepages/({_WORD})">{_SPACE}'
     rf"<author>({_TEXT})</author>{_SPACE}<title>Home Page</title>{_SPACE}</www>{_SPACE}"
 )
-_AUTHOR = re.compile(r'<author(?:>| orcid="([^"]*+)">)([^<]*+)')
+_AUTHOR = re.compile(r'<author(?: orcid="([^"]*+)")?>([^<]*+)[^>]*+>[^<]*+')
 _LINK = re.compile(r'(?:^|<ee)(?:>| type="([^"]*+)">)([^<]*+)')
 _STREAM = re.compile(r"(?:^|<stream>)([^<]*+)")
 
@@ -60,20 +63,23 @@ _year_in = lru_cache(maxsize=1 << 10)(year_in)
 
 
 def read(data: bytes, entities: dict[str, str], encoding: str = "") -> Batch:
-    """What `dblp_xml.read` gives for a chunk, in another order, and far sooner where it is laid out as the dump is."""
-    if not entities and (not encoding or data.isascii()):
-        text = _REFERENCE.sub(lambda found: _CHARACTERS.get(found[0], found[0]), data.decode())
+    """What `reader.read` gives for a chunk, in another order, and far sooner where it is laid out as the dump is."""
+    codes = np.frombuffer(data, np.uint8)
+    lines, tabs, controls = map(np.count_nonzero, (codes == ord("\n"), codes == ord("\t"), codes < ord(" ")))
+    is_sound_text = controls == lines + tabs and b"]]>" not in data
+    is_decodable = data.isascii() or (not encoding and not _NO_CHARACTER.search(data))
+    if not entities and is_sound_text and is_decodable:
+        text = _REFERENCE.sub(lambda found: _CHARACTERS.get(found[0]) or _UNRESOLVED + found[0][1:], data.decode())
         paper_columns, text = _take(_PAPER, text)
         person_columns, text = _take(_PERSON, text)
-        papers, people = list(map(_paper, *paper_columns)), list(map(_person, *person_columns))
-        rest = text.encode("ascii", "xmlcharrefreplace")
-        are_whole = all(paper.title for paper in papers) and all(person.names[0] for person in people)
+        rest = text.replace(_UNRESOLVED, "&").encode("ascii", "xmlcharrefreplace")
         has_only_elements = b"<!" not in rest and b"<?" not in rest  # A record in a comment is none.
-        if are_whole and has_only_elements and xml_elements.is_well_formed(rest):
+        claims = _claims(paper_columns, person_columns)
+        if claims is not None and has_only_elements and xml_elements.is_well_formed(rest):
             batch = dblp_xml_reader.read(rest, entities, encoding)
             if not batch.problems:  # Only the whole chunk can give a problem its line.
-                batch.add_all([*map(with_title_typeset, papers), *people])
-                batch.lines = data.count(b"\n")
+                batch.add_all(claims)
+                batch.lines = int(lines)
                 return batch
     return dblp_xml_reader.read(data, entities, encoding)
 
@@ -84,12 +90,27 @@ def _take(pattern: re.Pattern[str], text: str) -> tuple[list[list[str]], str]:
     return [parts[group::step] for group in range(1, step)], "".join(parts[::step])
 
 
+def _claims(paper_columns: list[list[str]], person_columns: list[list[str]]) -> list[Claim] | None:
+    """The papers and people that the patterns caught; None if a title or a name is empty."""
+    tags, dates, keys, publtypes, bylines, titles, *other_fields = paper_columns
+    (orcids, names), _ = _take(_AUTHOR, "".join(bylines))
+    names, titles = clean_each(names), list(map(finished_title, clean_each(titles)))
+    modified, pids, main_names = person_columns
+    main_names = clean_each(main_names)
+    if not (all(names) and all(titles) and all(main_names)):
+        return None
+    signatures = map(Signature, names, repeat(""), [orcid or "" for orcid in orcids])
+    authors = [tuple(islice(signatures, byline.count("</"))) for byline in bylines]
+    papers = map(_paper, tags, dates, keys, publtypes, authors, titles, *other_fields)
+    return [*map(with_title_typeset, papers), *map(_person, modified, pids, main_names)]
+
+
 def _paper(
     tag: str,
     modified: str,
     key: str,
     publtype: str | None,
-    authors: str,
+    authors: tuple[Signature, ...],
     title: str,
     pages: str | None,
     year: str | None,
@@ -108,8 +129,8 @@ def _paper(
         key,
         FROM_DBLP,
         dblp_xml_reader.type_of(tag, marks, key),
-        clean_title(title),
-        _signatures(authors),
+        title,
+        authors,
         _year_in(year) if year else None,
         _clean_common(journal or booktitle or ""),
         clean_pages(pages) if pages else "",
@@ -127,13 +148,6 @@ def _paper(
     )
 
 
-def _signatures(authors: str) -> tuple[Signature, ...]:
-    found = _AUTHOR.findall(authors)
-    if authors.isascii():  # Then the pattern has shown that each name is clean.
-        return tuple([Signature(name, "", orcid) for orcid, name in found])
-    return tuple([Signature(name, "", orcid) for orcid, text in found if (name := clean(text))])
-
-
 def _links(editions: str) -> tuple[str, str, tuple[str, ...], str]:
     """The `doi`, `url`, `links` and `open_url` of a run of `ee` elements that lacks its first and last tag's name."""
     if editions[0] == ">" and "<" not in editions:
@@ -149,4 +163,4 @@ def _links(editions: str) -> tuple[str, str, tuple[str, ...], str]:
 
 
 def _person(modified: str, pid: str, name: str) -> Person:
-    return Person(f"homepages/{pid}", (clean(name),), pid, modified)
+    return Person(f"homepages/{pid}", (name,), pid, modified)

@@ -10,7 +10,7 @@ from typing import IO
 from xopen import xopen
 
 from offprint.core import limits
-from offprint.core.errors import OffprintError
+from offprint.core.errors import Interrupted, OffprintError
 from offprint.core.formats.text.decoding import declared_encoding, decode, plain_lines
 
 SMALL_BYTES = 16 * limits.MEGABYTE
@@ -22,15 +22,15 @@ _STEP = 1 << 16  # A read that hits the cut in a packed file loses what it had g
 class Contents:
     """An open file or pipe, unpacked. Reading stops quietly at damage in the packing, and `damage` then says so."""
 
-    def __init__(self, file: IO[bytes], unpacked: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], unpacked: IO[bytes], size: int) -> None:
         self._file = file
         self._unpacked = unpacked
-        self.size = os.fstat(file.fileno()).st_size  # As it is on disk; 0 for a pipe.
+        self.size = size  # As it is on disk; 0 for a pipe.
         self.damage = ""
         self.encoding_remark = ""  # What the whole text was read as, if that was not UTF-8.
         first = self._unpack(SMALL_BYTES)
         self.is_small = len(first) < SMALL_BYTES
-        self.expected_bytes = len(first) * self.size // max(file.tell(), 1) if file.seekable() else len(first)
+        self.expected_bytes = len(first) * self.size // max(file.tell(), 1) if size else len(first)
         self.xml_encoding = declared_encoding(first)
         if self.is_small:
             self._text = self._decode_whole(first)
@@ -49,7 +49,7 @@ class Contents:
     @property
     def bytes_read(self) -> int:
         """How far reading has come in the file as it is on disk; 0 for a pipe."""
-        if not self._file.seekable():
+        if not self.size:
             return 0
         if self.is_small:
             return self.size * self._ahead.tell() // max(len(self._text), 1)
@@ -99,6 +99,8 @@ class Contents:
                     break
                 pieces.append(piece)
                 size -= len(piece)
+        except Interrupted:
+            raise
         except Exception as error:  # Each of the four unpackers has error classes of its own.
             self.damage = f"the packed file is cut short or damaged ({error})"
         return b"".join(pieces)
@@ -109,11 +111,17 @@ def too_long() -> OffprintError:
 
 
 @contextmanager
+def unpacking(stream: IO[bytes], size: int) -> Iterator[Contents]:
+    """The contents of a stream of `size` bytes. It must have no name, so that xopen goes by what it holds."""
+    with xopen(stream, "rb", threads=0) as unpacked:
+        yield Contents(stream, unpacked, size)
+
+
+@contextmanager
 def opened(path: Path) -> Iterator[Contents]:
-    # Given a stream with no name, xopen goes by the content.
     with (
         path.open("rb") as named,
         open(named.fileno(), "rb", closefd=False) as file,
-        xopen(file, "rb", threads=0) as unpacked,
+        unpacking(file, os.fstat(file.fileno()).st_size if file.seekable() else 0) as contents,
     ):
-        yield Contents(file, unpacked)
+        yield contents

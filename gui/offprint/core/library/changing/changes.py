@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
 from msgspec.structs import replace
 
@@ -18,6 +20,21 @@ from offprint.core.library.changing.publishing import Change, publish
 from offprint.core.progress import Report, counted, ignore
 from offprint.core.user.database import Edit
 from offprint.core.user.restoring import with_backup
+
+if TYPE_CHECKING:
+    from offprint.core.formats.text.contents import Contents
+
+
+class Download(Protocol):
+    """A dump on its way to `path`. Its methods raise Interrupted if it fails or begins anew."""
+
+    path: Path
+
+    def contents(self) -> AbstractContextManager["Contents"]:
+        """The file from its start, as it arrives."""
+
+    def verified(self) -> bool:
+        """Wait for its end. Returns whether a published checksum confirmed it."""
 
 
 def find_source(manifest: Manifest, text: str) -> str:
@@ -69,15 +86,20 @@ def add_fetched(folder: Folder, path: Path, supersedes: Sequence[Path], report: 
     return _add(folder, [str(path)], read, [str(earlier) for earlier in supersedes], report)
 
 
-def add_download(folder: Folder, path: Path, verified: bool, report: Report = ignore) -> Outcome:
-    """Add a downloaded dump in place of all earlier ones, and delete their files. Refuses one that is cut short."""
+def add_download(folder: Folder, download: Download, report: Report = ignore) -> Outcome:
+    """Add a dump as it arrives, in place of all earlier ones, and delete their files. Refuses one that is cut short."""
     from offprint.core.catalog.importing import importer
 
+    path = download.path
+
     def read(job: Job, name: str) -> Source:
-        source = _whole(importer.read_source(folder, job, name, path, report))
+        with download.contents() as contents:
+            source = importer.read_source(folder, job, name, path, report, contents)
+        is_verified = download.verified()
+        source = replace(_whole(source), fingerprint=importer.fingerprint([path]))
         if not source.records:
             raise OffprintError(f"{path.name} holds no publications, so it was not added.")
-        if verified:
+        if is_verified:
             return source
         doubt = Problem("the download is unverified: its checksum was not available", 0, name, warning=True)
         return replace(source, problems=(*source.problems, doubt))
@@ -87,7 +109,7 @@ def add_download(folder: Folder, path: Path, verified: bool, report: Report = ig
     if outcome.added:
         for name in earlier:
             Path(name).unlink(missing_ok=True)
-    elif not verified:
+    elif not download.verified():
         path.unlink(missing_ok=True)
     return outcome
 
