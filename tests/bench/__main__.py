@@ -28,7 +28,7 @@ from offprint.core.people.network import shortest_path
 from offprint.core.records.merge import Correction
 from offprint.core.search.requests import Request
 from offprint.session.citations import Options
-from tests.bench import baselines, editor, finding, release, room, sparql, venues
+from tests.bench import baselines, command_times, downloading, editor, finding, release, room, sparql, venues
 from tests.bench import changes as small_changes
 from tests.bench.generate import generate
 from tests.bench.gui import desktop, screening, window
@@ -66,6 +66,14 @@ class Bench:
 
     def _file(self, kind, size=None):
         return generate(SHARED, self.folder, size or self.records, kind, SEED)
+
+    def _programs(self):
+        return [release.present(), *filter(None, [self.baseline])]
+
+    def _beside_release(self, part):
+        """The window and the engine are driven from inside, so a release is measured by its own benchmark."""
+        if self.baseline:
+            self.baseline.run_benchmark(part, self.records, self._file("xml"))
 
     def _library(self, size=None):
         """The folder of a library imported from generated XML, with its files in the system's cache."""
@@ -105,11 +113,11 @@ class Bench:
         say("  disk", disk_megabytes(library_path), "MB")
         return seconds
 
-    def _import_beside_release(self, path, library_path):
+    def _import_beside_release(self, path, library_path, released_path=None):
         """Report Offprint's import and, if asked to, the release's. Returns Offprint's seconds."""
         seconds = self._import(path, library_path)
         if self.baseline:
-            released = self._import(path, self.scratch / "released", *self.baseline)
+            released = self._import(path, released_path or self.scratch / "released", *self.baseline[:2])
             say("  Offprint is", released / seconds, "times as fast")
         return seconds
 
@@ -118,7 +126,8 @@ class Bench:
         tenth, whole = self._file(kind, size // 10), self._file(kind, size)
         say(f"Unpacking alone, {whole.name}", timed(baselines.unpack, whole), "s")
         tenth_seconds = self._import(tenth, self.scratch / "tenth")
-        seconds = self._import_beside_release(whole, self.folder / f"library-{size}-{kind}")
+        released = self.baseline.library(size) if self.baseline and kind == "xml" else None
+        seconds = self._import_beside_release(whole, self.folder / f"library-{size}-{kind}", released)
         say("Ten times the records take Offprint", seconds / tenth_seconds, "times as long")
         return tenth_seconds, seconds
 
@@ -127,6 +136,15 @@ class Bench:
         _, import_seconds = self._import_tenfold("xml", self.records)
         parse_seconds = say(f"{baselines.LXML}, bare parse", timed(baselines.lxml_parse, self._file("xml")), "s")
         say("  Offprint's import takes", import_seconds / parse_seconds, "times as long")
+
+    def download(self):
+        """Import the XML while it arrives from a slow server."""
+        for number, program in enumerate(self._programs()):
+            downloading.report(program, self._file("xml"), self.scratch / str(number))
+
+    def commands(self):
+        """Run `offprint find` as a whole command, on five records and on all."""
+        command_times.report(self._programs(), self._counted_library().path, self._file("xml"), self.records, self.scratch)
 
     def nt(self):
         """Import N-Triples, beside rdflib on a file that it can hold."""
@@ -154,7 +172,7 @@ class Bench:
         self._import_tenfold("bib", min(self.records, JABREF_RECORDS))
 
     def engines(self):
-        """Answer the same queries with Offprint's engine and with FTS5, and one from the command line."""
+        """Answer the same queries with Offprint's engine and with FTS5."""
         size = min(self.records, FTS5_RECORDS)
         folder = self._library(size)
         library = opening.open_library(folder)
@@ -166,13 +184,6 @@ class Bench:
                 times = [1000 * median_seconds(search, text) for text in QUERIES]
                 say(f"{name}, {size:,} records, median query", statistics.median(times), "ms")
                 say(f"{name}, {size:,} records, slowest query", max(times), "ms")
-
-        five_records = Folder(self.scratch / "five")
-        changes.add(five_records, [bundled.DATA])
-        for count, path in ((5, five_records.path), (size, folder.path)):
-            command = [*OFFPRINT, "--library", path, "facets", "s"]
-            seconds = median_seconds(subprocess.run, command, capture_output=True, check=True)
-            say(f"offprint facets s, {count:,} records", seconds, "s")
 
     def window(self):
         """Launch, type and act in the window, and watch for stalls during an export and an import."""
@@ -194,6 +205,7 @@ class Bench:
             app = launched(runner, self._linked_copy(library), self.scratch)
             window.stalls(app, "during an import", partial(app.window.adding.add, [addition]))
             app.close()
+        self._beside_release("window")
 
     def _small_files(self, papers, count):
         """Write `count` XML files, each with its share of `papers` and ten new records."""
@@ -214,7 +226,7 @@ class Bench:
             f"{many:,} in {small_changes.SMALL_SOURCES} sources": small_changes.small_sources(self.folder, many, SEED),
             f"{self.records:,} in one source": [self._file("xml")],
         }
-        small_changes.report([release.present(), *filter(None, [self.baseline])], libraries, self.scratch)
+        small_changes.report(self._programs(), libraries, self.scratch)
 
     def sources(self):
         """Change a large library in small ways, and type the same queries before and after adding 200 sources."""
@@ -272,6 +284,7 @@ class Bench:
         """Time the finder without a window: ranking on each key, close matches, and references."""
         library = opening.open_library(self._counted_library())
         finding.report_speed(library, min(self.records // 50, 1_000))
+        self._beside_release("finding")
 
     def editor(self):
         """Time completion in `offprint lsp`, from a key press to the editor having the list."""

@@ -3,9 +3,10 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
-from tests.places import ROOT
+from tests.places import ROOT, SHARED
 
 BASELINE = "3a563a2"
 _FORMER_DEPENDENCY = "bibtexparser>=2.1,<3"
@@ -14,6 +15,21 @@ _FORMER_DEPENDENCY = "bibtexparser>=2.1,<3"
 class Program(NamedTuple):
     name: str
     environment: dict  # The variables under which `python -m offprint` is this program.
+    tree: Path = ROOT
+
+    def library(self, records):
+        """Where this release's own benchmark keeps its library of generated XML."""
+        return self.tree / "bench" / f"library-{records}-xml"
+
+    def run_benchmark(self, part, records, xml_file):
+        """Run one part of this release's own benchmark, on the same generated file."""
+        folder = self.library(records).parent
+        folder.mkdir(exist_ok=True)
+        if not (folder / xml_file.name).exists():
+            os.link(xml_file, folder / xml_file.name)
+        print(f"{self.name}, its own `{part}`:", flush=True)
+        options = ["--records", str(records), "--folder", folder, "--parts", part]
+        subprocess.run([sys.executable, "-m", "tests.bench", *options], cwd=self.tree, env=self.environment, check=False)
 
 
 def present():
@@ -33,4 +49,6 @@ def unpacked(commit, folder):
             subprocess.run([*pip, "--target", code, _FORMER_DEPENDENCY], check=True)
         subprocess.run([sys.executable, "-m", "compileall", "-q", code], check=True)
         ready.touch()
-    return Program(f"Release {commit}", os.environ | {"PYTHONPATH": str(code)})
+    if SHARED.is_dir() and not (folder / "shared").exists():  # Its benchmark looks for the real files there.
+        (folder / "shared").symlink_to(SHARED.parent)
+    return Program(f"Release {commit}", os.environ | {"PYTHONPATH": str(code)}, tree)

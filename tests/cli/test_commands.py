@@ -111,6 +111,15 @@ def test_commands_load_no_qt_and_write_utf_8_anywhere(sample, folder):
     assert json.loads(out)["authors"][0] == "Cédric Bastoul"
 
 
+@pytest.mark.slow
+def test_finding_loads_nothing_that_only_other_work_needs(sample, folder):
+    script = "import sys; from offprint.cli import main; main(); print(*sys.modules, file=sys.stderr)"
+    command = [sys.executable, "-c", script, "--library", folder.path, "find", "castro"]
+    loaded = set(subprocess.run(command, capture_output=True, check=True, text=True).stderr.split())
+    slow = {"asyncio", "filelock", "multiprocessing", "offprint.core.citations", "offprint.core.catalog.indexing"}
+    assert ("offprint.core.search.engine" in loaded, loaded & slow) == (True, set())
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks a display or Qt's libraries")
 def test_no_display_or_a_missing_library_is_one_line(offprint, monkeypatch):
     for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY", "OFFPRINT_INSTALL_LIBRARIES"):

@@ -23,8 +23,8 @@ def download(web_server, folder, monkeypatch):
     release = Release(DUMP, web_server.url + ADDRESS, date(2026, 6, 1))
 
     def download():
-        path, checked = asyncio.run(dumps.download(release, folder.downloads))
-        return path.read_bytes(), checked
+        checked = asyncio.run(dumps.download(release, dumps.part_of(release, folder.downloads)))
+        return (folder.downloads / NAME).read_bytes(), checked
 
     return download
 

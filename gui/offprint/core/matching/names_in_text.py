@@ -74,7 +74,7 @@ def people_in(words: Sequence[Token], people: Sequence[NameWords], has_unexplain
     is_mentioned = False
     named: dict[int, NameWords] = {}  # By the place of the family name.
     for person in people:
-        places = [place for place in range(len(words)) if place not in named and _is_family_name(words, place, person)]
+        places = [place for place in _places_of_family_name(words, person) if place not in named]
         is_mentioned = is_mentioned or bool(places)
         for place in places:
             if _given_names_fit(words, place, person):
@@ -94,8 +94,7 @@ def people_in(words: Sequence[Token], people: Sequence[NameWords], has_unexplain
 
 def names_mostly_others(byline: Sequence[Token], people: Sequence[NameWords], known: set[str]) -> bool:
     """Whether the words before a title have twice as many strangers as of the people; three, if they have them all."""
-    places = range(len(byline))
-    named = sum(any(_is_family_name(byline, place, person) for place in places) for person in people)
+    named = sum(bool(_places_of_family_name(byline, person)) for person in people)
     if not named:
         return False
     names: list[list[Token]] = [[]]
@@ -113,12 +112,17 @@ def names_mostly_others(byline: Sequence[Token], people: Sequence[NameWords], kn
     return strangers >= (4 if family_first else 2) * named
 
 
-def _is_family_name(words: Sequence[Token], place: int, person: NameWords) -> bool:
-    """Whether the word at `place` ends the person's family name, also where a line break has cut that in two."""
+def _places_of_family_name(words: Sequence[Token], person: NameWords) -> list[int]:
+    """The places of the words that end the person's family name, also where a line break has cut that in two."""
     family = person.family[-1] if len(person.family[-1]) > 1 or not person.given else person.given[-1]
-    word = words[place].text
-    is_broken = place > 0 and "-" in words[place].before and words[place - 1].text + word == family
-    return is_broken or same_name_word(word, family) or word == "".join(person.family)
+    whole, first, last = "".join(person.family), family[:1], family[-1:]
+    places = []
+    for place, (word, _, before) in enumerate(words):
+        if word[0] == first or word[-1] == last or word == whole:  # Each of the tests below needs that much.
+            is_broken = place > 0 and "-" in before and words[place - 1].text + word == family
+            if is_broken or word == whole or same_name_word(word, family):
+                places.append(place)
+    return places
 
 
 def _given_names_fit(words: Sequence[Token], place: int, person: NameWords) -> bool:

@@ -186,9 +186,11 @@ class FreeText:
 
     def _find_title(self, title: str) -> tuple[TitleFit, int, int]:
         """How well the title stands in the text, and from which word to which."""
-        whole, bare = tokens(title), tokens(without_label(title))
+        whole, unlabelled = tokens(title), without_label(title)
+        bare = whole if unlabelled == title else tokens(unlabelled)
         for fit, words in ((TitleFit.SAME, whole), (TitleFit.RELABELLED, bare)):
-            for found in re.finditer(re.escape(squeezed(words)), self._squeezed) if words else ():
+            letters = squeezed(words)
+            for found in re.finditer(re.escape(letters), self._squeezed) if words and letters in self._squeezed else ():
                 if found.start() in self._edges and found.end() in self._edges:
                     return fit, self._edges.index(found.start()), self._edges.index(found.end())
         alignment = fuzz.partial_ratio_alignment(squeezed(bare), self._squeezed, score_cutoff=SIMILAR_LETTERS)
@@ -291,10 +293,12 @@ def _years_in(words: Sequence[Token]) -> list[int]:
     """The numbers that may be years: not those of a range of pages."""
     years = []
     for place, token in enumerate(words):
+        year = None if token.text.isalpha() else re.fullmatch(rf"[a-z]*({YEAR.pattern})", token.text)
+        if not year:
+            continue
         following = words[place + 1 : place + 2]
         begins_range = any(after.text.isdigit() and len(after.text) > 2 and "-" in after.before for after in following)
         ends_range = place > 0 and "-" in token.before and words[place - 1].text.isdigit()
-        year = re.fullmatch(rf"[a-z]*({YEAR.pattern})", token.text)
-        if year and not begins_range and not ends_range:
+        if not begins_range and not ends_range:
             years.append(int(year[1][:4]))
     return years

@@ -99,7 +99,7 @@ class Matcher:
             else:
                 before_facets = intersection([before_facets, self._clause_rows(clause, user)])
         facet_cells, passing = self._filters(tuple(filters), tuple(user.areas.items()))
-        rows = intersection([before_facets, passing])
+        rows = intersection([before_facets, passing]) if filters else before_facets
         if not liked:
             return Matches(rows, before_facets, facet_cells)
         similar = self._similar(liked, user, rows)
@@ -238,7 +238,4 @@ class Matcher:
 
     def _find_phrase(self, field: str, phrase: tuple[tuple[bytes, bool], ...]) -> RowSet:
         """The rows with these words in a row, in one text field or, if `field` is empty, in any."""
-        by_field = []
-        for searched in (field,) if field else TEXT_FIELDS:
-            by_field.append([segment.matching(searched, phrase) for segment in self._index.segments])
-        return union(by_field)
+        return [segment.matching((field,) if field else TEXT_FIELDS, phrase) for segment in self._index.segments]

@@ -15,7 +15,8 @@ from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.storage.arrays import Array, Bitmap, RowIds
 from offprint.core.records.model import Publication
 
-_FEW = 32  # Matches in under one row in this many are sorted outright; others are picked from the stored order.
+_ROWS_A_RANK = 8  # So many rows of the stored order are looked through in the time that one match's rank is fetched.
+_SCREEN = 128
 _HEAD = 2_000  # This many rows at either end of a run are ordered without ordering the rest.
 _PAGE = 1_000
 
@@ -66,7 +67,7 @@ class _Run:
     def _first(self, stop: int) -> RowIds:
         """At least the first `stop` ids."""
         if len(self._head) < min(stop, self._size):
-            self._head = self._find(stop if stop <= _HEAD else self._size)
+            self._head = self._find(next(size for size in (_SCREEN, _HEAD, self._size, stop) if stop <= size))
         return self._head
 
     def places(self, ids: RowIds) -> tuple[Array, RowIds]:
@@ -81,22 +82,18 @@ class _Run:
         return places, self._head[places]
 
     def _find(self, wanted: int) -> RowIds:
-        """At least the first `wanted` ids in the stored order, and never fewer than a head."""
+        """At least the first `wanted` ids: picked from the stored order if they come soon there, or else by rank."""
         step = -1 if self._reverse else 1
         order = self.segment.file[f"order.{self._order}"][::step]
         if self._size == self.segment.size:
             return order
-        if self._size < self.segment.size // _FEW:
-            ranks = np.sort(self.segment.file[f"rank.{self._order}"][bitmaps.ids(self.bits)])
-            return np.take(order[::step], ranks)[::step]
-        marks = bitmaps.marks(self.bits)
-        found: list[RowIds] = []
-        for start in range(0, len(order), 1 << 16):
-            piece = order[start : start + (1 << 16)]
-            found.append(piece[marks.take(piece)])
-            if wanted < self._size and sum(map(len, found)) >= _HEAD:
-                break
-        return np.concatenate(found)
+        reach = self._size * _ROWS_A_RANK
+        if wanted * len(order) <= reach * self._size:  # They would, if the matches were spread evenly.
+            found = bitmaps.first_held(self.bits, order[:reach], wanted)
+            if len(found) >= min(wanted, self._size):
+                return found
+        ranks = np.sort(self.segment.file[f"rank.{self._order}"].take(bitmaps.ids(self.bits)))
+        return order[::step].take(ranks[::step][:wanted])
 
 
 class _Merged:

@@ -11,6 +11,7 @@ RowSet = list[Bitmap]  # A set of the whole index's rows: one bitmap a segment.
 
 _ALL = np.uint64(0xFFFF_FFFF_FFFF_FFFF)
 _ONE = np.uint64(1)
+_FIRST_STEP, _LONGEST_STEP = 1 << 12, 1 << 17
 
 
 def empty(size: int) -> Bitmap:
@@ -44,11 +45,12 @@ def without(bits: Bitmap, dropped: RowIds) -> Bitmap:
 
 def from_runs(edges: Array, chosen: Marks, size: int) -> Bitmap:
     """The ids of the chosen runs, where run `n` is `edges[n]` to `edges[n + 1] - 1`."""
-    flips = edges[np.flatnonzero(np.diff(chosen, prepend=False, append=False))]
+    flips = edges[np.flatnonzero(np.diff(chosen, prepend=False, append=False))].astype(np.intp)
     bits = empty(size)
     np.bitwise_xor.at(bits, flips >> 6, _ALL << (flips & 63).astype(np.uint64))
-    inside = np.bitwise_xor.accumulate(bits >> np.uint64(63))  # Whether a run is open at the end of each word.
-    bits[1:] ^= inside[:-1] * _ALL
+    flipping = np.flatnonzero(bits.view(np.int64) < 0) + 1  # The words after those in which a run opens or closes.
+    lengths = np.diff(flipping, prepend=0, append=len(bits))
+    bits ^= np.repeat(np.arange(len(lengths), dtype=np.uint64) % 2 * _ALL, lengths)
     return bits
 
 
@@ -59,7 +61,7 @@ def marks(bits: Bitmap) -> Marks:
 
 def ids(bits: Bitmap) -> RowIds:
     """The ids in the set, ascending."""
-    used = np.flatnonzero(bits)
+    used = np.flatnonzero(bits != 0)
     if len(used) > len(bits) // 2:
         return np.flatnonzero(marks(bits))
     places = np.flatnonzero(marks(bits[used]))
@@ -76,11 +78,21 @@ def first_ids(bits: Bitmap, most: int) -> RowIds:
 
 def holds(bits: Bitmap, wanted: RowIds) -> Marks:
     """For each wanted id, whether it is in the set."""
-    return np.asarray(bits.view(np.uint8)[wanted >> 3] >> (wanted & 7).astype(np.uint8) & 1, bool)
+    return np.asarray(bits.view(np.uint8).take(wanted >> 3) >> (wanted.astype(np.uint8) & 7) & 1).view(bool)
+
+
+def first_held(bits: Bitmap, ordered: RowIds, most: int) -> RowIds:
+    """The first of these ids that are in the set, and at most this many. No more are looked up than that takes."""
+    found, start = [ordered[:0]], 0
+    while start < len(ordered) and sum(map(len, found)) < most:
+        piece = ordered[start : start + min(max(start, _FIRST_STEP), _LONGEST_STEP)]
+        found.append(piece[holds(bits, piece)])
+        start += len(piece)
+    return np.concatenate(found)[:most]
 
 
 def count(bits: Bitmap) -> int:
-    return int(np.bitwise_count(bits).sum())
+    return int(np.bitwise_count(bits).sum(dtype=np.uint32))
 
 
 def union(sets: Sequence[Sequence[Array]]) -> list[Array]:

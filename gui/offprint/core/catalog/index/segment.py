@@ -13,7 +13,7 @@ from offprint.core.catalog.index import bitmaps
 from offprint.core.catalog.index.word_index import Span, WordIndex
 from offprint.core.catalog.storage.arrays import Array, ArrayFile, Bitmap, Marks, RowIds
 from offprint.core.catalog.storage.store import Store
-from offprint.core.catalog.storage.tables import HashIndex, Lists, Strings
+from offprint.core.catalog.storage.tables import NO_IDS, HashIndex, Lists, Strings
 from offprint.core.records.model import Publication
 
 TEXT_FIELDS = ("title", "author", "venue")
@@ -107,15 +107,23 @@ class Segment:
         chosen[outlets] = True
         return np.take(chosen, self.cell_outlet)
 
-    def matching(self, field: str, phrase: Iterable[tuple[bytes, bool]]) -> Bitmap:
-        """The rows in whose `field` these words follow one another. Each is a prefix unless marked whole."""
-        index = self.words[field]
-        spans: list[Span] = [index.span(word, whole) for word, whole in phrase]
-        if any(first == end for first, end in spans):
-            return bitmaps.empty(self.size)
-        if len(spans) == 1 and (stored := self._stored_bitmaps.get((field, spans[0]))):
-            return self.file[stored]
-        texts = index.holding(spans[0]) if len(spans) == 1 else index.with_phrase(spans)
-        if field == "venue":
-            return self.in_cells(self.cells_in(texts))
-        return bitmaps.from_ids(self.signed.gather(texts) if field == "author" else texts, self.size)
+    def matching(self, fields: Sequence[str], phrase: Sequence[tuple[bytes, bool]]) -> Bitmap:
+        """The rows in one of whose `fields` these words follow one another. Each is a prefix unless marked whole."""
+        ids, sets = [NO_IDS], []
+        for field in fields:
+            index = self.words[field]
+            spans: list[Span] = [index.span(word, whole) for word, whole in phrase]
+            if any(first == end for first, end in spans):
+                continue
+            if len(spans) == 1 and (stored := self._stored_bitmaps.get((field, spans[0]))):
+                sets.append(self.file[stored])
+                continue
+            texts = index.holding(spans[0]) if len(spans) == 1 else index.with_phrase(spans)
+            if field == "venue":
+                sets.append(self.in_cells(self.cells_in(texts)))
+            else:
+                ids.append(self.signed.gather(texts) if field == "author" else texts)
+        found = bitmaps.from_ids(np.concatenate(ids, dtype=np.intp), self.size)
+        for bits in sets:
+            found |= bits
+        return found

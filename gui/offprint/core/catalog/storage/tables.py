@@ -132,17 +132,19 @@ class Lists:
         return Lists(offsets - offsets[0], self.values[offsets[0] : offsets[-1]].copy())
 
     def lengths(self, numbers: Array) -> Array:
-        return np.subtract(self.offsets[1:][numbers], self.offsets[numbers])
+        return np.subtract(self.offsets[1:].take(numbers), self.offsets.take(numbers))
 
     def gather(self, numbers: Array) -> Array:
         """The values of these lists, joined."""
-        lengths = self.lengths(numbers)
+        starts = self.offsets.take(numbers)
+        lengths = self.offsets[1:].take(numbers) - starts
+        if len(numbers) <= _LISTS_STEP:
+            return self.values.take(spans(starts, lengths))
         gathered = np.empty(int(lengths.sum()), self.values.dtype)
         filled = 0
         for start in range(0, len(numbers), _LISTS_STEP):
-            piece = slice(start, start + _LISTS_STEP)
-            positions = spans(self.offsets[numbers[piece]], lengths[piece])
-            gathered[filled : filled + len(positions)] = self.values[positions]
+            positions = spans(starts[start : start + _LISTS_STEP], lengths[start : start + _LISTS_STEP])
+            gathered[filled : filled + len(positions)] = self.values.take(positions)
             filled += len(positions)
         return gathered
 

@@ -69,11 +69,11 @@ def _shortlist(segment: Segment, importance: Importance, matches: Bitmap, typed:
         return ids
     lengths = segment.words["title"].texts.lengths(ids)
     shortest = ids[np.argsort(np.minimum(lengths, 255).astype(np.uint8), kind="stable")[:_SHORTEST]]
-    beginning = titles_beginning(segment, typed)[:_MEASURED]
-    beginning = beginning[bitmaps.holds(matches, beginning)][:_BEGINNING]
-    important = ids[largest(importance.of_row[ids], _IMPORTANT)]
-    if len(ids) == _MEASURED:
-        important = importance.ranked[bitmaps.holds(matches, importance.ranked)][:_IMPORTANT]
+    beginning = bitmaps.first_held(matches, titles_beginning(segment, typed)[:_MEASURED], _BEGINNING)
+    if len(ids) < _MEASURED:
+        important = ids[largest(importance.of_row[ids], _IMPORTANT)]
+    else:
+        important = bitmaps.first_held(matches, importance.ranked, _IMPORTANT)
     return np.concatenate([shortest, beginning, important])
 
 

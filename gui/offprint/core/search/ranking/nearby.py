@@ -130,15 +130,18 @@ def _long_list(segment: Segment, words: Sequence[Word], allowed: Bitmap, posting
     different = {word.text: word for word in words if len(word.text) > 1 or len(words) == 1}
     holders = sorted((_Holders(segment, word) for word in different.values()), key=lambda found: found.cost)
     sums = np.zeros(segment.size, np.uint16)
-    read = 0
+    read, lists = 0, [NO_IDS]
     for found in holders:
         if read and read + found.cost > postings:
             break
         read += found.cost
-        sums[found.ids()] += round(_WEIGHT_STEPS * found.word.weight)  # A row that is listed twice gains once.
+        lists.append(found.ids())
+        sums[lists[-1]] += round(_WEIGHT_STEPS * found.word.weight)  # A row that is listed twice gains once.
+    ids: RowIds = np.concatenate(lists, dtype=np.intp)
     if bitmaps.count(allowed) < segment.size // 2:  # Else the rows left out would crowd out the allowed ones.
-        sums *= bitmaps.marks(allowed)[: segment.size]
-    ids: RowIds = np.flatnonzero(sums > int(_LEAST_SHARE * int(sums.max(initial=0))))
+        ids = ids[bitmaps.holds(allowed, ids)]
+    their_sums = sums.take(ids)
+    ids = distinct(ids[their_sums > int(_LEAST_SHARE * int(their_sums.max(initial=0)))])
     ids = ids[bitmaps.holds(allowed, ids)]
     ids = ids[largest(sums[ids], _LONG_LIST)]
     return ids, sums[ids] / _WEIGHT_STEPS

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import chain
 from operator import attrgetter
 from typing import Literal
@@ -71,11 +72,12 @@ class Resolver:
         )
         named = self._named(stated.identifiers, view)
         judge = Judge(self._index, stated, named)
-        titled = self._records(self._titled(stated), view) if among is None else filter(None, map(view or copy, among))
+        sought = cache(partial(self._words, stated))
+        titled = self._records(self._titled(stated, sought), view) if among is None else filter(None, map(view or copy, among))
         candidates = [*chain.from_iterable(named.values()), *titled]
         judged = {record.key: judge.judge(record) for record in candidates}
-        if among is None and not any(map(_settles, judged.values())) and (sought := self._words(stated)):
-            near, _ = nearest(self._index, sought, self._index.live, _POSTINGS, _SCORED)
+        if among is None and not any(map(_settles, judged.values())) and sought():
+            near, _ = nearest(self._index, sought(), self._index.live, _POSTINGS, _SCORED)
             for record in self._records(near[:_READ_NEAR], view):
                 if record.key not in judged:
                     judged[record.key] = judge.judge(record)
@@ -102,13 +104,13 @@ class Resolver:
         is_short = len(texts) < _SHORT
         return loose_text.weighed(texts, self._lexicon, self._index.venues, prefixes=False, typos=is_short)
 
-    def _titled(self, stated: FreeText | Structured) -> RowIds:
+    def _titled(self, stated: FreeText | Structured, sought: Callable[[], list[Word]]) -> RowIds:
         """The rows that have one of the reference's possible titles. If they are many, the likeliest are first."""
         title_hashes = [title_hash(b" ".join(title)) for title in stated.possible_titles if title]
         rows = distinct(self._index.by_hash("titles", title_hashes))
-        if len(rows) > _READ and (sought := self._words(stated)):
+        if len(rows) > _READ and sought():
             rows = rows[:_MOST_TITLED]
-            return rows[np.argsort(-score(self._index, sought, rows).total, kind="stable")]
+            return rows[np.argsort(-score(self._index, sought(), rows).total, kind="stable")]
         return rows
 
 
