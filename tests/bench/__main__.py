@@ -144,7 +144,9 @@ class Bench:
 
     def commands(self):
         """Run `offprint find` as a whole command, on five records and on all."""
-        command_times.report(self._programs(), self._counted_library().path, self._file("xml"), self.records, self.scratch)
+        command_times.report(
+            self._programs(), self._counted_library().path, self._file("xml"), self.records, self.scratch
+        )
 
     def nt(self):
         """Import N-Triples, beside rdflib on a file that it can hold."""

@@ -29,7 +29,9 @@ class Program(NamedTuple):
             os.link(xml_file, folder / xml_file.name)
         print(f"{self.name}, its own `{part}`:", flush=True)
         options = ["--records", str(records), "--folder", folder, "--parts", part]
-        subprocess.run([sys.executable, "-m", "tests.bench", *options], cwd=self.tree, env=self.environment, check=False)
+        subprocess.run(
+            [sys.executable, "-m", "tests.bench", *options], cwd=self.tree, env=self.environment, check=False
+        )
 
 
 def present():

@@ -17,7 +17,10 @@ from tests.samples import names, records
 @pytest.mark.parametrize(
     ("parts", "figure"),
     [
-        (["xml", "download", "commands", "nt", "engines", "tasks", "finding", "editor", "manuscript"], "matched to their record"),
+        (
+            ["xml", "download", "commands", "nt", "engines", "tasks", "finding", "editor", "manuscript"],
+            "matched to their record",
+        ),
         (["window", "sources", "screening"], "Keys with 200 small sources"),
         (["changes"], "correction to painted row, 1,000 in 15 sources"),
     ],

@@ -16,7 +16,7 @@ from tests.samples import record, xml
 from tests.server import Reply
 
 DUMP, ADDRESS = Dump("xml", "XML", "xml.gz", 1, 1), "/dblp-2026-06-01.xml.gz"
-RECORDS = 3_000
+RECORDS = 10_000
 
 pytestmark = pytest.mark.slow
 

@@ -41,7 +41,7 @@ class Highlights:
     def stretches(self, text: str, column: str) -> list[tuple[int, int]]:
         """The start and end of each match in a column's text."""
         stretches = []
-        if column == "authors":
+        if self._people and column == "authors":
             for name in map(cited, self._people):
                 stretches += [found.span() for found in re.finditer(rf"(?<![^ ]){re.escape(name)}(?=[,?]| \+|$)", text)]
         sought = self._sought.get(column)

@@ -67,7 +67,7 @@ class RowPainter:
         def name(place: int) -> str:
             return cited(people[place].name)[:_LONGEST] + ("?" if people[place].uncertain else "")
 
-        names = [name(place) for place in range(min(len(people), _MOST_NAMES))]
+        names = list(map(name, range(min(len(people), _MOST_NAMES))))
         whole = ", ".join(names) + (" et al." if record.partial else "")
         if len(people) <= _MOST_NAMES and self._width(whole) < room:
             return whole
@@ -157,7 +157,8 @@ class RowPainter:
                 text = self.names(record, room) if field.name == "authors" else self.fitted(field.text(record), room)
                 if field.name == CITATIONS:
                     left += max(room - theme.SMALL - round(self._width(text)), 0)
-                self._paint_text(painter, text, field.name, left, top, scheme)
+                if text:
+                    self._paint_text(painter, text, field.name, left, top, scheme)
 
     def _paint_text(self, painter: QPainter, text: str, column: str, left: int, top: int, scheme: theme.Scheme) -> None:
         for start, end in self.highlights.stretches(text, column):

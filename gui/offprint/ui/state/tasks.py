@@ -55,7 +55,11 @@ class Tasks(QObject):
 
     async def read_rows(self, work: Callable[..., T], *arguments: object) -> T:
         """Run a search, or read the table's rows, in threads that other reading cannot hold up."""
-        return await asyncio.get_event_loop().run_in_executor(self._searching, work, *arguments)
+        return await asyncio.wrap_future(self.begin_reading_rows(work, *arguments))
+
+    def begin_reading_rows(self, work: Callable[..., T], *arguments: object) -> Future[T]:
+        """`read_rows`, begun this instant. A task would begin only when Qt has handled what else is waiting."""
+        return self._searching.submit(work, *arguments)
 
     async def read_slowly(self, work: Callable[..., T], *arguments: object) -> T:
         """Run what follows a search, one piece at a time, so that what a newer search cancels is never begun."""

@@ -16,6 +16,7 @@ from offprint.core.catalog.storage.arrays import Array
 from offprint.core.catalog.storage.store import Kind, Packed, Store, pack, write_store
 from offprint.core.catalog.storage.tables import NO_IDS, firsts, spans
 from offprint.core.progress import Progress, Report
+from offprint.core.system.workers import Workers
 
 _PUBLICATIONS = (Kind.RECORD, Kind.SUPPLEMENT)
 _BATCH = 10_000
@@ -26,8 +27,22 @@ def _merge_batch(wanted: list[tuple[Path, Array]]) -> Packed:
 
 
 def build_base(folder: Folder, job: Job, sources: Sequence[Source], report: Report) -> Part:
-    """Index the large sources. A record with one claim stays in its store; the others go, merged, to a new one."""
+    """Index the large sources."""
     stores = [Store(folder / source.store) for source in sources]
+    part = job.new_part(tuple(source.store for source in sources))
+    selections = _merged(stores, folder / part.merged, job.workers, report)
+    collector, job.collector = job.collector, None
+    if not collector or not collector.has_only(selections):  # Some of what was read has been merged since.
+        collector = Collector(job.new_scratch())
+    touched = {source.store: store.keys.hashes for source, store in zip(sources, stores, strict=True)}
+    build_segment(folder / part.segment, selections, touched, collector, job.workers, report)
+    report(Progress("Linking preprints"))
+    write_joins(folder / part.joins, None, Segment(folder / part.segment), NO_HASHES)
+    return part
+
+
+def _merged(stores: Sequence[Store], path: Path, workers: Workers, report: Report) -> list[Selection]:
+    """Where each record and person is. A record with one claim stays in its store; others go, merged, to `path`."""
     claims = [store.of_kind(*_PUBLICATIONS) for store in stores]
     # Sorted by key, the claims of one record are a run. `owners` and `items` say where each claim is stored.
     hashes = np.concatenate([in_store.hashes for in_store in claims])
@@ -49,19 +64,11 @@ def build_base(folder: Folder, job: Job, sources: Sequence[Source], report: Repo
             chosen_items, chosen_owners = items[places], owners[places]
             yield [(store.file.path, chosen_items[chosen_owners == number]) for number, store in enumerate(stores)]
 
-    part = job.new_part(tuple(source.store for source in sources))
-    merged_batches = job.workers.in_order(_merge_batch, tasks(), parallel=len(shared) > 3 * _BATCH)
-    merged_count = write_store(folder / part.merged, merged_batches)
-    selections = [Selection(folder / part.merged, np.arange(merged_count, dtype=np.uint32), NO_IDS)]
+    merged_batches = workers.in_order(_merge_batch, tasks(), parallel=len(shared) > 3 * _BATCH)
+    merged_count = write_store(path, merged_batches)
+    selections = [Selection(path, np.arange(merged_count, dtype=np.uint32), NO_IDS)]
     for number, store in enumerate(stores):
         unshared = np.sort(items[alone[owners[alone] == number]])
         records = unshared[store.kinds[unshared] == Kind.RECORD]
         selections.append(Selection(store.file.path, records, store.items(Kind.PERSON)))
-    touched = {source.store: in_store.hashes for source, in_store in zip(sources, claims, strict=True)}
-    collector, job.collector = job.collector, None
-    if not collector or not collector.has_only(selections):  # Some of what was read has been merged since.
-        collector = Collector(job.new_scratch())
-    build_segment(folder / part.segment, selections, touched, collector, job.workers, report)
-    report(Progress("Linking preprints"))
-    write_joins(folder / part.joins, None, Segment(folder / part.segment), NO_HASHES)
-    return part
+    return selections

@@ -26,7 +26,7 @@ def full(size: int) -> Bitmap:
 
 def from_ids(ids: RowIds, size: int) -> Bitmap:
     """The set of these ids, which may repeat and be in any order."""
-    if len(ids) < size // 48:
+    if len(ids) < size // 128:
         bits = empty(size)
         np.bitwise_or.at(bits, ids >> 6, _ONE << (ids & 63).astype(np.uint64))
         return bits

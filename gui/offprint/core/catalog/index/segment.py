@@ -3,7 +3,7 @@
 Row ids follow the default order, so the rows of one year, outlet and type are a run of ids: a cell.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 

@@ -5,6 +5,7 @@ weights were fitted to the logarithm of real citation counts; docs/performance.m
 """
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from itertools import pairwise
 
@@ -37,8 +38,9 @@ def estimated_importance(segment: Segment) -> Array:
         return np.full(segment.size, _TYPICAL * STEPS, np.uint8)
     year_starts = np.flatnonzero(firsts(segment.cell_year))
     years = list(pairwise([*segment.cell_edges[year_starts].tolist(), segment.size]))
-    estimates = _PHRASES_TAKEN_UP * _taken_up(segment, years, phrases=True)
-    estimates += _WORDS_TAKEN_UP * _taken_up(segment, years, phrases=False)
+    with ThreadPoolExecutor(1) as second_thread:
+        by_words = second_thread.submit(_taken_up, segment, years, phrases=False)
+        estimates = _PHRASES_TAKEN_UP * _taken_up(segment, years, phrases=True) + _WORDS_TAKEN_UP * by_words.result()
     papers_of_person = np.log(np.maximum(np.diff(segment.papers.offsets), 1), dtype=np.float32)
     latest = min(int(segment.cell_year[0]), date.today().year)
     for year, (start, end) in zip(segment.cell_year[year_starts].tolist(), years, strict=True):
@@ -69,12 +71,13 @@ def _taken_up(segment: Segment, years: list[tuple[int, int]], phrases: bool) -> 
         """The bucket of each word or pair in these rows' titles, and beside it the row's place among them."""
         tokens = titles.texts.between(start, end)
         places = np.repeat(np.arange(end - start, dtype=np.uint32), np.diff(titles.texts.offsets[start : end + 1]))
-        kept = is_telling[tokens]
+        kept = is_telling.take(tokens)
         if not phrases:
-            return tokens[kept], places[kept]
-        kept = kept[:-1] & kept[1:] & (places[:-1] == places[1:])
-        pairs = tokens[:-1][kept].astype(np.uint64) << np.uint64(32) | tokens[1:][kept]
-        return (pairs * _SCATTER >> np.uint64(64 - bits)).astype(np.intp), places[:-1][kept]
+            at = np.flatnonzero(kept)
+            return tokens.take(at).astype(np.intp), places.take(at)
+        at = np.flatnonzero(kept[:-1] & kept[1:] & (places[:-1] == places[1:]))
+        pairs = tokens.take(at).astype(np.uint64) << np.uint64(32) | tokens[1:].take(at)
+        return (pairs * _SCATTER >> np.uint64(64 - bits)).view(np.int64), places.take(at)
 
     in_all, in_later = np.zeros((2, 1 << bits), np.uint32)
     for start, end in years:
@@ -82,9 +85,9 @@ def _taken_up(segment: Segment, years: list[tuple[int, int]], phrases: bool) -> 
     taken_up = np.zeros(segment.size, np.float32)
     for start, end in years:
         buckets, places = buckets_in(start, end)
-        later = in_later[buckets]
+        later = in_later.take(buckets)
         growth_of_all = max(start / (segment.size - start), 1)
-        growth = np.bincount(places, later / (in_all[buckets] - later), end - start) / growth_of_all
+        growth = np.bincount(places, later / (in_all.take(buckets) - later), end - start) / growth_of_all
         taken_up[start:end] = np.log1p(growth)
         np.add.at(in_later, buckets, np.uint32(1))
     return taken_up

@@ -9,7 +9,7 @@ from xxhash import xxh3_64_intdigest
 
 from offprint.core.catalog.indexing.columns import Columns
 from offprint.core.catalog.storage.arrays import Array
-from offprint.core.catalog.storage.tables import Lists, Strings, firsts, offsets_of
+from offprint.core.catalog.storage.tables import Lists, Strings, firsts, in_order, offsets_of
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ class NameCollector:
     def release(self) -> tuple[Strings, Lists]:
         """The distinct names in the order that they first came, and each list as numbers of those."""
         columns, label = self._columns, self._label
-        numbers, first_places = _number(columns.take(f"{label} hashes"))
+        numbers, first_places = _number(columns.mapped(f"{label} hashes"))
+        columns.drop(f"{label} hashes")
         all_names = Lists(offsets_of(columns.take(f"{label} sizes")), columns.mapped(f"{label} letters"))
         names = Strings(all_names.select(first_places))
         del all_names
@@ -60,14 +61,11 @@ class NameCollector:
 
 
 def _number(hashes: Array) -> tuple[Array, Array]:
-    """A number for each hash, counted in the order that they first come, and where each number first stands.
-
-    This sorts `hashes`.
-    """
-    order = np.argsort(hashes).astype(np.uint32)
-    hashes.sort()
+    """A number for each hash, counted in the order that they first come, and where each number first stands."""
+    hashes, order = in_order(hashes)
     starts = np.flatnonzero(firsts(hashes))
-    first_places = np.minimum.reduceat(order, starts)
+    del hashes
+    first_places = order[starts]
     by_first_place = np.argsort(first_places)
     number_of_run = np.empty(len(starts), np.uint32)
     number_of_run[by_first_place] = np.arange(len(starts))

@@ -7,7 +7,7 @@ from offprint.core.catalog.indexing.columns import Columns
 from offprint.core.catalog.indexing.name_lists import NameCollector
 from offprint.core.catalog.indexing.texts import TextCollector, Texts
 from offprint.core.catalog.storage.arrays import Array, ArrayWriter
-from offprint.core.catalog.storage.tables import Strings, firsts
+from offprint.core.catalog.storage.tables import Strings, firsts, in_order
 from offprint.core.records.text import fold
 
 
@@ -34,7 +34,7 @@ def write_cells(writer: ArrayWriter, columns: Columns, outlets: NameCollector) -
 
     years, types = columns.take("year").astype(np.int16), columns.take("type").astype(np.uint8)
     outlet = _inverse(np.array(ranked, np.intp))[by_record.values]
-    order = np.argsort(columns.mapped("keys")).astype(np.uint32)
+    order = in_order(columns.mapped("keys"))[1]
     order = order[_stable_order(columns.mapped("rank by title")[order])]
     cell = (9999 - years.astype(np.int64)) << 40 | outlet.astype(np.int64) << 8 | types
     order = order[_stable_order(_ranks(cell)[order])]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -162,9 +162,11 @@ class StoreWriter(_Blocks):
         return len(self._kinds)
 
     def append(self, packed: Packed) -> None:
-        for number, (claims, triples) in enumerate(packed.blocks):
-            self._first_items.append(len(self) + number * _BLOCK)
-            self._places.append((self._writer.append(claims + triples), len(claims), len(triples)))
+        offset = self._writer.append(b"".join(chain.from_iterable(packed.blocks)))
+        self._first_items += range(len(self), len(self) + len(packed.kinds), _BLOCK)
+        for claims, triples in packed.blocks:
+            self._places.append((offset, len(claims), len(triples)))
+            offset += len(claims) + len(triples)
         self._hashes += packed.hashes.tobytes()
         self._kinds += packed.kinds.tobytes()
 

@@ -47,16 +47,38 @@ def distinct(values: Array) -> Array:
     return ordered[firsts(ordered)]
 
 
+def in_order(hashes: Array) -> tuple[Array, Array]:
+    """The hashes, ascending, and where each stood. Equal ones keep their order.
+
+    Sorting plain numbers is vectorised, and several times faster than `argsort`. So each hash's place is put in its
+    lowest bits, and the few that differ only there are sorted again.
+    """
+    place_bits = np.uint64((1 << len(hashes).bit_length()) - 1)
+    ordered = hashes & ~place_bits
+    ordered |= np.arange(len(hashes), dtype=np.uint32)
+    ordered.sort()
+    places = ordered.astype(np.uint32)
+    places &= np.uint32(place_bits)
+    for start in range(0, len(places), _STEP):
+        ordered[start : start + _STEP] = hashes.take(places[start : start + _STEP])
+    misplaced = distinct(ordered[np.flatnonzero(ordered[1:] < ordered[:-1])] & ~place_bits)
+    starts = ordered.searchsorted(misplaced)
+    unsettled = spans(starts, ordered.searchsorted(misplaced | place_bits, "right") - starts)
+    settled = unsettled[np.argsort(ordered[unsettled], kind="stable")]
+    ordered[unsettled], places[unsettled] = ordered[settled], places[settled]
+    return ordered, places
+
+
 def sorted_hashes(texts: Iterable[str]) -> Array:
     """The hashes of the texts, ascending and without repeats."""
     return distinct(hashes_of(texts))
 
 
 def places_in(ordered: Array, values: Array) -> Array:
-    """Like `ordered.searchsorted(values)`, which is several times slower on millions of values in no order."""
-    by_value = np.argsort(values)
+    """Like `ordered.searchsorted(values)`, which is several times slower on millions of hashes in no order."""
+    ascending, origins = in_order(values)
     places = np.empty(len(values), np.uint32)
-    places[by_value] = ordered.searchsorted(values[by_value])
+    places[origins] = ordered.searchsorted(ascending)
     return places
 
 
@@ -204,8 +226,9 @@ class HashIndex:
     @classmethod
     def of(cls, hashes: Array, ids: Array | None = None) -> Self:
         """An index of the ids beside `hashes`, or else of their positions. A hash of 0, for no text, is left out."""
-        order = np.argsort(hashes)[np.count_nonzero(hashes == 0) :]
-        return cls(hashes[order], (order if ids is None else ids[order]).astype(np.uint32))
+        ordered, places = in_order(hashes)
+        first = ordered.searchsorted(np.uint64(0), "right")
+        return cls(ordered[first:], places[first:] if ids is None else ids[places[first:]].astype(np.uint32))
 
     def save(self, writer: ArrayWriter, name: str) -> None:
         writer.add(f"{name}.hashes", self.hashes)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from offprint.core import limits
 from offprint.core.errors import OffprintError
@@ -73,7 +73,7 @@ class Clause:
     end: int
     groups: tuple[tuple["Clause", ...], ...] = ()
 
-    @property
+    @cached_property
     def field(self) -> str | None:
         """The field that all its terms share; None if they differ, or if it has groups."""
         fields = {term.field for term in self.terms}

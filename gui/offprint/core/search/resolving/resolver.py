@@ -73,7 +73,11 @@ class Resolver:
         named = self._named(stated.identifiers, view)
         judge = Judge(self._index, stated, named)
         sought = cache(partial(self._words, stated))
-        titled = self._records(self._titled(stated, sought), view) if among is None else filter(None, map(view or copy, among))
+        titled = (
+            self._records(self._titled(stated, sought), view)
+            if among is None
+            else filter(None, map(view or copy, among))
+        )
         candidates = [*chain.from_iterable(named.values()), *titled]
         judged = {record.key: judge.judge(record) for record in candidates}
         if among is None and not any(map(_settles, judged.values())) and sought():

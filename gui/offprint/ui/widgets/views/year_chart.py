@@ -35,6 +35,7 @@ class YearChart(QWidget):
         super().__init__(accessibleName="Papers per year", mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.setFixedHeight(lines * self.fontMetrics().height())
         self._years: Mapping[int, Mapping[str, int]] = {}
+        self._totals: dict[int, int] = {}
         self._axis = range(0)
         self._chosen: list[tuple[int, int]] = []
         self._cursor = 0
@@ -43,12 +44,13 @@ class YearChart(QWidget):
     def show_years(self, years: Mapping[int, Mapping[str, int]], chosen: list[tuple[int, int]] | None = None) -> None:
         """`years` gives the counts by type, or all under the empty name."""
         self._years, self._chosen = years, chosen or []
-        busiest = max(years, key=self._total, default=0)
+        self._totals = {year: sum(years[year].values()) for year in sorted(years)}
+        busiest = max(years, key=self._totals.__getitem__, default=0)
         near = [year for year in years if busiest - _LONGEST_SPAN < year < busiest + _LONGEST_SPAN]
         self._axis = range(min(near), max(near) + 1) if years else range(0)
         if self._cursor not in self._axis:
             self._cursor = self._axis.stop - 1
-        self.setAccessibleDescription(", ".join(f"{year}: {self._total(year)}" for year in sorted(years)))
+        self.setAccessibleDescription(", ".join(f"{year}: {total}" for year, total in self._totals.items()))
         self.update()
 
     def choose(self, spans: list[tuple[int, int]]) -> None:
@@ -66,11 +68,8 @@ class YearChart(QWidget):
         first = self.bar(self._axis.start)
         return self._axis[min(max(int((x - first.left()) // first.width()), 0), len(self._axis) - 1)]
 
-    def _total(self, year: int) -> int:
-        return sum(self._years.get(year, {}).values())
-
     def _describe(self, year: int) -> str:
-        lines = [f"{year}: {counted(self._total(year), 'paper')}"]
+        lines = [f"{year}: {counted(self._totals.get(year, 0), 'paper')}"]
         for kind, count in self._years.get(year, {}).items():
             if kind:
                 lines.append(f"{TYPES[kind]}: {count:,}")
@@ -89,18 +88,18 @@ class YearChart(QWidget):
     def _paint_bars(self, painter: QPainter) -> None:
         scheme = theme.scheme()
         chosen = self._chosen if self._anchor is None else [self._span()]
-        tallest = max(map(self._total, self._axis))
+        tallest = max(total for year, total in self._totals.items() if year in self._axis)
         series, faded = [QColor(colour) for colour in scheme.series], QColor(scheme.edge)
         first = self.bar(self._axis.start)
         step, floor = first.width(), first.height()
         width = step - 1 if step > 4 else step
         for place, year in enumerate(self._axis):
             left, top = first.left() + step * place, floor
-            is_chosen = any(start <= year <= end for start, end in chosen)
+            is_chosen = chosen and any(start <= year <= end for start, end in chosen)
             if is_chosen:
                 painter.fillRect(QRectF(left, 0, step, floor), QColor(scheme.selection))
             counts = self._years.get(year, {})
-            for kind in sorted(counts, key=_series_of):
+            for kind in sorted(counts, key=_series_of) if len(counts) > 1 else counts:
                 height = max((floor - 2) * counts[kind] / tallest, 1)
                 top -= height
                 colour = series[_series_of(kind)] if is_chosen or not chosen else faded
