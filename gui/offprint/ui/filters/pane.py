@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 
@@ -17,7 +18,7 @@ from offprint.session.searches import AuthorCount, Counts, Result
 from offprint.ui.filters.areas import AreaFacet
 from offprint.ui.filters.facet import Facet
 from offprint.ui.filters.venue_choices import VenueChoices
-from offprint.ui.state.search import SETTLING
+from offprint.ui.state.search import SETTLING, Found
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import tool
@@ -26,7 +27,6 @@ from offprint.ui.widgets.layouts import column, holder, padded, row
 from offprint.ui.widgets.views.choice_list import Choice
 from offprint.ui.widgets.views.year_chart import YearChart
 
-_AFTER_PAINTING = 0.002  # Seconds. Qt paints before it runs a timer.
 _AUTHORS_TRIED = 300  # Of the papers that have a sought name, the people who are compared with it.
 
 
@@ -81,18 +81,20 @@ class FilterPane(QWidget):
         self._search.set_text(query.with_values(self._search.text, field, values))
 
     def _follow_result(self) -> None:
-        self._state.tasks.cancel(self.authors)
-        self._state.tasks.restart(self, self._count)
+        """The facets are counted in a thread while the rows are being painted, and shown after those."""
+        tasks, found = self._state.tasks, self._search.found
+        tasks.cancel(self.authors)
+        shown = (self._counted[0], self._counted_text) if self._counted else None
+        is_new = found and shown != (found.library, found.result.request.text)
+        begun = tasks.begin_reading_rows(found.result.count) if found and is_new else None
+        tasks.restart(self, partial(self._show_counts, found, begun))
 
-    async def _count(self) -> None:
-        """Count the facets once the rows are on screen, so that a key shows its rows as soon as can be."""
-        found = self._search.found
-        text = found.result.request.text if found else None
-        is_recount = found and self._counted and self._counted[0] is found.library and text == self._counted_text
-        # Recounts come in runs, as while papers are filed one after another, so they wait for a pause.
-        await asyncio.sleep(SETTLING if is_recount else _AFTER_PAINTING)
-        self._counted = (found.library, await self._state.tasks.read_rows(found.result.count)) if found else None
-        self._counted_text = text
+    async def _show_counts(self, found: Found | None, counting: Future[Counts] | None) -> None:
+        if found and not counting:
+            await asyncio.sleep(SETTLING)  # Recounts come in runs, as while papers are filed one after another.
+            counting = self._state.tasks.begin_reading_rows(found.result.count)
+        self._counted = (found.library, await asyncio.wrap_future(counting)) if found and counting else None
+        self._counted_text = found.result.request.text if found else None
         self._show_years()
         self._show_venues()
         self.areas.show_counts(self._counted[1].areas if self._counted else {})

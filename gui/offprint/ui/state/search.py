@@ -3,6 +3,7 @@
 import asyncio
 import math
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 
@@ -77,8 +78,8 @@ class Search(QObject):
     def set_text(self, text: str) -> None:
         if text != self.text:
             self.text = text
-            self.text_changed.emit(text)
             self._search_unless_shown(same_search=False)
+            self.text_changed.emit(text)
 
     def keep(self, kept: Kept) -> None:
         """The user selected these. In another search they stay selected only where they match exactly."""
@@ -130,11 +131,13 @@ class Search(QObject):
             return
         if self.found and self.found.result.request.text != request.text and not revealing:
             same_search = False
-        self._tasks.restart(self, partial(self._answer, library, request, same_search))
+        answer = self._tasks.begin_reading_rows(library.searches.answer, request)
+        task = self._tasks.restart(self, partial(self._answer, library, answer, same_search))
+        task.add_done_callback(lambda _: answer.cancel())
 
-    async def _answer(self, library: Session, request: Request, same_search: bool) -> None:
+    async def _answer(self, library: Session, answer: Future[Result], same_search: bool) -> None:
         """Show the exact matches at once, and then any close ones. With no exact match, the table waits for those."""
-        found, keys = await self._look_up(library, partial(library.searches.answer, request), same_search)
+        found, keys = await self._look_up(library, answer.result, same_search)
         exact, kept = found.result, self.kept
         if exact.exact >= FEW_MATCHES or (exact.exact and not same_search):
             self._show(found, keys)

@@ -59,7 +59,7 @@ class Tasks(QObject):
 
     def begin_reading_rows(self, work: Callable[..., T], *arguments: object) -> Future[T]:
         """`read_rows`, begun this instant. A task would begin only when Qt has handled what else is waiting."""
-        return self._searching.submit(work, *arguments)
+        return Future() if self._closed else self._searching.submit(work, *arguments)
 
     async def read_slowly(self, work: Callable[..., T], *arguments: object) -> T:
         """Run what follows a search, one piece at a time, so that what a newer search cancels is never begun."""

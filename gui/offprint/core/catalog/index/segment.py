@@ -4,7 +4,7 @@ Row ids follow the default order, so the rows of one year, outlet and type are a
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,11 @@ from offprint.core.catalog.storage.tables import NO_IDS, HashIndex, Lists, Strin
 from offprint.core.records.model import Publication
 
 TEXT_FIELDS = ("title", "author", "venue")
+_FEW_ROWS, _REMEMBERED_ROWS = 32, 512
+
+
+def _record(stores: Sequence[Store], store_of: Array, item_of: Array, row: int) -> Publication:
+    return next(stores[store_of.item(row)].records((item_of.item(row),)))
 
 
 class Segment:
@@ -52,6 +57,8 @@ class Segment:
         self.bearers = Lists.load(file, "bearers")  # Name to people.
         self.signers = Lists.load(file, "signers")  # Row to people, in the record's order.
         self.papers = Lists.load(file, "papers")  # Person to rows.
+        # The best matches of one key press are mostly those of the one before.
+        self.record = lru_cache(_REMEMBERED_ROWS)(partial(_record, self.stores, self._store_of, self._item_of))
 
     def verify(self, thorough: bool) -> None:
         """Check the segment's file, and the store of its merged records."""
@@ -79,6 +86,8 @@ class Segment:
     def records(self, rows: RowIds | Sequence[int]) -> list[Publication]:
         """The record of each row. They are read in the order of the stores, which unpacks each block once."""
         chosen = np.asarray(rows, np.intp)
+        if len(chosen) <= _FEW_ROWS:
+            return list(map(self.record, chosen.tolist()))
         stores, items = self._store_of[chosen], self._item_of[chosen]
         found: dict[int, Publication] = {}
         for number, store in enumerate(self.stores):
@@ -86,9 +95,6 @@ class Segment:
             places = places[np.argsort(items[places])]
             found.update(zip(places.tolist(), store.records(items[places].tolist()), strict=True))
         return [found[place] for place in range(len(chosen))]
-
-    def record(self, row: int) -> Publication:
-        return next(self.stores[int(self._store_of[row])].records((int(self._item_of[row]),)))
 
     def cells_of(self, rows: RowIds) -> Array:
         """The number of each row's cell."""
