@@ -143,7 +143,7 @@ class Bench:
             downloading.report(program, self._file("xml"), self.scratch / str(number))
 
     def commands(self):
-        """Run `offprint find` as a whole command, on five records and on all."""
+        """Launch the window, and run `offprint find` as a whole command."""
         command_times.report(
             self._programs(), self._counted_library().path, self._file("xml"), self.records, self.scratch
         )
@@ -188,9 +188,8 @@ class Bench:
                 say(f"{name}, {size:,} records, slowest query", max(times), "ms")
 
     def window(self):
-        """Launch, type and act in the window, and watch for stalls during an export and an import."""
+        """Type and act in the window, and watch for stalls during an export and an import."""
         library = self._counted_library()
-        window.launch(library.path, self.scratch)
         addition = self._file("xml", min(self.records // 2, 99_000))
         with event_loop() as runner:
             app = launched(runner, library.path, self.scratch)

@@ -2,16 +2,12 @@
 
 import asyncio
 import itertools
-import os
 import random
 import statistics
-import subprocess
-import sys
 import time
 from functools import partial
 
 import numpy as np
-import psutil
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -19,24 +15,7 @@ from PySide6.QtWidgets import QApplication
 from offprint.core.catalog.index.orders import ORDERS
 from offprint.core.records.text import fold
 from offprint.session.people import search_for
-from tests.bench.measuring import private_megabytes, say
-
-
-def launch(library, scratch):
-    """Report the median of five warm launches, each timed until the table is painted with rows."""
-    environment = os.environ | {"OFFPRINT_HOME": str(scratch / "home")}
-    times = []
-    for _ in range(6):
-        start = time.perf_counter()
-        command = [sys.executable, "-m", "tests.bench.gui.launch", "--library", library]
-        with psutil.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
-            assert process.stdout.readline()
-            times.append(time.perf_counter() - start)
-            time.sleep(1)
-            memory = private_megabytes(process)
-            process.kill()
-    say("Launch, private memory", memory, "MB")
-    say("Launch to a painted table", statistics.median(times[1:]), "s")
+from tests.bench.measuring import say
 
 
 async def time_of_paint():

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 
@@ -18,7 +17,7 @@ from offprint.session.searches import AuthorCount, Counts, Result
 from offprint.ui.filters.areas import AreaFacet
 from offprint.ui.filters.facet import Facet
 from offprint.ui.filters.venue_choices import VenueChoices
-from offprint.ui.state.search import SETTLING, Found
+from offprint.ui.state.search import SETTLING
 from offprint.ui.state.state import State
 from offprint.ui.widgets import theme
 from offprint.ui.widgets.controls import tool
@@ -81,20 +80,17 @@ class FilterPane(QWidget):
         self._search.set_text(query.with_values(self._search.text, field, values))
 
     def _follow_result(self) -> None:
-        """The facets are counted in a thread while the rows are being painted, and shown after those."""
-        tasks, found = self._state.tasks, self._search.found
-        tasks.cancel(self.authors)
-        shown = (self._counted[0], self._counted_text) if self._counted else None
-        is_new = found and shown != (found.library, found.result.request.text)
-        begun = tasks.begin_reading_rows(found.result.count) if found and is_new else None
-        tasks.restart(self, partial(self._show_counts, found, begun))
+        self._state.tasks.cancel(self.authors)
+        self._state.tasks.restart(self, self._count)
 
-    async def _show_counts(self, found: Found | None, counting: Future[Counts] | None) -> None:
-        if found and not counting:
+    async def _count(self) -> None:
+        """Count the facets once the rows are on screen: Qt paints before it begins a task."""
+        found = self._search.found
+        text = found.result.request.text if found else None
+        if found and self._counted and self._counted[0] is found.library and text == self._counted_text:
             await asyncio.sleep(SETTLING)  # Recounts come in runs, as while papers are filed one after another.
-            counting = self._state.tasks.begin_reading_rows(found.result.count)
-        self._counted = (found.library, await asyncio.wrap_future(counting)) if found and counting else None
-        self._counted_text = found.result.request.text if found else None
+        self._counted = (found.library, await self._state.tasks.read_rows(found.result.count)) if found else None
+        self._counted_text = text
         self._show_years()
         self._show_venues()
         self.areas.show_counts(self._counted[1].areas if self._counted else {})

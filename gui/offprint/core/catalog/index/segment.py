@@ -21,7 +21,7 @@ _FEW_ROWS, _REMEMBERED_ROWS = 32, 512
 
 
 def _record(stores: Sequence[Store], store_of: Array, item_of: Array, row: int) -> Publication:
-    return next(stores[store_of.item(row)].records((item_of.item(row),)))
+    return next(stores[int(store_of[row])].records((int(item_of[row]),)))
 
 
 class Segment:
