@@ -1,5 +1,6 @@
 """An earlier release, as a baseline. It runs with this environment's Python and libraries."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -35,6 +36,8 @@ class Program(NamedTuple):
 
 
 def present():
+    """This checkout, compiled as a release is, since Python may be set to write no bytecode."""
+    compileall.compile_dir(ROOT / "gui", quiet=1)
     return Program("Offprint", dict(os.environ))
 
 

@@ -85,6 +85,8 @@ def test_what_a_citation_needs_stays_as_typed(mine, offprint):
         ("inproceedings", "Spotlight", True),
         ("misc", "Private communication", True),
         ("misc", "Acme Labs", True),
+        ("article", r"Reprinted in \cite{lee}", True),
+        ("article", "cite in chapter 2", False),
         ("article", "same trick as Kim", False),
         ("article", "To appear; I was reviewer 2", False),
         ("misc", "ask Bob, weak eval", False),

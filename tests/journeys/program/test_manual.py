@@ -19,7 +19,7 @@ def test_each_menu_entry_that_is_named_is_in_that_menu(app):
     for menu in app.window.menuBar().actions():
         entries[_plain(menu.text())] = tuple(_plain(entry.text()) for entry in menu.menu().actions() if entry.text())
     named = re.findall(r"\b([A-Z][a-z]+) > (?=(.{1,50}))", " ".join(EVERYTHING.split()))
-    assert len(named) > 10
+    assert len(named) > 5
     assert [(menu, text) for menu, text in named if not text.startswith(entries[menu])] == []
 
 

@@ -62,7 +62,7 @@ _MANAGERS_NOTE = re.compile(
 )
 # A reader speaks in the first person, asks, judges, or reminds themselves.
 _READERS_NOTE = re.compile(
-    r"""(?x) [?!](?:\s|$) | (?<!Part\ )\bI(?:\ [a-z]|'[mdv]) | (?i:\b(?:
+    r"""(?x) [?!](?:\s|$) | (?<!Part\ )\bI(?:\ [a-z]|'[mdv]) | (?i:(?<!\\)\b(?:
         me|my|we|our|ask(?:ed)?|(?:re|un)?read|skim(?:med)?|check|cite|compare|fixme|maybe|perhaps|probably|should|must
         |don'?t|good|great|nice|bad|weak|poor|wrong|flawed|dubious|boring|useful|interesting|important|(?:ir)?relevant
         |private|confidential|secret|reviewer|reviewed\ (?:this|it)|rejected

@@ -68,7 +68,7 @@ class _Download:
         self._report = report
         self._part = dumps.part_of(release, downloads)
         self._fresh_starts = 0  # Those that came before the present reading.
-        self._notices: deque[Progress] = deque()
+        self._to_be_told: deque[Progress] = deque()  # Notices, and the end. Any other step may be passed over.
         self._latest = Progress("Downloading")
         self._is_abandoned = False
         self._thread = ThreadPoolExecutor(1)
@@ -87,13 +87,13 @@ class _Download:
 
     def _note(self, progress: Progress) -> None:
         self._latest = progress
-        if progress.notice:
-            self._notices.append(progress)
+        if progress.notice or progress.fraction == 1:
+            self._to_be_told.append(progress)
 
     def report(self, importing: Progress | None = None) -> None:
         """Tell how far the download is, and after its end, how far the import is."""
-        while self._notices:
-            self._report(self._notices.popleft())
+        while self._to_be_told:
+            self._report(self._to_be_told.popleft())
         if not self._outcome.done():
             self._report(dataclasses.replace(self._latest, notice=False))
         elif importing:
