@@ -325,7 +325,9 @@ class Bench:
         say(f"offprint bib, a thesis with {len(papers)} citations", median_seconds(first_run), "s")
         say("  again, with nothing changed", median_seconds(subprocess.run, command, capture_output=True), "s")
         keys = json.loads(first_run().stdout)
-        say("  keys that mean their paper", sum(key["match"] in {paper.key for paper in papers} for key in keys), "")
+        matches, meant_keys = [key["match"] for key in keys if key["match"]], {paper.key for paper in papers}
+        right = say("  keys that mean their paper", sum(match in meant_keys for match in matches), "")
+        say("  keys that got another paper", len(matches) - right, "")
 
     def sparql(self):
         """Query a few thousand records beside an earlier release, and then as many as a local query covers."""

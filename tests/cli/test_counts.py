@@ -311,7 +311,7 @@ def test_a_bad_reply_is_explained_and_changes_nothing(offprint, scholar, monkeyp
     offprint("get", "counts")
     scholar.lasting = reply
     done = offprint("get", "counts")
-    assert (done.status, cause in done.err, "Nothing was changed" in done.err) == (1, True, True), done.err
+    assert (done.status, cause in done.err, "No counts were added" in done.err) == (1, True, True), done.err
     assert (counts(offprint), count_sources(offprint)) == (FETCHED, {"semantic-scholar.tsv": 3})
 
 

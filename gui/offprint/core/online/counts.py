@@ -224,7 +224,7 @@ def get(folder: Folder, report: Report = ignore) -> Outcome:
         except OffprintError as error:
             outcome = table.use_part(report)
             kept = f"{counted(len(table), 'count')} arrived; getting counts again goes on from there."
-            outcome.refused.append(f"{error}\n{kept if len(table) else 'Nothing was changed.'}")
+            outcome.refused.append(f"{error}\n{kept if len(table) else 'No counts were added.'}")
             return outcome
         return table.use_whole(report)
 
