@@ -89,7 +89,7 @@ def real_sentences(session):
 def whole_library(folder):
     """The real corpus, without counts."""
     session = offprint.open(folder / "whole")
-    if not session.path.exists() or session.sources.only_samples:
+    if not session.size:
         session.add(CORPUS)
     return session
 
@@ -97,7 +97,7 @@ def whole_library(folder):
 def counted_library(folder):
     """Just the papers that have a count, so that every rival has one too, and their counts."""
     session = offprint.open(folder / "counted")
-    if not session.path.exists() or session.sources.only_samples:
+    if not session.size:
         keys = {row["key"] for row in rows_of(COUNTS)}
         folder.mkdir(parents=True, exist_ok=True)
         with (folder / "counted.bib").open("w", encoding="utf-8") as file:
