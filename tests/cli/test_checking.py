@@ -203,7 +203,7 @@ def test_a_name_in_two_parts_and_pages_with_a_space_are_right(check, load, where
 
 def test_a_new_bib_has_only_sure_records_and_keeps_the_rest(check, tmp_path):
     check(MIXED, "--fix", tmp_path / "out.bib")
-    written = (tmp_path / "out.bib").read_text()
+    written = (tmp_path / "out.bib").read_text("utf-8")
     assert (written.count("\n@misc"), written.count("% Not confirmed"), written.count("@inproceedings")) == (3, 3, 1)
     assert ("Ann Elm and Bo Ash" in written, "Award" in written) == (True, False)
     assert (check(MIXED, "--fix", tmp_path / "in.txt").status, (tmp_path / "in.txt").read_text()) == (1, MIXED)
@@ -239,5 +239,5 @@ def test_an_unconfirmed_entry_is_exported_without_private_text(offprint, tmp_pat
         "TY  - JOUR\nTI  - Quiet Owls\nJO  - Owl Studies\nN1  - secret\nUR  - file:///home/al/secret.pdf\nER  - \n"
     )
     offprint("check", tmp_path / name, "--fix", tmp_path / "out.bib")
-    written = (tmp_path / "out.bib").read_text()
+    written = (tmp_path / "out.bib").read_text("utf-8")
     assert ("Quiet Owls" in written, "Owl Studies" in written, "secret" in written) == (True, True, False)

@@ -148,6 +148,15 @@ def test_the_menus_have_at_most_32_entries_and_the_other_commands_keep_their_key
     assert app.clipboard.startswith("DBLP:conf/")
 
 
+def test_the_folded_preview_shows_the_entry_and_not_its_preamble(app, load):
+    load(a=xml(record("conf/x/A", "Underscores", "Al Abel", ee="https://doi.org/10.1007/3-540_7")))
+    app.search("underscores")
+    preview = app.window.record.preview
+    assert ("@preamble" in app.text(preview), "Al Abel" in app.text(preview)) == (False, True)
+    app.follow(preview, "Show all")
+    assert "@preamble" in app.text(preview)
+
+
 def test_the_preview_and_the_sparql_editor_have_room_on_a_small_screen(app):
     app.window.resize(1280, 720)
     app.search("venom")

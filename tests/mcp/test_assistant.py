@@ -10,7 +10,7 @@ from mcp import Client, StdioServerParameters
 
 from offprint import bundled
 from offprint.mcp.server import make_server
-from tests.places import CASTRO
+from tests.places import CASTRO, symlink
 from tests.samples import record, xml
 
 TENSORS, GRAPHS = "conf/sc/Abel21", "conf/sc/Bell21"
@@ -169,7 +169,7 @@ def test_the_users_work_changes_no_answer(paper, ask, session, load):
 def test_no_file_that_a_manuscript_leads_to_is_opened_outside_the_folders(paper, ask, name, text, link):
     secret = paper.parent / "paper-private" / "secret.bib"
     if link:
-        (paper / link).symlink_to(secret)
+        symlink(paper / link, secret)
     if link != name:
         (paper / name).write_text(text)
     for reply in (
@@ -185,7 +185,7 @@ def test_no_file_that_a_manuscript_leads_to_is_opened_outside_the_folders(paper,
 
 def test_only_files_in_the_named_folders_can_be_named(paper, ask):
     private = paper.parent / "paper-private"
-    (paper / "door").symlink_to(private)
+    symlink(paper / "door", private)
     for path in ("../paper-private/secret.bib", str(private / "secret.bib"), "door/secret.bib", "../absent.bib", "a\0"):
         assert "outside the folders" in ask("check_bibliography", path=path)
     assert "offprint mcp FOLDER" in ask("check_bibliography", folders=(), path=str(private / "secret.bib"))
@@ -196,7 +196,7 @@ def test_only_files_in_the_named_folders_can_be_named(paper, ask):
         "not-found": 1
     }
     (paper / "main.tex").write_text(rf"\cite{{DBLP:{TENSORS}}}")
-    (paper / "offprint.bib").symlink_to(private / "new.bib")
+    symlink(paper / "offprint.bib", private / "new.bib")
     assert "outside the folders" in ask("update_bibliography", manuscript="main.tex")
     assert not (private / "new.bib").exists()
 

@@ -2,7 +2,7 @@
 
     xvfb-run -s "-screen 0 2600x1800x24" .venv/bin/python -m tests.ui.screenshots FOLDER [--size 1920x1080] [--font 1.5]
 
-The corpus is imported into FOLDER/library once. The pictures in docs/ are `record-light.png` and `small-map-dark.png`.
+The corpus is imported into FOLDER/library once. The pictures in docs/ are `nickname-light.png` and `small-map-dark.png`.
 """
 
 import argparse
@@ -78,6 +78,8 @@ def finding(app, scratch):
     app.give("compact")
     yield "compact", window
     app.give("compact")
+    app.search("resnet")
+    yield "nickname", window
     app.search("ioffe batch normalizaton 2015")
     yield "close", window
     app.search("polosukhin")
@@ -251,7 +253,7 @@ def photograph(scene, runner, options):
             changes.rebuild(Folder(scratch / "library"))
         else:
             if not corpus.manifest().sources:
-                changes.add(corpus, [SHARED / "corpus", SHARED / "bibtex/venues"])
+                changes.add(corpus, [SHARED / "corpus", SHARED / "bibtex/venues", SHARED / "counts/citations.tsv.gz"])
             shutil.copytree(corpus.path, scratch / "library")
         app = Driver(runner, scratch / "library", scratch)
         app.window.resize(*map(int, options.size.split("x")))

@@ -14,6 +14,7 @@ from offprint.ui.widgets.views.choice_list import fill_rounded
 _LONGEST = 4_000
 _FIRST_LINES = 4
 _LONGEST_LINE = 100  # Characters, which the card wraps to about three lines.
+_ENTRY_HEAD = re.compile(r"(?i)@(?!preamble|string)")
 
 
 def _tightened(code: str) -> list[str]:
@@ -24,6 +25,12 @@ def _tightened(code: str) -> list[str]:
 
 def _cut(line: str) -> str:
     return line if len(line) <= _LONGEST_LINE else line[: _LONGEST_LINE - 1] + "…"
+
+
+def _opening(lines: list[str]) -> list[str]:
+    """The first few lines of the entry itself, without the definitions that BibTeX needs above it."""
+    first = next((number for number, line in enumerate(lines) if _ENTRY_HEAD.match(line)), 0)
+    return [_cut(line) for line in lines[first : first + _FIRST_LINES]]
 
 
 class Preview(QWidget):
@@ -54,7 +61,7 @@ class Preview(QWidget):
             body = details.citation.html
         else:
             lines = _tightened(details.citation.text[:_LONGEST])
-            shown = lines if self._whole else [_cut(line) for line in lines[:_FIRST_LINES]]
+            shown = lines if self._whole else _opening(lines)
             if self._whole or shown != lines:
                 heading += " &nbsp; " + page.link("Show less" if self._whole else "Show all", self._toggle)
             body = "".join(f'<div class="hanging">{toned(line, "code")}</div>' for line in shown)
