@@ -2,7 +2,7 @@
 
     xvfb-run -s "-screen 0 2600x1800x24" .venv/bin/python -m tests.ui.screenshots FOLDER [--size 1920x1080] [--font 1.5]
 
-The corpus is imported into FOLDER/library once. The pictures in docs/ are `nickname-light.png` and `small-map-dark.png`.
+The corpus is imported into FOLDER/library once. docs/ shows `nickname-light.png` and `small-map-dark.png`.
 """
 
 import argparse
