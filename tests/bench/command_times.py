@@ -16,7 +16,8 @@ _ROUNDS = 9
 _LAUNCH = [sys.executable, "-P", Path(__file__).with_name("gui") / "launch.py"]
 _EMPTY_WINDOW = (
     "import asyncio, numpy; from PySide6.QtWidgets import *; from PySide6.QtCore import Qt\n"
-    "application = QApplication(); table = QTableView(); table.show(); application.processEvents(); print(flush=True)"
+    "application = QApplication(); table = QTableView(); table.show(); application.processEvents()\n"
+    "print(flush=True); application.exec()"
 )
 
 

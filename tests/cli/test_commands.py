@@ -81,8 +81,10 @@ def test_wrong_usage_is_exit_2(offprint, arguments):
     assert offprint(*arguments.split()).status == 2
 
 
-def test_check_exits_0_only_if_all_is_ok_or_once_the_fix_is_written(offprint, sample, tmp_path):
-    (path := tmp_path / "paper.bib").write_text(offprint("cite", CASTRO).out.replace("{2023}", "{2022}"))
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_check_exits_0_only_if_all_is_ok_or_once_the_fix_is_written(offprint, sample, tmp_path, line_end):
+    path = tmp_path / "paper.bib"
+    path.write_text(offprint("cite", CASTRO).out.replace("{2023}", "{2022}"), newline=line_end)
     checked = offprint("check", path, "--json")
     finding = {"key": f"DBLP:{CASTRO}", "status": "differs", "match": CASTRO, "withdrawn": False}
     year = {"field": "year", "yours": "2022", "library": "2023", "fix": True, "reason": ""}

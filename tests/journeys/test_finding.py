@@ -113,7 +113,7 @@ def test_a_checked_list_gives_a_report_and_a_bib_file(app, tmp_path):
     assert "Found, with nothing to note: 1" in app.clipboard
     app.click(app.sheet.save_button)
     app.answer(tmp_path / "out.bib")
-    written = (tmp_path / "out.bib").read_text()
+    written = (tmp_path / "out.bib").read_text("utf-8")
     assert (SPARSE in written, written.count("% Not confirmed")) == (True, 2)
 
 

@@ -76,7 +76,7 @@ def test_a_chosen_paper_is_supplied_though_the_editor_does_not_report_it(main, f
         assert editor.hover(main).startswith("Deep Residual Learning for Image Recognition\nKaiming He, Xi Zhang")
         assert supplied(tmp_path) == {KEY: RESNET}
         place = editor.definition(main)
-        assert place.uri == (tmp_path / "offprint.bib").as_uri()
+        assert place.uri.lower() == (tmp_path / "offprint.bib").as_uri().lower()  # Windows spells a drive both ways.
         assert KEY in (tmp_path / "offprint.bib").read_text().splitlines()[place.range.start.line]
         assert editor.marks(main) == {"x": "missing"}
 

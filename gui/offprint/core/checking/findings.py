@@ -9,6 +9,7 @@ from offprint.core.checking.word_diff import WordDiff, word_diff
 from offprint.core.formats.batch import Problem
 from offprint.core.formats.bibtex.bib_file import BibFile
 from offprint.core.formats.bibtex.entries import Entry
+from offprint.core.formats.text.decoding import with_line_feeds
 from offprint.core.records.model import Publication
 from offprint.core.records.names import byline
 from offprint.core.search.resolving.resolver import MOST_CANDIDATES, Resolution
@@ -121,8 +122,8 @@ class Finding:
 
     @property
     def text(self) -> str:
-        """The reference as it was read."""
-        return self.entry.text
+        """The reference as it was read, with line feeds whatever the file's line ends."""
+        return with_line_feeds(self.entry.text)
 
     @property
     def quoted(self) -> str:
