@@ -1,5 +1,8 @@
+import multiprocessing
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import psutil
@@ -33,6 +36,17 @@ def test_a_child_outlives_an_error_and_keeps_its_state_but_refuses_once_closed(s
     assert stages == ["Running the query"]
     with pytest.raises(OffprintError, match="Cancelled"):
         child.call(ignore, "ASK {}", Request())
+
+
+def test_a_call_ends_if_its_child_is_killed_while_starting(session):
+    earlier = set(multiprocessing.active_children())
+    with ThreadPoolExecutor(1) as thread, closing(Child(session.triples.query)) as child:
+        call = thread.submit(child.call, ignore, "ASK {}", Request())
+        while set(multiprocessing.active_children()) <= earlier:
+            time.sleep(0.001)
+        child.kill()
+        with pytest.raises(OffprintError, match="stopped before it was done"):
+            call.result()
 
 
 @pytest.mark.slow

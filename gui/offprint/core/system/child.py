@@ -7,7 +7,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from typing import Generic, TypeVar
 
 from offprint.core.errors import OffprintError, explain
@@ -19,11 +19,12 @@ _BETWEEN_REPORTS = 0.1
 
 
 def _serve(pipe: Connection) -> None:
-    """Receive the work, and then call it with each tuple of arguments that follows."""
+    """Greet the parent, receive the work, and then call it with each tuple of arguments that follows."""
     end_with_parent()
     if sys.platform != "win32":
         os.nice(10)  # The window comes first.
     with suppress(EOFError, ConnectionError):  # The parent has gone.
+        pipe.send(None)
         work = pipe.recv()
         while True:
             _call(work, pipe.recv(), pipe)
@@ -89,6 +90,10 @@ class Child(Generic[Outcome]):
                 return
             with self._child_end:
                 self._process.start()
+        # On Windows the pipe outlives a child that is killed before it has taken its end, and would wait for ever.
+        if self._pipe not in wait([self._pipe, self._process.sentinel]):
+            raise EOFError
+        self._pipe.recv()
         self._pipe.send(self._work)
 
     def kill(self) -> None:
