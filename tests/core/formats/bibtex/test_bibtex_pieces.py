@@ -31,6 +31,7 @@ EXPORTED_KEYS = [f"DBLP:{venue}/P{number}" for venue in ("conf/nips", "conf/sc",
 OWN_KEYS = ["oak", "Oak", "elm", "ash", ""]
 FIELDS = [
     "title = {Oaks}",
+    r"title = {{\textdollar}k{\textdollar}-Oaks}",  # As dblp escapes the TeX in a title.
     "title = {Elms of {\\project}}",
     'TITLE = "Ash, {"}x = {y}"',
     "title = {One\n@misc{inner, title = {Two}}\n}",

@@ -14,7 +14,7 @@ from itertools import islice
 from msgspec import Struct, msgpack
 
 from offprint.core.catalog.storage.store import Packed, pack, unpack
-from offprint.core.formats.batch import Batch
+from offprint.core.formats.batch import Batch, with_title_typeset
 from offprint.core.formats.bibtex import reader as bibtex_reader
 from offprint.core.formats.bibtex.entries import Definitions, Entry, scan
 from offprint.core.formats.bibtex.syntax import Field
@@ -58,6 +58,7 @@ class _Exported:
 
     packed: Packed
     venue_names: NameCounts
+    before_typesetting: dict[int, Publication]  # By place, the few records whose titles had TeX.
 
 
 _Records = _Exported | bytes  # The bytes are the `lasting_record` of each entry, encoded.
@@ -146,16 +147,21 @@ def _read_sent(file: str, task: bytes) -> _Records:
 
 def _read(file: str, piece: list[Entry]) -> _Records:
     records = [bibtex_reader.lasting_record(entry, file) for entry in piece]
-    if all(record and not record.is_local for record in records):
+    exported = [record for record in records if record and not record.is_local]
+    if len(exported) == len(records):
+        typeset = list(map(with_title_typeset, exported))
         alone = Batch()
         bibtex_reader.add_records(piece, records, alone)
-        if alone.claims == records:
-            return _Exported(pack(alone.claims), name_counts(alone.claims))
+        if alone.claims == typeset:
+            with_tex = {place: record for place, record in enumerate(exported) if record != typeset[place]}
+            return _Exported(pack(alone.claims), name_counts(alone.claims), with_tex)
     return msgpack.encode(records)
 
 
 def _decoded(records: _Records) -> list[Publication | None]:
-    return list(unpack(records.packed)) if isinstance(records, _Exported) else _LASTING_RECORDS.decode(records)
+    if isinstance(records, bytes):
+        return _LASTING_RECORDS.decode(records)
+    return [records.before_typesetting.get(place, record) for place, record in enumerate(unpack(records.packed))]
 
 
 def _spell(task: tuple[Packed, dict[str, str]]) -> Packed:
