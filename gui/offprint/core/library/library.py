@@ -189,11 +189,9 @@ class Library:
     def suggest(self, text: str, cursor: int, limit: int = 8) -> list[Suggestion]:
         """Ways to complete the filter whose value the cursor is in; none anywhere else."""
         slot = Slot.at(text, cursor)
-        return (
-            [slot.filled(choice) for choice in self._filter_values.choices(slot.field, slot.typed, limit)]
-            if slot
-            else []
-        )
+        if not slot:
+            return []
+        return [slot.filled(choice) for choice in self._filter_values.choices(slot.field, slot.typed, limit)]
 
     def lists(self) -> UserLists:
         """The user's lists and saved searches, as they are on disk now."""

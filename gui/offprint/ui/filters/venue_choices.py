@@ -24,9 +24,8 @@ class VenueChoices(Sequence[Choice]):
         self._counts = counts
         self._ticked = ticked
         listed = np.flatnonzero((counts > 0) & self._venues.containing(sought))
-        least = np.sort(counts[listed])[-in_view - 1 :].min(
-            initial=counts.max(initial=0)
-        )  # One more shows that there are more.
+        largest_counts = np.sort(counts[listed])[-in_view - 1 :]  # One more than are in view shows that there are more.
+        least = largest_counts.min(initial=counts.max(initial=0))
         order = self._largest_first(listed[counts[listed] >= least])
         wanted = ticked | set(venues.named(sought.strip()).tolist())
         wanted = {number for number in wanted if counts[number] or venues.host(number) not in wanted - {number}}

@@ -45,9 +45,7 @@ class Segment:
             file[f"cell_{name}"] for name in ("edges", "year", "venue", "type")
         )
         self.name_words = file["name_words"]  # Of each title: how many words the name before a colon has, or 0.
-        self.letter_cases = file["title.cases"].reshape(
-            -1, 2
-        )  # Of each title word: its uses as a name, and in lower case.
+        self.letter_cases = file["title.cases"].reshape(-1, 2)  # Each title word's uses as a name, and in lower case.
         self.outlets = Strings(Lists.load(file, "outlets"))
         self.names = Strings(Lists.load(file, "names"))
         self.signed = Lists.load(file, "signed")  # Name to rows.

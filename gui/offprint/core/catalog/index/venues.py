@@ -19,9 +19,8 @@ class Venues:
         self.by_alias = HashIndex.load(joins, "venue_aliases")
         self.outlets_by_name = HashIndex.load(joins, "outlet_names")
         self.side_outlets = HashIndex.load(joins, "side_outlets")  # By the alias of their name with their venue's key.
-        self.joint = joins["joint_outlets"].reshape(-1, 3)  # An outlet, another venue of it, and `is_joint_edition`.
-        self.joint_outlets, self.joint_venues = self.joint[:, 0], self.joint[:, 1]
-        self.is_joint_edition = self.joint[:, 2] > 0  # Whether it is that venue's main event.
+        self.joint_outlets, self.joint_venues, editions = joins["joint_outlets"].reshape(-1, 3).T
+        self.is_joint_edition = editions > 0  # Whether each joint outlet is the main event of that other venue.
         self.of_outlet = joins["outlet_venue"]  # Outlets are numbered through the segments.
 
     def __len__(self) -> int:

@@ -19,7 +19,7 @@ from offprint.core.system.workers import Workers
 _BATCH = 4_000
 _PARALLEL_FROM = 50_000
 
-Batch = tuple[Path, Array]  # A store, and the numbers of some of its items, ascending.
+Items = tuple[Path, Array]  # A store, and the numbers of some of its items, ascending.
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ class Collector:
         self.names, self.aliases, self.outlets = (
             NameCollector(self.columns, label) for label in ("names", "aliases", "outlets")
         )
-        self.records: list[Batch] = []
-        self._people: list[Batch] = []
+        self.records: list[Items] = []
+        self._people: list[Items] = []
 
-    def add_records(self, batch: Batch, drawn: RecordColumns) -> None:
+    def add_records(self, batch: Items, drawn: RecordColumns) -> None:
         self.records.append(batch)
         self.titles.add(drawn.titles)
         self.names.add(drawn.names)
@@ -51,7 +51,7 @@ class Collector:
         for name, values in drawn.columns.items():
             self.columns.append(name, values)
 
-    def add_people(self, batch: Batch, drawn: PersonColumns) -> None:
+    def add_people(self, batch: Items, drawn: PersonColumns) -> None:
         self._people.append(batch)
         self.aliases.add(drawn.names)
         self.columns.append("alias pids", drawn.pids)
@@ -67,8 +67,8 @@ class Collector:
 
     def complete(self, selections: Sequence[Selection], workers: Workers, report: Report) -> None:
         """Add from the stores those of the selected records and people that were not added before."""
-        records: list[Batch] = []
-        people: list[Batch] = []
+        records: list[Items] = []
+        people: list[Items] = []
         for selection in selections:
             records += _lacking(selection.store, selection.records, self.records)
             people += _lacking(selection.store, selection.people, self._people)
@@ -84,7 +84,7 @@ class Collector:
             self.add_people(batch, named)
 
 
-def _lacking(store: Path, wanted: Array, added: list[Batch]) -> Iterator[Batch]:
+def _lacking(store: Path, wanted: Array, added: list[Items]) -> Iterator[Items]:
     """Those of the wanted items of a store that are not among the added ones, in batches."""
     held = np.concatenate([NO_IDS, *(items for path, items in added if path == store)])
     lacking = wanted[~np.isin(wanted, held, kind="table")]

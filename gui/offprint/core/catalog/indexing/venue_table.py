@@ -41,7 +41,8 @@ def write_venues(
     by_name = _by_alias({outlet.number: {venue_alias(outlet.name)} for outlet in added})
     if earlier:
         of_outlet = np.concatenate([renumbered[earlier.of_outlet], of_outlet])
-        earlier_joint = np.column_stack([earlier.joint_outlets, renumbered[earlier.joint_venues], earlier.joint[:, 2]])
+        joint_venues = renumbered[earlier.joint_venues]
+        earlier_joint = np.column_stack([earlier.joint_outlets, joint_venues, earlier.is_joint_edition])
         joint_outlets = np.concatenate([earlier_joint, joint_outlets])
         bearers = renumbered[earlier.by_alias.ids]
         renamed = [numbers[key] for key in named]

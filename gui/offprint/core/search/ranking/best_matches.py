@@ -53,10 +53,10 @@ def best_matches(
     is_kept = is_whole | ((scores.total > to_beat) & (scores.found >= _LEAST_FOUND))
     order = np.argsort(-scores.total, kind="stable")
     order = order[is_kept[order]]
-    order = order[
-        is_match[order] | (np.cumsum(~is_match[order]) <= max(_MOST_OTHERS, _FIRST - np.count_nonzero(is_match)))
-    ]
-    if len(order) > _RANKED_OF_MANY and np.count_nonzero(is_match) < sum(map(bitmaps.count, matches)):
+    match_count = np.count_nonzero(is_match)
+    most_others = max(_MOST_OTHERS, _FIRST - match_count)
+    order = order[is_match[order] | (np.cumsum(~is_match[order]) <= most_others)]
+    if len(order) > _RANKED_OF_MANY and match_count < sum(map(bitmaps.count, matches)):
         # Below the best, the order would say nothing.
         order = order[:_RANKED_OF_MANY]
     return rows[order], scores.of(order)
