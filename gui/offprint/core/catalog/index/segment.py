@@ -13,11 +13,12 @@ from offprint.core.catalog.index import bitmaps
 from offprint.core.catalog.index.word_index import Span, WordIndex
 from offprint.core.catalog.storage.arrays import Array, ArrayFile, Bitmap, Marks, RowIds
 from offprint.core.catalog.storage.store import Store
-from offprint.core.catalog.storage.tables import NO_IDS, HashIndex, Lists, Strings
+from offprint.core.catalog.storage.tables import NO_IDS, HashIndex, Lists, Strings, spans
 from offprint.core.records.model import Publication
 
 TEXT_FIELDS = ("title", "author", "venue")
 _FEW_ROWS, _REMEMBERED_ROWS = 32, 512
+_FEW_IN_OUTLETS = 256  # One row in this many.
 
 
 def _record(stores: Sequence[Store], store_of: Array, item_of: Array, row: int) -> Publication:
@@ -34,8 +35,8 @@ class Segment:
         self._store_of, self._item_of = file["stores"], file["items"]
         self.words = {field: WordIndex.load(file, field) for field in TEXT_FIELDS}
         self._stored_bitmaps: dict[tuple[str, Span], str] = {}  # The name of the array for each common span of words.
-        for field, spans in file.facts["common"].items():
-            for number, (first, end) in enumerate(spans):
+        for field, common in file.facts["common"].items():
+            for number, (first, end) in enumerate(common):
                 self._stored_bitmaps[field, (first, end)] = f"{field}.common.{number}"
         self._tags = dict(zip(file.facts["tags"], file["tags"].reshape(-1, self.size // 64 + 1), strict=True))
         self.keys, self.titles, self.dois, self.cite_keys, self.parents, self.name_ids = (
@@ -111,22 +112,35 @@ class Segment:
         chosen[outlets] = True
         return np.take(chosen, self.cell_outlet)
 
+    @cached_property
+    def _cells_of_outlet(self) -> Lists:
+        return Lists.from_pairs(self.cell_outlet, np.arange(len(self.cell_outlet)), len(self.outlets))
+
+    def _rows_if_few(self, outlets: Array) -> RowIds | None:
+        """The rows of these outlets; None if they are so many that `in_cells` makes their set sooner."""
+        cells = self._cells_of_outlet.gather(outlets)
+        starts = self.cell_edges.take(cells)
+        lengths = self.cell_edges.take(cells + 1) - starts
+        return spans(starts, lengths) if lengths.sum() <= self.size // _FEW_IN_OUTLETS else None
+
     def matching(self, fields: Sequence[str], phrase: Sequence[tuple[bytes, bool]]) -> Bitmap:
         """The rows in one of whose `fields` these words follow one another. Each is a prefix unless marked whole."""
         ids, sets = [NO_IDS], []
         for field in fields:
             index = self.words[field]
-            spans: list[Span] = [index.span(word, whole) for word, whole in phrase]
-            if any(first == end for first, end in spans):
+            sought: list[Span] = [index.span(word, whole) for word, whole in phrase]
+            if any(first == end for first, end in sought):
                 continue
-            if len(spans) == 1 and (stored := self._stored_bitmaps.get((field, spans[0]))):
+            if len(sought) == 1 and (stored := self._stored_bitmaps.get((field, sought[0]))):
                 sets.append(self.file[stored])
                 continue
-            texts = index.holding(spans[0]) if len(spans) == 1 else index.with_phrase(spans)
-            if field == "venue":
-                sets.append(self.in_cells(self.cells_in(texts)))
-            else:
+            texts = index.holding(sought[0]) if len(sought) == 1 else index.with_phrase(sought)
+            if field != "venue":
                 ids.append(self.signed.gather(texts) if field == "author" else texts)
+            elif (rows := self._rows_if_few(texts)) is not None:
+                ids.append(rows)
+            else:
+                sets.append(self.in_cells(self.cells_in(texts)))
         found = bitmaps.from_ids(np.concatenate(ids, dtype=np.intp), self.size)
         for bits in sets:
             found |= bits

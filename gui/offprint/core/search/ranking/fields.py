@@ -11,7 +11,14 @@ from offprint.core.catalog.index.word_index import WordIndex, within
 from offprint.core.catalog.storage.arrays import Array, Marks, RowIds
 from offprint.core.catalog.storage.tables import is_among
 from offprint.core.records.text import SMALL_WORDS
-from offprint.core.search.ranking.typed_words import AS_PREFIX, SHORTEST_BEGINNING, Word, best_by_row, credit_of_tokens
+from offprint.core.search.ranking.typed_words import (
+    AS_PREFIX,
+    SHORTEST_BEGINNING,
+    Word,
+    best_by_row,
+    credit_of_tokens,
+    credited,
+)
 
 # How far a record has a typed word when it has it in another form. The very word counts 1.
 _AS_INITIALS = 0.9
@@ -51,7 +58,7 @@ class Titles:
         self.name_typed = (name_words > 0) & (by_row(in_name & (typed >= _AS_INITIALS)) == name_words)
 
         # Of the pairs of neighbouring typed words, the share that stand in that order in the title, and side by side.
-        word_places, token_places = np.nonzero(token_credit)
+        word_places, token_places = credited(token_credit)
         first = np.full(self.credit.shape, len(tokens))
         last = np.full(self.credit.shape, -1)
         np.minimum.at(first, (word_places, token_rows[token_places]), token_places)
@@ -167,18 +174,20 @@ class Authors:
         has_both = name_lengths > 1
         given_places = (name_ends - name_lengths)[has_both]
         family_places = (last_places - is_homonym_number)[has_both[name_lengths > 0]]
-        is_their_given_name = (token_credit[:-1, given_places] == 1) & (is_name[:-1] & is_name[1:])[:, None]
-        pair_credit = np.where(is_their_given_name, token_credit[1:, family_places], 0)
+        is_their_given_name = (token_credit[:-1].take(given_places, axis=1) == 1) & (is_name[:-1] & is_name[1:])[
+            :, None
+        ]
+        pair_credit = np.where(is_their_given_name, token_credit[1:].take(family_places, axis=1), 0)
         pair_credit[pair_credit <= AS_PREFIX] = 0
         self.fully_named = best_by_row(pair_credit, token_rows[given_places], len(ids)).max(axis=0, initial=0)
 
-        token_credit[:, is_given] *= _AS_GIVEN_NAME
+        token_credit *= np.where(is_given, np.float32(_AS_GIVEN_NAME), np.float32(1))
         self.credit = best_by_row(token_credit, token_rows, len(ids))
 
         # How far the first author's family name was typed.
         first_signatures = np.cumsum(team_sizes) - team_sizes
         in_first_family = (token_signatures == first_signatures[token_rows]) & ~is_given
-        family_credit = token_credit[:, in_first_family][is_name]
+        family_credit = token_credit.compress(in_first_family, axis=1)[is_name]
         family_credit[:, ~is_last[in_first_family]] *= _AS_MIDDLE_NAME
         family_credit[1:] *= _AS_LATER_NAME
         self.first_named = best_by_row(family_credit, token_rows[in_first_family], len(ids)).max(axis=0, initial=0)

@@ -13,6 +13,7 @@ from offprint.core.catalog.index.word_index import Span, WordIndex
 from offprint.core.catalog.storage.arrays import Array, Bitmap, RowIds
 from offprint.core.catalog.storage.tables import NO_IDS, distinct, largest
 from offprint.core.records.text import SMALL_WORDS
+from offprint.core.search.ranking.overlaps import heaviest_rows
 from offprint.core.search.ranking.scoring import IN_ABSTRACT, Known, Scores, rough_scores, score
 from offprint.core.search.ranking.typed_words import SHORTEST_BEGINNING, Word
 
@@ -34,10 +35,11 @@ def nearest(
     """
     shortlists = []
     for number, segment in enumerate(index.segments):
-        if bitmaps.count(allowed[number]) <= scored:
+        allowed_count = bitmaps.count(allowed[number])
+        if allowed_count <= scored:
             shortlists.append(bitmaps.ids(allowed[number]))
             continue
-        ids, sums = _long_list(segment, words, allowed[number], postings)
+        ids, sums = _long_list(segment, words, allowed[number], postings, allowed_count < segment.size // 2)
         sums = sums + _year_and_venue_sums(index, number, ids, words)
         lengths = segment.words["title"].texts.lengths(ids)
         best = ids[largest(sums - lengths / 100, scored)]
@@ -111,7 +113,7 @@ class _Holders:
     def ids(self) -> RowIds:
         found = [NO_IDS, *map(self._titles.holding, self._title_spans)]
         found += [self._segment.signed.gather(self._names.holding(span)) for span in self._name_spans]
-        return np.concatenate(found, dtype=np.intp)
+        return np.concatenate(found)
 
 
 def _spans(vocabulary: WordIndex, word: Word) -> list[Span]:
@@ -125,26 +127,27 @@ def _spans(vocabulary: WordIndex, word: Word) -> list[Span]:
     return spans
 
 
-def _long_list(segment: Segment, words: Sequence[Word], allowed: Bitmap, postings: int) -> tuple[RowIds, Array]:
-    """Some allowed rows that have much of the words' weight, and how much each has."""
+def _long_list(
+    segment: Segment, words: Sequence[Word], allowed: Bitmap, postings: int, is_narrow: bool
+) -> tuple[RowIds, Array]:
+    """Some allowed rows that have much of the words' weight, and how much each has.
+
+    `is_narrow` says that most rows are not allowed. They are then dropped first, or they would crowd out the others.
+    """
     different = {word.text: word for word in words if len(word.text) > 1 or len(words) == 1}
     holders = sorted((_Holders(segment, word) for word in different.values()), key=lambda found: found.cost)
-    sums = np.zeros(segment.size, np.uint16)
-    read, lists = 0, [NO_IDS]
+    read, lists, weights = 0, [], []
     for found in holders:
         if read and read + found.cost > postings:
             break
         read += found.cost
-        lists.append(found.ids())
-        sums[lists[-1]] += round(_WEIGHT_STEPS * found.word.weight)  # A row that is listed twice gains once.
-    ids: RowIds = np.concatenate(lists, dtype=np.intp)
-    if bitmaps.count(allowed) < segment.size // 2:  # Else the rows left out would crowd out the allowed ones.
-        ids = ids[bitmaps.holds(allowed, ids)]
-    their_sums = sums.take(ids)
-    ids = distinct(ids[their_sums > int(_LEAST_SHARE * int(their_sums.max(initial=0)))])
-    ids = ids[bitmaps.holds(allowed, ids)]
-    ids = ids[largest(sums[ids], _LONG_LIST)]
-    return ids, sums[ids] / _WEIGHT_STEPS
+        ids = found.ids()
+        lists.append(ids[bitmaps.holds(allowed, ids)] if is_narrow else ids)
+        weights.append(round(_WEIGHT_STEPS * found.word.weight))
+    ids, sums = heaviest_rows(lists, weights, segment.size, _LEAST_SHARE)
+    kept = np.flatnonzero(bitmaps.holds(allowed, ids))
+    kept = kept[largest(sums[kept], _LONG_LIST)]
+    return ids[kept], sums[kept] / _WEIGHT_STEPS
 
 
 def _year_and_venue_sums(index: Index, number: int, ids: RowIds, words: Sequence[Word]) -> Array:

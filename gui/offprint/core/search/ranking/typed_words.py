@@ -72,9 +72,15 @@ def credit_of_tokens(
     return credit
 
 
+def credited(token_credit: Array) -> tuple[Array, Array]:
+    """The places of the words and of the tokens that have any credit. `np.nonzero` is several times slower."""
+    word_places, token_places = np.divmod(np.flatnonzero(token_credit > 0), token_credit.shape[1])
+    return word_places, token_places
+
+
 def best_by_row(token_credit: Array, token_rows: Array, row_count: int) -> Array:
     """For each word and each row, the best credit among the row's tokens."""
     best = np.zeros((len(token_credit), row_count), np.float32)
-    word_places, token_places = np.nonzero(token_credit)
+    word_places, token_places = credited(token_credit)
     np.maximum.at(best, (word_places, token_rows[token_places]), token_credit[word_places, token_places])
     return best
