@@ -32,6 +32,15 @@ def test_the_clear_button_follows_a_search_that_was_not_typed(app):
     assert (app.window.search.text(), len(app.keys)) == ("", 5)
 
 
+def test_the_clear_button_empties_the_search_and_puts_its_suggestions_away(app):
+    app.press("Ctrl+F")
+    app.type("venue:s")
+    app.wait_for(app.window.suggestions.isVisible, 10)
+    app.do(app.window.search.findChild(QToolButton).click)
+    app.settle()
+    assert (app.window.search.text(), len(app.keys), app.window.suggestions.isVisible()) == ("", 5, False)
+
+
 def test_starring_a_row_out_of_the_result_moves_to_the_next(load, launch):
     load(a=xml(*(record(f"conf/x/K{number}", f"Title {number:03}", "Al Abel") for number in range(100))))
     app = launch()

@@ -2,10 +2,11 @@
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QToolButton
+from PySide6.QtWidgets import QLineEdit
 
 from offprint.core import limits
 from offprint.ui.widgets import theme
+from offprint.ui.widgets.controls import add_clear_button
 from offprint.ui.widgets.views.rows_view import ENTER
 
 _COMMAND_KEYS = (Qt.Key.Key_D, Qt.Key.Key_K, Qt.Key.Key_U)  # With Ctrl, X11 would take these for deleting text.
@@ -19,9 +20,9 @@ class SearchBox(QLineEdit):
     left_downwards = Signal()
 
     def __init__(self) -> None:
-        super().__init__(clearButtonEnabled=True, maxLength=limits.REFERENCE_LIST_BYTES + 1)
+        super().__init__(maxLength=limits.REFERENCE_LIST_BYTES + 1)
         self._before = ""
-        self._is_following = False
+        self._clear = add_clear_button(self, "Clear the search")
         self._replaced = (0, 0)  # The stretch of `_before` whose place pasted text takes.
         self.textChanged.connect(self._hand_over)
         self.selectionChanged.connect(self._note_cursor)
@@ -30,8 +31,6 @@ class SearchBox(QLineEdit):
         self.setAccessibleName("Search")
         self.setAcceptDrops(False)  # A dropped file is for the window.
         self.setTextMargins(theme.TINY, theme.TINY // 2, theme.TINY, theme.TINY // 2)
-        for clear in self.findChildren(QToolButton):
-            clear.setAccessibleName("Clear the search")
 
     def _note_cursor(self) -> None:
         """Qt tells of the cursor only after it has told of a change of the text."""
@@ -39,8 +38,6 @@ class SearchBox(QLineEdit):
         self._replaced = (self.selectionStart(), self.selectionEnd()) if self.hasSelectedText() else (cursor, cursor)
 
     def _hand_over(self, text: str) -> None:
-        if self._is_following:
-            return
         if len(text) <= limits.QUERY_CHARACTERS and len(text.splitlines()) <= 1:
             self._before = text
             self.typed.emit(text)
@@ -58,9 +55,7 @@ class SearchBox(QLineEdit):
             self.selectAll()
             self.insert(text)
             self.blockSignals(False)
-            self._is_following = True
-            self.textChanged.emit(text)  # Qt shows and hides the clear button by this signal.
-            self._is_following = False
+            self._clear.setVisible(bool(text))
             self._note_cursor()
 
     def forget_typing(self) -> None:

@@ -13,12 +13,24 @@ from offprint.ui.widgets.labels import named
 
 def text_box(name: str, quiet: bool = False) -> QLineEdit:
     """A line to type in. A `quiet` one has no frame until it is used."""
-    box = named(QLineEdit(placeholderText=name, clearButtonEnabled=True), name)
+    box = named(QLineEdit(placeholderText=name), name)
     box.setProperty("quiet", quiet)
     box.setAcceptDrops(False)  # A dropped file is for the window.
-    for clear in box.findChildren(QToolButton):
-        clear.setAccessibleName("Clear")
+    add_clear_button(box, "Clear")
     return box
+
+
+def add_clear_button(box: QLineEdit, name: str) -> QAction:
+    """Give a box a button that shows while it has text. Qt's own takes 50 ms to look for an icon of the system's."""
+    clear = QAction(name, box, visible=False)
+    icons.set_icon(clear, "x", "muted")
+    box.addAction(clear, QLineEdit.ActionPosition.TrailingPosition)
+    for clear_button in box.findChildren(QToolButton):
+        clear_button.setAccessibleName(name)
+    clear.triggered.connect(box.selectAll)
+    clear.triggered.connect(box.del_)  # Unlike `clear`, this counts as the user's edit.
+    box.textChanged.connect(lambda: clear.setVisible(bool(box.text())))
+    return clear
 
 
 def button(text: str, pressed: Callable[[], object], primary: bool = False) -> QPushButton:
