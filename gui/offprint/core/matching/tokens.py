@@ -24,9 +24,15 @@ def without_loose_accents(text: str) -> str:
     return re.sub(r"\s?[´¨ˆ˜`¸˘ˇ]", "", text)
 
 
+def _in_ascii(text: str) -> str:
+    if text.isascii() and "&" not in text and "`" not in text:  # As most texts are.
+        return text
+    return anyascii(without_loose_accents(without_entities(text)))
+
+
 def tokens(text: str) -> list[Token]:
     """The words of a text. An ampersand is the word "and"."""
-    plain = anyascii(without_loose_accents(without_entities(text)))
+    plain = _in_ascii(text)
     found = []
     end = 0
     for match in _TOKEN.finditer(plain):
@@ -36,9 +42,8 @@ def tokens(text: str) -> list[Token]:
 
 
 def texts(text: str) -> list[str]:
-    if text.isascii() and text.isalpha():  # As most parts of names are.
-        return [text.lower()]
-    return [token.text for token in tokens(text)]
+    """The `text` of each of a text's tokens."""
+    return ["and" if word == "&" else word for word in _TOKEN.findall(_in_ascii(text).lower())]
 
 
 def squeezed(words: Sequence[Token]) -> str:
