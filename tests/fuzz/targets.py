@@ -15,7 +15,7 @@ from offprint.core.catalog.storage.store import pack
 from offprint.core.checking.check import check
 from offprint.core.checking.outputs.fixing import fixed
 from offprint.core.citations.csl import marked_text, styles
-from offprint.core.citations.formats import FORMATS
+from offprint.core.citations.writers import write
 from offprint.core.errors import OffprintError
 from offprint.core.formats import dblp_search
 from offprint.core.formats.bibtex import names as bibtex_names
@@ -27,13 +27,14 @@ from offprint.core.formats.dblp_xml import reader as dblp_xml_reader
 from offprint.core.formats.latex import reader as latex_reader
 from offprint.core.formats.rdf import ntriples
 from offprint.core.formats.rdf import reader as rdf_reader
+from offprint.core.formats.rdf.answers import answer_as_text
 from offprint.core.formats.rdf.converted import convert
 from offprint.core.formats.rdf.graph import by_subject
 from offprint.core.formats.recognising import NotData, recognise
 from offprint.core.formats.ris import reader as ris_reader
 from offprint.core.formats.text import guards
 from offprint.core.formats.text.decoding import text_of
-from offprint.core.inspection import loose_queries, sparql
+from offprint.core.inspection import loose_queries
 from offprint.core.inspection.triple_store import TripleStore, is_standard_and_local
 from offprint.core.library import opening
 from offprint.core.library.changing import changes
@@ -227,7 +228,7 @@ def assert_citable(claims):
                 sort_key(order, claim)
             for name in ("bibtex", "biblatex", "ris", "csl-json", "markdown", "lncs"):
                 try:
-                    "".join(FORMATS[name].write([Citation(claim, "key")], DEFAULTS)).encode()
+                    "".join(write([Citation(claim, "key")], name, DEFAULTS)).encode()
                 except OffprintError as error:
                     raise AssertionError(error) from error
 
@@ -319,7 +320,7 @@ def read_answer(_, data):
     with suppress(httpx.DecodingError):
         answer = endpoints._parse_answer(data, "text/turtle" if data.startswith(b"@") else "application/json")
         for form in ("csv", "json"):
-            sparql.answer_as_text(answer, form).encode()
+            answer_as_text(answer, form).encode()
 
 
 def cite_in_style(bench, data):

@@ -25,10 +25,10 @@ def _count(text: str) -> int:
 def _format(name: str) -> str:
     if name.lower() == "table":
         return "table"
-    from offprint.session.citations import format_named
+    from offprint.session.citations import check_format
 
     try:
-        format_named(name)
+        check_format(name)
     except OffprintError as error:
         raise ArgumentTypeError(str(error)) from error
     return name

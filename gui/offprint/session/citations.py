@@ -1,16 +1,17 @@
-"""Turn records into citations: to copy, to print or to save."""
+"""Turn records into citations: to copy, to print or to save. The writers are imported when they are first used."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from offprint.core.catalog.manifest import Manifest
-from offprint.core.citations.csl import styles
-from offprint.core.citations.details import Details, details_of
-from offprint.core.citations.formats import FORMATS, format_named, label_of
+from offprint.core.citations.formats import FORMATS, label_of
 from offprint.core.citations.keys import KEY_STYLES
-from offprint.core.citations.output import Citing, Copied, Records
-from offprint.core.citations.privacy import without_private_text
+from offprint.core.citations.results import Copied, Details
 from offprint.core.errors import OffprintError
 from offprint.core.formats.citation import DEFAULTS, IN_BOOK, Options, container, publisher
 from offprint.core.progress import Report, ignore
@@ -19,14 +20,30 @@ from offprint.core.search.requests import Request
 from offprint.core.search.rows import Ranges
 from offprint.session.part import AnyPath, SessionPart
 
+if TYPE_CHECKING:
+    from offprint.core.citations.output import Citing, Records
+
 __all__ = [
-    "FORMATS", "IN_BOOK", "KEY_STYLES", "Citations", "Copied", "Details", "Options", "SearchRows", "container",
-    "format_named", "label_of", "publisher", "without_private_text",
+    "FORMATS", "IN_BOOK", "KEY_STYLES", "Citations", "Copied", "Details", "Options", "SearchRows", "check_format",
+    "container", "label_of", "publisher", "without_private_text",
 ]  # fmt: skip
 
 
-@dataclass(frozen=True)
-class SearchRows:
+def check_format(name: str) -> None:
+    """Raises OffprintError unless this is one of `FORMATS`, an installed CSL style, or the path of a .csl file."""
+    from offprint.core.citations.writers import format_named
+
+    format_named(name)
+
+
+def without_private_text(record: Publication) -> Publication:
+    """The record with no more of the user's own entry than a citation needs."""
+    from offprint.core.citations import privacy
+
+    return privacy.without_private_text(record)
+
+
+class SearchRows(Struct, frozen=True):
     """Rows of a search that are not read yet, so that another process can. They hold in one state of the library."""
 
     manifest: Manifest
@@ -49,6 +66,8 @@ class Citations(SessionPart):
         progress: Report = ignore,
     ) -> Citing:
         """The citations as pieces of text, made as they are read. After the last, its `warnings` are complete."""
+        from offprint.core.citations.output import Citing
+
         library = self._library
         if key_style not in KEY_STYLES:
             raise OffprintError(f"{key_style}: no such style of keys. Choose from {', '.join(KEY_STYLES)}.")
@@ -90,6 +109,8 @@ class Citations(SessionPart):
 
     def details(self, record: Publication, format: str, key_style: str, options: Options) -> Details:
         """A record with its surroundings, and a preview of its citation."""
+        from offprint.core.citations.details import details_of
+
         return details_of(self._library, record, format, key_style, options)
 
     def published(self, records: Sequence[Publication]) -> tuple[list[Publication], int]:
@@ -104,4 +125,6 @@ class Citations(SessionPart):
 
     def styles(self) -> dict[str, str]:
         """The title of each installed CSL style, by its name."""
+        from offprint.core.citations.csl import styles
+
         return styles.catalogue()

@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 
 from offprint.core.errors import OffprintError
 from offprint.core.manuscripts.job import BibJob
-from offprint.core.manuscripts.last_run import supply_from
 from offprint.core.manuscripts.report import KeyReport, ManuscriptReport, ProblemKind, Status
 from offprint.core.manuscripts.syntaxes.manuscript import OpenCitation, Place, Syntax, Unsaved
 from offprint.core.progress import Report, ignore
@@ -39,6 +38,8 @@ class Manuscripts(SessionPart):
 
     def supply(self, job: BibJob, progress: Report = ignore) -> ManuscriptReport:
         """Write the entries that a manuscript cites, and report on each key."""
+        from offprint.core.manuscripts.last_run import supply_from
+
         return supply_from(self._folder, job, progress)
 
     @cached_property

@@ -1,18 +1,21 @@
 """The triples behind the records, and SPARQL over them."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from offprint.core.formats.rdf.answers import Answer
+from offprint.core.formats.rdf.answers import Answer, TooManyRecords, answer_as_text
 from offprint.core.formats.rdf.converted import person_iri, record_iri
 from offprint.core.formats.rdf.terms import PREFIXES, Triple, annotation, expand, is_blank, is_literal, prefixed, value
 from offprint.core.formats.rdf.writer import SYNTAXES, serialise
 from offprint.core.inspection.provenance import Trace, trace
 from offprint.core.inspection.resources import Description, Fact, Place, facts_of, look_up, names_of
-from offprint.core.inspection.sparql import LocalEndpoint, TooManyRecords, answer_as_text
 from offprint.core.progress import Report, ignore
 from offprint.core.records.model import Publication
 from offprint.core.search.requests import Request
 from offprint.session.part import Key, SessionPart
+
+if TYPE_CHECKING:
+    from offprint.core.inspection.sparql import LocalEndpoint
 
 __all__ = [
     "PREFIXES", "SYNTAXES", "Answer", "Description", "Fact", "Place", "TooManyRecords", "Trace", "Triple", "Triples",
@@ -24,7 +27,7 @@ __all__ = [
 class Triples(SessionPart):
     """`session.triples`"""
 
-    _endpoint: LocalEndpoint | None = None
+    _endpoint: "LocalEndpoint | None" = None
 
     def of(self, key: Key) -> list[Triple]:
         """What the sources say under a key, as terms in N-Triples."""
@@ -46,6 +49,8 @@ class Triples(SessionPart):
 
     def query(self, sparql: str, within: Request, progress: Report = ignore) -> Answer:
         """The answer to a query over what a search finds. Once it runs, only ending its process stops it."""
+        from offprint.core.inspection.sparql import LocalEndpoint
+
         library = self._library
         if not self._endpoint or self._endpoint.library is not library:
             self._endpoint = LocalEndpoint(library)

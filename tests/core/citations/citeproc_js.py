@@ -9,8 +9,8 @@ from pathlib import Path
 import citeproc
 import pytest
 
-from offprint.core.citations.formats import format_named, style_file
 from offprint.core.citations.output import Citing
+from offprint.core.citations.writers import format_named, style_file
 from offprint.core.formats.csl_json import writer as csl_json_writer
 from tests.places import ROOT, need
 

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from offprint.core import limits
 from offprint.core.citations.csl.values import initials, page_range
-from offprint.core.citations.formats import FORMATS, style_file
+from offprint.core.citations.formats import FORMATS
 from offprint.core.citations.output import Citing
+from offprint.core.citations.writers import style_file
 from offprint.core.errors import OffprintError
 from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.bibtex.reader import read as read_bibtex

@@ -15,6 +15,7 @@ from offprint import bundled
 from offprint.core import limits
 from offprint.core.citations.output import Citing
 from offprint.core.errors import OffprintError
+from offprint.core.formats.rdf.answers import TooManyRecords, answer_as_text
 from offprint.core.inspection import sparql
 from offprint.core.online import endpoints
 from offprint.core.online.connection import Patience
@@ -32,8 +33,8 @@ def run(library, text, within=""):
 
 def test_a_query_covers_the_search_and_keeps_literals_as_read(sample):
     text = 'SELECT ?year { ?paper dcterms:issued ?year, "2021"^^xsd:gYear }'
-    assert sparql.answer_as_text(run(sample, text), "csv") == "year\n2021\n2021\n"
-    (row,) = json.loads(sparql.answer_as_text(run(sample, text, "venue:pldi"), "json"))["results"]["bindings"]
+    assert answer_as_text(run(sample, text), "csv") == "year\n2021\n2021\n"
+    (row,) = json.loads(answer_as_text(run(sample, text, "venue:pldi"), "json"))["results"]["bindings"]
     assert row["year"] == {"type": "literal", "value": "2021", "datatype": "http://www.w3.org/2001/XMLSchema#gYear"}
 
 
@@ -180,7 +181,7 @@ def test_what_only_rdflib_accepts_is_answered_over_fewer_records(load, monkeypat
     assert run(library, f"ASK {{ ?s ?p {ODD_TERMS[-1]} }}").verdict is True
     assert len(run(library, ungrouped).rows) == len(ODD_TERMS)
     monkeypatch.setattr(limits, "LOOSE_SPARQL_RECORDS", 2)
-    with pytest.raises(sparql.TooManyRecords, match="not standard"):
+    with pytest.raises(TooManyRecords, match="not standard"):
         run(library, ungrouped)
 
 
@@ -200,7 +201,7 @@ def test_an_export_holds_what_a_query_covers_and_exports_can_be_joined(load, off
 def test_it_never_answers_from_a_part(sample, monkeypatch):
     monkeypatch.setattr(limits, "SPARQL_RECORDS", 4)
     monkeypatch.setattr(limits, "SPARQL_ROWS", 4)
-    with pytest.raises(sparql.TooManyRecords, match="endpoint"):
+    with pytest.raises(TooManyRecords, match="endpoint"):
         run(sample, "ASK {}")
     with pytest.raises(OffprintError, match="more than 4 rows"):
         run(sample, "SELECT * { ?s ?p ?o }", "venue:sc")

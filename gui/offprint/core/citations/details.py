@@ -1,32 +1,11 @@
 """All that there is to show of one record: its volume, versions and own entries, and its citation."""
 
-from dataclasses import dataclass
-from pathlib import Path
-
-from offprint.core.citations.output import Citing, Copied
+from offprint.core.citations.output import Citing
+from offprint.core.citations.results import Details
 from offprint.core.errors import OffprintError, explain
 from offprint.core.formats.citation import IN_BOOK, Options, completed
 from offprint.core.library.library import Library
-from offprint.core.library.own_entries import SourcedEntry
 from offprint.core.records.model import Publication
-
-
-@dataclass(frozen=True)
-class Details:
-    """A record with its surroundings."""
-
-    record: Publication
-    whole: Publication  # Completed from its proceedings.
-    parent: Publication | None
-    versions: list[Publication]
-    venue_value: str  # What follows `venue:` to find its venue, or the side event that it is from.
-    joint_venues: list[tuple[str, str]]  # That and the label of each other venue of a joint event.
-    entries: list[SourcedEntry]  # The user's own entries for it.
-    document: Path | None  # The work's own file, if one of those links to it.
-    format_label: str
-    citation: Copied | None
-    complaint: str  # Why there is no citation.
-    counted_by: str  # The source and date of its citation count.
 
 
 def details_of(library: Library, record: Publication, format_name: str, key_style: str, options: Options) -> Details:

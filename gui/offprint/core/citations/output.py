@@ -11,12 +11,14 @@ from msgspec.structs import replace
 from offprint.core.catalog.storage.tables import hash_of
 from offprint.core.citations import triples as ntriples
 from offprint.core.citations.csl import marked_text
-from offprint.core.citations.formats import FORMATS, format_named, references
+from offprint.core.citations.formats import FORMATS
 from offprint.core.citations.house_style import styled
 from offprint.core.citations.keys import MOST_REMEMBERED, Keys, keys_for
 from offprint.core.citations.privacy import without_private_text
 from offprint.core.citations.proper_nouns import ProperNouns
+from offprint.core.citations.results import Copied
 from offprint.core.citations.venue_names import VenueNames
+from offprint.core.citations.writers import format_named, references, write
 from offprint.core.formats import as_typed
 from offprint.core.formats.bibtex import writer as bibtex_writer
 from offprint.core.formats.citation import DEFAULTS, IN_BOOK, Citation, Options, completed
@@ -33,16 +35,6 @@ class Records(Protocol):
 
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[Publication]: ...
-
-
-@dataclass(frozen=True)
-class Copied:
-    """Citations for the clipboard, and what the user should know of them."""
-
-    text: str
-    html: str  # Empty but for formatted references.
-    count: int
-    warnings: list[str]
 
 
 @dataclass
@@ -75,6 +67,7 @@ class Citing:
     ) -> None:
         """`venue_names` are those that a file already uses, by `Citation.event`."""
         self.format = format_named(format_name)
+        self._format_name = format_name
         self._library = library
         self._records = records
         self._key_style = key_style
@@ -192,7 +185,7 @@ class Citing:
             citations = self._annotated(citations)
         if self.format is FORMATS["jsonl"]:
             citations = self._with_fetched(citations)
-        return self.format.write(citations, self._options)
+        return write(citations, self._format_name, self._options)
 
     def _with_fetched(self, citations: Iterable[Citation]) -> Iterator[Citation]:
         """Fetched abstracts, and where counts are from. These are data to export, and no part of any citation."""

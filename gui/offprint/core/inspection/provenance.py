@@ -1,8 +1,9 @@
 """Trace one field of a record to the triples and files that it came from."""
 
-from dataclasses import dataclass
 from itertools import islice
 from urllib.parse import unquote
+
+from msgspec import Struct
 
 from offprint.core.formats.d2r import vocabulary as d2r_vocabulary
 from offprint.core.formats.rdf import dblp_schema
@@ -18,8 +19,7 @@ from offprint.core.records.text import clean, clean_pages, clean_title
 _CLEANERS = {"title": clean_title, "pages": clean_pages, "doi": bare_doi}
 
 
-@dataclass(frozen=True)
-class Witness:
+class Witness(Struct, frozen=True):
     """What one file says of the field."""
 
     file: str
@@ -28,8 +28,7 @@ class Witness:
     agrees: bool
 
 
-@dataclass(frozen=True)
-class Trace:
+class Trace(Struct, frozen=True):
     """Where one field of a record came from."""
 
     field: str

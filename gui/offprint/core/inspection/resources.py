@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
+
+from msgspec import Struct
 
 from offprint.core.catalog.storage.arrays import RowIds
 from offprint.core.catalog.storage.tables import hash_of
@@ -32,16 +33,14 @@ class Fact(NamedTuple):
     owner: str  # The resource whose description holds the triple.
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(Struct, frozen=True):
     """A resource to look at. A blank node needs the resource that it belongs to."""
 
     term: str
     owner: str = ""
 
 
-@dataclass(frozen=True)
-class Description:
+class Description(Struct, frozen=True):
     """What the inspector shows of one resource."""
 
     place: Place
@@ -88,8 +87,7 @@ def _linking(library: Library, rows: RowIds, points_here: Callable[[str], bool])
                 yield fact
 
 
-@dataclass(frozen=True)
-class _Resource:
+class _Resource(Struct, frozen=True):
     """Where the library keeps a resource's triples, and the links to it."""
 
     title: str

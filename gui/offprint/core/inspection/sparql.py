@@ -1,6 +1,5 @@
 """Answer SPARQL queries over the triples of a search's records, which stay loaded from one query to the next."""
 
-import json
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,10 +7,8 @@ import numpy as np
 from offprint.core import limits
 from offprint.core.citations.triples import triples_of
 from offprint.core.errors import OffprintError
-from offprint.core.formats.rdf import answers
-from offprint.core.formats.rdf.answers import Answer
-from offprint.core.formats.rdf.terms import Triple, value
-from offprint.core.formats.tabular import csv_line
+from offprint.core.formats.rdf.answers import Answer, TooManyRecords
+from offprint.core.formats.rdf.terms import Triple
 from offprint.core.formats.text.guards import check_sparql_nesting
 from offprint.core.inspection import loose_queries
 from offprint.core.inspection.triple_store import TripleStore, is_standard_and_local
@@ -22,10 +19,6 @@ from offprint.core.search.rows import Rows
 
 _RECORDS_A_BATCH = 250
 _RUNNING = Progress("Running the query")
-
-
-class TooManyRecords(OffprintError):
-    """The search has more records than a local query covers. An endpoint could answer instead."""
 
 
 class LocalEndpoint:
@@ -81,13 +74,3 @@ def _batches(library: Library, rows: Rows, report: Report) -> Iterator[list[Trip
             triples += triples_of(library, record.key, blank_prefix=f"r{number}")
         yield triples
     report(_RUNNING)
-
-
-def answer_as_text(answer: Answer, form: str) -> str:
-    """The answer as text. `form` is `csv` or `json`, both as SPARQL 1.1 defines them."""
-    if form == "json":
-        return json.dumps(answers.to_json(answer), ensure_ascii=False, indent=1) + "\n"
-    lines = [csv_line(answer.columns)]
-    for row in answer.rows:
-        lines.append(csv_line([value(term) if term else "" for term in row]))
-    return "".join(lines)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from offprint.core.catalog import new_records
@@ -57,8 +57,7 @@ class NeedsRebuild(DamagedError):
     """The index is missing, stale or damaged; `changes.rebuild` mends that."""
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(Struct, frozen=True):
     """What one file says of one resource."""
 
     file: str

@@ -1,7 +1,8 @@
 """A paper's references or citing papers set against the library, and the words in which the user is told of them."""
 
-from dataclasses import dataclass
 from datetime import date
+
+from msgspec import Struct
 
 from offprint.core.library.library import Library
 from offprint.core.progress import counted
@@ -10,8 +11,7 @@ from offprint.core.user.fetched import Abstract, Links, Works
 NOT_COVERED = "dblp has no citation data for this paper. Papers without a DOI mostly have none."
 
 
-@dataclass(frozen=True)
-class Neighbours:
+class Neighbours(Struct, frozen=True):
     """The works on one side of a paper: those that it cites or, if `citing`, those that cite it."""
 
     citing: bool

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.manifest import Source
@@ -19,8 +20,7 @@ _DOCUMENTS = frozenset({".pdf", ".djvu", ".ps", ".dvi", ".epub", ".txt", ".md", 
 _NETWORK_PATH = re.compile(r"[\\/][\\/?]")
 
 
-@dataclass(frozen=True)
-class Imported:
+class Imported(Struct, frozen=True):
     """What became of the entries of some sources."""
 
     keys: tuple[str, ...]  # Of their rows, in the files' order: what a list of them would hold.
@@ -32,8 +32,7 @@ class Imported:
         return f"{self.linked:,} of {counted(self.not_from_dblp, 'entry', 'entries')} linked to dblp's records"
 
 
-@dataclass(frozen=True)
-class SourcedEntry:
+class SourcedEntry(Struct, frozen=True):
     """An entry, and where it was imported from."""
 
     record: Publication  # As its file has it, uncorrected. `Library.named(record.key)` gives the one to cite.

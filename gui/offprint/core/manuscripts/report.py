@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from msgspec import Struct
+
 from offprint.core.manuscripts.syntaxes.manuscript import Notice, Place
 from offprint.core.records.identifiers import bare_arxiv, bare_doi
 from offprint.core.records.model import Publication
@@ -54,8 +56,7 @@ class ProblemKind(StrEnum):
     GUESSED_ORDER = "guessed order"  # Of the authors.
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True):
     """Something to put right that does not keep the manuscript from compiling."""
 
     kind: ProblemKind

@@ -5,6 +5,8 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import Struct
+
 from offprint.core.errors import OffprintError
 from offprint.core.progress import duration_text, size_text
 
@@ -54,8 +56,7 @@ def download_cost(byte_count: int) -> str:
     return f"{size_text(byte_count)}, which takes {duration} if the archive sends {size_text(_SLOW_BYTES_A_SECOND)}/s"
 
 
-@dataclass(frozen=True)
-class Dump:
+class Dump(Struct, frozen=True):
     """A form in which all of dblp can be downloaded. Sizes are estimates, as of 2026."""
 
     name: str
@@ -74,8 +75,7 @@ RDF = Dump("rdf", "RDF: the same, with dblp's own triples", "nt.gz", 5_100_000_0
 DUMPS = {dump.name: dump for dump in (XML, RDF)}
 
 
-@dataclass(frozen=True)
-class Release:
+class Release(Struct, frozen=True):
     """One month's file of all of dblp in the archive."""
 
     dump: Dump

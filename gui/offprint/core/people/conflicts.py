@@ -1,7 +1,8 @@
 """A person's recent coauthors, as review systems ask for them."""
 
-from dataclasses import dataclass
 from datetime import date
+
+from msgspec import Struct
 
 from offprint.core.formats.tabular import csv_line
 from offprint.core.library.library import Library
@@ -11,8 +12,7 @@ from offprint.core.records.names import cited
 from offprint.core.user.same_people import Pair
 
 
-@dataclass(frozen=True)
-class Conflict:
+class Conflict(Struct, frozen=True):
     """A coauthor, and the papers that make them a conflict of interest."""
 
     name: str
@@ -20,8 +20,7 @@ class Conflict:
     papers: list[Publication]  # The latest first.
 
 
-@dataclass(frozen=True)
-class Conflicts:
+class Conflicts(Struct, frozen=True):
     """A person's coauthors on papers of the year `since` or later, and why there may be more."""
 
     since: int

@@ -1,9 +1,9 @@
 """Why the library may lack some of a person's recent papers, and so some of their conflicts of interest."""
 
-from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
+from msgspec import Struct
 
 from offprint.core.library.library import Library
 from offprint.core.people.identity import POOLED
@@ -17,8 +17,7 @@ _MOST_NAMED = 3
 _STRAY_SHARE = 0.01  # A year with at most this share of the fullest year's papers is not covered.
 
 
-@dataclass(frozen=True)
-class Gaps:
+class Gaps(Struct, frozen=True):
     """The people who may be the same as one person, and sentences that warn of them and of missing years."""
 
     namesakes: list[Namesake]  # The likeliest first.

@@ -1,7 +1,8 @@
 """Who a person is. Their number holds in one snapshot only; their handle finds them in any."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from offprint.core.errors import OffprintError
 from offprint.core.library.library import Library
@@ -11,8 +12,7 @@ from offprint.core.search.language.query import parse, quoted
 POOLED = "This page pools several people of this name, whom dblp has not yet told apart."
 
 
-@dataclass(frozen=True)
-class Identity:
+class Identity(Struct, frozen=True):
     """The names, ids and links of one person."""
 
     number: int

@@ -3,8 +3,9 @@
 import html
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from urllib.parse import quote
+
+from msgspec import Struct
 
 from offprint.core.formats.latex import writer as latex_writer
 from offprint.core.records.identifiers import is_web_url
@@ -17,8 +18,7 @@ _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>&|~$#^@{}]")
 _MARKDOWN_LIST_MARKER = re.compile(r"^(\(?\w*)([.)](?= |$))|^()([-+:])")  # Would start a list inside the list.
 
 
-@dataclass(frozen=True)
-class Markup:
+class Markup(Struct, frozen=True):
     """A language to write a list in. `text` makes plain text safe; `bold`, `italic` and `document` take safe text."""
 
     label: str

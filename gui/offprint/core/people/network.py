@@ -1,8 +1,7 @@
 """The coauthor graph: a person's communities, and the shortest way between two people."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from offprint.core.catalog.storage.arrays import Array, PersonIds
 from offprint.core.catalog.storage.tables import distinct
@@ -14,8 +13,7 @@ CLOSEST = 28
 _TITLES = 2
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(Struct, frozen=True):
     """One coauthor on the map."""
 
     coauthor: Coauthor
@@ -23,16 +21,14 @@ class Node:
     titles: list[str]  # Of the latest shared papers.
 
 
-@dataclass(frozen=True)
-class CoauthorMap:
+class CoauthorMap(Struct, frozen=True):
     """A person's closest coauthors, and who of them wrote with whom."""
 
     nodes: list[Node]  # Community by community.
     edges: list[tuple[int, int, int]]  # Two places in `nodes`, and how many of the person's papers both signed.
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """One link in a chain of coauthors: the paper that leads on, and the person whom it leads to."""
 
     paper: Publication

@@ -1,9 +1,9 @@
 """What the library shows of one person."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from offprint.core.catalog.storage.arrays import Array, PersonIds, RowIds
 from offprint.core.catalog.storage.tables import distinct, firsts
@@ -29,8 +29,7 @@ class Coauthor(NamedTuple):
     last_year: int
 
 
-@dataclass(frozen=True)
-class VenueShare:
+class VenueShare(Struct, frozen=True):
     """A venue, and how many of some set of papers appeared there."""
 
     key: str
@@ -39,8 +38,7 @@ class VenueShare:
     papers: int
 
 
-@dataclass(frozen=True)
-class Namesake:
+class Namesake(Struct, frozen=True):
     """Another person of the same name, with what tells them apart."""
 
     handle: str
@@ -57,8 +55,7 @@ class Namesake:
         return f"{counted(self.papers, 'paper')}, {span}"
 
 
-@dataclass(frozen=True)
-class Profile:
+class Profile(Struct, frozen=True):
     """Everything that a person's page shows."""
 
     identity: Identity

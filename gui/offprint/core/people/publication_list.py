@@ -1,7 +1,8 @@
 """A person's papers as a document for a home page or a CV: under headings, with their own name in bold."""
 
-from dataclasses import dataclass
 from functools import cache
+
+from msgspec import Struct
 
 from offprint.core.formats.citation import IN_BOOK, completed, container, publisher
 from offprint.core.library.library import Library
@@ -28,8 +29,7 @@ _TYPE_HEADINGS = {  # In the order in which they are listed.
 }
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     """How a list is written."""
 
     markup: str  # One of `MARKUPS`.
@@ -37,8 +37,7 @@ class Layout:
     fold_preprints: bool = False
 
 
-@dataclass(frozen=True)
-class PublicationList:
+class PublicationList(Struct, frozen=True):
     """The document, how many papers it lists, and what the user should know of them."""
 
     text: str

@@ -1,7 +1,6 @@
 """A survey: the searches that made its pool of papers, and the three lists that hold its decisions."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date
 
 from msgspec import Struct
@@ -49,8 +48,7 @@ def list_name(survey: str, decision: str) -> str:
     return f"{survey}: {decision.title()}"
 
 
-@dataclass(frozen=True)
-class Screening:
+class Screening(Struct, frozen=True):
     """How far a survey is. Its papers are those that its searches found, and any others in its lists."""
 
     decisions: dict[str, str]  # For each paper's key, one of `DECISIONS` or `UNDECIDED`.

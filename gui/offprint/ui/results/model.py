@@ -1,9 +1,9 @@
 """The search result as table rows. Pages are read off the GUI thread when they come into view."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec import Struct
 from PySide6.QtCore import QAbstractTableModel, Qt
 
 from offprint.core.records.model import GUESSED, Publication
@@ -25,8 +25,7 @@ _SPOKEN_NAMES = 30
 _SPOKEN_CHARACTERS = 300  # Of a note.
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Struct, frozen=True):
     """A column of the table."""
 
     heading: str

@@ -23,7 +23,6 @@ def open_window(session: Session, store: QSettings, log_file: Path) -> Window:
     """The window is empty until the library has been opened."""
     window = Window(session, Settings(store), log_file)
     window.show()
-    window.state.library.open()
     window.state.tasks.start(window.load_icons)
     return window
 

@@ -73,6 +73,7 @@ class Window(QMainWindow):
         self.setWindowTitle("Offprint")
         self.setWindowIcon(QIcon(str(bundled.RESOURCES / "offprint.svg")))
         self.state = State(session, settings, self)
+        self.state.library.open()  # Its files are checked while the panes are made.
         self._make_features(log_file)
         self._declare_commands()
         self._lay_out()

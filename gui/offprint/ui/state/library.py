@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -47,9 +49,10 @@ class LibraryState(QObject):
         return self.work.current_notes
 
     def open(self) -> None:
-        """Start to read the library as it is now on disk."""
+        """Start to read the library as it is now on disk. If none is open, that begins before the event loop runs."""
         self._tasks.stop_watching(self)
-        self._tasks.restart("open", self._open)
+        begun = None if self.current else self._tasks.begin_reading_rows(self._session.snapshot)
+        self._tasks.restart("open", partial(self._open, begun))
 
     async def opened(self) -> None:
         """Returns when no opening is under way."""
@@ -109,13 +112,15 @@ class LibraryState(QObject):
                 raise
             raise OffprintError("Preparing it was cancelled. That is tried again when Offprint next starts.") from None
 
-    async def _open(self) -> None:
+    async def _open(self, begun: Future[Session | None] | None) -> None:
         read, session, warnings = self._tasks.read, self._session, []
         stamps = await read(session.stamps)
         try:
             if not self.current or not await read(self.current.is_current):
                 self.sources = await read(session.sources.as_listed)
-                snapshot = await read(session.snapshot)
+                snapshot = await asyncio.wrap_future(begun) if begun else None
+                if not snapshot or not await read(snapshot.is_current):  # It is older than the stamps.
+                    snapshot = await read(session.snapshot)
                 for _ in range(_ATTEMPTS):
                     if not snapshot:
                         warnings = await self._prepare()

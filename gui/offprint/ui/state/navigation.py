@@ -1,7 +1,6 @@
 """Where the user is, and the links that lead from one pane to another."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from PySide6.QtCore import QObject, Signal
 
 from offprint.ui.state.history import History
@@ -10,8 +9,7 @@ from offprint.ui.state.selection import Selection
 from offprint.ui.widgets.sheet import Sheet
 
 
-@dataclass(frozen=True)
-class Visit:
+class Visit(Struct, frozen=True):
     """Somewhere that the user has been. The search says which place or page it is."""
 
     text: str = ""  # The search.

@@ -1,13 +1,12 @@
 """What the window tells the user."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, Signal
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(Struct, frozen=True):
     """A message, perhaps with a button labelled `offer` that calls `accept`."""
 
     text: str

@@ -4,9 +4,9 @@ import asyncio
 import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
 from functools import partial
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, Signal
 
 from offprint.core.records.model import Publication
@@ -24,8 +24,7 @@ _PAINTING = 0.02  # Seconds that the exact matches have for being painted before
 SETTLING = 0.2  # Seconds before the details follow a search, which leaves typing the whole processor.
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     """A result, with the library that it came from."""
 
     library: Session

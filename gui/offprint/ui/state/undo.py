@@ -1,9 +1,9 @@
 """Undo and redo for corrections and lists."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from functools import partial
 
+from msgspec import Struct
 from PySide6.QtGui import QKeySequence
 
 from offprint.ui.state.commands import Command, Commands, Section
@@ -15,8 +15,7 @@ from offprint.ui.widgets.labels import literal
 _DEEPEST = 100
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """A change that has been made, named as in the Edit menu."""
 
     name: str

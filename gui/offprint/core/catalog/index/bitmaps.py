@@ -6,6 +6,7 @@ from functools import reduce
 import numpy as np
 
 from offprint.core.catalog.storage.arrays import Array, Bitmap, Marks, RowIds
+from offprint.core.catalog.storage.tables import distinct
 
 RowSet = list[Bitmap]  # A set of the whole index's rows: one bitmap a segment.
 
@@ -26,9 +27,10 @@ def full(size: int) -> Bitmap:
 
 def from_ids(ids: RowIds, size: int) -> Bitmap:
     """The set of these ids, which may repeat and be in any order."""
-    if len(ids) < size // 128:
-        bits = empty(size)
-        np.bitwise_or.at(bits, ids >> 6, _ONE << (ids & 63).astype(np.uint64))
+    if len(ids) < size // 8:
+        # Without repeats, adding bits sets them. Sorting and `add.at` take half the time of `bitwise_or.at`.
+        bits, different = empty(size), distinct(ids.astype(np.uint32, copy=False))
+        np.add.at(bits.view(np.uint32), different >> 5, np.uint32(1) << (different & 31))
         return bits
     marks = np.zeros((size // 64 + 1) * 64, bool)
     marks[ids.astype(np.intp)] = True

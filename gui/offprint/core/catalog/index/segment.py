@@ -121,7 +121,7 @@ class Segment:
         cells = self._cells_of_outlet.gather(outlets)
         starts = self.cell_edges.take(cells)
         lengths = self.cell_edges.take(cells + 1) - starts
-        return spans(starts, lengths) if lengths.sum() <= self.size // _FEW_IN_OUTLETS else None
+        return spans(starts, lengths).astype(np.uint32) if lengths.sum() <= self.size // _FEW_IN_OUTLETS else None
 
     def matching(self, fields: Sequence[str], phrase: Sequence[tuple[bytes, bool]]) -> Bitmap:
         """The rows in one of whose `fields` these words follow one another. Each is a prefix unless marked whole."""
@@ -141,7 +141,7 @@ class Segment:
                 ids.append(rows)
             else:
                 sets.append(self.in_cells(self.cells_in(texts)))
-        found = bitmaps.from_ids(np.concatenate(ids, dtype=np.intp), self.size)
+        found = bitmaps.from_ids(np.concatenate(ids), self.size)
         for bits in sets:
             found |= bits
         return found

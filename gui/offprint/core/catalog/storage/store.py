@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from itertools import chain, pairwise
@@ -12,7 +11,7 @@ from typing import Any
 
 import numpy as np
 import zstandard
-from msgspec import Raw, msgpack
+from msgspec import Raw, Struct, msgpack
 
 from offprint.core.catalog.storage.arrays import Array, ArrayFile, ArrayWriter
 from offprint.core.catalog.storage.tables import HashIndex, firsts, hashes_of
@@ -47,8 +46,7 @@ def _kinds(claims: Sequence[Claim]) -> Array:
     return kinds
 
 
-@dataclass(frozen=True)
-class Packed:
+class Packed(Struct, frozen=True):
     """Claims made ready for a store, which a worker process can do."""
 
     blocks: list[tuple[bytes, bytes]]

@@ -1,11 +1,11 @@
 """Lists of lists, of strings and of hashes, each held in two flat arrays."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
 from offprint.core.catalog.storage.arrays import Array, ArrayFile, ArrayWriter, Marks
@@ -104,8 +104,7 @@ def offsets_of(lengths: Array) -> Array:
     return offsets
 
 
-@dataclass(frozen=True)
-class Lists:
+class Lists(Struct, frozen=True):
     """Many lists of numbers in two arrays: list `n` is `values[offsets[n]:offsets[n + 1]]`."""
 
     offsets: Array
@@ -212,8 +211,7 @@ class Strings:
         return bytes(self._text[self._offsets[number] : self._offsets[number + 1]])
 
 
-@dataclass(frozen=True)
-class HashIndex:
+class HashIndex(Struct, frozen=True):
     """Ids by the hash of some text. A hash may have several."""
 
     hashes: Array

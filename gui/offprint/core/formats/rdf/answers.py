@@ -1,15 +1,22 @@
-"""The answer to a SPARQL query, wherever it ran, and its standard JSON form."""
+"""The answer to a SPARQL query, wherever it ran, and its standard forms as text."""
 
-from dataclasses import dataclass
+import json
 from typing import Any
 
+from msgspec import Struct
+
+from offprint.core.errors import OffprintError
 from offprint.core.formats.rdf.terms import annotation, iri, is_blank, is_literal, literal, value
+from offprint.core.formats.tabular import csv_line
 
 TRIPLE_COLUMNS = ["subject", "predicate", "object"]
 
 
-@dataclass(frozen=True)
-class Answer:
+class TooManyRecords(OffprintError):
+    """The search has more records than a local query covers. An endpoint could answer instead."""
+
+
+class Answer(Struct, frozen=True):
     """A table of terms. An ASK query gives one cell, and a verdict."""
 
     columns: list[str]
@@ -76,3 +83,13 @@ def from_json(document: dict[str, Any]) -> Answer:
     for bindings in document["results"]["bindings"]:
         rows.append(tuple(_writable(_term(bindings.get(name))) for name in columns))
     return Answer(list(map(_writable, columns)), rows)
+
+
+def answer_as_text(answer: Answer, form: str) -> str:
+    """The answer as text. `form` is `csv` or `json`, both as SPARQL 1.1 defines them."""
+    if form == "json":
+        return json.dumps(to_json(answer), ensure_ascii=False, indent=1) + "\n"
+    lines = [csv_line(answer.columns)]
+    for row in answer.rows:
+        lines.append(csv_line([value(term) if term else "" for term in row]))
+    return "".join(lines)

@@ -1,8 +1,9 @@
 """Find the filter's value that the cursor is in, and put another in its place."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import PurePath
+
+from msgspec import Struct
 
 from offprint.core import limits
 from offprint.core.search.language import query, syntax
@@ -12,8 +13,7 @@ _MOST_COUNTED = 12  # Each listed value costs a search.
 _CITED_RANGES = ("10-", "100-", "1000-", "10000-")
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """A value that a filter could have."""
 
     value: str
@@ -22,8 +22,7 @@ class Choice:
     detail: str = ""  # What tells it from others of that label.
 
 
-@dataclass(frozen=True)
-class Suggestion:
+class Suggestion(Struct, frozen=True):
     """One way to complete a filter, and the search box's text and cursor once it is accepted."""
 
     label: str
@@ -33,8 +32,7 @@ class Suggestion:
     cursor: int
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(Struct, frozen=True):
     """The value from `start` to `end` in a search text."""
 
     text: str

@@ -1,8 +1,10 @@
 """Read what is in the search box as a person means it: loose words, strict parts, or a pasted reference."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
+
+from msgspec import Struct
 
 from offprint.core import limits
 from offprint.core.catalog.index.venues import Venues
@@ -27,8 +29,7 @@ _BEFORE_CAPITAL = re.compile(r"(?<=.)(?=[A-Z])|(?<=[a-z])(?=[0-9])")
 _FILTER = re.compile(rf"(?:^|\s)-?\(?(?!doi:)(?:{_FIELDS}):\S")
 
 
-@dataclass(frozen=True)
-class Typed:
+class Typed(Struct, frozen=True):
     """A search's text, taken apart."""
 
     loose: tuple[str, ...]  # The bare words, which a close match may lack or have in another form.

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+from msgspec import Struct
+
 from offprint.core import limits
 from offprint.core.errors import OffprintError
 from offprint.core.records.identifiers import bare_arxiv, bare_doi, dblp_key, person_id, stream_key
@@ -36,8 +38,7 @@ _TYPE_ALIASES = {
 }
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(Struct, frozen=True):
     """One thing to look for. `field` is empty for words that may stand in a title, a name or a venue."""
 
     field: str

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from msgspec import Struct
+
 from offprint.core import limits
 from offprint.core.records.text import fold
 
@@ -35,8 +37,7 @@ class Alternative:
     group: "list[Part] | None" = None
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     """Alternatives with `|` or `OR` between them. Spaces stand between the parts of a search or a group."""
 
     alternatives: list[Alternative]

@@ -1,10 +1,10 @@
 """The page of a venue, an edition or a span of years, from the index alone. Each item has the search for its papers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from offprint.core.catalog.index.bitmaps import RowSet
 from offprint.core.catalog.index.index import Index
@@ -35,8 +35,7 @@ class Link(NamedTuple):
     papers: int | None = None  # Where they are counted.
 
 
-@dataclass(frozen=True)
-class VenuePage:
+class VenuePage(Struct, frozen=True):
     """A venue, one edition, or those from `year` to `until`. `papers` is 0 if the library lacks the edition."""
 
     name: str
