@@ -1,5 +1,7 @@
 """The window over time: new releases, other programs, an old library and a lost file."""
 
+import subprocess
+import sys
 import tarfile
 import threading
 from pathlib import Path
@@ -101,6 +103,30 @@ def test_another_programs_note_and_import_are_seen(app, folder, tmp_path):
         other.add([tmp_path / "more.xml"])
     app.wait_for(lambda: sorted(app.keys) == [SUMS, "conf/x/Moss20"])
     app.settle()
+
+
+def test_an_import_that_ends_while_the_window_is_being_made_is_seen(load, launch, monkeypatch):
+    load(**{"first.xml": xml(sums())})
+    snapshot, stamps, imported = Session.snapshot, Session.stamps, threading.Event()
+
+    def snapshot_before_an_import(session):
+        taken = snapshot(session)
+        if not imported.is_set():
+            load(**{"second.xml": xml(rivers())})
+            imported.set()
+        return taken
+
+    monkeypatch.setattr(Session, "snapshot", snapshot_before_an_import)
+    monkeypatch.setattr(Session, "stamps", lambda *arguments: imported.wait() and stamps(*arguments))
+    assert sorted(launch().keys) == [SUMS, RIVERS]
+
+
+@pytest.mark.slow
+def test_the_window_starts_without_what_only_later_work_needs():
+    script = "import sys, offprint.ui.shell.application; print(*sys.modules)"
+    loaded = set(subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.split())
+    slow = {b"httpx", b"lxml", b"pyoxigraph", b"rdflib", b"offprint.core.citations.writers", b"offprint.core.checking"}
+    assert (b"offprint.ui.results.table" in loaded, loaded & slow) == (True, set())
 
 
 @pytest.mark.slow

@@ -21,7 +21,9 @@ from offprint.core.progress import Progress, Report
 from offprint.core.system.workers import Workers
 
 _NAMES_A_BATCH = 50_000
-_LEAST_COMMON = 50_000  # A prefix in more rows than this, and than one in 24, gets a stored bitmap.
+# A prefix gets a stored bitmap if it is in more rows than `_LEAST_COMMON`, and than one in so many.
+_LEAST_COMMON = 50_000
+_COMMON_ONE_IN = {"title": 24, "author": 64}  # The rows of names take about three times as long to gather.
 
 
 @contextmanager
@@ -153,7 +155,7 @@ def _write_common(
     writer: ArrayWriter, name: str, index: WordIndex, weights: Array, rows: Callable[[Span], Array], size: int
 ) -> list[Span]:
     """Write a bitmap for each common span of words, and return the spans."""
-    common = index.common_spans(weights, max(size // 24, _LEAST_COMMON))
+    common = index.common_spans(weights, max(size // _COMMON_ONE_IN[name], _LEAST_COMMON))
     for number, span in enumerate(common):
         writer.add(f"{name}.common.{number}", bitmaps.from_ids(rows(span), size))
     return common
