@@ -4,6 +4,7 @@ import heapq
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from math import isqrt
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from offprint.core.catalog.storage.arrays import Array, Bitmap, RowIds
 from offprint.core.records.model import Publication
 
 _ROWS_A_RANK = 8  # So many rows of the stored order are looked through in the time that one match's rank is fetched.
+_MANY = 32  # For one row in this many, comparing all ranks with a bound is quicker than fetching each.
 _SCREEN = 128
 _HEAD = 2_000  # This many rows at either end of a run are ordered without ordering the rest.
 _PAGE = 1_000
@@ -87,13 +89,26 @@ class _Run:
         order = self.segment.file[f"order.{self._order}"][::step]
         if self._size == self.segment.size:
             return order
-        reach = self._size * _ROWS_A_RANK
-        if wanted * len(order) <= reach * self._size:  # They would, if the matches were spread evenly.
+        needed_if_spread_evenly = wanted * len(order) // self._size
+        reach = min(self._size * _ROWS_A_RANK, max(4 * needed_if_spread_evenly, len(order) // _MANY))
+        if needed_if_spread_evenly <= reach:
             found = bitmaps.first_held(self.bits, order[:reach], wanted)
             if len(found) >= min(wanted, self._size):
                 return found
-        ranks = np.sort(self.segment.file[f"rank.{self._order}"].take(bitmaps.ids(self.bits)))
-        return order[::step].take(ranks[::step][:wanted])
+        ranks = self.segment.file[f"rank.{self._order}"]
+        candidates = self._leading(ranks, wanted) if self._size > len(order) // _MANY else self.bits
+        return order[::step].take(np.sort(ranks.take(bitmaps.ids(candidates)))[::step][:wanted])
+
+    def _leading(self, ranks: Array, wanted: int) -> Bitmap:
+        """The matches that come no later than the `wanted`th of a sample. The first `wanted` of all are among them."""
+        stride = isqrt(self._size // wanted) + 1  # This makes the sample about as large as the answer.
+        sample = np.zeros_like(self.bits)
+        sample[::stride] = self.bits[::stride]
+        sampled = np.sort(ranks.take(bitmaps.ids(sample)))
+        if len(sampled) < wanted:
+            return self.bits
+        is_early = ranks >= sampled[-wanted] if self._reverse else ranks <= sampled[wanted - 1]
+        return self.bits & bitmaps.from_marks(is_early)
 
 
 class _Merged:

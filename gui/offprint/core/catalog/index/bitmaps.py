@@ -32,9 +32,16 @@ def from_ids(ids: RowIds, size: int) -> Bitmap:
         bits, different = empty(size), distinct(ids.astype(np.uint32, copy=False))
         np.add.at(bits.view(np.uint32), different >> 5, np.uint32(1) << (different & 31))
         return bits
-    marks = np.zeros((size // 64 + 1) * 64, bool)
-    marks[ids.astype(np.intp)] = True
-    return np.packbits(marks, bitorder="little").view(np.uint64)
+    is_held = np.zeros(size, bool)
+    is_held[ids.astype(np.intp)] = True
+    return from_marks(is_held)
+
+
+def from_marks(is_held: Marks) -> Bitmap:
+    """The set that has one boolean for each id."""
+    bits, packed = empty(len(is_held)), np.packbits(is_held, bitorder="little")
+    bits.view(np.uint8)[: len(packed)] = packed
+    return bits
 
 
 def without(bits: Bitmap, dropped: RowIds) -> Bitmap:
