@@ -174,9 +174,8 @@ class Authors:
         has_both = name_lengths > 1
         given_places = (name_ends - name_lengths)[has_both]
         family_places = (last_places - is_homonym_number)[has_both[name_lengths > 0]]
-        is_their_given_name = (token_credit[:-1].take(given_places, axis=1) == 1) & (is_name[:-1] & is_name[1:])[
-            :, None
-        ]
+        both_are_names = is_name[:-1] & is_name[1:]
+        is_their_given_name = (token_credit[:-1].take(given_places, axis=1) == 1) & both_are_names[:, None]
         pair_credit = np.where(is_their_given_name, token_credit[1:].take(family_places, axis=1), 0)
         pair_credit[pair_credit <= AS_PREFIX] = 0
         self.fully_named = best_by_row(pair_credit, token_rows[given_places], len(ids)).max(axis=0, initial=0)
