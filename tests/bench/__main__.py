@@ -73,7 +73,7 @@ class Bench:
     def _beside_release(self, part):
         """The window and the engine are driven from inside, so a release is measured by its own benchmark."""
         if self.baseline:
-            self.baseline.run_benchmark(part, self.records, self._file("xml"))
+            self.baseline.run_benchmark(part, self.records, self._file("xml").parent)
 
     def _library(self, size=None):
         """The folder of a library imported from generated XML, with its files in the system's cache."""

@@ -22,17 +22,20 @@ class Program(NamedTuple):
         """Where this release's own benchmark keeps its library of generated XML."""
         return self.tree / "bench" / f"library-{records}-xml"
 
-    def run_benchmark(self, part, records, xml_file):
-        """Run one part of this release's own benchmark, on the same generated file."""
+    def run_benchmark(self, part, records, generated):
+        """Run one part of this release's own benchmark, on the XML files in the folder `generated`.
+
+        It gets them all, since a release may be unable to generate any without the real files.
+        """
         folder = self.library(records).parent
         folder.mkdir(exist_ok=True)
-        if not (folder / xml_file.name).exists():
-            os.link(xml_file, folder / xml_file.name)
+        for xml_file in generated.glob("*.xml.gz"):
+            if not (folder / xml_file.name).exists():
+                os.link(xml_file, folder / xml_file.name)
         print(f"{self.name}, its own `{part}`:", flush=True)
-        options = ["--records", str(records), "--folder", folder, "--parts", part]
-        subprocess.run(
-            [sys.executable, "-m", "tests.bench", *options], cwd=self.tree, env=self.environment, check=False
-        )
+        command = [sys.executable, "-m", "tests.bench", "--records", str(records), "--folder", folder, "--parts", part]
+        if subprocess.run(command, cwd=self.tree, env=self.environment, check=False).returncode:
+            print(f"{self.name} failed in its `{part}`, so the rest of that comparison is skipped.", flush=True)
 
 
 def present():

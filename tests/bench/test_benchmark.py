@@ -1,4 +1,5 @@
 import gzip
+import os
 import re
 import shutil
 import subprocess
@@ -7,7 +8,7 @@ import sys
 import pytest
 
 from offprint.core.library.changing import changes
-from tests.bench import baselines
+from tests.bench import baselines, release
 from tests.bench.generate import generate
 from tests.places import ROOT, shared
 from tests.samples import names, records
@@ -40,6 +41,20 @@ def test_without_the_real_files_it_runs_and_names_what_it_skips(tmp_path):
     done = subprocess.run(command, cwd=tmp_path / "clone", capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     assert ("need those files: bib, quality" in done.stdout, "matched to their record" in done.stdout) == (True, True)
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_a_release_gets_every_generated_file_and_its_failure_is_named(tmp_path, capfd, status):
+    tree, files = tmp_path / "release", ["dblp-250-1.xml.gz", "dblp-500-1.xml.gz"]
+    (tree / "tests").mkdir(parents=True)
+    (tree / "tests" / "__init__.py").touch()
+    (tree / "tests" / "bench.py").write_text(f"import os, sys; print(*sorted(os.listdir('bench'))); sys.exit({status})")
+    for name in files:
+        (tmp_path / name).touch()
+    release.Program("Release", dict(os.environ), tree).run_benchmark("window", 500, tmp_path)
+    printed = capfd.readouterr().out
+    assert " ".join(files) in printed
+    assert ("Release failed in its `window`" in printed) == bool(status)
 
 
 @pytest.mark.slow
