@@ -15,6 +15,7 @@ from offprint.core.catalog.storage.store import pack
 from offprint.core.checking.check import check
 from offprint.core.checking.outputs.fixing import fixed
 from offprint.core.citations.csl import marked_text, styles
+from offprint.core.citations.formats import FORMATS
 from offprint.core.citations.writers import write
 from offprint.core.errors import OffprintError
 from offprint.core.formats import dblp_search
@@ -228,7 +229,7 @@ def assert_citable(claims):
                 sort_key(order, claim)
             for name in ("bibtex", "biblatex", "ris", "csl-json", "markdown", "lncs"):
                 try:
-                    "".join(write([Citation(claim, "key")], name, DEFAULTS)).encode()
+                    "".join(write([Citation(claim, "key")], FORMATS[name], DEFAULTS)).encode()
                 except OffprintError as error:
                     raise AssertionError(error) from error
 

@@ -10,6 +10,7 @@ from offprint.core.records.model import BIBTEX, CSL_JSON, RIS
 class Format(Struct, frozen=True):
     """A way to write citations. `writers` has the writer of each that is no CSL style."""
 
+    name: str  # As it is typed.
     label: str
     ending: str  # Of its files.
     keyed: bool = False  # Whether it shows citation keys.
@@ -24,27 +25,28 @@ class Format(Struct, frozen=True):
         return bool(self.style) or self.ending in ("bib", "json")
 
 
-FORMATS = {
-    "bibtex": Format("BibTeX", "bib", keyed=True, typed_as=BIBTEX, is_ascii=True),
-    "bibtex-condensed": Format("BibTeX, condensed", "bib", keyed=True, is_ascii=True),
-    "bibtex-crossref": Format("BibTeX with crossref", "bib", keyed=True, typed_as=BIBTEX, is_ascii=True),
-    "biblatex": Format("BibLaTeX", "bib", keyed=True, typed_as=BIBTEX),
-    "ris": Format("RIS", "ris", keyed=True, typed_as=RIS),
-    "csl-json": Format("CSL-JSON", "json", keyed=True, typed_as=CSL_JSON),
-    "csv": Format("CSV", "csv", annotated=True),
-    "jsonl": Format("JSON Lines", "jsonl", annotated=True),
-    "markdown": Format("Markdown", "md"),
-    "nt": Format("N-Triples", "nt"),
-    "apa": Format("APA", "txt", style="apa"),
-    "ieee": Format("IEEE", "txt", style="ieee"),
-    "acm": Format("ACM", "txt", style="association-for-computing-machinery"),
-    "chicago": Format("Chicago", "txt", style="chicago-author-date"),
-    "mla": Format("MLA", "txt", style="modern-language-association"),
-    "vancouver": Format("Vancouver", "txt", style="nlm-citation-sequence"),
-    "lncs": Format("LNCS", "txt", style="springer-lecture-notes-in-computer-science"),
-    "cite": Format("\\cite{…}", "tex", keyed=True),
-    "keys": Format("Keys", "txt", keyed=True),
-}
+_ALL = (
+    Format("bibtex", "BibTeX", "bib", keyed=True, typed_as=BIBTEX, is_ascii=True),
+    Format("bibtex-condensed", "BibTeX, condensed", "bib", keyed=True, is_ascii=True),
+    Format("bibtex-crossref", "BibTeX with crossref", "bib", keyed=True, typed_as=BIBTEX, is_ascii=True),
+    Format("biblatex", "BibLaTeX", "bib", keyed=True, typed_as=BIBTEX),
+    Format("ris", "RIS", "ris", keyed=True, typed_as=RIS),
+    Format("csl-json", "CSL-JSON", "json", keyed=True, typed_as=CSL_JSON),
+    Format("csv", "CSV", "csv", annotated=True),
+    Format("jsonl", "JSON Lines", "jsonl", annotated=True),
+    Format("markdown", "Markdown", "md"),
+    Format("nt", "N-Triples", "nt"),
+    Format("apa", "APA", "txt", style="apa"),
+    Format("ieee", "IEEE", "txt", style="ieee"),
+    Format("acm", "ACM", "txt", style="association-for-computing-machinery"),
+    Format("chicago", "Chicago", "txt", style="chicago-author-date"),
+    Format("mla", "MLA", "txt", style="modern-language-association"),
+    Format("vancouver", "Vancouver", "txt", style="nlm-citation-sequence"),
+    Format("lncs", "LNCS", "txt", style="springer-lecture-notes-in-computer-science"),
+    Format("cite", "\\cite{…}", "tex", keyed=True),
+    Format("keys", "Keys", "txt", keyed=True),
+)
+FORMATS = {format.name: format for format in _ALL}
 
 
 def label_of(name: str) -> str:

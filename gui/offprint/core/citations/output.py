@@ -67,7 +67,6 @@ class Citing:
     ) -> None:
         """`venue_names` are those that a file already uses, by `Citation.event`."""
         self.format = format_named(format_name)
-        self._format_name = format_name
         self._library = library
         self._records = records
         self._key_style = key_style
@@ -185,7 +184,7 @@ class Citing:
             citations = self._annotated(citations)
         if self.format is FORMATS["jsonl"]:
             citations = self._with_fetched(citations)
-        return write(citations, self._format_name, self._options)
+        return write(citations, self.format, self._options)
 
     def _with_fetched(self, citations: Iterable[Citation]) -> Iterator[Citation]:
         """Fetched abstracts, and where counts are from. These are data to export, and no part of any citation."""

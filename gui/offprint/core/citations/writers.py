@@ -26,7 +26,7 @@ def style_file(name: str) -> Path:
 
 def format_named(name: str) -> Format:
     """One of `FORMATS`, an installed CSL style, or the path of a .csl file."""
-    return FORMATS.get(name.lower()) or Format(style_file(name).stem, "txt", style=name)
+    return FORMATS.get(name.lower()) or Format(name, style_file(name).stem, "txt", style=name)
 
 
 def references(citations: Iterable[Citation], style: str, options: Options) -> Iterator[str]:
@@ -66,10 +66,10 @@ _OTHER_WRITERS: dict[str, Callable[[Iterable[Citation]], Iterator[str]]] = {
 }
 
 
-def write(citations: Iterable[Citation], format_name: str, options: Options) -> Iterator[str]:
-    """The citations as pieces of text, in any format that `format_named` knows."""
-    if style := format_named(format_name).style:
-        return (marked_text.plain(text) + "\n" for text in references(citations, style, options))
-    if flavour := _BIBTEX_FLAVOURS.get(format_name.lower()):
+def write(citations: Iterable[Citation], format: Format, options: Options) -> Iterator[str]:
+    """The citations as pieces of text."""
+    if format.style:
+        return (marked_text.plain(text) + "\n" for text in references(citations, format.style, options))
+    if flavour := _BIBTEX_FLAVOURS.get(format.name):
         return bibtex_writer.write(citations, flavour, options.raw_links)
-    return _OTHER_WRITERS[format_name.lower()](citations)
+    return _OTHER_WRITERS[format.name](citations)
