@@ -118,8 +118,9 @@ class LibraryState(QObject):
         try:
             if not self.current or not await read(self.current.is_current):
                 self.sources = await read(session.sources.as_listed)
+                # `begun` started before the stamps were read, so the watch would miss a change between the two.
                 snapshot = await asyncio.wrap_future(begun) if begun else None
-                if not snapshot or not await read(snapshot.is_current):  # It is older than the stamps.
+                if not snapshot or not await read(snapshot.is_current):
                     snapshot = await read(session.snapshot)
                 for _ in range(_ATTEMPTS):
                     if not snapshot:

@@ -22,7 +22,8 @@ STAND_IN_COMMANDS = (
 )
 PREAMBLE = f'@preamble{{"{STAND_IN_COMMANDS}"}}\n'
 NEEDS_PREAMBLE = re.compile(rf"\{{\\(?:{'|'.join(_STAND_INS)})[{{}}]|\\mathbb|[ĄąĘęĮįŲųÞþÐðĐđ]")
-NEEDS_DECLARATION = re.compile(r"[ĦħĸĿŀŉŊŋŦŧſ]|[^\0-\u017f]")  # The letters that pdflatex may not know.
+# The letters that pdflatex may not know. A range up to the last code point would be slow to compile at each start.
+NEEDS_DECLARATION = re.compile(r"[ĦħĸĿŀŉŊŋŦŧſ]|[^\0-\u017f]")
 # Links are written as they are, since most programs read them verbatim. For a style that sets them as text,
 # this makes `_` print within the bibliography, and gives a document without the url package a verbatim \url and \doi.
 LINK_PREAMBLE = (
