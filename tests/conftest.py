@@ -176,7 +176,7 @@ def web_server():
 def services(monkeypatch):
     """The archive, the endpoint, doi.org and Semantic Scholar. No request waits."""
     hasty = Patience(pause=0, between_answers=0)
-    for name in ("releases.PATIENCE", "dumps.PATIENCE", "endpoints.DBLP_PATIENCE", "dois.PATIENCE"):
+    for name in ("archive.releases.PATIENCE", "archive.dumps.PATIENCE", "endpoints.DBLP_PATIENCE", "dois.PATIENCE"):
         monkeypatch.setattr(f"offprint.core.online.{name}", hasty)
     monkeypatch.setattr("offprint.core.online.counts.PATIENCE", replace(counts.PATIENCE, pause=0, between_answers=0))
     monkeypatch.setattr("offprint.core.online.endpoints.PACE_SECONDS", 0)

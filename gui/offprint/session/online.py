@@ -7,7 +7,8 @@ from offprint.core.catalog.manifest import Source
 from offprint.core.formats.rdf.answers import Answer
 from offprint.core.library.changing import changes
 from offprint.core.library.changing.outcome import Outcome
-from offprint.core.online import counts, dois, endpoints, fetch, getting, releases, snowballing
+from offprint.core.online import counts, dois, endpoints, fetch, snowballing
+from offprint.core.online.archive import getting, releases
 from offprint.core.online.services import Dump, Fetched, Release
 from offprint.core.progress import Report, ignore
 from offprint.core.records.model import Publication

@@ -7,7 +7,8 @@ from datetime import date
 import pytest
 
 from offprint.core.errors import OffprintError
-from offprint.core.online import connection, dumps
+from offprint.core.online import connection
+from offprint.core.online.archive import dumps
 from offprint.core.online.services import Dump, Release
 from tests.server import ROBOT_CHECK, Reply
 

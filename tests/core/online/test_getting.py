@@ -10,7 +10,8 @@ import pytest
 import offprint
 from offprint.core.catalog.importing import importer
 from offprint.core.formats.text import contents
-from offprint.core.online import connection, dumps
+from offprint.core.online import connection
+from offprint.core.online.archive import dumps
 from offprint.core.online.services import Dump, Release
 from tests.samples import record, xml
 from tests.server import Reply

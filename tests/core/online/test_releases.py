@@ -10,7 +10,8 @@ import pytest
 import trustme
 
 from offprint.cli import terminal
-from offprint.core.online import connection, dumps, releases
+from offprint.core.online import connection
+from offprint.core.online.archive import dumps, releases
 from offprint.core.online.services import XML
 from offprint.core.progress import Narrator, Progress
 from tests.places import not_on_windows

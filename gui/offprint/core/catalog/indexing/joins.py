@@ -9,7 +9,7 @@ from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.indexing import preprints
 from offprint.core.catalog.indexing.estimates import estimated_importance
-from offprint.core.catalog.indexing.venue_table import write_venues
+from offprint.core.catalog.indexing.venues.venue_table import write_venues
 from offprint.core.catalog.storage.arrays import Array, ArrayWriter, PersonIds
 from offprint.core.catalog.storage.tables import NO_IDS, distinct, is_among
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from offprint.core.catalog.index.names import venue_alias
-from offprint.core.catalog.indexing.venue_names import Cells, NamedVenue, Outlet
+from offprint.core.catalog.indexing.venues.venue_names import Cells, NamedVenue, Outlet
 from offprint.core.catalog.storage.tables import Lists
 from offprint.core.records.side_events import has_side_mark, is_side_event
 from offprint.core.records.venues import acronym

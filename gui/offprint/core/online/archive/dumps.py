@@ -9,8 +9,8 @@ from pathlib import Path
 import httpx
 
 from offprint.core.errors import OffprintError
+from offprint.core.online.archive.growing_file import GrowingFile
 from offprint.core.online.connection import Connection, Patience, Refused, connect
-from offprint.core.online.growing_file import GrowingFile
 from offprint.core.online.services import Release
 from offprint.core.progress import Progress, Report, ignore
 from offprint.core.system.files import file_lock

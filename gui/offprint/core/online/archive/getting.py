@@ -16,7 +16,7 @@ from offprint.core.errors import Interrupted
 from offprint.core.formats.text.contents import Contents, unpacking
 from offprint.core.library.changing import changes
 from offprint.core.library.changing.outcome import Outcome
-from offprint.core.online import dumps
+from offprint.core.online.archive import dumps
 from offprint.core.online.services import Release
 from offprint.core.progress import Progress, Report, ignore
 

@@ -9,8 +9,8 @@ from offprint.core.catalog.index.index import Index
 from offprint.core.catalog.index.names import outlet_name, venue_alias
 from offprint.core.catalog.index.segment import Segment
 from offprint.core.catalog.index.venues import Venues
-from offprint.core.catalog.indexing.side_outlets import is_joint_edition, side_outlets
-from offprint.core.catalog.indexing.venue_names import Cells, Outlet, name_venues
+from offprint.core.catalog.indexing.venues.side_outlets import is_joint_edition, side_outlets
+from offprint.core.catalog.indexing.venues.venue_names import Cells, Outlet, name_venues
 from offprint.core.catalog.storage.arrays import Array, ArrayWriter, RowIds
 from offprint.core.catalog.storage.tables import HashIndex, Strings, distinct, hashes_of
 

@@ -1,0 +1,1 @@
+"""Get all of dblp from its archive: find the newest release, download it, and import it as it arrives."""
